@@ -1,0 +1,1 @@
+"""Many tables: clubs, competitions, standings and ratings."""

@@ -1,0 +1,1 @@
+"""Who is ahead: standings, tie-breaks and ratings. Pure functions; no Django."""

@@ -1,0 +1,1 @@
+"""One table: a game of Pitch, its sheet and its score pad."""
