@@ -1,0 +1,1 @@
+"""Files out: tables, documents and drawings that people take away."""
