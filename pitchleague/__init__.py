@@ -1,1 +1,3 @@
-"""The wiring: settings, addresses, the server and the command."""
+"""Pitchleague keeps score and runs leagues for the card game Pitch."""
+
+__version__ = "1.0.0"

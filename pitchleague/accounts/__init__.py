@@ -1,0 +1,1 @@
+"""Who can sign in: organisers, and the API tokens that act for them."""

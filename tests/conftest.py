@@ -1,0 +1,48 @@
+"""What every test can use."""
+
+import pytest
+from django.core.cache import caches
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from pitchleague.accounts.tokens import issue_token
+
+PASSWORD = "right-bower-1907"
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _empty_caches():
+    for cache in caches.all():
+        cache.clear()
+
+
+@pytest.fixture
+def make_user(db, django_user_model):
+    """`make_user("Ann")` is ann@example.org, with the password `PASSWORD`."""
+
+    def make(name):
+        return django_user_model.objects.create_user(f"{name}@example.org", PASSWORD, name)
+
+    return make
+
+
+@pytest.fixture
+def api():
+    """An API client with no credentials."""
+    return APIClient()
+
+
+@pytest.fixture
+def api_as(db):
+    """`api_as(user)` is an API client that sends a real token of that user's."""
+    return lambda user: APIClient(HTTP_AUTHORIZATION=f"Bearer {issue_token(user, 'tests')}")
