@@ -38,11 +38,14 @@ class Environment:
         self.problems: list[Problem] = []
 
         self.data_dir = self._make_data_dir()
-        self.secret_key = self._read(
-            "SECRET_KEY",
-            _parse_secret_key,
-            f"Use at least {SHORTEST_SECRET_KEY} random characters, or unset it to have one made.",
-        ) or self._stored_secret_key()
+        self.secret_key = (
+            self._read(
+                "SECRET_KEY",
+                _parse_secret_key,
+                f"Use at least {SHORTEST_SECRET_KEY} random characters, or unset it to have one made.",
+            )
+            or self._stored_secret_key()
+        )
         self.public_url = self._read(
             "PITCHLEAGUE_URL",
             _parse_public_url,

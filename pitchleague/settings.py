@@ -1,4 +1,4 @@
-"""Django's settings. What an operator may change comes from the environment: see docs/settings.md."""
+"""Django's settings. What an operator may change is in the environment: see docs/settings.md."""
 
 import os
 from pathlib import Path
@@ -28,9 +28,8 @@ SIGNUP_OPEN = _env.signup == "open"
 EMAIL_ENABLED = _env.email is not None
 REDIS_URL = _env.redis_url or ""
 ENVIRONMENT_PROBLEMS = _env.problems
-RELEASE = release_name(
-    [_templates, *(_package.parent / app / "static" for app in ("pitchleague", "scoring", "leagues"))]
-)
+_static = [_package.parent / app / "static" for app in ("pitchleague", "scoring", "leagues")]
+RELEASE = release_name([_templates, *_static])
 
 # Core
 
