@@ -1,0 +1,66 @@
+"""The server's half of a live page. The browser's half is static/scoring/poll.js.
+
+A fragment holds nothing personal, so a hall of phones shares one rendering of each version.
+"""
+
+import gzip
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.utils.safestring import SafeString
+
+CACHE_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Fragment:
+    html: SafeString
+    etag: str
+    compressed: bytes
+
+
+def fragment(name: str, version: object, render: Callable[[], str]) -> Fragment:
+    """This version of the named fragment, from `render` only if it is not at hand.
+
+    `version` is anything whose text changes whenever the fragment does. Read it before the rows
+    that `render` shows: a newer page under an older tag mends itself, and the reverse does not.
+    """
+    etag = _etag(name, version)
+    key = f"fragment:{_digest(name)}"
+    kept: Fragment | None = cache.get(key)
+    if kept is None or kept.etag != etag:
+        html = SafeString(render())
+        kept = Fragment(html, etag, gzip.compress(html.encode(), compresslevel=6))
+        cache.set(key, kept, CACHE_SECONDS)
+    return kept
+
+
+def fragment_response(
+    request: HttpRequest, name: str, version: object, render: Callable[[], str]
+) -> HttpResponse:
+    """Answer a poll: 304 to a browser that has this version, and otherwise the fragment."""
+    etag = _etag(name, version)
+    response: HttpResponse
+    if etag in request.headers.get("If-None-Match", ""):
+        response = HttpResponseNotModified()
+    elif "gzip" in request.headers.get("Accept-Encoding", ""):
+        compressed = fragment(name, version, render).compressed
+        response = HttpResponse(compressed, headers={"Content-Encoding": "gzip"})
+    else:
+        response = HttpResponse(fragment(name, version, render).html)
+    response["ETag"] = etag
+    response["Cache-Control"] = "private, no-cache"
+    response["Vary"] = "Accept-Encoding"
+    return response
+
+
+def _etag(name: str, version: object) -> str:
+    return f'W/"{settings.RELEASE}-{_digest(f"{name} {version}")}"'
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
