@@ -1,0 +1,83 @@
+"""What `scoring` asks of whoever runs a hosted game. `leagues` registers itself at start-up."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Protocol
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from scoring.actors import Actor
+from scoring.models import Game
+
+
+class Access(IntEnum):
+    """What someone may do to a game's sheet. Each level includes those before it."""
+
+    NONE = 0
+    LATE = 1  # The game is closed to them: their lines are kept for an organiser to review.
+    SCORE = 2
+    MANAGE = 3
+
+
+class Confirmation(StrEnum):
+    NOT_ASKED = ""
+    WANTED = "wanted"
+    CONFIRMED = "confirmed"
+    DISPUTED = "disputed"
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """Where a game stands in its competition. It is shown to anyone who may read the game."""
+
+    place: str = ""  # "Round 3 · Table 2"
+    links: tuple[Link, ...] = ()
+    confirmation: Confirmation = Confirmation.NOT_ASKED
+    time_called: bool = False
+    replaced: bool = False  # By a reset or a forfeit, so that it counts for nothing.
+
+
+class Host(Protocol):
+    def lock(self, game: Game) -> None:
+        """Take the locks that come before the game's own."""
+
+    def may_read(self, game: Game, request: HttpRequest) -> bool:
+        """Whether the sheet is open to a visitor who has no access to score it."""
+
+    def access(self, game: Game, actor: Actor, key: str) -> Access:
+        """What the actor may do, `key` being the one that their phone was let in with, if any."""
+
+    def changed(self, game: Game, by: Actor) -> None:
+        """Follow a change to the game. This runs last, in the same transaction."""
+
+    def occasion(self, game: Game) -> Occasion:
+        """What to show around the game."""
+
+    def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:
+        """Confirm or dispute the result of the game's match."""
+
+    def has_next(self, game: Game, key: str) -> bool:
+        """Whether `key` now leads to another game than this one."""
+
+    def next_game(self, game: Game, key: str) -> Game | None:
+        """The game that `key` now leads to, started if need be."""
+
+
+_hosts: list[Host] = []
+
+
+def register(host: Host) -> None:
+    _hosts[:] = [host]
+
+
+def host() -> Host:
+    if not _hosts:
+        raise PermissionDenied("This game belongs to a competition that is not on this site.")
+    return _hosts[0]
