@@ -1,0 +1,156 @@
+"""Turn matches, absences and night totals into each entry's credits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from math import fsum
+from statistics import median_low
+
+from leagues.ranking.results import Meeting, Results, Side
+from leagues.ranking.settings import Award, RankingSettings
+from leagues.ranking.tally import Credit
+
+
+@dataclass(frozen=True, slots=True)
+class _Absence:
+    entry: int
+    night: date | None
+    award: Award
+    opponents: tuple[int, ...] = ()
+    conceded: int = 0
+
+
+def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, list[Credit]]:
+    counted = {entrant.id for entrant in results.entrants if not entrant.voided}
+    voided = {entrant.id for entrant in results.entrants if entrant.voided}
+    meetings = [_without(voided, meeting) for meeting in results.meetings]
+
+    played: dict[int, list[Credit]] = {entrant.id: [] for entrant in results.entrants}
+    for meeting in meetings:
+        for entry, credit in _played(meeting, settings):
+            if entry in counted:
+                played[entry].append(credit)
+
+    credits = {entry: list(own) for entry, own in played.items()}
+    # Where each game is a win, an unplayed match is worth as many wins as a usual one has games.
+    lengths = [len(meeting.games) for meeting in meetings if meeting.winners and meeting.games]
+    wins = median_low(lengths) if lengths and settings.wins_count == "games" else 1
+    totalled = {(total.entry, total.night) for total in results.night_totals}
+    for absence in _absences(results, meetings, settings):
+        if absence.entry in counted and (absence.entry, absence.night) not in totalled:
+            credits[absence.entry].append(_awarded(absence, played[absence.entry], wins))
+    for total in results.night_totals:
+        if total.entry in counted:
+            credit = Credit(total.night, points_for=total.points, is_night_total=True)
+            credits[total.entry].append(credit)
+    return credits
+
+
+def _without(voided: set[int], meeting: Meeting) -> Meeting:
+    """Make a bye of a meeting whose only opposition has had its results struck out."""
+    if not voided:
+        return meeting
+    left = [side for side in meeting.sides if not voided.issuperset(side.entries)]
+    if len(left) > 1 or len(left) == len(meeting.sides):
+        return meeting
+    return Meeting(sides=tuple(left), round=meeting.round, night=meeting.night)
+
+
+def _opponents(meeting: Meeting, index: int) -> tuple[int, ...]:
+    others = (side for other, side in enumerate(meeting.sides) if other != index)
+    return tuple(entry for side in others for entry in side.entries)
+
+
+def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, Credit]]:
+    present = meeting.present
+    if not meeting.games or len(present) < 2:
+        return
+    if settings.wins_count == "games":
+        outcomes = [game.winners for game in meeting.games]
+    else:
+        outcomes = [meeting.winners] if meeting.winners else []
+    all_points = sum(game.points[index] for game in meeting.games for index in present)
+
+    for index in present:
+        games = tuple(game.points[index] for game in meeting.games)
+        won = sum(winners == (index,) for winners in outcomes)
+        lost = sum(index not in winners for winners in outcomes)
+        credit = Credit(
+            night=meeting.night,
+            won=won,
+            drawn=len(outcomes) - won - lost,
+            lost=lost,
+            points_for=sum(games),
+            # The mean of the other sides, so that a table's differences add up to nothing.
+            points_against=(all_points - sum(games)) / (len(present) - 1),
+            games=games,
+            sets=sum(game.sets[index] for game in meeting.games if game.sets),
+            opponents=_opponents(meeting, index),
+        )
+        for entry in meeting.sides[index].entries:
+            yield entry, credit
+
+
+def _absences(
+    results: Results, meetings: list[Meeting], settings: RankingSettings
+) -> Iterator[_Absence]:
+    begun = results.begun_rounds()
+    begun_numbers = {turn.number for turn in begun}
+    for meeting in meetings:
+        # A forfeit is a result at once. Byes and withdrawals wait for their round.
+        if meeting.round in begun_numbers or any(side.forfeited for side in meeting.sides):
+            yield from _unplayed(meeting, settings)
+
+    drawn = {(m.round, entry) for m in meetings for side in m.sides for entry in side.entries}
+    for entrant in results.entrants:
+        for turn in begun:
+            if (turn.number, entrant.id) in drawn:
+                continue
+            if entrant.first_round is not None and turn.number < entrant.first_round:
+                yield _Absence(entrant.id, turn.night, settings.before_joining)
+            elif entrant.last_round is not None and turn.number > entrant.last_round:
+                yield _Absence(entrant.id, turn.night, settings.after_withdrawing)
+
+
+def _unplayed(meeting: Meeting, settings: RankingSettings) -> Iterator[_Absence]:
+    """The sides of a meeting that were absent, or were left with nobody to play."""
+    awards = [_award(meeting, side, settings) for side in meeting.sides]
+    for index, (side, award) in enumerate(zip(meeting.sides, awards, strict=True)):
+        if award is None:
+            continue
+        # In a walkover, a fixed score is also scored against the other side.
+        others = awards[:index] + awards[index + 1 :] if len(meeting.present) == 1 else []
+        fixed = (other.points for other in others if other and other.score == "fixed")
+        conceded = 0 if side.withdrawn else max(fixed, default=0)
+        for entry in side.entries:
+            yield _Absence(entry, meeting.night, award, _opponents(meeting, index), conceded)
+
+
+def _award(meeting: Meeting, side: Side, settings: RankingSettings) -> Award | None:
+    if side.withdrawn:
+        return settings.after_withdrawing
+    if side.forfeited:
+        return settings.forfeit_loss
+    if len(meeting.sides) == 1:
+        return settings.sit_out if meeting.sit_out else settings.bye
+    return settings.forfeit_win if len(meeting.present) == 1 else None
+
+
+def _awarded(absence: _Absence, played: list[Credit], wins: int) -> Credit:
+    award = absence.award
+    credit = Credit(
+        night=absence.night,
+        won=wins * (award.result == "win"),
+        drawn=wins * (award.result == "draw"),
+        lost=wins * (award.result == "loss"),
+        points_for=award.points if award.score == "fixed" else 0,
+        points_against=absence.conceded,
+        opponents=absence.opponents,
+    )
+    if award.score != "average" or not played:
+        return credit
+    return replace(
+        credit,
+        points_for=fsum(own.points_for for own in played) / len(played),
+        points_against=fsum(own.points_against for own in played) / len(played),
+    )

@@ -1,0 +1,135 @@
+"""Rank a stage's entries from its results alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import groupby
+
+from leagues.ranking.credits import credits_by_entry
+from leagues.ranking.periods import before_latest
+from leagues.ranking.results import Adjustment, Entrant, Results
+from leagues.ranking.settings import Measure, RankingSettings
+from leagues.ranking.tally import Credit, Tally, add_up, tidy
+from leagues.ranking.tiebreaks import Evidence, TieStep, break_tie
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    entry: int
+    division: str
+    # Counted within the division. Entries that nothing separates share it: 1, 2, 2, 4.
+    rank: int
+    # The first measure, after adjustments.
+    score: float
+    tally: Tally
+    tie: tuple[TieStep, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    dropped_nights: tuple[date, ...] = ()
+    # False for too few games or a voided record: such rows follow all the others.
+    qualified: bool = True
+    withdrawn: bool = False
+    voided: bool = False
+    # Places gained since the round before.
+    movement: int = 0
+
+    @property
+    def shares_place(self) -> bool:
+        return bool(self.tie) and self.tie[-1].rule is None
+
+
+def standings(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
+    """Every entry's row, by division and then by rank, with its movement."""
+    rows = rank(results, settings)
+    earlier = before_latest(results)
+    if earlier is None:
+        return rows
+    was = {row.entry: row.rank for row in rank(earlier, settings) if row.qualified}
+    return tuple(
+        replace(row, movement=was[row.entry] - row.rank)
+        if row.qualified and row.entry in was
+        else row
+        for row in rows
+    )
+
+
+def rank(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
+    """The rows without their movement."""
+    credits = credits_by_entry(results, settings)
+    nights = results.begun_nights()
+    adjustments: dict[int, list[Adjustment]] = defaultdict(list)
+    for adjustment in results.adjustments:
+        adjustments[adjustment.entry].append(adjustment)
+
+    rows = [
+        _unranked(entrant, credits[entrant.id], adjustments[entrant.id], nights, settings)
+        for entrant in results.entrants
+    ]
+    evidence = Evidence(
+        tallies={row.entry: row.tally for row in rows},
+        credits=credits,
+        strengths={row.entry: row.tally.value(settings.measure) for row in rows},
+        decisions=results.decisions,
+    )
+    # "Pool 10" follows "Pool 9".
+    rows.sort(key=lambda row: (len(row.division) * row.division[-1:].isdigit(), row.division))
+    divisions = groupby(rows, lambda row: row.division)
+    return tuple(row for _, own in divisions for row in _ranked(list(own), settings, evidence))
+
+
+def _unranked(
+    entrant: Entrant,
+    credits: list[Credit],
+    adjustments: list[Adjustment],
+    nights: list[date],
+    settings: RankingSettings,
+) -> Row:
+    dropped = () if entrant.voided else _worst_nights(credits, nights, settings)
+    tally = add_up([credit for credit in credits if credit.night not in dropped], settings)
+    games = sum(len(credit.games) + credit.is_night_total for credit in credits)
+    needed = max(settings.minimum_games, settings.measure is Measure.AVERAGE)
+    return Row(
+        entry=entrant.id,
+        division=entrant.division,
+        rank=0,
+        score=tidy(tally.value(settings.measure) + sum(change.points for change in adjustments)),
+        tally=tally,
+        adjustments=tuple(adjustments),
+        dropped_nights=dropped,
+        qualified=games >= needed and not entrant.voided,
+        withdrawn=entrant.withdrawn,
+        voided=entrant.voided,
+    )
+
+
+def _worst_nights(
+    credits: Sequence[Credit], nights: Sequence[date], settings: RankingSettings
+) -> tuple[date, ...]:
+    """A missed night is a night of nothing, except in an average. One night is always kept."""
+    if not settings.drop_worst:
+        return ()
+    tallies = {
+        night: add_up([credit for credit in credits if credit.night == night], settings)
+        for night in nights
+    }
+    if settings.measure is Measure.AVERAGE:
+        tallies = {night: tally for night, tally in tallies.items() if tally.average is not None}
+    worst_first = sorted(
+        tallies,
+        key=lambda night: (tallies[night].value(settings.measure), tallies[night].difference),
+    )
+    return tuple(sorted(worst_first[:-1][: settings.drop_worst]))
+
+
+def _ranked(rows: list[Row], settings: RankingSettings, evidence: Evidence) -> Iterator[Row]:
+    def standing(row: Row) -> tuple[bool, bool, bool, float]:
+        no_average = settings.measure is Measure.AVERAGE and row.tally.average is None
+        return row.voided, not row.qualified, no_average, -row.score
+
+    by_entry = {row.entry: row for row in rows}
+    ahead = 0
+    for _, level in groupby(sorted(rows, key=standing), standing):
+        for place in break_tie([row.entry for row in level], settings.tie_breaks, evidence):
+            for entry, steps in place.items():
+                yield replace(by_entry[entry], rank=ahead + 1, tie=steps)
+            ahead += len(place)

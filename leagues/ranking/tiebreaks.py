@@ -1,0 +1,103 @@
+"""Order entries that are level, and record which rule did it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from math import fsum
+
+from leagues.ranking.settings import TieBreak
+from leagues.ranking.tally import Credit, Tally, tidy
+
+RIVALS_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class TieStep:
+    """One rule that split a tied group. With no rule, nothing could, and the place is shared."""
+
+    rule: TieBreak | None
+    value: float
+    among: int
+    # The first few of the others: enough to name, and small when a thousand are level.
+    rivals: tuple[int, ...]
+
+
+# The entries that share a place, each with the steps that put it there.
+Place = Mapping[int, tuple[TieStep, ...]]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the tie-breaks can look at."""
+
+    tallies: Mapping[int, Tally]
+    credits: Mapping[int, Sequence[Credit]]
+    strengths: Mapping[int, float]
+    decisions: Sequence[tuple[int, ...]]
+
+    def value(self, rule: TieBreak, entry: int, group: frozenset[int]) -> float:
+        match rule:
+            case TieBreak.HEAD_TO_HEAD:
+                meetings = (c for c in self.credits[entry] if not group.isdisjoint(c.opponents))
+                return sum(credit.won - credit.lost for credit in meetings)
+            case TieBreak.DIFFERENCE:
+                return self.tallies[entry].difference
+            case TieBreak.POINTS_FOR:
+                return self.tallies[entry].points_for
+            case TieBreak.WINS:
+                return self.tallies[entry].won
+            case TieBreak.FEWEST_SETS:
+                return self.tallies[entry].sets
+            case TieBreak.BUCHHOLZ:
+                return tidy(fsum(self._opposition(entry)))
+            case TieBreak.MEDIAN_BUCHHOLZ:
+                opposition = self._opposition(entry)
+                return tidy(fsum(opposition[1:-1] if len(opposition) > 2 else opposition))
+            case TieBreak.BY_HAND:
+                # A decision speaks only for the entries that it was about.
+                orders = (order for order in reversed(self.decisions) if group.issubset(order))
+                return next((order.index(entry) + 1 for order in orders), 0)
+
+    def _opposition(self, entry: int) -> list[float]:
+        met = (opponent for credit in self.credits[entry] for opponent in credit.opponents)
+        return sorted(self.strengths.get(opponent, 0) for opponent in met)
+
+
+LOWER_IS_BETTER = frozenset({TieBreak.FEWEST_SETS, TieBreak.BY_HAND})
+
+
+def break_tie(
+    level: Sequence[int], rules: Sequence[TieBreak], evidence: Evidence
+) -> Iterator[Place]:
+    """The places of entries that are level, best first.
+
+    The first rule that tells any of them apart splits the group, and each part that is still
+    level starts again from the first rule, as a smaller league of its own.
+    """
+    steps: dict[int, tuple[TieStep, ...]] = dict.fromkeys(level, ())
+    waiting = [sorted(level)]
+    while waiting:
+        group = waiting.pop()
+        if len(group) == 1:
+            yield {entry: steps[entry] for entry in group}
+            continue
+        rule, values = _first_to_split(group, rules, evidence)
+        for entry in group:
+            rivals = tuple(islice((other for other in group if other != entry), RIVALS_NAMED))
+            steps[entry] += (TieStep(rule, values[entry], len(group), rivals),)
+        if rule is None:
+            yield {entry: steps[entry] for entry in group}
+            continue
+        worst_first = sorted(group, key=values.__getitem__, reverse=rule in LOWER_IS_BETTER)
+        waiting.extend(list(part) for _, part in groupby(worst_first, values.__getitem__))
+
+
+def _first_to_split(
+    group: list[int], rules: Sequence[TieBreak], evidence: Evidence
+) -> tuple[TieBreak | None, dict[int, float]]:
+    members = frozenset(group)
+    for rule in rules:
+        values = {entry: evidence.value(rule, entry, members) for entry in group}
+        if len(set(values.values())) > 1:
+            return rule, values
+    return None, dict.fromkeys(group, 0)

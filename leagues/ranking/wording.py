@@ -1,0 +1,71 @@
+"""The ranking in players' words: the names of its rules, and why a tie fell as it did."""
+
+from collections.abc import Mapping, Sequence
+
+from leagues.ranking.settings import Measure, TieBreak
+from leagues.ranking.standings import Row
+from leagues.ranking.tiebreaks import TieStep
+
+MEASURES = {
+    Measure.WINS: "wins",
+    Measure.LEAGUE_POINTS: "league points",
+    Measure.TOTAL_POINTS: "total points",
+    Measure.AVERAGE: "average points",
+    Measure.DIFFERENCE: "points difference",
+}
+TIE_BREAKS = {
+    TieBreak.HEAD_TO_HEAD: "head-to-head",
+    TieBreak.DIFFERENCE: "points difference",
+    TieBreak.POINTS_FOR: "points scored",
+    TieBreak.WINS: "most wins",
+    TieBreak.FEWEST_SETS: "fewest times set",
+    TieBreak.BUCHHOLZ: "opponents’ strength",
+    TieBreak.MEDIAN_BUCHHOLZ: "opponents’ strength without the best and worst",
+    TieBreak.BY_HAND: "the organiser’s decision",
+}
+
+
+def figure(value: float, *, signed: bool = False) -> str:
+    """A number as a table shows it: two decimals at most, and a real minus sign."""
+    digits = f"{abs(value):.2f}".rstrip("0").rstrip(".")
+    if digits == "0":
+        return digits
+    return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
+
+
+def listed(names: Sequence[str]) -> str:
+    """Ann, Bea and Cal."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def explain_tie(row: Row, measure: Measure, names: Mapping[int, str]) -> str:
+    """Whom the row was level with, and which rule placed it. Empty if it was level with nobody."""
+    sentences: list[str] = []
+    for step in row.tie:
+        opening = "Still level" if sentences else f"Level on {MEASURES[measure]}"
+        sentences.append(f"{opening} with {_rivals(step, names)}: {_verdict(step)}.")
+    return " ".join(sentences)
+
+
+def _rivals(step: TieStep, names: Mapping[int, str]) -> str:
+    rivals = [names[entry] for entry in step.rivals]
+    unnamed = step.among - 1 - len(rivals)
+    if unnamed:
+        rivals.append(f"{unnamed} more")
+    return listed(rivals)
+
+
+def _verdict(step: TieStep) -> str:
+    match step.rule:
+        case None:
+            return "no tie-break separates them, so the place is shared"
+        case TieBreak.BY_HAND:
+            detail = ""
+        case TieBreak.HEAD_TO_HEAD if step.value:
+            more = "more won than lost" if step.value > 0 else "more lost than won"
+            detail = f" ({figure(abs(step.value))} {more})"
+        case TieBreak.HEAD_TO_HEAD:
+            detail = " (as many won as lost)"
+        case _:
+            detail = f" ({figure(step.value, signed=step.rule is TieBreak.DIFFERENCE)})"
+    return f"decided by {TIE_BREAKS[step.rule]}{detail}"
