@@ -1,0 +1,123 @@
+"""Hands work to Celery's tasks without ever making a request wait, or fail, for it.
+
+With a broker a task is sent to a worker; without one it runs in this process. A server does
+either on its background thread, and a command does it on the spot. A task that is lost on the
+way needs no retry, because the periodic sweep finds whatever is behind.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import close_old_connections, connection, transaction
+
+if TYPE_CHECKING:
+    from celery import Task
+
+logger = logging.getLogger(__name__)
+
+BROKER_REST_SECONDS = 10
+
+
+def queue_after_commit(task: "Task[Any, Any]", *ids: int | str) -> None:
+    """Run the task once this transaction has committed. The task must be safe to repeat."""
+    job = Job(task, ids)
+    transaction.on_commit(partial(_thread.add, job) if _thread.is_alive() else job.dispatch)
+
+
+def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> None:
+    """Start the server's thread, after the fork. It also runs each task every so many seconds."""
+    for task, seconds in periodic:
+        _thread.repeat(Job(task, ()), seconds)
+    _thread.start()
+
+
+def thread_is_running() -> bool:
+    return _thread.is_alive()
+
+
+@dataclass(frozen=True)
+class Job:
+    task: "Task[Any, Any]"
+    ids: tuple[int | str, ...]
+
+    def dispatch(self) -> None:
+        """Never raises, since the change that asked for the job is already saved."""
+        if settings.REDIS_URL:
+            _broker.send(self)
+            return
+        try:
+            self.task(*self.ids)
+        except Exception:
+            logger.exception("The task %s failed", self.task.name)
+
+
+class Broker:
+    """Sends jobs to the workers, and leaves a broker that failed alone for a while."""
+
+    def __init__(self) -> None:
+        self._resting_until = 0.0
+
+    def send(self, job: Job) -> None:
+        if time.monotonic() < self._resting_until:
+            return
+        try:
+            job.task.apply_async(job.ids)
+        except Exception as error:
+            self._resting_until = time.monotonic() + BROKER_REST_SECONDS
+            logger.warning("Redis did not take %s, so the sweep will: %s", job.task.name, error)
+
+
+class JobThread(threading.Thread):
+    """Dispatches jobs in order. One that is already waiting is not added again."""
+
+    def __init__(self) -> None:
+        super().__init__(name="background", daemon=True)
+        self._changed = threading.Condition()
+        self._due: dict[Job, float] = {}
+        self._intervals: dict[Job, float] = {}
+        self._stopping = False
+
+    def add(self, job: Job) -> None:
+        with self._changed:
+            now = time.monotonic()
+            self._due[job] = min(self._due.get(job, now), now)
+            self._changed.notify()
+
+    def repeat(self, job: Job, seconds: float) -> None:
+        self._intervals[job] = seconds
+        self.add(job)
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self.join()
+
+    def run(self) -> None:
+        while job := self._next():
+            close_old_connections()
+            job.dispatch()
+        connection.close()
+
+    def _next(self) -> Job | None:
+        with self._changed:
+            while not self._stopping:
+                job = min(self._due, key=self._due.__getitem__, default=None)
+                now = time.monotonic()
+                if job and self._due[job] <= now:
+                    del self._due[job]
+                    if job in self._intervals:
+                        self._due[job] = now + self._intervals[job]
+                    return job
+                self._changed.wait(self._due[job] - now if job else None)
+            return None
+
+
+_broker = Broker()
+_thread = JobThread()

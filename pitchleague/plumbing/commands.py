@@ -1,0 +1,84 @@
+"""Base classes for commands: a failure is one line on standard error and a non-zero exit."""
+
+import os
+import sqlite3
+import sys
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management.base import SystemCheckError
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from pitchleague.plumbing.copies import copy_database
+
+ENVIRONMENT_CHECKS = "environment"
+INTERRUPTED = 130
+
+
+class Error(CommandError):
+    """Django prints the class's name before the message, and this one reads best."""
+
+
+class PlainCommand(BaseCommand):
+    """A command that needs no database."""
+
+    #: The exceptions whose text is written for the user, and is printed as it is.
+    refusals: tuple[type[Exception], ...] = ()
+
+    requires_system_checks: Any = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+        "--skip-checks",
+    }
+
+    def prepare(self) -> None:
+        """Runs before `handle`."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            self.prepare()
+            return super().execute(*args, **options)
+        except SystemCheckError:
+            raise
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Keep the last flush from failing too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except KeyboardInterrupt:
+            raise Error("Interrupted.", returncode=INTERRUPTED) from None
+        except Exception as error:
+            raise Error(self._explain(error), returncode=getattr(error, "returncode", 1)) from error
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, ValidationError):
+            return " ".join(error.messages)
+        if isinstance(error, (CommandError, *self.refusals)):
+            return str(error)
+        if isinstance(error, OSError) and error.strerror:
+            return (
+                f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+            )
+        first_line = str(error).partition("\n")[0]
+        if isinstance(error, DatabaseError | sqlite3.Error):
+            return f"The database failed: {first_line}"
+        return f"{type(error).__name__}: {first_line} (--traceback shows where)"
+
+
+class DatabaseCommand(PlainCommand):
+    """A command that checks the settings, then creates or upgrades the database."""
+
+    def prepare(self) -> None:
+        self.check(tags=[ENVIRONMENT_CHECKS])
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if executor.loader.applied_migrations and (copy := copy_database("before-upgrade")):
+            self.stderr.write(f"Upgrading the database. A copy of the old one is {copy}", str)
+        call_command("migrate", interactive=False, verbosity=0)
