@@ -42,7 +42,7 @@ class Environment:
             self._read(
                 "SECRET_KEY",
                 _parse_secret_key,
-                f"Use at least {SHORTEST_SECRET_KEY} random characters, or unset it to have one made.",
+                f"Use {SHORTEST_SECRET_KEY} random characters or more, or unset it.",
             )
             or self._stored_secret_key()
         )
