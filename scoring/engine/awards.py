@@ -1,0 +1,96 @@
+"""Which ways of sharing out a hand's points are possible."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+from scoring.engine.refusals import Code, Refusal
+from scoring.engine.rules import Point, Rules
+from scoring.engine.wording import counted, listed, quoted
+
+
+def count_points(rules: Rules, points: Mapping[str, int | None], sides: int) -> tuple[int, ...]:
+    """What each side took, from who scored each point."""
+    keys = [point.key for point in rules.points]
+    for key, side in points.items():
+        if key not in keys:
+            raise Refusal(
+                Code.MALFORMED,
+                f"{quoted(key)} is not a point in this game. The points are {listed(keys)}.",
+            )
+        if side is not None and not 0 <= side < sides:
+            raise Refusal(
+                Code.MALFORMED, f"There is no side {side}. They are numbered 0 to {sides - 1}."
+            )
+    taken = [0] * sides
+    missing = []
+    for point in rules.points:
+        if (side := points.get(point.key)) is not None:
+            taken[side] += point.value
+        elif not point.optional:
+            missing.append(point)
+    if missing:
+        them = "it" if len(missing) == 1 else "them"
+        raise Refusal(Code.IMPOSSIBLE_POINTS, f"{_always(missing)}. Say who got {them}.")
+    return tuple(taken)
+
+
+def check_taken(rules: Rules, taken: tuple[int, ...], sides: int) -> None:
+    """Refuse counts that no award of the points can give."""
+    if len(taken) != sides:
+        whose = "the bidding side and the defenders" if rules.partners == "called" else "each side"
+        raise Refusal(
+            Code.MALFORMED, f"Give {sides} counts, for {whose}. You entered {len(taken)}."
+        )
+    if not can_be_taken(rules, taken):
+        raise Refusal(Code.IMPOSSIBLE_POINTS, _why_not(rules, taken))
+
+
+def can_be_taken(rules: Rules, taken: tuple[int, ...]) -> bool:
+    return _can_share(tuple([(point.value, point.optional) for point in rules.points]), taken)
+
+
+@lru_cache(maxsize=8192)
+def _can_share(points: tuple[tuple[int, bool], ...], taken: tuple[int, ...]) -> bool:
+    """Hand out the points, largest first, until every count is met exactly."""
+    ordered = sorted(points, reverse=True)
+
+    @cache
+    def fits(index: int, wanted: tuple[int, ...], unscored: int) -> bool:
+        if index == len(ordered):
+            return True
+        value, optional = ordered[index]
+        if any(0 < count < ordered[-1][0] for count in (*wanted, unscored)):
+            return False
+        if optional and value <= unscored and fits(index + 1, wanted, unscored - value):
+            return True
+        return any(
+            fits(index + 1, tuple(sorted((*wanted[:i], left, *wanted[i + 1 :]))), unscored)
+            for i, count in enumerate(wanted)
+            if (left := count - value) >= 0
+        )
+
+    spare = sum(value for value, _ in points) - sum(taken)
+    return spare >= 0 and min(taken) >= 0 and fits(0, tuple(sorted(taken)), spare)
+
+
+def _why_not(rules: Rules, taken: tuple[int, ...]) -> str:
+    required = [point for point in rules.points if not point.optional]
+    fewest, entered = sum(point.value for point in required), sum(taken)
+    if min(taken) < 0:
+        return "Enter the points each side took, 0 or more. A set is worked out from the bid."
+    if fewest == rules.top_bid != entered:
+        return f"Every hand has exactly {counted(fewest, 'point')}. You entered {entered}."
+    if entered > rules.top_bid:
+        return f"A hand has at most {counted(rules.top_bid, 'point')}. You entered {entered}."
+    if entered < fewest:
+        return (
+            f"{_always(required)}, so a hand has at least {counted(fewest, 'point')}. "
+            f"You entered {entered}."
+        )
+    large = listed(f"{p.label} is worth {p.value}" for p in rules.points if p.value > 1)
+    return f"The points cannot fall {listed(taken)}: {large}, and a point is never split."
+
+
+def _always(points: list[Point]) -> str:
+    verb = "is" if len(points) == 1 else "are"
+    return f"{listed(point.label for point in points)} {verb} always scored"

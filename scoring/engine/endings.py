@@ -1,0 +1,112 @@
+"""Whether a line ends the game, and who wins."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scoring.engine.hands import Effect
+from scoring.engine.refusals import Code, Refusal
+from scoring.engine.rules import Rules
+
+
+class Reason(StrEnum):
+    """How a game ended."""
+
+    MOON = "moon"
+    BUST = "bust"
+    TARGET = "target"
+    TIME = "time"
+    HANDS = "hands"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The winning side, or the sides that share the game. It is not always the highest total."""
+
+    winners: tuple[int, ...]
+    reason: Reason
+
+
+def find_outcome(
+    rules: Rules,
+    before: tuple[int, ...],
+    totals: tuple[int, ...],
+    effect: Effect,
+    *,
+    hands_played: int,
+    time_called: bool,
+) -> Outcome | None:
+    """The first ending that applies after a line."""
+    if effect.outright and effect.made:
+        return Outcome(tuple(sorted(effect.bidders)), Reason.MOON)
+
+    sides = range(len(totals))
+    bust = set(effect.bidders if effect.outright else ())
+    if rules.lose_at is not None:
+        bust.update(side for side in sides if totals[side] <= rules.lose_at)
+    if bust:
+        return Outcome(highest(totals, [s for s in sides if s not in bust] or sides), Reason.BUST)
+
+    target = rules.target
+    if target is not None and max(totals) >= target:  # noqa: SIM102
+        if winners := _going_out(rules, target, before, totals, effect):
+            return Outcome(winners, Reason.TARGET)
+
+    if time_called or (rules.hands is not None and hands_played >= rules.hands):
+        winners = highest(totals, sides)
+        if len(winners) == 1 or rules.on_tie == "draw":
+            return Outcome(winners, Reason.TIME if time_called else Reason.HANDS)
+    return None
+
+
+def highest(totals: Sequence[int], sides: Iterable[int]) -> tuple[int, ...]:
+    """Those of `sides` that have the highest total among them."""
+    ordered = sorted(sides)
+    best = max((totals[side] for side in ordered), default=None)
+    return tuple(side for side in ordered if totals[side] == best)
+
+
+def lead_of(side: int, totals: Sequence[int]) -> int:
+    """How far a side is ahead of the best of the others."""
+    return totals[side] - max(total for other, total in enumerate(totals) if other != side)
+
+
+def _going_out(
+    rules: Rules, target: int, before: tuple[int, ...], totals: tuple[int, ...], effect: Effect
+) -> tuple[int, ...]:
+    able = [
+        side
+        for side, total in enumerate(totals)
+        if total >= target
+        and (effect.made or side not in effect.bidders)
+        and (rules.win_by is None or lead_of(side, totals) >= rules.win_by)
+    ]
+    if rules.going_out in ("bidder_first", "bidder_only"):
+        bidders = highest(totals, (side for side in able if side in effect.bidders))
+        if bidders or rules.going_out == "bidder_only":
+            return bidders
+    if rules.going_out == "count_in_order" and len(able) > 1 and effect.taken is not None:
+        first = _first_counted_out(rules, target, before, effect, able)
+        if first is not None:
+            return (first,)
+    leaders = highest(totals, able)
+    return leaders if len(leaders) == 1 else ()
+
+
+def _first_counted_out(
+    rules: Rules, target: int, before: tuple[int, ...], effect: Effect, able: list[int]
+) -> int | None:
+    if effect.points is None:
+        raise Refusal(
+            Code.POINTS_NEEDED,
+            f"More than one side reaches {target} on this hand, and the points are counted in "
+            "order. Say who got each point.",
+        )
+    running = list(before)
+    for point in rules.points:
+        side = effect.points.get(point.key)
+        if side is not None and side in able:
+            running[side] += point.value
+            if running[side] >= target:
+                return side
+    return None
