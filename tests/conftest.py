@@ -7,6 +7,8 @@ from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from pitchleague.accounts.tokens import issue_token
+from tests.services.installation import Installation
+from tests.services.processes import Postgres, Redis
 
 PASSWORD = "right-bower-1907"
 
@@ -46,3 +48,22 @@ def api():
 def api_as(db):
     """`api_as(user)` is an API client that sends a real token of that user's."""
     return lambda user: APIClient(HTTP_AUTHORIZATION=f"Bearer {issue_token(user, 'tests')}")
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """Pitchleague with no settings, for running real commands: `installation.run("demo")`."""
+    return Installation(tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL. `postgres.create_database()` is a DATABASE_URL."""
+    with Postgres(durable=False) as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with Redis() as server:
+        yield server
