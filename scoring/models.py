@@ -29,7 +29,7 @@ class Game(models.Model):
     # Rises with every change to the game or its lines.
     version = models.PositiveIntegerField(default=0)
 
-    # Derived from the lines, by `services.derive` alone.
+    # Derived from the lines, by `records.hands_for` alone.
     totals = models.JSONField()
     sets = models.JSONField()
     winners = models.JSONField(default=list)
@@ -59,9 +59,10 @@ class Hand(models.Model):
 
     class State(models.TextChoices):
         APPLIED = "applied"
-        TWIN = "twin"
+        TWIN = "twin"  # It says what the sheet already says.
         HELD = "held"
-        DROPPED = "dropped"
+        DROPPED = "dropped"  # Held, and a person chose the sheet's version.
+        WITHDRAWN = "withdrawn"  # Held, and its own phone undid it.
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="hands", db_index=False)
     # Counts the game's rows from 1, with no gaps.
@@ -71,7 +72,7 @@ class Hand(models.Model):
     # Names seats, never people.
     line = models.JSONField()
     state = models.CharField(max_length=10, choices=State, default=State.APPLIED)
-    # The applied line that a twin repeats, or that a dropped line gave way to.
+    # The applied line that stands in for a twin or a dropped line.
     same_as = models.UUIDField(null=True, blank=True)
     by = models.CharField(max_length=100)
     at = models.DateTimeField(default=timezone.now)

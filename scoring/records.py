@@ -1,0 +1,38 @@
+"""Carries a game's ledger to and from its rows."""
+
+from scoring.ledger import Ledger, Record
+from scoring.lines import line_json, read_line
+from scoring.models import Game, Hand
+from scoring.sheets import Sheet, derive
+
+
+def ledger_of(game: Game) -> Ledger:
+    blank = Sheet.blank(game)
+    seating = blank.start.seating
+    return Ledger(
+        blank,
+        (
+            Record(h.line_id, h.after, read_line(h.line, seating), h.by, h.state, h.same_as)
+            for h in game.hands.all()
+        ),
+    )
+
+
+def hands_for(game: Game, ledger: Ledger, saved: int = 0) -> list[Hand]:
+    """Unsaved rows for the records after the first `saved`. The game is brought up to date too."""
+    derive(game, ledger.sheet)
+    game.last, game.held = ledger.last, len(ledger.held)
+    game.version += 1
+    return [
+        Hand(
+            game=game,
+            number=number,
+            line_id=record.line_id,
+            after=record.after,
+            line=line_json(record.line, ledger.sheet.start.seating),
+            state=record.state,
+            same_as=record.same_as,
+            by=record.by,
+        )
+        for number, record in enumerate(ledger.records[saved:], saved + 1)
+    ]

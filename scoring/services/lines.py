@@ -1,0 +1,89 @@
+"""Writing on a game's sheet."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from uuid import UUID
+
+from django.db import transaction
+
+from scoring.actors import Actor
+from scoring.engine import Code, Refusal
+from scoring.engine.shapes import read
+from scoring.host import Access, host
+from scoring.ledger import Choice, Ledger, Receipt, Record
+from scoring.lines import Final, read_line
+from scoring.models import Game, Hand
+from scoring.records import hands_for, ledger_of
+from scoring.services.access import Visitor
+from scoring.services.locks import lock
+
+
+def record_line(
+    game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor
+) -> Receipt:
+    """Add a line's JSON to the game's sheet. Sending the same one again changes nothing."""
+    with _writing(game, by) as ledger:
+        visitor = Visitor(game, by)
+        visitor.require(Access.LATE)
+        sent = read_line(line, ledger.sheet.start.seating)
+        if isinstance(sent, Final) and sent.overrule:
+            visitor.require(Access.MANAGE)
+        record = Record(line_id, after, sent, visitor.label)
+        return ledger.offer(record, late=visitor.access is Access.LATE)
+
+
+def record_final(
+    game: Game,
+    totals: Sequence[int],
+    *,
+    winner: int | Sequence[int] | None = None,
+    time: bool = False,
+    by: Actor,
+    overrule_note: str = "",
+) -> None:
+    """Type an organiser's slip over whatever the sheet has. The caller vouches for `by`."""
+    with _writing(game, by) as ledger:
+        ledger.write_final(slip(totals, winner, time, overrule_note), by.label)
+
+
+def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, note: str) -> Final:
+    fields = {"final": totals, "winner": winner, "time": time, "overrule": note}
+    return read(Final, fields, Code.MALFORMED)
+
+
+def settle_clash(game: Game, line_id: UUID, choice: Choice, *, by: Actor) -> None:
+    """Settle the held line `line_id`, unless someone else just has."""
+    with _writing(game, by) as ledger:
+        visitor = Visitor(game, by)
+        visitor.require(Access.SCORE)
+        clash = ledger.clash()
+        if clash and clash.run[0].line_id == line_id and choice in clash.choices:
+            ledger.settle(clash, choice, visitor.label)
+
+
+@transaction.atomic
+def set_seating(game: Game, seating: Sequence[int], *, by: Actor) -> None:
+    """Say who dealt first and how the deal passes. It never changes a score."""
+    lock(game)
+    Visitor(game, by).require(Access.SCORE)
+    if sorted(seating) != sorted(game.seating):
+        raise Refusal(Code.MALFORMED, "Give every seat once, in the order that they deal.")
+    game.seating = list(seating)
+    game.version += 1
+    game.save(update_fields=["seating", "version"])
+
+
+@contextmanager
+def _writing(game: Game, by: Actor) -> Iterator[Ledger]:
+    """Lend out the game's ledger under lock, and save what was added to it."""
+    with transaction.atomic():
+        lock(game)
+        ledger = ledger_of(game)
+        saved = len(ledger.records)
+        yield ledger
+        if len(ledger.records) > saved:
+            added = Hand.objects.bulk_create(hands_for(game, ledger, saved))
+            game.save(force_update=True)
+            if game.hosted:
+                host().changed(game, replace(by, label=by.label if by.user else added[-1].by))

@@ -1,0 +1,168 @@
+"""A game's sheet: the lines that stand after every undo and correction, and their score."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+from uuid import UUID
+
+from scoring.engine import (
+    Code,
+    Line,
+    Outcome,
+    Played,
+    Reason,
+    Refusal,
+    Row,
+    Rules,
+    Scoreboard,
+    judge_final,
+    resolve_rules,
+)
+from scoring.engine.endings import highest
+from scoring.engine.scoreboard import result_json
+from scoring.lines import Correction, Final, SentLine, Undo, read_line
+from scoring.models import Game, Hand
+
+
+@dataclass(frozen=True)
+class Sheet:
+    start: Scoreboard
+    seating: tuple[int, ...]
+    lines: tuple[tuple[UUID, Line], ...] = ()
+    final: tuple[UUID, Final] | None = None
+    # The score of the first few lines, where that is known, to save playing them again.
+    head_start: Scoreboard | None = None
+
+    @classmethod
+    def blank(cls, game: Game) -> "Sheet":
+        board = Scoreboard.start(rules_of(game), game.sides)
+        return cls(board._replace(dealer=board.seats[game.seating[0]]), tuple(game.seating))
+
+    @cached_property
+    def board(self) -> Scoreboard:
+        """The lines played up to the end of the game. It knows nothing of a final score."""
+        board = self.head_start or self.start
+        for _, line in self.lines[len(board.rows) :]:
+            if board.finished:
+                break
+            board = self._pass_the_deal(board.play(line))
+        return board
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The lines that count: none, when a final score stands in for them."""
+        return () if self.final else self.board.rows
+
+    @property
+    def uncounted(self) -> tuple[tuple[UUID, Line], ...]:
+        """Lines that are kept, although a correction or a final score has overtaken them."""
+        return self.lines[len(self.rows) :]
+
+    @property
+    def ids(self) -> tuple[UUID, ...]:
+        return tuple(line_id for line_id, _ in (*self.lines, *filter(None, [self.final])))
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return self.final[1].final if self.final else self.board.totals
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._judge(self.final[1]) if self.final else self.board.outcome
+
+    @property
+    def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The totals and the winners, which are what a slip and a sheet can be compared by."""
+        return self.totals, self.outcome.winners if self.outcome else ()
+
+    def line(self, line_id: UUID) -> Line | None:
+        return dict(self.lines).get(line_id)
+
+    def write(self, line_id: UUID, line: SentLine) -> "Sheet":
+        """The sheet after one more line, or a `Refusal`."""
+        if isinstance(line, Final):
+            self._judge(line)
+        elif self.final and line != Undo(self.final[0]):
+            raise Refusal(Code.GAME_OVER, "This game has a final score. Undo that first.")
+        elif not isinstance(line, Undo | Correction):
+            self.board.check_open()
+        elif line.target not in self.ids:
+            raise Refusal(Code.MALFORMED, "That line is not on the sheet.")
+        sheet = replace(self, head_start=self.board).copy_in(line_id, line)
+        _ = sheet.board  # A correction can make a later line illegal, and playing them finds out.
+        return sheet
+
+    def copy_in(self, line_id: UUID, line: SentLine) -> "Sheet":
+        """The sheet after a line that is known to be good."""
+        if isinstance(line, Final):
+            return replace(self, final=(line_id, line))
+        if isinstance(line, Undo):
+            lines = tuple(pair for pair in self.lines if pair[0] != line.target)
+            return Sheet(self.start, self.seating, lines)
+        if isinstance(line, Correction):
+            lines = tuple((i, line.line if i == line.target else old) for i, old in self.lines)
+            return Sheet(self.start, self.seating, lines)
+        lines = (*self.lines, (line_id, line))
+        return Sheet(self.start, self.seating, lines, head_start=self.head_start)
+
+    def as_json(self) -> dict[str, Any]:
+        """The result, in the shape that the engine gives it."""
+        if self.final:
+            return {**result_json(self.totals, self.outcome), "dealer": None, "hands": []}
+        return self.board.as_json()
+
+    def _pass_the_deal(self, board: Scoreboard) -> Scoreboard:
+        """People sit where they like, and the engine deals in the order of its seats."""
+        row = board.rows[-1]
+        if row.dealer == board.dealer:
+            return board
+        place = self.seating.index(board.seats.index(row.dealer)) + 1
+        dealer = board.seats[self.seating[place % len(self.seating)]]
+        return board if dealer == board.dealer else board._replace(dealer=dealer)
+
+    def _judge(self, slip: Final) -> Outcome:
+        sides = range(len(self.start.sides))
+        if len(slip.final) != len(sides):
+            raise Refusal(Code.MALFORMED, f"Give {len(sides)} totals, one for each side.")
+        try:
+            return judge_final(self.start.rules, slip.final, winner=slip.winner, time=slip.time)
+        except Refusal as refusal:
+            if not slip.overrule.strip() or refusal.code is Code.MALFORMED:
+                raise
+        named = (slip.winner,) if isinstance(slip.winner, int) else slip.winner or ()
+        winners = tuple(sorted(set(named))) or highest(slip.final, sides)
+        return Outcome(winners, Reason.TIME if slip.time else Reason.TARGET)
+
+
+def sheet_of(game: Game) -> Sheet:
+    """Prefetch `hands` when reading many games."""
+    sheet = Sheet.blank(game)
+    for hand in game.hands.all():
+        if hand.state == Hand.State.APPLIED:
+            sheet = sheet.copy_in(hand.line_id, read_line(hand.line, sheet.start.seating))
+    return sheet
+
+
+def rules_of(game: Game) -> Rules:
+    return _rules_from(json.dumps(game.rules))
+
+
+@lru_cache(maxsize=64)
+def _rules_from(text: str) -> Rules:
+    return resolve_rules(json.loads(text))
+
+
+def derive(game: Game, sheet: Sheet) -> None:
+    """Set the game's copy of what its sheet says."""
+    outcome = sheet.outcome
+    game.totals = list(sheet.totals)
+    game.finished = outcome is not None
+    game.winners = list(outcome.winners) if outcome else []
+    game.reason = outcome.reason.value if outcome else ""
+    game.totals_only = sheet.final is not None
+    game.hands_played = sum(isinstance(row.line, Played) for row in sheet.rows)
+    game.sets = [
+        sum(row.made is False and side in row.bidders for row in sheet.rows)
+        for side in range(len(game.sides))
+    ]
