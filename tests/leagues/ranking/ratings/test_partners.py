@@ -1,0 +1,23 @@
+from itertools import permutations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from leagues.ranking.ratings.partners import even_pairs
+
+
+def test_the_best_partners_the_weakest_and_the_middle_player_is_spare():
+    suggestion = even_pairs({1: 0.01, 2: -0.06, 3: 0.05, 4: 0.0, 5: -0.01})
+
+    assert suggestion.pairs == ((1, 5), (3, 2))
+    assert suggestion.spare == 4
+
+
+@given(st.lists(st.integers(-50, 50), min_size=6, max_size=6))
+def test_no_other_pairing_is_more_even(skills):
+    def gap(pairs):
+        strengths = [skills[a] + skills[b] for a, b in pairs]
+        return max(strengths) - min(strengths)
+
+    least = min(gap([order[:2], order[2:4], (order[4], 5)]) for order in permutations(range(5)))
+    assert gap(even_pairs(dict(enumerate(skills))).pairs) == least
