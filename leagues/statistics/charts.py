@@ -1,0 +1,95 @@
+"""Where things go in the rating charts, in percentages, so that text keeps its size on a phone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple, Self
+
+from leagues.ranking.ratings.skills import AVERAGE_RATING, Rating
+
+_STEPS = (25, 50, 100, 200, 500, 1000, 5000)
+_MOST_TICKS = 6
+_TABLE_ROWS = 24
+
+
+class Whisker(NamedTuple):
+    """A rating and its interval on an axis, with the place of an average rating."""
+
+    low: float
+    value: float
+    high: float
+    average: float
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """Round numbers that take in some ratings, their intervals and the average."""
+
+    ticks: range
+
+    @classmethod
+    def around(cls, ratings: Iterable[Rating]) -> Self:
+        ends = [AVERAGE_RATING, *(end for rating in ratings for end in _ends(rating))]
+        low, high = min(ends), max(ends)
+        step = next((step for step in _STEPS if high - low < step * (_MOST_TICKS - 1)), _STEPS[-1])
+        return cls(range(low // step * step, (high // step + 1) * step + 1, step))
+
+    def place(self, value: int) -> float:
+        return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1)
+
+    def height(self, value: int) -> float:
+        """As `place`, but from the top, which is how SVG counts."""
+        return round(100 - self.place(value), 1)
+
+    def whisker(self, rating: Rating) -> Whisker:
+        low, high = _ends(rating)
+        return Whisker(*map(self.place, (low, rating.value, high, AVERAGE_RATING)))
+
+
+class Point(NamedTuple):
+    date: date
+    rating: Rating
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryChart:
+    """`line` and `band` are the `points` of an SVG polyline and polygon in a 100 by 100 box."""
+
+    line: str
+    band: str
+    ticks: tuple[tuple[int, float], ...]
+    latest: Whisker
+    table: tuple[Point, ...]
+    """Evenly spaced nights, the first and the latest among them."""
+
+
+def history_chart(points: Sequence[Point]) -> HistoryChart | None:
+    """One night makes no line, and so no chart."""
+    if len(points) < 2:
+        return None
+    axis = Axis.around(point.rating for point in points)
+    start, length = points[0].date, points[-1].date - points[0].date
+    line, top, bottom = [], [], []
+    for day, rating in points:
+        x = f"{100 * ((day - start) / length):.2f}"
+        low, high = _ends(rating)
+        line.append(f"{x},{axis.height(rating.value)}")
+        if rating.deviation is not None:
+            top.append(f"{x},{axis.height(high)}")
+            bottom.append(f"{x},{axis.height(low)}")
+
+    latest = points[-1].rating
+    low, high = _ends(latest)
+    rows = min(_TABLE_ROWS, len(points))
+    return HistoryChart(
+        line=" ".join(line),
+        band=" ".join(top + bottom[::-1]),
+        ticks=tuple((tick, axis.height(tick)) for tick in axis.ticks),
+        latest=Whisker(*map(axis.height, (low, latest.value, high, AVERAGE_RATING))),
+        table=tuple(points[row * (len(points) - 1) // (rows - 1)] for row in range(rows)),
+    )
+
+
+def _ends(rating: Rating) -> tuple[int, int]:
+    low, high = rating.low, rating.high
+    return (rating.value, rating.value) if low is None or high is None else (low, high)
