@@ -1,0 +1,38 @@
+"""The tables of the league side. They hold no logic: every write goes through a service."""
+
+from leagues.models.clubs import Club, HouseRules, Invitation, Membership
+from leagues.models.competitions import Competition, Entry, RosterPlace
+from leagues.models.log import Change, Mention
+from leagues.models.matches import Match, MatchGame, MatchSide, Seat
+from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
+from leagues.models.players import Partnership, Player
+from leagues.models.stages import Stage, StageEntry
+from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
+
+__all__ = [
+    "Adjustment",
+    "Change",
+    "CheckIn",
+    "Club",
+    "Competition",
+    "Entry",
+    "HouseRules",
+    "Invitation",
+    "Match",
+    "MatchGame",
+    "MatchSide",
+    "Membership",
+    "Mention",
+    "Night",
+    "NightTotal",
+    "Partnership",
+    "Player",
+    "RosterPlace",
+    "Round",
+    "Seat",
+    "Stage",
+    "StageEntry",
+    "StandingsSnapshot",
+    "Substitution",
+    "Table",
+]

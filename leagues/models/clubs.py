@@ -1,0 +1,101 @@
+"""A club, the people who run it and its house rules."""
+
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from leagues.limits import NAME_LENGTH
+from scoring.keys import new_key
+
+
+class Club(models.Model):
+    class Visibility(models.TextChoices):
+        PUBLIC = "public", "Anyone can see standings and schedules"
+        LINK = "link", "Only people who have the club's private link"
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    slug = models.SlugField(unique=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
+    link_key = models.CharField(max_length=32, default=new_key, unique=True)
+    # How far apart players' skills are thought to be before any game is seen.
+    rating_prior = models.FloatField(default=0.04)
+    # Rises with every change that can move a rating or a statistic.
+    results_version = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.slug])
+
+    @property
+    def is_public(self) -> bool:
+        return self.visibility == self.Visibility.PUBLIC
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        ORGANISER = "organiser"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.ORGANISER)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["club", "user"], name="one_membership_each"),
+            models.UniqueConstraint(
+                fields=["club"], condition=models.Q(role="owner"), name="one_owner_a_club"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"
+
+
+class Invitation(models.Model):
+    """A link that makes one person an organiser. It is deleted when it is used."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
+    key = models.CharField(max_length=32, default=new_key, unique=True)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.club}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('invitation')}?key={self.key}"
+
+
+class HouseRules(models.Model):
+    """A saved rule set. Competitions and games take copies, so editing it rewrites no history."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="house_rules")
+    name = models.CharField(max_length=NAME_LENGTH)
+    preset = models.CharField(max_length=40)
+    rules = models.JSONField()
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = "house rules"
+        constraints = [models.UniqueConstraint(fields=["club", "name"], name="house_rules_name")]
+
+    def __str__(self) -> str:
+        return self.name

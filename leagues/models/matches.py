@@ -1,0 +1,154 @@
+"""One meeting: its sides, its games and who sat where."""
+
+from django.db import models
+
+from leagues.models.competitions import Entry
+from leagues.models.nights import Night, Round, Table
+from leagues.models.players import Player
+from leagues.models.stages import Stage
+from scoring.keys import new_key
+from scoring.models import Game
+
+
+class Match(models.Model):
+    class Status(models.TextChoices):
+        WAITING = "waiting", "Waiting for earlier matches"
+        READY = "ready", "Not started"
+        PLAYING = "playing", "Playing"
+        FINISHED = "finished", "Finished"
+
+    class Confirmation(models.TextChoices):
+        NONE = "", "Not confirmed"
+        CONFIRMED = "confirmed", "Confirmed"
+        DISPUTED = "disputed", "Disputed"
+
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, blank=True, related_name="matches")
+    # Its round's night, unless the match was postponed or has no round.
+    night = models.ForeignKey(Night, models.RESTRICT, related_name="matches")
+    number = models.PositiveIntegerField()
+    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="matches")
+    # Set where a match, such as a final, differs from its stage.
+    own_games = models.PositiveSmallIntegerField(null=True, blank=True)
+    own_decided_by = models.CharField(max_length=10, blank=True)
+    own_rules = models.JSONField(null=True, blank=True)
+    # Derived from the sides and games, by `services.matches.settle` alone.
+    status = models.CharField(max_length=10, choices=Status, default=Status.READY)
+    confirmation = models.CharField(max_length=10, choices=Confirmation, blank=True)
+    # The secret in the link for a match played elsewhere.
+    key = models.CharField(max_length=32, default=new_key, unique=True)
+
+    class Meta:
+        ordering = ["number"]
+        verbose_name_plural = "matches"
+        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="match_number")]
+
+    def __str__(self) -> str:
+        return f"Match {self.number}"
+
+    @property
+    def finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+
+class MatchSide(models.Model):
+    """A bye, or a round sat out, is a match whose second side is an empty `BYE`."""
+
+    class State(models.TextChoices):
+        UNDECIDED = "undecided"
+        BYE = "bye"
+        PRESENT = "present"
+        FORFEIT = "forfeit"
+        WITHDRAWN = "withdrawn"
+
+    class Takes(models.TextChoices):
+        WINNER = "winner"
+        LOSER = "loser"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
+    position = models.PositiveSmallIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.PRESENT)
+    entries = models.ManyToManyField(Entry, blank=True, related_name="sides")
+    source = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
+    takes = models.CharField(max_length=10, choices=Takes, blank=True)
+    # Derived from the finished games. Sides that draw have all won.
+    won = models.BooleanField(default=False)
+    games_won = models.PositiveSmallIntegerField(default=0)
+    points = models.IntegerField(default=0)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "position"], name="side_position"),
+            models.CheckConstraint(
+                condition=models.Q(source__isnull=True, takes="")
+                | models.Q(source__isnull=False, takes__in=["winner", "loser"]),
+                name="source_says_who",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Side {self.position + 1} of {self.match}"
+
+    @property
+    def name(self) -> str:
+        """Prefetch `entries` when listing."""
+        return " & ".join(entry.name for entry in self.entries.all())
+
+
+class MatchGame(models.Model):
+    """Ties a game to its match.
+
+    Side `n` of the game plays for side `n % sides` of the match. The two differ only when
+    partners are called, where every player has a column of their own on the sheet.
+    """
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="games")
+    game = models.OneToOneField(Game, models.CASCADE, related_name="link")
+    # Which of the match's tables, from 0, and which game on that table, from 1.
+    board = models.PositiveSmallIntegerField(default=0)
+    number = models.PositiveSmallIntegerField(default=1)
+    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="games")
+    date = models.DateField()
+    # Whether the game's result was part of the match's when that was last settled.
+    counted = models.BooleanField(default=False)
+    # After a reset or a forfeit the sheet is kept, but counts for nothing.
+    detached = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number", "board"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["match", "board", "number"],
+                condition=models.Q(detached=False),
+                name="game_number",
+            ),
+            models.CheckConstraint(
+                condition=~models.Q(detached=True, counted=True), name="detached_is_not_counted"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {self.number}"
+
+
+class Seat(models.Model):
+    """Who sat in a seat of the game. A team known only by its name has no seats."""
+
+    link = models.ForeignKey(MatchGame, models.CASCADE, related_name="seats")
+    side = models.PositiveSmallIntegerField()
+    position = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="seats")
+    substitute_for = models.ForeignKey(
+        Player, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        ordering = ["side", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["link", "side", "position"], name="one_to_a_seat"),
+            models.UniqueConstraint(fields=["link", "player"], name="one_seat_each"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.player)

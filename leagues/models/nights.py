@@ -1,0 +1,92 @@
+"""When and where: nights, their rounds, the hall's tables and who turned up."""
+
+from django.db import models
+
+from leagues.limits import NAME_LENGTH
+from leagues.models.competitions import Competition, Entry
+from leagues.models.players import Player
+from leagues.models.stages import Stage
+from scoring.keys import new_key
+
+
+class Night(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="nights")
+    date = models.DateField()
+
+    class Meta:
+        ordering = ["date"]
+        constraints = [models.UniqueConstraint(fields=["competition", "date"], name="night_date")]
+
+    def __str__(self) -> str:
+        return self.date.isoformat()
+
+
+class Round(models.Model):
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled", "To come"
+        OPEN = "open", "Playing"
+        CLOSED = "closed", "Closed"
+
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    # For a round that is more than its number, such as "Semi-finals".
+    title = models.CharField(max_length=NAME_LENGTH, blank=True)
+    night = models.ForeignKey(Night, models.RESTRICT, related_name="rounds")
+    status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
+    clock_ends_at = models.DateTimeField(null=True, blank=True)
+    time_called = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="round_number")]
+
+    def __str__(self) -> str:
+        return self.title or f"Round {self.number}"
+
+
+class Table(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="tables")
+    number = models.PositiveSmallIntegerField()
+    # The secret on the table's card. Revoking the card replaces it.
+    key = models.CharField(max_length=32, default=new_key, unique=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["competition", "number"], name="table_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"
+
+
+class CheckIn(models.Model):
+    night = models.ForeignKey(Night, models.CASCADE, related_name="check_ins")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="check_ins")
+    # False for someone who is absent or has gone home.
+    here = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["night", "entry"], name="one_check_in")]
+
+    def __str__(self) -> str:
+        return f"{self.entry} on {self.night}"
+
+
+class Substitution(models.Model):
+    """For one night, `player` sits wherever `absent` would have."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="substitutions")
+    absent = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["night", "absent"], name="one_substitute_each"),
+            models.CheckConstraint(
+                condition=~models.Q(absent=models.F("player")), name="substitute_is_someone_else"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} for {self.absent}"
