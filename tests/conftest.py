@@ -10,6 +10,8 @@ from pitchleague.accounts.tokens import issue_token
 from tests.services.installation import Installation
 from tests.services.processes import Postgres, Redis
 
+pytest_plugins = ["tests.cast"]
+
 PASSWORD = "right-bower-1907"
 
 hypothesis_settings.register_profile(

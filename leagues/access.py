@@ -1,0 +1,114 @@
+"""Who may see and change a club. Every lookup starts from the club in the address.
+
+Each decorator turns the route's `club` slug into a Club or, where the route also has a
+`competition`, turns both into that Competition, and passes it as the view's second argument.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.crypto import constant_time_compare
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from leagues.models import Club, Competition, Membership
+from leagues.problems import REFUSALS
+
+View = Callable[..., HttpResponseBase]
+
+_LINK_COOKIE_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
+
+
+def role_in(club: Club, request: HttpRequest) -> str:
+    """The visitor's role in the club, or "" for none."""
+    if not request.user.is_authenticated:
+        return ""
+    roles: dict[int, str] = vars(request).setdefault("_club_roles", {})
+    if club.pk not in roles:
+        membership = club.memberships.filter(user=request.user).first()
+        roles[club.pk] = membership.role if membership else ""
+    return roles[club.pk]
+
+
+def may_read(club: Club, request: HttpRequest) -> bool:
+    if club.is_public:
+        return True
+    # Calendar apps and embedded frames keep no cookies, so they bring the key every time.
+    keys = (request.COOKIES.get(_link_cookie(club), ""), request.GET.get("key", ""))
+    has_link = any(constant_time_compare(key, club.link_key) for key in keys)
+    return has_link or bool(role_in(club, request))
+
+
+def remember_link(club: Club, request: HttpRequest, response: HttpResponse) -> None:
+    response.set_cookie(
+        _link_cookie(club),
+        club.link_key,
+        max_age=_LINK_COOKIE_SECONDS,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+
+
+def club_page(view: View) -> View:
+    """For anyone who may read the club. To others, a private club does not exist."""
+
+    @wraps(view)
+    def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
+        found, scope = _find(club, competition)
+        if not may_read(found, request):
+            raise Http404
+        return view(request, scope, **rest)
+
+    return page
+
+
+def organiser_page(view: View) -> View:
+    """For the club's organisers. A refusal that the view lets out is shown where they came from."""
+    return _members_page(view, Membership.Role.values, "Only this club's organisers can do that.")
+
+
+def owner_page(view: View) -> View:
+    return _members_page(view, [Membership.Role.OWNER], "Only the club's owner can do that.")
+
+
+def _members_page(view: View, roles: list[str], denial: str) -> View:
+    @wraps(view)
+    def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        found, scope = _find(club, competition)
+        if role_in(found, request) not in roles:
+            raise PermissionDenied(denial) if may_read(found, request) else Http404
+        try:
+            return view(request, scope, **rest)
+        except REFUSALS as refusal:
+            messages.error(request, str(refusal))
+            return go_back(request, scope.get_absolute_url())
+
+    return page
+
+
+def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
+    """Return to the page whose form was posted."""
+    came_from = request.headers.get("Referer", "") if request.method == "POST" else ""
+    safe = url_has_allowed_host_and_scheme(came_from, {request.get_host()})
+    return redirect(came_from if safe else fallback)
+
+
+def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:
+    if not competition:
+        found = get_object_or_404(Club, slug=club)
+        return found, found
+    competitions = Competition.objects.select_related("club")
+    scope = get_object_or_404(competitions, club__slug=club, slug=competition)
+    return scope.club, scope
+
+
+def _link_cookie(club: Club) -> str:
+    return f"club-{club.slug}"

@@ -1,0 +1,1 @@
+"""Every write, as a plain function that pages, the API and commands share."""

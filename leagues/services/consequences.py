@@ -1,0 +1,18 @@
+"""What each format does after a result or a change in who is playing.
+
+Both run inside the transaction that made the change, and may refuse it.
+"""
+
+from leagues.models import Match, Stage
+from leagues.services.schedule import follow_field
+from scoring.actors import Actor
+
+
+def after_result(match: Match, by: Actor) -> None:
+    """The match's result, or its confirmation, has changed."""
+
+
+def after_field_changed(stage: Stage, by: Actor) -> None:
+    """Someone has entered, left, come back or changed division."""
+    if stage.format == Stage.Format.ROUND_ROBIN:
+        follow_field(stage, by=by)

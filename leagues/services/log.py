@@ -1,0 +1,44 @@
+"""Writes the club's log."""
+
+from leagues.models import Change, Club, Competition, Entry, Match, Mention, Player
+from scoring.actors import Actor
+
+Word = str | Player | Entry
+
+
+def log(
+    scope: Club | Competition, by: Actor, *words: Word, before: str = "", after: str = ""
+) -> None:
+    """Record a sentence. Pass players and entries themselves, never their names."""
+    competition = scope if isinstance(scope, Competition) else None
+    change = Change.objects.create(
+        club_id=competition.club_id if competition else scope.pk,
+        competition=competition,
+        by=by.label,
+        words=[word if isinstance(word, str) else None for word in words],
+        before=before,
+        after=after,
+    )
+    Mention.objects.bulk_create(
+        Mention(
+            change=change,
+            position=position,
+            player=word if isinstance(word, Player) else None,
+            entry=word if isinstance(word, Entry) else None,
+        )
+        for position, word in enumerate(words)
+        if not isinstance(word, str)
+    )
+
+
+def listed(subjects: list[Player] | list[Entry], between: str = ", ") -> list[Word]:
+    return [word for subject in subjects for word in (between, subject)][1:]
+
+
+def match_words(match: Match) -> list[Word]:
+    """As in "Round 2, Ann & Cal v Bea & Dov"."""
+    words: list[Word] = [str(match.round or match)]
+    for side in match.sides.prefetch_related("entries"):
+        words.append(" v " if side.position else ", ")
+        words += listed(list(side.entries.all()), " & ") or ["nobody"]
+    return words

@@ -1,0 +1,68 @@
+"""Who may run a club: invitations, removals and handing it over."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from leagues.models import Club, Invitation, Membership
+from leagues.problems import Problem
+from leagues.services.changes import lock_club
+from leagues.services.log import log
+from pitchleague.accounts.models import User
+from scoring.actors import Actor
+
+INVITATION_DAYS = 14
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+@transaction.atomic
+def invite_organiser(club: Club, *, by: Actor) -> Invitation:
+    log(club, by, "Made an invitation for another organiser.")
+    return club.invitations.create(expires_at=timezone.now() + timedelta(days=INVITATION_DAYS))
+
+
+@transaction.atomic
+def revoke_invitation(invitation: Invitation, *, by: Actor) -> None:
+    log(invitation.club, by, "Withdrew an invitation.")
+    invitation.delete()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """The first person into a club that has no owner becomes it."""
+    club = invitation.club
+    lock_club(club)
+    if club.memberships.filter(user=user).exists():
+        return
+    used, _ = open_invitations().filter(pk=invitation.pk).delete()
+    if not used:
+        raise Problem("This invitation has been used or has run out. Ask for a new one.")
+    owned = club.memberships.filter(role=Membership.Role.OWNER).exists()
+    role = Membership.Role.ORGANISER if owned else Membership.Role.OWNER
+    club.memberships.create(user=user, role=role)
+    log(club, Actor.of(user), f"Joined as {role}.")
+
+
+@transaction.atomic
+def remove_organiser(membership: Membership, *, by: Actor) -> None:
+    lock_club(membership.club)
+    membership.refresh_from_db()
+    if membership.role == Membership.Role.OWNER:
+        raise Problem("A club needs its owner. Hand it to another organiser first.")
+    log(membership.club, by, f"Removed the organiser {Actor.of(membership.user)}.")
+    membership.delete()
+
+
+@transaction.atomic
+def hand_over(membership: Membership, *, by: Actor) -> None:
+    club = membership.club
+    lock_club(club)
+    club.memberships.update(role=Membership.Role.ORGANISER)
+    membership.role = Membership.Role.OWNER
+    membership.save(update_fields=["role"])
+    log(club, by, f"Handed the club to {Actor.of(membership.user)}.")

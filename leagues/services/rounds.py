@@ -1,0 +1,120 @@
+"""Turns draws into rounds and matches, and opens and closes them."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from django.db.models import Max, Q
+
+from leagues.formats.draw import Draw, Seating
+from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
+from leagues.services.changes import changing
+from leagues.services.log import log
+from scoring.actors import Actor
+from scoring.models import Game
+
+
+def night_on(competition: Competition, day: date) -> Night:
+    return competition.nights.get_or_create(date=day)[0]
+
+
+def tables_up_to(competition: Competition, count: int) -> dict[int, Table]:
+    """The competition's tables by number, with at least 1 to `count` among them."""
+    have = set(competition.tables.values_list("number", flat=True))
+    missing = sorted(set(range(1, count + 1)) - have)
+    Table.objects.bulk_create(Table(competition=competition, number=number) for number in missing)
+    return {table.number: table for table in competition.tables.all()}
+
+
+def first_unplayed_round(stage: Stage) -> int:
+    """The number after the last round that is open, closed, or has any hand or forfeit in it."""
+    begun = stage.rounds.filter(
+        ~Q(status=Round.Status.SCHEDULED)
+        | Q(matches__games__game__last__isnull=False)
+        | Q(matches__sides__state=MatchSide.State.FORFEIT)
+    )
+    return int(begun.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
+    """Add rounds after the stage's last, the draws' entrants being entry ids.
+
+    Call it while `changing`. The number of queries does not grow with the matches.
+    """
+    competition, stride = stage.competition, stage.tables_per_match
+    nights = {day: night_on(competition, day) for day in {day for _, day in draws}}
+    tables = tables_up_to(competition, max(len(draw.tables) for draw, _ in draws) * stride)
+    last = stage.rounds.aggregate(last=Max("number"))["last"] or 0
+    rounds = Round.objects.bulk_create(
+        Round(stage=stage, number=number, night=nights[day])
+        for number, (_, day) in enumerate(draws, start=last + 1)
+    )
+    planned: list[tuple[Match, Seating]] = []
+    for round_, (draw, _) in zip(rounds, draws, strict=True):
+        where = {"round": round_, "night": round_.night}
+        for index, seating in enumerate(draw.tables):
+            planned.append((Match(table=tables[index * stride + 1], **where), seating))
+        planned += [(Match(**where), ((entrant,), ())) for entrant in draw.out]
+    add_matches(stage, planned)
+    return rounds
+
+
+def add_matches(stage: Stage, planned: Sequence[tuple[Match, Seating]]) -> None:
+    """Number and save matches, each with its sides of entry ids. An empty side is a bye."""
+    last = stage.matches.aggregate(last=Max("number"))["last"] or 0
+    sides: list[tuple[MatchSide, Iterable[int]]] = []
+    for number, (match, seating) in enumerate(planned, start=last + 1):
+        bye = not all(seating)
+        match.stage, match.number = stage, number
+        match.status = Match.Status.FINISHED if bye else Match.Status.READY
+        for position, entrants in enumerate(seating):
+            state = MatchSide.State.PRESENT if entrants else MatchSide.State.BYE
+            won = bye and bool(entrants)
+            sides.append(
+                (MatchSide(match=match, position=position, state=state, won=won), entrants)
+            )
+    Match.objects.bulk_create(match for match, _ in planned)
+    MatchSide.objects.bulk_create(side for side, _ in sides)
+    place = MatchSide.entries.through
+    place.objects.bulk_create(
+        place(matchside_id=side.pk, entry_id=entrant)
+        for side, entrants in sides
+        for entrant in entrants
+    )
+    if stage.status == Stage.Status.PLANNED:
+        stage.status = Stage.Status.RUNNING
+        stage.save(update_fields=["status"])
+
+
+def discard_unplayed_rounds(stage: Stage) -> list[date]:
+    """Delete the rounds that have not begun, to draw them again. Returns each one's date."""
+    rounds = stage.rounds.filter(number__gte=first_unplayed_round(stage))
+    dates = list(rounds.values_list("night__date", flat=True))
+    Game.objects.filter(link__match__round__in=rounds).delete()
+    rounds.delete()
+    return dates
+
+
+def discard_empty_nights(competition: Competition) -> None:
+    competition.nights.filter(
+        rounds=None, matches=None, totals=None, check_ins=None, substitutions=None
+    ).delete()
+
+
+def open_round(round_: Round, *, by: Actor) -> None:
+    """Let the tables' cards score it."""
+    _set_status(round_, Round.Status.OPEN, "Opened", by)
+
+
+def close_round(round_: Round, *, by: Actor) -> None:
+    """From now on only an organiser can change its results."""
+    _set_status(round_, Round.Status.CLOSED, "Closed", by)
+
+
+def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> None:
+    competition = round_.stage.competition
+    with changing(competition):
+        round_.refresh_from_db()
+        if round_.status != status:
+            round_.status = status
+            round_.save(update_fields=["status"])
+            log(competition, by, f"{verb} {round_}.")

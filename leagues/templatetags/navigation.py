@@ -1,0 +1,83 @@
+"""The tabs over a club's and a competition's pages."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django import template
+from django.template import RequestContext
+from django.urls import NoReverseMatch, reverse
+
+from leagues.access import role_in
+from leagues.models import Club, Competition
+
+register = template.Library()
+
+_CLUB = {
+    "club": "Play",
+    "players": "Players",
+    "ratings": "Ratings",
+    "club-rules": "Rules",
+}
+_CLUB_DESK = {
+    "club-manage": "Players",
+    "club-files": "Import and export",
+    "organisers": "Organisers",
+    "club-settings": "Settings",
+    "club-log": "Log",
+}
+_COMPETITION = {
+    "competition": "Standings",
+    "schedule": "Schedule",
+    "my-night": "My night",
+}
+_COMPETITION_DESK = {
+    "manage": "Tonight",
+    "manage-entries": "Who plays",
+    "manage-schedule": "Schedule",
+    "manage-bracket": "Bracket",
+    "table-cards": "Table cards",
+    "printables": "Print",
+    "competition-files": "Files",
+    "fees": "Fees",
+    "manage-settings": "Settings",
+    "competition-log": "Log",
+}
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    url: str
+    current: bool
+
+
+@register.simple_tag(takes_context=True)
+def organises(context: RequestContext, club: Club) -> bool:
+    return bool(role_in(club, context.request))
+
+
+@register.inclusion_tag("leagues/_tabs.html", takes_context=True)
+def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
+    if isinstance(scope, Club):
+        club, pages = scope, {**_CLUB, "club-manage": "Manage"}
+    else:
+        club, pages = scope.club, {**_COMPETITION, "manage": "Manage"}
+    if not role_in(club, context.request):
+        pages.popitem()
+    return {"tabs": _tabs(context.request.path, scope, pages), "kind": "tabs", "label": scope.name}
+
+
+@register.inclusion_tag("leagues/_tabs.html", takes_context=True)
+def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
+    pages = _CLUB_DESK if isinstance(scope, Club) else _COMPETITION_DESK
+    return {"tabs": _tabs(context.request.path, scope, pages), "kind": "desk", "label": "Manage"}
+
+
+def _tabs(path: str, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
+    address = [scope.slug] if isinstance(scope, Club) else scope.address
+    urls = {}
+    for name, label in pages.items():
+        with suppress(NoReverseMatch):
+            urls[label] = reverse(name, args=address)
+    nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
+    return [Tab(label, url, url == nearest) for label, url in urls.items()]

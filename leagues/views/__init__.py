@@ -1,0 +1,1 @@
+"""The pages. Each reads the request, calls one service and renders a template."""
