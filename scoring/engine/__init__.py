@@ -7,9 +7,10 @@ from scoring.engine.documents import score
 from scoring.engine.endings import Outcome, Reason
 from scoring.engine.finals import judge_final
 from scoring.engine.lines import Adjustment, Line, Passed, Played, TimeCalled, parse_line
+from scoring.engine.points import Point
 from scoring.engine.presets import PRESETS, Preset, resolve_rules
 from scoring.engine.refusals import Code, Refusal
-from scoring.engine.rules import Moon, Point, Rules
+from scoring.engine.rules import Moon, Rules
 from scoring.engine.scoreboard import Row, Scoreboard
 
 __all__ = [

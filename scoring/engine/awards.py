@@ -3,35 +3,36 @@
 from collections.abc import Mapping
 from functools import cache, lru_cache
 
+from scoring.engine.points import Point
 from scoring.engine.refusals import Code, Refusal
-from scoring.engine.rules import Point, Rules
+from scoring.engine.rules import Rules
 from scoring.engine.wording import counted, listed, quoted
 
 
-def count_points(rules: Rules, points: Mapping[str, int | None], sides: int) -> tuple[int, ...]:
-    """What each side took, from who scored each point."""
-    keys = [point.key for point in rules.points]
+def count_points(
+    rules: Rules, points: Mapping[str, int | None], sides: int
+) -> tuple[tuple[int, ...], dict[str, int]]:
+    """What each side took, and the points that somebody scored."""
+    values = rules.points.values
+    taken = [0] * sides
+    scored = {}
     for key, side in points.items():
-        if key not in keys:
+        if key not in values:
             raise Refusal(
                 Code.MALFORMED,
-                f"{quoted(key)} is not a point in this game. The points are {listed(keys)}.",
+                f"{quoted(key)} is not a point in this game. The points are {listed(values)}.",
             )
-        if side is not None and not 0 <= side < sides:
+        if side is None:
+            continue
+        if not 0 <= side < sides:
             raise Refusal(
                 Code.MALFORMED, f"There is no side {side}. They are numbered 0 to {sides - 1}."
             )
-    taken = [0] * sides
-    missing = []
-    for point in rules.points:
-        if (side := points.get(point.key)) is not None:
-            taken[side] += point.value
-        elif not point.optional:
-            missing.append(point)
-    if missing:
-        them = "it" if len(missing) == 1 else "them"
-        raise Refusal(Code.IMPOSSIBLE_POINTS, f"{_always(missing)}. Say who got {them}.")
-    return tuple(taken)
+        taken[side] += values[key]
+        scored[key] = side
+    if absent := rules.points.required.difference(scored):
+        raise Refusal(Code.IMPOSSIBLE_POINTS, _say_who(rules, absent))
+    return tuple(taken), scored
 
 
 def check_taken(rules: Rules, taken: tuple[int, ...], sides: int) -> None:
@@ -46,20 +47,19 @@ def check_taken(rules: Rules, taken: tuple[int, ...], sides: int) -> None:
 
 
 def can_be_taken(rules: Rules, taken: tuple[int, ...]) -> bool:
-    return _can_share(tuple([(point.value, point.optional) for point in rules.points]), taken)
+    return _can_share(rules.points.shape, taken)
 
 
 @lru_cache(maxsize=8192)
 def _can_share(points: tuple[tuple[int, bool], ...], taken: tuple[int, ...]) -> bool:
     """Hand out the points, largest first, until every count is met exactly."""
-    ordered = sorted(points, reverse=True)
 
     @cache
     def fits(index: int, wanted: tuple[int, ...], unscored: int) -> bool:
-        if index == len(ordered):
+        if index == len(points):
             return True
-        value, optional = ordered[index]
-        if any(0 < count < ordered[-1][0] for count in (*wanted, unscored)):
+        value, optional = points[index]
+        if any(0 < count < points[-1][0] for count in (*wanted, unscored)):
             return False
         if optional and value <= unscored and fits(index + 1, wanted, unscored - value):
             return True
@@ -89,6 +89,11 @@ def _why_not(rules: Rules, taken: tuple[int, ...]) -> str:
         )
     large = listed(f"{p.label} is worth {p.value}" for p in rules.points if p.value > 1)
     return f"The points cannot fall {listed(taken)}: {large}, and a point is never split."
+
+
+def _say_who(rules: Rules, absent: frozenset[str]) -> str:
+    missing = [point for point in rules.points if point.key in absent]
+    return f"{_always(missing)}. Say who got {'it' if len(missing) == 1 else 'them'}."
 
 
 def _always(points: list[Point]) -> str:

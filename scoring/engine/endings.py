@@ -40,20 +40,18 @@ def find_outcome(
     if effect.outright and effect.made:
         return Outcome(tuple(sorted(effect.bidders)), Reason.MOON)
 
-    sides = range(len(totals))
-    bust = set(effect.bidders if effect.outright else ())
-    if rules.lose_at is not None:
-        bust.update(side for side in sides if totals[side] <= rules.lose_at)
-    if bust:
-        return Outcome(highest(totals, [s for s in sides if s not in bust] or sides), Reason.BUST)
+    lose_at = rules.lose_at
+    if effect.outright or (lose_at is not None and min(totals) <= lose_at):
+        return Outcome(_left_standing(lose_at, totals, effect), Reason.BUST)
 
     target = rules.target
-    if target is not None and max(totals) >= target:  # noqa: SIM102
-        if winners := _going_out(rules, target, before, totals, effect):
+    if target is not None and max(totals) >= target:
+        winners = _going_out(rules, target, before, totals, effect)
+        if winners:
             return Outcome(winners, Reason.TARGET)
 
     if time_called or (rules.hands is not None and hands_played >= rules.hands):
-        winners = highest(totals, sides)
+        winners = highest(totals, range(len(totals)))
         if len(winners) == 1 or rules.on_tie == "draw":
             return Outcome(winners, Reason.TIME if time_called else Reason.HANDS)
     return None
@@ -71,6 +69,15 @@ def lead_of(side: int, totals: Sequence[int]) -> int:
     return totals[side] - max(total for other, total in enumerate(totals) if other != side)
 
 
+def _left_standing(lose_at: int | None, totals: tuple[int, ...], effect: Effect) -> tuple[int, ...]:
+    standing = [
+        side
+        for side, total in enumerate(totals)
+        if (lose_at is None or total > lose_at) and not (effect.outright and side in effect.bidders)
+    ]
+    return highest(totals, standing or range(len(totals)))
+
+
 def _going_out(
     rules: Rules, target: int, before: tuple[int, ...], totals: tuple[int, ...], effect: Effect
 ) -> tuple[int, ...]:
@@ -81,11 +88,13 @@ def _going_out(
         and (effect.made or side not in effect.bidders)
         and (rules.win_by is None or lead_of(side, totals) >= rules.win_by)
     ]
+    if len(able) == 1 and rules.going_out != "bidder_only":
+        return (able[0],)
     if rules.going_out in ("bidder_first", "bidder_only"):
         bidders = highest(totals, (side for side in able if side in effect.bidders))
         if bidders or rules.going_out == "bidder_only":
             return bidders
-    if rules.going_out == "count_in_order" and len(able) > 1 and effect.taken is not None:
+    if rules.going_out == "count_in_order" and able and effect.taken is not None:
         first = _first_counted_out(rules, target, before, effect, able)
         if first is not None:
             return (first,)

@@ -27,51 +27,61 @@ class Effect(NamedTuple):
 def score_hand(
     rules: Rules, seating: Seating, totals: tuple[int, ...], dealer: str, hand: Played
 ) -> Effect:
-    bidders = _bidding_sides(rules, seating, hand)
-    in_the_hole = bool(bidders) and totals[bidders[0]] < 0
+    bid, called = hand.bid, rules.partners == "called"
+    bidders = _bidding_sides(seating, hand, called)
+    in_the_hole = bid is not None and totals[bidders[0]] < 0
     _check_bid(rules, hand, in_the_hole)
 
-    called = rules.partners == "called"
-    camps = 2 if called else len(totals)
-    points, ruling, all_tricks = hand.points, None, hand.all_tricks
+    points, ruling, scored = hand.points, None, None
     if hand.tricks is not None:
-        sides = {name: seating.side_of(name) for name in seating.seats}
-        if called:
-            sides = {name: int(side not in bidders) for name, side in sides.items()}
         leader = hand.bidder or seating.after(dealer)
+        sides = _sides_in_play(seating, bidders, called)
         ruling = rule_on(rules, hand.tricks, trump=hand.trump, sides=sides, leader=leader)
-        points = {award.key: award.side for award in ruling.awards}
-        all_tricks = all(sides[trick.winner] == sides[leader] for trick in ruling.tricks)
-
-    scored = None
+        points = ruling.points()
     if points is None:
         taken = hand.taken or ()
-        check_taken(rules, taken, camps)
+        check_taken(rules, taken, 2 if called else len(totals))
     else:
-        taken = count_points(rules, points, camps)
-        scored = {key: side for key, side in points.items() if side is not None}
-    if hand.bid is None:
-        return Effect(taken, taken=taken, points=scored, ruling=ruling)
+        taken, scored = count_points(rules, points, 2 if called else len(totals))
+    if bid is None:
+        return Effect(taken, (), None, False, taken, scored, ruling)
 
     took = taken[0 if called else bidders[0]]
-    gain, made, outright = _settle_bid(rules, hand.bid, took, all_tricks)
-    moon = None if isinstance(hand.bid, int) else rules.moon
-    to_zero = made and in_the_hole and moon is not None and moon.in_the_hole == "to_zero"
     change = [taken[1]] * len(totals) if called else list(taken)
+    to_zero = False
+    if isinstance(bid, int):
+        made = took >= bid
+        gain = took if made else -bid
+        outright = made and _sweep_wins(rules, bid, took)
+    else:
+        assert rules.moon is not None
+        all_tricks = ruling.all_tricks if ruling else hand.all_tricks
+        made = took == rules.top_bid and (all_tricks or not rules.moon.all_tricks)
+        gain = rules.moon_stake(made=made, double=bid == "double_moon") * (1 if made else -1)
+        to_zero = made and in_the_hole and rules.moon.in_the_hole == "to_zero"
+        outright = (
+            rules.moon.made == "win" if made else rules.moon.failed == "lose"
+        ) and not to_zero
     for side in bidders:
         change[side] = max(0, -totals[side]) if to_zero else gain
-    return Effect(tuple(change), bidders, made, outright and not to_zero, taken, scored, ruling)
+    return Effect(tuple(change), bidders, made, outright, taken, scored, ruling)
 
 
-def _bidding_sides(rules: Rules, seating: Seating, hand: Played) -> tuple[int, ...]:
+def _bidding_sides(seating: Seating, hand: Played, called: bool) -> tuple[int, ...]:
     """The bidder's side, and then a called partner's."""
-    bidder = None if hand.bidder is None else seating.side_of(hand.bidder)
-    partner = None if hand.partner is None else seating.side_of(hand.partner)
-    if partner is not None and rules.partners == "fixed":
+    bidders = () if hand.bidder is None else (seating.side_of(hand.bidder),)
+    if hand.partner is None:
+        return bidders
+    partner = seating.side_of(hand.partner)
+    if not called:
         raise Refusal(Code.MALFORMED, "Partners are fixed in this game, so none can be called.")
-    if bidder is None:
-        return ()
-    return (bidder,) if partner is None or partner == bidder else (bidder, partner)
+    return (*bidders, partner) if bidders and partner not in bidders else bidders
+
+
+def _sides_in_play(seating: Seating, bidders: tuple[int, ...], called: bool) -> dict[str, int]:
+    """Each player's side. With called partners, 0 is the bidding side and 1 the defenders."""
+    sides = {name: seating.side_of(name) for name in seating.seats}
+    return {name: int(side not in bidders) for name, side in sides.items()} if called else sides
 
 
 def _check_bid(rules: Rules, hand: Played, in_the_hole: bool) -> None:
@@ -102,22 +112,9 @@ def _check_bid(rules: Rules, hand: Played, in_the_hole: bool) -> None:
         )
 
 
-def _settle_bid(
-    rules: Rules, bid: int | str, took: int, all_tricks: bool
-) -> tuple[int, bool, bool]:
-    """The bidder's change, whether the bid was made, and whether that decides the game."""
-    if isinstance(bid, int):
-        if took < bid:
-            return -bid, False, False
-        if rules.sweep == "plain":
-            return took, True, False
-        return took, True, (took if rules.sweep == "wins" else bid) == rules.top_bid
-    assert rules.moon is not None
-    made = took == rules.top_bid and (all_tricks or not rules.moon.all_tricks)
-    stake = rules.moon_stake(made=made, double=bid == "double_moon")
-    if made:
-        return stake, True, rules.moon.made == "win"
-    return -stake, False, rules.moon.failed == "lose"
+def _sweep_wins(rules: Rules, bid: int, took: int) -> bool:
+    sweep = rules.sweep
+    return sweep != "plain" and (took if sweep == "wins" else bid) == rules.top_bid
 
 
 def all_pass_rule(rules: Rules) -> str:

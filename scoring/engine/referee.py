@@ -49,6 +49,12 @@ class Ruling:
     tricks: tuple[Trick, ...]
     awards: tuple[Award, ...]
     game_counts: tuple[int, ...]
+    all_tricks: bool
+    """Whether the side that led first took every trick."""
+
+    def points(self) -> dict[str, int | None]:
+        """The awards, as a hand given as `points` has them."""
+        return {award.key: award.side for award in self.awards}
 
 
 def rule_on(
@@ -78,7 +84,8 @@ def rule_on(
     for won in played:
         counts[sides[won.winner]] += sum(game_count(card) for card in won.cards if card)
     awards = _award_points(rules, trumps, played, sides, counts)
-    return Ruling(trumps.suit, played, awards, tuple(counts))
+    all_tricks = all(sides[won.winner] == sides[leader] for won in played)
+    return Ruling(trumps.suit, played, awards, tuple(counts), all_tricks)
 
 
 def check_cards(rules: Rules, cards: Cards) -> None:

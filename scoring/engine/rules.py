@@ -3,58 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import Field, StrictBool, model_validator
 from pydantic_core import PydanticCustomError
 
-from scoring.engine.shapes import ONE_LINE, Value
+from scoring.engine.points import PointList
+from scoring.engine.shapes import Label, Value
 
 TRICKS = 6
 MOST_LINES = 500
-MOST_POINTS = 16
-
-POINT_LABELS = {
-    "high": "High",
-    "low": "Low",
-    "jack": "Jack",
-    "off_jack": "Off-jack",
-    "joker": "Joker",
-    "high_joker": "High joker",
-    "low_joker": "Low joker",
-    "ten": "Ten",
-    "three": "Three",
-    "five": "Five",
-    "nine": "Nine",
-    "off_ace": "Off-ace",
-    "off_three": "Off-three",
-    "off_five": "Off-five",
-    "game": "Game",
-    "gift": "Gift",
-    "turned_jack": "Turned jack",
-}
 
 Positive = Annotated[int, Field(strict=True, ge=1, le=10_000)]
-Label = Annotated[
-    str, StringConstraints(strict=True, min_length=1, max_length=30, pattern=ONE_LINE)
-]
-
-
-class Point(Value):
-    """One of the things a hand is played for."""
-
-    key: Annotated[str, StringConstraints(strict=True, pattern=r"^[a-z][a-z0-9_]{0,29}$")]
-    label: Label = ""
-    """What the table calls it. Left out, it is made from the key."""
-    value: Annotated[int, Field(strict=True, ge=1, le=25)] = 1
-    optional: StrictBool = False
-    """Whether a hand can pass with nobody scoring it."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _label_from_key(cls, data: Any) -> Any:
-        if isinstance(data, dict) and "label" not in data and isinstance(data.get("key"), str):
-            key = data["key"]
-            return {**data, "label": POINT_LABELS.get(key, key.replace("_", " ").capitalize())}
-        return data
 
 
 class Moon(Value):
@@ -73,7 +31,7 @@ class Moon(Value):
 class Rules(Value):
     """Every house rule of a game. Build one with `resolve_rules`."""
 
-    points: Annotated[tuple[Point, ...], Field(min_length=1, max_length=MOST_POINTS)]
+    points: PointList
     """In counting order."""
 
     min_bid: Positive | None = 2
@@ -110,7 +68,7 @@ class Rules(Value):
     @property
     def top_bid(self) -> int:
         """All the points that one hand can hold."""
-        return sum(point.value for point in self.points)
+        return self.points.total
 
     def moon_stake(self, *, made: bool, double: bool = False) -> int:
         """What a moon adds to the bidder's total, or takes from it."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from scoring.engine.refusals import Code, Refusal
 from scoring.engine.rules import Rules
@@ -24,15 +25,9 @@ class Seating:
     @classmethod
     def of(cls, rules: Rules, sides: Sequence[Sequence[str]]) -> "Seating":
         """Seat the sides, or refuse them with `bad_sides`."""
-        check_table(rules, [len(side) for side in sides])
-        seats = tuple(name for row in zip(*sides, strict=True) for name in row)
-        for name in seats:
-            _check_name(name)
-            if seats.count(name) > 1:
-                raise Refusal(
-                    Code.BAD_SIDES,
-                    f"{quoted(name)} is at the table twice. Add an initial to tell them apart.",
-                )
+        check_table(rules, list(map(len, sides)))
+        seats = tuple(chain.from_iterable(zip(*sides, strict=True)))
+        _check_names(seats)
         return cls(tuple(map(tuple, sides)), seats)
 
     def seat_of(self, name: str) -> int:
@@ -69,10 +64,17 @@ def check_table(rules: Rules, sizes: Sequence[int]) -> None:
     raise Refusal(Code.BAD_SIDES, problem)
 
 
-def _check_name(name: str) -> None:
-    if not name.strip():
-        raise Refusal(Code.BAD_SIDES, "Every player needs a name.")
-    if len(name) > _LONGEST_NAME:
-        raise Refusal(Code.BAD_SIDES, f"A name can have at most {_LONGEST_NAME} characters.")
-    if _UNPRINTABLE.search(name):
-        raise Refusal(Code.BAD_SIDES, f"{quoted(name)} has a character that cannot be printed.")
+def _check_names(names: tuple[str, ...]) -> None:
+    if not all(map(str.strip, names)):
+        problem = "Every player needs a name."
+    elif max(map(len, names)) > _LONGEST_NAME:
+        problem = f"A name can have at most {_LONGEST_NAME} characters."
+    elif _UNPRINTABLE.search("".join(names)):
+        name = next(filter(_UNPRINTABLE.search, names))
+        problem = f"{quoted(name)} has a character that cannot be printed."
+    elif len(set(names)) < len(names):
+        name = max(names, key=names.count)
+        problem = f"{quoted(name)} is at the table twice. Add an initial to tell them apart."
+    else:
+        return
+    raise Refusal(Code.BAD_SIDES, problem)

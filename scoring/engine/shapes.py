@@ -2,16 +2,18 @@
 
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
 from scoring.engine.refusals import Code, Refusal
 from scoring.engine.wording import listed, quoted
 
 LARGEST_NUMBER = 100_000
-ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
 
 Number = Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+Label = Annotated[
+    str, StringConstraints(strict=True, min_length=1, max_length=30, pattern=r"^[^\x00-\x1f\x7f]*$")
+]
 
 
 class Value(BaseModel):
@@ -47,9 +49,11 @@ _PROBLEMS = {
 def read(shape: type[V], data: object, code: Code) -> V:
     """Validate `data`, or refuse it with `code` and the first thing wrong with it."""
     try:
-        return shape.model_validate(data)
+        # `model_validate` without its wrapper, since this runs for every hand.
+        value: V = shape.__pydantic_validator__.validate_python(data)
     except ValidationError as error:
         raise Refusal(code, _explain(error.errors(include_url=False))) from None
+    return value
 
 
 def _explain(errors: list[ErrorDetails]) -> str:

@@ -11,7 +11,8 @@ from typing import Any
 
 from scoring.engine.cards import SUITS, pack
 from scoring.engine.lines import Line, Passed, Played, TimeCalled
-from scoring.engine.rules import Point, Rules
+from scoring.engine.points import Point
+from scoring.engine.rules import Rules
 from scoring.engine.scoreboard import Scoreboard
 
 _HANDS_IN_A_TIMED_GAME = 10
