@@ -29,6 +29,14 @@ class Receipt(StrEnum):
     TOO_MANY_HELD = "too_many_held"
 
 
+CONFLICTS = {
+    Receipt.HELD: "The sheet has changed or closed, so this line is kept for someone to settle.",
+    Receipt.DROPPED: "This line was held, and someone chose the sheet's version.",
+    Receipt.ID_REUSED: "A different line was already sent with this id.",
+    Receipt.TOO_MANY_HELD: "This line does not fit the sheet, and no more can be kept.",
+}
+
+
 class Choice(StrEnum):
     SHEET = "sheet"
     HELD = "held"
@@ -59,7 +67,7 @@ class Ledger:
 
     def __init__(self, blank: Sheet, records: Iterable[Record] = ()) -> None:
         self.records: list[Record] = []
-        self.sheet = blank
+        self.blank = self.sheet = blank
         self.last: UUID | None = None
         self.held: dict[UUID, Record] = {}
         self._settled: dict[UUID, Record] = {}
@@ -200,7 +208,7 @@ class Ledger:
             return
         final_id, slip = self.sheet.final
         by = next(iter(self.held.values())).by
-        trial = Ledger(self._sheet_after[None], self.records)
+        trial = Ledger(self.blank, self.records)
         trial.write(Undo(final_id), by)
         for record in self.held.values():
             trial._place_if_legal(record)

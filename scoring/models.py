@@ -46,6 +46,10 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
 
+    def get_scoring_url(self) -> str:
+        """The pad's address with the key in it, which is for scorers only."""
+        return f"{reverse('pad', args=[self.pk])}?key={self.key}"
+
     @property
     def side_names(self) -> list[str]:
         return [" & ".join(side) for side in self.sides]

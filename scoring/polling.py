@@ -29,7 +29,7 @@ def fragment(name: str, version: object, render: Callable[[], str]) -> Fragment:
     `version` is anything whose text changes whenever the fragment does. Read it before the rows
     that `render` shows: a newer page under an older tag mends itself, and the reverse does not.
     """
-    etag = _etag(name, version)
+    etag = etag_for(name, version)
     key = f"fragment:{_digest(name)}"
     kept: Fragment | None = cache.get(key)
     if kept is None or kept.etag != etag:
@@ -43,7 +43,7 @@ def fragment_response(
     request: HttpRequest, name: str, version: object, render: Callable[[], str]
 ) -> HttpResponse:
     """Answer a poll: 304 to a browser that has this version, and otherwise the fragment."""
-    etag = _etag(name, version)
+    etag = etag_for(name, version)
     response: HttpResponse
     if etag in request.headers.get("If-None-Match", ""):
         response = HttpResponseNotModified()
@@ -58,7 +58,7 @@ def fragment_response(
     return response
 
 
-def _etag(name: str, version: object) -> str:
+def etag_for(name: str, version: object) -> str:
     return f'W/"{settings.RELEASE}-{_digest(f"{name} {version}")}"'
 
 

@@ -1,5 +1,7 @@
 """Letting phones in to a game, and what they may then do."""
 
+from dataclasses import replace
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
@@ -29,7 +31,7 @@ class Visitor:
             self.access = host().access(game, actor, self.key)
         else:
             self.access = Access.MANAGE if is_key_of(game, self.key) else Access.NONE
-        self.label = str(scorer) if scorer and actor.user is None else actor.label
+        self.actor = replace(actor, label=str(scorer)) if scorer and not actor.user else actor
 
     def require(self, access: Access) -> None:
         if self.access < access:

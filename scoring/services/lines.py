@@ -23,13 +23,12 @@ def record_line(
     game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor
 ) -> Receipt:
     """Add a line's JSON to the game's sheet. Sending the same one again changes nothing."""
-    with _writing(game, by) as ledger:
-        visitor = Visitor(game, by)
+    with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.LATE)
         sent = read_line(line, ledger.sheet.start.seating)
         if isinstance(sent, Final) and sent.overrule:
             visitor.require(Access.MANAGE)
-        record = Record(line_id, after, sent, visitor.label)
+        record = Record(line_id, after, sent, visitor.actor.label)
         return ledger.offer(record, late=visitor.access is Access.LATE)
 
 
@@ -43,7 +42,7 @@ def record_final(
     overrule_note: str = "",
 ) -> None:
     """Type an organiser's slip over whatever the sheet has. The caller vouches for `by`."""
-    with _writing(game, by) as ledger:
+    with _writing(game, replace(by, trusted=True)) as (ledger, _):
         ledger.write_final(slip(totals, winner, time, overrule_note), by.label)
 
 
@@ -54,12 +53,11 @@ def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, 
 
 def settle_clash(game: Game, line_id: UUID, choice: Choice, *, by: Actor) -> None:
     """Settle the held line `line_id`, unless someone else just has."""
-    with _writing(game, by) as ledger:
-        visitor = Visitor(game, by)
+    with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.SCORE)
         clash = ledger.clash()
         if clash and clash.run[0].line_id == line_id and choice in clash.choices:
-            ledger.settle(clash, choice, visitor.label)
+            ledger.settle(clash, choice, visitor.actor.label)
 
 
 @transaction.atomic
@@ -75,15 +73,15 @@ def set_seating(game: Game, seating: Sequence[int], *, by: Actor) -> None:
 
 
 @contextmanager
-def _writing(game: Game, by: Actor) -> Iterator[Ledger]:
+def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
     """Lend out the game's ledger under lock, and save what was added to it."""
     with transaction.atomic():
         lock(game)
-        ledger = ledger_of(game)
+        ledger, visitor = ledger_of(game), Visitor(game, by)
         saved = len(ledger.records)
-        yield ledger
+        yield ledger, visitor
         if len(ledger.records) > saved:
-            added = Hand.objects.bulk_create(hands_for(game, ledger, saved))
+            Hand.objects.bulk_create(hands_for(game, ledger, saved))
             game.save(force_update=True)
             if game.hosted:
-                host().changed(game, replace(by, label=by.label if by.user else added[-1].by))
+                host().changed(game, visitor.actor)

@@ -1,0 +1,115 @@
+"""Starting a quick game, reading any game, and writing on its sheet."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import api_view, permission_classes
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pitchleague.plumbing.errors import ApiError
+from pitchleague.plumbing.links import public_link
+from scoring import services
+from scoring.api import serializers
+from scoring.api.serializers import GameSerializer
+from scoring.documents import game_json
+from scoring.engine import PRESETS, Refusal, resolve_rules
+from scoring.ledger import CONFLICTS, Choice, Receipt
+from scoring.views.access import actor_of, readable_game
+
+SCORING_KEY = OpenApiParameter(
+    "X-Scoring-Key", location="header", description="The game's key. An organiser needs none."
+)
+
+
+@extend_schema(
+    request=serializers.NewGameSerializer, responses={201: serializers.StartedGameSerializer}
+)
+@api_view(["POST"])
+@permission_classes([AllowAny])
+def games(request: Request) -> Response:
+    """Start a quick game. It needs no account."""
+    sent = _read(serializers.NewGameSerializer, request)
+    with _refusals():
+        rules = resolve_rules(sent["rules"], sent.get("options"))
+        name = PRESETS[sent["rules"]].title if isinstance(sent["rules"], str) else "House rules"
+        game = services.start_game(
+            rules, sent["sides"], rules_name=name, first_dealer=sent.get("first_dealer")
+        )
+    links = {
+        "key": game.key,
+        "pad_url": public_link(request, game.get_scoring_url()),
+        "url": public_link(request, game.get_absolute_url()),
+    }
+    return Response(game_json(game) | links, status=201)
+
+
+@extend_schema(responses=GameSerializer)
+@api_view(["GET"])
+@permission_classes([AllowAny])
+def game(request: Request, game_id: UUID) -> Response:
+    """A game's result so far, and its sheet."""
+    return Response(game_json(readable_game(request, game_id)))
+
+
+@extend_schema(
+    request=serializers.SentLineSerializer,
+    parameters=[SCORING_KEY],
+    responses={200: GameSerializer, 201: GameSerializer},
+)
+@api_view(["POST"])
+@permission_classes([AllowAny])
+def hands(request: Request, game_id: UUID) -> Response:
+    """Add a line: 201 when added, 200 when already there, 409 for a conflict, 400 if illegal."""
+    game, sent = readable_game(request, game_id), _read(serializers.SentLineSerializer, request)
+    with _refusals():
+        receipt = services.record_line(
+            game, sent["line"], line_id=sent["id"], after=sent["after"], by=actor_of(request)
+        )
+    if receipt in CONFLICTS:
+        raise ApiError(receipt.value, CONFLICTS[receipt], status=409, last=game.last)
+    return Response(game_json(game), status=201 if receipt is Receipt.ADDED else 200)
+
+
+@extend_schema(
+    request=serializers.SettlementSerializer, parameters=[SCORING_KEY], responses=GameSerializer
+)
+@api_view(["POST"])
+@permission_classes([AllowAny])
+def settle(request: Request, game_id: UUID) -> Response:
+    """Settle the game's `clash`. Settling it again changes nothing."""
+    game, sent = readable_game(request, game_id), _read(serializers.SettlementSerializer, request)
+    with _refusals():
+        services.settle_clash(game, sent["id"], Choice(sent["choice"]), by=actor_of(request))
+    return Response(game_json(game))
+
+
+@extend_schema(
+    request=serializers.SeatingSerializer, parameters=[SCORING_KEY], responses=GameSerializer
+)
+@api_view(["POST"])
+@permission_classes([AllowAny])
+def seating(request: Request, game_id: UUID) -> Response:
+    """Say who dealt first and how the deal passes."""
+    game, sent = readable_game(request, game_id), _read(serializers.SeatingSerializer, request)
+    with _refusals():
+        services.set_seating(game, sent["seating"], by=actor_of(request))
+    return Response(game_json(game))
+
+
+def _read(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    serializer = shape(data=request.data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise ApiError(refusal.code.value, refusal.message, hand=refusal.hand) from None

@@ -1,0 +1,94 @@
+"""Quick games: the forms that start and rename one, and the tally of its rematches."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from scoring.engine import PRESETS, Preset, Rules, resolve_rules
+from scoring.engine.rules import MOST_LINES
+from scoring.models import Game
+
+_BETWEEN_PARTNERS = re.compile(r"\s*(?:[&+/,]|\band\b)\s*")
+
+
+class QuickGameForm(forms.Form):
+    """Only the game has to be chosen."""
+
+    preset = forms.ChoiceField(label="Game", choices={key: p.title for key, p in PRESETS.items()})
+    players = forms.CharField(
+        label="Who is playing",
+        help_text="One side on each line, such as “Ann & Cal”. Leave it empty for Us and Them.",
+        widget=forms.Textarea(attrs={"rows": 4}),
+        max_length=2000,
+        required=False,
+    )
+    target = forms.IntegerField(
+        label="Play to",
+        help_text="Leave it empty for the game's usual target.",
+        min_value=1,
+        max_value=10_000,
+        required=False,
+    )
+    hands = forms.IntegerField(
+        label="Or stop after this many hands", min_value=1, max_value=MOST_LINES, required=False
+    )
+
+    @property
+    def game(self) -> Preset:
+        return PRESETS[self.cleaned_data["preset"]]
+
+    def rules(self) -> Rules:
+        """A number of hands with no target given ends the game by itself."""
+        usual, target, hands = self.game.rules, *map(self.cleaned_data.get, ("target", "hands"))
+        options: dict[str, Any] = {"target": target or usual.target, "hands": hands}
+        if hands and not target:
+            options["target"] = None
+            if moon := usual.moon:
+                stakes = {"made": moon.made, "failed": moon.failed}
+                fixed = {name: usual.target for name, stake in stakes.items() if stake == "target"}
+                options["moon"] = moon.model_copy(update=fixed)
+        return resolve_rules(usual, options)
+
+    def sides(self) -> list[list[str]]:
+        lines = [line.strip() for line in self.cleaned_data["players"].splitlines()]
+        if typed := [_BETWEEN_PARTNERS.split(line) for line in lines if line]:
+            return typed
+        if self.game.players_per_side == 1 and self.game.sides > 2:
+            return [[f"Player {number}"] for number in range(1, self.game.sides + 1)]
+        return [["Us"], ["Them"], ["Others"]][: self.game.sides]
+
+
+class NamesForm(forms.Form):
+    def __init__(self, game: Game, data: Any) -> None:
+        super().__init__(data)
+        self.game = game
+        for side, names in enumerate(game.sides):
+            for place, name in enumerate(names):
+                label = f"Side {side + 1}" + (f", player {place + 1}" if len(names) > 1 else "")
+                self.fields[f"name_{side}_{place}"] = forms.CharField(
+                    label=label, initial=name, max_length=100
+                )
+
+    def sides(self) -> list[list[str]]:
+        return [
+            [self.cleaned_data[f"name_{side}_{place}"] for place in range(len(names))]
+            for side, names in enumerate(self.game.sides)
+        ]
+
+
+def wins_before(game: Game) -> list[int] | None:
+    """Games won by each side earlier in a quick game's series. None if this is its first."""
+    if game.series in (None, game.pk):
+        return None
+    earlier = Game.objects.filter(series=game.series, created_at__lt=game.created_at)
+    results = list(earlier.values_list("winners", flat=True))
+    return [results.count([side]) for side in range(len(game.sides))]
+
+
+def tally(game: Game) -> list[tuple[str, int]]:
+    """Each side's name and the games it has won, up to and including this rematch."""
+    return [
+        (game.side_names[side], wins + (game.winners == [side]))
+        for side, wins in enumerate(wins_before(game) or [])
+    ]

@@ -1,0 +1,41 @@
+"""After the last hand: confirming the result, and moving on."""
+
+from django.db import transaction
+
+from scoring.actors import Actor
+from scoring.host import Access, host
+from scoring.models import Game
+from scoring.services.access import Visitor
+from scoring.services.games import rematch_of, start_rematch
+from scoring.services.locks import lock
+
+
+def next_step(game: Game, visitor: Visitor) -> str:
+    """The label of the button that leads on from this game, if there is anywhere to go."""
+    if visitor.access is Access.NONE:
+        return ""
+    if game.hosted:
+        return "Go to the next game" if host().has_next(game, visitor.key) else ""
+    if rematch_of(game):
+        return "Go to the rematch"
+    return "Rematch" if game.finished else ""
+
+
+def move_on(game: Game, visitor: Visitor) -> Game | None:
+    visitor.require(Access.LATE)
+    if game.hosted:
+        return host().next_game(game, visitor.key)
+    return start_rematch(game) if game.finished else rematch_of(game)
+
+
+@transaction.atomic
+def answer_result(game: Game, *, agreed: bool, version: int, by: Actor) -> bool:
+    """Confirm or dispute a hosted game's result. False if it has changed since it was shown."""
+    lock(game)
+    visitor = Visitor(game, by)
+    visitor.require(Access.LATE)
+    if game.version != version or not game.hosted:
+        return False
+    if visitor.access >= Access.SCORE:
+        host().confirm(game, visitor.actor, agreed=agreed)
+    return True

@@ -1,0 +1,60 @@
+"""Tells who a request is from, and exchanges a key for the phone's cookie."""
+
+import hashlib
+from dataclasses import replace
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.cache import add_never_cache_headers
+
+from pitchleague.accounts.models import User
+from scoring.actors import Actor
+from scoring.host import Access, Occasion, host
+from scoring.keys import new_key
+from scoring.models import Game
+from scoring.services.access import Visitor, admit
+
+# Set by the server, because iOS may wipe what a script stores after a week.
+PHONE_COOKIE = "phone"
+PHONE_COOKIE_SECONDS = 400 * 24 * 60 * 60
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    cookie, key = request.COOKIES.get(PHONE_COOKIE), request.headers.get("X-Scoring-Key", "")
+    actor = Actor.of(request.user) if isinstance(request.user, User) else Actor("An app")
+    return replace(actor, phone=_digest(cookie) if cookie else "", key=key)
+
+
+def readable_game(request: HttpRequest, game_id: UUID) -> Game:
+    """Anyone who has a quick game's id may read it. A hosted game is its host's to show."""
+    game = get_object_or_404(Game, pk=game_id)
+    hidden = game.hosted and not host().may_read(game, request)
+    if hidden and Visitor(game, actor_of(request)).access is Access.NONE:
+        raise Http404
+    return game
+
+
+def occasion_of(game: Game) -> Occasion:
+    return host().occasion(game) if game.hosted else Occasion()
+
+
+def enter(request: HttpRequest, game: Game, key: str) -> HttpResponse:
+    """Let this phone in with a key that has been checked, and open the pad."""
+    cookie = request.COOKIES.get(PHONE_COOKIE) or new_key()
+    admit(game, _digest(cookie), key)
+    response = redirect("pad", game.pk)
+    response.set_cookie(
+        PHONE_COOKIE,
+        cookie,
+        max_age=PHONE_COOKIE_SECONDS,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+    add_never_cache_headers(response)
+    return response
+
+
+def _digest(cookie: str) -> str:
+    return hashlib.sha256(cookie.encode()).hexdigest()

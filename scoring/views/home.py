@@ -1,0 +1,83 @@
+"""The home page, and starting, naming and sharing a quick game."""
+
+from uuid import UUID
+
+import segno
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from pitchleague.plumbing.links import public_link
+from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
+from scoring import services
+from scoring.engine import PRESETS, Refusal
+from scoring.host import Access
+from scoring.models import Game
+from scoring.quick import NamesForm, QuickGameForm, tally
+from scoring.services.access import Visitor, revoke_link
+from scoring.views.access import actor_of, enter, readable_game
+
+GAMES_LISTED = 8
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    phone = actor_of(request).phone
+    scored = Game.objects.filter(scorers__phone=phone).order_by("-created_at")
+    games = list(scored[:GAMES_LISTED]) if phone else []
+    latest = next((game for game in games if not game.hosted), None)
+    preset = next((k for k, p in PRESETS.items() if latest and p.title == latest.rules_name), None)
+    context = {
+        "form": QuickGameForm(initial={"preset": preset}),
+        "games": games,
+        "tally": tally(latest) if latest else [],
+    }
+    return render(request, "scoring/home.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@ANONYMOUS_WRITES.on_writes
+def new_game(request: HttpRequest) -> HttpResponse:
+    form = QuickGameForm(request.POST or None, initial={"preset": request.GET.get("preset")})
+    if form.is_valid():
+        try:
+            game = services.start_game(form.rules(), form.sides(), rules_name=form.game.title)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            return enter(request, game, game.key)
+    return render(request, "scoring/new_game.html", {"form": form})
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@ANONYMOUS_WRITES.on_writes
+def share(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """A quick game's names, and the link that lets a second phone in."""
+    game, actor = readable_game(request, game_id), actor_of(request)
+    if game.hosted:
+        raise Http404
+    Visitor(game, actor).require(Access.MANAGE)
+    if "revoke" in request.POST:
+        revoke_link(game, by=actor)
+        messages.success(request, "The old link no longer works, and only this phone can score.")
+        return redirect("game-share", game.pk)
+    form = NamesForm(game, request.POST or None)
+    if form.is_valid():
+        try:
+            services.rename_seats(game, form.sides())
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            return redirect("pad", game.pk)
+    link = public_link(request, game.get_scoring_url())
+    context = {
+        "game": game,
+        "form": form,
+        "link": link,
+        "code": segno.make(link).svg_data_uri(scale=5, light="#fff"),
+        "watch_link": public_link(request, game.get_absolute_url()),
+    }
+    return render(request, "scoring/share.html", context)

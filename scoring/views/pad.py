@@ -1,0 +1,88 @@
+"""The score pad's shell, what it polls, and the buttons at the end of a game."""
+
+from dataclasses import asdict
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST, require_safe
+
+from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
+from scoring.documents import game_json
+from scoring.models import Game
+from scoring.polling import etag_for
+from scoring.quick import wins_before
+from scoring.services.access import Visitor, is_key_of
+from scoring.services.endings import answer_result, move_on, next_step
+from scoring.views.access import actor_of, enter, occasion_of, readable_game
+from scoring.views.installing import pad_modules
+
+SHELL_SECONDS = 30 * 24 * 60 * 60
+
+
+@require_safe
+def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """With `?key=`, lets the phone in first."""
+    game = get_object_or_404(Game, pk=game_id)
+    if "key" in request.GET:
+        if not is_key_of(game, request.GET["key"]):
+            raise PermissionDenied("This link no longer works. Ask the scorer for a new one.")
+        return enter(request, game, game.key)
+    # The shell says nothing of the game or the visitor and reads no cookie. That lets the
+    # browser's cache reopen it with no signal, even on plain http where no service worker runs.
+    context = {"game_id": game_id, "modules": pad_modules(), "release": settings.RELEASE}
+    response = HttpResponse(render_to_string("scoring/pad.html", context))
+    patch_cache_control(response, private=True, max_age=SHELL_SECONDS)
+    return response
+
+
+@require_safe
+@ensure_csrf_cookie
+def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game = readable_game(request, game_id)
+    visitor = Visitor(game, actor_of(request))
+    around = {
+        "release": settings.RELEASE,
+        "version": game.version,
+        "hosted": game.hosted,
+        "access": visitor.access.name.lower(),
+        "me": visitor.actor.label,
+        "occasion": asdict(occasion_of(game)),
+        "next_step": next_step(game, visitor),
+        "wins_before": wins_before(game),
+    }
+    etag = etag_for(str(game.pk), around)
+    unchanged = request.headers.get("If-None-Match") == etag
+    response = HttpResponseNotModified() if unchanged else JsonResponse(game_json(game) | around)
+    response["ETag"] = etag
+    patch_cache_control(response, private=True, no_store=True)
+    return response
+
+
+@require_POST
+@ANONYMOUS_WRITES.on_writes
+def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game = readable_game(request, game_id)
+    visitor = Visitor(game, actor_of(request))
+    following = move_on(game, visitor)
+    if following is None or not visitor.key:
+        return redirect("pad", (following or game).pk)
+    return enter(request, following, visitor.key)
+
+
+@require_POST
+@ANONYMOUS_WRITES.on_writes
+def confirm(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game, shown = readable_game(request, game_id), request.POST.get("version", "")
+    version = int(shown) if shown.isdecimal() and len(shown) < 10 else -1
+    agreed = request.POST.get("answer") == "confirm"
+    if answer_result(game, agreed=agreed, version=version, by=actor_of(request)):
+        return redirect("pad", game.pk)
+    messages.warning(request, "The sheet has changed since you looked. Check it and answer again.")
+    return redirect("pad-form", game.pk)

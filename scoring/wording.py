@@ -1,0 +1,114 @@
+"""A game's lines and its ending, in the players' words."""
+
+from scoring.engine import Adjustment, Line, Passed, Played, Reason, Rules
+from scoring.engine.wording import counted, figure, listed
+from scoring.lines import Correction, Final, SentLine, Undo
+from scoring.sheets import Sheet
+
+SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+
+def signed(number: int) -> str:
+    return f"+{number}" if number > 0 else figure(number)
+
+
+def score_text(totals: tuple[int, ...]) -> str:
+    return " to ".join(map(figure, totals))
+
+
+def side_names(sheet: Sheet) -> list[str]:
+    return [" & ".join(side) for side in sheet.start.sides]
+
+
+def bid_name(rules: Rules, bid: int | str) -> str:
+    if isinstance(bid, int):
+        return str(bid)
+    return f"double {rules.moon_name}" if bid == "double_moon" else rules.moon_name
+
+
+def heading(line: Line, rules: Rules) -> str:
+    """What the line's row on the sheet begins with."""
+    if isinstance(line, Played):
+        if line.bid is None:
+            return "No bid" if rules.min_bid else "Played"
+        partner = f" with {line.partner}" if line.partner not in (None, line.bidder) else ""
+        return f"{line.bidder} bid {bid_name(rules, line.bid)}{partner}"
+    if isinstance(line, Adjustment):
+        return line.note or "Penalty"
+    return "All passed" if isinstance(line, Passed) else "Time called"
+
+
+def describe(line: SentLine, sheet: Sheet) -> str:
+    """The whole line. `sheet` is the one it was written for, or any later one."""
+    if isinstance(line, Final):
+        note = f" (accepted by the organiser: {line.overrule})" if line.overrule else ""
+        return f"Final score {score_text(line.final)}{note}"
+    if isinstance(line, Undo):
+        return f"Undo {line_name(sheet, line.target)}"
+    if isinstance(line, Correction):
+        return f"Correct {line_name(sheet, line.target)} to: {describe(line.line, sheet)}"
+    start = heading(line, sheet.start.rules)
+    if isinstance(line, Played):
+        trump = f" in {SUITS[line.trump]}" if line.trump else ""
+        tricks = " All six tricks." if line.all_tricks else ""
+        return f"{start}{trump}. {_points(line, sheet)}.{tricks}"
+    if isinstance(line, Adjustment):
+        changes = zip(side_names(sheet), line.adjust, strict=False)
+        return f"{start}: {', '.join(f'{name} {signed(n)}' for name, n in changes if n)}"
+    return start
+
+
+def line_name(sheet: Sheet, line_id: object) -> str:
+    """As in "hand 3". Passes and penalties are not hands, so they have no number."""
+    hands = 0
+    for candidate, line in sheet.lines:
+        hands += isinstance(line, Played)
+        if candidate == line_id:
+            played = isinstance(line, Played)
+            return f"hand {hands}" if played else f"“{heading(line, sheet.start.rules)}”"
+    return "the final score" if line_id in sheet.ids else "an earlier line"
+
+
+def verdict(sheet: Sheet) -> tuple[str, str] | None:
+    """Who won, and why."""
+    if (outcome := sheet.outcome) is None:
+        return None
+    names = side_names(sheet)
+    winners = listed(names[side] for side in outcome.winners)
+    who = f"Game to {winners}" if len(outcome.winners) == 1 else f"{winners} share the game"
+    if sheet.final:
+        return who, f"{describe(sheet.final[1], sheet)}."
+    if outcome.reason is Reason.TARGET:
+        return who, _why_out(sheet, outcome.winners)
+    return who, {
+        Reason.MOON: "Taking every point wins the game outright.",
+        Reason.BUST: "Going bust loses the game.",
+        Reason.TIME: "Time was called.",
+        Reason.HANDS: f"That is the end of {counted(sheet.board.hands_played, 'hand')}.",
+    }[outcome.reason]
+
+
+def _why_out(sheet: Sheet, winners: tuple[int, ...]) -> str:
+    rules = sheet.start.rules
+    target = rules.target or 0
+    if not any(total >= target for side, total in enumerate(sheet.totals) if side not in winners):
+        return f"First to {target}."
+    if rules.going_out == "count_in_order":
+        return f"First to {target}, counting the points in order."
+    if rules.going_out != "high_score" and winners[0] in sheet.rows[-1].bidders:
+        return f"More than one side reached {target}, and the bidder goes out first."
+    return f"The highest total at or past {target}."
+
+
+def _points(hand: Played, sheet: Sheet) -> str:
+    rules = sheet.start.rules
+    names = ["Bidders", "Defenders"] if rules.partners == "called" else side_names(sheet)
+    if hand.taken is not None:
+        return ", ".join(f"{name} took {n}" for name, n in zip(names, hand.taken, strict=False))
+    if hand.points is None:
+        return "Scored from the cards"
+    shares = (
+        (name, [point.label for point in rules.points if hand.points.get(point.key) == side])
+        for side, name in enumerate(names)
+    )
+    return "; ".join(f"{listed(labels)} to {name}" for name, labels in shares if labels)
