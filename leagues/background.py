@@ -24,10 +24,13 @@ logger = logging.getLogger(__name__)
 BROKER_REST_SECONDS = 10
 
 
-def queue_after_commit(task: "Task[Any, Any]", *ids: int | str) -> None:
-    """Run the task once this transaction has committed. The task must be safe to repeat."""
+def queue_after_commit(task: "Task[Any, Any]", *ids: int | str, wait: float = 0) -> None:
+    """Run the task once this transaction has committed. The task must be safe to repeat.
+
+    A server holds it for `wait` seconds first, so that a burst of changes runs it once.
+    """
     job = Job(task, ids)
-    transaction.on_commit(partial(_thread.add, job) if _thread.is_alive() else job.dispatch)
+    transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_alive() else job.dispatch)
 
 
 def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> None:
@@ -35,10 +38,6 @@ def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> Non
     for task, seconds in periodic:
         _thread.repeat(Job(task, ()), seconds)
     _thread.start()
-
-
-def thread_is_running() -> bool:
-    return _thread.is_alive()
 
 
 @dataclass(frozen=True)
@@ -83,10 +82,10 @@ class JobThread(threading.Thread):
         self._intervals: dict[Job, float] = {}
         self._stopping = False
 
-    def add(self, job: Job) -> None:
+    def add(self, job: Job, wait: float = 0) -> None:
         with self._changed:
-            now = time.monotonic()
-            self._due[job] = min(self._due.get(job, now), now)
+            due = time.monotonic() + wait
+            self._due[job] = min(self._due.get(job, due), due)
             self._changed.notify()
 
     def repeat(self, job: Job, seconds: float) -> None:

@@ -2,10 +2,33 @@
 
 import os
 import sys
+import textwrap
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from pitchleague import __version__
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
-    execute_from_command_line(sys.argv)
+    match sys.argv[1:]:
+        case [] | ["-h" | "--help"]:
+            print(_overview())
+        case ["--version" | "version"]:
+            print(__version__)
+        case _:
+            execute_from_command_line(sys.argv)
+
+
+def _overview() -> str:
+    """Our own commands, without the forty that Django and its add-ons bring."""
+    django.setup()
+    lines = ["usage: pitchleague COMMAND [--help]", ""]
+    for name, app in sorted(get_commands().items()):
+        if isinstance(app, str) and app.startswith(("pitchleague", "scoring", "leagues")):
+            summary = load_command_class(app, name).help.partition(". ")[0].removesuffix(".")
+            lines += textwrap.wrap(
+                summary, 80, initial_indent=f"  {name:<16}", subsequent_indent=" " * 18
+            )
+    return "\n".join([*lines, "", "`pitchleague help` lists Django's commands too."])

@@ -1,6 +1,7 @@
 """Django's settings. What an operator may change is in the environment: see docs/settings.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -125,7 +126,7 @@ CACHES = {
         "LOCATION": name,
         "OPTIONS": {"MAX_ENTRIES": entries},
     }
-    for name, entries in {"default": 300, "throttles": 20_000}.items()
+    for name, entries in {"default": 300, "throttles": 20_000, "health": 10}.items()
 }
 
 # Accounts
@@ -146,9 +147,13 @@ SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # A whole hall shares one address, so a lock-out is of one name at one address, and it ends.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8
-AXES_COOLOFF_TIME = 0.25
+AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_LOCKOUT_CALLABLE = "pitchleague.accounts.views.signing_in.locked_out"
 AXES_CLIENT_IP_CALLABLE = "pitchleague.plumbing.throttles.client_address"
 
 # Security
@@ -191,6 +196,13 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: nothing here needs remembering.
+# These expire, so that a worker that was away does not come back to a pile of them.
+_often = {"schedule": 10, "options": {"expires": 30}}
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "heartbeat": {"task": "pitchleague.tasks.heartbeat", **_often},
+    "keep house": {"task": "pitchleague.tasks.keep_house", "schedule": 60 * 60},
+}
 
 # Logs
 
@@ -240,5 +252,4 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

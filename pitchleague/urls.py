@@ -3,16 +3,19 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from pitchleague import failures
+from pitchleague import failures, health
 
+api_docs = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="api_docs.html")
 api_v1 = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path("docs/", api_docs, name="api-docs"),
     path("", include("scoring.api.urls")),
     path("", include("leagues.api.urls")),
 ]
 
 urlpatterns = [
+    path("healthz", health.healthz, name="healthz"),
+    path("account/", include("pitchleague.accounts.urls")),
     path("api/v1/", include(api_v1)),
     path("", include("scoring.urls")),
     path("", include("leagues.urls")),

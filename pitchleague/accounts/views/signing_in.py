@@ -1,0 +1,60 @@
+"""Signing up, in and out."""
+
+from typing import Any
+
+from django.contrib.auth.views import LoginView
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from pitchleague.accounts import signup
+from pitchleague.accounts.forms import SignInForm, SignUpForm
+from pitchleague.plumbing.errors import error_response
+from pitchleague.plumbing.throttles import RateLimit
+
+# Enough for a whole hall at once. Guesses at one account are stopped much sooner, by django-axes.
+SIGN_INS = RateLimit("sign-in", tries=300, seconds=60)
+SIGN_UPS = RateLimit("sign-up", tries=300, seconds=3600)
+
+
+@method_decorator(SIGN_INS.on_writes, name="dispatch")
+class SignInView(LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(may_sign_up=signup.may_sign_up(self.request), **kwargs)
+
+
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    message = "That was too many wrong passwords. Wait 15 minutes, or reset your password."
+    return error_response(request, 429, "throttled", message)
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not signup.may_sign_up(request):
+        message = "Accounts here are by invitation. Ask a club's owner for a link."
+        return error_response(request, 403, "permission_denied", message)
+    return _sign_up_page(request, heading="Make an account")
+
+
+def first_organiser(request: HttpRequest, key: str) -> HttpResponse:
+    if not signup.is_first_organiser_key(key):
+        raise Http404
+    return _sign_up_page(request, heading="Make the first account")
+
+
+@sensitive_post_parameters("password")
+@never_cache
+@SIGN_UPS.on_writes
+def _sign_up_page(request: HttpRequest, heading: str) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/sign_up.html", {"form": form, "heading": heading})
+    signup.sign_up(request, **form.cleaned_data)
+    onward = request.GET.get("next", "")
+    is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+    return redirect(onward if is_ours else "/")

@@ -1,0 +1,81 @@
+import io
+from argparse import ArgumentParser
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+from pitchleague import network, server
+from pitchleague.accounts.signup import first_organiser_path
+from pitchleague.plumbing.commands import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Run the site. On an empty database, print a link that makes the first account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
+        parser.add_argument(
+            "--lan", action="store_true", help="open the site to this network, and show a QR code"
+        )
+        parser.add_argument(
+            "--workers", type=int, default=1, help="web processes; more than 1 needs PostgreSQL"
+        )
+
+    def handle(
+        self, *args: Any, host: str | None, port: int, lan: bool, workers: int, **options: Any
+    ) -> None:
+        if not 1 <= port <= 65535:
+            raise CommandError("--port must be from 1 to 65535.")
+        if workers < 1 or (workers > 1 and connection.vendor == "sqlite"):
+            raise CommandError("--workers must be 1, or more when DATABASE_URL is a PostgreSQL.")
+        host = host or (network.EVERY_INTERFACE if lan else "127.0.0.1")
+        try:
+            address = network.free_address(host, port)
+        except OSError as error:
+            raise CommandError(
+                f"Cannot listen on {host}, port {port}: {error.strerror}. "
+                "Stop what is using it, or choose another with --host or --port."
+            ) from error
+
+        url = settings.PUBLIC_URL or network.http_url(
+            self._lan_address() if address.is_unspecified else str(address), port
+        )
+        self._announce(url, to_the_hall=lan)
+        needs_url = not (settings.PUBLIC_URL or host in settings.ALLOWED_HOSTS)
+        server.run(str(address), port, workers=workers, lan_url=url if needs_url else None)
+
+    def _lan_address(self) -> str:
+        addresses = network.lan_addresses()
+        if not addresses:
+            raise CommandError("This computer is on no network. Join the hall's wifi first.")
+        if others := ", ".join(addresses[1:]):
+            self.stdout.write(
+                f"If phones cannot connect, start again with --host and one of: {others}"
+            )
+        return addresses[0]
+
+    def _announce(self, url: str, *, to_the_hall: bool) -> None:
+        if to_the_hall:
+            self._show_qr_code(f"{url}/")
+            if last := network.remember_hall_url(url):
+                self.stderr.write(
+                    f"The address has changed from {last}. Table cards printed for it will not "
+                    "work, and phones cannot send the hands that they still hold for it. "
+                    "Get that address back, or print the cards again."
+                )
+        self.stdout.write(f"Pitchleague is at {url}/ (Ctrl-C stops it)")
+        if path := first_organiser_path():
+            self.stdout.write(f"Make the first account at {url}{path}")
+        self.stdout.flush()
+
+    def _show_qr_code(self, url: str) -> None:
+        code, drawing = segno.make_qr(url), io.StringIO()
+        code.terminal(drawing, compact=True)
+        try:
+            self.stdout.write(drawing.getvalue())
+        except UnicodeEncodeError:
+            code.terminal()  # A console with no block characters gets the larger, coloured form.

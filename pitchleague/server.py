@@ -1,0 +1,80 @@
+"""Runs the site on Granian."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from functools import partial
+from importlib import import_module
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from django.utils.module_loading import import_string
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from leagues import background
+
+# Granian counts open connections against its backpressure, and every polling phone holds one.
+MOST_CONNECTIONS = 2048
+THREADS = 4
+
+
+def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
+    """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set."""
+    _allow_open_files(2 * MOST_CONNECTIONS)
+    connections.close_all()  # A connection must not cross the fork.
+    server = Granian(
+        "pitchleague",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=workers,
+        blocking_threads=THREADS,
+        backlog=MOST_CONNECTIONS,
+        backpressure=MOST_CONNECTIONS,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.error,
+        log_dictconfig={**settings.LOGGING, "loggers": {}},
+    )
+    server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
+
+
+def _start_worker(lan_url: str | None) -> WSGIHandler:
+    """Runs in each serving process, after the fork."""
+    application: WSGIHandler = import_string(settings.WSGI_APPLICATION)
+    if lan_url:
+        # Known only now. A laptop answers to any of its names, and its links use this one.
+        settings.PUBLIC_URL = lan_url
+        settings.ALLOWED_HOSTS = ["*"]
+    import_module(settings.ROOT_URLCONF)  # Or the first visitor would wait for every import.
+
+    schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
+    background.start_thread(
+        [(import_string(entry["task"]), entry["schedule"]) for entry in schedule.values()]
+    )
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    return application
+
+
+def _end_with_parent() -> None:
+    """A process orphaned by `kill -9` would otherwise hold the port against a restart."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _allow_open_files(count: int) -> None:
+    """The usual limit, 1,024 on Linux and 256 on macOS, is less than a hall of phones."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

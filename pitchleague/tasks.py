@@ -1,0 +1,18 @@
+"""The site's own periodic tasks. The schedule is in the settings."""
+
+from celery import shared_task
+from django.core.management import call_command
+
+from pitchleague import health
+from pitchleague.plumbing.copies import copy_database_daily
+
+
+@shared_task
+def heartbeat() -> None:
+    health.record_heartbeat()
+
+
+@shared_task
+def keep_house() -> None:
+    call_command("clearsessions")
+    copy_database_daily()

@@ -1,0 +1,36 @@
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.db import connection
+
+from pitchleague.plumbing.copies import KEPT, copy_database_daily
+
+
+@pytest.fixture
+def copies(settings, tmp_path, transactional_db):
+    settings.DATA_DIR = tmp_path
+    (tmp_path / "copies").mkdir()
+    return tmp_path / "copies"
+
+
+def test_sqlite_is_copied_once_a_day_and_old_copies_go(copies, make_user):
+    for day in range(1, KEPT + 1):
+        old = copies / f"daily-2001-01-0{day}-000000.sqlite3"
+        old.touch()
+        os.utime(old, (0, 0))
+    before = sorted(copies.iterdir())
+    make_user("Ann")
+
+    copy_database_daily()
+    make_user("Bea")
+    copy_database_daily()
+
+    *kept, newest = sorted(copies.iterdir())
+    if connection.vendor != "sqlite":
+        assert [*kept, newest] == before
+        return
+    assert kept == before[1:]
+    with closing(sqlite3.connect(newest)) as copy:
+        assert copy.execute("SELECT name FROM accounts_user").fetchall() == [("Ann",)]

@@ -1,0 +1,82 @@
+"""What `serve` says and refuses. tests/services/ runs the real server."""
+
+import io
+import socket
+
+import ifaddr
+import pytest
+from django.core.management import CommandError, call_command
+
+from pitchleague import network, server
+from pitchleague.accounts.signup import first_organiser_path
+from tests.services.processes import free_port
+
+
+@pytest.fixture
+def serve(db, settings, tmp_path, monkeypatch):
+    """Runs the command on a pretend network, up to the point of listening."""
+    settings.DATA_DIR = tmp_path
+    port = free_port()
+
+    def run(*arguments, **adapters):
+        found = [
+            ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in adapters.items()
+        ]
+        started = {}
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+        monkeypatch.setattr(
+            server, "run", lambda host, _, **rest: started.update(host=host, **rest)
+        )
+        out, err = io.StringIO(), io.StringIO()
+        call_command("serve", "--port", port, *arguments, stdout=out, stderr=err)
+        return out.getvalue(), err.getvalue(), started
+
+    run.port = port
+    return run
+
+
+def test_by_default_only_this_computer_can_connect(serve):
+    out, _, started = serve()
+
+    assert started == {"host": "127.0.0.1", "workers": 1, "lan_url": None}
+    assert f"http://127.0.0.1:{serve.port}{first_organiser_path()}" in out
+
+
+def test_the_first_organisers_link_is_not_printed_again(serve, make_user):
+    make_user("Ann")
+
+    assert "first account" not in serve()[0]
+
+
+def test_the_hall_gets_the_wifi_address_as_a_qr_code(serve):
+    out, err, started = serve("--lan", lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.5")
+
+    assert started["host"] == network.EVERY_INTERFACE
+    assert started["lan_url"] == f"http://192.168.1.5:{serve.port}"
+    assert "▄▄▄▄▄" in out
+    assert "one of: 172.17.0.1" in out
+    assert err == ""
+
+
+def test_a_changed_address_is_warned_of(serve):
+    serve("--lan", wlan0="192.168.1.5")
+
+    assert serve("--lan", wlan0="192.168.1.5")[1] == ""
+    assert "changed from http://192.168.1.5" in serve("--lan", wlan0="192.168.1.6")[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["--lan"], "no network"), (["--port", "70000"], "65535"), (["--workers", "0"], "--workers")],
+)
+def test_what_cannot_work_is_refused(serve, arguments, message):
+    with pytest.raises(CommandError, match=message):
+        serve(*arguments, lo="127.0.0.1")
+
+
+def test_a_port_is_never_shared_with_another_server(serve):
+    with (
+        socket.create_server(("127.0.0.1", serve.port), reuse_port=True),
+        pytest.raises(CommandError, match="already in use"),
+    ):
+        serve()
