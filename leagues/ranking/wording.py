@@ -1,10 +1,11 @@
 """The ranking in players' words: the names of its rules, and why a tie fell as it did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from leagues.ranking.settings import Measure, TieBreak
 from leagues.ranking.standings import Row
 from leagues.ranking.tiebreaks import TieStep
+from scoring.engine.wording import listed
 
 MEASURES = {
     Measure.WINS: "wins",
@@ -31,11 +32,6 @@ def figure(value: float, *, signed: bool = False) -> str:
     if digits == "0":
         return digits
     return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
-
-
-def listed(names: Sequence[str]) -> str:
-    """Ann, Bea and Cal."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def explain_tie(row: Row, measure: Measure, names: Mapping[int, str]) -> str:

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F
 
+from leagues.background import queue_after_commit
 from leagues.models import Club, Competition
+from leagues.tasks import refresh_standings
 
 
 @contextmanager
@@ -45,6 +47,7 @@ def mark_changed(competition_id: int) -> None:
     Competition.objects.filter(pk=competition_id).update(
         version=F("version") + 1, live_version=F("live_version") + 1
     )
+    queue_after_commit(refresh_standings, competition_id)
 
 
 def mark_hand_played(competition_id: int) -> None:

@@ -1,0 +1,18 @@
+"""Celery's tasks. Each takes ids, and is safe to run twice, late or not at all."""
+
+from celery import shared_task
+
+from leagues.background import queue_after_commit
+from leagues.services.standings import competitions_behind, refresh_snapshots
+
+
+@shared_task
+def refresh_standings(competition_id: int) -> None:
+    refresh_snapshots(competition_id)
+
+
+@shared_task
+def sweep() -> None:
+    """Queue whatever is behind, such as the work that was lost while Redis was down."""
+    for competition_id in competitions_behind():
+        queue_after_commit(refresh_standings, competition_id)

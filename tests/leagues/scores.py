@@ -1,0 +1,18 @@
+"""Short ways to put results on the board."""
+
+from leagues.services.results import enter_score
+from tests.cast import DESK, meeting
+
+
+def beat(competition, winner, loser, score=(11, 7)):
+    """The first match between two entries goes to the one named first."""
+    match = meeting(competition, winner, loser)
+    in_order = match.sides.first().name == winner
+    enter_score(match, score if in_order else score[::-1], by=DESK)
+    return match
+
+
+def play_round(stage, number, score=(11, 7)):
+    """Every match of the round goes to the side listed first."""
+    for match in stage.matches.filter(round__number=number, status="ready"):
+        enter_score(match, score, by=DESK)
