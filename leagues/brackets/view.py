@@ -1,0 +1,223 @@
+"""A bracket in words: what every page, picture and file says about each match."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from leagues.formats.advancing import Meeting, Progress, State, advance
+from leagues.formats.elimination import (
+    FINAL,
+    SECOND_FINAL,
+    Loser,
+    Plan,
+    Section,
+    Seed,
+    Source,
+    Spot,
+    Winner,
+    drops_to,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class GameScore:
+    totals: tuple[int, ...]
+    winner: int | None = None
+    """The side that won, which need not have the higher total. None while it is being played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """What has happened at the table, which the bracket itself does not know."""
+
+    best_of: int = 1
+    table: int | None = None
+    games: tuple[GameScore, ...] = ()
+    absent: tuple[int, ...] = ()
+    """The sides that forfeited."""
+    pending: str = ""
+    """Why a finished match has not moved its winner on."""
+
+    def score(self, side: int) -> int | None:
+        """Points in a single game, and games won in a longer match."""
+        if not self.games:
+            return None
+        if self.best_of == 1:
+            return self.games[-1].totals[side]
+        return sum(game.winner == side for game in self.games)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    entrant: int | None = None
+    name: str = ""
+    seed: int | None = None
+    placeholder: str = ""
+    """What to show while there is no name: "Loser of match 12", or "Bye"."""
+    score: str = ""
+    won: bool = False
+    out: bool = False
+    had_bye: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    spot: Spot
+    number: int
+    round_title: str
+    state: State
+    play: Play
+    rows: tuple[Row, ...]
+    origins: tuple[Source, ...]
+    winner_to: int | None
+    loser_to: int | None
+
+    @property
+    def live(self) -> bool:
+        return self.state is State.READY and bool(self.play.table or self.play.games)
+
+    @property
+    def status(self) -> str:
+        if self.state is State.WALKOVER:
+            return "Walkover"
+        if self.state is State.READY:
+            at_table = f"Table {self.play.table}" if self.play.table else ""
+            return self.play.pending or at_table or ("Playing" if self.play.games else "Up next")
+        if self.state is State.WAITING and self.spot == SECOND_FINAL:
+            return "If needed"
+        return f"Best of {self.play.best_of}" if self.play.best_of > 1 else ""
+
+
+@dataclass(frozen=True, slots=True)
+class BracketRound:
+    section: Section
+    title: str
+    boxes: tuple[Box, ...]
+    byes: tuple[Row, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    place: int
+    entrant: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Bracket:
+    title: str
+    progress: Progress
+    names: Mapping[int, str]
+    plays: Mapping[int, Play] = field(default_factory=dict)
+    """By match number."""
+
+    @property
+    def plan(self) -> Plan:
+        return self.progress.plan
+
+    @property
+    def kind(self) -> str:
+        return "Double elimination" if self.plan.shape.double else "Single elimination"
+
+    @property
+    def champion(self) -> str:
+        champion = self.progress.champion
+        return "" if champion is None else self.names[champion]
+
+    @property
+    def placings(self) -> list[Placing]:
+        places = self.progress.places()
+        return [Placing(place, entrant, self.names[entrant]) for entrant, place in places.items()]
+
+    @cached_property
+    def boxes(self) -> dict[Spot, Box]:
+        """The matches that are really played, in order of play."""
+        return {box.spot: box for box in _boxes(self)}
+
+    @cached_property
+    def rounds(self) -> list[BracketRound]:
+        grouped = [tuple(run) for _, run in groupby(self.boxes.values(), lambda box: box.spot[:2])]
+        byes = [row for box in self.boxes.values() for row in box.rows if row.had_bye]
+        by_seed = tuple(sorted(byes, key=lambda row: row.seed or 0))
+        return [
+            BracketRound(boxes[0].spot.section, boxes[0].round_title, boxes, () if at else by_seed)
+            for at, boxes in enumerate(grouped)
+        ]
+
+    def blank(self) -> "Bracket":
+        """The same bracket with no names and no results, to be filled in by pen."""
+        seeded = self.progress.seeded
+        lengths = {number: Play(play.best_of) for number, play in self.plays.items()}
+        fresh = advance(self.plan, seeded, {})
+        return Bracket(self.title, fresh, dict.fromkeys(seeded, ""), lengths)
+
+
+def round_titles(plan: Plan) -> dict[tuple[Section, int], str]:
+    """A title for each round that has a match to play, in order of play."""
+    shape = plan.shape
+    played = list(dict.fromkeys(match.spot[:2] for match in plan.numbered.values()))
+
+    def title(section: Section, round_: int) -> str:
+        if section is Section.THIRD_PLACE:
+            return "Third place"
+        if section is Section.FINALS:
+            return "Final" if round_ == FINAL.round else "Second final"
+        nth = sum(1 for other in played if other[0] is section and other[1] <= round_)
+        if not shape.double:
+            named = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
+            return named.get(shape.depth - round_, f"Round {nth}")
+        last = shape.depth if section is Section.WINNERS else drops_to(shape.depth)
+        return f"{section.title()}’ " + ("final" if round_ == last else f"round {nth}")
+
+    return {key: title(*key) for key in played}
+
+
+def _boxes(bracket: Bracket) -> Iterator[Box]:
+    meetings = bracket.progress.numbered
+    titles = round_titles(bracket.plan)
+    seeds = {entrant: seed for seed, entrant in enumerate(bracket.progress.seeded, start=1)}
+    leads_to = {
+        origin: number
+        for number, meeting in meetings.items()
+        for origin in meeting.planned.origins
+        if meeting.planned.spot != SECOND_FINAL
+    }
+    for number, meeting in meetings.items():
+        spot, play = meeting.planned.spot, bracket.plays.get(number, Play())
+        yield Box(
+            spot=spot,
+            number=number,
+            round_title=titles[spot[:2]],
+            state=meeting.state,
+            play=play,
+            rows=tuple(_row(bracket, meeting, side, play, seeds) for side in (0, 1)),
+            origins=meeting.planned.origins,
+            winner_to=leads_to.get(Winner(spot)),
+            loser_to=leads_to.get(Loser(spot)),
+        )
+
+
+def _row(bracket: Bracket, meeting: Meeting, side: int, play: Play, seeds: dict[int, int]) -> Row:
+    slot, origin = meeting.slots[side], meeting.planned.origins[side]
+    if slot.entrant is None:
+        return Row(placeholder="Bye" if slot.bye else _describe(origin, bracket.plan))
+    points = play.score(side)
+    score = "" if points is None else str(points).replace("-", "−")
+    won = slot.present and meeting.winner == slot
+    return Row(
+        entrant=slot.entrant,
+        name=bracket.names[slot.entrant],
+        seed=seeds[slot.entrant],
+        score="left" if slot.bye else "forfeit" if side in play.absent else score,
+        won=won,
+        out=slot.bye or (meeting.state is State.DECIDED and not won),
+        had_bye=isinstance(origin, Seed) and origin != meeting.planned.sources[side],
+    )
+
+
+def _describe(origin: Source, plan: Plan) -> str:
+    if isinstance(origin, Seed):
+        return f"Seed {origin.number}"
+    who = "Winner" if isinstance(origin, Winner) else "Loser"
+    return f"{who} of match {plan.matches[origin.of].number}"

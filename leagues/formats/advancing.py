@@ -1,0 +1,194 @@
+"""Where a knockout stands, worked out afresh from its seeds, results and withdrawals."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from leagues.formats.elimination import (
+    FINAL,
+    SECOND_FINAL,
+    Plan,
+    PlannedMatch,
+    Section,
+    Seed,
+    Shape,
+    Source,
+    Spot,
+    Winner,
+    drops_to,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """It names both sides, and counts only while the bracket brings those two together."""
+
+    entrants: tuple[int, ...]
+    winner: int | None
+    """None when both were absent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One side of a match. Someone who has withdrawn keeps a slot, but it counts as a bye."""
+
+    entrant: int | None = None
+    bye: bool = False
+
+    @property
+    def present(self) -> bool:
+        return self.entrant is not None and not self.bye
+
+
+UNDECIDED = Slot()
+BYE = Slot(bye=True)
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    READY = "ready"
+    DECIDED = "decided"
+    WALKOVER = "walkover"
+
+
+@dataclass(frozen=True, slots=True)
+class Meeting:
+    planned: PlannedMatch
+    slots: tuple[Slot, Slot]
+    state: State
+    winner: Slot = UNDECIDED
+    loser: Slot = UNDECIDED
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return tuple(slot.entrant for slot in self.slots if slot.entrant is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    plan: Plan
+    seeded: tuple[int, ...]
+    meetings: Mapping[Spot, Meeting]
+    """In order of play. The second final is left out once it cannot be needed."""
+
+    @property
+    def numbered(self) -> dict[int, Meeting]:
+        return {number: each for each in self.meetings.values() if (number := each.planned.number)}
+
+    @property
+    def ready(self) -> list[int]:
+        return [number for number, each in self.numbered.items() if each.state is State.READY]
+
+    @property
+    def finished(self) -> bool:
+        return all(each.state in {State.DECIDED, State.WALKOVER} for each in self.meetings.values())
+
+    @property
+    def champion(self) -> int | None:
+        winner = next(reversed(self.meetings.values())).winner
+        return winner.entrant if winner.present else None
+
+    def displaced(self, played: Mapping[int, tuple[int, ...]]) -> list[int]:
+        """Of these matches, each with who played in it, those that are no longer between them."""
+        meetings = self.numbered
+        return sorted(
+            number
+            for number, entrants in played.items()
+            if number not in meetings or meetings[number].entrants != entrants
+        )
+
+    def places(self) -> dict[int, int]:
+        """Each entrant's final place, best first. Those who go out in one round share a place."""
+        if not self.finished:
+            return {}
+        reached = {
+            slot.entrant: (
+                _height(spot, self.plan.shape),
+                meeting.winner == slot,
+                # Those who did not turn up come behind those who lost in the same round.
+                slot.present and meeting.winner != BYE,
+            )
+            for spot, meeting in self.meetings.items()
+            for slot in meeting.slots
+            if slot.entrant is not None
+        }
+        ranked = sorted(self.seeded, key=reached.__getitem__, reverse=True)
+        first_to_reach: dict[tuple[int, bool, bool], int] = {}
+        # If nobody turned up to win, nobody is first.
+        for place, entrant in enumerate(ranked, start=2 if self.champion is None else 1):
+            first_to_reach.setdefault(reached[entrant], place)
+        return {entrant: first_to_reach[reached[entrant]] for entrant in ranked}
+
+
+def advance(
+    plan: Plan,
+    seeded: Sequence[int],
+    results: Mapping[int, Result],
+    withdrawn: Collection[int] = (),
+) -> Progress:
+    """Carry everyone as far as the results take them. `seeded` lists the top seed first."""
+    last_played = {
+        entrant: number for number in sorted(results) for entrant in results[number].entrants
+    }
+    meetings: dict[Spot, Meeting] = {}
+
+    def slot(source: Source) -> Slot:
+        if isinstance(source, Seed):
+            found = Slot(seeded[source.number - 1]) if source.number <= len(seeded) else BYE
+        else:
+            feeder = meetings[source.of]
+            found = feeder.winner if isinstance(source, Winner) else feeder.loser
+        return Slot(found.entrant, bye=True) if found.entrant in withdrawn else found
+
+    for spot, planned in plan.matches.items():
+        if spot == SECOND_FINAL and not _may_need_second(meetings[FINAL]):
+            break
+        one, other = map(slot, planned.sources)
+        result = results.get(planned.number) if planned.number else None
+        if result and result.entrants == (one.entrant, other.entrant):
+            meetings[spot] = _decided(planned, result)
+        else:
+            meetings[spot] = _unplayed(planned, one, other, last_played)
+    return Progress(plan, tuple(seeded), meetings)
+
+
+def _decided(planned: PlannedMatch, result: Result) -> Meeting:
+    one, other = map(Slot, result.entrants)
+    if result.winner is None:
+        return Meeting(planned, (one, other), State.DECIDED, BYE, BYE)
+    winner, loser = (one, other) if result.winner == one.entrant else (other, one)
+    return Meeting(planned, (one, other), State.DECIDED, winner, loser)
+
+
+def _unplayed(
+    planned: PlannedMatch, one: Slot, other: Slot, last_played: Mapping[int, int]
+) -> Meeting:
+    if not (one.bye or other.bye):
+        state = State.READY if one.present and other.present else State.WAITING
+        return Meeting(planned, (one, other), state)
+
+    # Of two who have both withdrawn, one may have gone through here and played on before
+    # leaving. Sending on whoever played last keeps those later results standing.
+    def claim(slot: Slot) -> tuple[bool, int]:
+        return not slot.bye, -1 if slot.entrant is None else last_played.get(slot.entrant, 0)
+
+    winner, loser = (one, other) if claim(one) >= claim(other) else (other, one)
+    state = State.WAITING if winner == UNDECIDED else State.WALKOVER
+    return Meeting(planned, (one, other), state, winner, loser)
+
+
+def _may_need_second(final: Meeting) -> bool:
+    if final.state is State.DECIDED:
+        return final.winner == final.slots[1]
+    return not any(slot.bye for slot in final.slots)
+
+
+def _height(spot: Spot, shape: Shape) -> int:
+    """How far someone has come whose last match is here."""
+    if spot.section is Section.FINALS:
+        return drops_to(shape.depth) + spot.round
+    if spot.section is Section.LOSERS:
+        return spot.round
+    if spot.section is Section.THIRD_PLACE:
+        return 2 * shape.depth - 1
+    return drops_to(spot.round) if shape.double else 2 * spot.round

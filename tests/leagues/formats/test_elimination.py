@@ -1,0 +1,50 @@
+from random import Random
+from statistics import mean
+
+import pytest
+
+from leagues.formats.draw import CannotDraw
+from leagues.formats.elimination import Loser, Seed, Shape, Winner, plan_bracket
+from tests.leagues.knockouts import Knockout, rematches_before_the_final
+
+
+def test_eight_are_seeded_in_the_standard_order():
+    knockout = Knockout(8)
+
+    assert [knockout.sides(number) for number in (1, 2, 3, 4)] == [(1, 8), (4, 5), (2, 7), (3, 6)]
+
+
+def test_of_six_the_top_two_have_the_byes():
+    knockout = Knockout(6)
+
+    assert [knockout.sides(number) for number in knockout.progress.ready] == [(4, 5), (3, 6)]
+    assert [knockout.sides(number) for number in (3, 4)] == [(1, None), (2, None)]
+
+
+@pytest.mark.parametrize("entrants", [2, 3, 5, 13, 64, 1000, 1024])
+def test_everyone_starts_once_and_every_match_is_fed_by_earlier_ones(entrants):
+    plan = plan_bracket(Shape(entrants, double=True))
+    origins = [(origin, match) for match in plan.numbered.values() for origin in match.origins]
+
+    assert list(plan.numbered) == list(range(1, 2 * entrants))
+    assert len({origin for origin, _ in origins}) == len(origins)
+    assert sum(isinstance(origin, Seed) for origin, _ in origins) == entrants
+    assert all(
+        plan.matches[origin.of].number < match.number
+        for origin, match in origins
+        if isinstance(origin, Winner | Loser)
+    )
+
+
+@pytest.mark.parametrize("entrants", [0, 1, 1025])
+def test_a_field_out_of_range_is_refused(entrants):
+    with pytest.raises(CannotDraw, match="holds 2 to 1,024"):
+        plan_bracket(Shape(entrants))
+
+
+@pytest.mark.parametrize("entrants", [16, 32, 64])
+def test_crossing_the_drops_keeps_rematches_under_one_a_tournament(entrants):
+    coin = Random(entrants).choice
+    events = (Knockout(entrants, double=True).play(coin) for _ in range(100))
+
+    assert mean(map(rematches_before_the_final, events)) < 0.95
