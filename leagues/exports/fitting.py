@@ -8,6 +8,9 @@ from dataclasses import dataclass
 Measure = Callable[[str], float]
 """The width of a text set at size 1."""
 
+LAST_SQUEEZE = 0.75
+"""How much further a name on two lines shrinks, rather than lose its end."""
+
 
 @dataclass(frozen=True, slots=True)
 class Fitted:
@@ -23,8 +26,11 @@ def fit(
     natural = measure(text)
     if natural * smallest <= width:
         return Fitted((text,), min(size, width / natural) if natural else size)
-    lines = _halves(text, width / smallest, measure) if wrap else (text,)
-    return Fitted(tuple(_cut(line, width / smallest, measure) for line in lines), smallest)
+    if not wrap:
+        return Fitted((_cut(text, width / smallest, measure),), smallest)
+    lines = _halves(text, measure)
+    size = max(min(smallest, width / max(map(measure, lines))), smallest * LAST_SQUEEZE)
+    return Fitted(tuple(_cut(line, width / size, measure) for line in lines), size)
 
 
 def one_line(text: str) -> str:
@@ -33,21 +39,19 @@ def one_line(text: str) -> str:
     return "".join(c for c in composed if unicodedata.category(c) not in {"Cc", "Cs", "Cn"})
 
 
-def _halves(text: str, width: float, measure: Measure) -> tuple[str, ...]:
+def _halves(text: str, measure: Measure) -> tuple[str, str]:
     first, ampersand, second = text.partition(" & ")
     if ampersand:
         # Each partner keeps a line, so that a cut never loses one of them.
         return first, f"& {second}"
-    breaks = [at for at, letter in enumerate(text) if letter == " " and measure(text[:at]) <= width]
-    at = breaks[-1] if breaks else _letters_within(text, width, measure)
+    breaks = [at for at, letter in enumerate(text) if letter == " "] or [len(text) // 2]
+    at = min(breaks, key=lambda at: max(measure(text[:at]), measure(text[at:])))
     return text[:at], text[at:].lstrip()
 
 
 def _cut(text: str, width: float, measure: Measure) -> str:
-    if measure(text) <= width:
+    if round(measure(text) - width, 6) <= 0:
         return text
-    return text[: _letters_within(text, width - measure("…"), measure)].rstrip() + "…"
-
-
-def _letters_within(text: str, width: float, measure: Measure) -> int:
-    return bisect_right(range(1, len(text) + 1), width, key=lambda count: measure(text[:count]))
+    counts = range(1, len(text) + 1)
+    kept = bisect_right(counts, width - measure("…"), key=lambda count: measure(text[:count]))
+    return text[:kept].rstrip() + "…"

@@ -11,9 +11,9 @@ from leagues.exports.fitting import Fitted, fit
         ("Ann & Calvin", False, Fitted(("Ann & Calvin",), 8)),
         ("Annabelle & Calvin", False, Fitted(("Annabelle &…",), 8)),
         ("Annabelle & Calvin", True, Fitted(("Annabelle", "& Calvin"), 8)),
-        ("Annabelle Featherstone & Cal", True, Fitted(("Annabelle F…", "& Cal"), 8)),
+        ("Annabelle Featherstone & Cal", True, Fitted(("Annabelle Feath…", "& Cal"), 6)),
         ("The Old Mill Moonshooters", True, Fitted(("The Old Mill", "Moonshooters"), 8)),
-        ("x" * 30, True, Fitted(("x" * 12, "x" * 11 + "…"), 8)),
+        ("x" * 30, True, Fitted(("x" * 15, "x" * 15), 6.4)),
         ("Zoe\u0308\x00\n Li", False, Fitted(("Zoë Li",), 10)),
     ],
 )
