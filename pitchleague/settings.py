@@ -201,6 +201,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # In memory: nothing here needs
 _often = {"schedule": 10, "options": {"expires": 30}}
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "heartbeat": {"task": "pitchleague.tasks.heartbeat", **_often},
+    "sweep": {"task": "leagues.tasks.sweep", **_often},
     "keep house": {"task": "pitchleague.tasks.keep_house", "schedule": 60 * 60},
 }
 
