@@ -1,0 +1,49 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run test test-postgres drills check bench constraints
+
+run: $(VENV)/.product
+	$(BIN)/pitchleague demo $(ARGS)
+
+test: $(VENV)/.tools node_modules/.tools
+	$(BIN)/pytest -n auto -m "not drill" $(ARGS)
+
+test-postgres: $(VENV)/.tools node_modules/.tools
+	$(BIN)/python -m tests.on_postgres -n auto -m "not drill" $(ARGS)
+
+drills: $(VENV)/.tools node_modules/.tools
+	$(BIN)/pytest -m drill $(ARGS)
+
+check: $(VENV)/.tools node_modules/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/django-admin check --settings tests.settings --pythonpath . --fail-level WARNING
+	$(BIN)/django-admin makemigrations --settings tests.settings --pythonpath . --check --dry-run
+	npx --no biome check --error-on-warnings
+
+bench: $(VENV)/.tools node_modules/.tools
+	$(BIN)/python -m tests.benchmarks
+
+constraints: $(VENV)/.tools
+	$(BIN)/uv pip compile --quiet --universal --extra dev --no-header --no-annotate $(ARGS) \
+		pyproject.toml --output-file constraints.txt
+
+$(VENV)/.product: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make PYTHON=python3.12")'
+	@echo "Installing Pitchleague in $(VENV), which takes a minute or two."
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.tools: $(VENV)/.product
+	$(INSTALL) --editable ".[dev]"
+	@touch $@
+
+# Without Node.js this does nothing, and the tests that need it are skipped.
+node_modules/.tools: package.json
+	@if command -v npm >/dev/null; then npm install --no-audit --no-fund --no-package-lock && touch $@; fi
