@@ -28,6 +28,11 @@ class Template:
     ranking: RankingSettings = field(default_factory=RankingSettings)
     then_a_knockout: bool = False
 
+    @property
+    def has_schedule(self) -> bool:
+        """Whether the whole season is drawn in advance, on dates."""
+        return self.formats == (Format.ROUND_ROBIN,)
+
     def fit(self, rules: Rules, *, length: int | None = None, moon: int | None = None) -> Rules:
         """The rules as this kind of competition plays them.
 

@@ -81,7 +81,7 @@ class Invitation(models.Model):
         return f"Invitation to {self.club}"
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('invitation')}?key={self.key}"
+        return reverse("invitation", args=[self.key])
 
 
 class HouseRules(models.Model):

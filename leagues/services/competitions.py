@@ -13,6 +13,7 @@ from leagues.rosters import Roster
 from leagues.services.changes import changing, changing_club, lock_club
 from leagues.services.entries import add_entries
 from leagues.services.log import log
+from leagues.services.schedule import Plan
 from leagues.services.slugs import CLUB_PAGES, choose_slug
 from leagues.services.stages import check_games
 from scoring.actors import Actor
@@ -41,6 +42,8 @@ class Answers:
     length: int | None = None
     moon: int | None = None
     games: int = 1
+    # With one, the schedule is drawn as soon as there are two to play.
+    schedule: Plan | None = None
 
 
 @transaction.atomic
@@ -69,8 +72,14 @@ def create_competition(
         "tables_per_match": 2 if kind == Competition.EntryKind.TEAM else 1,
     }
     ranking = template.ranking.model_dump(mode="json")
+    options = {"schedule": answers.schedule.model_dump(mode="json")} if answers.schedule else {}
     competition.stages.create(
-        number=1, name=template.stage_name, format=stage_format, ranking=ranking, **played
+        number=1,
+        name=template.stage_name,
+        format=stage_format,
+        ranking=ranking,
+        options=options,
+        **played,
     )
     if template.then_a_knockout:
         knockout = Stage.Format.SINGLE_ELIMINATION

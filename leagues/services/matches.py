@@ -9,6 +9,8 @@ from scoring.services import start_game
 
 State = MatchSide.State
 
+_UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
+
 
 def games_of(match: Match) -> list[MatchGame]:
     return list(match.games.filter(detached=False).select_related("game"))
@@ -28,20 +30,27 @@ def start_games(match: Match) -> list[MatchGame]:
 
     Games are made only when wanted, so that they get the rules and substitutes of the night.
     """
-    if match.status not in {Match.Status.READY, Match.Status.PLAYING}:
+    if match.status not in _UNDER_WAY:
         return []
-    links, current = games_of(match), []
-    level = all(link.game.finished for link in links) and (
-        len(links) >= games_wanted(match) * match.stage.tables_per_match
-    )
-    for board in range(match.stage.tables_per_match):
+    links = games_of(match)
+    links += [add_game(match, board, number) for board, number in boards_to_start(match, links)]
+    unfinished = {link.board: link for link in reversed(links) if not link.game.finished}
+    return [unfinished[board] for board in sorted(unfinished)]
+
+
+def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int]]:
+    """Each of the match's tables that is ready for another game, with that game's number."""
+    if match.status not in _UNDER_WAY:
+        return []
+    boards, wanted = match.stage.tables_per_match, games_wanted(match)
+    level = len(links) >= wanted * boards and all(link.game.finished for link in links)
+    due = []
+    for board in range(boards):
         here = [link for link in links if link.board == board]
-        if unfinished := [link for link in here if not link.game.finished]:
-            current.append(unfinished[0])
-        elif len(here) < games_wanted(match) or (level and board == 0):
-            number = max((link.number for link in here), default=0) + 1
-            current.append(add_game(match, board, number))
-    return current
+        idle = all(link.game.finished for link in here)
+        if idle and (len(here) < wanted or (level and board == 0)):
+            due.append((board, max((link.number for link in here), default=0) + 1))
+    return due
 
 
 def add_game(match: Match, board: int, number: int) -> MatchGame:

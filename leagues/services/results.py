@@ -73,18 +73,19 @@ def enter_score(
     *,
     by: Actor,
     link: MatchGame | None = None,
+    board: int | None = None,
     winner: int | None = None,
     time: bool = False,
     overrule_note: str = "",
 ) -> MatchGame:
-    """An organiser's typed score for the next game, or in place of the game `link`.
+    """An organiser's typed score for the next game (at `board`), or in place of the game `link`.
 
     It comes from the desk, so it needs no confirming.
     """
     with changing_match(match):
         if not is_playable(match):
             raise Problem(f"{match} has a side missing, so it has no score. Reset it first.")
-        link = link or next(iter(start_games(match)), None)
+        link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
         if link is None:
             raise Problem(f"{match} is already over. Choose the game to correct.")
         record_final(

@@ -86,7 +86,7 @@ def follow_field(stage: Stage, *, by: Actor) -> None:
         dates += _further_dates(plan, [*used, *dates], len(draws) - len(dates))
         publish_rounds(stage, list(zip(draws, dates, strict=False)))
     discard_empty_nights(stage.competition)
-    log(stage.competition, by, "Drew the rounds still to come again.")
+    log(stage.competition, by, f"Drew the {len(draws)} rounds to come.")
 
 
 def _further_dates(plan: Plan, so_far: list[date], rounds: int) -> list[date]:
