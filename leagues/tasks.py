@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from leagues.background import queue_after_commit
+from leagues.services.ratings import BURST_SECONDS, catch_up, clubs_behind
 from leagues.services.standings import competitions_behind, refresh_snapshots
 
 
@@ -12,7 +13,14 @@ def refresh_standings(competition_id: int) -> None:
 
 
 @shared_task
+def recompute_ratings(club_id: int) -> None:
+    catch_up(club_id)
+
+
+@shared_task
 def sweep() -> None:
     """Queue whatever is behind, such as the work that was lost while Redis was down."""
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings, competition_id)
+    for club_id in clubs_behind():
+        queue_after_commit(recompute_ratings, club_id, wait=BURST_SECONDS)

@@ -6,6 +6,7 @@ from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
 from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
 from leagues.models.players import Partnership, Player
+from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
 from leagues.models.stages import Stage, StageEntry
 from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
 
@@ -16,6 +17,7 @@ __all__ = [
     "Club",
     "Competition",
     "Entry",
+    "GameSummary",
     "HouseRules",
     "Invitation",
     "Match",
@@ -24,9 +26,11 @@ __all__ = [
     "Membership",
     "Mention",
     "Night",
+    "NightRatings",
     "NightTotal",
     "Partnership",
     "Player",
+    "RatingsSnapshot",
     "RosterPlace",
     "Round",
     "Seat",

@@ -11,7 +11,8 @@ from django.db.models import F
 
 from leagues.background import queue_after_commit
 from leagues.models import Club, Competition
-from leagues.tasks import refresh_standings
+from leagues.services.ratings import BURST_SECONDS
+from leagues.tasks import recompute_ratings, refresh_standings
 
 
 @contextmanager
@@ -58,3 +59,4 @@ def mark_hand_played(competition_id: int) -> None:
 def mark_results_changed(club_id: int) -> None:
     """For a change that can move a rating or a statistic."""
     Club.objects.filter(pk=club_id).update(results_version=F("results_version") + 1)
+    queue_after_commit(recompute_ratings, club_id, wait=BURST_SECONDS)

@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import isnan, sqrt
+from math import isnan, prod, sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
 from leagues.ranking.ratings.games import Side
 
@@ -27,25 +28,35 @@ class Rating:
 
     @property
     def value(self) -> int:
-        return _shown(self.skill)
+        return shown(self.skill)
 
     @property
     def low(self) -> int | None:
         """The bottom of the 90% interval."""
-        return None if self.deviation is None else _shown(self.skill - _Z_90 * self.deviation)
+        return None if self.deviation is None else shown(self.skill - _Z_90 * self.deviation)
 
     @property
     def high(self) -> int | None:
         """The top of the 90% interval."""
-        return None if self.deviation is None else _shown(self.skill + _Z_90 * self.deviation)
+        return None if self.deviation is None else shown(self.skill + _Z_90 * self.deviation)
 
     @property
     def provisional(self) -> bool:
         return self.games < PROVISIONAL_BELOW
 
 
-def _shown(skill: float) -> int:
+def shown(skill: float) -> int:
     return round(AVERAGE_RATING + POINTS_PER_SKILL * skill)
+
+
+def chance_of(gap: float, hands: float, variance: float = 0) -> float:
+    """Of winning, for a side thought to be stronger by `gap`, with that much doubt about it."""
+    return NormalDist().cdf(gap / sqrt(1 / hands + variance))
+
+
+class Move(NamedTuple):
+    rating: Rating
+    change: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +79,16 @@ class NightSkills:
             return None
         deviation = self.deviations[at]
         return Rating(self.skills[at], None if isnan(deviation) else deviation, self.games[at])
+
+    def moves_since(self, previous: "NightSkills | None" = None) -> dict[int, Move]:
+        """For everyone who has played since. A newcomer starts from average."""
+        moves = {}
+        for player in self.players:
+            before = (previous and previous.rating(player)) or Rating(0, None, 0)
+            after = self.rating(player)
+            if after and after.games > before.games:
+                moves[player] = Move(after, after.value - before.value)
+        return moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,12 +130,34 @@ class Forecast:
 
     def chance(self, first: Side, second: Side, *, hands: float) -> float:
         """The chance that `first` beats `second` in a game that typically lasts `hands`."""
+        gap = self.strength(first) - self.strength(second)
+        return chance_of(gap, hands, self._variance(first, second))
+
+    def chances(self, sides: Sequence[Side], *, hands: float) -> list[float]:
+        """Each side's chance of finishing on top."""
+        if len(sides) == 2:
+            first = self.chance(sides[0], sides[1], hands=hands)
+            return [first, 1 - first]
+        # Half of a margin's noise is each side's. Average over how well the side might play.
+        forms = [
+            NormalDist(self.strength(side), sqrt(0.5 / hands + self._variance(side, ())))
+            for side in sides
+        ]
+        tops = [
+            sum(
+                prod(other.cdf(played) for other in forms if other is not form)
+                for played in form.quantiles(100)
+            )
+            for form in forms
+        ]
+        return [top / sum(tops) for top in tops]
+
+    def _variance(self, first: Side, second: Side) -> float:
+        """Of the gap in strength between two sides."""
         signed = [(player, 1) for player in first] + [(player, -1) for player in second]
         known = [(at, sign) for p, sign in signed if (at := self.night.position(p)) is not None]
-        variance = (len(signed) - len(known)) * self.prior**2
-        variance += sum(a * b * self._covariance(i, j) for i, a in known for j, b in known)
-        gap = self.strength(first) - self.strength(second)
-        return NormalDist().cdf(gap / sqrt(1 / hands + variance))
+        newcomers = (len(signed) - len(known)) * self.prior**2
+        return newcomers + sum(a * b * self._covariance(i, j) for i, a in known for j, b in known)
 
     def _covariance(self, i: int, j: int) -> float:
         if self.covariance:

@@ -9,7 +9,7 @@ from scipy.linalg import helmert
 
 from leagues.ranking.ratings import solver
 from leagues.ranking.ratings.games import RatedGame, Scale
-from leagues.ranking.ratings.skills import Forecast, History, Rating
+from leagues.ranking.ratings.skills import Forecast, History, NightSkills, Rating
 from leagues.ranking.ratings.solver import rate
 
 ANN, BEA, CAL, DOV, EVE = 10, 20, 30, 40, 5
@@ -164,3 +164,13 @@ def test_a_large_club_gets_the_same_ratings_and_intervals_on_the_latest_night_on
     ]
     assert not large.covariance
     assert chances[0] == pytest.approx(chances[1], abs=0.001)
+
+
+def test_chances_at_a_cutthroat_table_match_games_drawn_at_random():
+    night = NightSkills(FRIDAY, (ANN, BEA, CAL), (0.2, 0.0, -0.1), (0.03,) * 3, (50,) * 3)
+    noise = sqrt(0.5 / 6 + 0.03**2)
+    tops = np.random.default_rng(0).normal(night.skills, noise, (100_000, 3)).argmax(axis=1)
+
+    chances = Forecast(night, (), 0.04).chances([(ANN,), (BEA,), (CAL,)], hands=6)
+
+    assert chances == pytest.approx(np.bincount(tops) / len(tops), abs=0.01)
