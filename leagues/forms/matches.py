@@ -1,0 +1,54 @@
+"""Forms for one match's result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from leagues.models import MatchSide
+
+
+class ScoreForm(forms.Form):
+    """The final score of one game."""
+
+    def __init__(self, data: Any, *, sides: Sequence[str], prefix: str, **extra: Any) -> None:
+        super().__init__(data, prefix=prefix, **extra)
+        self.columns = [f"total_{number}" for number in range(len(sides))]
+        for column, name in zip(self.columns, sides, strict=True):
+            self.fields[column] = forms.IntegerField(
+                label=name, min_value=-100_000, max_value=100_000
+            )
+        self.fields["winner"] = forms.TypedChoiceField(
+            label="Who won",
+            choices=[("", "The highest score"), *enumerate(sides)],
+            coerce=int,
+            empty_value=None,
+            required=False,
+        )
+        self.fields["time"] = forms.BooleanField(label="Time was called", required=False)
+        self.fields["overrule_note"] = forms.CharField(
+            label="To accept a score that the rules cannot reach, say why",
+            max_length=200,
+            required=False,
+        )
+
+    def total_fields(self) -> list[forms.BoundField]:
+        return [self[column] for column in self.columns]
+
+    def score(self) -> dict[str, Any]:
+        """As `enter_score` takes it."""
+        given = self.cleaned_data
+        rest = {name: given[name] for name in ("winner", "time", "overrule_note")}
+        return {"totals": [given[column] for column in self.columns], **rest}
+
+
+class ForfeitForm(forms.Form):
+    def __init__(self, data: Any, *, sides: Sequence[MatchSide]) -> None:
+        super().__init__(data)
+        self.fields["positions"] = forms.TypedMultipleChoiceField(
+            label="Who did not play",
+            choices=[(side.position, side.name) for side in sides],
+            coerce=int,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Tick the side that forfeits, or both."},
+        )

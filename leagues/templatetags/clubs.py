@@ -1,0 +1,19 @@
+"""Lets the home page, which belongs to `scoring`, list clubs without importing them."""
+
+from django import template
+from django.template import RequestContext
+
+from leagues.models import Club
+
+register = template.Library()
+
+_MOST_LISTED = 30
+
+
+@register.simple_tag(takes_context=True)
+def clubs_at_hand(context: RequestContext) -> dict[str, list[Club]]:
+    user = context.request.user
+    mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
+    public = Club.objects.filter(visibility=Club.Visibility.PUBLIC)
+    others = public.exclude(pk__in=[club.pk for club in mine]).order_by("-results_version", "name")
+    return {"mine": mine, "others": list(others[:_MOST_LISTED])}

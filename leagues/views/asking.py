@@ -1,0 +1,52 @@
+"""The two shapes that most of an organiser's actions take: a short form, or "are you sure?"."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from leagues.models import Club, Competition
+from leagues.problems import REFUSALS
+from pitchleague.accounts.models import User
+from scoring.actors import Actor
+
+
+def actor(request: HttpRequest) -> Actor:
+    assert isinstance(request.user, User)
+    return Actor.of(request.user)
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a service's refusal on the form, so that nothing typed is lost."""
+    try:
+        yield
+    except REFUSALS as refusal:
+        form.add_error(None, str(refusal))
+
+
+def ask(
+    request: HttpRequest,
+    scope: Club | Competition,
+    question: str,
+    *,
+    verb: str,
+    back: str,
+    detail: str = "",
+    form: BaseForm | None = None,
+    danger: bool = False,
+) -> HttpResponse:
+    kind = "club" if isinstance(scope, Club) else "competition"
+    context = {
+        kind: scope,
+        "layout": f"leagues/{kind}_desk.html",
+        "question": question,
+        "detail": detail,
+        "form": form,
+        "verb": verb,
+        "back": back,
+        "harmless": not danger,
+    }
+    return render(request, "confirm.html", context)

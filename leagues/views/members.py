@@ -1,0 +1,108 @@
+"""The club's list of players, and an organiser's changes to it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from leagues.access import club_page, organiser_page, owner_page, role_in
+from leagues.forms.clubs import AddPlayersForm, MergeForm, PlayerForm
+from leagues.models import Club, Membership
+from leagues.services.identities import erase_player, merge_players
+from leagues.services.players import add_to_club, remove_player, update_player
+from leagues.views.asking import actor, ask, refusals_on
+
+
+@club_page
+def directory(request: HttpRequest, club: Club) -> HttpResponse:
+    return render(request, "leagues/setup/directory.html", _everyone(club))
+
+
+@organiser_page
+def manage(request: HttpRequest, club: Club) -> HttpResponse:
+    form = AddPlayersForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            before = club.players.count()
+            listed = add_to_club(club, form.cleaned_data["names"], by=actor(request))
+            new = club.players.count() - before
+            known = f" {len(listed) - new} already in the club." if new < len(listed) else ""
+            messages.success(request, f"Added {new} player{pluralize(new)}.{known}")
+            return redirect("club-manage", club.slug)
+    return render(request, "leagues/setup/members.html", {**_everyone(club), "form": form})
+
+
+@organiser_page
+def edit(request: HttpRequest, club: Club, player: int) -> HttpResponse:
+    found = get_object_or_404(club.players, pk=player)
+    form = PlayerForm(request.POST or None, initial=vars(found))
+    if form.is_valid():
+        with refusals_on(form):
+            update_player(found, by=actor(request), **form.cleaned_data)
+            messages.success(request, f"Saved {found}.")
+            return redirect("club-manage", club.slug)
+    context = {
+        "club": club,
+        "player": found,
+        "form": form,
+        "unused": not (found.roster_places.exists() or found.seats.exists()),
+        "owns": role_in(club, request) == Membership.Role.OWNER,
+    }
+    return render(request, "leagues/setup/member.html", context)
+
+
+@organiser_page
+def merge(request: HttpRequest, club: Club, player: int) -> HttpResponse:
+    found = get_object_or_404(club.players, pk=player)
+    form = MergeForm(request.POST or None, duplicate=found)
+    if form.is_valid():
+        with refusals_on(form):
+            merge_players(found, into=form.cleaned_data["into"], by=actor(request))
+            messages.success(request, f"Merged {found} into {form.cleaned_data['into']}.")
+            return redirect("club-manage", club.slug)
+    return ask(
+        request,
+        club,
+        f"Merge {found}",
+        detail=f"Every result of {found} moves to the player you choose. It cannot be undone.",
+        form=form,
+        verb="Merge",
+        back=reverse("edit-player", args=[club.slug, player]),
+        danger=True,
+    )
+
+
+@organiser_page
+def remove(request: HttpRequest, club: Club, player: int) -> HttpResponse:
+    found = get_object_or_404(club.players, pk=player)
+    if request.method == "POST":
+        remove_player(found, by=actor(request))
+        messages.success(request, f"Removed {found}.")
+        return redirect("club-manage", club.slug)
+    back = reverse("edit-player", args=[club.slug, player])
+    return ask(request, club, f"Remove {found}?", verb="Remove", back=back, danger=True)
+
+
+@owner_page
+def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
+    found = get_object_or_404(club.players, pk=player)
+    if request.method == "POST":
+        erase_player(found, by=actor(request))
+        messages.success(request, f"Erased. The results now belong to “{found}”.")
+        return redirect("club-manage", club.slug)
+    return ask(
+        request,
+        club,
+        f"Erase {found}?",
+        detail="Their name, email and phone number are removed from every page, score sheet and "
+        "the log. Their results stay, under “Former player”. It cannot be undone.",
+        verb="Erase",
+        back=reverse("edit-player", args=[club.slug, player]),
+        danger=True,
+    )
+
+
+def _everyone(club: Club) -> dict[str, object]:
+    pairs = club.partnerships.select_related("first", "second").order_by("first__name")
+    return {"club": club, "players": club.players.order_by("retired", "name"), "pairs": pairs}

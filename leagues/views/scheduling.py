@@ -1,0 +1,88 @@
+"""The organiser's schedule: drawing a round robin, and moving its dates."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import date as show_date
+from django.urls import reverse
+
+from leagues.access import organiser_page
+from leagues.forms.competitions import MoveForm, ScheduleForm
+from leagues.models import Competition, Round, Stage
+from leagues.services import dates
+from leagues.services.listings import list_matches
+from leagues.services.rounds import first_unplayed_round
+from leagues.services.schedule import Plan, make_schedule, plan_of
+from leagues.services.stages import current_stage
+from leagues.views.asking import actor, ask, refusals_on
+
+
+@organiser_page
+def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = current_stage(competition)
+    form = ScheduleForm(request.POST or None, initial=_plan_so_far(stage))
+    if form.is_valid():
+        with refusals_on(form):
+            make_schedule(stage, Plan(**form.cleaned_data), by=actor(request))
+            messages.success(request, "The schedule is drawn, and players can see it.")
+            return redirect(_page(competition))
+    matches = sorted(list_matches(stage.matches.all()), key=lambda m: (m.round or 0, m.number))
+    context = {
+        "competition": competition,
+        "stage": stage,
+        "matches": matches,
+        "first_unplayed": first_unplayed_round(stage),
+        "form": form if stage.format == Stage.Format.ROUND_ROBIN else None,
+    }
+    return render(request, "leagues/setup/schedule.html", context)
+
+
+@organiser_page
+def move_round(
+    request: HttpRequest, competition: Competition, stage: int, round: int
+) -> HttpResponse:
+    found = _round(competition, stage, round)
+    form = MoveForm(request.POST or None, initial={"day": found.night.date})
+    if form.is_valid():
+        with refusals_on(form):
+            dates.move_round(found, form.cleaned_data["day"], by=actor(request))
+            return redirect(_page(competition))
+    return ask(
+        request, competition, f"Move {found}", form=form, verb="Move", back=_page(competition)
+    )
+
+
+@organiser_page
+def skip_night(
+    request: HttpRequest, competition: Competition, stage: int, round: int
+) -> HttpResponse:
+    found = _round(competition, stage, round)
+    if request.method == "POST":
+        dates.skip_night(found.night, by=actor(request))
+        return redirect(_page(competition))
+    return ask(
+        request,
+        competition,
+        f"Call off {show_date(found.night.date, 'l j F')}?",
+        detail="Its rounds and all later ones move back a night, so the season ends a week later.",
+        verb="Call it off",
+        back=_page(competition),
+    )
+
+
+def _round(competition: Competition, stage: int, number: int) -> Round:
+    return get_object_or_404(
+        Round, stage__competition=competition, stage__number=stage, number=number
+    )
+
+
+def _plan_so_far(stage: Stage) -> dict[str, object]:
+    """The stored plan, carried on from the first round that has not begun."""
+    upcoming = stage.rounds.filter(number__gte=first_unplayed_round(stage)).first()
+    first_night = upcoming.night.date if upcoming else stage.competition.club.today()
+    plan = plan_of(stage) or Plan(first_night=first_night)
+    return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}
+
+
+def _page(competition: Competition) -> str:
+    return reverse("manage-schedule", args=competition.address)
