@@ -17,7 +17,7 @@ def lan_addresses() -> list[str]:
     found = []
     for adapter in ifaddr.get_adapters():
         is_virtual = any(word in adapter.nice_name.lower() for word in VIRTUAL)
-        for address in (ipaddress.ip_address(each.ip) for each in adapter.ips if each.is_IPv4):
+        for address in (ipaddress.IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4):
             if not (address.is_loopback or address.is_link_local):
                 found.append((is_virtual, not address.is_private, str(address)))
     return [address for *_, address in sorted(found)]

@@ -8,7 +8,6 @@ from functools import partial
 from importlib import import_module
 
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.utils.module_loading import import_string
 from granian import Granian
@@ -16,10 +15,12 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from leagues import background
+from pitchleague.buffering import BufferedApplication
 
 # Granian counts open connections against its backpressure, and every polling phone holds one.
 MOST_CONNECTIONS = 2048
-THREADS = 4
+DJANGO_THREADS = 4
+MOST_WAITING_THREADS = 256
 
 
 def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
@@ -33,7 +34,7 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         workers=workers,
-        blocking_threads=THREADS,
+        blocking_threads=MOST_WAITING_THREADS,
         backlog=MOST_CONNECTIONS,
         backpressure=MOST_CONNECTIONS,
         respawn_failed_workers=True,
@@ -44,9 +45,9 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
     server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
 
 
-def _start_worker(lan_url: str | None) -> WSGIHandler:
+def _start_worker(lan_url: str | None) -> BufferedApplication:
     """Runs in each serving process, after the fork."""
-    application: WSGIHandler = import_string(settings.WSGI_APPLICATION)
+    application = import_string(settings.WSGI_APPLICATION)
     if lan_url:
         # Known only now. A laptop answers to any of its names, and its links use this one.
         settings.PUBLIC_URL = lan_url
@@ -58,7 +59,7 @@ def _start_worker(lan_url: str | None) -> WSGIHandler:
         [(import_string(entry["task"]), entry["schedule"]) for entry in schedule.values()]
     )
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    return application
+    return BufferedApplication(application, DJANGO_THREADS)
 
 
 def _end_with_parent() -> None:

@@ -22,7 +22,7 @@ class AddressField(forms.EmailField):
 
 
 class SignInForm(auth_forms.AuthenticationForm):
-    username = AddressField(label="Email", max_length=254)  # type: ignore[assignment]
+    username = AddressField(label="Email", max_length=254)
 
     error_messages = {
         **auth_forms.AuthenticationForm.error_messages,

@@ -34,7 +34,7 @@ class User(AbstractBaseUser):
         return self.name or self.email
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         """Phones capitalise the first letter, so an address is kept in lower case."""
         return super().normalize_username(username).strip().lower()
 

@@ -13,7 +13,7 @@ View = TypeVar("View")
 MEGABYTE = 1024 * 1024
 MAX_BODY_BYTES = MEGABYTE
 MAX_UPLOAD_BYTES = 10 * MEGABYTE
-FORM_OVERHEAD_BYTES = 64 * 1024
+LARGEST_BODY_BYTES = MAX_UPLOAD_BYTES + 64 * 1024  # An upload, and the form around it.
 
 
 def accepts_uploads(view: View) -> View:
@@ -40,7 +40,7 @@ class RequestLimitsMiddleware(MiddlewareMixin):
             return error_response(request, 411, "length_required", message)
 
         if any(hasattr(owner, "accepts_uploads") for owner in (view, getattr(view, "cls", None))):
-            limit = MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES
+            limit = LARGEST_BODY_BYTES
             message = "An upload can be 10 MB at most. Split the file, and send each part."
         else:
             limit = MAX_BODY_BYTES

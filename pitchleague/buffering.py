@@ -1,0 +1,55 @@
+"""Keeps Django's few threads from waiting on a phone's bad signal.
+
+A phone that drops off the wifi in mid-request holds the thread that is reading from it for good,
+and a laptop has no proxy to take that wait. So the server's own threads, which are many and hold
+nothing, do all the talking. Django sees only whole requests, on a few threads that each keep a
+database connection.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+from wsgiref.types import StartResponse
+
+from django.core.handlers.wsgi import WSGIHandler
+
+from pitchleague.plumbing.limits import LARGEST_BODY_BYTES, MEGABYTE
+
+# A sender who is cut off sees a broken connection and never the refusal, so hear most of them out.
+MOST_DISCARDED_BYTES = 100 * MEGABYTE
+
+
+class BufferedApplication:
+    def __init__(self, application: WSGIHandler, threads: int) -> None:
+        self._application = application
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix="django")
+
+    def __call__(self, environ: dict[str, Any], start_response: StartResponse) -> list[bytes]:
+        length = int(environ.get("CONTENT_LENGTH") or 0)
+        if not 0 < length <= MOST_DISCARDED_BYTES:
+            return self._threads.submit(self._respond, environ, start_response).result()
+        with SpooledTemporaryFile(MEGABYTE) as body:
+            if not _receive(environ["wsgi.input"], length, body):
+                # Django would take the half of a form that came for the whole of it.
+                start_response("400 Bad Request", [])
+                return []
+            environ["wsgi.input"] = body
+            return self._threads.submit(self._respond, environ, start_response).result()
+
+    def _respond(self, environ: dict[str, Any], start_response: StartResponse) -> list[bytes]:
+        response = self._application(environ, start_response)
+        try:
+            return list(response)
+        finally:
+            response.close()
+
+
+def _receive(source: IO[bytes], length: int, body: IO[bytes]) -> bool:
+    """Whether all of it came. A body that every view would refuse for its size is not kept."""
+    left = length
+    while left and (chunk := source.read(min(left, MEGABYTE))):
+        left -= len(chunk)
+        if length <= LARGEST_BODY_BYTES:
+            body.write(chunk)
+    body.seek(0)
+    return not left

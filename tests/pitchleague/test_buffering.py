@@ -1,0 +1,25 @@
+import io
+
+from django.http import HttpResponse
+
+from pitchleague.buffering import BufferedApplication
+
+
+def send(body, length):
+    statuses = []
+
+    def echo(environ, start_response):
+        start_response("200 OK", [])
+        return HttpResponse(environ["wsgi.input"].read())
+
+    environ = {"CONTENT_LENGTH": str(length), "wsgi.input": io.BytesIO(body)}
+    chunks = BufferedApplication(echo, 1)(environ, lambda status, _: statuses.append(status))
+    return statuses, b"".join(chunks)
+
+
+def test_a_whole_request_reaches_the_application(db):
+    assert send(b"score=21", 8) == (["200 OK"], b"score=21")
+
+
+def test_half_a_request_never_does():
+    assert send(b"score=2", 8) == (["400 Bad Request"], b"")
