@@ -1,0 +1,66 @@
+"""What every league view of the API shares: finding the club, and who may do what in it."""
+
+from functools import cached_property
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS, AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from leagues.access import may_read, role_in
+from leagues.formats.draw import CannotDraw
+from leagues.models import Club, Competition
+from pitchleague.accounts.models import User
+from pitchleague.plumbing.errors import ApiError
+from scoring.actors import Actor
+from scoring.engine import Refusal
+
+
+class ClubView(GenericAPIView[Any]):
+    """Whoever may read the club may GET. Only its organisers may do anything else."""
+
+    permission_classes = [AllowAny]  # The club decides, in `check_permissions`.
+
+    @cached_property
+    def club(self) -> Club:
+        return get_object_or_404(Club, slug=self.kwargs["club"])
+
+    @cached_property
+    def competition(self) -> Competition:
+        return get_object_or_404(self.club.competitions, slug=self.kwargs["competition"])
+
+    @property
+    def organises(self) -> bool:
+        return bool(role_in(self.club, self.request))
+
+    @property
+    def actor(self) -> Actor:
+        assert isinstance(self.request.user, User)
+        return Actor.of(self.request.user)
+
+    def check_permissions(self, request: Request) -> None:
+        if not may_read(self.club, request):
+            raise Http404
+        if request.method not in SAFE_METHODS:
+            self.require_organiser()
+
+    def require_organiser(self) -> None:
+        if not self.organises:
+            self.permission_denied(self.request, "Only this club's organisers can do that.")
+
+    def read(self, shape: type[BaseSerializer[Any]], **options: Any) -> dict[str, Any]:
+        """The request's body, checked against the shape."""
+        serializer = shape(data=self.request.data, **options)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Refusal):
+            exc = ApiError(exc.code.value, exc.message, hand=exc.hand)
+        elif isinstance(exc, CannotDraw):
+            exc = ApiError("invalid", str(exc))
+        return super().handle_exception(exc)
