@@ -41,7 +41,7 @@ def _league_points(label: str) -> forms.DecimalField:
 class RankingForm(forms.Form):
     """Starts from `settings`. Once it is valid, `settings` holds the organiser's answers."""
 
-    template_name = "leagues/standings/ranking_form.html"
+    template_name = "leagues/_ranking_form.html"
 
     measure = forms.ChoiceField(label="Rank by", choices=_choices(MEASURES))
     wins_count = forms.ChoiceField(

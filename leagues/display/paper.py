@@ -1,0 +1,71 @@
+"""The slips on which tables hand in their scores."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from leagues.display.agenda import substitutes, substitutes_in
+from leagues.display.cards import side_name
+from leagues.models import Competition, Match, RosterPlace
+from leagues.services.lineups import PAIR
+from leagues.services.listings import ListedMatch, ListedSide
+
+
+@dataclass(frozen=True)
+class SlipLine:
+    number: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Slip:
+    night: date
+    round_name: str
+    table: int | None
+    games: range
+    lines: list[SlipLine]
+    substitutes: list[str]
+
+
+def slips(competition: Competition, matches: list[ListedMatch]) -> list[Slip]:
+    """One for each table, with a box for each side in each game."""
+    stages = {stage.number: stage for stage in competition.stages.all()}
+    called = {number for number, stage in stages.items() if stage.rule_set.partners == "called"}
+    unusual = Match.objects.filter(stage__competition=competition).exclude(own_games=None)
+    lengths = dict(unusual.values_list("pk", "own_games"))
+    stand_ins = substitutes(competition)
+    rosters: dict[int, list[str]] = defaultdict(list)
+    places = RosterPlace.objects.filter(entry__competition=competition)
+    for entry, name in places.values_list("entry", "player__name"):
+        rosters[entry].append(name)
+
+    def lines(match: ListedMatch, board: int) -> list[SlipLine]:
+        if match.stage not in called:
+            return [SlipLine(_numbers(side), side_name(side)) for side in match.sides]
+        # Where partners are called everyone scores alone, in the order that they sit.
+        seated = []
+        for side in match.sides:
+            names = [name for entry in side.entries for name in rosters[entry.id]]
+            if competition.entry_kind == Competition.EntryKind.TEAM:
+                names = names[board * PAIR : (board + 1) * PAIR]
+            names = names or [side_name(side)] * PAIR
+            seated += [(seat, SlipLine(_numbers(side), name)) for seat, name in enumerate(names)]
+        return [line for _, line in sorted(seated, key=lambda sitter: sitter[0])]
+
+    return [
+        Slip(
+            night=match.night,
+            round_name=match.round_name,
+            table=table,
+            games=range(1, (lengths.get(match.id) or stages[match.stage].games) + 1),
+            lines=lines(match, board),
+            substitutes=substitutes_in(match, stand_ins),
+        )
+        for match in matches
+        if not match.is_bye and not any(side.absent for side in match.sides)
+        for board, table in enumerate(match.tables or [None])
+    ]
+
+
+def _numbers(side: ListedSide) -> str:
+    return ", ".join(str(entry.number) for entry in side.entries)

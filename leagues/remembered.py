@@ -1,0 +1,61 @@
+"""The name that a phone's owner picked. It opens nothing: it only says which row to mark.
+
+It is kept in a cookie because iOS may wipe a page's own storage between weekly nights.
+"""
+
+import re
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+
+from leagues.models import Club, Competition, Player
+
+_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
+# A player, who is then known in all the club's competitions, or a team with no players listed.
+_VALUE = re.compile(r"(player|team)-([0-9]{1,15})")
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    name: str
+
+
+def cookie_name(club: Club) -> str:
+    return f"me-{club.slug}"
+
+
+def choices(competition: Competition) -> list[Choice]:
+    players = Player.objects.filter(club=competition.club)
+    entered = players.filter(roster_places__entry__competition=competition).values("pk")
+    standing_in = competition.nights.values("substitutions__player")
+    players = players.filter(Q(pk__in=entered) | Q(pk__in=standing_in))
+    found = [Choice(f"player-{player.pk}", player.name) for player in players]
+    found += [Choice(f"team-{e.pk}", e.name) for e in competition.entries.filter(roster=None)]
+    return sorted(found, key=lambda choice: choice.name.casefold())
+
+
+def remember(request: HttpRequest, response: HttpResponse, club: Club, choice: Choice) -> None:
+    response.set_cookie(
+        cookie_name(club),
+        choice.value,
+        max_age=_SECONDS,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+
+
+def entry_id(request: HttpRequest, competition: Competition) -> int | None:
+    """The entry that this phone's owner plays for: their own, or one they stand in for tonight."""
+    found = _VALUE.fullmatch(request.COOKIES.get(cookie_name(competition.club), ""))
+    if not found:
+        return None
+    kind, pk = found[1], int(found[2])
+    entries = competition.entries.values_list("pk", flat=True)
+    if kind == "team":
+        return entries.filter(pk=pk).first()
+    tonight = competition.nights.filter(date=competition.club.today(), substitutions__player=pk)
+    standing_in = entries.filter(roster__player__in=tonight.values("substitutions__absent"))
+    return standing_in.first() or entries.filter(roster__player=pk).last()

@@ -1,0 +1,82 @@
+"""Serves a competition's page together with the fragment that keeps it up to date."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+
+from leagues import remembered
+from leagues.models import Competition, Stage
+from leagues.services.standings import table_stage
+from scoring.polling import fragment, fragment_response
+
+Context = dict[str, Any]
+
+
+def live_page(
+    request: HttpRequest,
+    competition: Competition,
+    template: str,
+    contents: Callable[[], Context],
+    *,
+    variant: object = "",
+    every_hand: bool = False,
+    around: Context | None = None,
+) -> HttpResponse:
+    """`public/<template>.html` around `public/_<template>.html` or, for `?live`, only the latter.
+
+    `contents` is called once for each version and must not depend on who is asking. `variant`
+    tells apart fragments at the same path, and `around` is the context of the page itself.
+    """
+    name = f"{request.path} {variant}"
+    counter = competition.live_version if every_hand else competition.version
+    # An address can be used again, and what comes next depends on the date.
+    version = (competition.created_at, counter, competition.club.today())
+
+    def render_fragment() -> str:
+        context = {"competition": competition, **contents()}
+        return render_to_string(f"leagues/public/_{template}.html", context)
+
+    def render_page() -> str:
+        context = {
+            "competition": competition,
+            "live": fragment(name, version, render_fragment),
+            "me": remembered.entry_id(request, competition),
+            **(around or {}),
+        }
+        return render_to_string(f"leagues/public/{template}.html", context, request)
+
+    if "live" in request.GET:
+        return fragment_response(request, name, version, render_fragment)
+    if request.GET or not competition.club.is_public or _is_known(request, competition):
+        return HttpResponse(render_page())
+    # Every stranger sees the same page, so they share one rendering of all of it.
+    return fragment_response(request, f"{name} at {request.get_host()}", version, render_page)
+
+
+def number_in(request: HttpRequest, name: str) -> int | None:
+    """A whole number from the query string, if it is there."""
+    text = request.GET.get(name, "")
+    if text and not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise Http404
+    return int(text) if text else None
+
+
+def stage_with_table(competition: Competition, number: int | None) -> Stage:
+    """The stage of that number, or else the one whose table is current."""
+    if number is not None:
+        return get_object_or_404(competition.stages, number=number)
+    return table_stage(competition) or competition.stages.earliest("number")
+
+
+def _is_known(request: HttpRequest, competition: Competition) -> bool:
+    personal = (
+        settings.SESSION_COOKIE_NAME,
+        CookieStorage.cookie_name,
+        remembered.cookie_name(competition.club),
+    )
+    return any(name in request.COOKIES for name in personal)

@@ -1,0 +1,117 @@
+"""A page for each entry, player and pair, and "my night", which is the phone's own entry."""
+
+from django.core.paginator import Page, Paginator
+from django.db.models import F, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from leagues import remembered
+from leagues.access import club_page
+from leagues.display.agenda import agendas
+from leagues.display.cards import round_cards
+from leagues.display.played import played_games
+from leagues.display.table import places, record
+from leagues.models import Club, Competition, Entry, Match, Partnership, Seat
+from leagues.services.listings import list_matches
+from leagues.services.standings import standings_for, table_stage
+from leagues.views.live import Context, live_page
+from leagues.views.sharing import shared_link
+
+GAMES_A_PAGE = 20
+# Open play has no end, so an entry's page shows its latest matches only.
+LATEST_MATCHES = 200
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@club_page
+def my_night(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """Ask who this is, once, and from then on go straight to their page."""
+    me = remembered.entry_id(request, competition)
+    if me and request.method != "POST" and "change" not in request.GET:
+        return _entry_page(request, competition, competition.entries.get(pk=me))
+    choices = remembered.choices(competition)
+    picked = next((choice for choice in choices if choice.value == request.POST.get("me")), None)
+    if not picked and "forget" not in request.POST:
+        context = {"competition": competition, "choices": choices, "me": me}
+        return render(request, "leagues/public/who.html", context)
+    response = redirect(competition)
+    if picked:
+        remembered.remember(request, response, competition.club, picked)
+    else:
+        response.delete_cookie(remembered.cookie_name(competition.club))
+    return response
+
+
+@require_safe
+@club_page
+def entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
+    return _entry_page(request, competition, get_object_or_404(competition.entries, number=entry))
+
+
+def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) -> HttpResponse:
+    def contents() -> Context:
+        own = Match.objects.filter(sides__entries=entry).order_by("-night__date", "-pk")
+        latest = Match.objects.filter(pk__in=own.values("pk")[:LATEST_MATCHES])
+        return {
+            "entry": entry,
+            "players": [place.player for place in entry.roster.select_related("player")],
+            "agenda": agendas(competition, entry).get(entry.pk),
+            "rounds": round_cards(competition, list_matches(latest)),
+            **_standing(competition, entry),
+        }
+
+    path = reverse("entry-calendar", args=[*competition.address, entry.number])
+    around = {"entry": entry, "feed": shared_link(request, competition.club, path)}
+    return live_page(request, competition, "entry", contents, variant=entry.pk, around=around)
+
+
+def _standing(competition: Competition, entry: Entry) -> Context:
+    stage = table_stage(competition)
+    if stage is None:
+        return {}
+    table = standings_for(stage)
+    place = places(table).get(entry.pk)
+    for row in table.rows:
+        if row.entry == entry.pk:
+            tie = table.explain(row) if place else ""
+            return {"stage": stage, "place": place, "record": record(row.tally), "tie": tie}
+    return {}
+
+
+@require_safe
+@club_page
+def player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
+    found = get_object_or_404(club.players, pk=player)
+    entries = Entry.objects.filter(roster__player=found)
+    context = _profile(request, club, entries, Seat.objects.filter(player=found))
+    return render(request, "leagues/public/player.html", {"player": found, **context})
+
+
+@require_safe
+@club_page
+def partnership(request: HttpRequest, club: Club, first: int, second: int) -> HttpResponse:
+    """Any two players have a page, since most who sit together never enter as a pair."""
+    if first == second:
+        raise Http404
+    one, other = (get_object_or_404(club.players, pk=pk) for pk in sorted((first, second)))
+    entries = Entry.objects.filter(roster__player=one).filter(roster__player=other)
+    seats = Seat.objects.filter(player=one, link__seats__player=other, link__seats__side=F("side"))
+    context = _profile(request, club, entries, seats)
+    pair = Partnership(club=club, first=one, second=other)
+    return render(request, "leagues/public/partnership.html", {"partnership": pair, **context})
+
+
+def _profile(
+    request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
+) -> Context:
+    counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
+    with_games = counted.select_related("link__game", "link__match__stage__competition", "substitute_for")
+    page: Page[Seat] = Paginator(with_games, GAMES_A_PAGE).get_page(request.GET.get("page"))
+    return {
+        "club": club,
+        "entries": entries.select_related("competition").order_by("-competition__created_at"),
+        "page": page,
+        "games": played_games(page),
+    }

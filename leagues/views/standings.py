@@ -1,0 +1,109 @@
+"""A competition's front page, and the other ways to look at its table."""
+
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from leagues import remembered
+from leagues.access import club_page
+from leagues.display import grids
+from leagues.display.agenda import agendas
+from leagues.display.table import LAYOUTS, places, table_of
+from leagues.models import Competition, Stage
+from leagues.ranking import nights, periods
+from leagues.ranking.wording import MEASURES
+from leagues.services.stage_record import load_record
+from leagues.services.stages import current_stage
+from leagues.services.standings import Standings, compute_standings, standings_for
+from leagues.views.live import Context, live_page, number_in, stage_with_table
+
+NIGHTS_A_PAGE = 30
+
+
+@require_safe
+@club_page
+def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
+    if half not in (None, 1, 2):
+        raise Http404
+    # Phones that know their owner share a fragment with everyone's night in it, and show one.
+    with_nights = remembered.cookie_name(competition.club) in request.COOKIES
+    with_nights &= after_round is None and half is None
+
+    def contents() -> Context:
+        prefetch_related_objects([competition], "stages")
+        stage = current_stage(competition)
+        if number is not None:
+            stage = get_object_or_404(competition.stages, number=number)
+        context: Context = {"stage": stage, "round": after_round, "half": half}
+        standing: dict[int, str] = {}
+        if not stage.is_bracket:
+            table, settings = _part(stage, after_round, half), stage.ranking_settings
+            context |= {"table": table_of(table, settings), "rounds": table.rounds}
+            context |= {"halves": settings.halves}
+            standing = places(table) if with_nights else {}
+        if with_nights:
+            ahead = agendas(competition)
+            context["nights"] = [
+                {"entry": entry, "agenda": ahead.get(entry.pk), "place": standing.get(entry.pk)}
+                for entry in competition.entries.all()
+            ]
+        return context
+
+    variant = (number, after_round, half, with_nights)
+    return live_page(request, competition, "standings", contents, variant=variant)
+
+
+def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
+    if after_round is None and half is None:
+        return standings_for(stage)
+    record = load_record(stage)
+    part = record.results
+    if half is not None:
+        part = periods.half(part, stage.ranking_settings, half)
+    if after_round is not None:
+        if after_round not in {turn.number for turn in record.results.rounds}:
+            raise Http404
+        part = periods.as_of_round(part, after_round)
+    return compute_standings(stage, record, part)
+
+
+@require_safe
+@club_page
+def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number = number_in(request, "stage")
+
+    def contents() -> Context:
+        stage = stage_with_table(competition, number)
+        record = load_record(stage)
+        divisions = grids.cross_table(competition, compute_standings(stage, record), record.matches)
+        return {"stage": stage, "divisions": divisions, "most": grids.CROSS_TABLE_ROWS}
+
+    return live_page(request, competition, "cross_table", contents, variant=number)
+
+
+@require_safe
+@club_page
+def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number, page_number = number_in(request, "stage"), number_in(request, "page")
+
+    def contents() -> Context:
+        stage = stage_with_table(competition, number)
+        record = load_record(stage)
+        table = compute_standings(stage, record)
+        latest_first = nights.by_night(record.results, stage.ranking_settings)[::-1]
+        page = Paginator(latest_first, NIGHTS_A_PAGE).get_page(page_number)
+        shown = list(page)[::-1]
+        return {
+            "stage": stage,
+            "page": page,
+            "nights": shown,
+            "measure": MEASURES[table.measure],
+            "heading": LAYOUTS[table.measure][0],
+            "divisions": grids.night_rows(table, shown),
+            "high_scores": grids.high_scores(table, shown),
+        }
+
+    return live_page(request, competition, "by_night", contents, variant=(number, page_number))
