@@ -1,0 +1,65 @@
+"""What every kind of file is read into: tabs of numbered rows of text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# Terminal colours, control characters, and the invisible marks that web pages leave in a paste.
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff"
+    r"\ud800-\udfff\ufffe\uffff]"
+)
+
+
+class Row(NamedTuple):
+    """`number` is the one that a spreadsheet shows beside the row."""
+
+    number: int
+    cells: Sequence[str]
+
+    def at(self, column: int | None) -> str:
+        if column is None or column >= len(self.cells):
+            return ""
+        return as_seen(self.cells[column])
+
+    @property
+    def texts(self) -> list[str]:
+        return [as_seen(cell) for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class Tab:
+    """One sheet of a workbook, or all of a text file. Empty rows are left out."""
+
+    name: str
+    rows: Sequence[Row]
+    # What stood between the cells of a text file.
+    separator: str = ""
+    notes: tuple[str, ...] = ()
+
+
+class Fault(NamedTuple):
+    row: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.message}"
+
+
+def as_seen(text: str) -> str:
+    """The text as a reader sees it: one space between words, and nothing invisible."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
+
+
+def quoted(text: str) -> str:
+    """A cell's text, short enough for a message."""
+    return f"“{text}”" if len(text) <= 50 else f"“{text[:47]}…”"
+
+
+def column_letter(column: int) -> str:
+    before, letter = divmod(column, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + letter)

@@ -1,0 +1,94 @@
+"""Telling names apart: the players in a side, and spellings that may be one person."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+_TYPOGRAPHY = str.maketrans("’‘ʼ“”–—‐‑", "'''\"\"----")
+_SPACED = (" & ", " / ", " + ")
+# Between letters only, which leaves "=1+1" and "</b>" whole.
+_LOOSE = re.compile(r"(?:(?<=[^\W\d_])|(?<=\.)) ?[&/+] ?(?=[^\W\d_])|,? and ", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+_SAME_FIRST_NAME = (
+    "robert bob bobby rob, william bill billy will, richard dick rich rick, james jim jimmy, "
+    "john jack johnny, michael mike, joseph joe, thomas tom, charles chuck charlie, edward ed ted, "
+    "anthony tony, david dave, steven steve stephen, margaret peggy maggie, susan sue, "
+    "elizabeth liz beth betty, katherine kate kathy, patricia pat patty, deborah debbie deb"
+)
+_NICKNAMES = {
+    name: names.split()[0] for names in _SAME_FIRST_NAME.split(", ") for name in names.split()
+}
+
+
+@lru_cache(maxsize=20_000)
+def key(name: str) -> str:
+    """Equal for names that differ only in letter case or in a word processor's punctuation."""
+    return name.translate(_TYPOGRAPHY).casefold()
+
+
+def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> list[str]:
+    """The players in "Ann & Bob", "Ann/Bob", "Ann + Bob" or "Ann and Bob"."""
+    if is_known(text):
+        return [text]
+    for joint in _SPACED:
+        if joint in text:
+            return [name for part in _join_known(text, joint, is_known) if (name := part.strip())]
+    return [name for part in _LOOSE.split(text) if (name := part.strip())]
+
+
+def _join_known(text: str, joint: str, is_known: Callable[[str], bool]) -> Iterator[str]:
+    """Split at each joint, except one that is part of a known name."""
+    parts = text.split(joint, 30)
+    while parts:
+        lengths = range(len(parts), 1, -1)
+        length = next((n for n in lengths if is_known(joint.join(parts[:n]))), 1)
+        yield joint.join(parts[:length])
+        parts = parts[length:]
+
+
+class Lookalikes:
+    """Finds the names that a new one may be another spelling of, without comparing it to all."""
+
+    def __init__(self) -> None:
+        self._by_clue: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, name: str) -> None:
+        for clue in _clues(name, asking=False):
+            self._by_clue[clue].append(name)
+
+    def of(self, name: str) -> list[str]:
+        clues = _clues(name, asking=True)
+        found = (other for clue in clues for other in self._by_clue.get(clue, [])[:5])
+        return [other for other in dict.fromkeys(found) if other != name][:5]
+
+
+def _clues(name: str, *, asking: bool) -> Iterator[str]:
+    """What a name has in common with its other spellings, the surest first."""
+    letters = unicodedata.normalize("NFKD", key(name).replace("'", ""))
+    parts = _WORD.findall("".join(c for c in letters if not unicodedata.combining(c)))
+    if parts[:1] == ["the"]:
+        parts.pop(0)
+    if not parts:
+        return
+    whole = "".join(parts)
+    yield f"spelt {whole}"
+    if any(map(str.isdigit, whole)):
+        # "Team 11" is not a slip for "Team 12".
+        return
+    yield f"words {sorted(parts)}"
+    first, last = _NICKNAMES.get(parts[0], parts[0]), parts[-1]
+    # A short form asks for the long forms, and a long form for the short ones.
+    short, long = ("long", "short") if asking else ("short", "long")
+    if len(parts) == 1:
+        yield f"{short} {first}"
+    else:
+        yield f"nickname {first} {last}"
+        yield f"{long} {first}"
+        yield f"{short if len(last) == 1 else long} {first} {last[0]}."
+        yield f"{short if len(first) == 1 else long} {parts[0][0]}. {last}"
+    # One letter wrong, missing, extra or out of place.
+    if 7 <= len(whole) <= 40 and min(map(len, parts)) > 1:
+        yield f"slip {whole}"
+        yield from (f"slip {whole[:x]}{whole[x + 1 :]}" for x in range(len(whole)))
