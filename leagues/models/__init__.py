@@ -2,6 +2,7 @@
 
 from leagues.models.clubs import Club, HouseRules, Invitation, Membership
 from leagues.models.competitions import Competition, Entry, RosterPlace
+from leagues.models.imports import Import, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
 from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
@@ -19,6 +20,7 @@ __all__ = [
     "Entry",
     "GameSummary",
     "HouseRules",
+    "Import",
     "Invitation",
     "Match",
     "MatchGame",
@@ -39,4 +41,5 @@ __all__ = [
     "StandingsSnapshot",
     "Substitution",
     "Table",
+    "Upload",
 ]

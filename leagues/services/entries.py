@@ -45,9 +45,12 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
 
 
 def create_entries(
-    competition: Competition, rosters: Sequence[Roster], *, by: Actor
+    competition: Competition, rosters: Sequence[Roster], *, by: Actor, share_players: bool = False
 ) -> list[Entry]:
-    """Number the entries, without placing them in a stage. Call it while `changing`."""
+    """Number the entries, without placing them in a stage. Call it while `changing`.
+
+    Where nothing is drawn, as in imported results, entries may `share_players`.
+    """
     if not rosters:
         raise Problem("Type or paste at least one name.")
     total = competition.entries.count() + len(rosters)
@@ -55,7 +58,7 @@ def create_entries(
         raise Problem(
             f"A competition holds {ENTRIES_IN_A_COMPETITION:,}, and this would make {total:,}."
         )
-    lineups = _find_players(competition, rosters, by=by)
+    lineups = _find_players(competition, rosters, by=by, share_players=share_players)
     last = competition.entries.aggregate(last=Max("number"))["last"] or 0
     entries = [
         Entry(competition=competition, number=number)
@@ -114,6 +117,7 @@ def _find_players(
     *,
     by: Actor,
     replacing: Entry | None = None,
+    share_players: bool = False,
 ) -> list[list[Player]]:
     """Each roster's players, having checked that nobody would be playing for two entries."""
     others = competition.entries.exclude(pk=replacing.pk if replacing else None)
@@ -124,7 +128,7 @@ def _find_players(
     for roster in rosters:
         _check_size(competition, roster)
         for name in roster.players:
-            if name_key(name) in players_taken:
+            if name_key(name) in players_taken and not share_players:
                 raise Problem(
                     f"{name} is entered twice. If these are two people, add an initial to one."
                 )

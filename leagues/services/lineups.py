@@ -39,6 +39,11 @@ def lineup(match: Match, board: int, rules: Rules) -> Lineup:
             players = players[board * PAIR : (board + 1) * PAIR]
         sides.append([_sitter(player, stand_ins.get(player.pk)) for player in players])
         names.append(side.name)
+    return fill_table(sides, names, rules)
+
+
+def fill_table(sides: Lineup, names: list[str], rules: Rules) -> Lineup:
+    """Make the sides equal with seats named for their team, and split them for called partners."""
     size = max(map(len, sides)) or PAIR
     for name, sitters in zip(names, sides, strict=True):
         sitters += [Sitter(f"{name[:90]} {seat + 1}") for seat in range(len(sitters), size)]
