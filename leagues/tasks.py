@@ -19,7 +19,11 @@ def recompute_ratings(club_id: int) -> None:
 
 @shared_task
 def sweep() -> None:
-    """Queue whatever is behind, such as the work that was lost while Redis was down."""
+    """Mind the round clocks, and queue whatever is behind, such as work lost with Redis."""
+    # Every service that writes imports this module, to queue its tasks.
+    from leagues.services.clock import call_time_where_due
+
+    call_time_where_due()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings, competition_id)
     for club_id in clubs_behind():

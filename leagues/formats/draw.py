@@ -40,3 +40,9 @@ class Draw:
     def swapped(self, one: int, other: int) -> "Draw":
         """Two entrants change places, whether seated or out."""
         return self.renamed({one: other, other: one})
+
+    def tables_swapped(self, one: int, other: int) -> "Draw":
+        """The tables at these two places in the draw change places."""
+        tables = list(self.tables)
+        tables[one], tables[other] = tables[other], tables[one]
+        return Draw(tuple(tables), self.out)

@@ -4,12 +4,14 @@ Both run inside the transaction that made the change, and may refuse it.
 """
 
 from leagues.models import Match, Stage
+from leagues.services.clock import follow_head_table
 from leagues.services.schedule import follow_field
 from scoring.actors import Actor
 
 
 def after_result(match: Match, by: Actor) -> None:
     """The match's result, or its confirmation, has changed."""
+    follow_head_table(match)
 
 
 def after_field_changed(stage: Stage, by: Actor) -> None:

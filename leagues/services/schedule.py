@@ -16,6 +16,7 @@ from leagues.models import MatchSide, Stage
 from leagues.problems import Problem
 from leagues.services.changes import changing
 from leagues.services.log import log
+from leagues.services.pinning import honour_pins
 from leagues.services.rounds import (
     discard_empty_nights,
     discard_unplayed_rounds,
@@ -63,6 +64,7 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
             raise Problem("Everyone has already met that many times. Choose more meetings.")
         discard_unplayed_rounds(stage)
         publish_rounds(stage, draws)
+        honour_pins(stage)
         discard_empty_nights(stage.competition)
         stage.options["schedule"] = plan.model_dump(mode="json")
         stage.save(update_fields=["options"])
@@ -85,6 +87,7 @@ def follow_field(stage: Stage, *, by: Actor) -> None:
         used = stage.rounds.values_list("night__date", flat=True)
         dates += _further_dates(plan, [*used, *dates], len(draws) - len(dates))
         publish_rounds(stage, list(zip(draws, dates, strict=False)))
+        honour_pins(stage)
     discard_empty_nights(stage.competition)
     log(stage.competition, by, f"Drew the {len(draws)} rounds to come.")
 

@@ -1,0 +1,1 @@
+"""What the organiser's screen shows. These modules only read."""

@@ -1,0 +1,22 @@
+"""The check-in list."""
+
+from dataclasses import dataclass
+
+from leagues.desk.tonight import Tonight
+from leagues.models import Entry
+from leagues.services.attendance import ticks
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """`here` is None for someone who has been neither checked in nor marked away."""
+
+    entry: Entry
+    here: bool | None
+
+
+def arrivals(tonight: Tonight) -> list[Arrival]:
+    ticked = ticks(tonight.competition, tonight.day)
+    places = tonight.stage.places.filter(withdrawn_from=None).select_related("entry")
+    listed = (Arrival(place.entry, ticked.get(place.entry_id)) for place in places)
+    return sorted(listed, key=lambda arrival: arrival.entry.name.casefold())

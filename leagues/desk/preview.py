@@ -1,0 +1,79 @@
+"""A proposed round with names on it, and what an organiser should know before publishing it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from pydantic import TypeAdapter
+
+from leagues.formats.draw import Draw
+from leagues.formats.history import History
+from leagues.models import Entry, Stage
+from leagues.problems import Problem
+from leagues.services.draws import PAIRERS, Proposal, rounds_left
+from leagues.services.night_options import options_of
+from leagues.services.seatings import draws_of
+
+DRAW_JSON = TypeAdapter(Draw)
+
+
+@dataclass(frozen=True)
+class PreviewTable:
+    number: int
+    sides: list[list[Entry]]
+
+
+@dataclass(frozen=True)
+class Preview:
+    proposal: Proposal
+    tables: list[PreviewTable]
+    out: list[Entry]
+    warnings: list[str]
+    last_round: int
+
+    @property
+    def draw_json(self) -> str:
+        return DRAW_JSON.dump_json(self.proposal.draw).decode()
+
+
+def preview_of(stage: Stage, proposal: Proposal) -> Preview:
+    draw = proposal.draw
+    entries = stage.competition.entries.in_bulk()
+    if not entries.keys() >= set(draw.entrants):
+        raise Problem("Someone in that draw is no longer on the list. Draw the round again.")
+    tables = [
+        PreviewTable(
+            at * stage.tables_per_match + 1, [[entries[e] for e in side] for side in table]
+        )
+        for at, table in enumerate(draw.tables)
+    ]
+    warnings = [*_repeats(stage, proposal, entries), *_broken_pins(stage, tables)]
+    last_round = proposal.number + rounds_left(stage, proposal.day, proposal.number) - 1
+    return Preview(proposal, tables, [entries[entry] for entry in draw.out], warnings, last_round)
+
+
+def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:
+    earlier = stage.rounds.filter(number__lt=proposal.number)
+    whole_entries = stage.format in PAIRERS
+    history = History(
+        draws_of(earlier if whole_entries else earlier.filter(night__date=proposal.day))
+    )
+    met: dict[int, Counter[int]] = history.opponents if whole_entries else history.partners
+    for table in proposal.draw.tables:
+        groups = [sum(table, ())] if whole_entries else table
+        for one, other in (pair for group in groups for pair in combinations(group, 2)):
+            if met[one][other] and not options_of(stage).keep_pairs:
+                have = "met" if whole_entries else "been partners tonight"
+                yield f"{entries[one]} and {entries[other]} have already {have}."
+    for entry in proposal.draw.out:
+        if any(history.out[entry] > history.out[other] for other in proposal.draw.seated):
+            yield f"{entries[entry]} would sit out again before everyone has had a turn."
+
+
+def _broken_pins(stage: Stage, tables: list[PreviewTable]) -> Iterator[str]:
+    for table in tables:
+        numbers = range(table.number, table.number + stage.tables_per_match)
+        for entry in (entry for side in table.sides for entry in side):
+            if entry.pinned_table and entry.pinned_table not in numbers:
+                yield f"{entry} is not at their own table, number {entry.pinned_table}."
