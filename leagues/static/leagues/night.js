@@ -1,0 +1,103 @@
+/** The organiser's screen. Everything here is a shortcut: the forms work without it. */
+
+import { ask } from "../scoring/heartbeat.js";
+
+/** Counts the round clock down by the server's time, since a laptop's own may be wrong. */
+function runClock() {
+  const { now } = /** @type {HTMLElement} */ (document.querySelector("[data-now]")).dataset;
+  const ahead = Date.parse(now) - Date.now();
+  const tick = () => {
+    for (const clock of document.querySelectorAll("[data-ends]")) {
+      const left = Date.parse(clock.getAttribute("data-ends")) - Date.now() - ahead;
+      const seconds = Math.max(0, Math.ceil(left / 1000));
+      clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    }
+  };
+  tick();
+  setInterval(tick, 500);
+  document.addEventListener("poll:updated", tick);
+}
+
+/** @returns {() => HTMLElement[]} narrows the list again, and gives the rows left */
+function findNames() {
+  const box = /** @type {HTMLInputElement | null} */ (document.querySelector("#find-name"));
+  const narrow = () => {
+    const wanted = box?.value.trim().toLowerCase() ?? "";
+    const rows = [...document.querySelectorAll("#door > li")];
+    for (const row of rows) {
+      row.hidden = !(
+        row.dataset.find.toLowerCase().includes(wanted) || row.dataset.number === wanted
+      );
+    }
+    return rows.filter((row) => !row.hidden);
+  };
+  box?.removeAttribute("hidden");
+  box?.addEventListener("input", narrow);
+  box?.addEventListener("keydown", (event) => {
+    const [only, another] = narrow();
+    if (event.key !== "Enter" || !only || another) return;
+    only.querySelector('.tick[aria-pressed="false"]')?.click();
+    box.value = "";
+    narrow();
+  });
+  return narrow;
+}
+
+/**
+ * Sends ticks in the background, one after another, so that a queue at the desk keeps moving.
+ * @param {() => void} redrawn
+ */
+function tickQuickly(redrawn) {
+  const form = /** @type {HTMLFormElement} */ (document.querySelector("#act"));
+  let queue = Promise.resolve();
+  let waiting = 0;
+
+  /**
+   * @param {string} url
+   * @param {FormData} body
+   */
+  async function send(url, body) {
+    const answer = await ask(url, { method: "POST", body });
+    const page = new DOMParser().parseFromString(answer?.text ?? "", "text/html");
+    waiting -= 1;
+    const refusal = page.querySelector("main > .notice.error")?.textContent;
+    if (refusal || !page.querySelector("#door")) {
+      const notice = document.querySelector("#door-problem");
+      notice.textContent = refusal ?? "A tick was not saved. Check the connection, then reload.";
+      notice.removeAttribute("hidden");
+      notice.scrollIntoView({ block: "nearest" });
+    }
+    if (waiting || !page.querySelector("#door")) return;
+    const focused = document.activeElement?.closest("#door > li")?.querySelector(".tick")?.id;
+    for (const id of ["head-count", "door"]) {
+      document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
+    }
+    redrawn();
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  }
+
+  form.addEventListener("submit", (event) => {
+    const button = /** @type {HTMLButtonElement} */ (event.submitter);
+    if (!button.closest("[data-quick]")) return;
+    event.preventDefault();
+    const body = new FormData(form);
+    body.set(button.name, button.value);
+    button.setAttribute("aria-busy", "true");
+    waiting += 1;
+    queue = queue.then(() => send(button.formAction, body));
+  });
+}
+
+function swapOnTheSecondTick() {
+  const preview = /** @type {HTMLFormElement | null} */ (document.querySelector("#preview"));
+  preview?.querySelector("#swap").setAttribute("hidden", "");
+  preview?.addEventListener("change", (event) => {
+    const { name } = /** @type {HTMLInputElement} */ (event.target);
+    for (const box of preview.querySelectorAll(":checked")) box.checked = box.name === name;
+    if (preview.querySelectorAll(":checked").length === 2) preview.submit();
+  });
+}
+
+runClock();
+tickQuickly(findNames());
+swapOnTheSecondTick();

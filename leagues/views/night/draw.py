@@ -1,0 +1,81 @@
+"""Previewing a draw, changing it by hand and publishing it."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from pydantic import ValidationError
+
+from leagues.desk.preview import DRAW_JSON, preview_of
+from leagues.desk.tonight import Tonight
+from leagues.formats.draw import Draw
+from leagues.problems import Problem
+from leagues.services import draws
+from leagues.services.draws import Proposal
+from leagues.services.seatings import first_untouched_round
+from leagues.views.night.requests import night_action, night_page, number_in
+from leagues.views.asking import actor, ask
+from leagues.views.night.screen import screen
+from scoring.actors import Actor
+
+
+@night_page
+def preview(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    """The page carries the draw, so nothing is stored until it is published."""
+    if request.method == "POST":
+        proposal = _posted(request, tonight)
+        proposal = replace(proposal, draw=_swapped(request, proposal.draw))
+    else:
+        proposal = draws.propose(tonight.stage, tonight.day, redraw="redraw" in request.GET)
+    return screen(request, tonight, preview=preview_of(tonight.stage, proposal))
+
+
+@night_action
+def publish(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
+    proposal, whole_night = _posted(request, tonight), "whole_night" in request.POST
+    draws.publish(tonight.stage, proposal, whole_night=whole_night, by=by)
+    return redirect(tonight.url())
+
+
+@night_action
+def shuffle(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
+    draws.shuffle(tonight.stage)
+    return redirect(tonight.url("draw") + ("&redraw" if "redraw" in request.GET else ""))
+
+
+@night_page
+def take_back(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    if request.method == "POST":
+        draws.take_back(tonight.stage, by=actor(request))
+        return redirect(tonight.url())
+    return ask(
+        request,
+        tonight.competition,
+        f"Take back the draw from round {first_untouched_round(tonight.stage)} on?",
+        detail="Nothing has been scored in those rounds. A phone with no signal may still hold "
+        "hands for one of them, so ask the tables first.",
+        verb="Take it back",
+        back=tonight.url(),
+        danger=True,
+    )
+
+
+def _posted(request: HttpRequest, tonight: Tonight) -> Proposal:
+    try:
+        draw = DRAW_JSON.validate_json(request.POST.get("draw", ""))
+    except ValidationError:
+        raise Problem("That draw could not be read. Draw the round again.") from None
+    number = number_in(request.POST, "number") or 0
+    return Proposal(tonight.day, number, draw, redraw="redraw" in request.GET)
+
+
+def _swapped(request: HttpRequest, draw: Draw) -> Draw:
+    people = [entry for entry in draw.entrants if str(entry) in request.POST.getlist("entry")]
+    places = [at for at in range(len(draw.tables)) if str(at) in request.POST.getlist("table")]
+    if len(people) == 2 and not places:
+        return draw.swapped(*people)
+    if len(places) == 2 and not people:
+        return draw.tables_swapped(*places)
+    messages.error(request, "Tick two names, or two tables, to swap them.")
+    return draw

@@ -1,0 +1,100 @@
+"""The screen itself, and its live part."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from leagues.desk.attention import matters, stale_draw
+from leagues.desk.door import arrivals
+from leagues.desk.tables import live_tables
+from leagues.desk.tonight import Tonight, nights_of
+from leagues.forms.night import NightOptionsForm, OpenGameForm
+from leagues.models import Player, Stage, Substitution
+from leagues.services.clock import EXTRA_MINUTES
+from leagues.services.draws import is_drawn_on_the_night
+from leagues.services.night_options import options_of
+from leagues.services.seatings import first_untouched_round
+from leagues.views.night.requests import night_page
+from scoring.polling import fragment, fragment_response
+
+
+@night_page
+def manage(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    if tonight.stage.is_bracket:
+        return redirect("manage-bracket", *tonight.competition.address)
+    return screen(request, tonight)
+
+
+@night_page
+def live(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    return fragment_response(request, *_live(tonight))
+
+
+def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpResponse:
+    """`shown` is a draw's preview, or a form to show again with its errors."""
+    stage, competition = tonight.stage, tonight.competition
+    door = arrivals(tonight)
+    entries = [arrival.entry for arrival in door]
+    playing = Player.objects.filter(roster_places__entry__competition=competition).distinct()
+    substitutions = Substitution.objects.filter(
+        night__competition=competition, night__date=tonight.day
+    )
+    context = {
+        "competition": competition,
+        "tonight": tonight,
+        "nights": sorted({*nights_of(stage), tonight.day, competition.club.today()}),
+        "now": timezone.now(),
+        "arrivals": door,
+        "here": sum(arrival.here is True for arrival in door),
+        "unticked": sum(arrival.here is None for arrival in door),
+        "pinned": [entry for entry in entries if entry.pinned_table],
+        "playing": playing,
+        "members": competition.club.players.filter(retired=False).values_list("name", flat=True),
+        "substitutions": substitutions.select_related("player", "absent"),
+        "drawn_here": is_drawn_on_the_night(stage),
+        "options_form": NightOptionsForm(stage=stage),
+    }
+    if stage.format == Stage.Format.OPEN:
+        context["game_form"] = OpenGameForm(stage=stage, players=entries)
+    if "preview" not in shown:
+        context["live"] = fragment(*_live(tonight))
+    return render(request, "leagues/night/screen.html", context | shown)
+
+
+def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
+    competition = tonight.competition
+    name = f"desk {tonight.stage.pk} {tonight.day} {tonight.asked_round}"
+    version = competition.live_version, competition.club.today()
+    return name, version, lambda: _render_live(tonight)
+
+
+def _render_live(tonight: Tonight) -> str:
+    stage, options = tonight.stage, options_of(tonight.stage)
+    shown = live_tables(stage, tonight.matches)
+    tables = [table for table in shown if not table.match.is_bye]
+    if stage.format == Stage.Format.OPEN:
+        tables.sort(key=lambda table: table.match.finished)
+    due = [table for table in tables if table.match.night == tonight.day]
+    drawn_here = is_drawn_on_the_night(stage) and stage.status != Stage.Status.FINISHED
+    last = stage.rounds.last()
+    context = {
+        "competition": tonight.competition,
+        "tonight": tonight,
+        "round": tonight.round,
+        "tables": tables,
+        "out": [entry.name for table in shown if table.match.is_bye for entry in table.entries],
+        "unfinished": sum(not table.match.finished for table in due),
+        "matters": matters(tonight, tables),
+        "stale": stale_draw(tonight),
+        "minutes": options.minutes,
+        "extra_minutes": EXTRA_MINUTES,
+        "drawn_here": drawn_here,
+        "next_number": last.number + 1 if last else 1,
+        "can_redraw": drawn_here and last and last.number >= first_untouched_round(stage),
+        "all_drawn": stage.format != Stage.Format.SWISS and len(tonight.rounds) >= options.rounds,
+        "later_stage": tonight.competition.stages.filter(number__gt=stage.number).first(),
+    }
+    return render_to_string("leagues/night/_live.html", context)
