@@ -6,9 +6,9 @@ a competition, and elsewhere on the site.
 
 from django.urls import include, path
 
-from leagues.urls import setup
+from leagues.urls import night, setup
 
-_AREAS = (setup,)
+_AREAS = (setup, night)
 
 urlpatterns = [
     *(route for area in _AREAS for route in getattr(area, "site", ())),
