@@ -130,5 +130,7 @@ def _is_round_off(match: ListedMatch) -> bool:
 
 def _urgency(match: ListedMatch, today: date) -> tuple[bool, bool]:
     """Play in progress comes first, and what should have been played by now comes last."""
-    in_progress = match.status == Match.Status.PLAYING or (match.round_is_open and not match.postponed)
+    in_progress = match.status == Match.Status.PLAYING or (
+        match.round_is_open and not match.postponed
+    )
     return match.night < today and not in_progress, not in_progress

@@ -31,6 +31,7 @@ class Card:
     url: str
     entries: str
     where: str
+    tables: str
     state: str
     playing: bool
     sides: list[CardSide]
@@ -44,6 +45,10 @@ class RoundCards:
     cards: list[Card]
     # The sides with a bye, or sitting out.
     resting: list[ListedSide]
+
+    @property
+    def caption(self) -> str:
+        return " · ".join(filter(None, [format_date(self.night, "M j"), self.name]))
 
 
 def round_cards(
@@ -68,6 +73,7 @@ def card(competition: Competition, match: ListedMatch, *, live: bool = False) ->
         url=match_url(competition, match),
         entries=" ".join(str(entry) for side in match.sides for entry in side.entry_ids),
         where=where(match),
+        tables=listed(match.tables, "&"),
         state=_state(match, begun if live else []),
         playing=match.status == Match.Status.PLAYING,
         sides=[

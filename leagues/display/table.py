@@ -6,8 +6,10 @@ from itertools import groupby
 from typing import TypedDict
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
+from leagues.models import Stage
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.standings import Row
 from leagues.ranking.tally import Tally
@@ -55,7 +57,7 @@ class TableRow(TypedDict):
     """A dictionary of ready text, which is what a template reads fastest."""
 
     id: str
-    number: str
+    url: str
     name: str
     rank: str
     up: str
@@ -80,7 +82,8 @@ class Table:
     begun: bool
 
 
-def table_of(standings: Standings, settings: RankingSettings) -> Table:
+def table_of(stage: Stage, standings: Standings) -> Table:
+    settings, address = stage.ranking_settings, stage.competition.address
     heading, repeated, beside = LAYOUTS[standings.measure]
     rows = standings.rows
     differs = any(row.score != (repeated.value(row.tally) or 0) for row in rows)
@@ -91,7 +94,7 @@ def table_of(standings: Standings, settings: RankingSettings) -> Table:
         tie = begun and row.qualified
         return {
             "id": str(row.entry),
-            "number": str(standings.numbers[row.entry]),
+            "url": reverse("entry", args=[*address, standings.numbers[row.entry]]),
             "name": standings.names[row.entry],
             "rank": f"{'=' * row.shares_place}{row.rank}" if begun and row.qualified else "–",
             "up": str(row.movement) if row.movement > 0 else "",

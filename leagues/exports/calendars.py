@@ -18,7 +18,9 @@ def calendar_of(competition: Competition, entry: Entry | None = None, *, page: s
     matches = Match.objects.filter(stage__competition=competition)
     listed = list_matches(matches.filter(sides__entries=entry) if entry else matches)
     if entry:
-        listed = [m for m in listed if not any(s.absent and entry.pk in s.entry_ids for s in m.sides)]
+        listed = [
+            m for m in listed if not any(s.absent and entry.pk in s.entry_ids for s in m.sides)
+        ]
 
     calendar = Calendar()
     calendar.add("prodid", "-//Pitchleague//Schedule//EN")

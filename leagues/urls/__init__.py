@@ -6,9 +6,9 @@ a competition, and elsewhere on the site.
 
 from django.urls import include, path
 
-from leagues.urls import night, setup
+from leagues.urls import night, public, setup
 
-_AREAS = (setup, night)
+_AREAS = (setup, night, public)
 
 urlpatterns = [
     *(route for area in _AREAS for route in getattr(area, "site", ())),

@@ -52,10 +52,10 @@ def live_page(
 
     if "live" in request.GET:
         return fragment_response(request, name, version, render_fragment)
-    if request.GET or not competition.club.is_public or _is_known(request, competition):
+    if around or request.GET or _is_known(request, competition):
         return HttpResponse(render_page())
     # Every stranger sees the same page, so they share one rendering of all of it.
-    return fragment_response(request, f"{name} at {request.get_host()}", version, render_page)
+    return fragment_response(request, f"{name} page", version, render_page)
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:

@@ -72,7 +72,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     current = standings_for(stage)
     context = {
         "stage": stage,
-        "table": table_of(current, stage.ranking_settings),
+        "table": table_of(stage, current),
         "round": max(current.rounds, default=None),
     }
     return _page(request, competition, "standings", context)
@@ -110,5 +110,7 @@ def _chosen(request: HttpRequest, competition: Competition) -> list[ListedMatch]
     return list_matches(Match.objects.filter(round__in={known[key] for key in wanted.split(",")}))
 
 
-def _page(request: HttpRequest, competition: Competition, name: str, context: Context) -> HttpResponse:
+def _page(
+    request: HttpRequest, competition: Competition, name: str, context: Context
+) -> HttpResponse:
     return render(request, f"leagues/paper/{name}.html", {"competition": competition, **context})

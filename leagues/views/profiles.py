@@ -17,7 +17,7 @@ from leagues.models import Club, Competition, Entry, Match, Partnership, Seat
 from leagues.services.listings import list_matches
 from leagues.services.standings import standings_for, table_stage
 from leagues.views.live import Context, live_page
-from leagues.views.sharing import shared_link
+from leagues.views.sharing import feed_link
 
 GAMES_A_PAGE = 20
 # Open play has no end, so an entry's page shows its latest matches only.
@@ -63,7 +63,7 @@ def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) ->
         }
 
     path = reverse("entry-calendar", args=[*competition.address, entry.number])
-    around = {"entry": entry, "feed": shared_link(request, competition.club, path)}
+    around = {"entry": entry, "feed": feed_link(request, competition.club, path)}
     return live_page(request, competition, "entry", contents, variant=entry.pk, around=around)
 
 
@@ -107,7 +107,9 @@ def _profile(
     request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
 ) -> Context:
     counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
-    with_games = counted.select_related("link__game", "link__match__stage__competition", "substitute_for")
+    with_games = counted.select_related(
+        "link__game", "link__match__stage__competition", "substitute_for"
+    )
     page: Page[Seat] = Paginator(with_games, GAMES_A_PAGE).get_page(request.GET.get("page"))
     return {
         "club": club,

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
@@ -13,12 +15,11 @@ from leagues.display.agenda import on_now, substitutes, substitutes_in
 from leagues.display.cards import card, round_cards
 from leagues.exports.calendars import calendar_of
 from leagues.models import Competition, Match
+from leagues.ranking.wording import figure
 from leagues.services.listings import list_matches
 from leagues.views.live import Context, live_page, number_in
+from leagues.views.sharing import feed_link
 from pitchleague.plumbing.links import public_link
-from django.shortcuts import get_object_or_404
-from django.urls import reverse
-from leagues.views.sharing import shared_link
 
 # A page holds whole nights, and ends with the one that takes it past this.
 MATCHES_A_PAGE = 250
@@ -49,14 +50,18 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
             "here": here,
         }
 
-    feed = shared_link(request, competition.club, reverse("calendar", args=competition.address))
-    return live_page(request, competition, "schedule", contents, variant=page_number, around={"feed": feed})
+    feed = feed_link(request, competition.club, reverse("calendar", args=competition.address))
+    return live_page(
+        request, competition, "schedule", contents, variant=page_number, around={"feed": feed}
+    )
 
 
 def _pages(matches: QuerySet[Match]) -> list[list[date]]:
     pages: list[list[date]] = []
     room = 0
-    for night, count in matches.values_list("night__date").annotate(Count("pk")).order_by("night__date"):
+    for night, count in (
+        matches.values_list("night__date").annotate(Count("pk")).order_by("night__date")
+    ):
         if room <= 0:
             pages.append([])
             room = MATCHES_A_PAGE
@@ -77,13 +82,18 @@ def tables(request: HttpRequest, competition: Competition) -> HttpResponse:
 @require_safe
 @club_page
 def match(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
-    matches = Match.objects.filter(stage__competition=competition, stage__number=stage, number=match)
+    matches = Match.objects.filter(
+        stage__competition=competition, stage__number=stage, number=match
+    )
 
     def contents() -> Context:
         found = list_matches(matches)
         if not found:
             raise Http404
+        begun = (game for game in found[0].games if game.finished or game.hands_played)
         return {
+            "games": [(game, "–".join(map(figure, game.points))) for game in begun],
+            "points": "–".join(figure(side.points) for side in found[0].sides),
             "match": found[0],
             "card": card(competition, found[0], live=True),
             "substitutes": substitutes_in(found[0], substitutes(competition)),
@@ -95,7 +105,9 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
 
 @require_safe
 @club_page
-def calendar(request: HttpRequest, competition: Competition, entry: int | None = None) -> HttpResponse:
+def calendar(
+    request: HttpRequest, competition: Competition, entry: int | None = None
+) -> HttpResponse:
     """The nights of the whole competition, or of one entry, for a calendar app to follow."""
     found = None if entry is None else get_object_or_404(competition.entries, number=entry)
     page = public_link(request, competition.get_absolute_url())

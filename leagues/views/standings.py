@@ -40,9 +40,9 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         context: Context = {"stage": stage, "round": after_round, "half": half}
         standing: dict[int, str] = {}
         if not stage.is_bracket:
-            table, settings = _part(stage, after_round, half), stage.ranking_settings
-            context |= {"table": table_of(table, settings), "rounds": table.rounds}
-            context |= {"halves": settings.halves}
+            table = _part(stage, after_round, half)
+            context |= {"table": table_of(stage, table), "rounds": table.rounds}
+            context |= {"halves": stage.ranking_settings.halves}
             standing = places(table) if with_nights else {}
         if with_nights:
             ahead = agendas(competition)

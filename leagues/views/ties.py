@@ -12,15 +12,15 @@ from leagues.models import Competition
 from leagues.problems import Problem
 from leagues.services.standings import standings_for
 from leagues.services.ties import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
+from leagues.views.asking import actor
 from leagues.views.live import number_in, stage_with_table
-from scoring.actors import Actor
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @organiser_page
 def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = stage_with_table(competition, number_in(request, "stage"))
-    by = Actor.of(request.user)
+    by = actor(request)
     decisions = {" ".join(map(str, numbers)): numbers for numbers in stage.tie_decisions}
     if "undo" in request.POST:
         undo_decision(stage, decisions.get(request.POST["undo"], []), by=by)
@@ -31,7 +31,9 @@ def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
     for rows in shared_places(table) if has_begun(table) else ():
         level = [entries[row.entry] for row in rows]
         sent = request.POST.get("tie") == tie_name(level)
-        forms.append((rows[0].division, TieForm(request.POST if sent else None, level, rows[0].rank)))
+        forms.append(
+            (rows[0].division, TieForm(request.POST if sent else None, level, rows[0].rank))
+        )
     for _, form in forms:
         if form.is_valid():
             decide_tie(stage, form.order, by=by)

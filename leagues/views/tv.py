@@ -17,7 +17,7 @@ from leagues.models import Competition, Match, Round
 from leagues.services.stages import current_stage
 from leagues.services.standings import standings_for
 from leagues.views.live import Context, live_page
-from leagues.views.sharing import shared_link
+from leagues.views.sharing import standings_link
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ ROWS_A_SLIDE = 10
 @require_safe
 @club_page
 def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
-    link = shared_link(request, competition.club, competition.get_absolute_url())
+    link = standings_link(request, competition)
     # Drawing the code takes longer than the rest of a poll, which does not show it.
     code = "" if "live" in request.GET else segno.make_qr(link).svg_data_uri(light="#fff")
     around = {"code": code}
@@ -45,7 +45,9 @@ def _slides(competition: Competition) -> Context:
     if stage.is_bracket:
         matches = at_tables = [match for match in at_tables if not match.finished]
     begun = any(match.status != Match.Status.READY for match in at_tables)
-    cards = [card(competition, match, live=True) for match in sorted(at_tables, key=lambda m: m.tables)]
+    cards = [
+        card(competition, match, live=True) for match in sorted(at_tables, key=lambda m: m.tables)
+    ]
     context: Context = {
         "stage": stage,
         "title": " and ".join(dict.fromkeys(m.round_name for m in matches if not m.postponed)),
@@ -56,7 +58,7 @@ def _slides(competition: Competition) -> Context:
         "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
     }
     if not stage.is_bracket:
-        table = table_of(standings_for(stage), stage.ranking_settings)
+        table = table_of(stage, standings_for(stage))
         context["table"] = table
         context["standings"] = [
             (division, part)

@@ -5,7 +5,7 @@ const SLIDE_MS = 10000;
 const region = document.querySelector("[data-poll]");
 const pause = document.getElementById("pause");
 // A TV's own clock is often wrong, so the countdown keeps the server's time.
-let clockError = 0;
+const clockError = Date.now() - Date.parse(region.getAttribute("data-now"));
 let showing = "";
 let timer = 0;
 
