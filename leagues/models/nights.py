@@ -1,5 +1,7 @@
 """When and where: nights, their rounds, the hall's tables and who turned up."""
 
+import secrets
+
 from django.db import models
 
 from leagues.limits import NAME_LENGTH
@@ -8,10 +10,19 @@ from leagues.models.players import Player
 from leagues.models.stages import Stage
 from scoring.keys import new_key
 
+CODE_LENGTH = 6
+
+
+def new_code() -> str:
+    """Short enough to call out across a hall. With no vowels it spells nothing."""
+    return "".join(secrets.choice("BCDFGHJKLMNPQRSTVWXZ") for _ in range(CODE_LENGTH))
+
 
 class Night(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="nights")
     date = models.DateField()
+    # Typed with a table's number by a phone that cannot scan the table's card.
+    code = models.CharField(max_length=CODE_LENGTH, default=new_code, db_index=True)
 
     class Meta:
         ordering = ["date"]
