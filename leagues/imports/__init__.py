@@ -1,1 +1,1 @@
-"""Files in: from bytes to records of who played and what they scored. Nothing here touches the database."""
+"""Files in: from bytes to records of who played and what they scored. No database is used."""

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 
 from leagues.imports.cells import as_seen, column_letter, quoted
-from leagues.imports.dates import Order
+from leagues.imports.dates import YEARS, Order
 from leagues.imports.limits import COLUMNS
 from leagues.problems import Problem
 
@@ -34,6 +34,11 @@ class Choices:
     accepted: frozenset[int] = frozenset()
     accept_all: bool = False
     left_out: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        for year in (self.year, self.night and self.night.year):
+            if year is not None and year not in YEARS:
+                raise Problem(f"Check the year: {year} cannot be right.")
 
     def accepts(self, row: int) -> bool:
         return self.accept_all or row in self.accepted

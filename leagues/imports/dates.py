@@ -23,7 +23,7 @@ _PIECE = re.compile(r"[0-9]+|[^\W\d]+")
 _SERIAL = re.compile(r"([2-7][0-9]{4})(\.[0-9]+)?")
 _COMPACT = re.compile(r"((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
 _SERIAL_ZERO = date(1899, 12, 30)
-_YEARS = range(1900, 2200)
+YEARS = range(1900, 2200)
 
 
 class Order(StrEnum):
@@ -88,7 +88,7 @@ def _dated(year: int | None, month: int, day: int, previous: date | None) -> dat
         # The nearest such day, so that a season runs on from December into January.
         months_on = month - previous.month
         year = previous.year + (months_on < -5) - (months_on > 6)
-    if year is None or year not in _YEARS:
+    if year is None or year not in YEARS:
         raise ValueError(year)
     return date(year, month, day)
 

@@ -1,0 +1,58 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
+from leagues.models import Club, Competition
+from leagues.problems import REFUSALS, Problem
+from pitchleague.plumbing.commands import DatabaseCommand
+
+ALL_FORMATS = sorted({name for names in FORMATS.values() for name in names})
+BINARY = ("xlsx", "pdf")
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Export a table, a bracket, or a whole season as one workbook. "
+        "A roster includes email addresses and phone numbers."
+    )
+    refusals = REFUSALS
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("what", choices=FORMATS)
+        add("--club", required=True, metavar="SLUG")
+        add("--competition", metavar="SLUG", help="not needed if the club has only one")
+        add("--format", choices=ALL_FORMATS, help="by default, that of the output file's name")
+        add("-o", "--output", type=Path, metavar="FILE", help="standard output by default")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        what, output = options["what"], options["output"]
+        file_format = (
+            options["format"] or (output and output.suffix[1:].lower()) or FORMATS[what][0]
+        )
+        scope = _scope(options["club"], options["competition"], what)
+        content = export(scope, what, file_format, contact=True).content
+        if output:
+            output.write_bytes(content)
+        elif file_format in BINARY and sys.stdout.isatty():
+            raise Problem(f"A terminal cannot show {file_format.upper()}. Name a file with -o.")
+        else:
+            sys.stdout.buffer.write(content)
+            sys.stdout.buffer.flush()
+
+
+def _scope(club_slug: str, slug: str | None, what: str) -> Club | Competition:
+    club = Club.objects.filter(slug=club_slug).first()
+    if club is None:
+        raise Problem(f"There is no club “{club_slug}”.")
+    if not slug and what in OF_A_CLUB:
+        return club
+    competitions = {competition.slug: competition for competition in club.competitions.all()}
+    if not slug and len(competitions) == 1:
+        (slug,) = competitions
+    if slug in competitions:
+        return competitions[slug]
+    wanted = f"There is no competition “{slug}”." if slug else "Say which, with --competition."
+    raise Problem(f"{wanted} {club} has {', '.join(competitions) or 'no competitions'}.")

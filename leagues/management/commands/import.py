@@ -1,0 +1,170 @@
+import sys
+import time
+from argparse import ArgumentParser
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from leagues.imports.cells import column_letter
+from leagues.imports.choices import Choices, Kind, read_meanings, read_same
+from leagues.imports.dates import Order
+from leagues.imports.limits import FILE_BYTES
+from leagues.imports.report import Effect, Report
+from leagues.models import Club
+from leagues.problems import REFUSALS, Problem
+from leagues.services.clubs import create_club
+from leagues.services.importing.destination import by_address, name_from
+from leagues.services.importing.runs import import_file, preview_file, summary
+from leagues.services.organisers import INVITATION_DAYS, invite_organiser
+from pitchleague.plumbing.commands import DatabaseCommand
+from scoring.actors import Actor
+from scoring.engine import PRESETS
+
+BY = Actor.system("The import command")
+USUAL_COMPETITION = "results"
+LINES_SHOWN = 30
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Import a roster or results from CSV, TSV, XLSX, ODS or exported JSON: all of the file or "
+        "none of it. The club and the competition are created if they are new."
+    )
+    refusals = REFUSALS
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("kind", choices=list(map(str, Kind)), help="results are game by game, or a weekly grid")
+        add("file", help="the file, or - for standard input")
+        add("--club", required=True, metavar="SLUG")
+        add("--competition", metavar="SLUG", help=f"for results, {USUAL_COMPETITION} by default")
+        add("--dry-run", action="store_true", help="show what would be saved, and save nothing")
+
+        add = parser.add_argument_group("for a new competition").add_argument
+        add("--rules", choices=PRESETS, default="", metavar="PRESET", help="four-point by default")
+        add("--target", type=int, metavar="N", help="the score that wins a game")
+        add("--rank-players", action="store_true", help="rank each player, and not the sides")
+
+        add = parser.add_argument_group("for reading the file").add_argument
+        many: dict[str, Any] = {"action": "append", "default": []}
+        add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
+        add("--column", metavar="C=MEANING", help="what a column holds, as in 'C=score 1'", **many)
+        add("--dates", choices=list(map(str, Order)), help="how to read 01/02/2025")
+        add("--year", type=int, help="the year of dates that have none")
+        add("--date", type=date.fromisoformat, help="the night of undated results, or of week 1")
+        add("--same", metavar="NAME=NAME", help="one person, as in 'Bob S.=Bob Smith'", **many)
+        add("--accept", type=int, metavar="ROW", help="save this row's odd score", **many)
+        add("--accept-all", action="store_true", help="save every odd score")
+        add("--leave-out", type=int, metavar="ROW", help="do not import this row", **many)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        choices, data = _choices(options), _read(options["file"])
+        slug = options["competition"] or (USUAL_COMPETITION if choices.kind is Kind.RESULTS else "")
+        self.shown_at = time.monotonic()
+        with transaction.atomic():
+            club = Club.objects.filter(slug=options["club"]).first() or create_club(
+                name_from(options["club"]), owner=None, slug=options["club"]
+            )
+            destination = by_address(
+                club,
+                slug,
+                preset=options["rules"],
+                target=options["target"],
+                rank_players=options["rank_players"],
+            )
+            if options["dry_run"]:
+                report = preview_file(destination, data, choices, by=BY)
+            else:
+                name = "standard input" if options["file"] == "-" else Path(options["file"]).name
+                report = import_file(
+                    destination, data, choices, name=name, by=BY, progress=self._progress
+                ).report
+            self._explain(report, in_full=options["dry_run"])
+            if report.objections:
+                raise Problem(_refusal(report))
+            transaction.set_rollback(options["dry_run"])
+        place = "/".join(filter(None, [club.slug, slug]))
+        if options["dry_run"]:
+            self.stdout.write(f"Dry run, nothing saved. In {place}: {summary(report)}.")
+            return
+        self.stdout.write(f"{place}: {summary(report)}.")
+        if not club.memberships.exists():
+            self._invite(club)
+
+    def _progress(self, step: str, done: int, total: int) -> None:
+        if time.monotonic() - self.shown_at > 2:
+            self.shown_at = time.monotonic()
+            self.stderr.write(f"{step}: {done:,} of {total:,}", str)
+
+    def _explain(self, report: Report, *, in_full: bool) -> None:
+        if in_full:
+            meanings = enumerate(report.reading.layout.meanings)
+            columns = (f"{column_letter(x)}={meaning}" for x, meaning in meanings if meaning)
+            self.stdout.write(f"Columns: {', '.join(columns)}")
+            for line in report.lines:
+                remark = f" ({line.remark})" if line.remark else ""
+                self.stdout.write(f"Row {line.row}, {line.effect}: {line.text}{remark}")
+            if report.new_players:
+                self.stdout.write(f"New players: {'; '.join(report.new_players)}")
+        questions = [
+            f"{doubt.name} is taken to be someone new. If not, use "
+            f'--same "{doubt.name}={doubt.others[0]}".'
+            for doubt in report.doubts
+            if not doubt.answer
+        ]
+        for note in _first_few(report.notes) + _first_few(questions):
+            self.stderr.write(note, str)
+
+    def _invite(self, club: Club) -> None:
+        path = invite_organiser(club, by=BY).get_absolute_url()
+        self.stderr.write(
+            f"{club} has no organiser yet. With the server running, whoever opens this link within "
+            f"{INVITATION_DAYS} days becomes its owner:\n"
+            f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}",
+            str,
+        )
+
+
+def _choices(options: dict[str, Any]) -> Choices:
+    return Choices(
+        Kind(options["kind"]),
+        sheet=options["sheet"],
+        meanings=read_meanings(options["column"]),
+        order=options["dates"] and Order(options["dates"]),
+        year=options["year"],
+        night=options["date"],
+        same=read_same(options["same"]),
+        accepted=frozenset(options["accept"]),
+        accept_all=options["accept_all"],
+        left_out=frozenset(options["leave_out"]),
+    )
+
+
+def _read(file: str) -> bytes:
+    """One byte past the limit is enough to refuse it."""
+    if file == "-":
+        return sys.stdin.buffer.read(FILE_BYTES + 1)
+    with Path(file).open("rb") as stream:
+        return stream.read(FILE_BYTES + 1)
+
+
+def _refusal(report: Report) -> str:
+    reading, counts = report.reading, report.counts
+    remedies = {
+        "Say what a column holds with --column, as in --column 'C=score 1'.": reading.layout.fault,
+        "Choose the sheet with --sheet.": reading.rivals,
+        "Use --dates day-first or --dates month-first.": reading.contents.ambiguous_date,
+        "For other rules, give --rules or --target. To keep an odd score, use --accept ROW or "
+        "--accept-all.": counts[Effect.ODD],
+        "Mend the file, or use --leave-out ROW.": counts[Effect.PROBLEM],
+    }
+    advice = [remedy for remedy, applies in remedies.items() if applies]
+    return "\n".join([*_first_few(report.objections), *advice, "Nothing was imported."])
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    rest = len(lines) - LINES_SHOWN
+    return lines[:LINES_SHOWN] + ([f"… and {rest:,} more."] if rest > 0 else [])

@@ -1,0 +1,45 @@
+"""A row of results whose names are known, and how it reads in a preview."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from leagues.imports.casting import Cast
+from leagues.imports.records import ResultRecord, Side, What
+
+# The entries of one side.
+SideKey = tuple[int, ...]
+
+
+@dataclass(slots=True)
+class ResultRow:
+    record: ResultRecord
+    casts: tuple[Cast, ...]
+    fingerprint: str
+    night: date | None
+    # How many rows just like it earlier imports saved. Their games are not this row's.
+    twins: int = 0
+
+    @property
+    def sides(self) -> list[SideKey]:
+        return [side_key(entrant.id or 0 for entrant in cast.entrants) for cast in self.casts]
+
+    @property
+    def entries(self) -> list[int]:
+        return [entrant.id for cast in self.casts for entrant in cast.entrants if entrant.id]
+
+    def __str__(self) -> str:
+        return describe(self.record, self.casts, self.night)
+
+
+def side_key(entries: Iterable[int]) -> SideKey:
+    return tuple(sorted(entries))
+
+
+def describe(record: ResultRecord, names: Sequence[Cast | Side], night: date | None) -> str:
+    scores = [side.absence or ("" if side.score is None else side.score) for side in record.sides]
+    sides = [f"{name} {score}".strip() for name, score in zip(names, scores, strict=True)]
+    text = " v ".join(sides) if record.what is What.GAME else f"{record.what}: {', '.join(sides)}"
+    if record.winner is not None:
+        text += f", won by {names[record.winner]}"
+    return f"{night} · {text}" if night else text
