@@ -35,7 +35,7 @@ def score_hand(
     points, ruling, scored = hand.points, None, None
     if hand.tricks is not None:
         leader = hand.bidder or seating.after(dealer)
-        sides = _sides_in_play(seating, bidders, called)
+        sides = sides_in_play(seating, bidders, called)
         ruling = rule_on(rules, hand.tricks, trump=hand.trump, sides=sides, leader=leader)
         points = ruling.points()
     if points is None:
@@ -78,7 +78,7 @@ def _bidding_sides(seating: Seating, hand: Played, called: bool) -> tuple[int, .
     return (*bidders, partner) if bidders and partner not in bidders else bidders
 
 
-def _sides_in_play(seating: Seating, bidders: tuple[int, ...], called: bool) -> dict[str, int]:
+def sides_in_play(seating: Seating, bidders: tuple[int, ...], called: bool) -> dict[str, int]:
     """Each player's side. With called partners, 0 is the bidding side and 1 the defenders."""
     sides = {name: seating.side_of(name) for name in seating.seats}
     return {name: int(side not in bidders) for name, side in sides.items()} if called else sides

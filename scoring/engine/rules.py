@@ -11,8 +11,10 @@ from scoring.engine.shapes import Label, Value
 
 TRICKS = 6
 MOST_LINES = 500
+MOST_CARDS_DEALT = 13
+WIDEST_TOTAL = 10_000
 
-Positive = Annotated[int, Field(strict=True, ge=1, le=10_000)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=WIDEST_TOTAL)]
 
 
 class Moon(Value):
@@ -53,10 +55,10 @@ class Rules(Value):
         "bidder_first"
     )
     win_by: Positive | None = None
-    floor: Annotated[int, Field(strict=True, ge=-10_000, le=0)] | None = None
-    lose_at: Annotated[int, Field(strict=True, ge=-10_000, le=-1)] | None = None
+    floor: Annotated[int, Field(strict=True, ge=-WIDEST_TOTAL, le=0)] | None = None
+    lose_at: Annotated[int, Field(strict=True, ge=-WIDEST_TOTAL, le=-1)] | None = None
 
-    cards_dealt: Annotated[int, Field(strict=True, ge=TRICKS, le=13)] = TRICKS
+    cards_dealt: Annotated[int, Field(strict=True, ge=TRICKS, le=MOST_CARDS_DEALT)] = TRICKS
     redraw: Literal["none", "to_six", "whole_pack"] = "none"
     """With `whole_pack`, the bidder takes what is left after the others have drawn to six."""
     burying: Literal["spare_trumps", "any_trump"] = "spare_trumps"

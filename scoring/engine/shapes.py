@@ -1,5 +1,6 @@
 """Reading JSON into frozen values, and saying plainly what is wrong when it does not fit."""
 
+import re
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -24,6 +25,7 @@ class Value(BaseModel):
 
 V = TypeVar("V", bound=Value)
 
+_UNION_MEMBER = re.compile(r"(constrained-)?int$|(literal|tuple)\[")
 _PROBLEMS = {
     "missing": "is missing",
     "extra_forbidden": "is not a known field",
@@ -75,5 +77,5 @@ def _place(error: ErrorDetails) -> str:
     """The path to a field, without pydantic's names for the members of a union."""
     steps = [str(step) for step in error["loc"]]
     if error["type"] != "extra_forbidden":
-        steps = [s for s in steps if not s.startswith(("literal[", "constrained-", "tuple["))]
+        steps = [step for step in steps if not _UNION_MEMBER.match(step)]
     return ".".join(steps)
