@@ -249,6 +249,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Pitchleague API",
     "DESCRIPTION": "Score games of Pitch, and run the leagues and tournaments they belong to.",
     "VERSION": __version__,
+    "OAS_VERSION": "3.1.0",  # The dialect that pydantic describes the engine in.
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from scoring.api.score import score_document
+
+urlpatterns = [
+    path("score/", score_document, name="api-score"),
+]
