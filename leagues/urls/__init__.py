@@ -6,9 +6,9 @@ a competition, and elsewhere on the site.
 
 from django.urls import include, path
 
-from leagues.urls import night, public, setup
+from leagues.urls import night, public, rules, setup
 
-_AREAS = (setup, night, public)
+_AREAS = (setup, night, public, rules)
 
 urlpatterns = [
     *(route for area in _AREAS for route in getattr(area, "site", ())),
