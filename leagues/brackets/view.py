@@ -34,10 +34,15 @@ class Play:
     best_of: int = 1
     table: int | None = None
     games: tuple[GameScore, ...] = ()
+    points: tuple[int, ...] = ()
+    """Each side's total over the games, where that decides the match."""
     absent: tuple[int, ...] = ()
     """The sides that forfeited."""
+    played_by: tuple[int, ...] = ()
+    """Who sat down, which differs from the bracket once one of them has been replaced."""
     pending: str = ""
     """Why a finished match has not moved its winner on."""
+    queued: bool = False
 
     def score(self, side: int) -> int | None:
         """Points in a single game, and games won in a longer match."""
@@ -45,6 +50,8 @@ class Play:
             return None
         if self.best_of == 1:
             return self.games[-1].totals[side]
+        if self.points:
+            return self.points[side]
         return sum(game.winner == side for game in self.games)
 
 
@@ -83,7 +90,10 @@ class Box:
             return "Walkover"
         if self.state is State.READY:
             at_table = f"Table {self.play.table}" if self.play.table else ""
-            return self.play.pending or at_table or ("Playing" if self.play.games else "Up next")
+            if doing := self.play.pending or at_table or ("Playing" if self.play.games else ""):
+                return doing
+        if self.play.queued:
+            return "Waiting for a table"
         if self.state is State.WAITING and self.spot == SECOND_FINAL:
             return "If needed"
         return f"Best of {self.play.best_of}" if self.play.best_of > 1 else ""
@@ -207,7 +217,7 @@ def _row(bracket: Bracket, meeting: Meeting, side: int, play: Play, seeds: dict[
     won = slot.present and meeting.winner == slot
     return Row(
         entrant=slot.entrant,
-        name=bracket.names[slot.entrant],
+        name=bracket.names[play.played_by[side] if play.played_by else slot.entrant],
         seed=seeds[slot.entrant],
         score="left" if slot.bye else "forfeit" if side in play.absent else score,
         won=won,

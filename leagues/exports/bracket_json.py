@@ -14,6 +14,7 @@ from leagues.formats.elimination import (
     Section,
     Seed,
     Shape,
+    Source,
     Spot,
     crossings,
 )
@@ -37,18 +38,13 @@ def manager_data(bracket: Bracket) -> dict[str, list[Json]]:
     spots = sorted(plan.matches, key=lambda spot: (GROUPS.index(spot.section), *spot[1:]))
     groups = {key: at for at, key in enumerate(dict.fromkeys(spot.section for spot in spots))}
     rounds = {key: at for at, key in enumerate(dict.fromkeys(spot[:2] for spot in spots))}
-    early = _early_walkovers(bracket)
+    meetings = _meetings(bracket)
     matches: list[Json] = []
     games: list[Json] = []
     for match_id, spot in enumerate(spots):
-        planned = plan.matches[spot]
-        meeting = bracket.progress.meetings.get(spot) or _second_final(planned, bracket)
-        play = bracket.plays.get(planned.number or 0, Play())
+        meeting = meetings[spot]
+        play = bracket.plays.get(meeting.planned.number or 0, Play())
         opponents = [_opponent(meeting, side, play, ids) for side in (0, 1)]
-        if spot in early:
-            opponents = [
-                side and {k: v for k, v in side.items() if k != "result"} for side in opponents
-            ]
         status = _status(meeting, play)
         children = play.best_of if play.best_of > 1 else 0
         matches.append(
@@ -113,25 +109,31 @@ def _seed_ordering(shape: Shape) -> list[str]:
     return ["inner_outer", "natural", *crossings(shape)] if shape.double else ["inner_outer"]
 
 
-def _early_walkovers(bracket: Bracket) -> set[Spot]:
-    """Walkovers that we have granted while the match that sends the bye is still waiting.
+def _meetings(bracket: Bracket) -> dict[Spot, Meeting]:
+    """Our meetings, less any walkover granted while the match that sends the bye is waiting.
 
-    The package grants them again when it gets there, and goes wrong if they have a result.
+    The package grants that when it gets there, and goes wrong if it has been granted already.
     """
-    unsettled: set[Spot] = set()
-    early = set()
-    for spot, meeting in bracket.progress.meetings.items():
-        feeders = {source.of for source in meeting.planned.sources if not isinstance(source, Seed)}
-        if meeting.state is State.WALKOVER and feeders & unsettled:
-            early.add(spot)
-        if meeting.state is State.WAITING or spot in early:
-            unsettled.add(spot)
-    return early
+    meetings: dict[Spot, Meeting] = {}
+
+    def reached(source: Source) -> bool:
+        if isinstance(source, Seed):
+            return True
+        return meetings[source.of].state in {State.DECIDED, State.WALKOVER}
+
+    for spot, planned in bracket.plan.matches.items():
+        meeting = bracket.progress.meetings.get(spot) or _second_final(planned, meetings[FINAL])
+        play = bracket.plays.get(planned.number or 0, Play())
+        known = [reached(source) for source in planned.sources]
+        if not (all(known) or play.games or play.absent):
+            one, other = (slot if known[at] else UNDECIDED for at, slot in enumerate(meeting.slots))
+            meeting = Meeting(planned, (one, other), State.WAITING)
+        meetings[spot] = meeting
+    return meetings
 
 
-def _second_final(planned: PlannedMatch, bracket: Bracket) -> Meeting:
+def _second_final(planned: PlannedMatch, final: Meeting) -> Meeting:
     """The package keeps one even when it is not played: locked, or a copy of a walkover."""
-    final = bracket.progress.meetings[FINAL]
     if final.state is State.WALKOVER:
         return replace(final, planned=planned)
     return Meeting(planned, (UNDECIDED, UNDECIDED), State.WAITING)

@@ -29,6 +29,9 @@ def bracket_drawing(bracket: Bracket) -> str:
     """An `<svg>` element to put in a page."""
     layout = lay_out(panels(bracket))
     svg = _canvas(bracket, layout.width, layout.height)
+    columns = len({placed.x for placed in layout.boxes})
+    if columns > 4:
+        svg.set("class", f"bracket-drawing {'vast' if columns > 6 else 'wide'}")
     _draw(svg, layout)
     return tostring(svg, encoding="unicode")
 
@@ -85,7 +88,7 @@ def _draw_box(parent: Element, placed: Placed) -> None:
         top = y + side * ROW_HEIGHT
         line = _add(group, "g", class_="side" + " won" * row.won + " out" * row.out)
         if row.name:
-            line.set("data-entry", str(row.entrant))
+            line.set("data-entries", str(row.entrant))
             SubElement(line, "title").text = one_line(row.name)
         fill = WON if row.won else CARD
         _add(line, "rect", x=x, y=top, width=BOX_WIDTH, height=ROW_HEIGHT, fill=fill)

@@ -1,6 +1,6 @@
 """Where a knockout stands, worked out afresh from its seeds, results and withdrawals."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -124,12 +124,13 @@ def advance(
     plan: Plan,
     seeded: Sequence[int],
     results: Mapping[int, Result],
-    withdrawn: Collection[int] = (),
+    withdrawn: Sequence[int] = (),
 ) -> Progress:
-    """Carry everyone as far as the results take them. `seeded` lists the top seed first."""
-    last_played = {
-        entrant: number for number in sorted(results) for entrant in results[number].entrants
-    }
+    """Carry everyone as far as the results take them.
+
+    `seeded` starts with the top seed, and `withdrawn` with the first to leave.
+    """
+    left = {entrant: order for order, entrant in enumerate(withdrawn)}
     meetings: dict[Spot, Meeting] = {}
 
     def slot(source: Source) -> Slot:
@@ -138,7 +139,7 @@ def advance(
         else:
             feeder = meetings[source.of]
             found = feeder.winner if isinstance(source, Winner) else feeder.loser
-        return Slot(found.entrant, bye=True) if found.entrant in withdrawn else found
+        return Slot(found.entrant, bye=True) if found.entrant in left else found
 
     for spot, planned in plan.matches.items():
         if spot == SECOND_FINAL and not _may_need_second(meetings[FINAL]):
@@ -148,7 +149,7 @@ def advance(
         if result and result.entrants == (one.entrant, other.entrant):
             meetings[spot] = _decided(planned, result)
         else:
-            meetings[spot] = _unplayed(planned, one, other, last_played)
+            meetings[spot] = _unplayed(planned, one, other, left)
     return Progress(plan, tuple(seeded), meetings)
 
 
@@ -160,17 +161,15 @@ def _decided(planned: PlannedMatch, result: Result) -> Meeting:
     return Meeting(planned, (one, other), State.DECIDED, winner, loser)
 
 
-def _unplayed(
-    planned: PlannedMatch, one: Slot, other: Slot, last_played: Mapping[int, int]
-) -> Meeting:
+def _unplayed(planned: PlannedMatch, one: Slot, other: Slot, left: Mapping[int, int]) -> Meeting:
     if not (one.bye or other.bye):
         state = State.READY if one.present and other.present else State.WAITING
         return Meeting(planned, (one, other), state)
 
-    # Of two who have both withdrawn, one may have gone through here and played on before
-    # leaving. Sending on whoever played last keeps those later results standing.
+    # Of two who have both withdrawn, the later may have gone through here and played on.
+    # Sending them on keeps those later results standing.
     def claim(slot: Slot) -> tuple[bool, int]:
-        return not slot.bye, -1 if slot.entrant is None else last_played.get(slot.entrant, 0)
+        return not slot.bye, -1 if slot.entrant is None else left.get(slot.entrant, 0)
 
     winner, loser = (one, other) if claim(one) >= claim(other) else (other, one)
     state = State.WAITING if winner == UNDECIDED else State.WALKOVER

@@ -88,6 +88,11 @@ class Plan:
     """In order of play, so a match comes after those that feed it."""
     numbered: Mapping[int, PlannedMatch]
 
+    def is_final(self, spot: Spot) -> bool:
+        if self.shape.double:
+            return spot.section is Section.FINALS
+        return spot == Spot(Section.WINNERS, self.shape.depth)
+
 
 # The ways to cross losers as they drop, under the names that brackets-manager knows them by.
 # Each gives the position that drops into place `at` of `places`.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 
-from leagues.formats.draw import CannotDraw, Draw, Seating
+from leagues.formats.draw import CannotDraw, Draw
 
 
 def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw:
@@ -51,12 +51,6 @@ def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw
         tables=tuple(((ranked[high],), (ranked[low],)) for high, low in pairs if low < size),
         out=tuple(ranked[high] for high, low in pairs if low == size),
     )
-
-
-def rematches(draw: Draw, earlier: Sequence[Draw]) -> tuple[Seating, ...]:
-    """The tables of the draw whose sides have met before."""
-    met = _meetings(earlier)
-    return tuple(table for table in draw.tables if met[table[0][0], table[1][0]])
 
 
 def _meetings(draws: Sequence[Draw]) -> Counter[tuple[int, int]]:

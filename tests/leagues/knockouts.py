@@ -10,7 +10,7 @@ class Knockout:
         self.plan = plan_bracket(Shape(entrants, **shape))
         self.seeded = list(range(1, entrants + 1))
         self.results = {}
-        self.withdrawn = set()
+        self.withdrawn = []
 
     @property
     def progress(self):

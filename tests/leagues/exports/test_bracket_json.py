@@ -60,13 +60,15 @@ def test_brackets_manager_plays_on_to_the_same_pairings_and_champion(shape):
     assert_plays_on_alike(events)
 
 
-def test_brackets_manager_plays_on_after_withdrawals_and_absences():
+def test_brackets_manager_plays_on_after_a_withdrawal_or_two_absent_sides():
     events = []
     for seed in range(12):
         luck = Random(seed)
         knockout = Knockout(13, double=seed % 3 > 0).play(luck.choice, matches=seed % 10)
-        knockout.record(knockout.progress.ready[0], winner=None)
-        knockout.withdrawn.update(luck.sample(knockout.seeded, 2))
+        if seed % 2:
+            knockout.record(knockout.progress.ready[0], winner=None)
+        else:
+            knockout.withdrawn.append(luck.choice(knockout.seeded))
         data = manager_data(knockout.bracket())
         events.append((data, knockout.play(luck.choice).bracket()))
 

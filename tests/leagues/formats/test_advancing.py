@@ -98,7 +98,7 @@ def test_nobody_is_first_when_nobody_comes_to_the_final():
 def test_a_withdrawal_is_a_bye_on_the_losers_side_too():
     knockout = Knockout(4, double=True)
 
-    knockout.withdrawn.add(4)
+    knockout.withdrawn.append(4)
 
     assert knockout.progress.meetings[Spot(Section.LOSERS, 1)].slots[0].bye
     assert knockout.play().progress.places() == {1: 1, 2: 2, 3: 3, 4: 4}
@@ -107,11 +107,11 @@ def test_a_withdrawal_is_a_bye_on_the_losers_side_too():
 @pytest.mark.parametrize(("first_to_leave", "later"), [(8, 1), (1, 8)])
 def test_withdrawing_after_a_walkover_and_a_win_leaves_that_win_standing(first_to_leave, later):
     knockout = Knockout(8)
-    knockout.withdrawn.add(first_to_leave)
+    knockout.withdrawn.append(first_to_leave)
     knockout.record(2, winner=4)
     knockout.record(5, winner=later)
 
-    knockout.withdrawn.add(later)
+    knockout.withdrawn.append(later)
 
     assert knockout.reset_displaced() == []
     assert knockout.play().progress.places()[later] == 2
@@ -164,7 +164,8 @@ def test_whatever_happens_the_event_finishes_with_nobody_in_two_matches(entrants
         assert progress.ready, "the event has stalled"
         roll = luck.random()
         if roll < 0.15:
-            knockout.withdrawn.add(luck.choice(knockout.seeded))
+            staying = sorted(set(knockout.seeded) - set(knockout.withdrawn))
+            knockout.withdrawn.append(luck.choice(staying))
             assert knockout.reset_displaced() == []
         elif roll < 0.25:
             knockout.record(luck.choice(progress.ready), winner=None)

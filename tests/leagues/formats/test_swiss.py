@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from leagues.formats.draw import CannotDraw, Draw
-from leagues.formats.swiss import rematches, swiss_round
+from leagues.formats.swiss import swiss_round
 
 A, B, C, D, E, F = range(1, 7)
 
@@ -64,7 +64,7 @@ def test_five_over_five_rounds_have_one_bye_each(seed):
     assert sorted(drawn.out[0] for *_, drawn in events(5, 5, Random(seed))) == [0, 1, 2, 3, 4]
 
 
-def test_a_rematch_that_cannot_be_avoided_is_paired_and_flagged():
+def test_a_rematch_that_cannot_be_avoided_is_paired_anyway():
     # Those who have not met make two triangles, which no pairing covers.
     earlier = [
         draw((A, D), (B, E), (C, F)),
@@ -75,7 +75,7 @@ def test_a_rematch_that_cannot_be_avoided_is_paired_and_flagged():
     drawn = swiss_round({A: 3, B: 2, D: 2, C: 1, E: 1, F: 0}, earlier)
 
     assert sorted(drawn.seated) == [A, B, C, D, E, F]
-    assert len(rematches(drawn, earlier)) == 1
+    assert faults(drawn, dict.fromkeys(drawn.seated, 0), earlier)[1] == 1
 
 
 @pytest.mark.parametrize("entrants", range(2, 10))
