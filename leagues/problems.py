@@ -16,5 +16,17 @@ class Problem(ValidationError):
         return self.messages[0]
 
 
+class NeedsReset(Problem):
+    """The change would put different sides into matches of a bracket that have begun."""
+
+    def __init__(self, matches: dict[int, str]) -> None:
+        """`matches` gives who is playing, by the match's id."""
+        super().__init__(
+            f"That would reset later matches that have begun: {'; '.join(matches.values())}. "
+            "An organiser can make the change from the Bracket page, which offers to reset them."
+        )
+        self.matches = matches
+
+
 # The pure packages cannot import Django, so each has an exception of its own.
 REFUSALS = (Problem, CannotDraw, Refusal)

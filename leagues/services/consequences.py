@@ -4,6 +4,7 @@ Both run inside the transaction that made the change, and may refuse it.
 """
 
 from leagues.models import Match, Stage
+from leagues.services.advancing import advance_bracket, follow_bracket_field
 from leagues.services.clock import follow_head_table
 from leagues.services.schedule import follow_field
 from scoring.actors import Actor
@@ -12,9 +13,13 @@ from scoring.actors import Actor
 def after_result(match: Match, by: Actor) -> None:
     """The match's result, or its confirmation, has changed."""
     follow_head_table(match)
+    if match.stage.is_bracket:
+        advance_bracket(match.stage, by=by)
 
 
 def after_field_changed(stage: Stage, by: Actor) -> None:
     """Someone has entered, left, come back or changed division."""
     if stage.format == Stage.Format.ROUND_ROBIN:
         follow_field(stage, by=by)
+    elif stage.is_bracket:
+        follow_bracket_field(stage, by=by)

@@ -20,6 +20,7 @@ from leagues.services.night_options import options_of, table_shape
 from leagues.services.pinning import pins_of
 from leagues.services.rounds import discard_unplayed_rounds, publish_rounds
 from leagues.services.seatings import draws_of, first_untouched_round
+from leagues.services.swiss import pair_swiss
 from leagues.services.turnover import begin_round
 from scoring.actors import Actor
 from scoring.engine.seating import check_table
@@ -27,7 +28,7 @@ from scoring.engine.seating import check_table
 Format = Stage.Format
 
 # Formats that pair whole entries from the results so far: (stage, entrants, rounds played).
-PAIRERS: dict[str, Callable[[Stage, list[int], list[Draw]], Draw]] = {}
+PAIRERS: dict[str, Callable[[Stage, list[int], list[Draw]], Draw]] = {Format.SWISS: pair_swiss}
 
 _REMEMBERED_ROUNDS = 40
 

@@ -37,7 +37,7 @@ def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
 def rejoin(entry: Entry, *, by: Actor) -> None:
     """Matches that were missed in the meantime stay missed."""
     with changing(entry.competition):
-        place = _place(entry)
+        place = _place(entry, coming_back=True)
         if place.replaced_by:
             raise Problem(f"{place.replaced_by} has taken over the place of {entry}.")
         active = place.stage.places.filter(withdrawn_from=None).exclude(pk=place.pk)
@@ -74,9 +74,10 @@ def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
     return newcomer
 
 
-def _place(entry: Entry) -> StageEntry:
+def _place(entry: Entry, *, coming_back: bool = False) -> StageEntry:
     stage = current_stage(entry.competition)
-    if stage.status == Stage.Status.FINISHED:
+    # A withdrawal by mistake can itself finish a bracket.
+    if stage.status == Stage.Status.FINISHED and not (coming_back and stage.is_bracket):
         raise Problem(f"{stage} has finished, so who played in it cannot change.")
     if place := stage.places.filter(entry=entry).first():
         return place
