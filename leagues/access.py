@@ -18,6 +18,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from leagues.models import Club, Competition, Membership
 from leagues.problems import REFUSALS
+from leagues.views.resets import asking_before_resets
 
 View = Callable[..., HttpResponseBase]
 
@@ -86,7 +87,9 @@ def _members_page(view: View, roles: list[str], denial: str) -> View:
         if role_in(found, request) not in roles:
             raise PermissionDenied(denial) if may_read(found, request) else Http404
         try:
-            return view(request, scope, **rest)
+            if isinstance(scope, Club):
+                return view(request, scope, **rest)
+            return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
         except REFUSALS as refusal:
             messages.error(request, str(refusal))
             return go_back(request, scope.get_absolute_url())

@@ -6,9 +6,9 @@ a competition, and elsewhere on the site.
 
 from django.urls import include, path
 
-from leagues.urls import night, public, rules, setup
+from leagues.urls import night, public, rules, setup, tournaments
 
-_AREAS = (setup, night, public, rules)
+_AREAS = (setup, night, public, rules, tournaments)
 
 urlpatterns = [
     *(route for area in _AREAS for route in getattr(area, "site", ())),

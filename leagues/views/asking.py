@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.models import Club, Competition
-from leagues.problems import REFUSALS
+from leagues.problems import REFUSALS, NeedsReset
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
 
@@ -23,6 +23,8 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     """Show a service's refusal on the form, so that nothing typed is lost."""
     try:
         yield
+    except NeedsReset:
+        raise  # Not the form's fault: the organiser is asked about it.
     except REFUSALS as refusal:
         form.add_error(None, str(refusal))
 

@@ -4,13 +4,13 @@ import json
 from functools import cache
 from pathlib import Path
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from django.conf import settings
 
 _STATIC = Path(__file__).resolve().parent.parent / "static"
 _FELT, _PAPER = "#14503a", "#f5efe1"

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from leagues.desk.door import arrivals
 from leagues.desk.tonight import Tonight
 from leagues.forms.night import NightOptionsForm, OpenGameForm
-from leagues.problems import REFUSALS, Problem
+from leagues.problems import Problem
 from leagues.services import pinning
 from leagues.services.night_options import set_options
 from leagues.services.open_play import cancel_open_game, start_open_game

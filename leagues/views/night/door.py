@@ -4,9 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from leagues.desk.tonight import Tonight
-from leagues.models import Competition, Substitution
-from leagues.problems import Problem
 from leagues.forms.fields import read_list
+from leagues.models import Substitution
+from leagues.problems import Problem
 from leagues.services import attendance
 from leagues.services.changes import changing
 from leagues.services.rounds import night_on

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from pydantic import ValidationError
 
 from leagues.desk.preview import DRAW_JSON, preview_of
@@ -14,8 +14,8 @@ from leagues.problems import Problem
 from leagues.services import draws
 from leagues.services.draws import Proposal
 from leagues.services.seatings import first_untouched_round
-from leagues.views.night.requests import night_action, night_page, number_in
 from leagues.views.asking import actor, ask
+from leagues.views.night.requests import night_action, night_page, number_in
 from leagues.views.night.screen import screen
 from scoring.actors import Actor
 

@@ -1,0 +1,75 @@
+"""The bracket for everyone: in a page, in another site's frame, and as a file."""
+
+from csp.decorators import csp_replace
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from leagues.access import club_page
+from leagues.brackets.view import Bracket
+from leagues.exports.bracket import CONTENT_TYPES, export_bracket
+from leagues.exports.bracket_svg import bracket_drawing
+from leagues.models import Competition, Stage
+from leagues.problems import Problem
+from leagues.services.brackets import bracket_of
+from leagues.services.knockouts import knockout_of
+from pitchleague.plumbing.errors import error_response
+from scoring.polling import fragment, fragment_response
+
+
+def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
+    """It holds nothing personal, and needs leagues/bracket.css and leagues/bracket.js."""
+    try:
+        bracket = bracket or bracket_of(stage)
+    except Problem as problem:
+        return render_to_string("leagues/bracket/_bracket.html", {"problem": problem})
+    context = {
+        "stage": stage,
+        "competition": stage.competition,
+        "bracket": bracket,
+        # ElementTree has escaped every name in it.
+        "drawing": SafeString(bracket_drawing(bracket)),
+        "entrants": sorted((bracket.names[each], each) for each in bracket.progress.seeded),
+    }
+    return render_to_string("leagues/bracket/_bracket.html", context)
+
+
+@require_safe
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
+@club_page
+def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """Any site may frame this page, since it has nothing to press."""
+    stage = knockout_of(competition)
+    if stage is None:
+        raise Http404
+    version = competition.live_version, competition.club.today()
+    live = (f"bracket {stage.pk}", version, lambda: bracket_html(stage))
+    if "live" in request.GET:
+        return fragment_response(request, *live)
+    context = {"competition": competition, "live": fragment(*live)}
+    return render(request, "leagues/bracket/embed.html", context)
+
+
+@require_safe
+@club_page
+def download(request: HttpRequest, competition: Competition, file_format: str) -> HttpResponse:
+    paper, blank = request.GET.get("paper", "letter"), "blank" in request.GET
+    try:
+        return bracket_file(competition, file_format, paper=paper, blank=blank)
+    except Problem as problem:
+        return error_response(request, 404, "not_found", str(problem))
+
+
+def bracket_file(
+    competition: Competition, file_format: str, *, paper: str, blank: bool
+) -> HttpResponse:
+    content = export_bracket(competition, file_format, paper=paper, blank=blank)
+    name = f"{competition.slug}-bracket.{file_format}"
+    disposition = content_disposition_header(as_attachment=file_format != "pdf", filename=name)
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(content, content_type=CONTENT_TYPES[file_format], headers=headers)

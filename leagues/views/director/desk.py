@@ -1,0 +1,83 @@
+"""The director's one page: getting ready, and then the tables and their queue."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from leagues.access import organiser_page
+from leagues.formats.advancing import State
+from leagues.models import Competition, Stage
+from leagues.services.bracket_state import is_paused
+from leagues.services.brackets import bracket_of
+from leagues.services.knockouts import can_have_playoffs, knockout_of, pause_tables
+from leagues.services.table_queue import table_numbers
+from leagues.views.asking import actor
+from leagues.views.bracket import bracket_html
+from leagues.views.director.preparing import preview
+from leagues.views.director.stages import back_to_desk, knockout_or_404
+from pitchleague.plumbing.links import public_link
+from scoring.polling import fragment, fragment_response
+
+
+@organiser_page
+def page(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_of(competition)
+    if stage is None:
+        context = {"competition": competition, "possible": can_have_playoffs(competition)}
+        return render(request, "leagues/director/no_knockout.html", context)
+    if stage.status == Stage.Status.PLANNED:
+        return preview(request, stage)
+    embed_path = reverse("embed-bracket", args=competition.address)
+    if not competition.club.is_public:
+        embed_path += "?" + urlencode({"key": competition.club.link_key})
+    context = {
+        "competition": competition,
+        "stage": stage,
+        "live": fragment(*_live(stage)),
+        "embed_link": public_link(request, embed_path),
+    }
+    return render(request, "leagues/director/desk.html", context)
+
+
+@organiser_page
+def live(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return fragment_response(request, *_live(knockout_or_404(competition, started=True)))
+
+
+@require_POST
+@organiser_page
+def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition, started=True)
+    pause_tables(stage, paused=request.POST.get("paused") == "yes", by=actor(request))
+    return back_to_desk(competition)
+
+
+def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:
+    return f"director {stage.pk}", stage.competition.live_version, lambda: _render_live(stage)
+
+
+def _render_live(stage: Stage) -> str:
+    bracket = bracket_of(stage)
+    ready = [box for box in bracket.boxes.values() if box.state is State.READY]
+    seated = {box.play.table: box for box in ready if box.play.table}
+    in_use = table_numbers(stage, bracket.plan.shape.entrants)
+    context = {
+        "competition": stage.competition,
+        "stage": stage,
+        "bracket": bracket,
+        "paused": is_paused(stage),
+        "at_tables": [seated[table] for table in sorted(seated)],
+        "free_tables": [table for table in in_use if table not in seated],
+        "queue": [box for box in ready if not box.play.table],
+        "results": [box for box in bracket.boxes.values() if box.state is State.DECIDED][::-1],
+        "unseeded": stage.competition.entries.filter(
+            places__stage=stage, places__seed=None, places__withdrawn_from=None
+        ),
+        "picture": bracket_html(stage, bracket),
+    }
+    return render_to_string("leagues/director/_desk.html", context)
