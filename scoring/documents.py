@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from scoring.engine import rulebook
+from scoring.engine.wording import listed
+from scoring.ledger import Ledger
 from scoring.lines import line_json
 from scoring.models import Game
 from scoring.paper import question
@@ -10,8 +13,32 @@ from scoring.records import ledger_of
 
 
 def game_json(game: Game) -> dict[str, Any]:
-    """The result and `last` come from one reading of the lines, so they always go together."""
+    return _game_json(game, ledger_of(game))
+
+
+def pad_json(game: Game) -> dict[str, Any]:
+    """Adds what the pad cannot work out: the rules in words, and points from six tricks."""
     ledger = ledger_of(game)
+    document, rules = _game_json(game, ledger), ledger.sheet.start.rules
+    for written, row in zip(document["lines"], ledger.sheet.rows, strict=False):
+        if row.ruling:
+            # Only a moon can need every trick, and then only `made` depends on it.
+            written["line"] |= {"points": row.points, "all_tricks": bool(row.made)}
+    points = (f"{p.label} ({p.value})" if p.value > 1 else p.label for p in rules.points)
+    sections = {
+        "Points": [f"{listed(points)}."],
+        "Bidding": rulebook.the_bidding(rules),
+        "Scoring": rulebook.the_scoring(rules),
+        "The end": rulebook.the_end(rules),
+        "The deal": rulebook.the_deal(rules),
+        "The play": rulebook.the_play(rules),
+    }
+    house_rules = [{"title": title, "text": " ".join(text)} for title, text in sections.items()]
+    return document | {"house_rules": house_rules}
+
+
+def _game_json(game: Game, ledger: Ledger) -> dict[str, Any]:
+    """The result and `last` come from one reading of the lines, so they always go together."""
     sheet, clash = ledger.sheet, question(ledger)
     return {
         "id": game.pk,

@@ -14,7 +14,11 @@ class NewGameSerializer(Serializer):
     options = serializers.JSONField(
         required=False, allow_null=True, help_text="Rule fields that replace the preset's."
     )
-    sides = serializers.ListField(child=serializers.ListField(child=serializers.CharField(allow_blank=True, trim_whitespace=False)))
+    sides = serializers.ListField(
+        child=serializers.ListField(
+            child=serializers.CharField(allow_blank=True, trim_whitespace=False)
+        )
+    )
     first_dealer = serializers.CharField(required=False, allow_null=True)
 
 

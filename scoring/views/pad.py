@@ -14,7 +14,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
-from scoring.documents import game_json
+from scoring.documents import pad_json
 from scoring.models import Game
 from scoring.polling import etag_for
 from scoring.quick import wins_before
@@ -59,7 +59,7 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
     }
     etag = etag_for(str(game.pk), around)
     unchanged = request.headers.get("If-None-Match") == etag
-    response = HttpResponseNotModified() if unchanged else JsonResponse(game_json(game) | around)
+    response = HttpResponseNotModified() if unchanged else JsonResponse(pad_json(game) | around)
     response["ETag"] = etag
     patch_cache_control(response, private=True, no_store=True)
     return response

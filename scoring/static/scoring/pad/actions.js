@@ -1,0 +1,134 @@
+/**
+ * What each button does. A button names its action in `data-do`.
+ *
+ * @typedef {import("./pad.js").Pad} Pad
+ * @typedef {Record<string, (pad: Pad, value: any) => unknown>} Actions
+ */
+
+import { highest, isHand, mayBidMoon, takenIn } from "./arithmetic.js";
+import { gameCounts } from "./dialogs.js";
+import { countsOf, filledFrom, isByCount } from "./draft.js";
+import { score } from "./sheet.js";
+import { post } from "./sync.js";
+
+/** Two hands are never this close together, so an equal one is probably the same one. */
+const ECHO_MS = 90_000;
+
+/** @type {(pad: Pad, changes: Partial<import("./draft.js").Draft>) => void} */
+function tap(pad, changes) {
+  pad.draft = { ...pad.hand, ...changes };
+}
+
+/** @type {(pad: Pad, line: import("./arithmetic.js").Line) => boolean} */
+function echoesArrival({ arrival, sheet, hand, isOvertaken }, line) {
+  const newest = sheet.lines[sheet.lines.length - 1];
+  if (hand.target || isOvertaken || !arrival || arrival.id !== newest?.id) return false;
+  const essence = (one) => `${one.bidder} ${one.bid} ${takenIn(sheet.table, one)}`;
+  return Date.now() - arrival.at < ECHO_MS && essence(newest.line) === essence(line);
+}
+
+/** @type {Actions} */
+const entering = {
+  bidder(pad, bidder) {
+    const { table } = pad.sheet;
+    const { bid, bidder: before } = pad.hand;
+    const total = score(table, pad.linesBefore).totals[bidder % table.sides.length];
+    const stands = bidder !== null && (typeof bid !== "string" || mayBidMoon(table.rules, total));
+    const partner = bidder === before ? pad.hand.partner : undefined;
+    tap(pad, { bidder, partner, bid: stands ? bid : undefined, rebidding: false });
+  },
+  bid: (pad, bid) => tap(pad, { bid, bidder: pad.hand.bidder ?? undefined, rebidding: false }),
+  partner: (pad, partner) => tap(pad, { partner }),
+  rebid(pad) {
+    if (pad.isOvertaken) pad.draft = null;
+    else tap(pad, { rebidding: true, partner: undefined });
+  },
+  trump: (pad, suit) => tap(pad, { trump: suit === pad.hand.trump ? undefined : suit }),
+  point: (pad, [key, camp]) => tap(pad, { points: { ...pad.hand.points, [key]: camp } }),
+  count(pad, [camp, count]) {
+    const order = countsOf(pad.sheet.table, pad.hand).asked.map((asked) => asked.camp);
+    const earlier = order.slice(0, order.indexOf(camp)).map((one) => [one, pad.hand.counts[one]]);
+    tap(pad, { counts: { ...Object.fromEntries(earlier), [camp]: count } });
+  },
+  tricks: (pad, all_tricks) => tap(pad, { all_tricks }),
+  method: (pad) => tap(pad, { byCount: !isByCount(pad.sheet.table, pad.hand) }),
+  clear: (pad) => Object.assign(pad, { draft: null, dialog: null }),
+
+  async save(pad, isNew) {
+    const { line, sent, board } = pad.preview();
+    if (!line) return;
+    if (!isNew && echoesArrival(pad, line)) {
+      pad.dialog = { kind: "echo" };
+      return;
+    }
+    const { target, after } = pad.hand;
+    const time = pad.timeIsUp && !target && !board.outcome ? [{ time: true }] : [];
+    await pad.write([sent, ...time], after);
+    pad.draft = null;
+    if (!target) Object.assign(pad, { dealer: undefined, timeHeard: false });
+  },
+};
+
+/** @type {Actions} */
+const writing = {
+  async write(pad, line) {
+    await pad.write([line]);
+    pad.draft = null;
+    if (line.time) pad.timeHeard = false;
+    if (line.passed) pad.dealer = undefined;
+  },
+  async undo(pad) {
+    const { final, lines } = pad.sheet;
+    if (pad.draft) pad.draft = null;
+    else await pad.write([{ undo: (final ?? lines[lines.length - 1]).id }]);
+  },
+  correct(pad, id) {
+    const { line } = pad.sheet.lines.find((written) => written.id === id);
+    if (isHand(line)) pad.draft = filledFrom(pad.sheet, line, id);
+    else pad.dialog = { ...line, kind: line.adjust ? "penalty" : "remove", target: id };
+    scrollTo(0, 0);
+  },
+  async settle(pad, choice) {
+    const answer = await post(pad.id, "settle", { id: pad.snapshot.clash.id, choice });
+    pad.problem = answer ? (answer.error?.message ?? "") : "That needs a signal. Try again soon.";
+  },
+  async discard(pad) {
+    await pad.discardUnsent();
+    pad.dialog = null;
+  },
+};
+
+/** @type {Actions} */
+const inDialogs = {
+  open: (pad, kind) => Object.assign(pad, { dialog: { kind } }),
+  close: (pad) => Object.assign(pad, { dialog: null }),
+  fill: (pad, fields) => Object.assign(pad.dialog, fields),
+  hearTime: (pad, timeHeard) => Object.assign(pad, { timeHeard, dialog: null }),
+  async penalise(pad) {
+    const { target, adjust, note = "" } = pad.dialog;
+    await pad.write([target ? { correct: target, line: { adjust, note } } : { adjust, note }]);
+  },
+  async deal(pad, seat) {
+    const { lines, table } = pad.sheet;
+    const at = table.seating.indexOf(seat);
+    pad.dialog = null;
+    if (lines.length) pad.dealer = seat;
+    else await pad.seat([...table.seating.slice(at), ...table.seating.slice(0, at)]);
+  },
+  async sit(pad, seat) {
+    const order = [...(pad.dialog.order ?? []), seat];
+    const left = pad.sheet.table.seating.filter((other) => !order.includes(other));
+    pad.dialog = left.length > 1 ? { kind: "seats", order } : null;
+    if (pad.dialog) return;
+    await pad.seat([...order, ...left]);
+    pad.dealer = pad.sheet.board.dealer === order[0] ? undefined : order[0];
+  },
+  awardGame(pad) {
+    const counts = gameCounts(pad);
+    const [best, tied] = highest(counts, [...counts.keys()]);
+    entering.point(pad, ["game", tied === undefined ? best : null]);
+    pad.dialog = null;
+  },
+};
+
+export const ACTIONS = { ...entering, ...writing, ...inDialogs };

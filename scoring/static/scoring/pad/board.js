@@ -1,0 +1,239 @@
+/**
+ * Draws what surrounds the entry: the bar, the totals, notices, the ending and the paper sheet.
+ * @typedef {import("./pad.js").Pad} Pad
+ */
+
+import { isHand } from "./arithmetic.js";
+import { isByCount, stepOf } from "./draft.js";
+import { button, html } from "./html.js";
+import { handNumber } from "./sheet.js";
+import { csrfToken, unsent } from "./sync.js";
+import * as words from "./wording.js";
+
+/** @param {Pad} pad */
+export function bar({ snapshot, game, signal }) {
+  const waiting = unsent(game);
+  const status = waiting ? `${waiting} unsent` : "All sent";
+  const title = html`<b>${snapshot.occasion.place || snapshot.rules_name}</b>
+    <u>${snapshot.occasion.place ? snapshot.rules_name : "House"} rules</u>`;
+  return html`<h1>${button(title, "open", "rules", { kind: "title" })}</h1>
+    <p id="status" role="status" class="${waiting ? "waiting" : ""}">
+      <b>${status}</b> ${signal === "offline" && html`<small>No signal</small>`}</p>
+    ${button("More", "open", "menu", { kind: "more" })}`;
+}
+
+/** @param {Pad} pad */
+export function totals({ sheet: { table, totals: scores, outcome } }) {
+  const { target, going_out } = table.rules;
+  const note = (total, side) => {
+    if (outcome) return outcome.winners.includes(side) ? "won" : "";
+    if (target === null) return "";
+    if (total < target) return `needs ${target - total}`;
+    return going_out === "bidder_only" ? "needs a bid" : "needs the lead";
+  };
+  const sides = words.sideNames(table).map(
+    (name, side) => html`<li class="${outcome?.winners.includes(side) ? "won" : ""}">
+      <span class="name">${name}</span>
+      <b class="total">${words.figure(scores[side])}</b> <small>${note(scores[side], side)}</small></li>`,
+  );
+  return html`<ul class="totals">${sides}</ul>`;
+}
+
+/** @type {(kind: string, text: unknown, action?: unknown) => unknown} */
+const notice = (kind, text, action) =>
+  html`<div class="notice ${kind}" role="${kind === "error" ? "alert" : "status"}"><p>${text}</p>${action}</div>`;
+
+/**
+ * A button that posts a plain form. It waits for the server to have the whole sheet.
+ * @type {(pad: Pad, route: string, buttons: unknown) => unknown}
+ */
+function posted({ id, snapshot, game, signal }, route, buttons) {
+  return html`<form method="post" action="/g/${id}/${route}/">
+    <input type="hidden" name="csrfmiddlewaretoken" value="${csrfToken()}">
+    <input type="hidden" name="version" value="${snapshot.version}">
+    <fieldset ${(signal !== "online" || (game.outbox.length > 0 && !game.refused)) && html`disabled`}>${buttons}</fieldset>
+  </form>`;
+}
+
+/** @param {Pad} pad */
+const onward = (pad) =>
+  pad.snapshot.next_step && posted(pad, "next", html`<button>${pad.snapshot.next_step}</button>`);
+
+/** @param {Pad} pad */
+export function notices(pad) {
+  const { game, snapshot, sheet } = pad;
+  const stuck = `${words.counted(unsent(game), "line")} on this phone could not be sent.`;
+  return [
+    pad.problem && notice("error", pad.problem),
+    game.refused &&
+      notice("error", `${stuck} ${game.refused}`, button("Give up on them", "open", "discard")),
+    standing(pad),
+    pad.mayScore && snapshot.clash && clash(snapshot.clash),
+    pad.isOvertaken &&
+      notice(
+        "warning",
+        `${pad.news?.text ?? "Another phone has entered this hand"}. Agree, or save yours.`,
+        button("Agree", "clear"),
+      ),
+    pad.mayScore &&
+      pad.timeIsUp &&
+      !pad.draft &&
+      notice(
+        "warning",
+        "Time! Finish this hand, if one is dealt.",
+        button("End now", "write", { time: true }),
+      ),
+    sheet.board.time &&
+      !sheet.outcome &&
+      !pad.draft &&
+      notice("warning", "Level at time, so play one more hand."),
+  ];
+}
+
+/**
+ * Says why this is no longer, or never was, this phone's game to score.
+ * @param {Pad} pad
+ */
+function standing(pad) {
+  const { access, occasion, held, next_step } = pad.snapshot;
+  const kept = held ? ` ${words.counted(held, "late line")} will go to the organiser.` : "";
+  const next = !pad.sheet.outcome && onward(pad);
+  if (pad.signal === "gone") {
+    return notice(
+      "error",
+      "This game is no longer open to this phone. Scan the table’s card again.",
+    );
+  }
+  if (access === "none") {
+    return notice(
+      "warning",
+      "This phone can only watch. To score, scan the table’s card or open the game’s link.",
+    );
+  }
+  if (occasion.replaced) return notice("warning", `This game was replaced.${kept}`, next);
+  if (access === "late" && (kept || !pad.sheet.outcome)) {
+    return notice("warning", `This game is closed.${kept}`, next);
+  }
+  return next_step && next && notice("warning", "There is a newer game.", next);
+}
+
+/** @param {Record<string, any>} question as the server put it */
+function clash({ title, versions, options }) {
+  const version = ({ title: whose, lines }) =>
+    html`<h3>${whose}</h3><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+  return html`<section class="notice warning clash"><h2>${title}</h2>${versions.map(version)}
+    <div class="stack">${options.map(({ label, choice }) => button(label, "settle", choice))}</div>
+  </section>`;
+}
+
+/** @param {Pad} pad */
+export function ending(pad) {
+  const { sheet, snapshot } = pad;
+  if (!sheet.outcome) return "";
+  const { winners } = sheet.outcome;
+  const names = words.sideNames(sheet.table);
+  const wins = snapshot.wins_before?.map((n, side) => n + Number(`${winners}` === `${side}`));
+  const spare = sheet.final ? [] : sheet.lines.slice(sheet.board.rows.length);
+  const spareNames = spare.map(({ id }) => words.lineName(sheet, id)).join(", ");
+  return html`<section class="ending">
+    <p class="suits" aria-hidden="true">♠ <span class="red">♥</span> ♣ <span class="red">♦</span></p>
+    <h2>${words.whoWon(sheet.table, winners)}</h2>
+    <p>${words.whyWon(sheet)}</p>
+    ${spareNames && html`<p>Kept, but no longer counted: ${spareNames}.</p>`}
+    ${wins && html`<p>Games won: <b>${wins.map((n, side) => `${names[side]} ${n}`).join(", ")}</b></p>`}
+    ${afterwards(
+      pad,
+      names.filter((_, side) => !winners.includes(side)),
+    )}
+  </section>`;
+}
+
+/** @type {(pad: Pad, losers: string[]) => unknown} */
+function afterwards(pad, losers) {
+  const { confirmation, links } = pad.snapshot.occasion;
+  if (pad.game.outbox.length > 0 && pad.signal === "offline") {
+    return html`<p>The game is safe on this phone, and will be sent when the signal returns.</p>`;
+  }
+  if (confirmation === "wanted" && pad.mayScore) {
+    const answers = html`<button name="answer" value="confirm">Confirm</button>
+      <button class="danger" name="answer" value="dispute">Dispute</button>`;
+    return html`<p><b>${losers.join(", ") || "Everybody"}: is this right?</b></p>${posted(pad, "confirm", answers)}`;
+  }
+  const said = { confirmed: "Confirmed.", disputed: "Disputed. Please see the organiser." };
+  return html`${said[confirmation] && html`<p><b>${said[confirmation]}</b></p>`}
+    ${onward(pad) || (pad.snapshot.hosted && html`<p class="muted">This table’s next game will be offered here.</p>`)}
+    ${links.map(({ label, url }) => html`<a class="button quiet" href="${url}">${label}</a>`)}`;
+}
+
+/**
+ * The less usual ways to enter this hand.
+ * @param {Pad} pad
+ */
+export function tools(pad) {
+  const { table } = pad.sheet;
+  if (!pad.isEntering || stepOf(table, pad.hand) !== "points") return "";
+  const { bidder, bid, partner, target } = pad.hand;
+  const full = (seat) =>
+    table.sides[seat % table.sides.length][Math.floor(seat / table.sides.length)];
+  const query = new URLSearchParams({ about: "hand" });
+  query.set("dealer", full(pad.dealer ?? pad.sheet.board.dealer));
+  if (bidder != null) query.set("bidder", full(bidder));
+  if (bidder != null) query.set("bid", bid);
+  if (table.rules.partners === "called" && partner !== bidder) query.set("partner", full(partner));
+  return [
+    button(isByCount(table, pad.hand) ? "Point by point" : "Just a count", "method"),
+    table.rules.points.some(({ key }) => key === "game") && button("Count Game", "open", "counter"),
+    pad.signal === "online" &&
+      html`<a class="button quiet" href="/referee/game/${pad.id}/?${query}">Ask the referee</a>`,
+    target &&
+      button(
+        `Remove ${words.lineName(pad.sheet, target)}`,
+        "write",
+        { undo: target },
+        { kind: "danger" },
+      ),
+  ];
+}
+
+/** @param {Pad} pad */
+export function paper({ sheet, mayScore }) {
+  const { table, lines, board, final } = sheet;
+  if (!lines.length) return final ? "" : html`<p class="empty">Each hand is written here.</p>`;
+  const cell = (row) => (total, side) => {
+    const isSet = row.made === false && row.bidders.includes(side);
+    return html`<td><small>${row.change[side] ? words.signed(row.change[side]) : ""}</small>
+      <b class="${isSet ? "set" : ""}">${words.figure(total)}${isSet && html`<span class="visually-hidden">, set</span>`}</b></td>`;
+  };
+  const rows = lines.map(({ id, line }, index) => {
+    const row = board.rows[index];
+    const suit =
+      line.trump &&
+      html` <span class="${"HD".includes(line.trump) ? "red" : ""}">${words.SUITS[line.trump]}</span>`;
+    const label = html`<span class="number">${isHand(line) && handNumber(lines, index)}</span>
+      <span>${words.heading(table, line)}${suit}</span>`;
+    return html`<tr>
+      <th scope="row">${mayScore && !final ? button(label, "correct", id, { kind: "line" }) : label}</th>
+      ${row ? row.totals.map(cell(row)) : html`<td class="muted" colspan="${table.sides.length}">No longer counts</td>`}
+    </tr>`;
+  });
+  return html`<div class="scroll paper" tabindex="0" role="region" aria-label="Score sheet"><table>
+    <thead><tr><th scope="col">Hand</th>${words.sideNames(table).map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <tbody>${rows}</tbody></table></div>
+    ${mayScore && !final && html`<p class="hint">Tap a hand to correct it.</p>`}`;
+}
+
+/**
+ * For when there is no game to show: those that this phone can open with no signal.
+ * @type {(games: import("./store.js").Kept[], why: string) => unknown}
+ */
+export function shelf(games, why) {
+  const kept = games.filter((game) => game.snapshot).sort((a, b) => b.heardAt - a.heardAt);
+  const link = (game) => {
+    const { sides, occasion } = game.snapshot;
+    const about = [occasion.place, unsent(game) && `${unsent(game)} unsent`].filter(Boolean);
+    const names = sides.map((side) => side.join(" & ")).join(" v ");
+    return html`<a class="button quiet" href="/g/${game.id}/pad/">${[names, ...about].join(" · ")}</a>`;
+  };
+  return html`${notice("warning", why, html`<a class="button quiet" href="${location.href}">Try again</a>`)}
+    ${kept.length > 0 && html`<h2>Games on this phone</h2><div class="stack">${kept.slice(0, 10).map(link)}</div>`}`;
+}

@@ -1,0 +1,195 @@
+/**
+ * Draws the pad's dialogs. Each gives its title and its body.
+ *
+ * @typedef {import("./pad.js").Pad} Pad
+ * @typedef {(pad: Pad) => [string, unknown]} Dialog
+ */
+
+import { highest, sum } from "./arithmetic.js";
+import { isByCount } from "./draft.js";
+import { button, html } from "./html.js";
+import * as words from "./wording.js";
+
+const GAME_CARDS = [
+  ["10", 10],
+  ["A", 4],
+  ["K", 3],
+  ["Q", 2],
+  ["J", 1],
+];
+const PENALTIES = ["Renege", "Misdeal", "Out of turn"];
+
+/** @type {(...items: unknown[]) => unknown} */
+const stack = (...items) => html`<div class="stack">${items}</div>`;
+
+/** @type {(label: string, url: string) => unknown} */
+const link = (label, url) => html`<a class="button quiet" href="${url}">${label}</a>`;
+
+/** @type {Dialog} */
+function menu({ id, snapshot, sheet, mayScore, signal }) {
+  const playing = mayScore && !sheet.outcome;
+  const here = playing && [
+    button("Penalty", "open", "penalty"),
+    button("Time is called", "open", "time"),
+    button("Dealer and seats", "open", "dealer"),
+  ];
+  const elsewhere = [
+    mayScore && link("Type the final score", `/g/${id}/form/?kind=final&pad`),
+    mayScore && !snapshot.hosted && link("Names and other phones", `/g/${id}/share/`),
+    link("Live page and history", `/g/${id}/`),
+    snapshot.occasion.links.map(({ label, url }) => link(label, url)),
+    link("Home", "/"),
+  ];
+  const noSignal = html`<p>The live page, history and typed scores need a signal.</p>`;
+  return ["More", stack(here, signal === "offline" ? noSignal : elsewhere)];
+}
+
+/** @type {Dialog} */
+function rules({ id, snapshot, signal }) {
+  const sections = snapshot.house_rules.map(
+    ({ title, text }) => html`<h3>${title}</h3><p>${text}</p>`,
+  );
+  const whole = signal !== "offline" && stack(link("The whole sheet", `/rules/game/${id}/`));
+  return [snapshot.rules_name, [sections, whole]];
+}
+
+/** @type {Dialog} */
+function penalty({ dialog: fields, sheet: { table } }) {
+  const { adjust = table.sides.map(() => 0), note, target } = fields;
+  const steppers = words.sideNames(table).map((name, side) => {
+    const step = (by) => ({ adjust: adjust.map((n, other) => (other === side ? n + by : n)) });
+    const nudge = (by, label) =>
+      button(label, "fill", step(by), { name: `${name}: one ${by < 0 ? "less" : "more"}` });
+    return html`<div class="stepper"><b>${name}</b>
+      ${nudge(-1, "−")}<output>${words.signed(adjust[side])}</output>${nudge(1, "+")}</div>`;
+  });
+  const reasons = PENALTIES.map((reason) =>
+    button(reason, "fill", { note: reason === note ? "" : reason }, { pressed: reason === note }),
+  );
+  const save = button("Save the penalty", "penalise", null, {
+    kind: "",
+    disabled: !adjust.some(Boolean),
+  });
+  const remove = target && button("Remove it", "write", { undo: target }, { kind: "danger" });
+  return ["Penalty", [steppers, html`<div class="tools">${reasons}</div>`, stack(save, remove)]];
+}
+
+/** @type {Dialog} */
+const time = ({ timeHeard }) => [
+  "Time is called",
+  stack(
+    timeHeard
+      ? button("Time was not called after all", "hearTime", false)
+      : button("Finish the hand in progress first", "hearTime", true, { kind: "" }),
+    button("End the game now", "write", { time: true }),
+  ),
+];
+
+/** @type {Dialog} */
+function dealer({ sheet: { table, lines } }) {
+  const names = words.seatNames(table);
+  const players = table.seating.map((seat) =>
+    button(html`<span>${names[seat]}</span>`, "deal", seat),
+  );
+  const order = names.length > 2 && [
+    html`<p>The deal passes from ${table.seating.map((seat) => names[seat]).join(" to ")}.</p>`,
+    stack(button("We sit in another order", "open", "seats")),
+  ];
+  const title = lines.length ? "Who deals this hand?" : "Who deals first?";
+  return [title, [html`<div class="players">${players}</div>`, order]];
+}
+
+/** @type {Dialog} */
+function seats({ dialog: { order = [] }, sheet: { table } }) {
+  const names = words.seatNames(table);
+  const players = names.map((name, seat) =>
+    button(html`<span>${name}</span>`, "sit", seat, { disabled: order.includes(seat) }),
+  );
+  const title = order.length
+    ? `Who is on ${names[order[order.length - 1]]}’s left?`
+    : "Who deals now?";
+  return [title, html`<div class="players">${players}</div>`];
+}
+
+/**
+ * What the cards tapped into the Game counter come to for each side.
+ * @param {Pad} pad
+ */
+export const gameCounts = ({ dialog: { cards = [] }, sheet: { table } }) =>
+  words
+    .campNames(table)
+    .map((_, camp) => sum(cards.map(([who, value]) => (who === camp ? value : 0))));
+
+/** @type {Dialog} */
+function counter(pad) {
+  const { table } = pad.sheet;
+  const { cards = [] } = pad.dialog;
+  const counts = gameCounts(pad);
+  const names = words.campNames(table);
+  const piles = names.map((name, camp) => {
+    const card = ([face, value]) => {
+      const all = cards.filter((tapped) => tapped[1] === value);
+      const held = all.filter(([who]) => who === camp).length;
+      const label = html`${face}${held > 0 && html`<small>×${held}</small>`}`;
+      return button(
+        label,
+        "fill",
+        { cards: [...cards, [camp, value]] },
+        { disabled: all.length === 4 },
+      );
+    };
+    return html`<h3>${name}: <output>${counts[camp]}</output></h3>
+      <div class="numbers" role="group" aria-label="${name}">${GAME_CARDS.map(card)}</div>`;
+  });
+  const [best, tied] = highest(counts, [...counts.keys()]);
+  const result = tied === undefined ? `Game to ${names[best]}` : "Tied, so nobody scores Game";
+  const mayTie = table.rules.points.find(({ key }) => key === "game").optional;
+  const award = isByCount(table, pad.hand) ? "close" : "awardGame";
+  const disabled = !cards.length;
+  return [
+    "Count for Game",
+    [
+      html`<p>Tap each ten, ace, king, queen and jack taken.</p>`,
+      piles,
+      stack(
+        button(disabled ? "Nothing counted yet" : result, award, null, {
+          kind: "",
+          disabled: disabled || (tied !== undefined && !mayTie),
+        }),
+        button("Take back the last card", "fill", { cards: cards.slice(0, -1) }, { disabled }),
+      ),
+    ],
+  ];
+}
+
+/** @type {Dialog} */
+const echo = () => [
+  "Another phone has just entered this",
+  stack(
+    button("It is the same hand", "clear", null, { kind: "" }),
+    button("It is a new hand", "save", true),
+  ),
+];
+
+/** @type {Dialog} */
+const remove = ({ dialog: { target }, sheet }) => [
+  `Remove ${words.lineName(sheet, target)}?`,
+  stack(button("Remove it", "write", { undo: target }, { kind: "danger" })),
+];
+
+/** @type {Dialog} */
+const discard = () => [
+  "Give up on the unsent lines?",
+  [
+    html`<p>They are on this phone and nowhere else. Show them to the organiser first.</p>`,
+    stack(button("Delete them from this phone", "discard", null, { kind: "danger" })),
+  ],
+];
+
+const DIALOGS = { menu, rules, penalty, time, dealer, seats, counter, echo, remove, discard };
+
+/** @param {Pad} pad */
+export function dialog(pad) {
+  const [title, body] = DIALOGS[pad.dialog.kind](pad);
+  return html`<div class="ask"><h2 id="dialog-title">${title}</h2>${button("Close", "close")}</div>${body}`;
+}

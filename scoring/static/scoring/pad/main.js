@@ -1,0 +1,141 @@
+/** Starts the pad: joins the store, the server, the taps and the screen. */
+
+import { heartbeat } from "../heartbeat.js";
+import { ACTIONS } from "./actions.js";
+import { Refusal } from "./arithmetic.js";
+import * as board from "./board.js";
+import { install, keepAwake } from "./device.js";
+import { dialog } from "./dialogs.js";
+import { filledFrom } from "./draft.js";
+import { entry, foot } from "./entry.js";
+import { paint } from "./html.js";
+import { Pad } from "./pad.js";
+import { readAll } from "./store.js";
+import { sendAll, synchronise } from "./sync.js";
+
+const NOT_STORED =
+  "This phone could not store that, so it is not saved. Free some space and try again.";
+const ILLEGAL = "That would make a later hand illegal. Correct that hand first.";
+const NOTHING_TO_SHOW = {
+  connecting: "Opening the game…",
+  offline: "There is no signal, and a game needs one the first time it is opened.",
+  gone: "This game is not open to this phone. Scan the table’s card or open the game’s link.",
+};
+
+const modal = document.getElementById("dialog");
+
+/** @param {Pad} pad */
+function draw(pad) {
+  paint("bar", board.bar(pad));
+  paint("totals", board.totals(pad));
+  paint("notices", board.notices(pad));
+  paint("entry", pad.isEntering ? entry(pad) : board.ending(pad));
+  paint("foot", pad.mayScore && foot(pad));
+  paint("tools", board.tools(pad));
+  paint("sheet", board.paper(pad));
+  if (pad.dialog) paint("dialog", dialog(pad));
+  if (pad.dialog && !modal.open) modal.showModal();
+  if (!pad.dialog && modal.open) modal.close();
+  pad.remember();
+}
+
+/**
+ * Takes the hand that the referee's page sends back in the address, to be checked and saved.
+ * @param {Pad} pad
+ */
+function takeRuling(pad) {
+  const ruling = new URLSearchParams(location.hash.slice(1)).get("line");
+  if (!ruling) return;
+  history.replaceState(null, "", location.pathname);
+  const { sides } = pad.sheet.table;
+  const seats = sides[0].flatMap((_, place) => sides.map((side) => side[place]));
+  const seated = (key, value) =>
+    ["bidder", "partner", "dealer"].includes(key) ? seats.indexOf(value) : value;
+  try {
+    const { after, seen, target } = pad.hand;
+    pad.draft = { ...filledFrom(pad.sheet, JSON.parse(ruling, seated), target), after, seen };
+    pad.preview();
+  } catch {
+    pad.draft = null;
+    pad.problem = "The referee’s hand could not be read. Please tap it in.";
+  }
+}
+
+/**
+ * The browser keeps this page for weeks, so it has to ask for the new one after an upgrade.
+ * @param {Pad} pad
+ */
+function refreshIfOld({ snapshot, draft, dialog: open, signal }) {
+  const isOld = snapshot.release !== document.querySelector("meta[name=release]").content;
+  if (!isOld || draft || open || signal !== "online") return;
+  if (sessionStorage.getItem("release") === snapshot.release) return;
+  sessionStorage.setItem("release", snapshot.release);
+  location.reload();
+}
+
+/** @param {string} id */
+async function open(id) {
+  const pad = new Pad(id);
+  let queue = Promise.resolve();
+  /** Taps and news take turns, so that each starts from what the last one left. */
+  const inTurn = (task) => {
+    const turn = queue.then(async () => {
+      await task();
+      if (pad.sheet) return draw(pad);
+      paint("notices", board.shelf(await readAll(), NOTHING_TO_SHOW[pad.signal]));
+    });
+    queue = turn.catch(() => {});
+    return turn;
+  };
+  const reload = () =>
+    inTurn(async () => {
+      await pad.reload();
+      if (pad.sheet) takeRuling(pad);
+    });
+  await reload();
+
+  const beat = heartbeat(async () => {
+    pad.signal = await synchronise(id, reload);
+    await reload();
+    if (pad.sheet) refreshIfOld(pad);
+    if (pad.signal === "online") await sendAll(id);
+  });
+
+  document.addEventListener("click", async ({ target }) => {
+    const tapped = target.closest("[data-do]");
+    if (!tapped) return;
+    await inTurn(async () => {
+      // A second tap on Save or Undo waits for the first, which has by then redrawn its button.
+      if (!tapped.isConnected && ["save", "write", "penalise"].includes(tapped.dataset.do)) return;
+      pad.problem = "";
+      try {
+        await ACTIONS[tapped.dataset.do](pad, JSON.parse(tapped.dataset.value));
+      } catch (error) {
+        pad.dialog = null;
+        pad.problem = error instanceof Refusal ? ILLEGAL : NOT_STORED;
+        if (!(error instanceof Refusal || error instanceof DOMException)) throw error;
+      }
+    });
+    if (pad.game.outbox.length || pad.game.seating || tapped.dataset.do === "settle") beat();
+  });
+  modal.addEventListener("cancel", () => inTurn(() => ACTIONS.close(pad)));
+  addEventListener("hashchange", reload);
+  keepAwake();
+  beat();
+}
+
+async function start() {
+  const id = location.pathname.match(/^\/g\/([0-9a-f-]{36})\/pad\/$/)?.[1];
+  install();
+  if (!id) {
+    const why = "There is no signal. Starting or opening a new game needs one.";
+    return paint("notices", board.shelf(await readAll(), why));
+  }
+  // With nowhere to keep a hand, the plain form is the honest choice.
+  await open(id).catch(() => location.replace(`/g/${id}/form/`));
+}
+
+if (modal.showModal) {
+  document.body.toggleAttribute("data-started");
+  start();
+}

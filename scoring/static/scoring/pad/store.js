@@ -1,0 +1,84 @@
+/**
+ * The phone's own copy of its games, in IndexedDB. docs/sync.md describes the format.
+ *
+ * @typedef {import("./arithmetic.js").Line} Line
+ * @typedef {{id: string, after: string | null, line: Line, sent?: boolean}} Parcel
+ * @typedef {object} Kept
+ * @property {string} id the game's
+ * @property {Record<string, any> | null} snapshot the server's last word on it
+ * @property {string} etag
+ * @property {Parcel[]} outbox lines that the snapshot does not include yet
+ * @property {number[]} [seating] a change of dealer or seats that is still to be sent
+ * @property {string} [refused] why the server would not take the first unsent line
+ * @property {number} [heardAt] when the snapshot came
+ */
+
+let connection;
+
+/** @returns {Promise<IDBDatabase>} */
+function database() {
+  connection ??= new Promise((resolve, reject) => {
+    const request = indexedDB.open("pitchleague", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore("games", { keyPath: "id" });
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+  return connection;
+}
+
+/**
+ * Resolves only once the transaction is on disk.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(games: IDBObjectStore) => {result: T}} work
+ * @returns {Promise<T>}
+ */
+async function transact(mode, work) {
+  const begin = async () => (await database()).transaction("games", mode, { durability: "strict" });
+  const transaction = await begin().catch(() => {
+    connection = undefined; // Safari closes the connection of a page that has been asleep.
+    return begin();
+  });
+  const answer = work(transaction.objectStore("games"));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(answer.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** @type {(id: string) => Kept} */
+const blank = (id) => ({ id, snapshot: null, etag: "", outbox: [] });
+
+/** @type {(id: string) => Promise<Kept>} */
+export const read = async (id) =>
+  (await transact("readonly", (games) => games.get(id))) ?? blank(id);
+
+/** @type {() => Promise<Kept[]>} */
+export const readAll = () => transact("readonly", (games) => games.getAll());
+
+/**
+ * Reads and writes in one transaction, so that two tabs cannot lose each other's lines.
+ * @param {string} id
+ * @param {(game: Kept) => void} change
+ * @returns {Promise<Kept>}
+ */
+export function update(id, change) {
+  return transact("readwrite", (games) => {
+    const answer = { result: blank(id) };
+    games.get(id).onsuccess = ({ target }) => {
+      answer.result = target.result ?? answer.result;
+      change(answer.result);
+      games.put(answer.result);
+    };
+    return answer;
+  });
+}
+
+/** A random UUID. `crypto.randomUUID` is missing on plain http. */
+export function newId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  bytes[6] = 0x40 | (bytes[6] & 0x0f);
+  bytes[8] = 0x80 | (bytes[8] & 0x3f);
+  const hex = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}

@@ -1,0 +1,119 @@
+/**
+ * The pad's words. They follow scoring/wording.py, which the phone cannot ask with no signal.
+ *
+ * @typedef {import("./arithmetic.js").Line} Line
+ * @typedef {import("./arithmetic.js").Table} Table
+ * @typedef {import("./sheet.js").Sheet} Sheet
+ */
+
+import { isHand } from "./arithmetic.js";
+import { handNumber } from "./sheet.js";
+
+export const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
+
+/** @param {number} number */
+export const figure = (number) => String(number).replace("-", "−");
+
+/** @param {number} number */
+export const signed = (number) => (number > 0 ? `+${number}` : figure(number));
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(number: number, noun: string) => string} */
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * The players in seat order, by first name where that tells them all apart.
+ * @param {Table} table
+ */
+export function seatNames({ sides }) {
+  const full = sides[0].flatMap((_, place) => sides.map((side) => side[place]));
+  const first = full.map((name) => name.trim().split(" ")[0]);
+  const tellsApart = new Set(first).size === full.length && !first.includes("The");
+  return tellsApart ? first : full;
+}
+
+/** @param {Table} table */
+export const sideNames = (table) =>
+  table.sides.map((_, side, { length }) =>
+    seatNames(table)
+      .filter((_name, seat) => seat % length === side)
+      .join(" & "),
+  );
+
+/** @param {Table} table */
+export const campNames = (table) =>
+  table.rules.partners === "called" ? ["Bidders", "Defenders"] : sideNames(table);
+
+/** @type {(table: Table, bid: number | string) => string} */
+export function bidName({ rules }, bid) {
+  if (typeof bid === "number") return String(bid);
+  return bid === "double_moon" ? `double ${rules.moon_name}` : rules.moon_name;
+}
+
+/** @type {(table: Table, line: Line) => string} */
+export function heading(table, line) {
+  if (line.adjust) return line.note || "Penalty";
+  if (line.passed) return "All passed";
+  if (line.time) return "Time called";
+  if (line.final) return "Final score";
+  if (line.bid == null) return table.rules.min_bid ? "No bid" : "Played";
+  const names = seatNames(table);
+  const partner =
+    (line.partner ?? line.bidder) === line.bidder ? "" : ` with ${names[line.partner]}`;
+  return `${names[line.bidder]} bid ${bidName(table, line.bid)}${partner}`;
+}
+
+/** @type {(sheet: Sheet, id: string) => string} */
+export function lineName({ table, lines }, id) {
+  const index = lines.findIndex((written) => written.id === id);
+  if (index < 0) return "the final score";
+  const { line } = lines[index];
+  return isHand(line) ? `hand ${handNumber(lines, index)}` : `“${heading(table, line)}”`;
+}
+
+/**
+ * As in "Ann & Cal set: −3. Bea & Dov +2".
+ * @type {(table: Table, row: import("./arithmetic.js").Row) => string}
+ */
+export function resultOf(table, { change, bidders, made }) {
+  const names = sideNames(table);
+  const said = bidders.map(
+    (side) => `${names[side]}${made ? "" : " set:"} ${signed(change[side])}`,
+  );
+  const others = [...change.keys()].filter((side) => change[side] && !bidders.includes(side));
+  if (table.rules.partners === "called" && bidders.length && others.length > 1) {
+    return [...said, `Defenders ${signed(change[others[0]])}`].join(". ");
+  }
+  return [...said, ...others.map((side) => `${names[side]} ${signed(change[side])}`)].join(". ");
+}
+
+/** @type {(table: Table, winners: number[]) => string} */
+export function whoWon(table, winners) {
+  const names = winners.map((side) => sideNames(table)[side]);
+  return names.length === 1 ? `Game to ${names[0]}` : `${names.join(" and ")} share the game`;
+}
+
+/** @param {Sheet} sheet one that has ended */
+export function whyWon({ table: { rules }, board, totals, outcome: { winners, reason } }) {
+  const { target } = rules;
+  if (reason !== "target") {
+    return {
+      final: "The final score was typed in.",
+      moon: "Taking every point wins the game outright.",
+      bust: "Going bust loses the game.",
+      time: "Time was called.",
+      hands: `That is the end of ${counted(board.hands, "hand")}.`,
+    }[reason];
+  }
+  if (!totals.some((total, side) => total >= target && !winners.includes(side))) {
+    return `First to ${target}.`;
+  }
+  if (rules.going_out === "count_in_order")
+    return `First to ${target}, counting the points in order.`;
+  const { bidders } = board.rows[board.rows.length - 1];
+  return rules.going_out !== "high_score" && bidders.includes(winners[0])
+    ? `More than one side reached ${target}, and the bidder goes out first.`
+    : `The highest total at or past ${target}.`;
+}

@@ -1,0 +1,41 @@
+/**
+ * The service worker: opens the pad with no signal. It keeps only the shell and its files, never a
+ * page with anything personal on it. `self.plan` is set by /worker.js, which loads this.
+ */
+
+const { release, shell, files } = self.plan;
+const CACHE = `pad-${release}`;
+const OPENS_OFFLINE = /^\/($|t\/|m\/|g\/offline\/$|g\/[^/]+\/pad\/$)/;
+const PATIENCE_MS = 4000;
+
+self.addEventListener("install", (event) => {
+  const fresh = [shell, ...files].map((url) => new Request(url, { cache: "reload" }));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(fresh)));
+  self.skipWaiting();
+});
+
+self.addEventListener("activate", (event) => {
+  const dropOld = (names) =>
+    names.filter((name) => name !== CACHE).map((old) => caches.delete(old));
+  event.waitUntil(caches.keys().then((names) => Promise.all(dropOld(names))));
+  event.waitUntil(self.clients.claim());
+});
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const { pathname } = new URL(request.url);
+  if (request.method !== "GET") return;
+  if (files.includes(pathname)) {
+    event.respondWith(caches.match(pathname).then((kept) => kept ?? fetch(request)));
+  } else if (request.mode === "navigate" && OPENS_OFFLINE.test(pathname)) {
+    event.respondWith(pageOrShell(request));
+  }
+});
+
+/** @param {Request} request */
+async function pageOrShell(request) {
+  const asked = fetch(request);
+  const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const page = await Promise.race([asked.catch(() => null), silence]);
+  return page && page.status < 500 ? page : ((await caches.match(shell)) ?? asked);
+}
