@@ -87,7 +87,7 @@ def _awarded(hand: Played) -> dict[str, int]:
 
 
 def _essence(hand: Played, rules: Rules, camps: int) -> tuple[object, ...]:
-    taken = hand.taken if hand.points is None else count_points(rules, hand.points, camps)
+    taken = hand.taken if hand.points is None else count_points(rules, hand.points, camps)[0]
     return hand.bidder, hand.bid, hand.partner or hand.bidder, hand.all_tricks, taken, hand.tricks
 
 
