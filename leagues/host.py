@@ -1,46 +1,107 @@
 """Runs the games of matches on behalf of `scoring`."""
 
 from django.http import HttpRequest
+from django.utils.crypto import constant_time_compare
 
 from leagues.access import may_read
-from leagues.models import MatchGame
+from leagues.doors import Place, door_for, has_game_besides, open_at_tables, open_by_link
+from leagues.models import Match, MatchGame
 from leagues.services.changes import lock_competition
+from leagues.services.matches import games_wanted
 from leagues.services.results import confirm_result, game_changed
+from leagues.services.table_cards import game_at
 from scoring.actors import Actor
-from scoring.host import Access, Occasion
+from scoring.host import Access, Confirmation, Link, Occasion
 from scoring.models import Game
 
 
 class LeagueHost:
+    """A game whose match has been deleted is closed to everybody."""
+
     def lock(self, game: Game) -> None:
         links = MatchGame.objects.filter(game=game)
-        lock_competition(links.values_list("match__stage__competition", flat=True).get())
+        for competition_id in links.values_list("match__stage__competition", flat=True):
+            lock_competition(competition_id)
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
-        return may_read(_link(game).match.stage.competition.club, request)
+        link = _link(game)
+        return link is not None and may_read(link.match.stage.competition.club, request)
 
     def access(self, game: Game, actor: Actor, key: str) -> Access:
-        club = _link(game).match.stage.competition.club
-        organises = actor.user and club.memberships.filter(user=actor.user).exists()
-        return Access.MANAGE if organises else Access.NONE
+        if (link := _link(game)) is None:
+            return Access.NONE
+        match, competition = link.match, link.match.stage.competition
+        if actor.user and competition.club.memberships.filter(user=actor.user).exists():
+            return Access.MANAGE
+        if _is_own_key(link, key):
+            is_open = open_by_link(match)
+        elif actor.key:
+            # A card is shown at its table, where the phone is let in. Sent with a request, it
+            # would let a photograph reach games that it was never shown.
+            return Access.NONE
+        elif door_for(key, competition):
+            is_open = open_at_tables(competition).filter(pk=match.pk).exists()
+        else:
+            return Access.NONE
+        return (
+            Access.SCORE if is_open and not (link.detached or match.confirmation) else Access.LATE
+        )
 
     def changed(self, game: Game, by: Actor) -> None:
-        game_changed(_link(game), by)
+        if link := _link(game):
+            game_changed(link, by)
 
     def occasion(self, game: Game) -> Occasion:
-        return Occasion(replaced=_link(game).detached)
+        if (link := _link(game)) is None:
+            return Occasion(replaced=True)
+        match, competition = link.match, link.match.stage.competition
+        number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
+        return Occasion(
+            place=" · ".join(str(part) for part in (match.round, link.table, number) if part),
+            links=(Link(competition.name, competition.get_absolute_url()),),
+            confirmation=Confirmation.NOT_ASKED if link.detached else _confirmation(match),
+            time_called=bool(match.round and match.round.time_called),
+            replaced=link.detached,
+        )
 
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:
-        confirm_result(_link(game).match, agreed=agreed, by=by)
+        link = _link(game)
+        if link and not link.detached and link.match.finished:
+            confirm_result(link.match, agreed=agreed, by=by)
 
     def has_next(self, game: Game, key: str) -> bool:
-        return False
+        link = _link(game)
+        place = _place(link, key) if link else None
+        return bool(link and place and has_game_besides(place, link))
 
     def next_game(self, game: Game, key: str) -> Game | None:
-        return None
+        link = _link(game)
+        place = _place(link, key) if link else None
+        return game_at(place) if place else None
 
 
-def _link(game: Game) -> MatchGame:
-    link = MatchGame.objects.select_related("match__stage__competition__club").get(game=game)
-    link.game = game
+def _link(game: Game) -> MatchGame | None:
+    related = ("table", "match__round", "match__stage__competition__club")
+    link = MatchGame.objects.select_related(*related).filter(game=game).first()
+    if link:
+        link.game = game
     return link
+
+
+def _is_own_key(link: MatchGame, key: str) -> bool:
+    return constant_time_compare(key, link.match.key)
+
+
+def _place(link: MatchGame, key: str) -> Place | None:
+    """Where the key leads now. An organiser has none, and stays with the match."""
+    if not key or (_is_own_key(link, key) and open_by_link(link.match)):
+        return Place(link.match, link.board)
+    door = door_for(key, link.match.stage.competition)
+    return door.place() if door else None
+
+
+def _confirmation(match: Match) -> Confirmation:
+    asks = match.stage.competition.asks_confirmation or match.stage.is_bracket
+    if not (asks and match.finished):
+        return Confirmation.NOT_ASKED
+    return Confirmation(match.confirmation or Confirmation.WANTED)

@@ -1,0 +1,119 @@
+"""The organiser's side of table cards, the night's code and a match's link."""
+
+from datetime import timedelta
+
+import segno
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from leagues.access import organiser_page
+from leagues.exports.table_cards import Card, cards_pdf
+from leagues.forms.table_cards import TablesForm
+from leagues.models import Competition, Match, Night, Round
+from leagues.problems import Problem
+from leagues.services import table_cards
+from leagues.views.asking import actor, ask
+from pitchleague.plumbing.links import public_link
+
+read_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@never_cache
+@organiser_page
+@read_or_post
+def cards(request: HttpRequest, competition: Competition) -> HttpResponse:
+    tables = list(competition.tables.all())
+    form = TablesForm(request.POST or None, initial={"count": len(tables) or None})
+    if form.is_valid():
+        table_cards.add_tables(competition, form.cleaned_data["count"])
+        return redirect("table-cards", *competition.address)
+    context = {
+        "competition": competition,
+        "tables": tables,
+        "form": form,
+        "night": _tonight(competition),
+        "code_link": public_link(request, reverse("night-code")),
+    }
+    return render(request, "leagues/cards/cards.html", context)
+
+
+@never_cache
+@organiser_page
+@require_safe
+def printed_cards(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """Every table's card, or with `?table=` just one."""
+    only = request.GET.get("table")
+    cards = [
+        Card(table.number, public_link(request, reverse("table-card", args=[table.key])))
+        for table in competition.tables.all()
+        if only in (None, str(table.number))
+    ]
+    if not cards:
+        raise Problem("There are no tables to print yet. Say how many the hall has.")
+    code_link = public_link(request, reverse("night-code"))
+    pdf = cards_pdf(cards, competition.club.name, competition.name, code_link)
+    disposition = f'inline; filename="{competition.slug}-table-cards.pdf"'
+    return HttpResponse(
+        pdf, content_type="application/pdf", headers={"Content-Disposition": disposition}
+    )
+
+
+@organiser_page
+@read_or_post
+def revoke_card(request: HttpRequest, competition: Competition, table: int) -> HttpResponse:
+    found = get_object_or_404(competition.tables, number=table)
+    back = reverse("table-cards", args=competition.address)
+    if request.method == "POST":
+        table_cards.revoke_card(found, by=actor(request))
+        messages.success(request, f"The old card of {found} no longer works. Print its new one.")
+        return redirect(back)
+    detail = "The printed card, and every phone that scanned it, will stop working at once."
+    question = f"Revoke the card of {found}?"
+    return ask(request, competition, question, verb="Revoke", back=back, detail=detail, danger=True)
+
+
+@organiser_page
+@require_POST
+def revoke_code(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if night := _tonight(competition):
+        table_cards.revoke_code(night, by=actor(request))
+        messages.success(request, "The code has changed. Phones that used the old one need this.")
+    return redirect("table-cards", *competition.address)
+
+
+@never_cache
+@organiser_page
+@read_or_post
+def match_link(
+    request: HttpRequest, competition: Competition, stage: int, match: int
+) -> HttpResponse:
+    found = get_object_or_404(
+        Match, stage__competition=competition, stage__number=stage, number=match
+    )
+    if request.method == "POST":
+        table_cards.revoke_link(found, by=actor(request))
+        messages.success(request, "The old link no longer works. Send the players this one.")
+        return redirect(request.path)
+    link = public_link(request, reverse("match-link", args=[found.key]))
+    context = {
+        "competition": competition,
+        "sides": found.sides.prefetch_related("entries"),
+        "link": link,
+        "code": segno.make(link).svg_data_uri(scale=5, light="#fff"),
+    }
+    return render(request, "leagues/cards/match_link.html", context)
+
+
+def _tonight(competition: Competition) -> Night | None:
+    """The latest night with a round open or, failing that, the next."""
+    today = competition.club.today()
+    playing = Q(rounds__status=Round.Status.OPEN) | Q(
+        rounds=None, date__range=(today - timedelta(days=1), today)
+    )
+    nights = competition.nights
+    return nights.filter(playing).last() or nights.filter(date__gte=today).first()
