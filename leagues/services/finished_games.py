@@ -31,8 +31,9 @@ def counted_games(club: Club) -> QuerySet[MatchGame]:
 
 def rated_games(club: Club) -> Iterator[RatedGame]:
     """A game against a team known only by its name says nothing about anyone, and is left out."""
-    seated = _seated(Seat.objects.filter(player__club=club))
-    rows = counted_games(club).values_list(
+    links = counted_games(club)
+    seated = _seated(links)
+    rows = links.values_list(
         "pk", "date", "game__reason", _text("totals"), _text("winners"), _text("rules")
     )
     for key, day, reason, totals, winners, rules in rows.order_by().iterator(_CHUNK):
@@ -45,7 +46,7 @@ def rated_games(club: Club) -> Iterator[RatedGame]:
 
 def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
     """In the order of play. A sheet that the worker has yet to summarise is read on the spot."""
-    seated = _seated(Seat.objects.filter(link__in=links.values("pk")))
+    seated = _seated(links)
     rows = list(
         links.order_by("date", "match_id", "number", "board").values_list(
             *("pk", "date", "game__reason", _text("totals"), _text("winners")),
@@ -66,9 +67,10 @@ def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
     return games
 
 
-def _seated(seats: QuerySet[Seat]) -> dict[int, tuple[Side, ...]]:
+def _seated(links: QuerySet[MatchGame]) -> dict[int, tuple[Side, ...]]:
     """The players of each game, side by side, as far as the last side that has any."""
-    rows = seats.order_by("link_id", "side", "position").values_list("link_id", "side", "player_id")
+    seats = Seat.objects.filter(link__in=links.values("pk")).order_by("link_id", "side", "position")
+    rows = seats.values_list("link_id", "side", "player_id")
     seated = {}
     for key, places in groupby(rows.iterator(_CHUNK), itemgetter(0)):
         sides: list[Side] = []

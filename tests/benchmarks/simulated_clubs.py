@@ -73,11 +73,12 @@ def log_loss(chances, first_won):
 
 
 def our_history(club):
-    return rate(
+    games = [
         RatedGame(date(2025, 1, 3) + timedelta(weeks=night), (first, second), tuple(scores), SCALE)
         for night in range(NIGHTS)
         for first, second, scores in club.games(night)
-    )
+    ]
+    return rate(games)
 
 
 def our_chances(club, history):

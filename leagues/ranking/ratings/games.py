@@ -1,8 +1,9 @@
 """What a finished game says about the people who played it."""
 
-from collections.abc import Iterator
 from datetime import date
-from itertools import combinations
+from functools import lru_cache
+from math import sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 MARGIN_CAP = 2.5
@@ -28,29 +29,19 @@ class RatedGame(NamedTuple):
     outright: tuple[int, ...] = ()
 
 
-class Comparison(NamedTuple):
-    """One noisy reading of how much stronger `first` is than `second`."""
+@lru_cache(maxsize=4096)
+def leads(scores: tuple[int, ...], scale: Scale, outright: tuple[int, ...]) -> tuple[float, ...]:
+    """How much stronger than the table's average each side looked, in this one game.
 
-    first: Side
-    second: Side
-    gap: float
-    precision: float
-
-
-def comparisons(game: RatedGame) -> Iterator[Comparison]:
-    """Compare each side of the game with each other side.
-
-    Every pair of k sides at a weight of 2 / k gives the same normal equations as the k - 1
-    orthonormal contrasts of their scores, and leaves each margin in view to be capped.
+    It is the mean of the side's margins over every side, each of them capped.
     """
-    hands, typical = game.scale
-    precision = hands * 2 / len(game.sides)
-    # Sorted, so that the order of the seats cannot reach even the last bit of a rating.
-    sides = sorted((tuple(sorted(side)), number) for number, side in enumerate(game.sides))
-    for (first, i), (second, j) in combinations(sides, 2):
-        if (i in game.outright) != (j in game.outright):
-            margin = MARGIN_CAP if i in game.outright else -MARGIN_CAP
-        else:
-            margin = (game.scores[i] - game.scores[j]) / typical
-            margin = max(-MARGIN_CAP, min(MARGIN_CAP, margin))
-        yield Comparison(first, second, margin / hands**0.5, precision)
+
+    def margin(side: int, other: int) -> float:
+        if (side in outright) != (other in outright):
+            return MARGIN_CAP if side in outright else -MARGIN_CAP
+        return max(-MARGIN_CAP, min(MARGIN_CAP, (scores[side] - scores[other]) / scale.margin))
+
+    sides = range(len(scores))
+    return tuple(
+        fmean(margin(side, other) for other in sides) / sqrt(scale.hands) for side in sides
+    )

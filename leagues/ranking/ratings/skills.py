@@ -117,7 +117,7 @@ class PairSkills:
 class Forecast:
     """What the latest night says about games to come. A newcomer is taken to be average.
 
-    `covariance` is the square matrix over `night.players`, row after row. A very large club has
+    `covariance` is the lower triangle over `night.players`, row after row. A very large club has
     none, and its players' errors are treated as independent.
     """
 
@@ -161,7 +161,8 @@ class Forecast:
 
     def _covariance(self, i: int, j: int) -> float:
         if self.covariance:
-            return self.covariance[i * len(self.night.players) + j]
+            column, row = sorted((i, j))
+            return self.covariance[row * (row + 1) // 2 + column]
         return self.night.deviations[i] ** 2 if i == j else 0.0
 
 

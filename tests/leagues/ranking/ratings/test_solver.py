@@ -130,6 +130,19 @@ def test_two_who_only_play_together_share_a_rating_and_the_pair_is_better_known(
     assert list(history.pairs.ratings()) == list(PAIRS)
 
 
+def test_a_pairs_interval_allows_for_how_its_players_errors_offset():
+    games = mixed_season(5)
+    skills, covariance = textbook(games, 0.2)
+
+    pairs = rate(games, prior=0.2).pairs.ratings()
+
+    assert len(pairs) > 20
+    for (one, other), rating in pairs.items():
+        both = np.isin(range(100, 112), [one, other])
+        assert rating.skill == pytest.approx(both @ skills, abs=1e-7)
+        assert rating.deviation == pytest.approx(sqrt(both @ covariance @ both))
+
+
 def test_a_rating_is_provisional_below_40_games():
     assert [Rating(0, 0.04, games).provisional for games in (39, 40)] == [True, False]
 
