@@ -193,7 +193,7 @@ def test_a_match_link_works_before_its_round_and_until_it_is_revoked(rounds, des
 
 
 def test_each_table_of_a_match_has_its_own_games(club):
-    teams = ["Aces: Ann, Bea, Cal, Dov", "Kings: Eve, Fay, Gus, Hal"]
+    teams = ["Aces: Ann & Bea & Cal & Dov", "Kings: Eve & Fay & Gus & Hal"]
     league = start(club, "points-league", teams, entry_kind="team")
     league.stages.update(tables_per_match=2, games=2)
     open_round(scheduled(league).stages.get().rounds.first(), by=DESK)
