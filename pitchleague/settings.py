@@ -188,6 +188,10 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 # Background work
 
+# Ratings invert many small matrices. On a busy machine OpenBLAS's threads spin waiting for each
+# other, which makes that several times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 # With Celery's defaults, sending to a Redis that accepts and never answers blocks for minutes.
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}

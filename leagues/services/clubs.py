@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from leagues.models import Club, Membership
 from leagues.names import clean_name
 from leagues.problems import Problem
+from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from leagues.services.changes import changing_club
 from leagues.services.log import log
 from leagues.services.slugs import choose_slug
@@ -51,6 +52,17 @@ def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: A
         club.save(update_fields=["name", "time_zone", "visibility"])
         if _summary(club) != before:
             log(club, by, "Changed the club's settings.", before=before, after=_summary(club))
+
+
+def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
+    """The ratings' prior, given in rating points."""
+    with changing_club(club):
+        club.refresh_from_db()
+        before = round(club.rating_prior * POINTS_PER_SKILL)
+        club.rating_prior = points / POINTS_PER_SKILL
+        club.save(update_fields=["rating_prior"])
+        if points != before:
+            log(club, by, "Changed the spread of ratings.", before=str(before), after=str(points))
 
 
 def revoke_private_link(club: Club, *, by: Actor) -> None:

@@ -16,6 +16,7 @@ _CLUB = {
     "club": "Play",
     "players": "Players",
     "ratings": "Ratings",
+    "club-statistics": "Statistics",
     "club-rules": "Rules",
 }
 _CLUB_DESK = {
@@ -29,6 +30,7 @@ _COMPETITION = {
     "competition": "Standings",
     "schedule": "Schedule",
     "my-night": "My night",
+    "season-statistics": "Statistics",
 }
 _COMPETITION_DESK = {
     "manage": "Tonight",

@@ -1,0 +1,41 @@
+"""Who is here, for suggested partnerships, and the one setting that ratings have."""
+
+from typing import Any
+
+from django import forms
+
+from leagues.models import Club, Player
+from leagues.ranking.ratings.skills import DEFAULT_PRIOR, POINTS_PER_SKILL
+
+
+class PresentForm(forms.Form):
+    player = forms.ModelMultipleChoiceField(
+        Player.objects.none(),
+        label="Who is playing?",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "One of those players is no longer in the club."},
+    )
+
+    def __init__(self, data: Any, *, club: Club) -> None:
+        super().__init__(data)
+        field = self.fields["player"]
+        assert isinstance(field, forms.ModelMultipleChoiceField)
+        field.queryset = club.players.filter(retired=False)
+
+    def clean_player(self) -> list[Player]:
+        players = list(self.cleaned_data["player"])
+        if len(players) < 4:
+            raise forms.ValidationError("Tick at least four players, to make two pairs.")
+        return players
+
+
+class SpreadForm(forms.Form):
+    spread = forms.IntegerField(
+        min_value=20,
+        max_value=400,
+        label="How far a typical player is from average, in rating points",
+        help_text=(
+            f"{DEFAULT_PRIOR * POINTS_PER_SKILL:.0f} suits most clubs. Raise it where beginners "
+            "play experts, and ratings will spread out sooner."
+        ),
+    )

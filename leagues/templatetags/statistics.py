@@ -1,0 +1,97 @@
+"""Statistics, as sections for the pages of a player and a pair, and their wording."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from leagues.models import Club, Partnership, Player
+from leagues.services.statistics import career_of_pair, career_of_player, player_names
+from leagues.statistics.careers import Career
+from leagues.statistics.rates import Rate
+from leagues.statistics.records import Appearance, Record
+from scoring.engine.wording import figure
+
+register = template.Library()
+
+_SUITS = {"S": "♠ Spades", "H": "♥ Hearts", "D": "♦ Diamonds", "C": "♣ Clubs"}
+_SHOWN, _LISTED = 8, 50
+
+
+class Directory:
+    """Turns the numbers that statistics know players by into links."""
+
+    def __init__(self, club: Club) -> None:
+        self._club, self._names = club, player_names(club)
+
+    def links(self, players: Iterable[int]) -> SafeString:
+        known = [
+            (reverse("player", args=[self._club.slug, pk]), self._names[pk])
+            for pk in players
+            if pk in self._names
+        ]
+        return format_html_join(mark_safe(" &amp; "), '<a href="{}">{}</a>', known)
+
+
+@register.inclusion_tag("leagues/statistics/_career.html")
+def player_statistics(player: Player) -> dict[str, Any]:
+    return _career(player.club, career_of_player(player))
+
+
+@register.inclusion_tag("leagues/statistics/_career.html")
+def pair_statistics(pair: Partnership) -> dict[str, Any]:
+    return _career(pair.club, career_of_pair(pair.first_id, pair.second_id))
+
+
+def _career(club: Club, career: Career) -> dict[str, Any]:
+    best = career.best_partner
+    return {
+        "career": career,
+        "directory": Directory(club),
+        "best_partner": best and (best, career.partners[best]),
+    }
+
+
+@register.inclusion_tag("leagues/statistics/_records.html")
+def record_table(
+    title: str, records: Mapping[tuple[int, ...], Record], directory: Directory
+) -> dict[str, Any]:
+    rows = [(directory.links(side), record) for side, record in list(records.items())[:_LISTED]]
+    tables = [table for table in (rows[:_SHOWN], rows[_SHOWN:]) if table]
+    return {"title": title, "tables": tables, "unlisted": len(records) - len(rows)}
+
+
+@register.filter
+def linked(players: int | Iterable[int], directory: Directory) -> str:
+    return directory.links([players] if isinstance(players, int) else players) or "a team"
+
+
+@register.filter
+def score_of(appearance: Appearance) -> str:
+    """The game's totals, with that side's first."""
+    totals = list(appearance.game.totals)
+    totals.insert(0, totals.pop(appearance.side))
+    return "–".join(map(figure, totals))
+
+
+@register.filter
+def percent(rate: Rate) -> str:
+    return "–" if rate.percent is None else f"{rate.percent}%"
+
+
+@register.filter
+def per_hand(rate: Rate) -> str:
+    return "–" if rate.mean is None else f"{rate.mean:z.2f}".replace("-", "−")
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+@register.filter
+def suit_name(suit: str) -> str:
+    return _SUITS[suit]
