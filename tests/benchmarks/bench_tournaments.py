@@ -35,6 +35,7 @@ def swiss(report):
 def large_bracket(report):
     from django.contrib.auth import get_user_model
 
+    from leagues.background import start_thread
     from leagues.exports.bracket import export_bracket
     from leagues.services.clubs import create_club
     from leagues.services.knockouts import start_bracket
@@ -43,6 +44,7 @@ def large_bracket(report):
     from tests.leagues.tournaments import planned
 
     club = create_club("Elks", owner=get_user_model().objects.create_user("o@example.org", "", "O"))
+    start_thread()  # As under `serve`, where a request does not wait for the ratings.
     stages, matches = [], []
     created = median_seconds(
         lambda: start_bracket(stages[-1], by=DESK),
