@@ -9,10 +9,9 @@ from leagues.models import Match, Round
 from leagues.problems import Problem
 from leagues.services.changes import changing
 from leagues.services.log import log
-from leagues.services.night_options import options_of
+from leagues.services.night_options import HEAD_TABLE, options_of
 from scoring.actors import Actor
 
-HEAD_TABLE = 1
 EXTRA_MINUTES = 5
 
 

@@ -3,14 +3,16 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from leagues.formats.layout import TWO_PAIRS, Shape, Spare
-from leagues.models import Stage
+from leagues.models import Match, Round, Stage
 from leagues.problems import Problem
 from leagues.services.changes import changing
 from leagues.services.log import log
+from leagues.services.matches import discard_empty_games
 from leagues.services.stages import set_rules
 from scoring.actors import Actor
 from scoring.engine import PRESETS, resolve_rules
 
+HEAD_TABLE = 1
 MOST_ROUNDS = 50
 MOST_MINUTES = 240
 _CALLED_PARTNERS = Shape(5, paired=False)
@@ -59,3 +61,20 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
             stage.save(update_fields=["options"])
             fields = ", ".join(changed).replace("_", " ")
             log(stage.competition, by, f"Changed how the night is run ({fields}).")
+        for round_ in stage.rounds.filter(status=Round.Status.OPEN):
+            set_head_table(round_)
+
+
+def set_head_table(round_: Round) -> None:
+    """Give the head table its own score to play to, unless it has begun."""
+    stage = round_.stage
+    options = options_of(stage)
+    if stage.format not in {Stage.Format.ROTATION, Stage.Format.PROGRESSIVE}:
+        return
+    target = options.head_table_target if options.with_head_table else None
+    rules = resolve_rules(stage.rule_set, {"target": target}).as_json() if target else None
+    for match in round_.matches.filter(table__number=HEAD_TABLE, status=Match.Status.READY):
+        if match.own_rules != rules:
+            match.own_rules = rules
+            match.save(update_fields=["own_rules"])
+            discard_empty_games(match)
