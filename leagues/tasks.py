@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from leagues.background import queue_after_commit
+from leagues.services.importing.uploads import discard_old_uploads
 from leagues.services.ratings import BURST_SECONDS, catch_up, clubs_behind
 from leagues.services.standings import competitions_behind, refresh_snapshots
 
@@ -24,6 +25,7 @@ def sweep() -> None:
     from leagues.services.clock import call_time_where_due
 
     call_time_where_due()
+    discard_old_uploads()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings, competition_id)
     for club_id in clubs_behind():

@@ -72,7 +72,7 @@ def read_dates(
             if parts is None:
                 raise ValueError(text)
             stated, month, day, either_way = parts
-            if either_way and (order is Order.DAY_FIRST or (order is None and month > 12)):
+            if either_way and (order == Order.DAY_FIRST or (order is None and month > 12)):
                 month, day = day, month
             if stated is None and previous is None:
                 stated = assumed_year = year or today.year - ((month, day) > today.timetuple()[1:3])

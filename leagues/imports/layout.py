@@ -155,7 +155,7 @@ def _results_layout(tab: Tab) -> Layout:
         if any(games.meanings):
             layouts.append(games)
     # Two columns that name sides are no accident, whatever a row of scores below looks like.
-    sided = [layout for layout in layouts if layout.columns.keys() & {"side 2", "score 2"}]
+    sided = [one for one in layouts if one.numbered("side")[1:] or one.numbered("score")[1:]]
     if layouts:
         return _best(sided or layouts)
     widest = max(tab.rows[: limits.PREAMBLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
@@ -178,8 +178,11 @@ def _roster_layout(tab: Tab) -> Layout:
     layouts = [
         _under(tab, y, Shape.ROSTER, meanings)
         for y, row in enumerate(tab.rows[: limits.PREAMBLE_ROWS])
-        if any(meanings := headings.roster_meanings(row.texts))
+        if _heads_a_roster(meanings := headings.roster_meanings(row.texts))
     ]
+    if len(layouts) > 1 and len(layouts[0].rows) == len(layouts[1].rows) + 1:
+        # A title such as "Members", right above the headings.
+        layouts[:2] = layouts[1], layouts[0]
     layout = _best(layouts) if layouts else _bare_list(tab)
     one_column = len(layout.header.cells) == 1 if layout.header else not layout.columns
     if tab.separator == ", " and one_column:
@@ -187,6 +190,12 @@ def _roster_layout(tab: Tab) -> Layout:
         rows = [Row(row.number, [", ".join(row.cells)]) for row in layout.rows]
         return replace(layout, rows=rows, meanings=layout.meanings if layout.header else ["name"])
     return layout
+
+
+def _heads_a_roster(meanings: list[str]) -> bool:
+    """On its own, "Player 1" is somebody in a list."""
+    found = list(filter(None, meanings))
+    return len(found) > 1 or any(not meaning[-1].isdigit() for meaning in found)
 
 
 def _bare_list(tab: Tab) -> Layout:

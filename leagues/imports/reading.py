@@ -39,6 +39,10 @@ def read_file(data: bytes, choices: Choices, today: date) -> Reading:
         contents = read_grid(wanted, choices, today)
     else:
         contents = read_games(wanted, choices, today)
+    first = layout.header or layout.rows[0]
+    for row in tab.rows[: limits.PREAMBLE_ROWS]:
+        if row.number < first.number:
+            contents.pass_over(row.number, "above the table")
     limits.check_rows(len(contents.results), preamble=0)
     return Reading(tab, [t.name for t in tabs], [t.name for t in rivals], layout, contents)
 

@@ -63,7 +63,7 @@ def files(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
     else:
         into = competition or club.competitions.filter(archived=False).first()
         form = UploadForm(club, initial={"kind": Kind.ROSTER, "into": into.slug if into else NEW})
-    imports = scope.imports.select_related("competition").defer("fingerprints", "made", "changed")
+    imports = scope.imports.exclude(made={}).select_related("competition")
     context = {
         "layout": f"leagues/{'competition' if competition else 'club'}_desk.html",
         "club": club,
@@ -71,7 +71,7 @@ def files(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
         "form": form,
         "samples": {name: sheet.title for name, sheet in SAMPLES.items()},
         "exports": _exports(scope),
-        "imports": imports[:IMPORTS_SHOWN],
+        "imports": imports.defer("fingerprints", "made", "changed")[:IMPORTS_SHOWN],
     }
     return render(request, "leagues/files/files.html", context)
 

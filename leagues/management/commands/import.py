@@ -1,3 +1,6 @@
+# ruff: noqa: N999
+"""Django names a command after its module, and imports this one by name."""
+
 import sys
 import time
 from argparse import ArgumentParser
@@ -82,7 +85,7 @@ class Command(DatabaseCommand):
                 report = import_file(
                     destination, data, choices, name=name, by=BY, progress=self._progress
                 ).report
-            self._explain(report, in_full=options["dry_run"])
+            self._tell(report, in_full=options["dry_run"])
             if report.objections:
                 raise Problem(_refusal(report))
             transaction.set_rollback(options["dry_run"])
@@ -99,7 +102,7 @@ class Command(DatabaseCommand):
             self.shown_at = time.monotonic()
             self.stderr.write(f"{step}: {done:,} of {total:,}", str)
 
-    def _explain(self, report: Report, *, in_full: bool) -> None:
+    def _tell(self, report: Report, *, in_full: bool) -> None:
         if in_full:
             meanings = enumerate(report.reading.layout.meanings)
             columns = (f"{column_letter(x)}={meaning}" for x, meaning in meanings if meaning)

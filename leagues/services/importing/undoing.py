@@ -40,6 +40,8 @@ _CHUNK = 900
 
 def undo_import(batch: Import, *, by: Actor) -> None:
     club, competition = batch.club, batch.competition
+    if not batch.made:
+        raise Problem("That import came here in a backup, so it can no longer be undone.")
     with changing_club(club):
         if not club.imports.filter(pk=batch.pk).delete()[0]:
             raise Problem("That import has already been undone.")
@@ -76,11 +78,12 @@ def _take_back_results(batch: Import, by: Actor) -> None:
     for row in _restore(batch, Match, MatchSide):
         touched.add(row.match_id if isinstance(row, MatchSide) else row.pk)
     _restore(batch, Round, NightTotal)
-    # Last first, so that in a bracket no result is taken from under a later one.
-    for pk in sorted(touched, reverse=True):
-        match = Match.objects.select_related("stage__competition").get(pk=pk)
+    left = list(Match.objects.select_related("stage__competition").in_bulk(touched).values())
+    for match in left:
         discard_empty_games(match)
         settle(match)
+    # Only now, so that a bracket never sees a result taken from under a later one.
+    for match in left:
         after_result(match, by)
 
 
