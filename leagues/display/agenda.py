@@ -48,15 +48,14 @@ def on_now(competition: Competition) -> list[ListedMatch]:
     playable = [m for m in matches if m.status in (Match.Status.READY, Match.Status.PLAYING)]
     if not playable:
         return []
-    first = min(playable, key=lambda match: _urgency(match, today))
-    begun = [m for m in playable if m.round_is_open or m.status == Match.Status.PLAYING]
+    night = min(playable, key=lambda match: _urgency(match, today)).night
+    due = [match for match in playable if match.night == night and not match.postponed]
+    rounds = {(match.stage, match.round) for match in list(filter(_is_in_progress, due)) or due[:1]}
     # A match that was moved to this night is played beside the night's own round.
-    own = (match for match in playable if match.night == first.night and not match.postponed)
-    rounds = {(m.stage, m.round) for m in (first, *(begun or [next(own, first)]))}
     return [
         match
         for match in matches
-        if match.night == first.night
+        if match.night == night
         and ((match.stage, match.round) in rounds or match.postponed)
         and match.status != Match.Status.WAITING
     ]
@@ -128,9 +127,14 @@ def _is_round_off(match: ListedMatch) -> bool:
     return match.is_bye or any(side.absent for side in match.sides)
 
 
-def _urgency(match: ListedMatch, today: date) -> tuple[bool, bool]:
-    """Play in progress comes first, and what should have been played by now comes last."""
-    in_progress = match.status == Match.Status.PLAYING or (
-        match.round_is_open and not match.postponed
-    )
-    return match.night < today and not in_progress, not in_progress
+def _is_in_progress(match: ListedMatch) -> bool:
+    return match.status == Match.Status.PLAYING or (match.round_is_open and not match.postponed)
+
+
+def _urgency(match: ListedMatch, today: date) -> int:
+    """Lowest first. A round that was left open gives way only to one that is due today."""
+    if _is_in_progress(match):
+        return 0 if match.night >= today else 2
+    if match.night == today:
+        return 1
+    return 3 if match.night > today else 4

@@ -1,6 +1,9 @@
 """Short ways to put results on the board."""
 
-from leagues.services.results import enter_score
+from uuid import uuid4
+
+from leagues.services.results import enter_score, open_games
+from scoring.services import record_line
 from tests.cast import DESK, meeting
 
 
@@ -16,3 +19,11 @@ def play_round(stage, number, score=(11, 7)):
     """Every match of the round goes to the side listed first."""
     for match in stage.matches.filter(round__number=number, status="ready"):
         enter_score(match, score, by=DESK)
+
+
+def play_hand(match):
+    """The side listed first bids 2 and takes three points to one."""
+    game = open_games(match)[0].game
+    line = {"bidder": game.sides[0][0], "bid": 2, "taken": [3, 1]}
+    record_line(game, line, line_id=uuid4(), after=game.last, by=DESK)
+    return game
