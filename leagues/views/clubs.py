@@ -42,7 +42,7 @@ def follow_private_link(request: HttpRequest, club: str, key: str) -> HttpRespon
     found = get_object_or_404(Club, slug=club)
     if not constant_time_compare(key, found.link_key):
         raise Http404
-    response = redirect(found)
+    response = redirect(found.competitions.filter(slug=request.GET.get("to")).first() or found)
     remember_link(found, request, response)
     return response
 
