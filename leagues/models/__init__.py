@@ -5,6 +5,7 @@ from leagues.models.competitions import Competition, Entry, RosterPlace
 from leagues.models.imports import Import, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
+from leagues.models.money import OwnFee, Payment, Prize, Purse
 from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
@@ -30,8 +31,12 @@ __all__ = [
     "Night",
     "NightRatings",
     "NightTotal",
+    "OwnFee",
     "Partnership",
+    "Payment",
     "Player",
+    "Prize",
+    "Purse",
     "RatingsSnapshot",
     "RosterPlace",
     "Round",

@@ -1,0 +1,118 @@
+"""Inserts an archive's rows. Call it in a transaction: a bad row raises part of the way through.
+
+A row keeps its id if its table is empty, so a site that moves keeps every address. Otherwise it
+takes a new one. A reference is followed only to a row of the same archive.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection
+from django.db.models import AutoField, Field, JSONField, Model
+
+from leagues.archive.contents import Row, Table
+from leagues.archive.reading import Archive, damaged
+from leagues.archive.writing import Progress
+from leagues.models import Club, Competition, HouseRules, Stage
+from leagues.problems import Problem
+from leagues.services.clubs import check_time_zone
+from pitchleague.accounts.models import ApiToken, User
+from scoring.engine import Refusal, Scoreboard, resolve_rules
+from scoring.models import Game
+
+_BATCH = 1000
+
+# What a column's type cannot show, and every page relies on.
+_CHECKS: dict[type[Model], Callable[[Any], object]] = {
+    Club: lambda club: check_time_zone(club.time_zone),
+    HouseRules: lambda saved: resolve_rules(saved.rules),
+    Stage: lambda stage: (stage.rule_set, stage.ranking_settings, dict(stage.options)),
+    Game: lambda game: Scoreboard.start(resolve_rules(game.rules), game.sides),
+}
+# Accounts belong to the site: one that is already here stays as it is.
+_KNOWN_BY: dict[type[Model], str] = {User: "email", ApiToken: "digest"}
+
+
+class Loader:
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self.ids: dict[type[Model], dict[object, object]] = defaultdict(dict)
+        # Browsers and caches may know the versions of rows that had these ids before.
+        self._fresh_version = time.time_ns() // 1000
+
+    def load(self, progress: Progress | None = None) -> None:
+        for table in self._archive.tables:
+            try:
+                self._load_table(table)
+            except (IntegrityError, DataError, OverflowError):
+                raise Problem(
+                    f"The {table.name.replace('_', ' ')} in this backup clash with each other, or "
+                    "with some already on this site. Nothing was changed."
+                ) from None
+            if progress:
+                progress(table.name, len(self.ids[table.model]))
+
+    def _load_table(self, table: Table) -> None:
+        manager, ids = table.model._default_manager, self.ids[table.model]
+        numbered = isinstance(table.model._meta.pk, AutoField)
+        keep_ids = not numbered or self._may_keep_ids(table)
+        natural_key = _KNOWN_BY.get(table.model)
+        known = dict(manager.values_list(natural_key, "pk")) if natural_key else {}
+        rows = enumerate(self._archive.rows(table), start=1)
+        while batch := list(islice(rows, _BATCH)):
+            made = {}
+            for line, row in batch:
+                item = self._build(table, row, line)
+                if natural_key and row[natural_key] in known:
+                    ids[item.pk] = known[row[natural_key]]
+                    continue
+                made[item.pk] = item
+                item.pk = item.pk if keep_ids else None
+            manager.bulk_create(made.values())
+            ids.update((old, item.pk) for old, item in made.items())
+        if numbered and keep_ids:
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), [table.model]):
+                    cursor.execute(statement)
+
+    def _may_keep_ids(self, table: Table) -> bool:
+        """Only a site's archive, which comes from the command line, may choose its ids."""
+        return self._archive.manifest.scope == "site" and not table.model._default_manager.exists()
+
+    def _build(self, table: Table, row: Row, line: int) -> Model:
+        try:
+            values = {
+                column.attname: self._value(column, row[name])
+                for name, column in table.columns.items()
+            }
+            item = table.model(**values, **table.left_out)
+            if check := _CHECKS.get(table.model):
+                check(item)
+        except (ValidationError, Refusal, KeyError, TypeError, ValueError, AttributeError):
+            raise damaged(f"{table.file}, line {line}") from None
+        if isinstance(item, Competition):
+            item.version = item.live_version = self._fresh_version
+        elif isinstance(item, Club):
+            item.results_version = self._fresh_version
+        elif isinstance(item, Game) and self._archive.manifest.scope == "club":
+            item.hosted, item.series = True, None
+        return item
+
+    def _value(self, column: "Field[Any, Any]", stated: object) -> object:
+        if stated is None and column.null:
+            return None
+        value = column.to_python(stated)
+        if isinstance(column.related_model, type):
+            return self.ids[column.related_model][value]
+        if value is None:
+            raise ValueError(column.name)
+        if not isinstance(column, JSONField) and value != "":
+            column.run_validators(value)
+            if column.choices and value not in dict(column.flatchoices):
+                raise ValueError(column.name)
+        return value

@@ -1,0 +1,76 @@
+"""Opens an archive, and refuses one that is damaged or too new before anything is changed."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Iterator
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from leagues.archive.contents import FORMAT, MANIFEST, VERSION, Manifest, Row, Table, tables_of
+from leagues.problems import Problem
+
+NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
+
+_UNREADABLE = (BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError, zlib.error)
+_LONGEST_MANIFEST = 1_000_000
+
+
+def damaged(where: str) -> Problem:
+    return Problem(f"This backup is damaged ({where}). Nothing was changed. Try another copy.")
+
+
+class Archive:
+    def __init__(self, file: IO[bytes], *, most_unpacked: int | None = None) -> None:
+        try:
+            self._zip = ZipFile(file)
+            with self._zip.open(MANIFEST) as listing:
+                stated = json.loads(listing.read(_LONGEST_MANIFEST))
+        except _UNREADABLE:
+            raise Problem(NOT_AN_ARCHIVE) from None
+        self.manifest = _read_manifest(stated)
+        self.tables = tables_of(self.manifest.scope)
+        unpacked = sum(member.file_size for member in self._zip.infolist())
+        if most_unpacked and unpacked > most_unpacked:
+            raise Problem(
+                f"This backup unpacks to more than {most_unpacked // 2**20} MB, which is too much "
+                "to upload. Whoever runs the site can load it with the restore command."
+            )
+        for table in self.tables:
+            self._verify(table)
+
+    def rows(self, table: Table) -> Iterator[Row]:
+        with self._zip.open(table.file) as file:
+            for number, line in enumerate(file, start=1):
+                try:
+                    row = json.loads(line)
+                except (ValueError, RecursionError):
+                    row = None
+                if not isinstance(row, dict) or row.keys() != table.columns.keys():
+                    raise damaged(f"{table.file}, line {number}")
+                yield row
+
+    def _verify(self, table: Table) -> None:
+        try:
+            with self._zip.open(table.file) as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            intact = digest == self.manifest.tables[table.name].sha256
+        except _UNREADABLE:
+            intact = False
+        if not intact:
+            raise damaged(f"{table.file} is missing or does not match its checksum")
+
+
+def _read_manifest(stated: object) -> Manifest:
+    if not isinstance(stated, dict) or stated.get("format") != FORMAT:
+        raise Problem(NOT_AN_ARCHIVE)
+    version = stated.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise Problem(
+            f"This backup is of version {version}, and this Pitchleague reads up to {VERSION}. "
+            "Upgrade Pitchleague, then restore it. Nothing was changed."
+        )
+    try:
+        return Manifest.model_validate(stated)
+    except ValueError:
+        raise damaged(MANIFEST) from None

@@ -1,0 +1,71 @@
+"""The treasurer's records, in cents. They are private, and no money moves."""
+
+from django.db import models
+
+from leagues.models.competitions import Competition, Entry
+from leagues.ranking.prizes import WHOLE
+
+
+class Purse(models.Model):
+    """A competition's fees. Turning them off hides them and keeps the records."""
+
+    competition = models.OneToOneField(Competition, models.CASCADE, related_name="purse")
+    in_use = models.BooleanField(default=True)
+    symbol = models.CharField(max_length=4, default="$")
+    entry_fee = models.PositiveIntegerField(default=0)
+    night_fee = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Fees of {self.competition}"
+
+
+class Prize(models.Model):
+    purse = models.ForeignKey(Purse, models.CASCADE, related_name="prizes")
+    # 0 is each night's high score.
+    place = models.PositiveSmallIntegerField()
+    amount = models.PositiveIntegerField(default=0)
+    # In hundredths of a percent.
+    share = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["place"]
+        constraints = [
+            models.UniqueConstraint(fields=["purse", "place"], name="one_prize_a_place"),
+            models.CheckConstraint(
+                condition=models.Q(amount=0, share__gt=0, share__lte=WHOLE)
+                | models.Q(amount__gt=0, share=0),
+                name="amount_or_share",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Place {self.place}" if self.place else "High score of the night"
+
+
+class OwnFee(models.Model):
+    """An entry fee that differs from everyone else's."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="own_fee")
+    amount = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Fee of {self.entry}"
+
+
+class Payment(models.Model):
+    """Money handed to the treasurer or, below zero, handed back."""
+
+    entry = models.ForeignKey(Entry, models.RESTRICT, related_name="payments")
+    date = models.DateField()
+    amount = models.IntegerField()
+    # Made by the tick at check-in, which can take it back.
+    ticked = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["date", "id"]
+        constraints = [
+            models.CheckConstraint(condition=~models.Q(amount=0), name="payment_is_something")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.entry} on {self.date}"
