@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from leagues.formats.elimination import (
     FINAL,
@@ -64,15 +65,15 @@ class Meeting:
         return tuple(slot.entrant for slot in self.slots if slot.entrant is not None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Progress:
     plan: Plan
     seeded: tuple[int, ...]
     meetings: Mapping[Spot, Meeting]
     """In order of play. The second final is left out once it cannot be needed."""
 
-    @property
-    def numbered(self) -> dict[int, Meeting]:
+    @cached_property
+    def numbered(self) -> Mapping[int, Meeting]:
         return {number: each for each in self.meetings.values() if (number := each.planned.number)}
 
     @property

@@ -35,7 +35,7 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
         return
     state = load_bracket(stage)
     progress = state.progress
-    meetings = progress.numbered
+    meetings = dict(progress.numbered)
     begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
     if displaced := progress.displaced(begun):
         matches = stage.matches.filter(number__in=displaced).prefetch_related("sides__entries")
@@ -54,12 +54,20 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
         if number not in meetings or not _agrees(match, meetings[number])
     }
     _set_aside(state, stale, by)
-    _fill({number: stale[number] for number in stale.keys() & meetings.keys()}, meetings)
+    refilled = {number: match for number, match in stale.items() if number in meetings}
+    _fill(refilled, meetings)
     if unwanted := [match.pk for number, match in stale.items() if number not in meetings]:
         remove_matches(stage, unwanted)
-    set_finals_apart(stage, progress.plan)
+    if any(progress.plan.is_final(meetings[number].planned.spot) for number in refilled):
+        set_finals_apart(stage, progress.plan)
     call_to_tables(state, stale.keys())
     _open_or_close(state, by)
+
+
+def follow_bracket_result(match: Match, *, by: Actor) -> None:
+    # A match gives up its table when it is confirmed, so until then nothing hangs on it.
+    if match.table_id is None or match.confirmation == Match.Confirmation.CONFIRMED:
+        advance_bracket(match.stage, by=by)
 
 
 def follow_bracket_field(stage: Stage, *, by: Actor) -> None:

@@ -10,7 +10,7 @@ from leagues.formats.advancing import Progress, Result, advance
 from leagues.formats.elimination import Plan, Shape, plan_bracket
 from leagues.models import Match, MatchSide, Stage
 
-State = MatchSide.State
+_IN_THE_MATCH = {MatchSide.State.PRESENT, MatchSide.State.FORFEIT}
 
 
 class KnockoutSettings(BaseModel):
@@ -66,7 +66,7 @@ class StoredMatch(NamedTuple):
 
     @property
     def contested(self) -> bool:
-        return all(side.state in {State.PRESENT, State.FORFEIT} for side in self.sides)
+        return self.sides[0].state in _IN_THE_MATCH and self.sides[1].state in _IN_THE_MATCH
 
     @property
     def begun(self) -> bool:

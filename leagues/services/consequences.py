@@ -4,7 +4,7 @@ Both run inside the transaction that made the change, and may refuse it.
 """
 
 from leagues.models import Match, Stage
-from leagues.services.advancing import advance_bracket, follow_bracket_field
+from leagues.services.advancing import follow_bracket_field, follow_bracket_result
 from leagues.services.clock import follow_head_table
 from leagues.services.schedule import follow_field
 from scoring.actors import Actor
@@ -14,7 +14,7 @@ def after_result(match: Match, by: Actor) -> None:
     """The match's result, or its confirmation, has changed."""
     follow_head_table(match)
     if match.stage.is_bracket:
-        advance_bracket(match.stage, by=by)
+        follow_bracket_result(match, by=by)
 
 
 def after_field_changed(stage: Stage, by: Actor) -> None:

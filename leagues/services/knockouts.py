@@ -8,7 +8,7 @@ from leagues.formats.elimination import Spot
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from leagues.problems import Problem
 from leagues.services.advancing import advance_bracket
-from leagues.services.bracket_matches import lay_matches
+from leagues.services.bracket_matches import lay_matches, set_finals_apart
 from leagues.services.bracket_state import (
     KnockoutSettings,
     is_paused,
@@ -126,6 +126,7 @@ def start_bracket(
         stage.options["paused"] = False
         stage.save(update_fields=["status", "options"])
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
+        set_finals_apart(stage, plan)
         advance_bracket(stage, by=by)
 
 
@@ -158,6 +159,7 @@ def _reshaping(stage: Stage, by: Actor) -> Iterator[None]:
                 old.numbered[number].spot: match.pk for number, match in before.matches.items()
             }
             lay_matches(stage, new, stage.rounds.latest("number").night, kept)
+        set_finals_apart(stage, new)
         advance_bracket(stage, by=by)
 
 

@@ -214,12 +214,12 @@ def test_someone_in_the_bracket_cannot_be_removed(club):
     assert stage.places.count() == 5
 
 
-def test_advancing_takes_as_many_queries_in_a_large_bracket(club, django_assert_max_num_queries):
+def test_advancing_takes_few_queries_in_a_large_bracket(club, django_assert_max_num_queries):
     stage = started(club, 128, double=True, tables=4)
     finish_at_the_table(stage, 1)
     first = match(stage, 1)
 
-    with django_assert_max_num_queries(45):
+    with django_assert_max_num_queries(40):
         confirm_result(first, by=DESK)
 
 
