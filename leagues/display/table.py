@@ -80,6 +80,7 @@ class Table:
     beside: Column
     divisions: list[tuple[str, list[TableRow]]]
     begun: bool
+    halves: bool
 
 
 def table_of(stage: Stage, standings: Standings) -> Table:
@@ -109,7 +110,7 @@ def table_of(stage: Stage, standings: Standings) -> Table:
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in groupby(rows, lambda r: r.division)]
-    return Table(heading, _ranked_by(settings), wide, beside, divisions, begun)
+    return Table(heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves)
 
 
 def has_begun(standings: Standings) -> bool:

@@ -26,11 +26,13 @@ def live_page(
     variant: object = "",
     every_hand: bool = False,
     around: Context | None = None,
+    shared: bool = False,
 ) -> HttpResponse:
     """`public/<template>.html` around `public/_<template>.html` or, for `?live`, only the latter.
 
     `contents` is called once for each version and must not depend on who is asking. `variant`
     tells apart fragments at the same path, and `around` is the context of the page itself.
+    If that too is the same for everyone, the whole page can be `shared` among strangers.
     """
     name = f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
@@ -52,9 +54,8 @@ def live_page(
 
     if "live" in request.GET:
         return fragment_response(request, name, version, render_fragment)
-    if around or request.GET or _is_known(request, competition):
+    if not shared or request.GET or _is_known(request, competition):
         return HttpResponse(render_page())
-    # Every stranger sees the same page, so they share one rendering of all of it.
     return fragment_response(request, f"{name} page", version, render_page)
 
 

@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
@@ -44,6 +45,7 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         rounds = round_cards(competition, list_matches(shown))
         return {
             "nights": [(night, list(own)) for night, own in groupby(rounds, lambda r: r.night)],
+            "played": {r.night for r in rounds if any(card.sheets for card in r.cards)},
             "today": today,
             "nearest": nearest,
             "pages": [(page[0], page[-1]) for page in pages],
@@ -99,7 +101,8 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
             "substitutes": substitutes_in(found[0], substitutes(competition)),
         }
 
-    around = {"stage": stage, "number": match}
+    # Only the page itself needs the row, and a poll never looks.
+    around = {"match": SimpleLazyObject(matches.get)}
     return live_page(request, competition, "match", contents, every_hand=True, around=around)
 
 

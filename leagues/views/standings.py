@@ -1,5 +1,8 @@
 """A competition's front page, and the other ways to look at its table."""
 
+from functools import cache, partial
+
+from django.core.cache import cache as memory
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,6 +20,7 @@ from leagues.ranking.wording import MEASURES
 from leagues.services.stage_record import load_record
 from leagues.services.stages import current_stage
 from leagues.services.standings import Standings, compute_standings, standings_for
+from leagues.views.bracket import bracket_html
 from leagues.views.live import Context, live_page, number_in, stage_with_table
 
 NIGHTS_A_PAGE = 30
@@ -32,28 +36,47 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     with_nights = remembered.cookie_name(competition.club) in request.COOKIES
     with_nights &= after_round is None and half is None
 
-    def contents() -> Context:
-        prefetch_related_objects([competition], "stages")
-        stage = current_stage(competition)
-        if number is not None:
-            stage = get_object_or_404(competition.stages, number=number)
-        context: Context = {"stage": stage, "round": after_round, "half": half}
-        standing: dict[int, str] = {}
-        if not stage.is_bracket:
-            table = _part(stage, after_round, half)
-            context |= {"table": table_of(stage, table), "rounds": table.rounds}
-            context |= {"halves": stage.ranking_settings.halves}
-            standing = places(table) if with_nights else {}
-        if with_nights:
-            ahead = agendas(competition)
-            context["nights"] = [
-                {"entry": entry, "agenda": ahead.get(entry.pk), "place": standing.get(entry.pk)}
-                for entry in competition.entries.all()
-            ]
-        return context
+    stage = cache(partial(_stage, competition, number))
+    # A bracket shows running scores. The answer is kept, so that a poll makes no query for it.
+    key = f"bracket:{competition.pk}:{competition.version}:{number}"
+    bracket = bool(memory.get_or_set(key, lambda: stage().is_bracket))
+    return live_page(
+        request,
+        competition,
+        "standings",
+        lambda: _contents(stage(), after_round, half, with_nights=with_nights),
+        variant=(number, after_round, half, with_nights),
+        every_hand=bracket,
+        around={"bracket": bracket},
+        shared=True,
+    )
 
-    variant = (number, after_round, half, with_nights)
-    return live_page(request, competition, "standings", contents, variant=variant)
+
+def _stage(competition: Competition, number: int | None) -> Stage:
+    prefetch_related_objects([competition], "stages")
+    if number is None:
+        return current_stage(competition)
+    return get_object_or_404(competition.stages, number=number)
+
+
+def _contents(
+    stage: Stage, after_round: int | None, half: int | None, *, with_nights: bool
+) -> Context:
+    context: Context = {"stage": stage, "round": after_round, "half": half}
+    standing: dict[int, str] = {}
+    if stage.is_bracket:
+        context["bracket"] = bracket_html(stage)
+    else:
+        table = _part(stage, after_round, half)
+        context |= {"table": table_of(stage, table), "rounds": table.rounds}
+        standing = places(table) if with_nights else {}
+    if with_nights:
+        ahead = agendas(stage.competition)
+        context["nights"] = [
+            {"entry": entry, "agenda": ahead.get(entry.pk), "place": standing.get(entry.pk)}
+            for entry in stage.competition.entries.all()
+        ]
+    return context
 
 
 def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:

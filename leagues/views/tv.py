@@ -16,6 +16,7 @@ from leagues.display.table import table_of
 from leagues.models import Competition, Match, Round
 from leagues.services.stages import current_stage
 from leagues.services.standings import standings_for
+from leagues.views.bracket import bracket_html
 from leagues.views.live import Context, live_page
 from leagues.views.sharing import standings_link
 
@@ -48,16 +49,19 @@ def _slides(competition: Competition) -> Context:
     cards = [
         card(competition, match, live=True) for match in sorted(at_tables, key=lambda m: m.tables)
     ]
+    rounds = dict.fromkeys(match.round_name for match in matches if not match.postponed)
     context: Context = {
         "stage": stage,
-        "title": " and ".join(dict.fromkeys(m.round_name for m in matches if not m.postponed)),
+        "title": stage.name if stage.is_bracket else " and ".join(rounds),
         "night": matches[0].night if matches else None,
         "today": competition.club.today(),
         "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
         "seating": _evenly(sitters(matches, substitutes(competition)), NAMES_A_SLIDE),
         "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
     }
-    if not stage.is_bracket:
+    if stage.is_bracket:
+        context["bracket"] = bracket_html(stage)
+    else:
         table = table_of(stage, standings_for(stage))
         context["table"] = table
         context["standings"] = [

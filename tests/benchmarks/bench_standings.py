@@ -39,8 +39,9 @@ def played_league():
         publish_rounds(
             stage, [(draw, FIRST_NIGHT + timedelta(weeks=n)) for n, draw in enumerate(draws)]
         )
-    for match in stage.matches.filter(round__number__lte=ROUNDS):
-        enter_score(match, dice.sample([dice.randint(11, 13), dice.randint(-4, 10)], 2), by=DESK)
+        for match in stage.matches.filter(round__number__lte=ROUNDS):
+            score = dice.sample([dice.randint(11, 13), dice.randint(-4, 10)], 2)
+            enter_score(match, score, by=DESK)
     return league
 
 

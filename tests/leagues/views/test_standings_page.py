@@ -10,6 +10,7 @@ from leagues.services.adjustments import adjust_points
 from leagues.services.stages import set_ranking
 from leagues.services.withdrawals import replace_entry
 from tests.cast import DESK, PAIRS, entry, meeting
+from tests.leagues import tournaments
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat, play_hand, play_round
 
@@ -137,3 +138,16 @@ def test_a_replacement_shows_in_both_the_table_and_the_schedule(client, league):
     assert "Ivy & Jon" in names_in_order(standings)
     assert f"{ANN} Withdrew · Place taken by Ivy & Jon" in text_of(standings)
     assert (schedule.count(ANN), schedule.count("Ivy & Jon")) == (1, 2)
+
+
+def test_a_knockout_shows_its_bracket_which_follows_every_hand(client, club):
+    stage = tournaments.started(club, 4, tables=2)
+    play_hand(tournaments.match(stage, 1))
+    pages = [stage.competition.get_absolute_url(), reverse("tv", args=stage.competition.address)]
+    before = [client.get(page, {"live": 1}).text for page in pages]
+
+    play_hand(tournaments.match(stage, 1))
+
+    for page, earlier in zip(pages, before, strict=True):
+        assert 'class="bracket"' in earlier
+        assert client.get(page, {"live": 1}).text != earlier
