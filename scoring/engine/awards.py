@@ -13,7 +13,8 @@ def count_points(
     rules: Rules, points: Mapping[str, int | None], sides: int
 ) -> tuple[tuple[int, ...], dict[str, int]]:
     """What each side took, and the points that somebody scored."""
-    values = rules.points.values
+    on_offer = rules.points
+    values = on_offer.values
     taken = [0] * sides
     scored = {}
     for key, side in points.items():
@@ -30,7 +31,7 @@ def count_points(
             )
         taken[side] += values[key]
         scored[key] = side
-    if absent := rules.points.required.difference(scored):
+    if len(scored) < len(values) and (absent := on_offer.required.difference(scored)):
         raise Refusal(Code.IMPOSSIBLE_POINTS, _say_who(rules, absent))
     return tuple(taken), scored
 

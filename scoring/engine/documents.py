@@ -56,11 +56,4 @@ def score(document: object) -> dict[str, Any]:
         outcome = judge_final(rules, game.final, winner=game.winner, time=game.time)
         return {**result_json(game.final, outcome), "dealer": None, "hands": []}
 
-    for number, data in enumerate(game.hands or (), 1):
-        try:
-            line = parse_line(data)
-        except Refusal as refusal:
-            board.check_open()
-            raise refusal.on_line(number) from None
-        board = board.play(line)
-    return board.as_json()
+    return board.play_all(map(parse_line, game.hands or ())).as_json()

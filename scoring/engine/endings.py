@@ -32,7 +32,6 @@ def find_outcome(
     before: tuple[int, ...],
     totals: tuple[int, ...],
     effect: Effect,
-    *,
     hands_played: int,
     time_called: bool,
 ) -> Outcome | None:

@@ -1,7 +1,7 @@
 """Checking and scoring one played hand: players, then bid, then cards, then points."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from scoring.engine.awards import check_taken, count_points
 from scoring.engine.lines import Played
@@ -11,7 +11,8 @@ from scoring.engine.rules import Rules
 from scoring.engine.seating import Seating
 
 
-class Effect(NamedTuple):
+@dataclass(slots=True)
+class Effect:
     """What a line does to the totals, before the floor is applied and the end is looked for."""
 
     change: tuple[int, ...]
@@ -59,9 +60,8 @@ def score_hand(
         made = took == rules.top_bid and (all_tricks or not rules.moon.all_tricks)
         gain = rules.moon_stake(made=made, double=bid == "double_moon") * (1 if made else -1)
         to_zero = made and in_the_hole and rules.moon.in_the_hole == "to_zero"
-        outright = (
-            rules.moon.made == "win" if made else rules.moon.failed == "lose"
-        ) and not to_zero
+        decides = rules.moon.made == "win" if made else rules.moon.failed == "lose"
+        outright = decides and not to_zero
     for side in bidders:
         change[side] = max(0, -totals[side]) if to_zero else gain
     return Effect(tuple(change), bidders, made, outright, taken, scored, ruling)
@@ -69,7 +69,8 @@ def score_hand(
 
 def _bidding_sides(seating: Seating, hand: Played, called: bool) -> tuple[int, ...]:
     """The bidder's side, and then a called partner's."""
-    bidders = () if hand.bidder is None else (seating.side_of(hand.bidder),)
+    bidder = hand.bidder
+    bidders = () if bidder is None else (seating.side_of(bidder),)
     if hand.partner is None:
         return bidders
     partner = seating.side_of(hand.partner)
@@ -94,7 +95,7 @@ def _check_bid(rules: Rules, hand: Played, in_the_hole: bool) -> None:
             raise Refusal(Code.BID_OUT_OF_RANGE, "There is no bidding in this game.")
         if bid < lowest:
             raise Refusal(Code.BID_OUT_OF_RANGE, f"The lowest bid in this game is {lowest}.")
-        if bid > rules.top_bid:
+        if bid > rules.points.total:
             raise Refusal(
                 Code.BID_OUT_OF_RANGE,
                 f"The top bid in this game is {rules.top_bid}, which is all that a hand holds.",

@@ -162,14 +162,14 @@ def resolve_rules(rules: object, options: object = None) -> Rules:
     """
     if isinstance(rules, str):
         rules = _find(rules).rules
+    if isinstance(rules, Rules) and options in (None, {}):
+        return rules
     if not isinstance(rules, Rules | dict):
         raise Refusal(Code.BAD_RULES, "The rules are a preset's name, or an object of fields.")
     if options is None:
         options = {}
     if not isinstance(options, dict):
         raise Refusal(Code.BAD_RULES, 'The options are an object, such as {"target": 21}.')
-    if isinstance(rules, Rules) and not options:
-        return rules
     return read(Rules, {**dict(rules), **options}, Code.BAD_RULES)
 
 

@@ -1,6 +1,6 @@
 """A game so far. Playing a line gives a new scoreboard and leaves the old one as it was."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import add, sub
 from typing import Any, NamedTuple
 
@@ -69,19 +69,44 @@ class Scoreboard(NamedTuple):
 
     def play(self, line: Line) -> "Scoreboard":
         """The scoreboard after one more line, or a `Refusal` that carries the line's number."""
-        self.check_open()
+        return self.play_all((line,))
+
+    def play_all(self, lines: Iterable[Line]) -> "Scoreboard":
+        """The same as playing each line in turn, without a scoreboard for every one."""
+        rules, seating, totals, dealer, earlier, played, time_called, outcome = self
+        rows, floor = list(earlier), rules.floor
         try:
-            return self._after(line)
+            for line in lines:
+                if outcome is not None or len(rows) >= MOST_LINES:
+                    raise _closed(outcome)
+                if isinstance(line, Played):
+                    dealt_by = dealer if line.dealer is None else line.dealer
+                    dealer = seating.after(dealt_by)
+                    effect = score_hand(rules, seating, totals, dealt_by, line)
+                    played += 1
+                else:
+                    effect = Effect(self._change_without_play(line))
+                    moves_on = isinstance(line, Passed) and rules.all_pass == "next_dealer"
+                    dealt_by, dealer = dealer, seating.after(dealer) if moves_on else dealer
+                    time_called = time_called or isinstance(line, TimeCalled)
+
+                before, totals = totals, tuple(map(add, totals, effect.change))
+                if floor is not None and min(totals) < floor:
+                    totals = tuple(max(total, floor) for total in totals)
+                    effect.change = tuple(map(sub, totals, before))
+                outcome = find_outcome(rules, before, totals, effect, played, time_called)
+                rows.append(_row(line, dealt_by, totals, effect))
         except Refusal as refusal:
-            raise refusal.on_line(len(self.rows) + 1) from None
+            # `lines` may parse as it goes, and after the end even a line it cannot read is late.
+            raise (refusal if outcome is None else _closed(outcome)).on_line(
+                len(rows) + 1
+            ) from None
+        return Scoreboard(rules, seating, totals, dealer, tuple(rows), played, time_called, outcome)
 
     def check_open(self) -> None:
         """Refuse if no line at all can be added."""
-        number = len(self.rows) + 1
-        if self.outcome is not None:
-            raise Refusal(Code.GAME_OVER, "The game is over, so nothing more can be added.", number)
-        if number > MOST_LINES:
-            raise Refusal(Code.MALFORMED, f"A game can have at most {MOST_LINES} lines.", number)
+        if self.outcome is not None or len(self.rows) >= MOST_LINES:
+            raise _closed(self.outcome).on_line(len(self.rows) + 1)
 
     def as_json(self) -> dict[str, Any]:
         """The result, as `score` gives it."""
@@ -90,32 +115,6 @@ class Scoreboard(NamedTuple):
             "dealer": self.dealer,
             "hands": [{"change": list(row.change), "made": row.made} for row in self.rows],
         }
-
-    def _after(self, line: Line) -> "Scoreboard":
-        rules, seating, before, dealer, rows, hands_played, time_called, _ = self
-        if isinstance(line, Played):
-            dealer = dealer if line.dealer is None else line.dealer
-            next_dealer = seating.after(dealer)
-            effect = score_hand(rules, seating, before, dealer, line)
-            hands_played += 1
-        else:
-            effect = Effect(self._change_without_play(line))
-            moves_on = isinstance(line, Passed) and rules.all_pass == "next_dealer"
-            next_dealer = seating.after(dealer) if moves_on else dealer
-            time_called = time_called or isinstance(line, TimeCalled)
-
-        change, bidders, made, _, taken, points, ruling = effect
-        totals = tuple(map(add, before, change))
-        if rules.floor is not None and min(totals) < rules.floor:
-            totals = tuple(max(total, rules.floor) for total in totals)
-            change = tuple(map(sub, totals, before))
-        outcome = find_outcome(
-            rules, before, totals, effect, hands_played=hands_played, time_called=time_called
-        )
-        row = Row(line, dealer, change, totals, bidders, made, taken, points, ruling)
-        return Scoreboard(
-            rules, seating, totals, next_dealer, (*rows, row), hands_played, time_called, outcome
-        )
 
     def _change_without_play(self, line: Passed | Adjustment | TimeCalled) -> tuple[int, ...]:
         sides = len(self.totals)
@@ -131,6 +130,16 @@ class Scoreboard(NamedTuple):
             why = all_pass_rule(self.rules) if bidding else "There is no bidding."
             raise Refusal(Code.BID_NEEDED, f"A hand cannot be passed out in this game. {why}")
         return (0,) * sides
+
+
+def _closed(outcome: Outcome | None) -> Refusal:
+    if outcome is None:
+        return Refusal(Code.MALFORMED, f"A game can have at most {MOST_LINES} lines.")
+    return Refusal(Code.GAME_OVER, "The game is over, so nothing more can be added.")
+
+
+def _row(line: Line, dealer: str, totals: tuple[int, ...], of: Effect) -> Row:
+    return Row(line, dealer, of.change, totals, of.bidders, of.made, of.taken, of.points, of.ruling)
 
 
 def result_json(totals: Sequence[int], outcome: Outcome | None) -> dict[str, Any]:

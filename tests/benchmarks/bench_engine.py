@@ -48,7 +48,14 @@ def main():
     # Counting in order can need the points named.
     countable = [p for p in PRESETS.values() if p.rules.going_out != "count_in_order"]
     for name, games in (("points", as_points), ("taken", documents(as_taken, countable))):
-        report.at_least(f"Hands given as `{name}`", hands_a_second(games), 50_000, "a second")
+        report.at_least(
+            f"All presets, hands given as `{name}`", hands_a_second(games), 50_000, "a second"
+        )
+    # These games are short, so the work done once for each document weighs most.
+    short = documents(lambda row: row.line.as_json(), [PRESETS["four-point"]] * 20)
+    report.at_least(
+        "Four-point games alone, as `points`", hands_a_second(short), 50_000, "a second"
+    )
     sys.exit(report.exit_status)
 
 

@@ -34,7 +34,6 @@ class Command(PlainCommand):
                 games += 1
                 refused += "error" in result
                 self.stdout.write(json.dumps(result, ensure_ascii=plain_ascii))
-                self.stdout.flush()
         if refused:
             raise Error(f"{refused} of {games} refused.")
 
@@ -53,7 +52,7 @@ def _documents(source: IO[bytes]) -> Iterator[object]:
         if isinstance(_parse(line, number), Refusal):
             yield from _whole_input(line + source.read(), number)
         else:
-            # One a line, so each can be answered before the next has been written.
+            # One a line, so a file of any length is scored without being held in memory.
             yield from (_parse(text, at) for at, text in chain([(number, line)], lines))
 
 
