@@ -1,0 +1,36 @@
+import re
+from html import escape
+
+import pytest
+
+from scoring.engine import PRESETS, resolve_rules
+from scoring.engine.rulebook import the_bidding, the_deal, the_end
+from scoring.services import start_game
+from tests.scoring.conftest import SIDES
+
+
+@pytest.mark.parametrize("key", PRESETS)
+def test_every_preset_has_a_page_that_says_its_rules(client, key):
+    rules = PRESETS[key].rules
+
+    assert f'href="/rules/{key}/"' in client.get("/rules/").text
+    page = client.get(f"/rules/{key}/").text
+    for sentence in (*the_deal(rules), *the_bidding(rules), *the_end(rules)):
+        assert escape(sentence) in page
+
+
+def test_the_trump_order_is_drawn_as_cards(client):
+    cards = re.findall(r'role="img" aria-label="([^"]+)"', client.get("/rules/ten-point/").text)
+
+    assert len(cards) == 16
+    assert cards[3:7] == ["jack of spades", "jack of clubs", "high joker", "low joker"]
+
+
+def test_an_unknown_preset_has_no_page(client):
+    assert client.get("/rules/whist/").status_code == 404
+
+
+def test_a_games_page_shows_its_own_rules(client, db):
+    game = start_game(resolve_rules("smudge", {"target": 15}), SIDES, rules_name="Short smudge")
+
+    assert "The game is to 15." in client.get(f"/rules/game/{game.pk}/").text
