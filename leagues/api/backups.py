@@ -46,5 +46,7 @@ class Restore(APIView):
         try:
             club = restore_upload(owner=request.user, **body.validated_data)
         except AlreadyHere as problem:
-            raise ApiError("conflict", f"{problem} Send `replace` to overwrite.", status=409) from None
+            raise ApiError(
+                "conflict", f"{problem} Send `replace` to overwrite.", status=409
+            ) from None
         return Response(ClubSerializer(club).data, status.HTTP_201_CREATED)

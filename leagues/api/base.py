@@ -1,10 +1,12 @@
 """What every league view of the API shares: finding the club, and who may do what in it."""
 
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
@@ -13,11 +15,19 @@ from rest_framework.serializers import BaseSerializer
 
 from leagues.access import may_read, role_in
 from leagues.formats.draw import CannotDraw
-from leagues.models import Club, Competition
+from leagues.forms.fields import check_day
+from leagues.models import Club, Competition, Stage
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
 from scoring.engine import Refusal
+
+
+class DayField(serializers.DateField):
+    def to_internal_value(self, value: Any) -> date:
+        day = super().to_internal_value(value)
+        check_day(day)
+        return day
 
 
 class ClubView(GenericAPIView[Any]):
@@ -32,6 +42,10 @@ class ClubView(GenericAPIView[Any]):
     @cached_property
     def competition(self) -> Competition:
         return get_object_or_404(self.club.competitions, slug=self.kwargs["competition"])
+
+    @cached_property
+    def stage(self) -> Stage:
+        return get_object_or_404(self.competition.stages, number=self.kwargs["stage"])
 
     @property
     def organises(self) -> bool:

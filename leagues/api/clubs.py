@@ -18,7 +18,7 @@ from leagues.services.clubs import create_club, update_club
 from leagues.services.house_rules import add_house_rules
 from leagues.services.players import add_to_club, find_or_add_partnerships, update_player
 from pitchleague.accounts.models import User
-from scoring.engine import PRESETS, resolve_rules
+from scoring.engine import resolve_rules
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):
@@ -72,7 +72,7 @@ class PartnershipSerializer(serializers.ModelSerializer[Partnership]):
 
 
 class HouseRulesSerializer(serializers.ModelSerializer[HouseRules]):
-    preset = serializers.ChoiceField(list(PRESETS))
+    preset = serializers.CharField(help_text="The key of the preset that they start from.")
     options = serializers.DictField(
         write_only=True, required=False, help_text="The fields that differ from the preset's."
     )
@@ -187,5 +187,7 @@ class SavedRules(mixins.ListModelMixin, ClubView):
     def post(self, request: Request, club: str) -> Response:
         given = self.read(HouseRulesSerializer)
         rules = resolve_rules(given["preset"], given.get("options"))
-        saved = add_house_rules(self.club, given["name"], rules, preset=given["preset"], by=self.actor)
+        saved = add_house_rules(
+            self.club, given["name"], rules, preset=given["preset"], by=self.actor
+        )
         return Response(HouseRulesSerializer(saved).data, status.HTTP_201_CREATED)

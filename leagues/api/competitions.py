@@ -24,7 +24,16 @@ from scoring.engine import PRESETS, resolve_rules
 class StageSerializer(serializers.ModelSerializer[Stage]):
     class Meta:
         model = Stage
-        fields = ["number", "name", "format", "status", "rules_name", "rules", "games", "decided_by"]
+        fields = [
+            "number",
+            "name",
+            "format",
+            "status",
+            "rules_name",
+            "rules",
+            "games",
+            "decided_by",
+        ]
 
 
 class CompetitionSerializer(serializers.ModelSerializer[Competition]):
@@ -32,7 +41,15 @@ class CompetitionSerializer(serializers.ModelSerializer[Competition]):
 
     class Meta:
         model = Competition
-        fields = ["slug", "name", "template", "entry_kind", "asks_confirmation", "archived", "stages"]
+        fields = [
+            "slug",
+            "name",
+            "template",
+            "entry_kind",
+            "asks_confirmation",
+            "archived",
+            "stages",
+        ]
         read_only_fields = ["slug", "template", "entry_kind"]
 
 
@@ -105,7 +122,9 @@ class Competitions(mixins.ListModelMixin, ClubView):
     filterset_fields = ["archived"]
 
     def get_queryset(self) -> QuerySet[Competition]:
-        return Competition.objects.filter(club__slug=self.kwargs.get("club")).prefetch_related("stages")
+        return Competition.objects.filter(club__slug=self.kwargs.get("club")).prefetch_related(
+            "stages"
+        )
 
     def get(self, request: Request, club: str) -> Response:
         return self.list(request)
@@ -159,7 +178,9 @@ class Entries(mixins.ListModelMixin, ClubView):
     @extend_schema(request=RostersSerializer, responses={201: AddedEntriesSerializer})
     def post(self, request: Request, **address: str) -> Response:
         """Enter players, pairs or teams: all of them, or none."""
-        added = add_entries(self.competition, self.read(RostersSerializer)["entries"], by=self.actor)
+        added = add_entries(
+            self.competition, self.read(RostersSerializer)["entries"], by=self.actor
+        )
         entries = self.get_queryset().filter(number__gte=added[0].number)
         return Response(AddedEntriesSerializer({"entries": entries}).data, status.HTTP_201_CREATED)
 

@@ -47,7 +47,9 @@ class MatchSerializer(serializers.Serializer[Any]):
     date = serializers.DateField(source="night")
     tables = serializers.ListField(child=serializers.IntegerField())
     status = serializers.ChoiceField(Match.Status.choices)
-    confirmation = serializers.CharField(allow_blank=True, help_text="confirmed, disputed or empty.")
+    confirmation = serializers.CharField(
+        allow_blank=True, help_text="confirmed, disputed or empty."
+    )
     sides = MatchSideSerializer(many=True)
     games = MatchGameSerializer(many=True)
 
@@ -91,7 +93,9 @@ class Matches(ClubView):
     @extend_schema(responses=MatchSerializer(many=True))
     def get(self, request: Request, **address: Any) -> Response:
         """The schedule with its results, in the order of play."""
-        ids = self.paginate_queryset(self.filter_queryset(self.get_queryset()).values_list("pk", flat=True))
+        ids = self.paginate_queryset(
+            self.filter_queryset(self.get_queryset()).values_list("pk", flat=True)
+        )
         listed = list_matches(Match.objects.filter(pk__in=ids or ()))
         return self.get_paginated_response(MatchSerializer(listed, many=True).data)
 

@@ -15,7 +15,6 @@ from leagues.formats.round_robin import MAX_CYCLES
 from leagues.models import Round, Stage
 from leagues.ranking.standings import Row
 from leagues.services.draws import draw_next_round
-from leagues.services.knockouts import start_bracket
 from leagues.services.rounds import close_round
 from leagues.services.schedule import Plan, make_schedule
 from leagues.services.standings import standings_for, table_stage
@@ -101,14 +100,13 @@ class Rounds(mixins.ListModelMixin, ClubView):
     def post(self, request: Request, **address: Any) -> Response:
         """Draw what comes next, and answer with all of the stage's rounds.
 
-        That is a round robin's whole schedule, a knockout's bracket, or else one more round.
+        That is a round robin's whole schedule, or else one more round. A knockout is started
+        through its bracket.
         """
         given, stage = self.read(DrawSerializer), self.stage
         day = given.pop("date", None) or self.club.today()
         if stage.format == Stage.Format.ROUND_ROBIN:
             make_schedule(stage, Plan(first_night=day, **given), by=self.actor)
-        elif stage.is_bracket:
-            start_bracket(stage, day=day, by=self.actor)
         else:
             draw_next_round(stage, day, by=self.actor)
         rounds = RoundsSerializer({"rounds": self.get_queryset()})

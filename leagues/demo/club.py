@@ -9,11 +9,11 @@ from leagues.competition_templates import TEMPLATES
 from leagues.demo.tables import SIMULATION, Players
 from leagues.models import Club, Competition, Match, Membership, Stage
 from leagues.problems import Problem
-from leagues.rosters import Roster
+from leagues.rosters import Roster, read_rosters
+from leagues.services.bracket_state import KnockoutSettings
 from leagues.services.clubs import create_club
 from leagues.services.competitions import Answers, create_competition
 from leagues.services.draws import draw_next_round
-from leagues.services.bracket_state import KnockoutSettings
 from leagues.services.knockouts import set_knockout, start_bracket
 from leagues.services.results import confirm_result
 from leagues.services.rounds import close_round, open_round
@@ -24,11 +24,11 @@ from scoring.engine import PRESETS
 SLUG = "demo"
 EMAIL = "organiser@demo.invalid"
 
-_NAMES = (
-    "Ada Walt Bea Otis Cora Hank Dot Lou Edie Ray Faye Gus Hattie Vern Inez Moe "
-    "June Sal Kit Ned Lena Omar Mae Pete Zoë José"
-).split()
-_PAIRS = [Roster(pair) for pair in zip(_NAMES[::2], _NAMES[1::2], strict=True)]
+_PAIRS = read_rosters(
+    "Ada & Walt; Bea & Otis; Cora & Hank; Dot & Lou; Edie & Ray; Faye & Gus; Hattie & Vern; "
+    "Inez & Moe; June & Sal; Kit & Ned; Lena & Omar; Mae & Pete; Zoë & José".replace(";", "\n")
+)
+_NAMES = [name for pair in _PAIRS for name in pair.players]
 _FRIDAY = 4
 _WEEKS_PLAYED = 7
 

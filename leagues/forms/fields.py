@@ -37,13 +37,18 @@ def read_list(text: str, kind: str) -> list[Roster]:
     return read_players(text) if kind == Kind.PLAYER else read_rosters(text)
 
 
+def check_day(day: date) -> None:
+    if not EARLIEST <= day <= LATEST:
+        raise ValidationError(f"Check the year: {day.year} cannot be right.")
+
+
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
     def validate(self, value: date | None) -> None:
         super().validate(value)
-        if value and not EARLIEST <= value <= LATEST:
-            raise ValidationError(f"Check the year: {value.year} cannot be right.")
+        if value:
+            check_day(value)
 
 
 class DaysField(forms.CharField):

@@ -27,7 +27,7 @@ def create_club(
 ) -> Club:
     """A club made by a command has no owner until someone accepts an invitation to it."""
     name = clean_name(name)
-    _check_time_zone(time_zone)
+    check_time_zone(time_zone)
     taken = set(Club.objects.values_list("slug", flat=True))
     slug = choose_slug(name, slug, taken=taken, fallback="club")
     try:
@@ -44,7 +44,7 @@ def create_club(
 
 
 def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: Actor) -> None:
-    _check_time_zone(time_zone)
+    check_time_zone(time_zone)
     with changing_club(club):
         club.refresh_from_db()
         before = _summary(club)
@@ -79,7 +79,7 @@ def delete_club(club: Club) -> None:
         club.delete()
 
 
-def _check_time_zone(time_zone: str) -> None:
+def check_time_zone(time_zone: str) -> None:
     if time_zone != "UTC" and time_zone not in available_timezones():
         raise Problem(f"“{time_zone}” is not a time zone. Use a name such as America/Chicago.")
 

@@ -108,6 +108,8 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         after_field_changed(stage, by)
         if entry.sides.exists() or entry.night_totals.exists():
             raise Problem(f"{entry} has already been drawn to play. Withdraw them instead.")
+        if entry.payments.exists():
+            raise Problem(f"{entry} has payments on record. Strike those out first, under Fees.")
         entry.delete()
 
 

@@ -31,7 +31,9 @@ def set_fees(
     if shares > WHOLE:
         raise Problem(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
     if stakes.get(HIGH_SCORE, Stake()).share and not night_fee:
-        raise Problem("A night's prize is a share of that night's fees. Set one, or give an amount.")
+        raise Problem(
+            "A night's prize is a share of that night's fees. Set one, or give an amount."
+        )
     lock_competition(competition.pk)
     old = Purse.objects.filter(competition=competition).first()
     before = _summary(old) if old else ""

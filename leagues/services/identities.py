@@ -58,6 +58,7 @@ def erase_player(player: Player, *, by: Actor) -> None:
         candidates = (f"Former player {number}" for number in count(1))
         blank = next(name for name in candidates if name_key(name) not in taken)
         _scrub(player, blank)
+        club.uploads.all().delete()
         player.name, player.email, player.phone, player.retired = blank, "", "", True
         player.save()
         spread_name(player)

@@ -4,7 +4,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, OwnFee, Payment, Purse, Stage
+from leagues.models import (
+    CheckIn,
+    Competition,
+    Entry,
+    MatchSide,
+    NightTotal,
+    OwnFee,
+    Payment,
+    Purse,
+    Stage,
+)
 from leagues.ranking.nights import by_night
 from leagues.ranking.prizes import Placing, Stake, place_prizes, split
 from leagues.services.bracket_state import load_bracket
@@ -111,10 +121,16 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
 
 def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     """An entry was there if it checked in, played a game or was given a total."""
-    sides = MatchSide.objects.filter(match__stage__competition=competition, match__games__counted=True)
+    sides = MatchSide.objects.filter(
+        match__stage__competition=competition, match__games__counted=True
+    )
     seen = (
-        CheckIn.objects.filter(night__competition=competition, here=True).values_list("entry", "night__date"),
-        NightTotal.objects.filter(stage__competition=competition).values_list("entry", "night__date"),
+        CheckIn.objects.filter(night__competition=competition, here=True).values_list(
+            "entry", "night__date"
+        ),
+        NightTotal.objects.filter(stage__competition=competition).values_list(
+            "entry", "night__date"
+        ),
         sides.values_list("entries", "match__night__date"),
     )
     nights = defaultdict(set)

@@ -32,9 +32,16 @@ def open_till(competition: Competition, day: date) -> Till | None:
         return None
     due = {each.entry.pk: due_at_the_door(purse, each, day) for each in accounts_of(purse)}
     ticks = Payment.objects.filter(entry__competition=competition, date=day, ticked=True)
-    return Till(competition, day, purse.symbol, due, frozenset(ticks.values_list("entry", flat=True)))
+    return Till(
+        competition, day, purse.symbol, due, frozenset(ticks.values_list("entry", flat=True))
+    )
 
 
 @register.inclusion_tag("leagues/fees/_tick.html")
 def paid_tick(till: Till, entry: Entry) -> dict[str, object]:
-    return {"till": till, "entry": entry, "due": till.due[entry.pk], "ticked": entry.pk in till.ticked}
+    return {
+        "till": till,
+        "entry": entry,
+        "due": till.due[entry.pk],
+        "ticked": entry.pk in till.ticked,
+    }

@@ -6,9 +6,9 @@ a competition, and elsewhere on the site.
 
 from django.urls import include, path
 
-from leagues.urls import files, night, public, ratings, rules, setup, table_cards, tournaments
+from leagues.urls import fees, files, night, public, ratings, rules, setup, table_cards, tournaments
 
-_AREAS = (setup, night, public, rules, tournaments, table_cards, ratings, files)
+_AREAS = (setup, night, public, rules, tournaments, table_cards, ratings, files, fees)
 
 urlpatterns = [
     *(route for area in _AREAS for route in getattr(area, "site", ())),

@@ -3,6 +3,7 @@
 from django.urls import path
 
 from leagues.views import (
+    backups,
     clubs,
     competitions,
     entries,
@@ -22,6 +23,7 @@ _MATCH = "manage/schedule/<int:stage>/match/<int:match>/"
 
 site = [
     path("clubs/new/", clubs.new_club, name="new-club"),
+    path("clubs/restore/", backups.restore, name="restore-club"),
     path("invitation/<key>/", organisers.accept, name="invitation"),
 ]
 
@@ -44,6 +46,7 @@ club = [
     path(f"{_ORGANISER}remove/", organisers.remove, name="remove-organiser"),
     path(f"{_ORGANISER}hand-over/", organisers.hand_over, name="hand-over"),
     path("manage/settings/", clubs.settings, name="club-settings"),
+    path("manage/settings/backup/", backups.download, name="club-backup"),
     path("manage/settings/link/", clubs.revoke_private_link, name="revoke-private-link"),
     path("manage/settings/delete/", clubs.delete_club, name="delete-club"),
     path("manage/log/", log.log, name="club-log"),

@@ -46,7 +46,9 @@ def restore(request: HttpRequest) -> HttpResponse:
         try:
             club = restore_upload(owner=request.user, **form.cleaned_data)
         except AlreadyHere as problem:
-            form.add_error("replace", f"{problem} To replace it, tick this and choose the file again.")
+            form.add_error(
+                "replace", f"{problem} To replace it, tick this and choose the file again."
+            )
         except Problem as problem:
             form.add_error("file", problem)
         else:

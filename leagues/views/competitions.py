@@ -19,6 +19,7 @@ from leagues.forms.ranking import RankingForm
 from leagues.models import Club, Competition
 from leagues.services import competitions, stages
 from leagues.views.asking import actor, ask, refusals_on
+from scoring.rules_form import HouseRulesForm
 
 
 @organiser_page
@@ -97,8 +98,6 @@ def pick_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
 
 @organiser_page
 def edit_rules(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
-    from scoring.rules_form import HouseRulesForm
-
     found = get_object_or_404(competition.stages, number=stage)
     form = HouseRulesForm(request.POST or None, rules=found.rule_set)
     if form.is_valid():

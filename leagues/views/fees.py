@@ -18,7 +18,11 @@ from leagues.views.asking import actor, ask, refusals_on
 @organiser_page
 def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = purse_of(competition)
-    context = {"competition": competition, "purse": purse, "sheet": purse and treasurers_sheet(purse)}
+    context = {
+        "competition": competition,
+        "purse": purse,
+        "sheet": purse and treasurers_sheet(purse),
+    }
     return render(request, "leagues/fees/sheet.html", context)
 
 
@@ -65,13 +69,19 @@ def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     if form.is_valid():
         fees.set_own_fee(purse, found, form.cleaned_data["amount"], by=actor(request))
         return redirect(back)
-    return ask(request, competition, f"A different fee for {found}", form=form, verb="Save", back=back)
+    return ask(
+        request, competition, f"A different fee for {found}", form=form, verb="Save", back=back
+    )
 
 
 @require_POST
 @organiser_page
-def strike_out(request: HttpRequest, competition: Competition, entry: int, payment: int) -> HttpResponse:
-    found = get_object_or_404(get_object_or_404(competition.entries, number=entry).payments, pk=payment)
+def strike_out(
+    request: HttpRequest, competition: Competition, entry: int, payment: int
+) -> HttpResponse:
+    found = get_object_or_404(
+        get_object_or_404(competition.entries, number=entry).payments, pk=payment
+    )
     fees.remove_payment(_purse(competition), found, by=actor(request))
     return redirect("fee-account", *competition.address, entry)
 

@@ -12,7 +12,9 @@ from scoring.actors import Actor
 
 
 class Command(backup.Command):
-    help = "Load an archive that `backup` wrote. It is checked first, and loaded whole or not at all."
+    help = (
+        "Load an archive that `backup` wrote. It is checked first, and loaded whole or not at all."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -24,7 +24,8 @@ def sheet(league):
 
 
 @pytest.mark.parametrize(
-    ("text", "cents"), [("12", 1200), ("$12.5", 1250), ("12,50 €", 1250), ("−$3", -300), ("0.29", 29)]
+    ("text", "cents"),
+    [("12", 1200), ("$12.5", 1250), ("12,50 €", 1250), ("−$3", -300), ("0.29", 29)],
 )
 def test_amounts_as_people_write_them(text, cents):
     assert read_money(text) == cents
