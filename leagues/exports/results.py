@@ -10,6 +10,7 @@ from leagues.exports.tables import Sheet
 from leagues.imports.extras import Extras, SetUp
 from leagues.imports.records import What
 from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
+from leagues.services.bracket_state import settings_of
 from leagues.services.listings import ListedMatch
 from leagues.services.stage_record import SITTING_OUT, StageRecord, load_record
 from scoring.lines import line_json
@@ -30,6 +31,8 @@ _Row = tuple[SidedRow, dict[str, Any]]
 def results_sheet(competition: Competition) -> Sheet:
     rows = []
     for stage in competition.stages.all():
+        if stage.number > 1 and stage.status == Stage.Status.PLANNED:
+            continue
         for index, (row, extras) in enumerate(_stage_rows(stage)):
             if index == 0:
                 extras["set_up"] = _set_up(stage)
@@ -51,9 +54,11 @@ def _set_up(stage: Stage) -> SetUp:
         # The imported stage has no draw, and there a round without a table is a bye.
         ranking = ranking.model_copy(update={"bye": ranking.sit_out})
     fields = ("rules", "rules_name", "games", "decided_by", "tables_per_match")
+    knockout = settings_of(stage).model_dump(exclude_defaults=True) if stage.is_bracket else None
     return SetUp.model_validate(
         {name: getattr(stage, name) for name in fields}
         | {"entry_kind": stage.competition.entry_kind, "ranking": ranking}
+        | {"knockout": knockout, "double": stage.format == Stage.Format.DOUBLE_ELIMINATION}
     )
 
 
@@ -63,11 +68,11 @@ def _stage_rows(stage: Stage) -> Iterator[_Row]:
     matches = list(_match_rows(stage, record, places))
     named = {side["side"] for row, _ in matches for side in row.sides}
     named |= {e.name for m in record.matches if m.games for s in m.sides for e in s.entries}
-    for place in places:
+    for place in _seeded(places) if stage.is_bracket else places:
         entry = place.entry
         # Games tell of a pair. They do not tell of a bench, a late start, or someone yet to play.
         is_team = bool(entry.team_name) and len(entry.players) != 2
-        if is_team or place.first_round > 1 or entry.name not in named:
+        if stage.is_bracket or is_team or place.first_round > 1 or entry.name not in named:
             side: Cells = {"side": entry.name, "players": " & ".join(map(str, entry.players))}
             cells: Cells = {"round": place.first_round, "division": place.pool}
             yield SidedRow(cells | {"record": What.ENTERED.value}, [side]), {}
@@ -75,6 +80,12 @@ def _stage_rows(stage: Stage) -> Iterator[_Row]:
     for what, row in _rulings(stage, record, places):
         row.cells["record"] = what.value
         yield row, {}
+
+
+def _seeded(places: list[StageEntry]) -> list[StageEntry]:
+    """Before the draw nobody has a seed. After it, those without one are not in the bracket."""
+    seeded = [place for place in places if place.seed and not place.replaced_by_id]
+    return sorted(seeded, key=lambda place: place.seed or 0) or places
 
 
 def _match_rows(stage: Stage, record: StageRecord, places: list[StageEntry]) -> Iterator[_Row]:
@@ -87,7 +98,8 @@ def _match_rows(stage: Stage, record: StageRecord, places: list[StageEntry]) -> 
         pk: {"games": games, "decided_by": way or None}
         for pk, games, way in stage.matches.values_list("pk", "own_games", "own_decided_by")
     }
-    for match in record.matches:
+    by_number = sorted(record.matches, key=lambda match: match.number)
+    for match in by_number if stage.is_bracket else record.matches:
         entries = [entry for side in match.sides for entry in side.entry_ids]
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
         for game, row in game_rows(match, stage.name):
@@ -101,6 +113,9 @@ def _match_rows(stage: Stage, record: StageRecord, places: list[StageEntry]) -> 
         if what := _unplayed(stage, match, begun):
             row = unplayed_row(match, stage.name)
             row.cells |= division | {"record": what.value}
+            for side in row.sides if stage.is_bracket else ():
+                # In a bracket, leaving comes to forfeiting each match that one is drawn in.
+                side["score"] = side["score"] and MatchSide.State.FORFEIT.value
             yield row, {}
 
 
@@ -112,7 +127,7 @@ def _unplayed(stage: Stage, match: ListedMatch, begun: set[int]) -> What | None:
     if match.is_bye:
         counts = match.round in begun and not stage.is_bracket and bool(match.sides[0].entries)
         return What.BYE if counts else None
-    counts = MatchSide.State.FORFEIT in states or match.round in begun
+    counts = stage.is_bracket or MatchSide.State.FORFEIT in states or match.round in begun
     return What.FORFEIT if counts else None
 
 
@@ -128,7 +143,7 @@ def _rulings(
         cells: Cells = {"round": adjustment.round, "note": adjustment.reason}
         yield What.ADJUSTMENT, SidedRow(cells, [side])
     for place in places:
-        if place.withdrawn:
+        if place.withdrawn and not stage.is_bracket:
             what = What.VOIDED if place.results_void else What.WITHDRAWN
             yield what, SidedRow({"round": place.withdrawn_from}, [{"side": place.entry.name}])
     for order in results.decisions:

@@ -2,6 +2,8 @@
 
 from leagues.exports.tables import Cell, Sheet
 from leagues.models import Competition, Stage
+from leagues.ranking.standings import Row
+from leagues.services.bracket_state import load_bracket
 from leagues.services.standings import standings_for, table_stage
 
 _TALLY = (
@@ -18,24 +20,30 @@ def standings_sheet(competition: Competition) -> Sheet:
 def stage_standings(stage: Stage, title: str) -> Sheet:
     table = standings_for(stage)
     divisions = list(dict.fromkeys(row.division for row in table.rows))
-    # Those who share a place are listed by name, which is the same in every copy of the season.
-    ordered = sorted(
-        table.rows,
-        key=lambda row: (divisions.index(row.division), row.rank, table.names[row.entry]),
-    )
+    ranks = _places(stage) if stage.is_bracket else {row.entry: row.rank for row in table.rows}
+
+    def order(row: Row) -> tuple[int, int, str]:
+        """Those who share a place go by name, which is the same in every copy of the season."""
+        return divisions.index(row.division), ranks.get(row.entry, 0), table.names[row.entry]
+
     rows = [
         [
-            row.rank,
+            ranks.get(row.entry),
             table.names[row.entry],
             *(_figure(getattr(row.tally, column)) for column in _TALLY),
             _figure(sum(adjustment.points for adjustment in row.adjustments)),
             row.division,
             row.withdrawn,
-            table.explain(row),
+            "" if stage.is_bracket else table.explain(row),
         ]
-        for row in ordered
+        for row in sorted(table.rows, key=order)
     ]
     return Sheet(title, _COLUMNS, rows)
+
+
+def _places(stage: Stage) -> dict[int, int]:
+    """A knockout has none until it is over."""
+    return {} if stage.status == Stage.Status.PLANNED else load_bracket(stage).progress.places()
 
 
 def _figure(value: float | None) -> Cell:

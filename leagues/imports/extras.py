@@ -23,6 +23,9 @@ class SetUp(BaseModel):
     decided_by: Decide = Decide.BEST_OF
     tables_per_match: int = Field(default=1, ge=1, le=15)
     ranking: RankingSettings = RankingSettings()
+    # A knockout's settings. Its entries are the part's first rows, best seed first.
+    knockout: dict[str, Any] | None = None
+    double: bool = False
 
 
 class Extras(BaseModel):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from pydantic import ValidationError
+
 from leagues.competition_templates import TEMPLATES
 from leagues.imports.extras import SetUp
 from leagues.imports.layout import Shape
@@ -10,6 +12,7 @@ from leagues.models import Club, Competition, Stage
 from leagues.names import clean_name
 from leagues.problems import Problem
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
+from leagues.services.bracket_state import KnockoutSettings
 from leagues.services.competitions import create_competition
 from scoring.actors import Actor
 from scoring.engine import PRESETS, Rules, resolve_rules
@@ -92,10 +95,20 @@ def first_settings(stage: Stage, destination: Destination, reading: Reading) -> 
 
 def stage_settings(set_up: SetUp) -> dict[str, object]:
     return {
-        **set_up.model_dump(mode="json", exclude={"entry_kind"}),
+        **set_up.model_dump(mode="json", exclude={"entry_kind", "knockout", "double"}),
+        **(_knockout(set_up) if set_up.knockout is not None else {}),
         "rules": resolve_rules(set_up.rules).as_json(),
         "rules_name": clean_name(set_up.rules_name),
     }
+
+
+def _knockout(set_up: SetUp) -> dict[str, object]:
+    try:
+        settings = KnockoutSettings.model_validate(set_up.knockout)
+    except ValidationError:
+        raise Problem("The knockout's “Pitchleague data” is damaged. Export it again.") from None
+    shape = Stage.Format.DOUBLE_ELIMINATION if set_up.double else Stage.Format.SINGLE_ELIMINATION
+    return {"format": shape.value, "options": {"knockout": settings.model_dump(mode="json")}}
 
 
 def check_agrees(stage: Stage, destination: Destination) -> None:

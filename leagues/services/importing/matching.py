@@ -13,6 +13,7 @@ from leagues.services.importing.planned import PlannedMatch
 from leagues.services.importing.rows import ResultRow
 from leagues.services.importing.writing import close_finished_rounds, write_matches
 from leagues.services.lineups import rules_of
+from leagues.services.rounds import discard_empty_nights
 from leagues.services.stages import MOST_GAMES
 
 
@@ -42,7 +43,9 @@ def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
             job.journal.fingerprints.append(row.fingerprint)
     if job.saving and not job.report.stoppers:
         write_matches(job, stage, matcher.planned)
-        close_finished_rounds(job, stage)
+        if not stage.is_bracket:
+            close_finished_rounds(job, stage)
+        discard_empty_nights(stage.competition)
 
 
 def _score(row: ResultRow) -> Score:
@@ -105,11 +108,11 @@ class _Matcher:
             self.planned.append(match)
             if match.fixture:
                 self.fixtures[meeting].remove(match.fixture)
-        if self.stage.is_bracket and match.is_over:
-            # Who meets next depends on this result, so it is written at once, even in a preview.
-            self.planned.remove(match)
-            write_matches(self.job, self.stage, [match])
-            self.fixtures = fixtures_of(self.stage)
+
+    def _advance(self) -> None:
+        """Who meets next depends on the results so far, so they are written even in a preview."""
+        write_matches(self.job, self.stage, self.planned)
+        self.planned, self.latest, self.fixtures = [], {}, fixtures_of(self.stage)
 
     def _fixture(self, row: ResultRow, meeting: Meeting) -> Fixture | None:
         def distance(fixture: Fixture) -> tuple[bool, bool]:
@@ -117,6 +120,8 @@ class _Matcher:
             in_round = bool(match.round and str(match.round.number) == row.record.round)
             return not in_round, match.night.date != row.night
 
+        if self.stage.is_bracket and self.planned and not self.fixtures.get(meeting):
+            self._advance()
         waiting = self.fixtures.get(meeting, [])
         if self.stage.format == Stage.Format.OPEN:
             # Here a match waits only for its own night's games, and never for a game under way.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from leagues.imports.casting import Cast
 from leagues.imports.headings import words
 from leagues.imports.names import key
-from leagues.imports.records import BadRow, ResultRecord
+from leagues.imports.records import BadRow, ResultRecord, What
 from leagues.imports.report import Effect
 from leagues.models import Competition, Stage, StageEntry
 from leagues.names import clean_name
@@ -16,6 +16,7 @@ from leagues.services.importing.journal import fingerprint
 from leagues.services.importing.matching import import_matches
 from leagues.services.importing.rows import ResultRow, describe
 from leagues.services.importing.rulings import import_rulings
+from leagues.services.knockouts import set_seeds, start_bracket
 from leagues.services.stages import current_stage
 
 MOST_PARTS = 20
@@ -50,9 +51,15 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
     save_people(job, competition)
     for stage in sorted(rows, key=lambda stage: stage.number):
         stage.refresh_from_db()
+        matches = [row for row in rows[stage] if row.record.what.is_match]
         _place(job, stage, rows[stage])
-        import_matches(job, stage, [row for row in rows[stage] if row.record.what.is_match])
+        rebuilds_bracket = blank and stage.is_bracket and bool(matches)
+        if rebuilds_bracket:
+            _start_bracket(job, stage, rows[stage])
+        import_matches(job, stage, matches)
         import_rulings(job, stage, [row for row in rows[stage] if not row.record.what.is_match])
+        if rebuilds_bracket:
+            job.journal.add(*stage.matches.all(), *stage.rounds.all())
 
 
 def _stages(
@@ -127,10 +134,19 @@ def _fingerprint(job: Job, record: ResultRecord) -> str:
 
 def _place(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
     """Whoever has a result is in the stage. A bracket takes nobody in once it is drawn."""
+    if stage.is_bracket and stage.status != Stage.Status.PLANNED:
+        return
     placed, new = set(stage.places.values_list("entry", flat=True)), []
-    for row in () if stage.is_bracket else rows:
+    for row in rows:
         for entry in row.entries:
             if entry not in placed:
                 placed.add(entry)
                 new.append(StageEntry(stage=stage, entry_id=entry, pool=row.record.division))
     place(job, stage, new)
+
+
+def _start_bracket(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
+    seeded = [entry for row in rows if row.record.what is What.ENTERED for entry in row.entries]
+    entries = stage.competition.entries.in_bulk(seeded)
+    set_seeds(stage, [entries[pk] for pk in seeded], by=job.by)
+    start_bracket(stage, day=next((row.night for row in rows if row.night), None), by=job.by)

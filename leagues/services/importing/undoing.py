@@ -53,6 +53,8 @@ def undo_import(batch: Import, *, by: Actor) -> None:
         for rounds in _made(batch, Round):
             rounds.filter(matches=None).delete()
         if competition:
+            unplayed = competition.stages.filter(matches=None, night_totals=None)
+            unplayed.update(status=Stage.Status.PLANNED)
             _take_back_entries(batch, competition, by)
             _take_back_competition(batch, competition)
         _take_back_people(batch)

@@ -13,7 +13,7 @@ from leagues.services.importing.job import Job
 from leagues.services.importing.planned import PlannedMatch
 from leagues.services.lineups import seats
 from leagues.services.matches import discard_empty_games, settle
-from leagues.services.rounds import discard_empty_nights, tables_up_to
+from leagues.services.rounds import tables_up_to
 from scoring.bulk import save_games
 
 BATCH = 2_000
@@ -68,7 +68,6 @@ def close_finished_rounds(job: Job, stage: Stage) -> None:
     unfinished = stage.matches.exclude(status=Status.FINISHED).exclude(round=None).values("round")
     for round_ in filled.exclude(pk__in=unfinished).distinct():
         job.journal.set(round_, status=Round.Status.CLOSED.value)
-    discard_empty_nights(stage.competition)
 
 
 def _add_matches(batch: Sequence[tuple[PlannedMatch, Match]]) -> None:
@@ -131,6 +130,8 @@ def _fill(job: Job, batch: Sequence[tuple[PlannedMatch, Match]], nights: dict[da
         if match.finished:
             match.confirmation = Match.Confirmation.CONFIRMED
             match.save(update_fields=["confirmation"])
+    # One call advances the whole of a bracket.
+    for _, match in batch[-1:] if batch and batch[0][0].stage.is_bracket else batch:
         after_result(match, job.by)
 
 

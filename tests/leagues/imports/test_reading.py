@@ -155,6 +155,7 @@ def test_a_grid_is_checked_against_its_totals():
     [
         "Ann Lee\nBo Wu, Jr.",
         "1. Ann Lee\n2. Bo Wu, Jr.",
+        "Roster\n\nName\nAnn Lee\nBo Wu, Jr.",
         "NAME\nAnn Lee\nBo Wu, Jr.",
         'Ann Lee,ann@example.org\n"Bo Wu, Jr.",',
         'Members\nSurname,First Name\nLee,Ann\n"Wu, Jr.",Bo',
@@ -198,3 +199,8 @@ def test_the_sheet_with_a_table_is_found_and_its_rivals_are_named():
 
     assert (read(book).tab.name, read(book).rivals) == ("2024", ["2025"])
     assert (read(book, sheet="2025").tab.name, read(book, sheet="2025").rivals) == ("2025", [])
+
+
+def test_names_that_look_like_headings_are_still_names():
+    assert roster("Player 1\nPlayer 2") == [("", "Player 1"), ("", "Player 2")]
+    assert scores("Team,Wk 1\nTeam 1,5\nTeam 2,6") == [[("Team 1", 5)], [("Team 2", 6)]]

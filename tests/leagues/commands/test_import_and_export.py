@@ -1,0 +1,82 @@
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from leagues.models import Club, Match
+
+RESULTS = (
+    "date,side 1,score 1,side 2,score 2\n"
+    "1/2/2026,José & Bob S.,21,Cy & Di,7\n1/9/2026,Cy & Di,3,Bob Smith & José,22\n"
+)
+SETTLED = ("--dates", "month-first", "--target", "21")
+
+
+@pytest.fixture
+def run(db, tmp_path, capfd):
+    """Run a command on the club `elks`, and give what it printed and what it remarked."""
+    (tmp_path / "results.csv").write_text(RESULTS, encoding="utf-8")
+
+    def run(command, what, *options):
+        file = [str(tmp_path / "results.csv")] if command == "import" else []
+        call_command(command, what, *file, "--club", "elks", *options)
+        return capfd.readouterr()
+
+    return run
+
+
+def test_an_import_makes_its_club_and_says_how_to_get_in(run, client, make_user):
+    printed, remarks = run("import", "results", *SETTLED, "--same", "Bob S.=Bob Smith")
+
+    standings = json.loads(run("export", "standings", "--format", "json").out)
+    assert printed == "elks/results: 2 results added, 4 new players.\n"
+    assert [(row["rank"], row["name"], row["won"]) for row in standings] == [
+        (1, "José & Bob Smith", 2),
+        (2, "Cy & Di", 0),
+    ]
+    assert Club.objects.get().invitations.get().get_absolute_url() in remarks
+
+
+def test_a_dry_run_shows_each_row_and_leaves_not_even_a_club(run):
+    printed, remarks = run("import", "results", *SETTLED, "--dry-run")
+
+    assert "Row 2, added: 2026-01-02 · José & Bob S. 21 v Cy & Di 7" in printed
+    assert '--same "Bob S.=Bob Smith"' in remarks
+    assert not Club.objects.exists()
+
+
+def test_a_refusal_names_the_options_that_would_settle_it(run):
+    with pytest.raises(CommandError, match=r"(?s)Row 2: .*--dates day-first.*--target.*Nothing"):
+        run("import", "results")
+
+    assert not Club.objects.exists()
+
+
+def test_the_same_command_again_adds_nothing_and_other_rules_are_refused(run):
+    run("import", "results", *SETTLED)
+
+    assert "2 results already there" in run("import", "results", *SETTLED).out
+    with pytest.raises(CommandError, match="other rules"):
+        run("import", "results", "--rules", "ten-point")
+    assert Match.objects.count() == 2
+
+
+def test_an_export_takes_its_format_from_the_files_name(run, tmp_path):
+    run("import", "results", *SETTLED)
+
+    run("export", "ratings", "-o", str(tmp_path / "ladder.JSON"))
+
+    assert len(json.loads((tmp_path / "ladder.JSON").read_bytes())) == 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("results", "--competition", "summer"), "no competition “summer”. Elks has winter"),
+        (("results", "--format", "pdf"), "comes as csv, xlsx or json"),
+        (("bracket", "--format", "svg"), "has no bracket"),
+    ],
+)
+def test_an_export_that_cannot_be_made_says_why(run, league, arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        run("export", *arguments)

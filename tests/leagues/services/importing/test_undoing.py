@@ -1,0 +1,89 @@
+import pytest
+
+from leagues.exports.tables import to_xlsx
+from leagues.imports.samples import SAMPLES
+from leagues.problems import Problem
+from leagues.services.importing.undoing import undo_import
+from leagues.services.rounds import first_unplayed_round
+from tests.cast import DESK
+from tests.leagues.scores import beat
+from tests.leagues.services.importing.scenes import HEADINGS, exported, load, new, row_counts, table
+from tests.leagues.tournaments import started
+
+KINDS = {"players": "roster", "teams": "roster", "games": "results", "weekly-totals": "results"}
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_each_sample_imports_and_undoing_it_leaves_nothing_behind(club, sample):
+    before = row_counts(history=False)
+    batch = load(new(club), to_xlsx(SAMPLES[sample]), KINDS[sample])
+
+    undo_import(batch, by=DESK)
+
+    assert row_counts(history=False) == before
+    assert "Undid the import" in str(club.changes.first())
+    with pytest.raises(Problem, match="already been undone"):
+        undo_import(batch, by=DESK)
+
+
+def test_a_filled_schedule_is_as_it_was_and_can_be_filled_again(league):
+    text = HEADINGS + "2026-02-03,Ann & Cal,11,Bea & Dov,7\n2026-02-03,Eve & Fay,F,Gus & Hal,\n"
+    before = exported(league, "schedule"), row_counts(history=False)
+
+    undo_import(load(league, text), by=DESK)
+
+    assert (exported(league, "schedule"), row_counts(history=False)) == before
+    assert first_unplayed_round(league.stages.get()) == 1
+    assert load(league, text).summary == "2 scheduled games filled in"
+
+
+def test_a_bracket_is_filled_round_by_round_and_emptied_again(club):
+    cup = started(club, 4).competition
+    before = exported(cup, "schedule")
+    rows = (f",North {a} & South {a},11,North {b} & South {b},7\n" for a, b in ("41", "23", "42"))
+
+    batch = load(cup, HEADINGS + "".join(rows))
+
+    assert table(cup, "rank")[:2] == [("North 4 & South 4", 1), ("North 2 & South 2", 2)]
+    undo_import(batch, by=DESK)
+    assert exported(cup, "schedule") == before
+
+
+def test_a_newcomer_leaves_the_schedule_again(league):
+    undo_import(load(league, "Ivy & Jo", "roster"), by=DESK)
+
+    assert (league.entries.count(), league.club.players.count()) == (4, 8)
+    assert len(exported(league, "schedule")) == 6
+
+
+def test_whoever_has_played_since_stays(league):
+    batch = load(league, "Ivy & Jo\nKit & Lu", "roster")
+    beat(league, "Ivy & Jo", "Ann & Cal")
+
+    undo_import(batch, by=DESK)
+
+    assert table(league, "won")[0] == ("Ivy & Jo", 1)
+
+
+def test_an_earlier_import_can_be_undone_from_under_a_later_one(club):
+    first = load(new(club), HEADINGS + "2026-01-06,A & B,11,C & D,7")
+    load(first.competition, HEADINGS + "2026-01-13,A & B,3,E & F,11")
+
+    undo_import(first, by=DESK)
+
+    assert table(first.competition, "played") == [("E & F", 1), ("A & B", 1)]
+    assert club.players.count() == 4
+
+
+def test_changed_values_go_back_unless_someone_has_changed_them_since(club):
+    load(club, "Ann\nBo", "roster")
+    season = load(new(club), "Team,1,2\nAces,40,30").competition
+    contacts = load(club, "name,phone\nAnn,111\nBo,222", "roster")
+    totals = load(season, "Team,1,2\nAces,40,35")
+    club.players.filter(name="Bo").update(phone="333")
+
+    undo_import(contacts, by=DESK)
+    undo_import(totals, by=DESK)
+
+    assert [player.phone for player in club.players.all()] == ["", "333"]
+    assert table(season, "points_for") == [("Aces", 70)]
