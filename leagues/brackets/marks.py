@@ -84,6 +84,5 @@ def row_texts(row: Row, x: float, top: float) -> Iterator[Text]:
     if row.placeholder:
         yield Text(Role.PLACEHOLDER, row.placeholder, name_x, y, name_width, 12)
     if row.score:
-        size = 7.5 if row.score.isalpha() else 15
         score_x = x + BOX_WIDTH - SCORE_WIDTH
-        yield Text(Role.SCORE, row.score, score_x, y, SCORE_WIDTH, size, align=0.5, bold=row.won)
+        yield Text(Role.SCORE, row.score, score_x, y, SCORE_WIDTH, 15, align=0.5, bold=row.won)

@@ -88,6 +88,8 @@ class Box:
     def status(self) -> str:
         if self.state is State.WALKOVER:
             return "Walkover"
+        if self.play.absent:
+            return "Forfeit"
         if self.state is State.READY:
             at_table = f"Table {self.play.table}" if self.play.table else ""
             if doing := self.play.pending or at_table or ("Playing" if self.play.games else ""):
@@ -219,7 +221,7 @@ def _row(bracket: Bracket, meeting: Meeting, side: int, play: Play, seeds: dict[
         entrant=slot.entrant,
         name=bracket.names[play.played_by[side] if play.played_by else slot.entrant],
         seed=seeds[slot.entrant],
-        score="left" if slot.bye else "forfeit" if side in play.absent else score,
+        score="–" if slot.bye or side in play.absent else score,
         won=won,
         out=slot.bye or (meeting.state is State.DECIDED and not won),
         had_bye=isinstance(origin, Seed) and origin != meeting.planned.sources[side],

@@ -57,5 +57,4 @@ def _row(box: Box) -> list[Cell]:
         for cell in (row.seed, row.name or row.placeholder, box.play.score(side))
     ]
     winner = next((row.name for row in box.rows if row.won), None)
-    note = "Forfeit" if box.play.absent else box.status
-    return [box.number, box.round_title, *sides, winner, note, box.winner_to, box.loser_to]
+    return [box.number, box.round_title, *sides, winner, box.status, box.winner_to, box.loser_to]

@@ -123,7 +123,7 @@ def start_bracket(
         _write_seeds(stage, entries)
         lay_matches(stage, plan, night_on(competition, day or competition.club.today()), {})
         stage.status = Stage.Status.RUNNING
-        stage.options["paused"] = False
+        stage.options |= {"paused": False, "withdrawals": []}
         stage.save(update_fields=["status", "options"])
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
         set_finals_apart(stage, plan)

@@ -78,6 +78,7 @@ def _render_live(stage: Stage) -> str:
         "unseeded": stage.competition.entries.filter(
             places__stage=stage, places__seed=None, places__withdrawn_from=None
         ),
+        "held": stage.matches.filter(games__game__held__gt=0).values_list("number", "games__game"),
         "picture": bracket_html(stage, bracket),
     }
     return render_to_string("leagues/director/_desk.html", context)

@@ -12,6 +12,7 @@ from leagues.services import knockouts
 from leagues.services.attendance import to_be_drawn
 from leagues.services.brackets import bracket_of, outlook
 from leagues.services.knockout_field import candidates, earlier_stage, field_of, level_at_the_cut
+from leagues.services.rounds import first_unplayed_round
 from leagues.views.asking import actor, refusals_on
 from leagues.views.bracket import bracket_html
 from leagues.views.director.stages import back_to_desk, knockout_or_404
@@ -39,6 +40,9 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
         context |= {
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
             "level": level_at_the_cut(stage, field),
+            "may_deal_again": competition.template == "open-tournament"
+            and earlier.format == Stage.Format.ROUND_ROBIN
+            and first_unplayed_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }
     return render(request, "leagues/director/preview.html", context)
