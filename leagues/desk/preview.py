@@ -7,7 +7,7 @@ from itertools import combinations
 
 from pydantic import TypeAdapter
 
-from leagues.formats.draw import Draw
+from leagues.formats.draw import Draw, Side
 from leagues.formats.history import History
 from leagues.models import Entry, Stage
 from leagues.problems import Problem
@@ -42,15 +42,17 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
     entries = stage.competition.entries.in_bulk()
     if not entries.keys() >= set(draw.entrants):
         raise Problem("Someone in that draw is no longer on the list. Draw the round again.")
+
+    def named(side: Side) -> list[Entry]:
+        return sorted((entries[entry] for entry in side), key=lambda entry: entry.number)
+
     tables = [
-        PreviewTable(
-            at * stage.tables_per_match + 1, [[entries[e] for e in side] for side in table]
-        )
+        PreviewTable(at * stage.tables_per_match + 1, [named(side) for side in table])
         for at, table in enumerate(draw.tables)
     ]
     warnings = [*_repeats(stage, proposal, entries), *_broken_pins(stage, tables)]
     last_round = proposal.number + rounds_left(stage, proposal.day, proposal.number) - 1
-    return Preview(proposal, tables, [entries[entry] for entry in draw.out], warnings, last_round)
+    return Preview(proposal, tables, named(draw.out), warnings, last_round)
 
 
 def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:

@@ -81,7 +81,7 @@ function tickQuickly(redrawn) {
     if (!button.closest("[data-quick]")) return;
     event.preventDefault();
     const body = new FormData(form);
-    body.set(button.name, button.value);
+    if (button.name) body.set(button.name, button.value);
     button.setAttribute("aria-busy", "true");
     waiting += 1;
     queue = queue.then(() => send(button.formAction, body));

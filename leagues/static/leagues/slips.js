@@ -130,7 +130,9 @@ if (finder) {
   document.body.classList.add("scripted");
   finder.removeAttribute("hidden");
   finder.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") find(/** @type {HTMLInputElement} */ (event.target));
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    find(/** @type {HTMLInputElement} */ (event.target));
   });
   slips.forEach(watch);
   report();

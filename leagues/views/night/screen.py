@@ -84,6 +84,8 @@ def _render_live(tonight: Tonight) -> str:
         "competition": tonight.competition,
         "tonight": tonight,
         "round": tonight.round,
+        "night": tonight.competition.nights.filter(date=tonight.day).first(),
+        "has_results": stage.matches.filter(night__date=tonight.day, games__counted=True).exists(),
         "tables": tables,
         "out": [entry.name for table in shown if table.match.is_bye for entry in table.entries],
         "unfinished": sum(not table.match.finished for table in due),

@@ -16,7 +16,7 @@ from leagues.services.substitutes import send_substitute
 from leagues.services.withdrawals import withdraw
 from scoring.services import record_line
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
-from tests.leagues.nights import draw_round, gather, published
+from tests.leagues.nights import draw_round, gather, play_out, published
 
 SCREEN = "/c/elks/winter/manage/"
 
@@ -233,3 +233,16 @@ def test_the_queries_do_not_grow_with_the_hall(desk, club, scene, pages):
         return counts
 
     assert queries(1) == queries(3)
+
+
+@pytest.mark.parametrize("redraw", ["", "?redraw"])
+def test_a_double_click_on_publish_makes_each_round_once(desk, club, redraw):
+    stage = gather(club, 5, rounds=3)
+    play_out(draw_round(stage).matches)
+    preview = desk.get(SCREEN + "draw/" + redraw).context["preview"]
+    sent = {"draw": preview.draw_json, "number": 2, "whole_night": "yes"}
+
+    pages = [post(desk, "draw/publish/" + redraw, **sent) for _ in range(2)]
+
+    assert not any('class="notice error" role' in page for page in pages)
+    assert list(stage.rounds.values_list("status", flat=True)) == ["closed", "open", "scheduled"]
