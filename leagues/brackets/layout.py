@@ -90,6 +90,23 @@ def split(panel: Sequence[Box], *, columns: int, lines: int) -> Iterator[list[Bo
         remaining = remaining[width:]
 
 
+def screens(bracket: Bracket) -> list[Layout]:
+    """The whole bracket if a hall can read it on one screen, or else the parts now in play."""
+    whole = lay_out(panels(bracket))
+    if whole.width <= 6 * COLUMN_PITCH and whole.height <= 14 * BOX_PITCH:
+        return [whole]
+    layouts = []
+    for panel in panels(bracket):
+        columns = _columns(panel)
+        while len(columns) > 4 and all(box.over for box in columns[0]):
+            del columns[0]
+        for piece in split([box for column in columns for box in column], columns=4, lines=8):
+            in_play = any(row.name for box in piece if not box.over for row in box.rows)
+            if in_play or bracket.progress.finished:
+                layouts.append(lay_out([piece]))
+    return layouts
+
+
 def _feeders(box: Box) -> list[Spot]:
     return [origin.of for origin in box.origins if isinstance(origin, Winner)]
 

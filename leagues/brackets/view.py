@@ -81,6 +81,10 @@ class Box:
     loser_to: int | None
 
     @property
+    def over(self) -> bool:
+        return self.state in {State.DECIDED, State.WALKOVER}
+
+    @property
     def live(self) -> bool:
         return self.state is State.READY and bool(self.play.table or self.play.games)
 

@@ -25,9 +25,9 @@ ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 BORDER, TITLE_HEIGHT, LEAST_WIDTH = 20, 64, 520
 
 
-def bracket_drawing(bracket: Bracket) -> str:
+def bracket_drawing(bracket: Bracket, part: Layout | None = None) -> str:
     """An `<svg>` element to put in a page."""
-    layout = lay_out(panels(bracket))
+    layout = part or lay_out(panels(bracket))
     svg = _canvas(bracket, layout.width, layout.height)
     columns = len({placed.x for placed in layout.boxes})
     if columns > 4:

@@ -10,6 +10,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from leagues.access import club_page
+from leagues.brackets.layout import screens
 from leagues.brackets.view import Bracket
 from leagues.exports.bracket import CONTENT_TYPES, export_bracket
 from leagues.exports.bracket_svg import bracket_drawing
@@ -36,6 +37,19 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
         "entrants": sorted((bracket.names[each], each) for each in bracket.progress.seeded),
     }
     return render_to_string("leagues/bracket/_bracket.html", context)
+
+
+def bracket_slides(stage: Stage) -> list[SafeString]:
+    """For the hall's screen, each to fill an element of its own. They need leagues/bracket.css."""
+    try:
+        bracket = bracket_of(stage)
+    except Problem:
+        return []
+    drawings = (SafeString(bracket_drawing(bracket, part)) for part in screens(bracket))
+    return [
+        render_to_string("leagues/bracket/_slide.html", {"bracket": bracket, "drawing": drawing})
+        for drawing in drawings
+    ]
 
 
 @require_safe

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from leagues.brackets.layout import BOX_PITCH, BOX_WIDTH, ROW_HEIGHT, lay_out, panels, split
+from leagues.brackets.layout import BOX_PITCH, BOX_WIDTH, ROW_HEIGHT, lay_out, panels, screens, split
 from tests.leagues.knockouts import Knockout
 
 SHAPES = [{"third_place": True}, {"double": True}]
@@ -33,3 +33,18 @@ def test_splitting_puts_each_match_in_one_piece_of_the_size_asked(shape, entrant
         for layout in (lay_out([piece]) for piece in pieces):
             assert len({each.x for each in layout.boxes}) <= 4
             assert layout.height < 9 * BOX_PITCH
+
+
+def test_sixteen_fit_one_screen():
+    assert len(screens(Knockout(16, double=True).bracket())) == 1
+
+
+@pytest.mark.parametrize("played", [0, 40, 100, 120, None])
+def test_a_large_bracket_shows_the_hall_a_few_screens_with_every_match_in_play(played):
+    bracket = Knockout(64, double=True).play(matches=played).bracket()
+
+    layouts = screens(bracket)
+
+    shown = {each.box.number for layout in layouts for each in layout.boxes}
+    assert shown >= set(bracket.progress.ready or [126])
+    assert len(layouts) <= 6
