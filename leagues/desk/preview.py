@@ -33,6 +33,10 @@ class Preview:
     last_round: int
 
     @property
+    def query(self) -> str:
+        return f"?night={self.proposal.day}{'&redraw' if self.proposal.redraw else ''}"
+
+    @property
     def draw_json(self) -> str:
         return DRAW_JSON.dump_json(self.proposal.draw).decode()
 

@@ -65,7 +65,9 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
             raise Problem(f"{match} has no table to move from.")
         before = match.table.number
         neighbours = stage.matches.filter(round=match.round, night=match.night)
-        if match.round is None:
+        if stage.is_bracket:  # Only the matches being played hold a table, whatever their round.
+            neighbours = stage.matches.all()
+        elif match.round is None:
             neighbours = neighbours.exclude(status=Match.Status.FINISHED)
         for other in neighbours.filter(table__number=number):
             _seat_at(other, before)

@@ -37,10 +37,10 @@ def pin(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 
 @night_action
 def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    at_the_table = tonight.matches.filter(table__number=number_in(request.POST, "from") or 0)
-    match = at_the_table.last()
+    matches = tonight.stage.matches if tonight.stage.is_bracket else tonight.matches
+    match = matches.filter(table__number=number_in(request.POST, "from") or 0).last()
     if match is None:
-        raise Problem("Nobody is at that table in this round.")
+        raise Problem("Nobody is at that table just now.")
     pinning.move_to_table(match, number_in(request.POST, "to") or 0, by=by)
 
 

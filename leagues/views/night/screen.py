@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from leagues.desk.attention import matters, stale_draw
-from leagues.desk.door import arrivals
+from leagues.desk.door import Arrival, arrivals
 from leagues.desk.tables import live_tables
 from leagues.desk.tonight import Tonight, nights_of
 from leagues.forms.night import NightOptionsForm, OpenGameForm
@@ -37,31 +37,35 @@ def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpRespo
     """`shown` is a draw's preview, or a form to show again with its errors."""
     stage, competition = tonight.stage, tonight.competition
     door = arrivals(tonight)
-    entries = [arrival.entry for arrival in door]
-    playing = Player.objects.filter(roster_places__entry__competition=competition).distinct()
-    substitutions = Substitution.objects.filter(
-        night__competition=competition, night__date=tonight.day
-    )
-    context = {
-        "competition": competition,
-        "tonight": tonight,
+    context = arrangements_of(tonight, door) | {
         "nights": sorted({*nights_of(stage), tonight.day, competition.club.today()}),
         "now": timezone.now(),
-        "arrivals": door,
         "here": sum(arrival.here is True for arrival in door),
         "unticked": sum(arrival.here is None for arrival in door),
-        "pinned": [entry for entry in entries if entry.pinned_table],
-        "playing": playing,
-        "members": competition.club.players.filter(retired=False).values_list("name", flat=True),
-        "substitutions": substitutions.select_related("player", "absent"),
-        "drawn_here": is_drawn_on_the_night(stage),
         "options_form": NightOptionsForm(stage=stage),
     }
     if stage.format == Stage.Format.OPEN:
-        context["game_form"] = OpenGameForm(stage=stage, players=entries)
+        context["game_form"] = OpenGameForm(stage=stage, players=[each.entry for each in door])
     if "preview" not in shown:
         context["live"] = fragment(*_live(tonight))
     return render(request, "leagues/night/screen.html", context | shown)
+
+
+def arrangements_of(tonight: Tonight, door: list[Arrival]) -> dict[str, object]:
+    """What `_arrangements.html` shows: substitutes, pins and moving a table."""
+    competition = tonight.competition
+    substitutions = Substitution.objects.filter(
+        night__competition=competition, night__date=tonight.day
+    )
+    return {
+        "competition": competition,
+        "tonight": tonight,
+        "arrivals": door,
+        "pinned": [arrival.entry for arrival in door if arrival.entry.pinned_table],
+        "playing": Player.objects.filter(roster_places__entry__competition=competition).distinct(),
+        "members": competition.club.players.filter(retired=False).values_list("name", flat=True),
+        "substitutions": substitutions.select_related("player", "absent"),
+    }
 
 
 def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:

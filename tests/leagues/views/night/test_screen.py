@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from html import unescape
 from uuid import uuid4
 
 import pytest
@@ -239,10 +241,13 @@ def test_the_queries_do_not_grow_with_the_hall(desk, club, scene, pages):
 def test_a_double_click_on_publish_makes_each_round_once(desk, club, redraw):
     stage = gather(club, 5, rounds=3)
     play_out(draw_round(stage).matches)
-    preview = desk.get(SCREEN + "draw/" + redraw).context["preview"]
+    shown = desk.get(SCREEN + "draw/" + redraw)
+    preview = shown.context["preview"]
+    [address] = set(re.findall(r'formaction="([^"]*/publish/[^"]*)"', shown.text))
     sent = {"draw": preview.draw_json, "number": 2, "whole_night": "yes"}
 
-    pages = [post(desk, "draw/publish/" + redraw, **sent) for _ in range(2)]
+    pages = [desk.post(unescape(address), sent, follow=True).text for _ in range(2)]
 
+    assert unescape(address).endswith("&redraw") == bool(redraw)
     assert not any('class="notice error" role' in page for page in pages)
     assert list(stage.rounds.values_list("status", flat=True)) == ["closed", "open", "scheduled"]
