@@ -68,7 +68,7 @@ def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Ag
     matches = unfinished_rounds(competition)
     listed = list_matches(matches.filter(sides__entries=only) if only else matches)
     for match in sorted(listed, key=lambda match: _urgency(match, today)):
-        if match.finished and not _is_round_off(match):
+        if match.finished and match.is_contested:
             continue
         for side in match.sides:
             for entry in () if side.absent else side.entry_ids:
@@ -111,7 +111,7 @@ def appointment(
     competition: Competition, match: ListedMatch, entry: int, stand_ins: StandIns
 ) -> Appointment:
     own = next(side for side in match.sides if entry in side.entry_ids)
-    others = [] if _is_round_off(match) else [side for side in match.sides if side is not own]
+    others = [side for side in match.sides if side is not own and match.is_contested]
     return Appointment(
         night=match.night,
         round_name=match.round_name,
@@ -121,10 +121,6 @@ def appointment(
         substitutes=substitutes_in(match, stand_ins),
         url=match_url(competition, match),
     )
-
-
-def _is_round_off(match: ListedMatch) -> bool:
-    return match.is_bye or any(side.absent for side in match.sides)
 
 
 def _is_in_progress(match: ListedMatch) -> bool:

@@ -68,7 +68,7 @@ def card(competition: Competition, match: ListedMatch, *, live: bool = False) ->
     """Only a page that is redrawn after every hand may ask for `live` scores."""
     begun = [game for game in match.games if game.finished or game.hands_played]
     shown = [game for game in begun if live or game.finished]
-    sole_winner = sum(side.won for side in match.sides) == 1
+    sole_winner = sum(side.won for side in match.sides) == 1 and not match.has_withdrawal
     return Card(
         url=match_url(competition, match),
         entries=" ".join(str(entry) for side in match.sides for entry in side.entry_ids),

@@ -11,7 +11,7 @@ from leagues.models import Competition
 from leagues.ranking.nights import NightScores
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import Row
-from leagues.ranking.wording import figure
+from leagues.ranking.wording import figure, score
 from leagues.services.listings import ListedMatch
 from leagues.services.standings import Standings
 
@@ -62,12 +62,12 @@ def cross_table(
     """By division, in the order of the standings. A division that is too big has no rows."""
     met: dict[tuple[int, int], list[Result]] = defaultdict(list)
     for match in (match for match in matches if not match.is_bye):
-        url = match_url(competition, match)
+        url, begun = match_url(competition, match), match.round in standings.rounds
         for own, side in enumerate(match.sides):
             for other, opposition in enumerate(match.sides):
                 pairs = ((a, b) for a in side.entry_ids for b in opposition.entry_ids)
                 for pair in pairs if own != other else ():
-                    met[pair].append(_result(match, own, other, url))
+                    met[pair].append(_result(match, own, other, url, begun=begun))
 
     divisions = []
     for division, rows in groupby(standings.rows, lambda row: row.division):
@@ -78,14 +78,15 @@ def cross_table(
     return divisions
 
 
-def _result(match: ListedMatch, own: int, other: int, url: str) -> Result:
+def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) -> Result:
     side, opposition = match.sides[own], match.sides[other]
-    if not match.finished:
+    # A withdrawal's walkovers are marked in advance, but count only as their rounds come.
+    if not match.finished or (match.has_withdrawal and not begun):
         return Result(f"R{match.round}" if match.round else "…", "", url)
     outcome = "lost" if not side.won else "drawn" if opposition.won else "won"
     if side.absent or opposition.absent:
         return Result("forfeit", outcome, url)
-    return Result(f"{figure(side.points)}–{figure(opposition.points)}", outcome, url)
+    return Result(score([side.points, opposition.points]), outcome, url)
 
 
 def night_rows(

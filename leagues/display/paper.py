@@ -62,7 +62,7 @@ def slips(competition: Competition, matches: list[ListedMatch]) -> list[Slip]:
             substitutes=substitutes_in(match, stand_ins),
         )
         for match in matches
-        if not match.is_bye and not any(side.absent for side in match.sides)
+        if match.is_contested
         for board, table in enumerate(match.tables or [None])
     ]
 

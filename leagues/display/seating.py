@@ -19,7 +19,7 @@ class Sitter:
 def sitters(matches: list[ListedMatch], stand_ins: StandIns) -> list[Sitter]:
     found = []
     for match in matches:
-        plays = not match.is_bye and not any(side.absent for side in match.sides)
+        plays = match.is_contested
         for side in (side for side in match.sides if not side.absent):
             for entry in side.entries:
                 partners = " & ".join(other.name for other in side.entries if other is not entry)

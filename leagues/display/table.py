@@ -135,12 +135,10 @@ def record(tally: Tally) -> str:
         f"Points for {figure(tally.points_for)}, against {figure(tally.points_against)}, "
         f"difference {figure(tally.difference, signed=True)}."
     )
-    if not tally.games:
-        return text
-    return (
-        f"{text} Average {AVERAGE.text(tally)} over {counted(tally.games, 'game')}, "
-        f"best {BEST.text(tally)}. Set {counted(tally.sets, 'time')}."
-    )
+    if tally.games:
+        games = counted(tally.games, "game")
+        text += f" Average {AVERAGE.text(tally)} over {games}, best {BEST.text(tally)}."
+    return f"{text} Set {counted(tally.sets, 'time')}." if tally.sets else text
 
 
 def _division(row: Row) -> str:
@@ -156,7 +154,7 @@ def _notes(row: Row, standings: Standings, settings: RankingSettings, *, tie: bo
     if not row.qualified and not row.voided and settings.minimum_games:
         notes.append(f"Needs {counted(settings.minimum_games, 'game')}")
     if tie and row.tie and (rule := row.tie[-1].rule):
-        notes.append(f"On {TIE_BREAKS[rule]}")
+        notes.append(f"Tie-break: {TIE_BREAKS[rule]}")
     return notes
 
 

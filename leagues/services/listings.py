@@ -91,6 +91,15 @@ class ListedMatch:
         return sum(side.state != MatchSide.State.BYE for side in self.sides) < 2
 
     @property
+    def is_contested(self) -> bool:
+        """False for a bye, a forfeit or a withdrawal, where nobody sits down."""
+        return not self.is_bye and not any(side.absent for side in self.sides)
+
+    @property
+    def has_withdrawal(self) -> bool:
+        return any(side.state == MatchSide.State.WITHDRAWN for side in self.sides)
+
+    @property
     def round_is_open(self) -> bool:
         return self.round_status == Round.Status.OPEN
 

@@ -16,7 +16,7 @@ from leagues.display.agenda import on_now, substitutes, substitutes_in
 from leagues.display.cards import card, round_cards
 from leagues.exports.calendars import calendar_of
 from leagues.models import Competition, Match
-from leagues.ranking.wording import figure
+from leagues.ranking.wording import score
 from leagues.services.listings import list_matches
 from leagues.views.live import Context, live_page, number_in
 from leagues.views.sharing import feed_link
@@ -37,7 +37,7 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         nights = [night for page in pages for night in page]
         today = competition.club.today()
         past, coming = [n for n in nights if n < today], [n for n in nights if n >= today]
-        nearest = coming[:1] + past[-1:]
+        nearest = [today] if today in nights else coming[:1] + past[-1:]
         here = next((n for n, page in enumerate(pages, 1) if nearest[0] in page), 1)
         if page_number is not None and not 1 <= (here := page_number) <= len(pages):
             raise Http404
@@ -94,8 +94,8 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
             raise Http404
         begun = (game for game in found[0].games if game.finished or game.hands_played)
         return {
-            "games": [(game, "–".join(map(figure, game.points))) for game in begun],
-            "points": "–".join(figure(side.points) for side in found[0].sides),
+            "games": [(game, score(game.points)) for game in begun],
+            "points": score([side.points for side in found[0].sides]),
             "match": found[0],
             "card": card(competition, found[0], live=True),
             "substitutes": substitutes_in(found[0], substitutes(competition)),

@@ -42,7 +42,7 @@ def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 def _slides(competition: Competition) -> Context:
     stage, matches = current_stage(competition), on_now(competition)
-    at_tables = [match for match in matches if match.tables and not match.is_bye]
+    at_tables = [match for match in matches if match.tables and match.is_contested]
     if stage.is_bracket:
         matches = at_tables = [match for match in at_tables if not match.finished]
     begun = any(match.status != Match.Status.READY for match in at_tables)

@@ -9,37 +9,10 @@ from leagues.competition_templates import TEMPLATES
 from leagues.services.adjustments import adjust_points
 from leagues.services.substitutes import send_substitute
 from tests.cast import DESK, pairs, scheduled, start
+from tests.leagues.pages import addresses
 from tests.leagues.scores import play_round
 
-COMPETITION_PAGES = [
-    "competition",
-    "cross-table",
-    "by-night",
-    "schedule",
-    "live-tables",
-    "my-night",
-    "tv",
-    "calendar",
-    "printables",
-    "print-seating",
-    "print-slips",
-    "print-schedule",
-    "print-standings",
-    "print-sheets",
-]
 MARKUP = "<b onclick=x>Ann"
-
-
-def addresses(competition):
-    found = {name: reverse(name, args=competition.address) for name in COMPETITION_PAGES}
-    if entry := competition.entries.first():
-        players = [player.pk for player in entry.players]
-        found["entry"] = reverse("entry", args=[*competition.address, entry.number])
-        found["player"] = reverse("player", args=[competition.club.slug, players[0]])
-        found["pair"] = reverse("partnership", args=[competition.club.slug, *players])
-        match = entry.sides.first().match
-        found["match"] = reverse("match", args=[*competition.address, 1, match.number])
-    return found
 
 
 def under_way(club, names, rounds, name):

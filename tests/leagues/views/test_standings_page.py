@@ -124,8 +124,8 @@ def test_the_cross_table_reads_along_each_row(client, league):
 
     text = text_of(client.get(reverse("cross-table", args=league.address)))
 
-    assert re.search(rf"1 {GUS} R\d R\d 11–−2 ✓ 2 ", text)
-    assert f"4 {ANN} −2–11" in text
+    assert re.search(rf"1 {GUS} R\d R\d 11 to −2 ✓ 2 ", text)
+    assert f"4 {ANN} −2 to 11" in text
 
 
 def test_a_replacement_shows_in_both_the_table_and_the_schedule(client, league):

@@ -1,0 +1,98 @@
+"""A player's phone and the hall's screen, while results come in."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from leagues.services.clock import call_time, start_clock
+from leagues.services.draws import draw_next_round
+from tests.cast import DESK, PAIRS, scheduled, start
+from tests.leagues.pages import addresses
+from tests.leagues.scores import beat, play_hand, play_round
+
+ANN, BEA, EVE, GUS = PAIRS
+SMALL_PHONE = {"width": 320, "height": 640}
+TV = {"width": 1280, "height": 720}
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def test_a_player_picks_a_name_once_and_watches_their_row_move(phone, club, axe):
+    league = scheduled(start(club), club.today())
+    phone.goto(league.get_absolute_url())
+    phone.get_by_role("link", name="Pick your name").click()
+    phone.get_by_role("button", name="Hal").click()
+
+    my_night, my_row = phone.get_by_role("region", name="My night"), phone.locator("tr.mine")
+    expect(my_night).to_contain_text(f"Against {ANN}")
+    my_row.locator("summary").click()
+    beat(league, GUS, ANN, (11, 2))
+    beat(league, BEA, EVE, (11, 9))
+
+    expect(my_night).to_contain_text("1st of 4")
+    expect(my_night).to_contain_text("Round 2")
+    expect(phone.locator("tbody tr").first).to_have_class("mine")
+    expect(my_row.get_by_text("decided by points difference (+9)")).to_be_visible()
+    expect(my_row.locator("summary")).to_be_focused()
+    assert axe(phone) == []
+
+
+def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, club):
+    names = ["Maximiliana Featherstonehaugh & Bartholomew Vandenberghe", *PAIRS[1:]]
+    league = scheduled(start(club, names=names))
+    play_round(league.stages.get(), 1)
+    page = new_page(SMALL_PHONE, java_script_enabled=False)
+
+    for name in ("schedule", "live-tables", "cross-table", "by-night", "my-night", "competition"):
+        page.goto(reverse(name, args=league.address))
+        assert not scrolls_sideways(page), name
+
+    page.locator("summary", has_text=BEA).click()
+    page.get_by_role("link", name="Matches and players").click()
+    expect(page.get_by_role("region", name="Next")).to_contain_text("Round 2")
+    assert not scrolls_sideways(page)
+
+
+def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page, club, axe):
+    social = start(club, "social-night", names=[f"Player {number}" for number in range(1, 17)])
+    round_ = draw_next_round(social.stages.get(), club.today(), by=DESK)
+    start_clock(round_, by=DESK)
+    play_hand(round_.matches.first())
+    tv = new_page(TV)
+    tv.clock.install(time=datetime.now(UTC) + timedelta(hours=3))
+    tv.goto(reverse("tv", args=social.address))
+    heading, slide = tv.get_by_role("heading", level=2), tv.locator(".slide:visible")
+
+    expect(heading).to_have_text("Find your table")
+    expect(tv.get_by_role("timer")).to_contain_text("19:")
+    assert slide.evaluate("slide => slide.scrollHeight <= slide.clientHeight")
+    tv.clock.fast_forward(10_000)
+    expect(heading).to_have_text("Live tables")
+
+    tv.get_by_role("button", name="Hold").click()
+    play_hand(round_.matches.first())
+    call_time(round_, by=DESK)
+    tv.clock.fast_forward(30_000)
+    expect(slide).to_contain_text("Hand 3")
+    expect(tv.get_by_text("Finish the hand")).to_be_visible()
+    assert axe(tv) == []
+
+
+@pytest.mark.drill
+def test_every_page_passes_axe(desktop, sign_in, owner, league, axe):
+    play_round(league.stages.get(), 1)
+    play_hand(league.stages.get().matches.filter(status="ready").first())
+    sign_in(desktop, owner)
+    pages = addresses(league) | {"ties": reverse("manage-ties", args=league.address)}
+    del pages["calendar"]
+
+    found = {}
+    for name, url in pages.items():
+        desktop.goto(url)
+        found[name] = axe(desktop)
+
+    assert found == {name: [] for name in pages}
