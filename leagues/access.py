@@ -40,14 +40,14 @@ def may_read(club: Club, request: HttpRequest) -> bool:
     if club.is_public:
         return True
     # Calendar apps and embedded frames keep no cookies, so they bring the key every time.
-    keys = (request.COOKIES.get(_link_cookie(club), ""), request.GET.get("key", ""))
+    keys = (request.COOKIES.get(link_cookie(club), ""), request.GET.get("key", ""))
     has_link = any(constant_time_compare(key, club.link_key) for key in keys)
     return has_link or bool(role_in(club, request))
 
 
 def remember_link(club: Club, request: HttpRequest, response: HttpResponse) -> None:
     response.set_cookie(
-        _link_cookie(club),
+        link_cookie(club),
         club.link_key,
         max_age=_LINK_COOKIE_SECONDS,
         httponly=True,
@@ -113,5 +113,5 @@ def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:
     return scope.club, scope
 
 
-def _link_cookie(club: Club) -> str:
+def link_cookie(club: Club) -> str:
     return f"club-{club.slug}"
