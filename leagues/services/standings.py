@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from pydantic import TypeAdapter, ValidationError
 
 from leagues.models import Competition, Stage, StandingsSnapshot
@@ -70,10 +70,7 @@ def refresh_snapshots(competition_id: int) -> None:
     """Bring the competition's snapshots up to its version."""
     # The version comes in the same query as the stage, and so before the results. If a change
     # commits while they are being read, the snapshot is already behind and nobody will use it.
-    behind = Stage.objects.filter(competition_id=competition_id).exclude(
-        snapshot__version=F("competition__version")
-    )
-    for stage in behind.select_related("competition"):
+    for stage in _behind().filter(competition_id=competition_id).select_related("competition"):
         table = compute_standings(stage, load_record(stage))
         store_snapshot(stage, stage.competition.version, table)
 
@@ -89,5 +86,11 @@ def store_snapshot(stage: Stage, version: int, table: Standings) -> None:
 
 
 def competitions_behind() -> list[int]:
-    behind = Stage.objects.exclude(snapshot__version=F("competition__version"))
-    return sorted(set(behind.values_list("competition_id", flat=True)))
+    return sorted(set(_behind().values_list("competition_id", flat=True)))
+
+
+def _behind() -> QuerySet[Stage]:
+    """A bracket is ranked by who beat whom, so it keeps no table."""
+    brackets = (Stage.Format.SINGLE_ELIMINATION, Stage.Format.DOUBLE_ELIMINATION)
+    tables = Stage.objects.exclude(format__in=brackets)
+    return tables.exclude(snapshot__version=F("competition__version"))

@@ -1,6 +1,6 @@
 """A page for each entry, player and pair, and "my night", which is the phone's own entry."""
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -107,13 +107,15 @@ def _profile(
     request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
 ) -> Context:
     counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
-    with_games = counted.select_related(
+    # Sorting a career's worth of whole rows is slow, so only the page's own are loaded.
+    ids = counted.values_list("pk", flat=True)
+    page = Paginator(ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
+    shown = counted.filter(pk__in=list(page)).select_related(
         "link__game", "link__match__stage__competition", "substitute_for"
     )
-    page: Page[Seat] = Paginator(with_games, GAMES_A_PAGE).get_page(request.GET.get("page"))
     return {
         "club": club,
         "entries": entries.select_related("competition").order_by("-competition__created_at"),
         "page": page,
-        "games": played_games(page),
+        "games": played_games(shown),
     }

@@ -16,7 +16,7 @@ from leagues.display.table import table_of
 from leagues.models import Competition, Match, Round
 from leagues.services.stages import current_stage
 from leagues.services.standings import standings_for
-from leagues.views.bracket import bracket_html
+from leagues.views.bracket import bracket_slides
 from leagues.views.live import Context, live_page
 from leagues.views.sharing import standings_link
 
@@ -60,7 +60,7 @@ def _slides(competition: Competition) -> Context:
         "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
     }
     if stage.is_bracket:
-        context["bracket"] = bracket_html(stage)
+        context["bracket"] = bracket_slides(stage)
     else:
         table = table_of(stage, standings_for(stage))
         context["table"] = table
