@@ -65,9 +65,11 @@ class Loader:
         known = dict(manager.values_list(natural_key, "pk")) if natural_key else {}
         rows = enumerate(self._archive.rows(table), start=1)
         while batch := list(islice(rows, _BATCH)):
-            made = {}
+            made: dict[object, Model] = {}
             for line, row in batch:
                 item = self._build(table, row, line)
+                if item.pk in made or item.pk in ids:
+                    raise damaged(f"{table.file}, line {line}, repeats an id")
                 if natural_key and row[natural_key] in known:
                     ids[item.pk] = known[row[natural_key]]
                     continue

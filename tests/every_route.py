@@ -1,0 +1,112 @@
+"""A club with one of everything, and a working address for every route of the site."""
+
+import re
+from dataclasses import dataclass
+from uuid import uuid4
+
+from django.urls import get_resolver
+
+from leagues.imports.samples import SAMPLES
+from leagues.models import Import, Upload
+from leagues.ranking.prizes import Stake
+from leagues.services import fees
+from leagues.services.adjustments import adjust_points, set_night_total
+from leagues.services.house_rules import add_house_rules
+from leagues.services.organisers import invite_organiser
+from leagues.services.players import update_player
+from leagues.services.results import enter_score, open_games
+from leagues.services.rounds import open_round
+from leagues.services.substitutes import send_substitute
+from pitchleague.accounts.tokens import issue_token
+from scoring.engine import PRESETS
+from scoring.services import record_line
+from scoring.services.access import admit
+from tests.cast import DESK, FIRST_NIGHT, scheduled, start
+from tests.leagues.tournaments import started
+
+PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
+WRONG_KEY = "x" * 22
+
+
+@dataclass(frozen=True)
+class Furnished:
+    # A value for each parameter that any route has. A route with a new one fails every walk.
+    values: dict
+    # What only organisers may read.
+    secrets: tuple
+
+    def address(self, route, **instead):
+        values = self.values | _suited_to(route) | instead
+        return "/" + PARAMETER.sub(lambda found: str(values[found[1]]), route)
+
+
+def _suited_to(route):
+    special = {"competition": "cup", "file_format": "svg"} if "bracket" in route else {}
+    return special | ({"what": "roster"} if "<slug:competition>" not in route else {})
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route
+
+
+def furnish(club):
+    owner = club.memberships.get().user
+    league = scheduled(start(club))
+    stage, entry, night = league.stages.get(), league.entries.first(), league.nights.first()
+    ann, cal = entry.players
+    update_player(
+        ann, name="Ann", email="ann@private.test", phone="555-0142", retired=False, by=DESK
+    )
+    send_substitute(night, cal, "Zoë", by=DESK)
+    open_round(stage.rounds.first(), by=DESK)
+    playing, played = stage.matches.all()[:2]
+    enter_score(played, [11, -2], by=DESK)
+    game = open_games(playing)[0].game
+    hand = {"bidder": game.sides[0][0], "bid": 2, "taken": [3, 1]}
+    record_line(game, hand, line_id=uuid4(), after=None, by=DESK)
+    admit(game, "a phone", playing.table.key)
+    adjustment = adjust_points(stage, entry, -1, "Late", by=DESK)
+    set_night_total(stage, entry, FIRST_NIGHT, 9, by=DESK)
+    stakes = {1: Stake(share=10_000)}
+    purse = fees.set_fees(league, symbol="$", entry_fee=73_19, night_fee=0, stakes=stakes, by=DESK)
+    fees.set_own_fee(purse, league.entries.last(), 0, by=DESK)
+    fees.tick_paid(purse, entry, FIRST_NIGHT, paid=True, by=DESK)
+    started(club, 5, tables=2)
+    invitation = invite_organiser(club, by=DESK)
+    rules = add_house_rules(club, "Ours", PRESETS["smudge"].rules, preset="smudge", by=DESK)
+    upload = Upload.objects.create(club=club, name="names.csv", content=b"name\nUna")
+    batch = Import.objects.create(club=club, name="old.csv", fingerprints=[], made={}, changed=[])
+    issue_token(owner, "tests")
+    night.refresh_from_db()
+    values = {
+        **dict.fromkeys(["entry", "stage", "match", "round", "table"], 1),
+        **dict.fromkeys(["key", "token", "uidb64"], WRONG_KEY),
+        "club": club.slug,
+        "competition": league.slug,
+        "night": FIRST_NIGHT,
+        "game_id": game.pk,
+        "player": ann.pk,
+        "first": ann.pk,
+        "second": cal.pk,
+        "membership": club.memberships.get().pk,
+        "invitation": invitation.pk,
+        "house_rules": rules.pk,
+        "adjustment": adjustment.pk,
+        "total": entry.night_totals.get().pk,
+        "payment": entry.payments.get().pk,
+        "upload": upload.pk,
+        "batch": batch.pk,
+        "token_id": owner.api_tokens.first().pk,
+        "preset": "four-point",
+        "template": "weekly-league",
+        "name": next(iter(SAMPLES)),
+        "what": "standings",
+        "file_format": "csv",
+    }
+    keys = (club.link_key, invitation.key, game.key, playing.key, playing.table.key)
+    return Furnished(values, (*keys, ann.email, ann.phone, "73.19", owner.email))

@@ -1,0 +1,124 @@
+"""Walks every route of the URL configuration, so that a new one cannot be forgotten."""
+
+import pytest
+from django.test import Client
+
+from leagues.archive.contents import TABLES
+from leagues.models import Club, Invitation, Upload
+from leagues.services.slugs import CLUB_PAGES
+from pitchleague.accounts.tokens import issue_token
+from tests.cast import scheduled, start
+from tests.every_route import PARAMETER, furnish, routes
+
+WRITES = ("POST", "PUT", "PATCH", "DELETE")
+REFUSED = {401, 403, 404, 405}
+# Enough to get past the forms of the worst things that could be done.
+BODY = {"name": "Elks", "names": "Intruder", "confirmed": "yes", "entry": 1, "points": 5}
+# Each names a row anywhere on the site, not one within the club in the address.
+ROW_IDS = {"player", "first", "membership", "invitation", "house_rules", "adjustment", "total"}
+ROW_IDS |= {"payment", "upload", "batch"}
+NEEDS_A_KEY = {"key", "token"}
+
+
+@pytest.fixture
+def furnished(club):
+    return furnish(club)
+
+
+@pytest.fixture(params=["stranger", "another club's owner"])
+def visitor(request, outsider):
+    if request.param == "stranger":
+        return Client()
+    client = Client(HTTP_AUTHORIZATION=f"Bearer {issue_token(outsider, 'tests')}")
+    client.force_login(outsider)
+    return client
+
+
+def everything_of(club):
+    rows = [
+        list(table.model.objects.filter(**{table.club: club.pk}).order_by("pk").values())
+        for table in TABLES
+        if table.club
+    ]
+    others = (Invitation.objects, Upload.objects, club.memberships)
+    tokens = club.memberships.get().user.api_tokens
+    return [*rows, *(list(manager.values()) for manager in (*others, tokens))]
+
+
+def send(client, method, route, address):
+    if method == "GET":
+        return client.get(address)
+    if method == "POST" and not route.startswith("api/"):
+        return client.post(address, BODY)
+    return getattr(client, method.lower())(address, BODY, content_type="application/json")
+
+
+def shown(response):
+    return response.getvalue().decode(errors="replace") + str(response.headers)
+
+
+def is_refusal(response):
+    to_sign_in = response.status_code == 302 and response.url.startswith("/account/sign-in/")
+    return response.status_code in REFUSED or to_sign_in
+
+
+def of_a_club():
+    return [route for route in routes() if "<slug:club>" in route or "game_id" in route]
+
+
+def test_the_owner_finds_something_at_every_address(desk, furnished):
+    """Or the other walks would be knocking at doors that are not there."""
+    statuses = {
+        route: desk.get(furnished.address(route)).status_code
+        for route in routes()
+        if not NEEDS_A_KEY & set(PARAMETER.findall(route))
+    }
+
+    assert {route: code for route, code in statuses.items() if code == 404 or code >= 500} == {}
+
+
+def test_nobody_changes_a_public_club_or_reads_its_secrets(club, furnished, visitor):
+    before, faults = everything_of(club), []
+    for route in routes():
+        if route == "account/sign-out/":
+            continue
+        is_api = route.startswith("api/")
+        for method in ("GET", *WRITES) if is_api else ("GET", "POST"):
+            response = send(visitor, method, route, furnished.address(route))
+            guarded = "manage/" in route or (is_api and method != "GET" and route in of_a_club())
+            if guarded and not is_refusal(response):
+                faults.append(f"{method} {route} answered {response.status_code}")
+            text = shown(response)
+            faults += [f"{route} shows {secret}" for secret in furnished.secrets if secret in text]
+
+    assert faults == []
+    assert everything_of(club) == before
+
+
+def test_a_private_club_shows_nothing_at_all(club, furnished, visitor):
+    Club.objects.filter(pk=club.pk).update(visibility=Club.Visibility.LINK)
+
+    responses = {route: visitor.get(furnished.address(route)) for route in routes()}
+
+    assert [route for route in of_a_club() if not is_refusal(responses[route])] == []
+    assert [route for route, response in responses.items() if "Elks" in shown(response)] == []
+
+
+def test_ones_own_club_is_no_way_to_anothers_rows(client, club, furnished, outsider):
+    own = scheduled(start(outsider.memberships.get().club, names=["W & X", "Y & Z"]))
+    client.force_login(outsider)
+    before, faults = everything_of(club), []
+    for route in of_a_club():
+        if ROW_IDS & set(PARAMETER.findall(route)):
+            address = furnished.address(route, club=own.club.slug, competition=own.slug)
+            answers = {method: send(client, method, route, address) for method in ("GET", *WRITES)}
+            faults += [f"{verb} {route}" for verb, got in answers.items() if not is_refusal(got)]
+
+    assert faults == []
+    assert everything_of(club) == before
+
+
+def test_no_competition_can_take_the_address_of_a_clubs_page():
+    under_a_club = (route.split("/")[2] for route in routes() if route.startswith("c/<slug:club>/"))
+
+    assert set(under_a_club) - {"", "<slug:competition>"} == CLUB_PAGES
