@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from leagues.names import clean_name
+from leagues.imports.names import split_side
+from leagues.names import clean_name, tidy
 
-# Not the comma, which is part of names such as "O'Neil, Jr.".
-_BETWEEN_PLAYERS = re.compile(r"[\t&/+]|\sand\s", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 
 
@@ -30,7 +29,8 @@ def read_rosters(text: str) -> list[Roster]:
     rosters = []
     for line in _lines(text):
         team, _, players = line.rpartition(":")
-        names = tuple(clean_name(name) for name in _BETWEEN_PLAYERS.split(players) if name.strip())
+        cells = (tidy(cell) for cell in players.split("\t"))
+        names = tuple(clean_name(name) for cell in cells for name in split_side(cell))
         rosters.append(Roster(names, clean_name(team) if team.strip() else ""))
     return rosters
 

@@ -78,7 +78,9 @@ def _round(competition: Competition, stage: int, number: int) -> Round:
 
 def _plan_so_far(stage: Stage) -> dict[str, object]:
     """The stored plan, carried on from the first round that has not begun."""
-    upcoming = stage.rounds.filter(number__gte=first_unplayed_round(stage)).first()
+    upcoming = (
+        stage.rounds.select_related("night").filter(number__gte=first_unplayed_round(stage)).first()
+    )
     first_night = upcoming.night.date if upcoming else stage.competition.club.today()
     plan = plan_of(stage) or Plan(first_night=first_night)
     return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}
