@@ -1,9 +1,11 @@
 """Runs the site on Granian."""
 
+import gc
 import multiprocessing
 import os
 import sys
 import threading
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
@@ -45,7 +47,7 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
     server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
 
 
-def _start_worker(lan_url: str | None) -> BufferedApplication:
+def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     """Runs in each serving process, after the fork."""
     application = import_string(settings.WSGI_APPLICATION)
     if lan_url:
@@ -59,7 +61,20 @@ def _start_worker(lan_url: str | None) -> BufferedApplication:
         [(import_string(entry["task"]), entry["schedule"]) for entry in schedule.values()]
     )
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    return BufferedApplication(application, DJANGO_THREADS)
+    _tune_python()
+    # Imported only now, since it needs the models, and on Windows this is a new process.
+    from pitchleague.shared_polls import SharedPolls
+
+    return SharedPolls(BufferedApplication(application, DJANGO_THREADS))
+
+
+def _tune_python() -> None:
+    # A save gives up the interpreter at each query, and by default waits 5 ms to get it back
+    # from a thread that is drawing the standings.
+    sys.setswitchinterval(0.0005)
+    # Keep the collector from walking every module's objects in the middle of a request.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _end_with_parent() -> None:
