@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 
 from leagues.access import club_page, organiser_page
 from leagues.limits import NAME_LENGTH
-from leagues.models import Club, HouseRules
+from leagues.models import Club, Competition, HouseRules, Stage
 from leagues.problems import Problem
 from leagues.services.house_rules import add_house_rules, change_house_rules, delete_house_rules
 from leagues.views.asking import actor, ask
-from scoring.engine import PRESETS, resolve_rules
+from scoring.engine import PRESETS, Rules, resolve_rules
 from scoring.engine.oddities import oddities
 from scoring.rules_form import HouseRulesForm
 from scoring.views.referee import referee_for
@@ -28,7 +28,13 @@ class NamedRulesForm(HouseRulesForm):
 @club_page
 def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
     saved = [(each, resolve_rules(each.rules)) for each in club.house_rules.all()]
-    return render(request, "leagues/rules/list.html", {"club": club, "saved": saved})
+    stages = (
+        Stage.objects.filter(competition__club=club, competition__archived=False)
+        .select_related("competition")
+        .order_by("-competition__created_at", "competition", "number")
+    )
+    context = {"club": club, "saved": saved, "stages": stages}
+    return render(request, "leagues/rules/list.html", context)
 
 
 @require_safe
@@ -36,13 +42,37 @@ def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
 def sheet(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
     rules = resolve_rules(saved.rules)
-    context = {"club": club, "saved": saved, "rules": rules, "warnings": oddities(rules)}
-    return render(request, "leagues/rules/sheet.html", context)
+    addresses = {
+        "edit_url": reverse("house-rules-edit", args=[club.slug, saved.pk]),
+        "referee_url": reverse("house-rules-referee", args=[club.slug, saved.pk]),
+    }
+    return _sheet(request, club, saved.name, rules, addresses)
 
 
 @require_safe
 @club_page
-def referee(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
+def stage_sheet(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
+    """The copy that a competition plays by, which its organisers may have changed."""
+    found = get_object_or_404(competition.stages, number=stage)
+    addresses = {
+        "edit_url": reverse("stage-rules", args=[*competition.address, stage]),
+        "referee_url": reverse("stage-referee", args=[*competition.address, stage]),
+    }
+    name = f"{competition.name}: {found.rules_name}"
+    return _sheet(request, competition.club, name, found.rule_set, addresses)
+
+
+@require_safe
+@club_page
+def stage_referee(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
+    found = get_object_or_404(competition.stages, number=stage)
+    address = reverse("stage-sheet", args=[*competition.address, stage])
+    return referee_for(request, found.rule_set, rules_name=found.rules_name, rules_url=address)
+
+
+@require_safe
+@club_page
+def saved_referee(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
     rules = resolve_rules(saved.rules)
     return referee_for(request, rules, rules_name=saved.name, rules_url=_address(saved))
@@ -101,6 +131,13 @@ def delete(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
         back=_address(saved),
         danger=True,
     )
+
+
+def _sheet(
+    request: HttpRequest, club: Club, name: str, rules: Rules, addresses: dict[str, str]
+) -> HttpResponse:
+    context = {"club": club, "name": name, "rules": rules, "warnings": oddities(rules), **addresses}
+    return render(request, "leagues/rules/sheet.html", context)
 
 
 def _address(saved: HouseRules) -> str:

@@ -1,8 +1,9 @@
 import pytest
+from django.urls import reverse
 
 from leagues.services.house_rules import add_house_rules
 from scoring.engine import PRESETS, resolve_rules
-from tests.cast import DESK
+from tests.cast import DESK, start
 from tests.scoring.test_rules_form import answers
 
 SMUDGE = PRESETS["smudge"].rules
@@ -75,10 +76,23 @@ def test_a_name_stays_text(desk, saved, page):
     assert "<b>Tuesday" not in text
 
 
+def test_anyone_can_read_and_ask_about_a_competitions_own_rules(desk, league):
+    rules = league.stages.get().rule_set
+    desk.post(
+        reverse("stage-rules", args=[*league.address, 1]), answers(rules, follow="trumps_only")
+    )
+    desk.logout()
+
+    assert 'href="/c/elks/winter/rules/1/"' in desk.get("/c/elks/rules/").text
+    assert "With none you are out" in desk.get("/c/elks/winter/rules/1/").text
+    assert "The 2♥ takes it." in desk.get("/c/elks/winter/rules/1/referee/?cards=2H.AH").text
+
+
 @pytest.mark.parametrize("count", [1, 3])
-def test_the_list_takes_two_queries(client, club, count, django_assert_num_queries):
+def test_the_list_takes_three_queries(client, club, count, django_assert_num_queries):
     for number in range(count):
         add_house_rules(club, f"Rules {number}", SMUDGE, preset="smudge", by=DESK)
+        start(club, name=f"Season {number}")
 
-    with django_assert_num_queries(2):
-        assert client.get("/c/elks/rules/").text.count("4 points a hand") == count
+    with django_assert_num_queries(3):
+        assert client.get("/c/elks/rules/").text.count("4 points a hand") == 2 * count
