@@ -52,7 +52,7 @@ class RatingsView(ClubView):
     filter_backends = []
 
     def page_of(self, rows: Sequence[Rung | Point], ratings: ClubRatings) -> Response:
-        page = self.paginate_queryset(rows)
+        page = self.paginate_queryset(rows)  # type: ignore[arg-type]
         response = self.get_paginated_response(self.get_serializer(page, many=True).data)
         response.data["lagging"] = ratings.lagging
         return response

@@ -47,18 +47,27 @@ def rated_games(club: Club) -> Iterator[RatedGame]:
 def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
     """In the order of play. A sheet that the worker has yet to summarise is read on the spot."""
     seated = _seated(links)
-    rows = list(
-        links.order_by("date", "match_id", "number", "board").values_list(
-            *("pk", "date", "game__reason", _text("totals"), _text("winners")),
-            *("game__summary__hands", "game__summary__comeback", "game__summary__version"),
-            *("game__version", "game__totals_only"),
+    # Sorted here, because a database would sort the summaries along with the keys.
+    rows = sorted(
+        links.order_by().values_list(
+            *(
+                "date",
+                "match_id",
+                "number",
+                "pk",
+                "game__reason",
+                _text("totals"),
+                _text("winners"),
+            ),
+            *("game__summary__hands", "game__summary__comeback", "game__totals_only"),
+            *("game__summary__version", "game__version"),
         )
     )
-    stale = [key for key, *_, stamp, version, slip in rows if stamp != version and not slip]
+    stale = [key for _, _, _, key, *_, slip, stamp, now in rows if not slip and stamp != now]
     fresh = {link.pk: summary for link, summary in summaries_of(stale)}
 
     games = []
-    for key, day, reason, totals, winners, hands, comeback, _, _, totals_only in rows:
+    for day, _, _, key, reason, totals, winners, hands, comeback, totals_only, _, _ in rows:
         scores, sides = _numbers(totals), seated.get(key, ())
         sides += ((),) * (len(scores) - len(sides))
         results = results_of(len(scores), _numbers(winners), reason)

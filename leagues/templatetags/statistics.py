@@ -9,11 +9,11 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from leagues.models import Club, Partnership, Player
+from leagues.scorelines import scoreline
 from leagues.services.statistics import career_of_pair, career_of_player, player_names
 from leagues.statistics.careers import Career
 from leagues.statistics.rates import Rate
 from leagues.statistics.records import Appearance, Record
-from scoring.engine.wording import figure
 
 register = template.Library()
 
@@ -43,7 +43,7 @@ def player_statistics(player: Player) -> dict[str, Any]:
 
 @register.inclusion_tag("leagues/statistics/_career.html")
 def pair_statistics(pair: Partnership) -> dict[str, Any]:
-    return _career(pair.club, career_of_pair(pair.first_id, pair.second_id))
+    return _career(pair.club, career_of_pair(pair))
 
 
 def _career(club: Club, career: Career) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def score_of(appearance: Appearance) -> str:
     """The game's totals, with that side's first."""
     totals = list(appearance.game.totals)
     totals.insert(0, totals.pop(appearance.side))
-    return "–".join(map(figure, totals))
+    return scoreline(totals)
 
 
 @register.filter

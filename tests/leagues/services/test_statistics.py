@@ -3,8 +3,9 @@
 from uuid import uuid4
 
 import pytest
+from django.core.cache import cache
 
-from leagues.models import GameSummary
+from leagues.models import GameSummary, Partnership
 from leagues.services import summaries
 from leagues.services.ratings import catch_up, clubs_behind
 from leagues.services.results import enter_score, open_games
@@ -46,7 +47,9 @@ def test_the_small_season_reads_the_same_with_or_without_stored_summaries(club, 
         catch_up(club.pk)
 
     ann = career_of_player(player(club, "Ann"))
-    pair = career_of_pair(player(club, "Ann").pk, player(club, "Cal").pk)
+    pair = career_of_pair(
+        Partnership(club=club, first=player(club, "Ann"), second=player(club, "Cal"))
+    )
 
     assert GameSummary.objects.count() == (3 if summarised else 0)
     assert (ann.record, ann.totals_only, ann.comeback.game.summary.comeback) == ((3, 0, 2), 2, 7)
@@ -60,7 +63,6 @@ def test_a_season_has_its_own_games_and_the_club_has_all_as_soon_as_they_end(clu
     assert overview_of(club).games == 5
 
     beat(league, "Ann & Cal", "Bea & Dov")
-    club.refresh_from_db()
 
     assert [overview_of(scope).games for scope in (season, league, club)] == [5, 1, 6]
 
@@ -73,6 +75,7 @@ def test_a_corrected_hand_shows_before_and_after_the_worker_runs(club, swept):
 
     assert career_of_player(player(club, "Ann")).hands[0].bid == (2, 3)
     catch_up(club.pk)
+    cache.clear()
     link.game.refresh_from_db()
     assert GameSummary.objects.get().version == link.game.version
     assert career_of_player(player(club, "Ann")).hands[0].bid == (2, 3)

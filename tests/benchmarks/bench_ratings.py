@@ -1,0 +1,122 @@
+"""How long ratings take to recompute, and a player's page to load, in very large clubs."""
+
+import random
+import subprocess
+import sys
+from copy import copy
+from datetime import date, timedelta
+from uuid import uuid4
+
+from scoring.engine import resolve_rules
+from scoring.engine.simulation import simulate_lines
+from tests.benchmarks.harness import Report, median_seconds, throwaway_site
+
+RULES = resolve_rules("four-point")
+SEATS = [["A", "C"], ["B", "D"]]
+
+# In a process of its own, so that the time includes importing SciPy and the memory is its alone.
+# ru_maxrss would be this process's, since it survives a fork.
+RECOMPUTE = """
+import pathlib, re, sys, time, django
+django.setup()
+from leagues.tasks import recompute_ratings
+started = time.perf_counter()
+recompute_ratings(int(sys.argv[1]))
+print(time.perf_counter() - started)
+status = pathlib.Path("/proc/self/status")
+print(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1] if status.exists() else "nan")
+"""
+
+
+def build_club(name, drafts, *, players, nights, games, with_lines):
+    """Copies of the drafts in turn, each played by four of the players, drawn at random."""
+    from leagues.services.clubs import create_club
+    from scoring.bulk import Draft, save_games
+    from tests.leagues.past_games import add_games
+
+    chance, copies = random.Random(0), []
+    for number in range(games):
+        draft = drafts[number % len(drafts)]
+        game = copy(draft.game)
+        names = [f"Player {player}" for player in chance.sample(range(players), 4)]
+        game.id, game.sides = uuid4(), [names[:2], names[2:]]
+        hands = [copy(hand) for hand in draft.hands] if with_lines else []
+        for hand in hands:
+            hand.game = game
+        copies.append(Draft(game, hands))
+    dates = [date(2016, 1, 1) + timedelta(weeks=n * nights // games) for n in range(games)]
+    club = create_club(name, owner=None)
+    add_games(club, dates, save_games(copies))
+    return club
+
+
+def recompute(club, nights):
+    """Seconds and megabytes."""
+    output = subprocess.check_output([sys.executable, "-c", RECOMPUTE, str(club.pk)], text=True)
+    assert club.night_ratings.count() == nights
+    seconds, kilobytes = map(float, output.split())
+    return seconds, kilobytes / 1024
+
+
+def time_recomputes(report):
+    from scoring.bulk import finished_game
+    from tests.cast import DESK
+
+    scores = [score for loser in range(-4, 11) for score in ((11, loser), (loser, 11))]
+    slips = [finished_game(RULES, SEATS, score, rules_name="Pitch", by=DESK) for score in scores]
+
+    club = build_club("Old", slips, players=200, nights=500, games=100_000, with_lines=False)
+    seconds, megabytes = recompute(club, nights=500)
+    report.at_most("Recompute 100,000 games, 200 players, 500 nights", seconds, 5, "s")
+    report.at_most("Its peak memory", megabytes, 500, "MB")
+
+    club = build_club("Wide", slips, players=5000, nights=100, games=50_000, with_lines=False)
+    seconds, megabytes = recompute(club, nights=100)
+    report.at_most("Recompute 50,000 games, 5,000 players, 100 nights", seconds, 60, "s")
+    report.note("Its peak memory", megabytes, "MB")
+
+
+def time_pages(report):
+    from django.core.cache import cache
+    from django.test import Client
+    from django.urls import reverse
+
+    from leagues.services.ratings import catch_up, clubs_behind
+    from scoring.bulk import played_game
+    from tests.cast import DESK
+
+    lines = (simulate_lines(RULES, SEATS, seed) for seed in range(2000))
+    sheets = [played_game(RULES, SEATS, each, rules_name="Pitch", by=DESK) for each in lines]
+    games = 1 + 100_500 * len(sheets) // sum(sheet.game.hands_played for sheet in sheets)
+    club = build_club("Keen", sheets, players=32, nights=400, games=games, with_lines=True)
+    while club.pk in clubs_behind():
+        catch_up(club.pk)
+
+    def load(name, *args, runs, before=cache.clear):
+        def get():
+            page = Client().get(reverse(name, args=[club.slug, *args]))
+            assert b"hands of 4-point" in page.content
+
+        return 1000 * median_seconds(get, runs=runs, before=before)
+
+    milliseconds = load("player", club.players.first().pk, runs=15)
+    report.at_most(
+        "A player's page: 100,000 hands, 32 players, 400 nights", milliseconds, 100, "ms"
+    )
+    again = load("player", club.players.first().pk, runs=15, before=lambda: None)
+    report.note("The same page again, with no result in between", again, "ms")
+    report.note(
+        "That club's statistics, first visit after a result", load("club-statistics", runs=3), "ms"
+    )
+
+
+def main():
+    report = Report("Ratings and statistics, on SQLite")
+    with throwaway_site():
+        time_pages(report)
+        time_recomputes(report)
+    sys.exit(report.exit_status)
+
+
+if __name__ == "__main__":
+    main()
