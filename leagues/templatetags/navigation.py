@@ -16,7 +16,7 @@ _CLUB = {
     "club": "Play",
     "players": "Players",
     "ratings": "Ratings",
-    "club-statistics": "Statistics",
+    "club-statistics": "Stats",
     "club-rules": "Rules",
 }
 _CLUB_DESK = {
@@ -30,7 +30,7 @@ _COMPETITION = {
     "competition": "Standings",
     "schedule": "Schedule",
     "my-night": "My night",
-    "season-statistics": "Statistics",
+    "season-statistics": "Stats",
 }
 _COMPETITION_DESK = {
     "manage": "Tonight",
