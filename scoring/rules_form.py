@@ -69,9 +69,9 @@ class HouseRulesForm(forms.Form):
 
     template_name = "scoring/_rules_form.html"
 
-    target = _number("Play to", "Leave it empty for a game with no target.")
-    hands = _number("Stop after this many hands", "Leave it empty to play on.", high=MOST_LINES)
-    min_bid = _number("Lowest bid", "Leave it empty for a game with no bidding.")
+    target = _number("Play to", "Empty for no target.")
+    hands = _number("Stop after this many hands", "Empty for no limit.", high=MOST_LINES)
+    min_bid = _number("Lowest bid", "Empty for no bidding.")
     all_pass = _choice(
         "When nobody bids",
         stick_dealer="The dealer is stuck with the lowest bid",
@@ -121,11 +121,17 @@ class HouseRulesForm(forms.Form):
     moon = _tick("A moon may be bid, above the top bid")
     moon_name = _word("Your word for it", "Such as moon or smudge.")
     moon_made = _choice(
-        "If it is made", target="It scores the target", win="It wins", points="It scores points"
+        "If it is made",
+        target="It scores the target",
+        win="It wins the game",
+        points="It scores points",
     )
     moon_made_points = _number("Points scored")
     moon_failed = _choice(
-        "If it fails", target="It costs the target", lose="It loses", points="It costs points"
+        "If it fails",
+        target="It costs the target",
+        lose="It loses the game",
+        points="It costs points",
     )
     moon_failed_points = _number("Points lost")
     moon_all_tricks = _tick("It needs all six tricks too")

@@ -28,7 +28,7 @@ def why_it_wins(trumps: Trumps, trick: Sequence[str]) -> list[str]:
                 f"The {card_name(card)} is the {_OFF_CARDS[card[:-1]]}: a trump, just below the "
                 f"{card_name(above)}."
             )
-    if any(card in JOKERS for card in played):
+    if len(reasons) == 1 and any(card in JOKERS for card in played):
         reasons.append("A joker is a trump, below any jack of trumps and above the ten.")
     return reasons
 

@@ -114,7 +114,7 @@ def the_bidding(rules: Rules) -> Iterator[str]:
     if rules.dealer_may_match:
         yield "Each bid must beat the last, but the dealer may take it by matching."
     else:
-        yield "Each bid must beat the last, the dealer's too."
+        yield "Each bid must beat the last. Not even the dealer may match."
     yield all_pass_rule(rules)
     if rules.partners == "called":
         yield "The bidder calls a partner for the hand, or plays alone. The rest defend together."
@@ -142,7 +142,7 @@ def the_play(rules: Rules) -> Iterator[str]:
         yield "The bidder names trump, then leads."
     if rules.follow == "trumps_only":
         yield "When trump is led, play trump if you can. With none you are out, or throw anything."
-        yield "The highest trump takes the trick. If nobody trumps, the card led takes it."
+        yield "On any other lead, play anything. The highest trump wins, or else the card led."
     else:
         if rules.follow == "strict":
             yield "Follow suit if you can. With none of the suit led, play anything."
@@ -152,7 +152,7 @@ def the_play(rules: Rules) -> Iterator[str]:
                 "can. With none of the suit led, play anything."
             )
         yield "The highest trump takes the trick, or else the highest card of the suit led."
-    yield "Whoever takes a trick leads to the next. There are six."
+    yield "There are six tricks, and whoever takes one leads to the next."
 
 
 def the_scoring(rules: Rules) -> Iterator[str]:
@@ -204,8 +204,10 @@ def the_end(rules: Rules) -> Iterator[str]:
     stops = [] if rules.hands is None else [f"after {counted(rules.hands, 'hand')}"]
     when = listed([*stops, "when time is called"], "or")
     level = "are a draw" if rules.on_tie == "draw" else "play an extra hand until one leads"
-    opening = "The highest total wins" if rules.target is None else "Otherwise the highest wins"
-    yield f"{opening} {when}. Level totals {level}."
+    if rules.target is None:
+        yield f"The highest total wins {when}. Level totals {level}."
+    else:
+        yield f"If nobody is out {when}, the highest total wins. Level totals {level}."
 
 
 def _going_out(rules: Rules) -> str:

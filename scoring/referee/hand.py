@@ -10,7 +10,7 @@ from scoring.engine.explanations import why_awarded
 from scoring.engine.hands import sides_in_play
 from scoring.engine.referee import Ruling, Trick, find_trumps, follow_play, rule_on
 from scoring.engine.rules import TRICKS
-from scoring.engine.wording import counted, listed
+from scoring.engine.wording import counted
 from scoring.referee.forms import Table
 from scoring.referee.tapping import Cards, Key, Tapped, keypad, tap
 from scoring.wording import bid_name
@@ -80,6 +80,8 @@ def whole_hand(table: Table, start: dict[str, Any], asked: Mapping[str, str]) ->
             settlement = _settle(table, start, laid, leader)
         except Refusal as found:
             refusal = found
+    while not current and played and not any(played[-1].cards):
+        played.pop()
     tricks = [_places(trick) for trick in played]
     keys = keypad(rules, trumps, tapped.cards)
     return WholeHand(_bid(table, start, trumps), tapped, tricks, current, keys, settlement, refusal)
@@ -125,7 +127,7 @@ def _settle(table: Table, start: dict[str, Any], tricks: list[Cards], leader: st
     row = Scoreboard.start(rules, seating.sides).play(parse_line(line)).rows[0]
     taken = row.taken or ()
     names = [" & ".join(p for p in by_seat if by_seat[p] == side) for side in range(len(taken))]
-    shares = listed(f"{name} took {n}" for name, n in zip(names, taken, strict=True)) + "."
+    shares = " ".join(f"{name} took {n}." for name, n in zip(names, taken, strict=True))
     verdict = f"The hand holds {counted(sum(taken), 'point')}."
     if row.made is not None:
         bid = bid_name(rules, start["bid"])

@@ -34,12 +34,12 @@ class Key:
 def tap(
     rules: Rules, so_far: str, tapped: str, *, room: int, check: Callable[[Cards], object]
 ) -> Tapped:
-    """Apply a card, "out", "rest_out", "undo" or "clear". `check` may refuse the result."""
+    """Apply a card, "out", "rest_out", "undo" or "keep_N". `check` may refuse the result."""
     before = tuple(None if word == OUT else word for word in so_far.split(_BETWEEN) if word)[:room]
     after = {
         "": before,
-        "undo": before[:-1],
-        "clear": (),
+        "undo": _undone(before, room),
+        **{f"keep_{count}": before[:count] for count in range(room)},
         OUT: (*before, None),
         "rest_out": (*before, *[None] * (room - len(before))),
     }.get(tapped, (*before, tapped))
@@ -57,6 +57,13 @@ def tap(
         else:
             return Tapped(cards, problem)
     return Tapped((), problem)
+
+
+def _undone(cards: Cards, room: int) -> Cards:
+    """One tap can put everybody out to the end of the hand, so one undo brings them back."""
+    if len(cards) == room and cards[-1] is None:
+        return cards[: max((n for n, card in enumerate(cards, 1) if card), default=0)]
+    return cards[:-1]
 
 
 def keypad(rules: Rules, trumps: Trumps | None, cards: Cards) -> list[list[Key]]:

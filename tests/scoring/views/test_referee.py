@@ -45,7 +45,7 @@ def test_one_trick_is_ruled_by_the_chosen_game(client, rules, verdict):
     ("cards", "tap", "kept", "words"),
     [
         ("AS.KS", "undo", "AS", "next card"),
-        ("AS.KS", "clear", "", "Choose trump"),
+        ("AS.KS", "keep_0", "", "Choose trump"),
         ("AS", "AS", "AS", "played more than once"),
         ("AS", "HJ", "AS", "has no high joker"),
         ("AS", "out", "AS", "everybody plays a card"),
@@ -64,6 +64,25 @@ def test_the_winner_of_a_trick_is_asked_to_lead(client):
     response = client.get("/referee/", {**BID, "cards": TRUMPED[:23]})
 
     assert said(response) == "Trick 3: what did Player 2 lead?"
+
+
+def test_a_trick_can_be_tapped_again(client):
+    page = client.get("/referee/", {**BID, "cards": TRUMPED}).text
+    second = re.findall(r'value="(\w+)">Redo from here', page)[1]
+
+    response = client.get("/referee/", {**BID, "cards": TRUMPED, "tap": second})
+
+    assert kept_cards(response) == "AH.2H.3H.4H"
+
+
+def test_one_undo_takes_back_all_being_out(client):
+    asked = {**BID, "rules": "ten-point-trumps", "trump": "H"}
+    all_out = kept_cards(client.get("/referee/", {**asked, "cards": "AH.2H", "tap": "rest_out"}))
+
+    assert all_out.count("out") == 22
+    assert (
+        kept_cards(client.get("/referee/", {**asked, "cards": all_out, "tap": "undo"})) == "AH.2H"
+    )
 
 
 def test_a_renege_names_the_trick_the_player_and_the_card(client):

@@ -1,0 +1,78 @@
+from playwright.sync_api import expect
+
+from scoring.engine import resolve_rules
+from scoring.services import start_game
+from scoring.templatetags.rulebook import spoken
+from tests.scoring.conftest import SIDES
+
+# The off-jack takes both jokers in the third trick.
+TEN_POINT = "AS 2S 4S 5S KS 10S 3S 6S LJ JC HJ 7S 8S out JS 9S QS"
+
+
+def tap(page, cards):
+    for card in cards.split():
+        name = "Out" if card == "out" else spoken(card)
+        page.get_by_role("button", name=name, exact=True).tap()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet(phone, axe):
+    game = start_game(resolve_rules("ten-point-31"), SIDES, rules_name="Ten-point to 31")
+    phone.goto(game.get_scoring_url())
+    for answer in ("Ann", "5"):
+        phone.get_by_role("button", name=answer, exact=True).tap()
+    phone.get_by_role("link", name="Ask the referee").tap()
+    phone.get_by_label("Spades").tap()
+    phone.get_by_role("button", name="Lay out the cards").tap()
+
+    tap(phone, TEN_POINT)
+    expect(phone.get_by_role("status")).to_contain_text("Trick 5: what did Ann play?")
+    assert fits(phone)
+    assert axe(phone) == []
+    phone.get_by_role("button", name="All are out").tap()
+
+    expect(phone.get_by_role("heading", name="Ann made the bid of 5.")).to_be_in_viewport()
+    for reason in ("the J♣", "the high joker", "the low joker"):
+        expect(phone.get_by_text(f"Bea captured {reason} in trick 3.")).to_be_visible()
+    assert axe(phone) == []
+    phone.get_by_role("link", name="Put it on the sheet").tap()
+    with phone.expect_response("**/hands/"):
+        phone.get_by_role("button", name="Save").tap()
+
+    game.refresh_from_db()
+    assert game.totals == [5, 5]
+
+
+def test_one_trick_survives_quick_fingers_and_a_lost_signal(phone, axe):
+    phone.goto("/referee/")
+    phone.get_by_label("The game").select_option("ten-point")
+    expect(phone.get_by_role("button", name="low joker")).to_be_visible()
+    phone.evaluate(
+        "for (const v of ['H', 'AS', 'HJ']) document.querySelector(`button[value=${v}]`).click()"
+    )
+    expect(phone.get_by_role("status")).to_contain_text("The high joker takes it.")
+
+    phone.context.set_offline(True)
+    tap(phone, "JD")
+    expect(phone.get_by_role("alert")).to_contain_text("did not reach the referee")
+    phone.context.set_offline(False)
+    tap(phone, "JD")
+
+    expect(phone.get_by_role("status")).to_contain_text("The J♦ is the off-jack")
+    expect(phone.get_by_role("alert")).to_be_hidden()
+    assert axe(phone) == []
+    phone.reload()
+    expect(phone.get_by_text("The J♦ takes it.")).to_be_visible()
+
+
+def test_it_works_without_javascript_on_the_narrowest_phone(new_page):
+    page = new_page({"width": 320, "height": 568}, java_script_enabled=False, has_touch=True)
+    page.goto("/referee/")
+
+    tap(page, "AH 2S")
+
+    expect(page.get_by_text("The 2♠ takes it.")).to_be_visible()
+    assert fits(page)
