@@ -1,6 +1,7 @@
 """Runs the games of matches on behalf of `scoring`."""
 
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from leagues.access import may_read
@@ -58,7 +59,10 @@ class LeagueHost:
         number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
         return Occasion(
             place=" · ".join(str(part) for part in (match.round, link.table, number) if part),
-            links=(Link(competition.name, competition.get_absolute_url()),),
+            links=(
+                Link("Standings", competition.get_absolute_url()),
+                Link("My night", reverse("my-night", args=competition.address)),
+            ),
             confirmation=Confirmation.NOT_ASKED if link.detached else _confirmation(match),
             time_called=bool(match.round and match.round.time_called),
             replaced=link.detached,
@@ -81,6 +85,9 @@ class LeagueHost:
 
 
 def _link(game: Game) -> MatchGame | None:
+    """Read once for each game in hand. Locking a game reloads it, and so forgets this too."""
+    if "link" in game._state.fields_cache:
+        return getattr(game, "link", None)
     related = ("table", "match__round", "match__stage__competition__club")
     link = MatchGame.objects.select_related(*related).filter(game=game).first()
     if link:

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.access import organiser_page
 from leagues.exports.table_cards import Card, cards_pdf
@@ -78,12 +78,16 @@ def revoke_card(request: HttpRequest, competition: Competition, table: int) -> H
 
 
 @organiser_page
-@require_POST
+@read_or_post
 def revoke_code(request: HttpRequest, competition: Competition) -> HttpResponse:
+    back = reverse("table-cards", args=competition.address)
+    if request.method != "POST":
+        detail = "Every phone that typed the old code will stop scoring until it has the new one."
+        question = "Change the night’s code?"
+        return ask(request, competition, question, verb="Change", back=back, detail=detail)
     if night := _tonight(competition):
         table_cards.revoke_code(night, by=actor(request))
-        messages.success(request, "The code has changed. Phones that used the old one need this.")
-    return redirect("table-cards", *competition.address)
+    return redirect(back)
 
 
 @never_cache
@@ -95,6 +99,10 @@ def match_link(
     found = get_object_or_404(
         Match, stage__competition=competition, stage__number=stage, number=match
     )
+    if request.method == "POST" and "confirmed" not in request.POST:
+        detail = "Every phone that opened it will stop scoring until it has the new link."
+        question, back = "Revoke this match’s link?", request.path
+        return ask(request, competition, question, verb="Revoke", back=back, detail=detail)
     if request.method == "POST":
         table_cards.revoke_link(found, by=actor(request))
         messages.success(request, "The old link no longer works. Send the players this one.")

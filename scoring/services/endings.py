@@ -12,7 +12,7 @@ from scoring.services.locks import lock
 
 def next_step(game: Game, visitor: Visitor) -> str:
     """The label of the button that leads on from this game, if there is anywhere to go."""
-    if visitor.access is Access.NONE:
+    if visitor.access is Access.NONE or (visitor.access is Access.SCORE and not game.finished):
         return ""
     if game.hosted:
         return "Go to the next game" if host().has_next(game, visitor.key) else ""

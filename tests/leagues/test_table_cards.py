@@ -61,6 +61,15 @@ def test_a_card_opens_the_game_at_its_table_and_its_key_goes_no_further(card, ro
     assert Phone().open(card).game == phone.game
 
 
+def test_a_poll_that_finds_nothing_new_reads_no_lines(card, django_assert_max_num_queries):
+    phone = Phone().open(card)
+    url = f"/g/{phone.game.pk}/pad/state/"
+    seen = {"If-None-Match": phone.get(url)["ETag"]}
+
+    with django_assert_max_num_queries(5):
+        assert phone.get(url, headers=seen).status_code == 304
+
+
 def test_a_photograph_of_a_card_is_no_use_once_the_round_is_closed(card, rounds):
     at_home = Phone()
     at_home.game, at_home.last = Phone().open(card).game, None
@@ -187,14 +196,14 @@ def test_a_match_link_works_before_its_round_and_until_it_is_revoked(rounds, des
     phone = Phone().open(f"/m/{match.key}/")
     assert phone.send() == 201
 
-    desk.post(page)
+    desk.post(page, {"confirmed": "yes"})
 
     assert phone.send() == 403
 
 
 def test_each_table_of_a_match_has_its_own_games(club):
     teams = ["Aces: Ann & Bea & Cal & Dov", "Kings: Eve & Fay & Gus & Hal"]
-    league = start(club, "points-league", teams, entry_kind="team")
+    league = start(club, names=teams, entry_kind="team")
     league.stages.update(tables_per_match=2, games=2)
     open_round(scheduled(league).stages.get().rounds.first(), by=DESK)
     first, second = (Phone().open(f"/t/{table.key}/") for table in league.tables.all())
