@@ -112,6 +112,8 @@ def question(ledger: Ledger) -> Question | None:
             Version(f"On the sheet, from {author}", [wording.describe(rival, sheet)]),
             _held_version(clash.run[:1], sheet),
         ]
+        if waiting := len(clash.run) - 1:
+            title += f", and {counted(waiting, 'later line')} waiting"
         labels = ["Keep the sheet’s", f"Use {first.by}’s", "They are two different hands"]
     else:
         title = f"{counted(len(clash.run), 'line')} from {first.by} could not be added"

@@ -5,15 +5,14 @@ from typing import Any
 
 from django import forms
 
-from scoring.engine import PRESETS, Preset, Rules, resolve_rules
-from scoring.engine.rules import MOST_LINES
+from scoring.engine import PRESETS, Preset
 from scoring.models import Game
 
 _BETWEEN_PARTNERS = re.compile(r"\s*(?:[&+/,]|\band\b)\s*")
 
 
 class QuickGameForm(forms.Form):
-    """Only the game has to be chosen."""
+    """Only the game has to be chosen. With no names, it is Us against Them."""
 
     preset = forms.ChoiceField(label="Game", choices={key: p.title for key, p in PRESETS.items()})
     players = forms.CharField(
@@ -23,32 +22,10 @@ class QuickGameForm(forms.Form):
         max_length=2000,
         required=False,
     )
-    target = forms.IntegerField(
-        label="Play to",
-        help_text="Leave it empty for the game's usual target.",
-        min_value=1,
-        max_value=10_000,
-        required=False,
-    )
-    hands = forms.IntegerField(
-        label="Or stop after this many hands", min_value=1, max_value=MOST_LINES, required=False
-    )
 
     @property
     def game(self) -> Preset:
         return PRESETS[self.cleaned_data["preset"]]
-
-    def rules(self) -> Rules:
-        """A number of hands with no target given ends the game by itself."""
-        usual, target, hands = self.game.rules, *map(self.cleaned_data.get, ("target", "hands"))
-        options: dict[str, Any] = {"target": target or usual.target, "hands": hands}
-        if hands and not target:
-            options["target"] = None
-            if moon := usual.moon:
-                stakes = {"made": moon.made, "failed": moon.failed}
-                fixed = {name: usual.target for name, stake in stakes.items() if stake == "target"}
-                options["moon"] = moon.model_copy(update=fixed)
-        return resolve_rules(usual, options)
 
     def sides(self) -> list[list[str]]:
         lines = [line.strip() for line in self.cleaned_data["players"].splitlines()]

@@ -12,6 +12,7 @@ game = [
     path("confirm/", pad.confirm, name="game-confirm"),
     path("next/", pad.next_game, name="game-next"),
     path("share/", home.share, name="game-share"),
+    path("revoke/", home.revoke, name="game-revoke"),
 ]
 
 urlpatterns = [

@@ -1,5 +1,7 @@
 """A game's lines and its ending, in the players' words."""
 
+from collections.abc import Sequence
+
 from scoring.engine import Adjustment, Line, Passed, Played, Reason, Rules
 from scoring.engine.wording import counted, figure, listed
 from scoring.lines import Correction, Final, SentLine, Undo
@@ -12,8 +14,8 @@ def signed(number: int) -> str:
     return f"+{number}" if number > 0 else figure(number)
 
 
-def score_text(totals: tuple[int, ...]) -> str:
-    return " to ".join(map(figure, totals))
+def score_text(totals: Sequence[int]) -> str:
+    return (" to " if len(totals) == 2 else ", ").join(map(figure, totals))
 
 
 def side_names(sheet: Sheet) -> list[str]:

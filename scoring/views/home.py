@@ -6,6 +6,7 @@ import segno
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -16,8 +17,10 @@ from scoring.engine import PRESETS, Refusal
 from scoring.host import Access
 from scoring.models import Game
 from scoring.quick import NamesForm, QuickGameForm, tally
+from scoring.rules_form import HouseRulesForm
 from scoring.services.access import Visitor, revoke_link
 from scoring.views.access import actor_of, enter, readable_game
+from scoring.wording import score_text
 
 GAMES_LISTED = 8
 
@@ -31,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
     preset = next((k for k, p in PRESETS.items() if latest and p.title == latest.rules_name), None)
     context = {
         "form": QuickGameForm(initial={"preset": preset}),
-        "games": games,
+        "games": [(game, score_text(game.totals)) for game in games],
         "tally": tally(latest) if latest else [],
     }
     return render(request, "scoring/home.html", context)
@@ -40,15 +43,22 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @ANONYMOUS_WRITES.on_writes
 def new_game(request: HttpRequest) -> HttpResponse:
-    form = QuickGameForm(request.POST or None, initial={"preset": request.GET.get("preset")})
-    if form.is_valid():
+    """The home page posts just a preset. This page adds names and house rules to it."""
+    chosen = request.POST.get("preset") or request.GET.get("preset", "")
+    preset = PRESETS.get(chosen) or next(iter(PRESETS.values()))
+    if "more" in request.POST:
+        return redirect(f"{request.path}?preset={preset.key}")
+    form = QuickGameForm(request.POST or None, initial={"preset": preset.key})
+    house = HouseRulesForm(request.POST if "house" in request.POST else None, rules=preset.rules)
+    if form.is_valid() and (house.is_valid() or not house.is_bound):
         try:
-            game = services.start_game(form.rules(), form.sides(), rules_name=form.game.title)
+            game = services.start_game(house.rules, form.sides(), rules_name=preset.title)
         except Refusal as refusal:
-            form.add_error(None, refusal.message)
+            form.add_error("players", refusal.message)
         else:
             return enter(request, game, game.key)
-    return render(request, "scoring/new_game.html", {"form": form})
+    context = {"form": form, "house": house, "preset": preset}
+    return render(request, "scoring/new_game.html", context)
 
 
 @never_cache
@@ -56,14 +66,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 @ANONYMOUS_WRITES.on_writes
 def share(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """A quick game's names, and the link that lets a second phone in."""
-    game, actor = readable_game(request, game_id), actor_of(request)
-    if game.hosted:
-        raise Http404
-    Visitor(game, actor).require(Access.MANAGE)
-    if "revoke" in request.POST:
-        revoke_link(game, by=actor)
-        messages.success(request, "The old link no longer works, and only this phone can score.")
-        return redirect("game-share", game.pk)
+    game = _own_quick_game(request, game_id)
     form = NamesForm(game, request.POST or None)
     if form.is_valid():
         try:
@@ -81,3 +84,29 @@ def share(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "watch_link": public_link(request, game.get_absolute_url()),
     }
     return render(request, "scoring/share.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@ANONYMOUS_WRITES.on_writes
+def revoke(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    game = _own_quick_game(request, game_id)
+    back = reverse("game-share", args=[game.pk])
+    if request.method == "POST":
+        revoke_link(game, by=actor_of(request))
+        messages.success(request, "The old link no longer works, and only this phone can score.")
+        return redirect(back)
+    context = {
+        "question": "Stop other phones from scoring?",
+        "detail": "The scoring link will change. They can still watch.",
+        "verb": "Stop them",
+        "back": back,
+    }
+    return render(request, "confirm.html", context)
+
+
+def _own_quick_game(request: HttpRequest, game_id: UUID) -> Game:
+    game = readable_game(request, game_id)
+    if game.hosted:
+        raise Http404
+    Visitor(game, actor_of(request)).require(Access.MANAGE)
+    return game

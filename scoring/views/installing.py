@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -17,10 +18,16 @@ _FELT, _PAPER = "#14503a", "#f5efe1"
 
 
 @cache
-def pad_modules() -> list[str]:
+def _pad_modules() -> list[str]:
     """Every script of the pad, so that a page can fetch them all in one round trip."""
     names = sorted(path.name for path in (_STATIC / "scoring" / "pad").glob("*.js"))
     return [static("scoring/heartbeat.js"), *(static(f"scoring/pad/{name}") for name in names)]
+
+
+def shell(game_id: UUID | None = None) -> HttpResponse:
+    """The pad's page. It is rendered without the request, so it can hold nothing personal."""
+    context = {"game_id": game_id, "modules": _pad_modules(), "release": settings.RELEASE}
+    return HttpResponse(render_to_string("scoring/pad.html", context))
 
 
 @require_safe
@@ -45,19 +52,25 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 def offline_shell(request: HttpRequest) -> HttpResponse:
     """The pad with no game. It opens the one in its address, or lists those on the phone."""
-    context = {"modules": pad_modules(), "release": settings.RELEASE}
-    return HttpResponse(render_to_string("scoring/pad.html", context))
+    return shell()
 
 
 @never_cache
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     """It is served from the root because a worker controls only the addresses below its own."""
-    others = ["site.css", "icon.svg", "scoring/sheet.css", "scoring/pad.css", "scoring/fallback.js"]
+    others = [
+        "site.css",
+        "icon.svg",
+        "scoring/sheet.css",
+        "scoring/pad.css",
+        "scoring/entry.css",
+        "scoring/fallback.js",
+    ]
     plan = {
         "release": settings.RELEASE,
         "shell": reverse("pad-offline"),
-        "files": [*pad_modules(), *map(static, others)],
+        "files": [*_pad_modules(), *map(static, others)],
     }
     worker = json.dumps(static("scoring/worker.js"))
     script = f"self.plan = {json.dumps(plan)};\nimportScripts({worker});\n"

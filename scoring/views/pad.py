@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
@@ -21,7 +20,7 @@ from scoring.quick import wins_before
 from scoring.services.access import Visitor, is_key_of
 from scoring.services.endings import answer_result, move_on, next_step
 from scoring.views.access import actor_of, enter, occasion_of, readable_game
-from scoring.views.installing import pad_modules
+from scoring.views.installing import shell
 
 SHELL_SECONDS = 30 * 24 * 60 * 60
 
@@ -36,8 +35,7 @@ def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
         return enter(request, game, game.key)
     # The shell says nothing of the game or the visitor and reads no cookie. That lets the
     # browser's cache reopen it with no signal, even on plain http where no service worker runs.
-    context = {"game_id": game_id, "modules": pad_modules(), "release": settings.RELEASE}
-    response = HttpResponse(render_to_string("scoring/pad.html", context))
+    response = shell(game_id)
     patch_cache_control(response, private=True, max_age=SHELL_SECONDS)
     return response
 

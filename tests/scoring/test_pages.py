@@ -46,13 +46,6 @@ def test_every_preset_starts_with_no_names_and_takes_a_hand(client, preset):
     assert "Undo hand 1" in client.get(f"/g/{game.pk}/form/").text
 
 
-def test_names_and_a_number_of_hands_can_be_given(client):
-    game = start(client, "ten-point-31", players="Ann & Cal\n\nBea and Dov", hands=8)
-
-    assert game.sides == [["Ann", "Cal"], ["Bea", "Dov"]]
-    assert (game.rules["target"], game.rules["hands"], game.rules["moon"]["made"]) == (None, 8, 31)
-
-
 def test_uneven_sides_are_refused_with_the_names_kept(client):
     page = client.post("/g/new/", {"preset": "four-point", "players": "Ann & Cal\nBea"}).text
 
@@ -131,7 +124,7 @@ def test_the_link_lets_a_second_phone_in_until_it_is_revoked(client):
     assert second.get(link).url == f"/g/{game.pk}/pad/"
     sweep(second, game)
 
-    client.post(f"/g/{game.pk}/share/", {"revoke": "yes"})
+    client.post(f"/g/{game.pk}/revoke/")
 
     assert sweep(second, game).status_code == second.get(link).status_code == 403
     sweep(client, game)

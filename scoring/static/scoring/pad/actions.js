@@ -65,6 +65,7 @@ const entering = {
     const time = pad.timeIsUp && !target && !board.outcome ? [{ time: true }] : [];
     await pad.write([sent, ...time], after);
     pad.draft = null;
+    scrollTo(0, 0);
     if (!target) Object.assign(pad, { dealer: undefined, timeHeard: false });
   },
 };
@@ -76,6 +77,11 @@ const writing = {
     pad.draft = null;
     if (line.time) pad.timeHeard = false;
     if (line.passed) pad.dealer = undefined;
+  },
+  async redo(pad) {
+    const { redo, earlier } = pad.news;
+    await pad.write([redo]);
+    pad.news = earlier ?? null;
   },
   async undo(pad) {
     const { final, lines } = pad.sheet;

@@ -5,7 +5,7 @@
 
 import { isHand } from "./arithmetic.js";
 import { isByCount, stepOf } from "./draft.js";
-import { button, html } from "./html.js";
+import { button, html, inParts } from "./html.js";
 import { handNumber } from "./sheet.js";
 import { csrfToken, unsent } from "./sync.js";
 import * as words from "./wording.js";
@@ -33,7 +33,7 @@ export function totals({ sheet: { table, totals: scores, outcome } }) {
   };
   const sides = words.sideNames(table).map(
     (name, side) => html`<li class="${outcome?.winners.includes(side) ? "won" : ""}">
-      <span class="name">${name}</span>
+      <span class="name">${inParts(name, " & ")}</span>
       <b class="total">${words.figure(scores[side])}</b> <small>${note(scores[side], side)}</small></li>`,
   );
   return html`<ul class="totals">${sides}</ul>`;
@@ -68,7 +68,7 @@ export function notices(pad) {
     game.refused &&
       notice("error", `${stuck} ${game.refused}`, button("Give up on them", "open", "discard")),
     standing(pad),
-    pad.mayScore && snapshot.clash && clash(snapshot.clash),
+    pad.mayScore && snapshot.clash && clash(snapshot.clash, snapshot.me),
     pad.isOvertaken &&
       notice(
         "warning",
@@ -117,12 +117,17 @@ function standing(pad) {
   return next_step && next && notice("warning", "There is a newer game.", next);
 }
 
-/** @param {Record<string, any>} question as the server put it */
-function clash({ title, versions, options }) {
+/**
+ * @param {Record<string, any>} question as the server put it
+ * @param {string} me what the server calls this phone
+ */
+function clash({ title, versions, options }, me) {
+  const mine = (text) =>
+    text.replace(/Phone \d+/, (phone) => (phone === me ? "this phone" : phone));
   const version = ({ title: whose, lines }) =>
-    html`<h3>${whose}</h3><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
-  return html`<section class="notice warning clash"><h2>${title}</h2>${versions.map(version)}
-    <div class="stack">${options.map(({ label, choice }) => button(label, "settle", choice))}</div>
+    html`<h3>${mine(whose)}</h3><ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+  return html`<section class="notice warning clash"><h2>${mine(title)}</h2>${versions.map(version)}
+    <div class="stack">${options.map(({ label, choice }) => button(mine(label), "settle", choice))}</div>
   </section>`;
 }
 
@@ -161,7 +166,7 @@ function afterwards(pad, losers) {
   }
   const said = { confirmed: "Confirmed.", disputed: "Disputed. Please see the organiser." };
   return html`${said[confirmation] && html`<p><b>${said[confirmation]}</b></p>`}
-    ${onward(pad) || (pad.snapshot.hosted && html`<p class="muted">This table’s next game will be offered here.</p>`)}
+    ${onward(pad) || (pad.snapshot.hosted && html`<p class="muted">The next game is offered here, when there is one.</p>`)}
     ${links.map(({ label, url }) => html`<a class="button quiet" href="${url}">${label}</a>`)}`;
 }
 

@@ -36,11 +36,12 @@ function menu({ id, snapshot, sheet, mayScore, signal }) {
   const elsewhere = [
     mayScore && link("Type the final score", `/g/${id}/form/?kind=final&pad`),
     mayScore && !snapshot.hosted && link("Names and other phones", `/g/${id}/share/`),
+    link("Ask the referee", `/referee/game/${id}/`),
     link("Live page and history", `/g/${id}/`),
     snapshot.occasion.links.map(({ label, url }) => link(label, url)),
     link("Home", "/"),
   ];
-  const noSignal = html`<p>The live page, history and typed scores need a signal.</p>`;
+  const noSignal = html`<p>The referee, the history and typed scores need a signal.</p>`;
   return ["More", stack(here, signal === "offline" ? noSignal : elsewhere)];
 }
 

@@ -52,7 +52,7 @@ export function carried(draft, sheet) {
   const { after, seen } = begin(sheet);
   if (sheet.final) return null;
   if (draft.target) return seen.includes(draft.target) ? { ...draft, after, seen } : null;
-  if (draft.seen.some((id, index) => id !== seen[index])) return null;
+  if (seen.length < draft.seen.length) return null;
   const arrived = sheet.lines.slice(draft.seen.length);
   if (arrived.some(({ line }) => isHand(line))) return arrived.length === 1 ? draft : null;
   return sheet.outcome ? null : { ...draft, after, seen };

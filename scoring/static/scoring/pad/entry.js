@@ -5,7 +5,7 @@
 
 import { mayBidMoon, topBid } from "./arithmetic.js";
 import { asksAllTricks, awardsOf, countsOf, isByCount, stepOf } from "./draft.js";
-import { button, html } from "./html.js";
+import { button, html, inParts } from "./html.js";
 import { score } from "./sheet.js";
 import * as words from "./wording.js";
 
@@ -86,7 +86,7 @@ function calling(pad) {
 /** @param {Pad} pad */
 function theBid({ sheet, hand }) {
   const said = words.heading(sheet.table, hand);
-  return button(html`‹ <span>${said}</span>`, "rebid", null, {
+  return button(html`<u>${said}</u>`, "rebid", null, {
     kind: "said",
     name: `${said}: change`,
   });
@@ -130,7 +130,7 @@ function points({ sheet: { table }, hand }) {
   const anyOptional = table.rules.points.some((point) => point.optional);
   return table.rules.points.map(({ key, label, value, optional }) => {
     const give = (name, camp, kind) =>
-      button(html`<span>${name}</span>`, "point", [key, camp], {
+      button(inParts(name, " & "), "point", [key, camp], {
         pressed: awards[key] === camp,
         kind,
       });
@@ -187,11 +187,13 @@ function save(pad) {
   const lost = now.rows.length > board.rows.length ? lines.length - board.rows.length : 0;
   const ending = board.outcome ? `. ${words.whoWon(table, board.outcome.winners)}` : "";
   const sooner = lost
-    ? ` at hand ${board.hands}, so ${words.counted(lost, "later line")} will not count`
+    ? `at hand ${board.hands}, so ${words.counted(lost, "later line")} will not count`
     : "";
   const result = (row && words.resultOf(table, row)) || "No change";
   const kind = row?.made === false ? "save is-set" : "save";
-  return button(html`<b>Save</b> ${result}${ending}${sooner}`, "save", false, { kind });
+  return button(html`<b>Save</b> ${inParts(result + ending, ". ")}${sooner}`, "save", false, {
+    kind,
+  });
 }
 
 /** @param {Pad} pad */
@@ -199,5 +201,5 @@ function news({ news: latest, sheet: { table, board, lines } }) {
   const row = board.rows[lines.length - 1];
   const text =
     latest?.text ?? (row && `${words.heading(table, row.line)}. ${words.resultOf(table, row)}`);
-  return html`<p role="status">${text ?? ""}</p>${latest?.redo && button(latest.verb, "write", latest.redo)}`;
+  return html`<p role="status">${text ?? ""}</p>${latest?.redo && button(latest.verb, "redo")}`;
 }

@@ -34,6 +34,15 @@ export function button(label, action, value = null, options = {}) {
     ${disabled && html`disabled`}>${label}</button>`;
 }
 
+/**
+ * Text that breaks or shortens only in the parts between `joint`s, such as each name of a pair.
+ * @type {(text: string, joint: string) => Markup[]}
+ */
+export const inParts = (text, joint) =>
+  text
+    .split(joint)
+    .map((part, n, all) => html`<span>${part}${n + 1 < all.length && joint.trimEnd()}</span> `);
+
 const painted = new Map();
 
 /**

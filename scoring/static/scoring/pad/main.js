@@ -10,7 +10,7 @@ import { filledFrom } from "./draft.js";
 import { entry, foot } from "./entry.js";
 import { paint } from "./html.js";
 import { Pad } from "./pad.js";
-import { readAll } from "./store.js";
+import { forgetOld, readAll } from "./store.js";
 import { sendAll, synchronise } from "./sync.js";
 
 const NOT_STORED =
@@ -21,6 +21,8 @@ const NOTHING_TO_SHOW = {
   offline: "There is no signal, and a game needs one the first time it is opened.",
   gone: "This game is not open to this phone. Scan the table’s card or open the game’s link.",
 };
+
+const WRITES = ["save", "write", "penalise", "undo", "redo"];
 
 const modal = document.getElementById("dialog");
 
@@ -106,7 +108,7 @@ async function open(id) {
     if (!tapped) return;
     await inTurn(async () => {
       // A second tap on Save or Undo waits for the first, which has by then redrawn its button.
-      if (!tapped.isConnected && ["save", "write", "penalise"].includes(tapped.dataset.do)) return;
+      if (!tapped.isConnected && WRITES.includes(tapped.dataset.do)) return;
       pad.problem = "";
       try {
         await ACTIONS[tapped.dataset.do](pad, JSON.parse(tapped.dataset.value));
@@ -121,6 +123,7 @@ async function open(id) {
   modal.addEventListener("cancel", () => inTurn(() => ACTIONS.close(pad)));
   addEventListener("hashchange", reload);
   keepAwake();
+  forgetOld(id);
   beat();
 }
 

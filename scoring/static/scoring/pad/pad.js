@@ -3,6 +3,8 @@
  *
  * @typedef {import("./arithmetic.js").Board} Board
  * @typedef {import("./arithmetic.js").Line} Line
+ * @typedef {{text: string, redo?: Line, verb?: string, earlier?: News | null}} News what was last
+ *   done, and the line that reverses it
  */
 
 import { isHand, Refusal } from "./arithmetic.js";
@@ -21,7 +23,7 @@ export class Pad {
     this.sheet = null;
     /** @type {"connecting" | "online" | "offline" | "gone"} */
     this.signal = "connecting";
-    /** @type {{text: string, redo?: Line, verb?: string} | null} what was last done, and its reverse */
+    /** @type {News | null} */
     this.news = null;
     /** @type {{id: string, at: number} | null} the newest hand, if another phone entered it */
     this.arrival = null;
@@ -149,7 +151,7 @@ export class Pad {
 
   /**
    * @param {Line} line one that is about to be written
-   * @returns {Pad["news"]}
+   * @returns {News | null}
    */
   newsOf({ undo, correct }) {
     const id = undo ?? correct;
@@ -165,6 +167,8 @@ export class Pad {
       text: `${name} is off the sheet.`,
       redo: wasLast ? line : undefined,
       verb: "Put it back",
+      // So that a double tap on Undo, which takes off two hands, loses neither.
+      earlier: this.news?.redo && !this.news.redo.correct ? this.news : null,
     };
   }
 }

@@ -13,6 +13,8 @@
  * @property {number} [heardAt] when the snapshot came
  */
 
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
 let connection;
 
 /** @returns {Promise<IDBDatabase>} */
@@ -42,7 +44,7 @@ async function transact(mode, work) {
   const answer = work(transaction.objectStore("games"));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(answer.result);
-    transaction.onabort = () => reject(transaction.error);
+    transaction.onabort = () => reject(transaction.error ?? new DOMException("", "AbortError"));
   });
 }
 
@@ -71,6 +73,22 @@ export function update(id, change) {
       games.put(answer.result);
     };
     return answer;
+  });
+}
+
+/**
+ * Drops the copies of old games that have nothing left to send. The server still has them.
+ * @param {string} except
+ */
+export function forgetOld(except) {
+  return transact("readwrite", (games) => {
+    const request = games.getAll();
+    request.onsuccess = () => {
+      for (const { id, heardAt, outbox } of request.result) {
+        if (id !== except && !outbox.length && Date.now() - heardAt > KEPT_MS) games.delete(id);
+      }
+    };
+    return request;
   });
 }
 
