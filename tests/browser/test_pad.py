@@ -1,0 +1,263 @@
+"""The pad at the table: few taps, one screen, every kind of line."""
+
+import json
+import re
+from statistics import mean
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from scoring.engine import PRESETS, Played
+from scoring.engine.simulation import simulate_game
+from scoring.models import Game
+from tests.browser.pad import SIDES, SMALL, Pad, quick_game
+
+NAMES = ["Ann & Cal", "Bea & Dov"]
+LONG_SIDES = [["Margaret Hale", "Christopher Wren"], ["Bartholomew Roberts", "Wilhelmina Murray"]]
+MEASURE = """() => {
+  const buttons = [...document.querySelectorAll(".table-top button")];
+  return {
+    height: document.querySelector(".table-top").getBoundingClientRect().height,
+    width: document.documentElement.scrollWidth,
+    smallest: Math.min(...buttons.flatMap((button) => [button.offsetWidth, button.offsetHeight])),
+  };
+}"""
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page(SMALL, has_touch=True)
+
+
+def test_a_quick_game_from_the_home_page_to_a_rematch(page):
+    page.goto("/")
+    page.get_by_role("button", name="Start a game").click()
+    pad = Pad(page)
+    pad.tap("Us", 3)
+    pad.tap("Them", group="Low")
+    pad.tap("None", group="Jack")
+    expect(page.locator(".save")).to_have_text("Save Us set: −3. Them +1")
+    pad.save()
+    expect(page.locator(".set")).to_have_text("−3, set")
+    for _ in range(3):
+        pad.hand("Them", 2)
+    pad.shows("Game to Them")
+
+    pad.tap("Rematch")
+    for _ in range(3):
+        pad.hand("Us", 2)
+
+    pad.shows("Games won: Us 1, Them 1")
+
+
+def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(page):
+    page.goto("/")
+    page.get_by_label("Game").select_option("auction")
+    page.get_by_role("button", name="Add names or house rules first").click()
+    page.get_by_label("Who is playing").fill("Ann & Cal\n\nBea and Dov")
+    page.get_by_text("Change the house rules").click()
+    page.get_by_label("Play to").fill("21")
+    page.get_by_role("button", name="Start the game").click()
+    pad = Pad(page)
+    pad.shows("needs 21")
+    pad.tap("Auction Pitch House rules")
+    pad.shows("The game is to 21")
+    pad.tap("Close", "Dov", 2)
+
+    page.get_by_role("link", name="Ask the referee").click()
+    expect(page).to_have_url(re.compile("/referee/.*bidder=Dov&bid=2"))
+    ruling = {"bidder": "Dov", "bid": 2, "points": {"high": 1, "low": 0, "jack": None, "game": 1}}
+    page.goto(f"/g/{Game.objects.get().pk}/pad/#line={quote(json.dumps(ruling))}")
+    pad.save()
+
+    pad.has_totals(1, 2)
+
+
+@pytest.mark.parametrize("games", [1, pytest.param(12, marks=pytest.mark.drill)])
+@pytest.mark.parametrize(("preset", "most"), [("four-point", 5), ("ten-point", 4)])
+def test_a_hand_takes_few_taps_and_no_typing(page, preset, most, games):
+    rules, taps = PRESETS[preset].rules, []
+    for seed in range(games):
+        board = simulate_game(rules, SIDES, seed)
+        pad = Pad(page, quick_game(preset).get_scoring_url())
+        for row in board.rows:
+            assert isinstance(row.line, Played)
+            pad.taps, side = 0, row.bidders[0]
+            pad.tap(row.line.bidder, row.line.bid)
+            if preset == "ten-point":
+                pad.tap(row.taken[side], group=f"{NAMES[side]} took")
+            for point in rules.points if preset == "four-point" else ():
+                if (to := row.points.get(point.key)) != side:
+                    nobody = "Tied" if point.key == "game" else "None"
+                    pad.tap(nobody if to is None else NAMES[to], group=point.label)
+            pad.save()
+            taps.append(pad.taps)
+        pad.has_totals(*board.totals)
+
+    print(f"{preset}: {mean(taps):.2f} taps a hand over {len(taps)} hands")
+    assert mean(taps) <= most
+
+
+@pytest.mark.parametrize(
+    "preset",
+    [
+        pytest.param(key, marks=() if key in {"four-point", "contway"} else pytest.mark.drill)
+        for key, preset in PRESETS.items()
+        if preset.sides == 2
+    ],
+)
+def test_one_small_screen_holds_totals_and_entry(page, preset):
+    pad = Pad(page, quick_game(preset, LONG_SIDES).get_scoring_url())
+    steps = [page.evaluate(MEASURE)]
+    if lowest := PRESETS[preset].rules.min_bid:
+        pad.tap("Christopher", lowest)
+        expect(page.locator(".save")).to_be_visible()
+        if page.locator(".numbers").count():
+            page.locator(".numbers button").first.click()
+            expect(page.locator(".numbers [aria-pressed=true]")).to_have_count(1)
+        steps.append(page.evaluate(MEASURE))
+
+    for step in steps:
+        assert (step["height"] <= 640, step["width"], step["smallest"] >= 48) == (True, 360, True)
+
+
+def test_it_works_at_twice_the_text_size(page):
+    pad = Pad(page, quick_game(sides=LONG_SIDES).get_scoring_url())
+    page.evaluate("document.documentElement.style.fontSize = '212.5%'")
+    widths = [page.evaluate(MEASURE)["width"]]
+    pad.tap("Margaret", 2)
+    widths.append(page.evaluate(MEASURE)["width"])
+    pad.save()
+
+    pad.has_totals(4, 0)
+    assert [*widths, page.evaluate(MEASURE)["width"]] == [360] * 3
+
+
+def test_undo_and_a_correction_that_ends_the_game_sooner(page):
+    game = quick_game()
+    pad = Pad(page, game.get_scoring_url())
+    pad.hand("Ann", 4, Low="Bea & Dov")
+    for bidder in ("Cal", "Ann", "Bea"):
+        pad.hand(bidder, 2)
+    for name, totals in [
+        ("Undo", (4, 1)),
+        ("Undo", (0, 1)),
+        ("Put it back", (4, 1)),
+        ("Put it back", (4, 5)),
+    ]:
+        pad.tap(name)
+        pad.has_totals(*totals)
+
+    pad.tap("1 Ann bid 4")
+    pad.tap("Ann & Cal", group="Low")
+    pad.shows("at hand 3, so 1 later line will not count")
+    pad.save()
+
+    pad.shows("Kept, but no longer counted: hand 4")
+    pad.shows("All sent")
+    game.refresh_from_db()
+    assert (game.totals, game.winners) == ([12, 0], [0])
+
+
+def test_dealer_seats_pass_penalty_game_counter_and_time(page):
+    game = quick_game("auction")
+    pad = Pad(page, game.get_scoring_url())
+    pad.tap("Dealer Ann", "We sit in another order")
+    for name in ("Cal", "Bea", "Ann"):
+        page.get_by_role("dialog").get_by_role("button", name=name).click()
+    pad.tap("All passed")
+    expect(pad.button("Dealer Bea")).to_be_visible()
+    pad.tap("More", "Penalty", *["Bea & Dov: one less"] * 2, "Renege", "Save the penalty")
+    pad.has_totals(0, -2)
+
+    pad.tap("More", "Time is called", "Finish the hand in progress first", "Ann", 2, "Hearts")
+    pad.tap("Count Game")
+    pad.tap("A", "K", group="Ann & Cal")
+    pad.tap(10, group="Bea & Dov")
+    pad.tap("Game to Bea & Dov")
+    pad.save()
+
+    pad.shows("Time was called")
+    pad.shows("All sent")
+    game.refresh_from_db()
+    assert (game.totals, game.reason, game.seating) == ([3, -1], "time", [2, 1, 0, 3])
+
+
+def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
+    players = [[name] for name in ["Ann", "Bea", "Cal", "Dov", "Eve", "Fay", "Gus", "Hal", "Ida"]]
+    pad = Pad(page, quick_game("call-partner", players[:5]).get_scoring_url())
+    pad.tap("Bea", 6, "Eve", 7)
+    pad.save()
+    pad.has_totals(3, 7, 3, 3, 7)
+
+    pad = Pad(page, quick_game("ten-point-31").get_scoring_url())
+    pad.tap("Dov", "Double moon", 9)
+    pad.save()
+    pad.has_totals(1, -62)
+
+    pad = Pad(page, quick_game(sides=players).get_scoring_url())
+    pad.hand("Ida", 2, Low="Bea", Game="Fay")
+    pad.has_totals(0, 1, 0, 0, 0, 1, 0, 0, 2)
+
+
+def test_counts_that_cannot_say_who_went_out_first_ask_for_the_points(page):
+    pad = Pad(page, quick_game(target=2, going_out="count_in_order").get_scoring_url())
+    pad.tap("Ann", 2, "Just a count")
+    pad.tap(2, group="Ann & Cal took")
+    pad.tap(2, group="Bea & Dov took")
+
+    page.get_by_role("button", name="Say who got each point").click()
+    for point in ("High", "Low"):
+        pad.tap("Bea & Dov", group=point)
+    pad.save()
+
+    pad.shows("Game to Bea & Dov")
+
+
+@pytest.mark.parametrize("lack", ["script", "dialog"])
+def test_a_browser_that_cannot_run_the_pad_gets_the_plain_form(new_page, lack):
+    page = new_page(SMALL, java_script_enabled=lack != "script")
+    page.add_init_script("delete HTMLDialogElement.prototype.showModal")
+    page.goto(quick_game().get_scoring_url())
+
+    answers = {"Who bid": "Ann", "The bid": "2", "High": NAMES[0], "Low": NAMES[0]}
+    for question, answer in answers.items():
+        page.get_by_role("group", name=question).get_by_label(answer).check()
+    page.get_by_role("button", name="Save the hand").click()
+
+    expect(page.locator(".total")).to_have_text(["2", "0"])
+
+
+def test_a_first_visit_is_light(page):
+    requests = []
+    page.on("requestfinished", lambda request: requests.append(request))
+
+    Pad(page, quick_game().get_scoring_url())
+
+    sizes = [request.sizes() for request in requests]
+    total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
+    print(f"first visit: {total} bytes in {len(sizes)} requests")
+    assert 10_000 < total <= 60_000
+
+
+def test_axe_finds_nothing(page, axe):
+    game = quick_game()
+    pad = Pad(page, game.get_scoring_url())
+    found = axe(page)
+    pad.tap("Ann", 4, "Hearts")
+    pad.tap("Bea & Dov", group="Low")
+    found += axe(page)
+    pad.tap("Count Game")
+    found += axe(page)
+    pad.tap("Close")
+    pad.save()
+    for _ in range(3):
+        pad.hand("Bea", 2)
+    pad.shows("All sent")
+    found += axe(page)
+    for path in ("/", game.get_absolute_url(), f"/g/{game.pk}/form/?kind=final"):
+        page.goto(path)
+        found += axe(page)
+
+    assert found == []

@@ -1,0 +1,201 @@
+"""No signal, lost answers and two phones. The origin is not secure, except where one says so."""
+
+from playwright.sync_api import expect
+
+from leagues.services.rounds import close_round, open_round
+from scoring.models import Game
+from tests.browser.pad import SMALL, Pad, quick_game
+from tests.cast import DESK
+
+
+def stored(game):
+    game.refresh_from_db()
+    return game.totals, game.hands_played, game.held
+
+
+def test_a_whole_game_scored_offline_arrives_after_the_tab_was_closed(phone):
+    game = quick_game()
+    pad = Pad(phone, game.get_scoring_url())
+    assert not phone.evaluate("isSecureContext")
+    pad.go_offline()
+    pad.hand("Bea", 4, Game="Ann & Cal")
+    pad.hand("Ann", 2)
+    address, device = phone.url, phone.context
+    phone.close()
+
+    pad.page = device.new_page()
+    pad.page.goto(address)
+    pad.has_totals(5, -4)
+    pad.hand("Ann", 2)
+    pad.hand("Cal", 3)
+    pad.shows("Game to Ann & Cal")
+    pad.shows("4 unsent")
+    pad.page.close()
+    assert stored(game) == ([0, 0], 0, 0)
+
+    device.set_offline(False)
+    Pad(device.new_page(), address)
+
+    assert stored(game) == ([13, -4], 4, 0)
+
+
+def test_an_answer_lost_after_the_server_committed_doubles_nothing(phone):
+    game = quick_game()
+    pad = Pad(phone, game.get_scoring_url())
+    phone.evaluate(
+        """() => {
+          const real = fetch;
+          window.fetch = async (url, options) => {
+            const answer = await real(url, options);
+            if (options.method !== "POST") return answer;
+            window.fetch = real;
+            throw new TypeError("The answer was lost");
+          };
+        }"""
+    )
+
+    pad.hand("Ann", 2)
+    pad.shows("No signal")
+    pad.shows("1 unsent")
+    assert stored(game) == ([4, 0], 1, 0)
+    pad.poll()
+
+    pad.shows("All sent")
+    pad.has_totals(4, 0)
+    assert game.hands.count() == 1
+
+
+def test_a_hotspots_welcome_page_is_not_taken_for_the_server(phone):
+    pad = Pad(phone, quick_game().get_scoring_url())
+    phone.route("**/hands/", lambda route: route.fulfill(body="<h1>Welcome</h1>"))
+
+    pad.hand("Ann", 2)
+
+    pad.shows("No signal")
+    pad.shows("1 unsent")
+
+
+def test_a_hand_that_cannot_be_stored_is_not_shown_as_entered(phone):
+    pad = Pad(phone, quick_game().get_scoring_url())
+    pad.tap("Ann", 2)
+    phone.evaluate(
+        "() => { IDBObjectStore.prototype.put = function () { this.transaction.abort() } }"
+    )
+
+    phone.locator(".save").click()
+
+    pad.shows("it is not saved")
+    pad.has_totals(0, 0)
+
+
+def test_two_phones_that_disagree_lose_nothing(phone, new_page, axe):
+    game = quick_game()
+    first, second = (Pad(page, game.get_scoring_url()) for page in (phone, new_page(SMALL)))
+    second.go_offline()
+    for pad in (first, second):
+        pad.hand("Ann", 2)
+    first.hand("Bea", 3)
+    second.hand("Bea", 3, Low="Ann & Cal")
+    second.hand("Cal", 2)
+    first.shows("All sent")
+
+    second.go_online()
+    for pad in (second, first):
+        pad.shows("Two versions of hand 2")
+        pad.shows("High, Low, Jack and Game to Bea & Dov")
+        pad.shows("Low to Ann & Cal; High, Jack and Game to Bea & Dov")
+    assert axe(first.page) == []
+    second.tap("Use this phone’s")
+
+    for pad in (first, second):
+        pad.has_totals(9, 3)
+    assert stored(game) == ([9, 3], 3, 0)
+
+
+def test_the_same_hand_on_two_phones_counts_once_whoever_is_slower(phone, new_page):
+    game = quick_game()
+    quick, slow = (Pad(page, game.get_scoring_url()) for page in (phone, new_page(SMALL)))
+
+    slow.tap("Ann", 2)
+    quick.hand("Ann", 2)
+    slow.shows("From another phone: Ann bid 2")
+    slow.save()
+    slow.shows("All sent")
+
+    quick.hand("Bea", 2)
+    slow.has_totals(4, 4)
+    slow.tap("Bea", 2)
+    slow.page.locator(".save").click()
+    slow.tap("It is the same hand")
+
+    expect(slow.button("Ann")).to_be_visible()
+    assert stored(game) == ([4, 4], 2, 0)
+
+
+def test_a_phone_offline_across_a_change_of_round_keeps_its_hands_in_their_game(phone, league):
+    rounds = list(league.stages.get().rounds.all())
+    open_round(rounds[0], by=DESK)
+    pad = Pad(phone, f"/t/{league.tables.get(number=1).key}/")
+    pad.shows("Round 1 · Table 1")
+    old = Game.objects.get()
+    pad.go_offline()
+    pad.hand(old.sides[0][0], 2)
+    close_round(rounds[0], by=DESK)
+    open_round(rounds[1], by=DESK)
+    pad.hand(old.sides[0][0], 3)
+
+    pad.go_online()
+    pad.shows("This game is closed. 2 late lines will go to the organiser.")
+    pad.tap("Go to the next game")
+
+    pad.shows("Round 2 · Table 1")
+    assert stored(old) == ([0, 0], 0, 2)
+    assert not Game.objects.exclude(pk=old.pk).get().hands.exists()
+
+
+def test_the_losers_confirm_on_the_same_phone(phone, league):
+    league.asks_confirmation = True
+    league.save()
+    match = league.stages.get().matches.first()
+    pad = Pad(phone, f"/m/{match.key}/")
+    winners, losers = Game.objects.get().sides
+    for _ in range(3):
+        pad.hand(winners[0], 2)
+
+    pad.shows(f"{' & '.join(losers)}: is this right?")
+    pad.tap("Confirm")
+
+    pad.shows("Confirmed.")
+    expect(pad.button("Undo")).to_have_count(0)
+
+
+def test_the_live_page_follows_the_game_and_keeps_its_history_open(phone, desktop):
+    game = quick_game()
+    pad = Pad(phone, game.get_scoring_url())
+    pad.hand("Ann", 2)
+    pad.shows("All sent")
+    desktop.goto(game.get_absolute_url())
+    desktop.get_by_text("Who changed what").click()
+
+    pad.hand("Bea", 2)
+
+    expect(desktop.get_by_text("Hand 2: Bea bid 2")).to_be_visible()
+    expect(desktop.get_by_text("Who changed what")).to_be_focused()
+
+
+def test_under_https_the_app_opens_and_reloads_offline_and_keeps_the_screen_awake(phone, site):
+    phone.add_init_script("navigator.wakeLock.request = async (kind) => { window.awake = kind }")
+    pad = Pad(phone, site.secure_url + quick_game().get_scoring_url())
+    phone.evaluate("navigator.serviceWorker.ready")
+    devtools = phone.context.new_cdp_session(phone)
+    assert devtools.send("Page.getAppManifest")["errors"] == []
+    devtools.send("Network.clearBrowserCache")
+    pad.go_offline()
+    pad.hand("Ann", 2)
+
+    phone.goto(site.secure_url)
+    phone.get_by_role("link", name="Ann & Cal v Bea & Dov · 1 unsent").click()
+    phone.reload()
+
+    pad.has_totals(4, 0)
+    assert phone.evaluate("awake") == "screen"
