@@ -44,6 +44,12 @@ class Play:
     """Why a finished match has not moved its winner on."""
     queued: bool = False
 
+    @property
+    def length(self) -> str:
+        if self.best_of == 1:
+            return ""
+        return f"Best of {self.best_of}" if self.best_of % 2 else f"{self.best_of} games"
+
     def score(self, side: int) -> int | None:
         """Points in a single game, and games won in a longer match."""
         if not self.games:
@@ -102,7 +108,7 @@ class Box:
             return "Waiting for a table"
         if self.state is State.WAITING and self.spot == SECOND_FINAL:
             return "If needed"
-        return f"Best of {self.play.best_of}" if self.play.best_of > 1 else ""
+        return self.play.length
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,8 +55,9 @@ def bracket_of(stage: Stage) -> Bracket:
             match.number: _play(match, lengths.get(match.number) or stage.games, stage)
             for match in list_matches(stage.matches.all())
         }
+    boards = stage.tables_per_match
     plays = {
-        number: played.get(number) or Play(_length(stage, progress.plan, planned))
+        number: played.get(number) or Play(_length(stage, progress.plan, planned) * boards)
         for number, planned in progress.plan.numbered.items()
     }
     return Bracket(title, progress, names, plays)
@@ -67,7 +68,7 @@ def outlook(stage: Stage, bracket: Bracket) -> Outlook:
     tables = table_numbers(stage, plan.shape.entrants)
 
     def most(match: PlannedMatch) -> int:
-        return bracket.plays[match.number or 0].best_of
+        return _length(stage, plan, match)
 
     def fewest(match: PlannedMatch) -> int:
         return most(match) // 2 + 1 if stage.decided_by == Decide.BEST_OF else most(match)

@@ -11,6 +11,7 @@ competition = [
     path("manage/bracket/", desk.page, name="manage-bracket"),
     path("manage/bracket/live/", desk.live, name="manage-bracket-live"),
     path("manage/bracket/pause/", desk.pause, name="pause-tables"),
+    path("manage/bracket/seating/", desk.arrangements, name="bracket-seating"),
     path("manage/bracket/settings/", preparing.settings, name="bracket-settings"),
     path("manage/bracket/start/", preparing.start, name="start-bracket"),
     path("manage/bracket/playoffs/", preparing.playoffs, name="playoffs"),

@@ -10,8 +10,10 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from leagues.access import organiser_page
+from leagues.desk.door import arrivals
+from leagues.desk.tonight import Tonight
 from leagues.formats.advancing import State
-from leagues.models import Competition, Stage
+from leagues.models import Competition, Match, Stage
 from leagues.services.bracket_state import is_paused
 from leagues.services.brackets import bracket_of
 from leagues.services.knockouts import can_have_playoffs, knockout_of, pause_tables
@@ -20,6 +22,7 @@ from leagues.views.asking import actor
 from leagues.views.bracket import bracket_html
 from leagues.views.director.preparing import preview
 from leagues.views.director.stages import back_to_desk, knockout_or_404
+from leagues.views.night.screen import arrangements_of
 from pitchleague.plumbing.links import public_link
 from scoring.polling import fragment, fragment_response
 
@@ -55,6 +58,15 @@ def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition, started=True)
     pause_tables(stage, paused=request.POST.get("paused") == "yes", by=actor(request))
     return back_to_desk(competition)
+
+
+@organiser_page
+def arrangements(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition)
+    next_up = stage.matches.exclude(status=Match.Status.FINISHED).first()
+    tonight = Tonight(stage, next_up.night.date if next_up else competition.club.today())
+    context = arrangements_of(tonight, arrivals(tonight))
+    return render(request, "leagues/director/arrangements.html", context)
 
 
 def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:

@@ -193,6 +193,30 @@ def test_playoffs_are_seeded_from_the_season_and_never_change_its_table(league):
     assert bracket_of(playoffs).champion == eve
 
 
+def test_a_playoff_between_two_who_tied_is_not_in_the_seasons_head_to_head(league):
+    ann, bea, eve, gus = PAIRS
+    beat(league, ann, eve)
+    beat(league, bea, gus)
+    season, playoffs = league.stages.get(), add_playoffs(league, by=DESK)
+    start_bracket(playoffs, by=DESK)
+
+    win(playoffs, 1)
+
+    assert sorted(sides(playoffs, 1)) == [1, 2]
+    assert [row.rank for row in standings_for(season).rows] == [1, 1, 3, 3]
+
+
+def test_teams_of_four_take_two_tables_each(club):
+    teams = [f"Team {n}: A{n} & B{n} & C{n} & D{n}" for n in range(8)]
+    stage = start(club, "knockout", teams, entry_kind="team").stages.get()
+    set_knockout(stage, KnockoutSettings(tables=5), by=DESK)
+
+    start_bracket(stage, by=DESK)
+
+    assert tables(stage) == {1: 1, 3: 2}
+    assert [link.table.number for link in open_games(match(stage, 2))] == [3, 4]
+
+
 def test_a_tie_across_the_cut_is_pointed_out(league):
     playoffs = add_playoffs(league, by=DESK)
 

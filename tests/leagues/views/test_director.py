@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from leagues.services.knockout_field import field_of
 from leagues.services.matches import score_line
+from leagues.services.results import open_games
 from tests.cast import pairs, start
 from tests.leagues.nights import people
 from tests.leagues.tournaments import match, numbers, planned, play, sides, started, tables
@@ -124,6 +125,21 @@ def test_pausing_and_adding_tables_during_play(desk, club):
 
     desk.post(url("pause-tables", stage), {"paused": "no"})
     assert tables(stage) == {1: 1, 2: 2, 3: 3}
+
+
+def test_substitutes_and_table_moves_work_in_a_bracket(desk, club):
+    stage = started(club, 4)
+    page = desk.get(url("bracket-seating", stage)).text
+    substitute, move = (
+        re.search(f'action="([^"]*/{path}/[^"]*)"', page)[1]
+        for path in ("substitute", "move-table")
+    )
+
+    desk.post(substitute, {"absent": club.players.get(name="North 1").pk, "name": "Zed"})
+    desk.post(move, {"from": 1, "to": 2})
+
+    assert open_games(match(stage, 1))[0].game.sides[0] == ["Zed", "South 1"]
+    assert tables(stage) == {1: 2, 2: 1}
 
 
 def test_a_correction_lists_what_it_would_reset_and_waits_for_a_yes(desk, club):
