@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from leagues.imports.cells import quoted
@@ -42,7 +43,16 @@ class Cast:
     sittings: tuple[Sitting, ...] = ()
 
     def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def name(self) -> str:
         return " & ".join(map(str, self.entrants))
+
+    @cached_property
+    def entries(self) -> tuple[int, ...]:
+        """Their ids in order, once they have been saved."""
+        return tuple(sorted(entrant.id or 0 for entrant in self.entrants))
 
 
 class Doubt(NamedTuple):

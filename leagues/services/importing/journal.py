@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Max, Model, QuerySet
@@ -48,10 +49,9 @@ class Journal:
         )
         self.earlier = Counter(mark for marks in earlier for mark in marks)
 
-    def add(self, *rows: Competition | Stage | Round | Match) -> None:
+    def add(self, model: type[Competition | Stage | Round | Match], ids: Iterable[int]) -> None:
         """For what a redrawn schedule also makes, which is not the import's to take back."""
-        for row in rows:
-            self._made.setdefault(row._meta.label, []).append(row.pk)
+        self._made.setdefault(model._meta.label, []).extend(ids)
 
     def set(self, row: Model, **values: object) -> bool:
         """Change a saved row. True if anything differed."""

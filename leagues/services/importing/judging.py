@@ -1,113 +1,140 @@
 """Seats a row's players and has the engine judge its score."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from leagues.formats.deciding import GameResult, game_result
 from leagues.imports.casting import Cast, Sitting
-from leagues.imports.records import BadRow
+from leagues.imports.records import BadRow, ResultRecord
 from leagues.models import Stage
 from leagues.services.importing.job import Job
 from leagues.services.importing.rows import ResultRow
 from leagues.services.lineups import PAIR, Lineup, Sitter, fill_table
 from scoring.bulk import Draft, finished_game, played_game
-from scoring.engine import Code, Refusal, Rules, resolve_rules
+from scoring.engine import Code, Refusal, Rules, Scoreboard, resolve_rules
 
 ACCEPTED = "Accepted on import."
 _LARGEST_SIDE = 3
+
+Names = list[list[str]]
 
 
 class OddScore(BadRow):
     """The rules cannot give this score, but an organiser may know better."""
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Ruling(NamedTuple):
+    """A sheet that stands. Games with the same score share one, whatever names are on it."""
+
     draft: Draft
-    lineup: Lineup
     result: GameResult
-    remark: str = ""
+    # Why the rules cannot give this score, if they cannot.
+    oddity: str = ""
 
 
-def judge(
-    job: Job, stage: Stage, rules: Rules, row: ResultRow, order: Sequence[int], board: int
-) -> Judged:
-    """The row's game. `order` gives the row's side for each side of its match."""
-    record = row.record
-    scores = [record.sides[n].score or 0 for n in order]
-    try:
-        if record.extras.rules:
-            rules = resolve_rules(record.extras.rules)
-        # The lines count seats in the order of the row's own sides.
-        with_lines = record.extras.lines and list(order) == sorted(order)
-        lineup = _lineup(job, stage, rules, [row.casts[n] for n in order], board)
+class Judged(NamedTuple):
+    ruling: Ruling
+    lineup: Lineup
+
+    @property
+    def names(self) -> Names:
+        return [[sitter.name for sitter in side] for side in self.lineup]
+
+
+class Judge:
+    def __init__(self, job: Job, stage: Stage) -> None:
+        self.job, self.stage, self.rules = job, stage, stage.rule_set
+        self._rulings: dict[Hashable, Ruling] = {}
+        self._sitters: dict[tuple[Cast, int], list[Sitter]] = {}
+
+    def __call__(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
+        """The row's game. `order` gives the row's side for each side of its match."""
+        try:
+            judged = self._judge(row, order, board, row.record.extras.rules or own_rules)
+        except Refusal as refusal:
+            raise BadRow(refusal.message) from None
+        if judged.ruling.oddity and not self.job.choices.accepts(row.record.row):
+            raise OddScore(judged.ruling.oddity)
+        return judged
+
+    def _judge(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
+        record, rules = row.record, resolve_rules(own_rules) if own_rules else self.rules
+        lineup = self._lineup([row.casts[n] for n in order], board, rules)
         names = [[sitter.name for sitter in side] for side in lineup]
-        if with_lines:
-            draft, remark = _replay(job, stage, rules, row, names), ""
-        else:
-            winner = None if record.winner is None else order.index(record.winner)
-            draft, remark = _from_totals(job, stage, rules, row, names, scores, winner)
-    except Refusal as refusal:
-        raise BadRow(refusal.message) from None
-    result = game_result(draft.game.totals, draft.game.winners, len(order))
-    if with_lines and (list(result.points) != scores or not draft.game.finished):
-        raise BadRow(
-            "Its scores are not what its hands add up to. To keep the scores, empty its "
-            "“Pitchleague data” cell."
-        )
-    return Judged(draft, lineup, result, remark)
+        scores = tuple(record.sides[n].score or 0 for n in order)
+        # The lines count seats in the order of the row's own sides.
+        if record.extras.lines and order == sorted(order):
+            return Judged(self._replay(record, rules, names, scores), lineup)
+        winner = None if record.winner is None else order.index(record.winner)
+        case = (repr(own_rules), len(names), len(names[0]), scores, winner)
+        if case not in self._rulings:
+            self._rulings[case] = self._from_totals(rules, names, scores, winner)
+        elif len({name.casefold() for side in names for name in side}) < len(names) * len(names[0]):
+            # The engine says what is wrong with this table.
+            Scoreboard.start(rules, names)
+        return Judged(self._rulings[case], lineup)
 
-
-def _replay(job: Job, stage: Stage, rules: Rules, row: ResultRow, names: list[list[str]]) -> Draft:
-    extras = row.record.extras
-    seats = [side[n] for n in range(len(names[0])) for side in names]
-    dealer = seats[extras.first_dealer % len(seats)]
-    return played_game(
-        rules, names, extras.lines, rules_name=stage.rules_name, by=job.by, first_dealer=dealer
-    )
-
-
-def _from_totals(
-    job: Job,
-    stage: Stage,
-    rules: Rules,
-    row: ResultRow,
-    names: list[list[str]],
-    scores: list[int],
-    winner: int | None,
-) -> tuple[Draft, str]:
-    def draft(note: str = "") -> Draft:
-        return finished_game(
+    def _replay(
+        self, record: ResultRecord, rules: Rules, names: Names, scores: tuple[int, ...]
+    ) -> Ruling:
+        seats = [name for across in zip(*names, strict=True) for name in across]
+        draft = played_game(
             rules,
             names,
-            scores,
-            rules_name=stage.rules_name,
-            by=job.by,
-            winner=winner,
-            # Such a game can end in no other way.
-            time=rules.target is None and rules.hands is None,
-            overrule_note=note,
+            record.extras.lines,
+            rules_name=self.stage.rules_name,
+            by=self.job.by,
+            first_dealer=seats[record.extras.first_dealer % len(seats)],
         )
+        result = game_result(draft.game.totals, draft.game.winners, len(scores))
+        if result.points != scores or not draft.game.finished:
+            raise BadRow(
+                "Its scores are not what its hands add up to. To keep the scores, empty its "
+                "“Pitchleague data” cell."
+            )
+        return Ruling(draft, result)
 
-    try:
-        return draft(), ""
-    except Refusal as refusal:
-        if refusal.code not in {Code.IMPOSSIBLE_SCORE, Code.WINNER_NEEDED}:
-            raise
-        if not job.choices.accepts(row.record.row):
-            raise OddScore(refusal.message) from None
-        return draft(ACCEPTED), f"Accepted: {refusal.message}"
+    def _from_totals(
+        self, rules: Rules, names: Names, scores: tuple[int, ...], winner: int | None
+    ) -> Ruling:
+        def ruling(oddity: str = "") -> Ruling:
+            draft = finished_game(
+                rules,
+                names,
+                scores,
+                rules_name=self.stage.rules_name,
+                by=self.job.by,
+                winner=winner,
+                # Such a game can end in no other way.
+                time=rules.target is None and rules.hands is None,
+                overrule_note=oddity and ACCEPTED,
+            )
+            return Ruling(draft, game_result(scores, draft.game.winners, len(scores)), oddity)
 
+        try:
+            return ruling()
+        except Refusal as refusal:
+            if refusal.code not in {Code.IMPOSSIBLE_SCORE, Code.WINNER_NEEDED}:
+                raise
+            return ruling(refusal.message)
 
-def _lineup(job: Job, stage: Stage, rules: Rules, casts: list[Cast], board: int) -> Lineup:
-    def sitter(sitting: Sitting) -> Sitter:
-        regular = None if sitting.regular == sitting.player else job.players[sitting.regular]
-        return Sitter(sitting.player, job.players[sitting.player], regular)
+    def _lineup(self, casts: list[Cast], board: int, rules: Rules) -> Lineup:
+        for cast in casts:
+            if (cast, board) not in self._sitters:
+                sittings = _sittings(cast, self.stage.tables_per_match, board)
+                self._sitters[cast, board] = list(map(self._sitter, sittings))
+        sides = [self._sitters[cast, board] for cast in casts]
+        full = all(len(side) == len(sides[0]) > 0 for side in sides)
+        if full and rules.partners != "called":
+            return sides
+        if not full and self.job.casting.ranks_players:
+            raise BadRow("Its sides are not the same size.")
+        return fill_table(list(map(list, sides)), list(map(str, casts)), rules)
 
-    sides = [list(map(sitter, _sittings(cast, stage.tables_per_match, board))) for cast in casts]
-    if any(len(side) != len(sides[0]) for side in sides) and job.casting.ranks_players:
-        raise BadRow("Its sides are not the same size.")
-    return fill_table(sides, list(map(str, casts)), rules)
+    def _sitter(self, sitting: Sitting) -> Sitter:
+        players = self.job.players
+        regular = None if sitting.regular == sitting.player else players[sitting.regular]
+        return Sitter(sitting.player, players[sitting.player], regular)
 
 
 def _sittings(cast: Cast, tables: int, board: int) -> Sequence[Sitting]:

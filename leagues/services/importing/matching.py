@@ -7,12 +7,11 @@ from leagues.imports.records import BadRow, What
 from leagues.imports.report import Effect
 from leagues.models import Stage
 from leagues.services.importing.job import Job
-from leagues.services.importing.judging import OddScore, judge
+from leagues.services.importing.judging import Judge, OddScore
 from leagues.services.importing.on_record import Fixture, Meeting, Played, Score, fixtures_of
 from leagues.services.importing.planned import PlannedMatch
 from leagues.services.importing.rows import ResultRow
 from leagues.services.importing.writing import close_finished_rounds, write_matches
-from leagues.services.lineups import rules_of
 from leagues.services.rounds import discard_empty_nights
 from leagues.services.stages import MOST_GAMES
 
@@ -63,7 +62,7 @@ class _Matcher:
     scheduled: bool
 
     def __post_init__(self) -> None:
-        self.rules = self.stage.rule_set
+        self.judge = Judge(self.job, self.stage)
         self.planned: list[PlannedMatch] = []
         # The match that these sides' next game may belong to.
         self.latest: dict[Meeting, PlannedMatch] = {}
@@ -94,13 +93,11 @@ class _Matcher:
     def _add_game(self, match: PlannedMatch, row: ResultRow) -> str:
         if len(match.results) >= MOST_GAMES * self.stage.tables_per_match:
             raise BadRow(f"A match has at most {MOST_GAMES} games. Check the “match” column.")
-        fixture = match.fixture
-        rules = rules_of(fixture.match) if fixture and fixture.match.own_rules else self.rules
         order = list(map(row.sides.index, match.sides))
         board = len(match.results) % self.stage.tables_per_match
-        judged = judge(self.job, self.stage, rules, row, order, board)
+        judged = self.judge(row, order, board, match.fixture and match.fixture.match.own_rules)
         match.add(judged)
-        return judged.remark
+        return judged.ruling.oddity and f"Accepted: {judged.ruling.oddity}"
 
     def _keep(self, match: PlannedMatch, meeting: Meeting) -> None:
         if self.latest.get(meeting) is not match:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from leagues.formats.deciding import GameResult, fold, game_result
 from leagues.models import Match, MatchGame, MatchSide, Stage
-from leagues.services.importing.rows import SideKey, side_key
+from leagues.services.importing.rows import SideKey
 
 State = MatchSide.State
 
@@ -91,5 +91,5 @@ def _sides(sides: QuerySet[MatchSide]) -> dict[int, list[tuple[SideKey, str]]]:
         entries[match, position, state] += [entry] if entry else []
     found = defaultdict(list)
     for (match, _, state), ids in sorted(entries.items()):
-        found[match].append((side_key(ids), state))
+        found[match].append((tuple(sorted(ids)), state))
     return found

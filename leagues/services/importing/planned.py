@@ -29,9 +29,9 @@ class PlannedMatch:
         self.length = (fixture.match.own_games if fixture else extras.games) or stage.games
         way = fixture.match.own_decided_by if fixture else extras.decided_by
         self.decided_by = Decide(way or stage.decided_by)
+        self.verdict = self._decide()
 
-    @property
-    def verdict(self) -> Verdict:
+    def _decide(self) -> Verdict:
         count = len(self.sides)
         if self.record.what is not What.GAME:
             present = tuple(n for n, state in enumerate(self.states) if state == State.PRESENT)
@@ -65,4 +65,5 @@ class PlannedMatch:
             if self.decided_by is Decide.BEST_OF:
                 self.decided_by = Decide.GAMES
         self.games.append(game)
-        self.results.append(game.result)
+        self.results.append(game.ruling.result)
+        self.verdict = self._decide()

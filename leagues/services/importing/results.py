@@ -8,7 +8,7 @@ from leagues.imports.headings import words
 from leagues.imports.names import key
 from leagues.imports.records import BadRow, ResultRecord, What
 from leagues.imports.report import Effect
-from leagues.models import Competition, Stage, StageEntry
+from leagues.models import Competition, Match, Round, Stage, StageEntry
 from leagues.names import clean_name
 from leagues.services.importing.destination import stage_settings
 from leagues.services.importing.job import Job, misfit, place, save_people
@@ -59,7 +59,8 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
         import_matches(job, stage, matches)
         import_rulings(job, stage, [row for row in rows[stage] if not row.record.what.is_match])
         if rebuilds_bracket:
-            job.journal.add(*stage.matches.all(), *stage.rounds.all())
+            job.journal.add(Match, stage.matches.values_list("pk", flat=True))
+            job.journal.add(Round, stage.rounds.values_list("pk", flat=True))
 
 
 def _stages(
@@ -77,7 +78,7 @@ def _stages(
             else:
                 open_play = {"number": number, "format": Stage.Format.OPEN, "name": "Games"}
                 stages[part] = competition.stages.create(**open_play | settings)
-                job.journal.add(stages[part])
+                job.journal.add(Stage, [stages[part].pk])
         if job.decides_kind and not job.casting.ranks_players:
             job.journal.set(competition, entry_kind=set_up.entry_kind)
             job.casting.ranks_players = set_up.entry_kind == Competition.EntryKind.PLAYER

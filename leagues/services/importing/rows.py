@@ -1,6 +1,6 @@
 """A row of results whose names are known, and how it reads in a preview."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -22,18 +22,14 @@ class ResultRow:
 
     @property
     def sides(self) -> list[SideKey]:
-        return [side_key(entrant.id or 0 for entrant in cast.entrants) for cast in self.casts]
+        return [cast.entries for cast in self.casts]
 
     @property
     def entries(self) -> list[int]:
-        return [entrant.id for cast in self.casts for entrant in cast.entrants if entrant.id]
+        return [entry for cast in self.casts for entry in cast.entries]
 
     def __str__(self) -> str:
         return describe(self.record, self.casts, self.night)
-
-
-def side_key(entries: Iterable[int]) -> SideKey:
-    return tuple(sorted(entries))
 
 
 def describe(record: ResultRecord, names: Sequence[Cast | Side], night: date | None) -> str:

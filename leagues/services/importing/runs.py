@@ -148,7 +148,7 @@ def _lock(destination: Destination, by: Actor) -> Competition | None:
 def _prepare(job: Job, competition: Competition, destination: Destination) -> bool:
     """Apply the options for a new competition. True if it is blank, and so takes them."""
     if destination.competition is None:
-        job.journal.add(competition)
+        job.journal.add(Competition, [competition.pk])
     stage, blank = current_stage(competition), is_blank(competition)
     if blank:
         job.journal.set(stage, **first_settings(stage, destination, job.report.reading))

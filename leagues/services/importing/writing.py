@@ -1,24 +1,41 @@
 """Writes planned matches, with a number of queries that hardly grows with the new ones."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from django.db.models import Max
 
-from leagues.models import Competition, Match, MatchGame, MatchSide, Night, Round, Seat, Stage
-from leagues.problems import Problem
+from leagues.models import (
+    Competition,
+    Match,
+    MatchGame,
+    MatchSide,
+    Night,
+    Round,
+    Seat,
+    Stage,
+    Table,
+)
 from leagues.services.consequences import after_result
 from leagues.services.importing.job import Job
+from leagues.services.importing.numbering import rounds_for
 from leagues.services.importing.planned import PlannedMatch
-from leagues.services.lineups import seats
 from leagues.services.matches import discard_empty_games, settle
 from leagues.services.rounds import tables_up_to
-from scoring.bulk import save_games
+from pitchleague.plumbing.inserts import insert
+from scoring.copies import save_copies
+from scoring.keys import new_key
 
 BATCH = 2_000
-MOST_ROUNDS = 30_000
 Status = Match.Status
+
+
+class _Place(NamedTuple):
+    number: int
+    round: Round | None
+    night: Night
+    table: Table | None
 
 
 def nights_on(competition: Competition, days: Iterable[date]) -> dict[date, Night]:
@@ -33,30 +50,26 @@ def write_matches(job: Job, stage: Stage, planned: Sequence[PlannedMatch]) -> No
         return
     nights = nights_on(stage.competition, (plan.night for plan in planned))
     new = [plan for plan in planned if plan.fixture is None]
-    rounds = _rounds(job, stage, new, nights)
+    rounds = rounds_for(job, stage, new, nights)
     most_tables = max((plan.record.table or 0 for plan in new), default=0)
     tables = tables_up_to(stage.competition, most_tables)
     last = stage.matches.aggregate(last=Max("number"))["last"] or 0
-    matches = [
-        Match(
-            stage_id=stage.pk,
-            number=number,
-            round=round_,
-            night=nights[plan.night],
-            table=tables.get(plan.record.table or 0),
-            own_games=None if plan.length == stage.games else plan.length,
-            own_decided_by="" if plan.decided_by == stage.decided_by else plan.decided_by.value,
-            status=Status.FINISHED if plan.is_over else Status.PLAYING,
-            confirmation=Match.Confirmation.CONFIRMED if plan.is_over else "",
-        )
-        for number, (plan, round_) in enumerate(zip(new, rounds, strict=True), start=last + 1)
-    ]
     for start in range(0, len(new), BATCH):
         job.progress("Saving", start, len(new))
-        batch = list(zip(new[start : start + BATCH], matches[start : start + BATCH], strict=True))
-        _add_matches(batch)
-        _add_games(batch)
-    job.journal.add(*matches)
+        plans = new[start : start + BATCH]
+        places = [
+            _Place(
+                last + 1 + index,
+                rounds[index],
+                nights[plan.night],
+                tables.get(plan.record.table or 0),
+            )
+            for index, plan in enumerate(plans, start)
+        ]
+        ids = _add_matches(stage, plans, places)
+        _add_sides(plans, ids)
+        _add_games(plans, ids, [place.table and place.table.pk for place in places])
+        job.journal.add(Match, ids)
     _fill(job, [(plan, plan.fixture.match) for plan in planned if plan.fixture], nights)
     if stage.status == Stage.Status.PLANNED:
         job.journal.set(stage, status=Stage.Status.RUNNING.value)
@@ -70,50 +83,70 @@ def close_finished_rounds(job: Job, stage: Stage) -> None:
         job.journal.set(round_, status=Round.Status.CLOSED.value)
 
 
-def _add_matches(batch: Sequence[tuple[PlannedMatch, Match]]) -> None:
-    Match.objects.bulk_create(match for _, match in batch)
-    sides = [
-        MatchSide(
-            match_id=match.pk,
-            position=position,
-            state=state,
-            won=position in verdict.winners,
-            games_won=verdict.games_won[position],
-            points=verdict.points[position],
-        )
-        for plan, match in batch
-        for verdict in [plan.verdict]
-        for position, state in enumerate(plan.states)
-    ]
-    MatchSide.objects.bulk_create(sides)
-    entries = (entries for plan, _ in batch for entries in plan.sides)
-    through = MatchSide.entries.through
-    through.objects.bulk_create(
-        through(matchside_id=side.pk, entry_id=entry)
-        for side, ids in zip(sides, entries, strict=True)
-        for entry in ids
+def _add_matches(
+    stage: Stage, plans: Sequence[PlannedMatch], places: Sequence[_Place]
+) -> list[int]:
+    fields = ("number", "round", "night", "table", "key", "own_games", "own_decided_by")
+    over = (Status.FINISHED.value, Match.Confirmation.CONFIRMED.value)
+    return insert(
+        Match(stage=stage),
+        (*fields, "status", "confirmation"),
+        (
+            (
+                *(number, round_ and round_.pk, night.pk, table and table.pk, new_key()),
+                None if plan.length == stage.games else plan.length,
+                "" if plan.decided_by == stage.decided_by else plan.decided_by.value,
+                *(over if plan.is_over else (Status.PLAYING.value, "")),
+            )
+            for plan, (number, round_, night, table) in zip(plans, places, strict=True)
+        ),
     )
 
 
-def _add_games(batch: Sequence[tuple[PlannedMatch, Match]]) -> None:
-    games = [game for plan, _ in batch for game in plan.games]
-    save_games([game.draft for game in games])
-    links = [
-        MatchGame(
-            match_id=match.pk,
-            game_id=game.draft.game.pk,
-            board=index % plan.stage.tables_per_match,
-            number=index // plan.stage.tables_per_match + 1,
-            table_id=match.table_id,
-            date=plan.night,
-            counted=True,
-        )
-        for plan, match in batch
-        for index, game in enumerate(plan.games, start=len(plan.results) - len(plan.games))
-    ]
-    MatchGame.objects.bulk_create(links)
-    Seat.objects.bulk_create(
-        seat for link, game in zip(links, games, strict=True) for seat in seats(link, game.lineup)
+def _add_sides(plans: Sequence[PlannedMatch], matches: Sequence[int]) -> None:
+    sides = insert(
+        MatchSide(),
+        ("match", "position", "state", "won", "games_won", "points"),
+        (
+            (match, n, state, n in verdict.winners, verdict.games_won[n], verdict.points[n])
+            for plan, match in zip(plans, matches, strict=True)
+            for verdict in [plan.verdict]
+            for n, state in enumerate(plan.states)
+        ),
+    )
+    entries = (entries for plan in plans for entries in plan.sides)
+    insert(
+        MatchSide.entries.through(),
+        ("matchside", "entry"),
+        ((side, entry) for side, ids in zip(sides, entries, strict=True) for entry in ids),
+    )
+
+
+def _add_games(
+    plans: Sequence[PlannedMatch], matches: Sequence[int], tables: Sequence[int | None]
+) -> None:
+    games = [game for plan in plans for game in plan.games]
+    ids = iter(save_copies([(game.ruling.draft, game.names) for game in games]))
+    links = insert(
+        MatchGame(counted=True),
+        ("match", "game", "table", "date", "number", "board"),
+        (
+            (match, next(ids), table, plan.night, turn + 1, board)
+            for plan, match, table in zip(plans, matches, tables, strict=True)
+            for index in range(len(plan.results) - len(plan.games), len(plan.results))
+            for turn, board in [divmod(index, plan.stage.tables_per_match)]
+        ),
+    )
+    insert(
+        Seat(),
+        ("link", "side", "position", "player", "substitute_for"),
+        (
+            (link, side, position, who.player.pk, who.substitute_for and who.substitute_for.pk)
+            for link, game in zip(links, games, strict=True)
+            for side, sitters in enumerate(game.lineup)
+            for position, who in enumerate(sitters)
+            if who.player
+        ),
     )
 
 
@@ -124,7 +157,8 @@ def _fill(job: Job, batch: Sequence[tuple[PlannedMatch, Match]], nights: dict[da
         if not plan.games:
             for side, state in zip(match.sides.all(), plan.states, strict=True):
                 job.journal.set(side, state=state)
-    _add_games(batch)
+    matches = [match for _, match in batch]
+    _add_games([plan for plan, _ in batch], [m.pk for m in matches], [m.table_id for m in matches])
     for _, match in batch:
         settle(match)
         if match.finished:
@@ -133,56 +167,3 @@ def _fill(job: Job, batch: Sequence[tuple[PlannedMatch, Match]], nights: dict[da
     # One call advances the whole of a bracket.
     for _, match in batch[-1:] if batch and batch[0][0].stage.is_bracket else batch:
         after_result(match, job.by)
-
-
-def _rounds(
-    job: Job, stage: Stage, plans: Sequence[PlannedMatch], nights: dict[date, Night]
-) -> list[Round | None]:
-    """Each new match's round. Rounds are added only where that disturbs no schedule."""
-    restarts = _numbers_restart(plans)
-    labels = [(plan.record.round, plan.night if restarts else None) for plan in plans]
-    days: defaultdict[tuple[str, date | None], Counter[date]] = defaultdict(Counter)
-    for label, plan in zip(labels, plans, strict=True):
-        if plan.record.round:
-            days[label][plan.night] += 1
-    existing = list(stage.rounds.select_related("night"))
-    rounds: dict[Hashable, Round] = {
-        (r.title or str(r.number), r.night.date if restarts else None): r for r in existing
-    }
-    if any(round_.status != Round.Status.CLOSED for round_ in existing):
-        return list(map(rounds.get, labels))
-    taken = {round_.number for round_ in existing}
-    own = {} if restarts else {label: int(label[0]) for label in days if _is_number(label[0])}
-    own = {label: number for label, number in own.items() if number not in taken}
-    last, made = max([0, *taken, *own.values()]), []
-    for label, counted in days.items():
-        if label not in rounds:
-            number = own.get(label) or (last := last + 1)
-            rounds[label] = Round(
-                stage=stage,
-                number=number,
-                title="" if _is_number(label[0]) else label[0],
-                night=nights[counted.most_common(1)[0][0]],
-                status=Round.Status.CLOSED,
-            )
-            made.append(rounds[label])
-    if last > MOST_ROUNDS:
-        raise Problem(f"A competition holds {MOST_ROUNDS:,} rounds. Leave out the “round” column.")
-    job.journal.add(*Round.objects.bulk_create(made))
-    return list(map(rounds.get, labels))
-
-
-def _is_number(label: str) -> bool:
-    return label.isascii() and label.isdigit() and len(label) < 5
-
-
-def _numbers_restart(plans: Sequence[PlannedMatch]) -> bool:
-    """Whether each night has a round 1 of its own: someone plays one round on two nights."""
-    nights: dict[tuple[str, int], date] = {}
-    return any(
-        nights.setdefault((plan.record.round, entry), plan.night) != plan.night
-        for plan in plans
-        if plan.record.round
-        for side in plan.sides
-        for entry in side
-    )
