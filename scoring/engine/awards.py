@@ -1,12 +1,14 @@
 """Which ways of sharing out a hand's points are possible."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 from scoring.engine.points import Point
 from scoring.engine.refusals import Code, Refusal
 from scoring.engine.rules import Rules
 from scoring.engine.wording import counted, listed, quoted
+
+_Shape = tuple[tuple[int, bool], ...]
 
 
 def count_points(
@@ -52,26 +54,27 @@ def can_be_taken(rules: Rules, taken: tuple[int, ...]) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def _can_share(points: tuple[tuple[int, bool], ...], taken: tuple[int, ...]) -> bool:
-    """Hand out the points, largest first, until every count is met exactly."""
+def _can_share(points: _Shape, taken: tuple[int, ...]) -> bool:
+    """Fill the smallest count in every way it can be, then the next from what is left."""
 
     @cache
-    def fits(index: int, wanted: tuple[int, ...], unscored: int) -> bool:
-        if index == len(points):
-            return True
-        value, optional = points[index]
-        if any(0 < count < points[-1][0] for count in (*wanted, unscored)):
-            return False
-        if optional and value <= unscored and fits(index + 1, wanted, unscored - value):
-            return True
-        return any(
-            fits(index + 1, tuple(sorted((*wanted[:i], left, *wanted[i + 1 :]))), unscored)
-            for i, count in enumerate(wanted)
-            if (left := count - value) >= 0
-        )
+    def fits(left: _Shape, wanted: tuple[int, ...]) -> bool:
+        if not wanted:
+            return all(optional for _, optional in left)
+        return any(fits(rest, wanted[1:]) for rest in _after_taking(left, wanted[0]))
 
-    spare = sum(value for value, _ in points) - sum(taken)
-    return spare >= 0 and min(taken) >= 0 and fits(0, tuple(sorted(taken)), spare)
+    possible = min(taken) >= 0 and sum(taken) <= sum(value for value, _ in points)
+    return possible and fits(points, tuple(sorted(taken)))
+
+
+def _after_taking(points: _Shape, count: int) -> Iterator[_Shape]:
+    """What is left by each different choice of points that adds up to `count`."""
+    if count == 0:
+        yield points
+    for index, point in enumerate(points):
+        if point[0] <= count and (index == 0 or point != points[index - 1]):
+            for rest in _after_taking(points[index + 1 :], count - point[0]):
+                yield points[:index] + rest
 
 
 def _why_not(rules: Rules, taken: tuple[int, ...]) -> str:
