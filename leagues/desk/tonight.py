@@ -20,7 +20,7 @@ _MORNING = 5
 class Tonight:
     stage: Stage
     day: date
-    asked_round: int | None = None
+    asked_round: int = 0
 
     @property
     def competition(self) -> Competition:

@@ -42,7 +42,7 @@ class SlipForm(forms.Form):
                 error_messages={"required": f"Type the score of {column.name}."},
             )
         if game := row.saved:
-            self.initial |= {f"score_{at}": total for at, total in enumerate(game.totals)}
+            self.initial.update({f"score_{at}": total for at, total in enumerate(game.totals)})
             self.initial["time"] = game.reason == "time"
             leaders = [at for at, total in enumerate(game.totals) if total == max(game.totals)]
             if game.winners != leaders:

@@ -52,6 +52,8 @@ def propose(stage: Stage, day: date, *, redraw: bool = False) -> Proposal:
     number = _next_number(stage, redraw)
     _check_ready(stage, day, number)
     entrants, earlier = to_be_drawn(stage, day), stage.rounds.filter(number__lt=number)
+    if len(entrants) < 2:
+        raise Problem("Too few are here for a table. Check more people in, or add them.")
     if stage.format == Format.ROTATION:
         draw = _rotation(stage, day, entrants, number)[0]
     elif stage.format == Format.PROGRESSIVE:

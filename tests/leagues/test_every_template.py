@@ -1,9 +1,13 @@
-"""Every template, under every preset, from its first draw to its results."""
+"""Every template, under every preset, from its first draw to its results.
+
+Knockout has its turn with the other knockout tests.
+"""
 
 import pytest
 
 from leagues.competition_templates import TEMPLATES
 from leagues.desk.slips import slip_rows
+from leagues.services.knockouts import knockout_of, start_bracket
 from leagues.services.open_play import start_open_game
 from leagues.services.standings import standings_for
 from scoring.engine import PRESETS
@@ -14,6 +18,11 @@ from tests.leagues.nights import draw_round, gather, play_out
 def play_a_schedule(club, template, preset):
     stage = scheduled(start(club, template, pairs(2), preset)).stages.first()
     play_out(stage.matches)
+    if knockout := knockout_of(stage.competition):
+        start_bracket(knockout, by=DESK)
+        play_out(knockout.matches)
+        assert knockout.matches.get().sides.filter(won=True).count() == 1
+        stage.refresh_from_db()
     return stage, 2
 
 

@@ -31,17 +31,17 @@ def options(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse |
 
 @night_action
 def pin(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    table = (number_in(request.POST, "table") or 0) if "table" in request.POST else None
+    table = number_in(request.POST, "table") if "table" in request.POST else None
     pinning.pin(tonight.stage, posted_entry(request, tonight), table, by=by)
 
 
 @night_action
 def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     matches = tonight.stage.matches if tonight.stage.is_bracket else tonight.matches
-    match = matches.filter(table__number=number_in(request.POST, "from") or 0).last()
+    match = matches.filter(table__number=number_in(request.POST, "from")).last()
     if match is None:
         raise Problem("Nobody is at that table just now.")
-    pinning.move_to_table(match, number_in(request.POST, "to") or 0, by=by)
+    pinning.move_to_table(match, number_in(request.POST, "to"), by=by)
 
 
 @night_action

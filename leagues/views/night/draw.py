@@ -66,7 +66,7 @@ def _posted(request: HttpRequest, tonight: Tonight) -> Proposal:
         draw = DRAW_JSON.validate_json(request.POST.get("draw", ""))
     except ValidationError:
         raise Problem("That draw could not be read. Draw the round again.") from None
-    number = number_in(request.POST, "number") or 0
+    number = number_in(request.POST, "number")
     return Proposal(tonight.day, number, draw, redraw="redraw" in request.GET)
 
 

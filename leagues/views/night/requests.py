@@ -52,9 +52,10 @@ def night_action(action: Action) -> View:
     return page
 
 
-def number_in(data: QueryDict, name: str) -> int | None:
+def number_in(data: QueryDict, name: str) -> int:
+    """Or 0, which nothing is numbered, if there is no number there."""
     text = data.get(name, "").strip()
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else None
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0
 
 
 def posted_entry(request: HttpRequest, tonight: Tonight) -> Entry:

@@ -149,7 +149,6 @@ def test_an_open_round_with_blank_sheets_can_take_in_a_latecomer(club, today):
 def test_a_redraw_is_refused_if_a_table_has_begun_since_its_preview(club, today):
     stage = gather(club, 8, rounds=1)
     round_ = draw_round(stage)
-    shuffle(stage)
     again = propose(stage, today, redraw=True)
     again = replace(again, draw=published(stage)[0].tables_swapped(0, 1))
     enter_score(round_.matches.first(), (9, 4), by=DESK)

@@ -143,6 +143,25 @@ def test_the_settings_change_the_rules_and_keep_what_was_typed_when_refused(desk
     assert (stage.rule_set.hands, options_of(stage).minutes) == (5, 12)
 
 
+def test_a_swiss_round_is_previewed_with_its_bye_and_waits_for_results(desk, club):
+    stage = start(club, "open-tournament", pairs(5), format="swiss").stages.first()
+    shown = desk.get(SCREEN + "draw/")
+    assert ">Bye<" in shown.text
+
+    page = post(desk, "draw/publish/", draw=shown.context["preview"].draw_json, number=1)
+    assert ("2 of 2 tables still" in page, "Draw round 2" in page) == (True, False)
+
+    play_out(stage.matches)
+    assert "Draw round 2" in desk.get(SCREEN).text
+
+
+def test_one_walk_in_before_anyone_is_ticked_does_not_leave_the_desk_guessing(desk, club):
+    gather(club, 8)
+    post(desk, "walk-in/", names="Early Bird")
+
+    assert "Check more people in" in desk.get(SCREEN + "draw/", follow=True).text
+
+
 def test_open_play_starts_a_game_with_any_players(desk, club):
     stage = gather(club, 5, "open-play")
     seats = {"seat_1": 1, "seat_2": 4, "seat_6": 5}

@@ -1,0 +1,212 @@
+"""Whole nights, run from the organiser's screen."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from leagues.formats.history import History
+from leagues.services.competitions import update_competition
+from leagues.services.standings import standings_for
+from tests.browser.pad import Pad
+from tests.cast import DESK, pairs, scheduled, start
+from tests.leagues.nights import draw_round, gather, people, published
+
+SCREEN = "/c/elks/winter/manage/"
+
+
+def press(page, name):
+    button, link = (page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
+    button.or_(link).click()
+
+
+def keys(page, *words):
+    """Type each word and Enter."""
+    for word in words:
+        page.keyboard.type(str(word))
+        page.keyboard.press("Enter")
+
+
+def open_slips(page):
+    press(page, "Type slips")
+    expect(page.get_by_label("Table number")).to_be_focused()
+
+
+def hand_in_slips(page, tables):
+    open_slips(page)
+    for table in range(tables, 0, -1):
+        keys(page, table, 10 + table, -2)
+    expect(page.locator("#progress")).to_contain_text("Every slip is in")
+    press(page, "Back to tonight")
+
+
+def test_an_empty_club_has_its_first_round_drawn_in_ten_clicks(desktop, sign_in, club, owner):
+    sign_in(desktop, owner)
+    desktop.goto(club.get_absolute_url())
+    clicks = []
+
+    def click(target, paste=None):
+        clicks.append(target)
+        target.click()
+        if paste:
+            desktop.keyboard.insert_text(paste)
+
+    click(desktop.get_by_role("link", name="New league or event"))
+    click(desktop.get_by_role("link", name="Social night"))
+    click(desktop.get_by_label("Name", exact=True), paste="Friday")
+    click(desktop.get_by_label("Who plays"), paste="\n".join(people(16)))
+    click(desktop.get_by_role("button", name="Create"))
+    click(desktop.get_by_role("link", name="Draw round 1"))
+    click(desktop.get_by_role("button", name="Publish round 1", exact=True))
+
+    expect(desktop.get_by_text("4 of 4 tables still to finish")).to_be_visible()
+    assert len(published(club.competitions.get().stages.get())[0].seated) == 16
+    assert len(clicks) <= 10
+
+
+@pytest.mark.drill
+def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
+    desktop, phone, sign_in, club, owner, axe
+):
+    stage, page = gather(club, 13, rounds=4), desktop
+    sign_in(page, owner)
+    page.goto(SCREEN)
+    press(page, "Player 01")
+    page.get_by_label("Find a name").fill("02")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("2 of 13")).to_be_visible()
+    press(page, "The rest are here")
+
+    press(page, "Draw round 1")
+    benched = page.locator(".pick").filter(has_text="Player").first.inner_text().strip()
+    page.get_by_role("checkbox", name=benched).check()
+    with page.expect_navigation():
+        page.locator(".pick input").last.click()
+    assert axe(page) == []
+    press(page, "Publish rounds 1 to 4")
+    expect(page.get_by_text(f"Sitting out: {benched}")).to_be_visible()
+    hand_in_slips(page, 3)
+
+    page.get_by_label("A walk-in").fill("Latecomer")
+    press(page, "Add and check in")
+    expect(page.get_by_text("Here, but not in it: Latecomer.")).to_be_visible()
+    assert axe(page) == []
+    press(page, "Redraw from round 2")
+    page.get_by_role("button", name="Publish rounds 2 to 4").dblclick()
+    hand_in_slips(page, 3)
+
+    page.get_by_role("button", name=re.compile("Leaving.*Player 05")).click()
+    press(page, "Redraw from round 3")
+    press(page, "Publish round 3")
+    press(page, "Start a 20 min clock")
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"(20|19):\d\d"))
+    press(page, "Call time")
+    expect(page.get_by_text("Time is called", exact=True)).to_be_visible()
+    Pad(phone, f"/t/{stage.competition.tables.get(number=2).key}/").shows("Time!")
+    hand_in_slips(page, 3)
+    press(page, "Draw round 4")
+    press(page, "Publish round 4")
+    hand_in_slips(page, 3)
+    expect(page.get_by_text("that was the last round planned")).to_be_visible()
+    press(page, "Close round 4")
+    press(page, "See the standings")
+
+    expect(page.get_by_text("Latecomer").first).to_be_visible()
+    rounds, standings = published(stage), standings_for(stage)
+    games = {standings.names[row.entry]: row.tally.games for row in standings.rows}
+    assert [len(draw.entrants) for draw in rounds] == [13, 14, 13, 13]
+    assert History(rounds).repeated_partners == 0
+    assert max(History(rounds).out.values()) == 1
+    assert (len(games), sum(games.values())) == (14, 4 * 12)
+    assert games["Player 05"] <= 2 <= games["Latecomer"]
+    assert set(stage.rounds.values_list("status", flat=True)) == {"closed"}
+
+
+def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
+    desktop, phone, sign_in, club, owner
+):
+    league, page = scheduled(start(club), club.today()), desktop
+    update_competition(league, name="Winter", asks_confirmation=True, archived=False, by=DESK)
+    sign_in(page, owner)
+    page.goto(SCREEN)
+    page.get_by_text("Substitutes").click()
+    page.get_by_label("Who is missing").select_option(label="Cal")
+    page.get_by_label("Who sits in").fill("Zed")
+    press(page, "Seat the substitute")
+    press(page, "Open round 1")
+
+    page.get_by_role("button", name=re.compile("Not coming.*Eve")).click()
+    press(page, "Forfeit or postpone")
+    press(page, "Forfeit")
+    page.get_by_role("checkbox", name="Eve & Fay").check()
+    press(page, "Record it")
+    press(page, "Tonight")
+    expect(page.get_by_text("1 of 2 tables still to finish")).to_be_visible()
+
+    pad = Pad(phone, f"/t/{league.tables.get(number=1).key}/")
+    pad.hand("Zed", 2)
+    expect(page.get_by_text("Hand 2")).to_be_visible()
+    pad.hand("Ann", 3)
+    pad.hand("Zed", 4)
+    pad.tap("Dispute")
+
+    expect(page.get_by_text("Disputed: Round 1, Table 1")).to_be_visible()
+    open_slips(page)
+    keys(page, 1, 11, 1)
+    expect(page.locator("#progress")).to_contain_text("Table 1 is saved")
+    press(page, "Back to tonight")
+    press(page, "Close round 1")
+
+    expect(page.get_by_role("button", name="Reopen round 1")).to_be_visible()
+    expect(page.get_by_text("Needs attention")).to_be_hidden()
+    standings = standings_for(league.stages.get())
+    tallies = {standings.names[row.entry]: row.tally for row in standings.rows}
+    assert {name for name, tally in tallies.items() if tally.won} == {"Ann & Cal", "Bea & Dov"}
+    assert (tallies["Ann & Cal"].points_for, tallies["Eve & Fay"].lost) == (11, 1)
+    assert club.players.get(name="Zed").seats.get().substitute_for.name == "Cal"
+
+
+def test_slips_are_typed_checked_and_overruled_with_the_keyboard_alone(
+    desktop, sign_in, club, owner, axe
+):
+    league, page = scheduled(start(club, names=pairs(4)), club.today()), desktop
+    sign_in(page, owner)
+    page.goto(SCREEN + "slips/")
+    expect(page.get_by_label("Table number")).to_be_focused()
+    first, second = page.locator(".slip").all()
+
+    page.keyboard.press("Tab")
+    keys(page, 4, 11, 6)  # Pair 4 is listed second, and its own score comes first.
+    expect(first).to_contain_text("Saved. Won by North 4 & South 4.")
+
+    keys(page, 2, 9)
+    page.keyboard.type("7")
+    expect(second).to_contain_text("Nobody has reached 11")
+    assert axe(page) == []
+    page.keyboard.press("Enter")
+    expect(page.locator("#progress")).to_contain_text("Table 2 is NOT saved. 1 of 2 to go.")
+    keys(page, 2)
+    for _ in range(5):
+        page.keyboard.press("Tab")
+    keys(page, "The hall closed")
+
+    expect(page.locator("#progress")).to_contain_text("Every slip is in")
+    played = league.stages.get().matches.filter(round__number=1)
+    assert [match.games.get().game.totals for match in played] == [[6, 11], [9, 7]]
+
+
+@pytest.mark.drill
+def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, sign_in, club, owner):
+    draw_round(gather(club, 4, rounds=1))
+    sign_in(phone, owner)
+    phone.goto(SCREEN)
+    phone.context.set_offline(True)
+    press(phone, "Player 01")
+    expect(phone.get_by_role("alert")).to_contain_text("A tick was not saved")
+
+    phone.context.set_offline(False)
+    open_slips(phone)
+    phone.context.set_offline(True)
+    keys(phone, 1, 9, 4)
+    expect(phone.locator(".slip")).to_contain_text("Not saved")
+    expect(phone.locator(".scores input").first).to_have_value("9")
