@@ -20,6 +20,7 @@ from leagues.services.summaries import summaries_of
 from leagues.statistics.records import PlayedGame, results_of
 from leagues.statistics.summaries import TOTALS_ONLY, Summary
 from scoring.engine import Reason, Rules, resolve_rules
+from scoring.engine.seating import MOST_PLAYERS
 
 _CHUNK = 2000
 
@@ -82,12 +83,10 @@ def _seated(links: QuerySet[MatchGame]) -> dict[int, tuple[Side, ...]]:
     rows = seats.values_list("link_id", "side", "player_id")
     seated = {}
     for key, places in groupby(rows.iterator(_CHUNK), itemgetter(0)):
-        sides: list[Side] = []
+        sides: list[Side] = [()] * MOST_PLAYERS
         for _, side, player in places:
-            while len(sides) <= side:
-                sides.append(())
             sides[side] += (player,)
-        seated[key] = tuple(sides)
+        seated[key] = tuple(sides[: side + 1])
     return seated
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from leagues.models import Club, Partnership, Player
@@ -26,14 +26,16 @@ class Directory:
 
     def __init__(self, club: Club) -> None:
         self._club, self._names = club, player_names(club)
+        self._links: dict[int, SafeString] = {}
 
     def links(self, players: Iterable[int]) -> SafeString:
-        known = [
-            (reverse("player", args=[self._club.slug, pk]), self._names[pk])
-            for pk in players
-            if pk in self._names
-        ]
-        return format_html_join(mark_safe(" &amp; "), '<a href="{}">{}</a>', known)
+        return mark_safe(" &amp; ".join(self._link(pk) for pk in players if pk in self._names))
+
+    def _link(self, player: int) -> SafeString:
+        if player not in self._links:
+            address = reverse("player", args=[self._club.slug, player])
+            self._links[player] = format_html('<a href="{}">{}</a>', address, self._names[player])
+        return self._links[player]
 
 
 @register.inclusion_tag("leagues/statistics/_career.html")
@@ -80,6 +82,27 @@ def score_of(appearance: Appearance) -> str:
 @register.filter
 def percent(rate: Rate) -> str:
     return "–" if rate.percent is None else f"{rate.percent}%"
+
+
+@register.filter
+def bar(percent: int) -> SafeString:
+    return format_html(
+        '<svg class="bar" aria-hidden="true">'
+        '<rect class="track" width="100%" height="100%" rx="3"/>'
+        '<rect width="{}%" height="100%" rx="3"/></svg>',
+        percent,
+    )
+
+
+@register.filter
+def rate_cells(rate: Rate) -> SafeString:
+    """A bar, and the figures that it draws. A page has too many for an include to be quick."""
+    return format_html(
+        '<td class="plot">{}</td><td class="num"><b>{}</b> <small>{} of {}</small></td>',
+        bar(rate.percent or 0),
+        percent(rate),
+        *rate,
+    )
 
 
 @register.filter

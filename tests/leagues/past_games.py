@@ -15,13 +15,10 @@ def draft(sheet):
     return played_game(sheet.rules, sheet.sides, sheet.lines, rules_name="Pitch", by=DESK)
 
 
-def add_sheets(club, sheets, name="Open play"):
-    return add_games(club, [s.date for s in sheets], save_games(list(map(draft, sheets))), name)
-
-
 @transaction.atomic
-def add_games(club, dates, games, name="Open play"):
-    """A new competition, with one match for each game. Players are found by their names."""
+def add_sheets(club, sheets, name="Open play"):
+    """A new competition, with one match for each sheet. Players are found by their names."""
+    dates, games = [sheet.date for sheet in sheets], save_games(list(map(draft, sheets)))
     competition = start(club, "open-play", names=(), name=name)
     stage = competition.stages.get()
     names = sorted({name for game in games for side in game.sides for name in side})
