@@ -110,7 +110,8 @@ _database: dict[str, Any] = _env.database or {
 if _database["ENGINE"].endswith("sqlite3"):
     # SQLite ignores select_for_update, so IMMEDIATE is what makes writers take turns.
     _database["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # A long career or a recompute reads far more than the default cache of 2 MB holds.
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-32000",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
