@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from leagues.exports.bracket import CONTENT_TYPES, export_bracket
+from leagues.exports.bracket import CONTENT_TYPES, PAPERS, export_bracket
 from leagues.exports.hands import hands_sheet
 from leagues.exports.ratings import ratings_sheet
 from leagues.exports.results import results_sheet
@@ -47,14 +47,25 @@ class Download:
         return HttpResponse(self.content, content_type=self.content_type, headers=headers)
 
 
-def export(scope: Club | Competition, what: str, file_format: str, *, contact: bool) -> Download:
-    """Email addresses and phone numbers are left out unless `contact` is set."""
+def export(
+    scope: Club | Competition,
+    what: str,
+    file_format: str,
+    *,
+    contact: bool,
+    paper: str = PAPERS[0],
+    blank: bool = False,
+) -> Download:
+    """Only with `contact` has a roster emails and phones. `paper` and `blank` are a bracket's."""
     if what not in FORMATS:
         raise Problem(f"There is no export called “{what}”. There are {listed(FORMATS)}.")
     if file_format not in FORMATS[what]:
         raise Problem(f"The {what} export comes as {listed(FORMATS[what], 'or')}.")
     content_type = CONTENT_TYPES.get(file_format) or Format(file_format).content_type
-    content = _content(scope, what, file_format, contact)
+    if what == "bracket" and isinstance(scope, Competition):
+        content = export_bracket(scope, file_format, paper=paper, blank=blank)
+    else:
+        content = _content(scope, what, file_format, contact)
     return Download(f"{scope.slug}-{what}.{file_format}", content_type, content)
 
 
@@ -67,8 +78,6 @@ def _content(scope: Club | Competition, what: str, file_format: str, contact: bo
         sheet = club_roster(scope, contact=contact)
     elif what == "roster":
         sheet = competition_roster(scope, contact=contact)
-    elif what == "bracket":
-        return export_bracket(scope, file_format)
     elif what == "season":
         return _season(scope, contact)
     else:

@@ -11,7 +11,7 @@ from leagues.imports.extras import Extras, SetUp
 from leagues.imports.records import What
 from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
 from leagues.services.bracket_state import settings_of
-from leagues.services.listings import ListedMatch
+from leagues.services.listings import ListedMatch, list_matches
 from leagues.services.stage_record import SITTING_OUT, StageRecord, load_record
 from scoring.lines import line_json
 from scoring.models import Game, Hand
@@ -65,9 +65,10 @@ def _set_up(stage: Stage) -> SetUp:
 def _stage_rows(stage: Stage) -> Iterator[_Row]:
     record = load_record(stage)
     places = list(stage.places.select_related("entry").prefetch_related("entry__roster__player"))
-    matches = list(_match_rows(stage, record, places))
+    listed = list_matches(stage.matches.all())
+    matches = list(_match_rows(stage, record, listed, places))
     named = {side["side"] for row, _ in matches for side in row.sides}
-    named |= {e.name for m in record.matches if m.games for s in m.sides for e in s.entries}
+    named |= {e.name for m in listed if m.games for s in m.sides for e in s.entries}
     for place in _seeded(places) if stage.is_bracket else places:
         entry = place.entry
         # Games tell of a pair. They do not tell of a bench, a late start, or someone yet to play.
@@ -88,7 +89,9 @@ def _seeded(places: list[StageEntry]) -> list[StageEntry]:
     return sorted(seeded, key=lambda place: place.seed or 0) or places
 
 
-def _match_rows(stage: Stage, record: StageRecord, places: list[StageEntry]) -> Iterator[_Row]:
+def _match_rows(
+    stage: Stage, record: StageRecord, listed: list[ListedMatch], places: list[StageEntry]
+) -> Iterator[_Row]:
     begun = {turn.number for turn in record.results.begun_rounds()}
     divisions = {place.entry_id: place.pool for place in places}
     seats, sheets = _seats(stage), _sheets(stage)
@@ -98,8 +101,8 @@ def _match_rows(stage: Stage, record: StageRecord, places: list[StageEntry]) -> 
         pk: {"games": games, "decided_by": way or None}
         for pk, games, way in stage.matches.values_list("pk", "own_games", "own_decided_by")
     }
-    by_number = sorted(record.matches, key=lambda match: match.number)
-    for match in by_number if stage.is_bracket else record.matches:
+    by_number = sorted(listed, key=lambda match: match.number)
+    for match in by_number if stage.is_bracket else listed:
         entries = [entry for side in match.sides for entry in side.entry_ids]
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
         for game, row in game_rows(match, stage.name):

@@ -47,7 +47,7 @@ class DestinationForm(forms.Form):
         assert isinstance(into, forms.ChoiceField)
         into.choices = [
             *((slug, season.name) for slug, season in self.competitions.items()),
-            (NEW, "A new competition, with no schedule"),
+            (NEW, "A new competition"),
             ("", "The club's list of players only"),
         ]
 

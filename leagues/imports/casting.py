@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from leagues.imports.cells import quoted
+from leagues.imports.cells import as_seen, quoted
 from leagues.imports.names import Lookalikes, key, split_side
 from leagues.imports.records import BadRow, Side, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
@@ -70,7 +70,7 @@ class Register:
         self._known = list(known)
         self._by_key = {key(name): name for name in self._known}
         self._exact = set(self._known)
-        self._same = {key(name): other for name, other in same.items() if other}
+        self._same = {key(name): as_seen(other) for name, other in same.items() if as_seen(other)}
         self._unknown: dict[str, str] = {}
         self.new: list[str] = []
 

@@ -194,7 +194,7 @@ def _round(text: str) -> str:
     """The number in "3.0" or "Week 3", or else a title such as "Final"."""
     number = whole_number(text.lower().removeprefix("round").removeprefix("week").lstrip(" #"))
     if number is None:
-        return checked_name(text)
+        return "" if text.lower() in {"-", "n/a", "nan"} else checked_name(text)
     return str(counting_number(str(number), "round"))
 
 

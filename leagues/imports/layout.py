@@ -147,7 +147,7 @@ def _results_layout(tab: Tab) -> Layout:
         texts = row.texts
         games = _under(tab, y, Shape.GAMES, headings.results_meanings(texts))
         if not games.fault:
-            return games
+            return _with_dates(games)
         meanings = headings.grid_meanings(texts)
         weeks = meanings.count("week")
         if weeks > 1 or (weeks and "name" in meanings):
@@ -163,6 +163,17 @@ def _results_layout(tab: Tab) -> Layout:
     if any(text.isdigit() or is_date(text) for text in widest.texts):
         return Layout(Shape.GAMES, None, unknown, tab.rows[y:])
     return _under(tab, y, Shape.GAMES, unknown)
+
+
+def _with_dates(games: Layout) -> Layout:
+    """A column that holds nothing but whole dates is the date, whatever its heading."""
+    meanings = list(games.meanings)
+    for x in range(len(meanings)):
+        texts = [text for row in games.rows[:20] if (text := row.at(x))]
+        is_free = not meanings[x] and "date" not in meanings
+        if is_free and texts and all(len(text) > 7 and is_date(text) for text in texts):
+            meanings[x] = "date"
+    return replace(games, meanings=meanings)
 
 
 def _with_names(grid: Layout) -> Layout:

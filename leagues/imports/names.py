@@ -83,6 +83,10 @@ def _clues(name: str, *, asking: bool) -> Iterator[str]:
     short, long = ("long", "short") if asking else ("short", "long")
     if len(parts) == 1:
         yield f"{short} {first}"
+        # Ann and Anne, but not Dan and Don.
+        yield f"{short} letters {whole}"
+        if 3 < len(whole) < 8:
+            yield from (f"{long} letters {whole[:x]}{whole[x + 1 :]}" for x in range(1, len(whole)))
     else:
         yield f"nickname {first} {last}"
         yield f"{long} {first}"

@@ -16,7 +16,7 @@ from leagues.imports.records import (
     counting_number,
 )
 
-_EMAIL = re.compile(r"[^@\s,;<>]{1,64}@[^@\s,;<>]{1,180}\.[^@\s,;<>.]{2,24}")
+_EMAIL = re.compile(r"[^@\s,;<>]{1,64}@[^@\s,;<>]{1,160}\.[^@\s,;<>.]{2,24}")
 _LIST_MARK = re.compile(r"(\d{1,4}[.)]|[•*]) ")
 _NOTHING = {"-", "–", "—", "n/a", "na", "none", "?"}
 _LONGEST_PHONE = 40

@@ -28,7 +28,7 @@ from pitchleague.plumbing.limits import accepts_uploads
 ROWS_SHOWN = 200
 IMPORTS_SHOWN = 20
 _EXPORTS = {
-    "season": "The whole season, in one workbook",
+    "season": "Everything, in one workbook",
     "standings": "Standings",
     "results": "Results",
     "schedule": "Schedule",

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from leagues.exports.bracket import PAPERS
 from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
 from leagues.models import Club, Competition
 from leagues.problems import REFUSALS, Problem
@@ -26,6 +27,8 @@ class Command(DatabaseCommand):
         add("--competition", metavar="SLUG", help="not needed if the club has only one")
         add("--format", choices=ALL_FORMATS, help="by default, that of the output file's name")
         add("-o", "--output", type=Path, metavar="FILE", help="standard output by default")
+        add("--paper", choices=PAPERS, default=PAPERS[0], help="for a bracket as PDF")
+        add("--blank", action="store_true", help="a bracket with no names, to fill in by pen")
 
     def handle(self, *args: Any, **options: Any) -> None:
         what, output = options["what"], options["output"]
@@ -33,7 +36,8 @@ class Command(DatabaseCommand):
             options["format"] or (output and output.suffix[1:].lower()) or FORMATS[what][0]
         )
         scope = _scope(options["club"], options["competition"], what)
-        content = export(scope, what, file_format, contact=True).content
+        paper, blank = options["paper"], options["blank"]
+        content = export(scope, what, file_format, contact=True, paper=paper, blank=blank).content
         if output:
             output.write_bytes(content)
         elif file_format in BINARY and sys.stdout.isatty():

@@ -86,7 +86,7 @@ def first_settings(stage: Stage, destination: Destination, reading: Reading) -> 
     settings: dict[str, object] = {}
     if reading.layout.shape is Shape.GRID and stage.ranking_settings == RankingSettings():
         settings["ranking"] = _BY_POINTS.model_dump(mode="json")
-    if destination.preset or destination.target:
+    if destination.preset or destination.target is not None:
         settings["rules"] = _rules(stage, destination).as_json()
     if destination.preset:
         settings["rules_name"] = PRESETS[destination.preset].title
@@ -121,7 +121,7 @@ def check_agrees(stage: Stage, destination: Destination) -> None:
 
 
 def _rules(stage: Stage, destination: Destination) -> Rules:
-    target = {"target": destination.target} if destination.target else None
+    target = None if destination.target is None else {"target": destination.target}
     if not destination.preset:
         return resolve_rules(stage.rule_set, target)
     return resolve_rules(destination.preset, target)

@@ -21,6 +21,8 @@ from leagues.models import (
     StageEntry,
 )
 
+IMPORTED_BEFORE = "An earlier import brought it."
+
 
 def fingerprint(*facts: object) -> str:
     return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()

@@ -12,7 +12,7 @@ from leagues.models import Competition, Match, Round, Stage, StageEntry
 from leagues.names import clean_name
 from leagues.services.importing.destination import stage_settings
 from leagues.services.importing.job import Job, misfit, place, save_people
-from leagues.services.importing.journal import fingerprint
+from leagues.services.importing.journal import IMPORTED_BEFORE, fingerprint
 from leagues.services.importing.matching import import_matches
 from leagues.services.importing.rows import ResultRow, describe
 from leagues.services.importing.rulings import import_rulings
@@ -35,7 +35,8 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
         met[mark] += 1
         imported = job.journal.earlier[mark]
         if met[mark] <= imported:
-            job.tell(record.row, Effect.ALREADY, describe(record, record.sides, record.night))
+            text = describe(record, record.sides, record.night)
+            job.tell(record.row, Effect.ALREADY, text, IMPORTED_BEFORE)
             continue
         try:
             stage = stages.get(record.part)

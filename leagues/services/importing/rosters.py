@@ -10,7 +10,7 @@ from leagues.models import Competition, Stage, StageEntry
 from leagues.problems import Problem
 from leagues.services.consequences import after_field_changed
 from leagues.services.importing.job import Job, misfit, place, save_people
-from leagues.services.importing.journal import fingerprint
+from leagues.services.importing.journal import IMPORTED_BEFORE, fingerprint
 from leagues.services.players import find_or_add_partnerships
 from leagues.services.rounds import first_unplayed_round
 from leagues.services.stages import current_stage
@@ -37,7 +37,7 @@ def import_roster(job: Job, competition: Competition | None) -> None:
     for record in records:
         mark = fingerprint(replace(record, row=0))
         if mark in job.journal.earlier:
-            job.tell(record.row, Effect.ALREADY, _text(record))
+            job.tell(record.row, Effect.ALREADY, _text(record), IMPORTED_BEFORE)
             continue
         try:
             listings.append(_identify(job, competition, record, mark, seen))

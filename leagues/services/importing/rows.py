@@ -34,8 +34,13 @@ class ResultRow:
 
 def describe(record: ResultRecord, names: Sequence[Cast | Side], night: date | None) -> str:
     scores = [side.absence or ("" if side.score is None else side.score) for side in record.sides]
-    sides = [f"{name} {score}".strip() for name, score in zip(names, scores, strict=True)]
-    text = " v ".join(sides) if record.what is What.GAME else f"{record.what}: {', '.join(sides)}"
+    if record.what is What.GAME:
+        text = f"{' v '.join(map(str, names))}: {' to '.join(map(str, scores))}"
+    else:
+        sides = (
+            f"{name}: {n}" if n != "" else str(name) for name, n in zip(names, scores, strict=True)
+        )
+        text = f"{record.what.capitalize()} · {', '.join(sides)}"
     if record.winner is not None:
         text += f", won by {names[record.winner]}"
     return f"{night} · {text}" if night else text

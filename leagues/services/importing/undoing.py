@@ -114,6 +114,7 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
     }
     for stage in competition.stages.all():
         in_use = {
+            *competition.entries.exclude(payments=None).values_list("pk", flat=True),
             *stage.night_totals.values_list("entry", flat=True),
             *stage.adjustments.values_list("entry", flat=True),
             *_drawn(stage, begun=True),
@@ -131,7 +132,7 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
             if _drawn(stage, begun=False) & {place.entry_id for place in leaving}:
                 raise Problem("They have been drawn to play.")
     for entries in _made(batch, Entry):
-        entries.filter(places=None, sides=None).delete()
+        entries.filter(places=None, sides=None, payments=None).delete()
 
 
 def _drawn(stage: Stage, *, begun: bool) -> set[int]:

@@ -22,7 +22,6 @@ from leagues.services.importing.job import Job
 from leagues.services.importing.numbering import rounds_for
 from leagues.services.importing.planned import PlannedMatch
 from leagues.services.matches import discard_empty_games, settle
-from leagues.services.rounds import tables_up_to
 from pitchleague.plumbing.inserts import insert
 from scoring.copies import save_copies
 from scoring.keys import new_key
@@ -51,8 +50,7 @@ def write_matches(job: Job, stage: Stage, planned: Sequence[PlannedMatch]) -> No
     nights = nights_on(stage.competition, (plan.night for plan in planned))
     new = [plan for plan in planned if plan.fixture is None]
     rounds = rounds_for(job, stage, new, nights)
-    most_tables = max((plan.record.table or 0 for plan in new), default=0)
-    tables = tables_up_to(stage.competition, most_tables)
+    tables = _tables(stage.competition, {plan.record.table for plan in new if plan.record.table})
     last = stage.matches.aggregate(last=Max("number"))["last"] or 0
     for start in range(0, len(new), BATCH):
         job.progress("Saving", start, len(new))
@@ -81,6 +79,12 @@ def close_finished_rounds(job: Job, stage: Stage) -> None:
     unfinished = stage.matches.exclude(status=Status.FINISHED).exclude(round=None).values("round")
     for round_ in filled.exclude(pk__in=unfinished).distinct():
         job.journal.set(round_, status=Round.Status.CLOSED.value)
+
+
+def _tables(competition: Competition, numbers: set[int]) -> dict[int, Table]:
+    missing = sorted(numbers - set(competition.tables.values_list("number", flat=True)))
+    Table.objects.bulk_create(Table(competition=competition, number=number) for number in missing)
+    return {table.number: table for table in competition.tables.all()}
 
 
 def _add_matches(

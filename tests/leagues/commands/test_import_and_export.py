@@ -2,8 +2,10 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
+from pypdf import PdfReader
 
 from leagues.models import Club, Match
+from tests.leagues.tournaments import started
 
 RESULTS = (
     "date,side 1,score 1,side 2,score 2\n"
@@ -40,7 +42,7 @@ def test_an_import_makes_its_club_and_says_how_to_get_in(run, client, make_user)
 def test_a_dry_run_shows_each_row_and_leaves_not_even_a_club(run):
     printed, remarks = run("import", "results", *SETTLED, "--dry-run")
 
-    assert "Row 2, added: 2026-01-02 · José & Bob S. 21 v Cy & Di 7" in printed
+    assert "Row 2, added: 2026-01-02 · José & Bob S. v Cy & Di: 21 to 7" in printed
     assert '--same "Bob S.=Bob Smith"' in remarks
     assert not Club.objects.exists()
 
@@ -67,6 +69,16 @@ def test_an_export_takes_its_format_from_the_files_name(run, tmp_path):
     run("export", "ratings", "-o", str(tmp_path / "ladder.JSON"))
 
     assert len(json.loads((tmp_path / "ladder.JSON").read_bytes())) == 5
+
+
+def test_a_bracket_can_be_blank_and_on_a4(run, club, tmp_path):
+    started(club, 4)
+
+    run("export", "bracket", "--blank", "--paper", "a4", "-o", str(tmp_path / "cup.pdf"))
+
+    (page,) = PdfReader(tmp_path / "cup.pdf").pages
+    assert sorted(map(round, page.mediabox[2:])) == [595, 842]
+    assert "North" not in page.extract_text()
 
 
 @pytest.mark.parametrize(

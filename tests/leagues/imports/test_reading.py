@@ -204,3 +204,9 @@ def test_the_sheet_with_a_table_is_found_and_its_rivals_are_named():
 def test_names_that_look_like_headings_are_still_names():
     assert roster("Player 1\nPlayer 2") == [("", "Player 1"), ("", "Player 2")]
     assert scores("Team,Wk 1\nTeam 1,5\nTeam 2,6") == [[("Team 1", 5)], [("Team 2", 6)]]
+
+
+def test_a_column_of_dates_needs_no_known_heading():
+    text = "Soirée,side 1,score 1,side 2,score 2\n7 Jan 2025,A,11,B,7"
+
+    assert read(text).contents.results[0].night == JAN_7

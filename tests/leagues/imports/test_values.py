@@ -88,3 +88,11 @@ def test_other_spellings_of_bob_smith(name, alike):
 
     assert one_way.of(name) == ["Bob Smith"] * alike
     assert other_way.of("Bob Smith") == [name] * alike
+
+
+def test_a_short_name_is_doubted_only_for_a_letter_more_or_less():
+    lookalikes = Lookalikes()
+    for name in ("Ann", "John", "Dan"):
+        lookalikes.add(name)
+
+    assert [lookalikes.of(name) for name in ("Anne", "Jon", "Don")] == [["Ann"], ["John"], []]

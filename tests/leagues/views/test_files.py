@@ -1,3 +1,5 @@
+import html
+import re
 from datetime import timedelta
 
 import pytest
@@ -5,8 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from leagues.exports.tables import Sheet, to_xlsx
+from leagues.imports.samples import SAMPLES
 from leagues.models import Import, Upload
 from leagues.tasks import sweep
+from tests.leagues.services.importing.scenes import load, new
 
 FILES = "/c/elks/manage/files/"
 GAME = "side 1,score 1,side 2,score 2\nAnn & Cal,11,Bea & Dov,7"
@@ -38,7 +42,7 @@ def test_an_answer_that_was_not_previewed_is_previewed_first(desk, league):
     again = answer(desk, page, previewed=page.context["report"].digest, night="2026-05-05")
 
     assert "the preview has changed" in again.text
-    assert "2026-05-05 · Ann &amp; Cal 11" in again.text
+    assert "2026-05-05 · Ann &amp; Cal v" in again.text
     assert not Import.objects.exists()
 
 
@@ -95,3 +99,21 @@ def test_every_export_that_is_offered_downloads(desk, league, address):
     assert len(offered) >= 6
     for url in [*offered, "/samples/games.csv"]:
         assert desk.get(url)["Content-Disposition"].endswith(f'{url.rpartition("/")[2]}"')
+
+
+@pytest.mark.drill
+@pytest.mark.parametrize("sample", ["games", "weekly-totals"])
+@pytest.mark.parametrize("into", ["new", "league"])
+def test_every_page_opens_after_an_import(desk, league, into, sample):
+    batch = load(league if into == "league" else new(league.club), to_xlsx(SAMPLES[sample]))
+    waiting, seen = [batch.competition.get_absolute_url()], set()
+
+    while waiting:
+        page = desk.get(address := waiting.pop(), follow=True)
+        assert page.status_code == 200, address
+        for link in re.findall(r'href="(/c/elks/[^"#]*)', page.getvalue().decode("latin-1")):
+            if (kind := re.sub(r"\d\d+|[3-9]", "", link)) not in seen:
+                seen.add(kind)
+                waiting.append(html.unescape(link))
+
+    assert len(seen) > 40

@@ -65,6 +65,15 @@ def test_whoever_has_played_since_stays(league):
     assert table(league, "won")[0] == ("Ivy & Jo", 1)
 
 
+def test_whoever_has_paid_stays(club):
+    batch = load(new(club), "Ann\nBo", "roster")
+    batch.competition.entries.get(name="Bo").payments.create(date=club.today(), amount=500)
+
+    undo_import(batch, by=DESK)
+
+    assert table(batch.competition) == [("Bo",)]
+
+
 def test_an_earlier_import_can_be_undone_from_under_a_later_one(club):
     first = load(new(club), HEADINGS + "2026-01-06,A & B,11,C & D,7")
     load(first.competition, HEADINGS + "2026-01-13,A & B,3,E & F,11")
