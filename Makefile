@@ -24,6 +24,7 @@ check: $(VENV)/.tools node_modules/.tools
 	$(BIN)/mypy
 	$(BIN)/django-admin check --settings tests.settings --pythonpath . --fail-level WARNING
 	$(BIN)/django-admin makemigrations --settings tests.settings --pythonpath . --check --dry-run
+	$(BIN)/django-admin spectacular --settings tests.settings --pythonpath . --validate --fail-on-warn >/dev/null
 	npx --no biome check --error-on-warnings
 
 bench: $(VENV)/.tools node_modules/.tools

@@ -48,7 +48,8 @@ def mark_changed(competition_id: int) -> None:
     Competition.objects.filter(pk=competition_id).update(
         version=F("version") + 1, live_version=F("live_version") + 1
     )
-    queue_after_commit(refresh_standings, competition_id)
+    # Results come in bursts, and a reader who cannot wait computes the table on the spot.
+    queue_after_commit(refresh_standings, competition_id, wait=1)
 
 
 def mark_hand_played(competition_id: int) -> None:
