@@ -86,7 +86,7 @@ class Progress:
 
     @property
     def champion(self) -> int | None:
-        winner = next(reversed(self.meetings.values())).winner
+        winner = list(self.meetings.values())[-1].winner
         return winner.entrant if winner.present else None
 
     def displaced(self, played: Mapping[int, tuple[int, ...]]) -> list[int]:

@@ -31,7 +31,7 @@ def seed_from_pools(tiers: Sequence[Sequence[int]], pool_of: Mapping[int, Hashab
             ]
             for at in places
         ]
-        for rank in linear_sum_assignment(costs)[1]:
+        for rank in map(int, linear_sum_assignment(costs)[1]):
             seeded.append(tier[rank])
             taken[pool_of[tier[rank]]].append(line_of[len(seeded)])
     return seeded

@@ -22,11 +22,9 @@ def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerF
 
 
 class KnockoutForm(forms.Form):
-    double = forms.TypedChoiceField(
+    double = forms.ChoiceField(
         label="Out after",
         choices=[("", "One loss (single elimination)"), ("yes", "Two losses (double elimination)")],
-        coerce=bool,
-        empty_value=False,
         required=False,
         widget=forms.RadioSelect,
     )

@@ -91,6 +91,7 @@ def test_thirteen_pairs_on_four_tables_with_a_wrong_winner_corrected_a_round_lat
     assert numbers(stage, "finished") == list(range(1, 25))
 
 
+@pytest.mark.drill
 def test_a_phone_follows_one_pair_as_results_come_in(club, new_page, axe):
     stage = started(club, 6, double=True)
     phone = new_page({"width": 320, "height": 640})

@@ -23,7 +23,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
     today, field = competition.club.today(), field_of(stage)
     door = earlier or stage
     bracket = bracket_of(stage) if len(field) > 1 else None
-    context = {
+    context: dict[str, object] = {
         "competition": competition,
         "stage": stage,
         "earlier": earlier,
@@ -54,7 +54,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = KnockoutForm(request.POST or None, stage=stage)
     if form.is_valid():
         with refusals_on(form):
-            double = form.cleaned_data["double"]
+            double = bool(form.cleaned_data["double"])
             knockouts.set_knockout(stage, form.settings, double=double, by=actor(request))
             return back_to_desk(competition)
         stage.refresh_from_db()

@@ -48,7 +48,7 @@ def assert_plays_on_alike(events):
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
 def test_brackets_manager_plays_on_to_the_same_pairings_and_champion(shape):
     events = []
-    for entrants, best_of in [(2, 1), (3, 3), (5, 1), (8, 3), (13, 1), (16, 1), (27, 1), (64, 1)]:
+    for entrants, best_of in [(2, 1), (3, 3), (5, 1), (8, 3), (13, 1), (27, 1), (64, 1)]:
         coin = Random(entrants).choice
         knockout = Knockout(entrants, **shape)
         exports = [

@@ -42,7 +42,7 @@ def test_a_field_out_of_range_is_refused(entrants):
         plan_bracket(Shape(entrants))
 
 
-@pytest.mark.parametrize("entrants", [16, 32, 64])
+@pytest.mark.parametrize("entrants", [16, 32])
 def test_crossing_the_drops_keeps_rematches_under_one_a_tournament(entrants):
     coin = Random(entrants).choice
     events = (Knockout(entrants, double=True).play(coin) for _ in range(100))

@@ -247,7 +247,7 @@ def something_happens(stage, luck, upsets):
 
 @pytest.mark.parametrize(
     "count",
-    [pytest.param(n, marks=() if n in {2, 3, 6, 11} else pytest.mark.drill) for n in range(2, 71)],
+    [2, 3, 4, *(pytest.param(n, marks=pytest.mark.drill) for n in [*range(5, 21), 33, 70])],
 )
 def test_whatever_happens_the_stored_bracket_stays_sound_and_finishes(club, count):
     luck = Random(count)

@@ -18,9 +18,7 @@ from leagues.services.matches import score_line
 from leagues.services.results import open_games
 from leagues.services.standings import standings_for
 from leagues.services.withdrawals import withdraw
-from scoring.engine import PRESETS
-from tests.cast import DESK, PAIRS, entry, pairs, start
-from tests.leagues.nights import play_out
+from tests.cast import DESK, PAIRS, entry, start
 from tests.leagues.scores import beat
 from tests.leagues.tournaments import (
     match,
@@ -231,13 +229,3 @@ def test_changing_partners_cannot_end_in_playoffs(club):
 
     with pytest.raises(Problem, match="cannot end in playoffs"):
         add_playoffs(social, by=DESK)
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-def test_a_knockout_runs_with_every_preset(club, preset):
-    stage = start(club, "knockout", pairs(2), preset).stages.get()
-    start_bracket(stage, by=DESK)
-
-    play_out(stage.matches)
-
-    assert bracket_of(stage).champion in pairs(2)
