@@ -4,10 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from leagues import background
 from leagues.exports.ratings import ratings_sheet
 from leagues.exports.tables import to_json
 from leagues.models import NightRatings, RatingsSnapshot
 from leagues.ranking.ratings import solver
+from leagues.services import changes
 from leagues.services import ratings as service
 from leagues.services.clubs import create_club
 from leagues.services.finished_games import rated_games
@@ -17,12 +19,13 @@ from leagues.services.ratings import catch_up, clubs_behind, refresh_ratings
 from leagues.services.results import enter_score, forfeit, reset_match
 from leagues.services.seeding import by_rating
 from leagues.services.substitutes import send_substitute
-from leagues.tasks import sweep
+from leagues.tasks import recompute_ratings, sweep
 from scoring.engine import resolve_rules
 from tests.cast import DESK, PAIRS, meeting, scheduled, start
 from tests.leagues.past_games import add_sheets
 from tests.leagues.scores import beat, play_round
 from tests.leagues.statistics.small_season import FIRST, MOON_WINS, SEASON, Sheet, hand
+from tests.services.processes import wait_until
 
 ANN_CAL, BEA_DOV, EVE_FAY, GUS_HAL = PAIRS
 
@@ -168,7 +171,7 @@ def test_merging_two_players_merges_their_games(club, league):
     assert ladder(club)["Ann"].games == 2
 
 
-def test_a_burst_of_results_is_one_recompute(
+def test_the_tasks_of_a_burst_of_results_make_one_recompute(
     club, league, solves, django_capture_on_commit_callbacks
 ):
     with django_capture_on_commit_callbacks(execute=True):
@@ -177,6 +180,26 @@ def test_a_burst_of_results_is_one_recompute(
 
     assert solves == [6]
     assert clubs_behind() == []
+
+
+def test_a_server_holds_the_recompute_until_the_burst_is_over(
+    transactional_db, club, league, solves, monkeypatch
+):
+    thread = background.JobThread()
+    monkeypatch.setattr(background, "_thread", thread)
+    monkeypatch.setattr(changes, "BURST_SECONDS", 3600)
+    thread.start()
+    try:
+        for number in (1, 2, 3):
+            play_round(league.stages.get(), number)
+        assert (solves, clubs_behind()) == ([], [club.pk])
+
+        background.queue_after_commit(recompute_ratings, club.pk)  # The wait is over.
+        wait_until(lambda: not clubs_behind(), "the recompute")
+    finally:
+        thread.stop()
+
+    assert solves == [6]
 
 
 def test_the_sweep_rates_games_that_no_service_saw(club, django_capture_on_commit_callbacks):
