@@ -82,7 +82,7 @@ def paper_rows(sheet: Sheet) -> list[PaperRow]:
             )
             for side, total in enumerate(row.totals if row else ())
         ]
-        trump = wording.SUITS.get(line.trump, "") if played else ""
+        trump = wording.SUITS[line.trump] if isinstance(line, Played) and line.trump else ""
         heading = wording.heading(line, sheet.start.rules)
         rows.append(PaperRow(line_id, hands if played else None, heading, trump, cells))
     return rows
