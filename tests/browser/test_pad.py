@@ -51,6 +51,7 @@ def test_a_quick_game_from_the_home_page_to_a_rematch(page):
     pad.shows("Games won: Us 1, Them 1")
 
 
+@pytest.mark.drill
 def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(page):
     page.goto("/")
     page.get_by_label("Game").select_option("auction")
@@ -74,11 +75,11 @@ def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(p
     pad.has_totals(1, 2)
 
 
-@pytest.mark.parametrize("games", [1, pytest.param(12, marks=pytest.mark.drill)])
+@pytest.mark.drill
 @pytest.mark.parametrize(("preset", "most"), [("four-point", 5), ("ten-point", 4)])
-def test_a_hand_takes_few_taps_and_no_typing(page, preset, most, games):
+def test_a_hand_takes_few_taps_and_no_typing(page, preset, most):
     rules, taps = PRESETS[preset].rules, []
-    for seed in range(games):
+    for seed in range(12):
         board = simulate_game(rules, SIDES, seed)
         pad = Pad(page, quick_game(preset).get_scoring_url())
         for row in board.rows:
@@ -102,7 +103,7 @@ def test_a_hand_takes_few_taps_and_no_typing(page, preset, most, games):
 @pytest.mark.parametrize(
     "preset",
     [
-        pytest.param(key, marks=() if key in {"four-point", "contway"} else pytest.mark.drill)
+        pytest.param(key, marks=() if key == "four-point" else pytest.mark.drill)
         for key, preset in PRESETS.items()
         if preset.sides == 2
     ],
@@ -122,6 +123,7 @@ def test_one_small_screen_holds_totals_and_entry(page, preset):
         assert (step["height"] <= 640, step["width"], step["smallest"] >= 48) == (True, 360, True)
 
 
+@pytest.mark.drill
 def test_it_works_at_twice_the_text_size(page):
     pad = Pad(page, quick_game(sides=LONG_SIDES).get_scoring_url())
     page.evaluate("document.documentElement.style.fontSize = '212.5%'")
@@ -160,6 +162,7 @@ def test_undo_and_a_correction_that_ends_the_game_sooner(page):
     assert (game.totals, game.winners) == ([12, 0], [0])
 
 
+@pytest.mark.drill
 def test_dealer_seats_pass_penalty_game_counter_and_time(page):
     game = quick_game("auction")
     pad = Pad(page, game.get_scoring_url())
@@ -184,6 +187,7 @@ def test_dealer_seats_pass_penalty_game_counter_and_time(page):
     assert (game.totals, game.reason, game.seating) == ([3, -1], "time", [2, 1, 0, 3])
 
 
+@pytest.mark.drill
 def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     players = [[name] for name in ["Ann", "Bea", "Cal", "Dov", "Eve", "Fay", "Gus", "Hal", "Ida"]]
     pad = Pad(page, quick_game("call-partner", players[:5]).get_scoring_url())
@@ -201,6 +205,7 @@ def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     pad.has_totals(0, 1, 0, 0, 0, 1, 0, 0, 2)
 
 
+@pytest.mark.drill
 def test_counts_that_cannot_say_who_went_out_first_ask_for_the_points(page):
     pad = Pad(page, quick_game(target=2, going_out="count_in_order").get_scoring_url())
     pad.tap("Ann", 2, "Just a count")
@@ -215,7 +220,7 @@ def test_counts_that_cannot_say_who_went_out_first_ask_for_the_points(page):
     pad.shows("Game to Bea & Dov")
 
 
-@pytest.mark.parametrize("lack", ["script", "dialog"])
+@pytest.mark.parametrize("lack", ["script", pytest.param("dialog", marks=pytest.mark.drill)])
 def test_a_browser_that_cannot_run_the_pad_gets_the_plain_form(new_page, lack):
     page = new_page(SMALL, java_script_enabled=lack != "script")
     page.add_init_script("delete HTMLDialogElement.prototype.showModal")
@@ -241,6 +246,7 @@ def test_a_first_visit_is_light(page):
     assert 10_000 < total <= 60_000
 
 
+@pytest.mark.drill
 def test_axe_finds_nothing(page, axe):
     game = quick_game()
     pad = Pad(page, game.get_scoring_url())

@@ -1,5 +1,6 @@
 """No signal, lost answers and two phones. The origin is not secure, except where one says so."""
 
+import pytest
 from playwright.sync_api import expect
 
 from leagues.services.rounds import close_round, open_round
@@ -65,6 +66,7 @@ def test_an_answer_lost_after_the_server_committed_doubles_nothing(phone):
     assert game.hands.count() == 1
 
 
+@pytest.mark.drill
 def test_a_hotspots_welcome_page_is_not_taken_for_the_server(phone):
     pad = Pad(phone, quick_game().get_scoring_url())
     phone.route("**/hands/", lambda route: route.fulfill(body="<h1>Welcome</h1>"))
@@ -75,6 +77,7 @@ def test_a_hotspots_welcome_page_is_not_taken_for_the_server(phone):
     pad.shows("1 unsent")
 
 
+@pytest.mark.drill
 def test_a_hand_that_cannot_be_stored_is_not_shown_as_entered(phone):
     pad = Pad(phone, quick_game().get_scoring_url())
     pad.tap("Ann", 2)
@@ -112,6 +115,7 @@ def test_two_phones_that_disagree_lose_nothing(phone, new_page, axe):
     assert stored(game) == ([9, 3], 3, 0)
 
 
+@pytest.mark.drill
 def test_the_same_hand_on_two_phones_counts_once_whoever_is_slower(phone, new_page):
     game = quick_game()
     quick, slow = (Pad(page, game.get_scoring_url()) for page in (phone, new_page(SMALL)))
@@ -153,6 +157,7 @@ def test_a_phone_offline_across_a_change_of_round_keeps_its_hands_in_their_game(
     assert not Game.objects.exclude(pk=old.pk).get().hands.exists()
 
 
+@pytest.mark.drill
 def test_the_losers_confirm_on_the_same_phone(phone, league):
     league.asks_confirmation = True
     league.save()
@@ -169,6 +174,7 @@ def test_the_losers_confirm_on_the_same_phone(phone, league):
     expect(pad.button("Undo")).to_have_count(0)
 
 
+@pytest.mark.drill
 def test_the_live_page_follows_the_game_and_keeps_its_history_open(phone, desktop):
     game = quick_game()
     pad = Pad(phone, game.get_scoring_url())
@@ -183,6 +189,7 @@ def test_the_live_page_follows_the_game_and_keeps_its_history_open(phone, deskto
     expect(desktop.get_by_text("Who changed what")).to_be_focused()
 
 
+@pytest.mark.drill
 def test_under_https_the_app_opens_and_reloads_offline_and_keeps_the_screen_awake(phone, site):
     phone.add_init_script("navigator.wakeLock.request = async (kind) => { window.awake = kind }")
     pad = Pad(phone, site.secure_url + quick_game().get_scoring_url())
