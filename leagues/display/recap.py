@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from leagues.models import Competition, Match, MatchGame, Night
 from leagues.ranking.ratings.skills import Move
-from leagues.ranking.wording import score
+from leagues.scorelines import scoreline
 from leagues.services.finished_games import played_games
 from leagues.services.ladders import ClubRatings
 from leagues.services.listings import ListedMatch, list_matches
@@ -117,4 +117,4 @@ def _result(match: ListedMatch) -> str:
     else:
         outcome = f"{listed(names[:winners])} beat {listed(names[winners:])}"
     games = [game for game in match.games if game.counted]
-    return ", ".join([outcome, *(score([g.points[at] for at in order]) for g in games)])
+    return ", ".join([outcome, *(scoreline([g.points[at] for at in order]) for g in games)])

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from leagues.models import Club, Partnership, Player
-from leagues.ranking.wording import score
+from leagues.scorelines import scoreline
 from leagues.services.statistics import career_of_pair, career_of_player, player_names
 from leagues.statistics.careers import Career
 from leagues.statistics.rates import Rate
@@ -76,7 +76,7 @@ def score_of(appearance: Appearance) -> str:
     """The game's totals, with that side's first."""
     totals = list(appearance.game.totals)
     totals.insert(0, totals.pop(appearance.side))
-    return score(totals)
+    return scoreline(totals)
 
 
 @register.filter
