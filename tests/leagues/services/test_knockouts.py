@@ -18,7 +18,9 @@ from leagues.services.matches import score_line
 from leagues.services.results import open_games
 from leagues.services.standings import standings_for
 from leagues.services.withdrawals import withdraw
-from tests.cast import DESK, PAIRS, entry, start
+from scoring.engine import PRESETS
+from tests.cast import DESK, PAIRS, entry, pairs, start
+from tests.leagues.nights import play_out
 from tests.leagues.scores import beat
 from tests.leagues.tournaments import (
     match,
@@ -229,3 +231,19 @@ def test_changing_partners_cannot_end_in_playoffs(club):
 
     with pytest.raises(Problem, match="cannot end in playoffs"):
         add_playoffs(social, by=DESK)
+
+
+@pytest.mark.parametrize(
+    "preset",
+    [
+        key if key == "call-partner" else pytest.param(key, marks=pytest.mark.drill)
+        for key in PRESETS
+    ],
+)
+def test_a_knockout_runs_with_every_preset(club, preset):
+    stage = start(club, "knockout", pairs(2), preset).stages.get()
+    start_bracket(stage, by=DESK)
+
+    play_out(stage.matches)
+
+    assert bracket_of(stage).champion in pairs(2)
