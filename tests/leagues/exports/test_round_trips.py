@@ -137,7 +137,16 @@ SCENES = {
 }
 
 
-@pytest.mark.parametrize("scene", SCENES)
+EVERY_TIME = {"eventful league", "rotation with a sit-out"}
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        name if name in EVERY_TIME else pytest.param(name, marks=pytest.mark.drill)
+        for name in SCENES
+    ],
+)
 def test_results_alone_rebuild_the_standings(club, elsewhere, scene):
     season = SCENES[scene](club)
     standings = standings_of(season)
@@ -151,6 +160,7 @@ def test_results_alone_rebuild_the_standings(club, elsewhere, scene):
     assert set(effects(preview(season, data))) == {"already"}
 
 
+@pytest.mark.drill
 def test_a_seasons_workbook_brings_its_roster_its_hands_and_its_substitutes(club, elsewhere):
     season = eventful_league(club)
     club.players.filter(name="Ann").update(email="ann@example.org", phone="+1 555 0101")
@@ -169,6 +179,7 @@ def test_a_seasons_workbook_brings_its_roster_its_hands_and_its_substitutes(club
     assert {str(seat.substitute_for) for seat in stand_ins} == {"Eve"}
 
 
+@pytest.mark.drill
 def test_playoffs_come_back_as_a_bracket_and_go_again_on_undoing(league, elsewhere):
     play_out(league.stages.get().matches)
     playoffs = add_playoffs(league, by=DESK)

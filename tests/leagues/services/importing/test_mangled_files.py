@@ -76,7 +76,7 @@ def check(where, data, kind):
         transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize("examples", [30, pytest.param(700, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("examples", [15, pytest.param(700, marks=pytest.mark.drill)])
 def test_mangled_text(club, examples):
     league = eventful_league(club)
     files = [

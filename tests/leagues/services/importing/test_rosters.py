@@ -66,15 +66,15 @@ def test_a_league_of_pairs_refuses_what_is_not_a_new_pair(league):
     assert "one player twice" in report.objections[2]
 
 
-@pytest.mark.parametrize(
-    ("names", "cause"),
-    [([f"Player {n}" for n in range(5_001)], "holds 5,000"), (["x" * 101], "100 characters")],
-)
-def test_the_clubs_limits_hold(club, names, cause):
-    try:
-        (message,) = attempt(club, "\n".join(names), "roster").report.objections
-    except Problem as problem:
-        message = str(problem)
+def test_a_club_holds_five_thousand_players(club):
+    with pytest.raises(Problem, match="holds 5,000"):
+        attempt(club, "\n".join(f"Player {n}" for n in range(5_001)), "roster")
 
-    assert cause in message
     assert not club.players.exists()
+
+
+def test_a_name_has_at_most_a_hundred_characters(club):
+    (objection,) = preview(club, f"{'x' * 100}\n{'y' * 101}", "roster").objections
+
+    assert objection.startswith("Row 2:")
+    assert "longer than 100 characters" in objection
