@@ -30,7 +30,7 @@ def queue_after_commit(task: "Task[Any, Any]", *ids: int | str, wait: float = 0)
     A server holds it for `wait` seconds first, so that a burst of changes runs it once.
     """
     job = Job(task, ids)
-    transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_alive() else job.dispatch)
+    transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_running else job.dispatch)
 
 
 def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> None:
@@ -72,15 +72,24 @@ class Broker:
             logger.warning("Redis did not take %s, so the sweep will: %s", job.task.name, error)
 
 
-class JobThread(threading.Thread):
+class JobThread:
     """Dispatches jobs in order. One that is already waiting is not added again."""
 
     def __init__(self) -> None:
-        super().__init__(name="background", daemon=True)
+        self._running: threading.Thread | None = None
         self._changed = threading.Condition()
         self._due: dict[Job, float] = {}
         self._intervals: dict[Job, float] = {}
         self._stopping = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None and self._running.is_alive()
+
+    def start(self) -> None:
+        # Made only now: a Thread made before a fork says that it is dead, even while it runs.
+        self._running = threading.Thread(target=self._run, name="background", daemon=True)
+        self._running.start()
 
     def add(self, job: Job, wait: float = 0) -> None:
         with self._changed:
@@ -96,9 +105,10 @@ class JobThread(threading.Thread):
         with self._changed:
             self._stopping = True
             self._changed.notify()
-        self.join()
+        if self._running:
+            self._running.join()
 
-    def run(self) -> None:
+    def _run(self) -> None:
         while job := self._next():
             close_old_connections()
             job.dispatch()

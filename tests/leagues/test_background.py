@@ -1,3 +1,5 @@
+import multiprocessing
+import os
 import queue
 import threading
 
@@ -77,6 +79,18 @@ def test_a_held_job_lets_others_past(thread):
     queue_after_commit(note, "prompt")
 
     assert taken(1) == ["prompt"]
+
+
+def test_a_thread_started_after_the_fork_takes_the_jobs():
+    def serve():
+        background.start_thread()
+        os._exit(0 if background._thread.is_running else 1)
+
+    child = multiprocessing.get_context("fork").Process(target=serve)
+    child.start()
+    child.join()
+
+    assert child.exitcode == 0
 
 
 def test_the_thread_repeats_the_sweep(thread):
