@@ -8,12 +8,12 @@ from datetime import date
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
 from leagues.archive.contents import FORMAT, MANIFEST, VERSION, Listed, Manifest, Table, tables_of
 from leagues.models import Club
-from pitchleague import __version__
 
 Progress = Callable[[str, int], None]
 
@@ -32,7 +32,7 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
             version=VERSION,
             scope=scope,
             created_at=timezone.now().isoformat(timespec="seconds"),
-            made_by=f"Pitchleague {__version__}",
+            made_by=f"Pitchleague {settings.RELEASE}",
             tables=listed,
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))

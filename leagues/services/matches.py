@@ -2,9 +2,9 @@
 
 from leagues.formats.deciding import Decide, Verdict, decide, game_result
 from leagues.models import Match, MatchGame, MatchSide, Seat
+from leagues.scorelines import scoreline
 from leagues.services.changes import mark_results_changed
 from leagues.services.lineups import check_nobody_twice, lineup, rules_of, seats
-from scoring.models import Game
 from scoring.services import start_game
 
 State = MatchSide.State
@@ -116,11 +116,7 @@ def discard_empty_games(match: Match) -> None:
 
 def score_line(match: Match) -> str:
     """The finished games, as in "11–7, 9–12"."""
-    return ", ".join(game_line(link.game) for link in games_of(match) if link.game.finished)
-
-
-def game_line(game: Game) -> str:
-    return "–".join(str(total).replace("-", "−") for total in game.totals)
+    return ", ".join(scoreline(link.game.totals) for link in games_of(match) if link.game.finished)
 
 
 def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) -> Verdict:

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from leagues.models import Match, MatchGame, MatchSide
 from leagues.problems import Problem
+from leagues.scorelines import scoreline
 from leagues.services.changes import (
     changing,
     lock_competition,
@@ -18,7 +19,6 @@ from leagues.services.consequences import after_result
 from leagues.services.log import log, match_words
 from leagues.services.matches import (
     detach_games,
-    game_line,
     is_playable,
     score_line,
     settle,
@@ -62,7 +62,7 @@ def game_changed(link: MatchGame, by: Actor) -> None:
         after = _tally(match) if game.finished else "still playing"
         log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
     elif game.finished and not was_counted:
-        log(competition, by, *match_words(match), ": game over.", after=game_line(game))
+        log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
     if was_counted or game.finished:
         after_result(match, by)
 
@@ -148,4 +148,4 @@ def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool 
 
 def _tally(match: Match) -> str:
     points = MatchSide.objects.filter(match=match).values_list("points", flat=True)
-    return "–".join(str(total).replace("-", "−") for total in points)
+    return scoreline(list(points))

@@ -1,11 +1,10 @@
 """The tabs over a club's and a competition's pages."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from django import template
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from leagues.access import role_in
 from leagues.models import Club, Competition
@@ -77,9 +76,6 @@ def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, o
 
 def _tabs(path: str, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
     address = [scope.slug] if isinstance(scope, Club) else scope.address
-    urls = {}
-    for name, label in pages.items():
-        with suppress(NoReverseMatch):
-            urls[label] = reverse(name, args=address)
+    urls = {label: reverse(name, args=address) for name, label in pages.items()}
     nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
     return [Tab(label, url, url == nearest) for label, url in urls.items()]

@@ -1,9 +1,9 @@
 """From an empty database to changed standings, through the pages alone."""
 
 from playwright.sync_api import expect
-from tests.browser.pad import Pad
 
 from pitchleague.accounts.signup import first_organiser_path
+from tests.browser.pad import Pad
 from tests.conftest import PASSWORD
 
 

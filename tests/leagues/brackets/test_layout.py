@@ -2,7 +2,15 @@ from itertools import combinations
 
 import pytest
 
-from leagues.brackets.layout import BOX_PITCH, BOX_WIDTH, ROW_HEIGHT, lay_out, panels, screens, split
+from leagues.brackets.layout import (
+    BOX_PITCH,
+    BOX_WIDTH,
+    ROW_HEIGHT,
+    lay_out,
+    panels,
+    screens,
+    split,
+)
 from tests.leagues.knockouts import Knockout
 
 SHAPES = [{"third_place": True}, {"double": True}]

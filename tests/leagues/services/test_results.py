@@ -55,7 +55,7 @@ def test_a_correction_is_logged_with_both_scores(league):
     enter_score(match, [-2, 11], link=link, by=DESK)
 
     change = league.changes.first()
-    assert (change.before, change.after) == ("11–7", "−2–11")
+    assert (change.before, change.after) == ("11–7", "−2 to 11")
     assert result(match) == [(False, 0, -2), (True, 1, 11)]
 
 
