@@ -63,7 +63,7 @@ def skip_night(
     return ask(
         request,
         competition,
-        f"Call off {show_date(found.night.date, 'l j F')}?",
+        f"Call off {show_date(found.night.date, 'l, F j')}?",
         detail="Its rounds and all later ones move back a night, so the season ends a week later.",
         verb="Call it off",
         back=_page(competition),
