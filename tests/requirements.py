@@ -9,10 +9,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def missing(name):
+def unavailable(reason):
     if os.environ.get("CI"):
-        pytest.fail(f"{name} is not installed, and CI must run every test", pytrace=False)
-    pytest.skip(f"{name} is not installed")
+        pytest.fail(f"{reason}, and CI must run every test", pytrace=False)
+    pytest.skip(reason)
+
+
+def missing(name):
+    unavailable(f"{name} is not installed")
 
 
 def require_program(name, *commands, folders=()):

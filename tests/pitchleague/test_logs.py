@@ -1,12 +1,11 @@
 import logging
-import secrets
 
 import pytest
 from django.conf import settings
 
 from pitchleague.logs import redact
 
-KEY = secrets.token_urlsafe(16)
+KEY = "q3-Zk_0aB9xYw7LmN2pRsA"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Pitchleague as an operator runs it: real commands, with a data folder and settings of its own."""
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -36,6 +37,12 @@ class Installation:
         )
         assert done.returncode == 0 or not check, done.stderr
         return done
+
+    def call(self, function, *arguments):
+        """Call a function of tests/services/scene.py in a process with these settings."""
+        call = f"scene.{function}(*{arguments})"
+        code = f"import json; from tests.services import scene; print(json.dumps({call}))"
+        return json.loads(self.run("shell", "--verbosity=0", "--command", code).stdout)
 
     def server(self, *arguments, command="serve"):
         return Server([*self.program, command, *arguments], env=self.environment)

@@ -51,8 +51,10 @@ class Process:
             self.kill()
             raise
 
-    def __exit__(self, *error):
+    def __exit__(self, kind, *error):
         self.kill()
+        if kind:
+            print(f"{' '.join(self.command)}\n{self.output[-20_000:]}")
 
     @property
     def output(self):
@@ -106,10 +108,10 @@ class Redis(Process):
 class Postgres(Process):
     stop_signal = signal.SIGINT  # A fast shutdown, which does not wait for clients to leave.
 
-    def __init__(self, *, durable=True):
+    def __init__(self, *, durable=True, within=None):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         initdb = Path(require_program("PostgreSQL", "initdb", folders=debian)).resolve()
-        self.folder = Path(tempfile.mkdtemp(prefix="pitchleague-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="pitchleague-postgres-", dir=within))
         options = {"cwd": self.folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")

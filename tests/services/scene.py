@@ -1,0 +1,76 @@
+"""Sets up a hall, and inspects it afterwards. `Installation.call` runs these on its database."""
+
+from collections import defaultdict
+from datetime import timedelta
+from random import Random
+
+from django.urls import reverse
+
+from leagues.formats.round_robin import round_robin
+from leagues.models import Competition, Match
+from leagues.services.changes import changing
+from leagues.services.clubs import create_club
+from leagues.services.ratings import clubs_behind
+from leagues.services.results import enter_score, open_games
+from leagues.services.rounds import close_round, open_round, publish_rounds
+from leagues.services.stage_record import load_record
+from leagues.services.standings import competitions_behind, compute_standings, standings_for
+from pitchleague.accounts.models import User
+from pitchleague.accounts.tokens import issue_token
+from scoring.models import Hand
+from tests.cast import DESK, pairs, start
+
+
+def set_hall(tables, played_rounds, open_rounds):
+    """A league with some weeks behind it, whose rounds tonight are all open to the cards."""
+    club = create_club("Elks", owner=User.objects.create_user("olive@example.org", name="Olive"))
+    league = start(club, names=pairs(2 * tables))
+    stage, chance = league.stages.get(), Random(1)
+    draws = round_robin([entry.pk for entry in league.entries.all()], cycles=4)
+    weeks_ago = [*range(played_rounds, 0, -1), *[0] * open_rounds]
+    dates = [club.today() - timedelta(weeks=weeks) for weeks in weeks_ago]
+    with changing(league):
+        rounds = publish_rounds(stage, list(zip(draws[: len(dates)], dates, strict=True)))
+        for round_ in rounds[:played_rounds]:
+            for match in round_.matches.all():
+                enter_score(match, chance.sample([11, chance.randint(0, 10)], 2), by=DESK)
+            close_round(round_, by=DESK)
+        for round_ in rounds[played_rounds:]:
+            open_round(round_, by=DESK)
+    return {
+        "cards": [reverse("table-card", args=[table.key]) for table in league.tables.all()],
+        "standings": league.get_absolute_url(),
+        "player": club.players.first().pk,
+    }
+
+
+def open_the_api():
+    """The owner's token, and a value that exists for each parameter of the API's addresses."""
+    league = Competition.objects.get()
+    match = league.stages.get().matches.filter(status=Match.Status.READY).first()
+    [link] = open_games(match)
+    return issue_token(User.objects.get(), "Fuzzing"), {
+        "club": league.club.slug,
+        "competition": league.slug,
+        "game_id": str(link.game_id),
+        "player": league.club.players.first().pk,
+        "match": match.number,
+        **dict.fromkeys(["stage", "round", "entry"], 1),
+    }
+
+
+def is_caught_up():
+    return not competitions_behind() and not clubs_behind()
+
+
+def inspect_hall():
+    stage = Competition.objects.get().stages.get()
+    shown = standings_for(stage)
+    lines = defaultdict(list)
+    for hand in Hand.objects.filter(game__totals_only=False):
+        lines[str(hand.game_id)].append(str(hand.line_id))
+    return {
+        "lines": lines,
+        "wins": {shown.names[row.entry]: row.tally.won for row in shown.rows if row.tally.won},
+        "equals_rebuild": shown == compute_standings(stage, load_record(stage)),
+    }
