@@ -4,11 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from leagues.display.cards import match_url, side_name, where
-from leagues.models import Competition, Entry, Match, Round, Stage, Substitution
+from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
 from leagues.services.listings import ListedMatch, list_matches
+
+# For each night and entry id, as in "Eve for Cal".
+StandIns = dict[tuple[date, int], list[str]]
+
+UNFINISHED = ~Q(status=Match.Status.FINISHED)
+ON_ITS_OWN_NIGHT = Q(round=None) | Q(night=F("round__night"))
+IN_PROGRESS = Q(status=Match.Status.PLAYING) | Q(ON_ITS_OWN_NIGHT, round__status=Round.Status.OPEN)
 
 
 @dataclass(frozen=True)
@@ -21,78 +28,47 @@ class Appointment:
     partners: str
     opponents: str
     substitutes: list[str]
-    url: str
 
 
 @dataclass(frozen=True)
 class Agenda:
     now: Appointment
-    # The one after it, and the first on a later night, where those exist and differ.
+    url: str
+    # The one after it that night, and the first on a later night, where there are such.
     later: list[Appointment]
-
-
-def unfinished_rounds(competition: Competition) -> QuerySet[Match]:
-    """Every match of each round that has something left to play."""
-    matches = Match.objects.filter(stage__competition=competition).exclude(
-        stage__status=Stage.Status.FINISHED
-    )
-    unfinished = ~Q(status=Match.Status.FINISHED)
-    rounds = matches.filter(unfinished).exclude(round__status=Round.Status.CLOSED).values("round")
-    return matches.filter(unfinished | Q(round__in=rounds))
 
 
 def on_now(competition: Competition) -> list[ListedMatch]:
     """What the hall is playing or, between rounds, will play next."""
-    today = competition.club.today()
-    matches = list_matches(unfinished_rounds(competition))
-    playable = [m for m in matches if m.status in (Match.Status.READY, Match.Status.PLAYING)]
-    if not playable:
+    matches = _of_unfinished_rounds(competition)
+    playable = matches.filter(status__in=[Match.Status.READY, Match.Status.PLAYING])
+    night = playable.values_list("night", flat=True).first()
+    if night is None:
         return []
-    night = min(playable, key=lambda match: _urgency(match, today)).night
-    due = [match for match in playable if match.night == night and not match.postponed]
-    rounds = {(match.stage, match.round) for match in list(filter(_is_in_progress, due)) or due[:1]}
+    due = playable.filter(ON_ITS_OWN_NIGHT, night=night).values_list("round", flat=True)
+    rounds = set(due.filter(IN_PROGRESS)) or set(due[:1])
     # A match that was moved to this night is played beside the night's own round.
-    return [
-        match
-        for match in matches
-        if match.night == night
-        and ((match.stage, match.round) in rounds or match.postponed)
-        and match.status != Match.Status.WAITING
-    ]
+    shown = matches.filter(Q(round__in=rounds) | Q(round=None) | ~ON_ITS_OWN_NIGHT, night=night)
+    return list_matches(shown.exclude(status=Match.Status.WAITING))
 
 
 def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Agenda]:
     """By entry id, for those that have anything left to play."""
-    today = competition.club.today()
-    waiting: dict[int, list[ListedMatch]] = defaultdict(list)
-    matches = unfinished_rounds(competition)
-    listed = list_matches(matches.filter(sides__entries=only) if only else matches)
-    for match in sorted(listed, key=lambda match: _urgency(match, today)):
-        if match.finished and match.is_contested:
-            continue
-        for side in match.sides:
-            for entry in () if side.absent else side.entry_ids:
-                if only is None or entry == only.pk:
-                    waiting[entry].append(match)
-
+    ahead = _matches_ahead(competition, only)
+    wanted = Match.objects.filter(pk__in={pk for own in ahead.values() for pk in own})
+    matches = {match.id: match for match in list_matches(wanted)}
     stand_ins = substitutes(competition)
     found = {}
-    for entry, (now, *rest) in waiting.items():
-        same_night = [match for match in rest if match.night == now.night]
-        next_night = [match for match in rest if match.night > now.night]
-        first, *later = (
-            appointment(competition, match, entry, stand_ins)
-            for match in (now, *same_night[:1], *next_night[:1])
-        )
-        found[entry] = Agenda(first, later)
+    for entry, pks in ahead.items():
+        # A redraw can come between the two queries.
+        own = [matches[pk] for pk in pks if pk in matches and matches[pk].seats(entry)]
+        if own:
+            now, *later = (_appointment(match, entry, stand_ins) for match in own)
+            found[entry] = Agenda(now, match_url(competition, own[0]), later)
     return found
 
 
-StandIns = dict[tuple[date, int], list[str]]
-
-
 def substitutes(competition: Competition) -> StandIns:
-    """For each night and entry id, as in "Eve for Cal"."""
     rows = Substitution.objects.filter(
         night__competition=competition, absent__roster_places__entry__competition=competition
     ).values_list("night__date", "absent__roster_places__entry", "player__name", "absent__name")
@@ -103,15 +79,54 @@ def substitutes(competition: Competition) -> StandIns:
 
 
 def substitutes_in(match: ListedMatch, stand_ins: StandIns) -> list[str]:
-    entries = (entry for side in match.sides for entry in side.entry_ids)
+    entries = (entry.id for side in match.sides for entry in side.entries)
     return [words for entry in entries for words in stand_ins.get((match.night, entry), ())]
 
 
-def appointment(
-    competition: Competition, match: ListedMatch, entry: int, stand_ins: StandIns
-) -> Appointment:
+def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
+    """Every match of each round that has something left to play, the most pressing first."""
+    today = competition.club.today()
+    matches = Match.objects.filter(stage__competition=competition).exclude(
+        stage__status=Stage.Status.FINISHED
+    )
+    rounds = matches.filter(UNFINISHED).exclude(round__status=Round.Status.CLOSED).values("round")
+    # A round that was left open gives way only to one that is due today. What was missed is last.
+    urgency = Case(
+        When(IN_PROGRESS, night__date__gte=today, then=0),
+        When(night__date=today, then=1),
+        When(IN_PROGRESS, then=2),
+        When(night__date__gt=today, then=3),
+        default=4,
+    )
+    return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(
+        urgency, "night__date", "stage__number", "round__number", "number"
+    )
+
+
+def _matches_ahead(competition: Competition, only: Entry | None) -> dict[int, list[int]]:
+    """The ids of the matches on each entry's agenda, picked from bare rows: a season has many."""
+    unfilled = MatchSide.objects.filter(match=OuterRef("pk")).exclude(state=MatchSide.State.PRESENT)
+    whose = Q(sides__entries=only) if only else Q(sides__entries__isnull=False)
+    rows = (
+        _of_unfinished_rounds(competition)
+        .filter(UNFINISHED | Exists(unfilled))
+        .filter(whose, sides__state=MatchSide.State.PRESENT)
+        .values_list("sides__entries", "pk", "night__date")
+    )
+    waiting: dict[int, list[tuple[int, date]]] = defaultdict(list)
+    for entry, pk, night in rows:
+        waiting[entry].append((pk, night))
+    ahead = {}
+    for entry, ((first, its_night), *rest) in waiting.items():
+        same_night = [pk for pk, night in rest if night == its_night]
+        later_nights = [pk for pk, night in rest if night > its_night]
+        ahead[entry] = [first, *same_night[:1], *later_nights[:1]]
+    return ahead
+
+
+def _appointment(match: ListedMatch, entry: int, stand_ins: StandIns) -> Appointment:
     own = next(side for side in match.sides if entry in side.entry_ids)
-    others = [side for side in match.sides if side is not own and match.is_contested]
+    others = [side for side in match.sides if side is not own] if match.is_contested else []
     return Appointment(
         night=match.night,
         round_name=match.round_name,
@@ -119,18 +134,4 @@ def appointment(
         partners=" & ".join(partner.name for partner in own.entries if partner.id != entry),
         opponents=", ".join(map(side_name, others)),
         substitutes=substitutes_in(match, stand_ins),
-        url=match_url(competition, match),
     )
-
-
-def _is_in_progress(match: ListedMatch) -> bool:
-    return match.status == Match.Status.PLAYING or (match.round_is_open and not match.postponed)
-
-
-def _urgency(match: ListedMatch, today: date) -> int:
-    """Lowest first. A round that was left open gives way only to one that is due today."""
-    if _is_in_progress(match):
-        return 0 if match.night >= today else 2
-    if match.night == today:
-        return 1
-    return 3 if match.night > today else 4

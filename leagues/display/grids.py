@@ -11,7 +11,8 @@ from leagues.models import Competition
 from leagues.ranking.nights import NightScores
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import Row
-from leagues.ranking.wording import figure, score
+from leagues.ranking.wording import figure
+from leagues.scorelines import scoreline
 from leagues.services.listings import ListedMatch
 from leagues.services.standings import Standings
 
@@ -86,7 +87,7 @@ def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) 
     outcome = "lost" if not side.won else "drawn" if opposition.won else "won"
     if side.absent or opposition.absent:
         return Result("forfeit", outcome, url)
-    return Result(score([side.points, opposition.points]), outcome, url)
+    return Result(scoreline([side.points, opposition.points]), outcome, url)
 
 
 def night_rows(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from leagues.models import Seat
-from leagues.ranking.wording import score
+from leagues.scorelines import scoreline
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def _played(seat: Seat) -> PlayedGame:
         competition=seat.link.match.stage.competition.name,
         url=game.get_absolute_url(),
         outcome="Lost" if seat.side not in game.winners else "Drew" if shared else "Won",
-        score=score([game.totals[side] for side in (seat.side, *others)]),
+        score=scoreline([game.totals[side] for side in (seat.side, *others)]),
         partners=" & ".join(beside),
         opponents=", ".join(game.side_names[side] for side in others),
         substitute_for=seat.substitute_for.name if seat.substitute_for else "",

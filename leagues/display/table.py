@@ -84,7 +84,9 @@ class Table:
 
 
 def table_of(stage: Stage, standings: Standings) -> Table:
-    settings, address = stage.ranking_settings, stage.competition.address
+    settings = stage.ranking_settings
+    # Reversing the address for each row would take a third of this function's time.
+    pages = reverse("entry", args=[*stage.competition.address, 0]).removesuffix("0/")
     heading, repeated, beside = LAYOUTS[standings.measure]
     rows = standings.rows
     differs = any(row.score != (repeated.value(row.tally) or 0) for row in rows)
@@ -95,7 +97,7 @@ def table_of(stage: Stage, standings: Standings) -> Table:
         tie = begun and row.qualified
         return {
             "id": str(row.entry),
-            "url": reverse("entry", args=[*address, standings.numbers[row.entry]]),
+            "url": f"{pages}{standings.numbers[row.entry]}/",
             "name": standings.names[row.entry],
             "rank": f"{'=' * row.shares_place}{row.rank}" if begun and row.qualified else "–",
             "up": str(row.movement) if row.movement > 0 else "",
@@ -119,7 +121,7 @@ def has_begun(standings: Standings) -> bool:
 
 def places(standings: Standings) -> dict[int, str]:
     """Where each entry that has a place stands, as in "Joint 2nd of 12"."""
-    found = {}
+    found: dict[int, str] = {}
     for division, own in groupby(standings.rows if has_begun(standings) else (), _division):
         rows = [row for row in own if row.qualified]
         among = f" of {len(rows)}" + (f" in {division}" if division else "")

@@ -1,7 +1,7 @@
 """Turn matches, absences and night totals into each entry's credits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from math import fsum
 from statistics import median_low
@@ -57,8 +57,8 @@ def _without(voided: set[int], meeting: Meeting) -> Meeting:
 
 
 def _opponents(meeting: Meeting, index: int) -> tuple[int, ...]:
-    others = (side for other, side in enumerate(meeting.sides) if other != index)
-    return tuple(entry for side in others for entry in side.entries)
+    others = meeting.sides[:index] + meeting.sides[index + 1 :]
+    return tuple([entry for side in others for entry in side.entries])
 
 
 def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, Credit]]:
@@ -69,22 +69,23 @@ def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, 
         outcomes = [game.winners for game in meeting.games]
     else:
         outcomes = [meeting.winners] if meeting.winners else []
-    all_points = sum(game.points[index] for game in meeting.games for index in present)
+    scores = list(zip(*[game.points for game in meeting.games], strict=True))
+    all_points = sum(map(sum, scores))
 
     for index in present:
-        games = tuple(game.points[index] for game in meeting.games)
-        won = sum(winners == (index,) for winners in outcomes)
-        lost = sum(index not in winners for winners in outcomes)
+        points = sum(scores[index])
+        won = outcomes.count((index,))
+        lost = len([winners for winners in outcomes if index not in winners])
         credit = Credit(
             night=meeting.night,
             won=won,
             drawn=len(outcomes) - won - lost,
             lost=lost,
-            points_for=sum(games),
+            points_for=points,
             # The mean of the other sides, so that a table's differences add up to nothing.
-            points_against=(all_points - sum(games)) / (len(present) - 1),
-            games=games,
-            sets=sum(game.sets[index] for game in meeting.games if game.sets),
+            points_against=(all_points - points) / (len(scores) - 1),
+            games=scores[index],
+            sets=sum([game.sets[index] for game in meeting.games if game.sets]),
             opponents=_opponents(meeting, index),
         )
         for entry in meeting.sides[index].entries:
@@ -97,6 +98,8 @@ def _absences(
     begun = results.begun_rounds()
     begun_numbers = {turn.number for turn in begun}
     for meeting in meetings:
+        if meeting.games:
+            continue
         # A forfeit is a result at once. Byes and withdrawals wait for their round.
         if meeting.round in begun_numbers or any(side.forfeited for side in meeting.sides):
             yield from _unplayed(meeting, settings)
@@ -149,8 +152,7 @@ def _awarded(absence: _Absence, played: list[Credit], wins: int) -> Credit:
     )
     if award.score != "average" or not played:
         return credit
-    return replace(
-        credit,
+    return credit._replace(
         points_for=fsum(own.points_for for own in played) / len(played),
         points_against=fsum(own.points_against for own in played) / len(played),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import fsum
+from typing import NamedTuple
 
 from leagues.ranking.settings import Measure, RankingSettings
 
@@ -13,8 +14,7 @@ def tidy(value: float) -> float:
     return round(value, 6) + 0.0
 
 
-@dataclass(frozen=True, slots=True)
-class Credit:
+class Credit(NamedTuple):
     """What one match, absence or night's total gave one entry."""
 
     night: date | None = None
@@ -62,13 +62,19 @@ class Tally:
 
 
 def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
-    won = sum(credit.won for credit in credits)
-    drawn = sum(credit.drawn for credit in credits)
-    lost = sum(credit.lost for credit in credits)
-    points_for = fsum(credit.points_for for credit in credits)
-    points_against = fsum(credit.points_against for credit in credits)
-    games = [points for credit in credits for points in credit.games]
-    night_totals = [credit.points_for for credit in credits if credit.is_night_total]
+    won = drawn = lost = sets = 0
+    games: list[int] = []
+    night_totals = []
+    for credit in credits:
+        won += credit.won
+        drawn += credit.drawn
+        lost += credit.lost
+        sets += credit.sets
+        games += credit.games
+        if credit.is_night_total:
+            night_totals.append(credit.points_for)
+    points_for = fsum([credit.points_for for credit in credits])
+    points_against = fsum([credit.points_against for credit in credits])
     # A night's total is not a game's score, so it is averaged only where there are no games.
     averaged: Sequence[float] = games or night_totals
     return Tally(
@@ -83,5 +89,5 @@ def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
         games=len(games),
         average=tidy(fsum(averaged) / len(averaged)) if averaged else None,
         best_game=max(games, default=None),
-        sets=sum(credit.sets for credit in credits),
+        sets=sets,
     )

@@ -1,6 +1,7 @@
 """The ranking in players' words: the names of its rules, and why a tie fell as it did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 
 from leagues.ranking.settings import Measure, TieBreak
 from leagues.ranking.standings import Row
@@ -26,17 +27,13 @@ TIE_BREAKS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def figure(value: float, *, signed: bool = False) -> str:
     """A number as a table shows it: two decimals at most, and a real minus sign."""
     digits = f"{abs(value):.2f}".rstrip("0").rstrip(".")
     if digits == "0":
         return digits
     return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
-
-
-def score(points: Sequence[int]) -> str:
-    """As in "11–7", or "11 to −2", where a dash would be taken for a minus sign."""
-    return (" to " if min(points) < 0 else "–").join(map(figure, points))
 
 
 def explain_tie(row: Row, measure: Measure, names: Mapping[int, str]) -> str:

@@ -14,7 +14,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from leagues.formats.deciding import fold, game_result
-from leagues.models import Match, MatchGame, MatchSide, Round
+from leagues.models import Match, MatchGame, MatchSide
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,6 @@ class ListedMatch:
     number: int
     round: int | None
     round_name: str
-    round_status: str
     night: date
     # The night of its round, which a postponed match keeps.
     scheduled_for: date
@@ -99,12 +98,8 @@ class ListedMatch:
     def has_withdrawal(self) -> bool:
         return any(side.state == MatchSide.State.WITHDRAWN for side in self.sides)
 
-    @property
-    def round_is_open(self) -> bool:
-        return self.round_status == Round.Status.OPEN
-
-    def side_of(self, entry_id: int) -> int | None:
-        return next((i for i, side in enumerate(self.sides) if entry_id in side.entry_ids), None)
+    def seats(self, entry_id: int) -> bool:
+        return any(entry_id in side.entry_ids for side in self.sides)
 
 
 def list_matches(matches: QuerySet[Match]) -> list[ListedMatch]:
@@ -125,7 +120,7 @@ def _side_rows(matches: QuerySet[Match]) -> QuerySet[MatchSide, Any]:
         .values_list(
             *order,
             *("match_id", "match__status", "match__confirmation", "match__table__number"),
-            *("match__round__title", "match__round__status", "match__round__night__date"),
+            *("match__round__title", "match__round__night__date"),
             "match__stage__tables_per_match",
             *("position", "state", "won", "games_won", "points"),
             *("entries__id", "entries__number", "entries__name"),
@@ -152,7 +147,6 @@ def _match(rows: list[Any], games: list[Any]) -> ListedMatch:
         number=first.match__number,
         round=number,
         round_name=first.match__round__title or (f"Round {number}" if number else ""),
-        round_status=first.match__round__status or "",
         night=first.match__night__date,
         scheduled_for=first.match__round__night__date or first.match__night__date,
         tables=tuple(range(table, table + first.match__stage__tables_per_match)) if table else (),

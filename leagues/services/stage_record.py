@@ -1,11 +1,17 @@
 """Load all that a stage's standings are computed from, as the values that `ranking` takes."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
+from operator import itemgetter
 
-from leagues.models import MatchSide, Round, Stage
+from leagues.formats.deciding import fold, game_result
+from leagues.models import Match, MatchGame, MatchSide, Round, Stage
 from leagues.ranking import results
-from leagues.services.listings import ListedMatch, list_matches
+
+State = MatchSide.State
 
 # Here a round without a table is sitting out; elsewhere it is a bye.
 SITTING_OUT = (Stage.Format.ROTATION, Stage.Format.PROGRESSIVE)
@@ -14,7 +20,6 @@ SITTING_OUT = (Stage.Format.ROTATION, Stage.Format.PROGRESSIVE)
 @dataclass(frozen=True, slots=True)
 class StageRecord:
     results: results.Results
-    matches: list[ListedMatch]
     names: dict[int, str]
     numbers: dict[int, int]
     # Each withdrawn entry whose place was taken over, and the name of who took it.
@@ -33,7 +38,7 @@ def load_record(stage: Stage) -> StageRecord:
         results.Round(number, night, closed=status == Round.Status.CLOSED)
         for number, night, status in stage.rounds.values_list("number", "night__date", "status")
     )
-    matches = list_matches(stage.matches.all())
+    nights = {turn.number: turn.night for turn in rounds}
     by_number = {place.entry__number: place.entry_id for place in places}
     return StageRecord(
         results=results.Results(
@@ -47,9 +52,9 @@ def load_record(stage: Stage) -> StageRecord:
                 )
                 for place in places
             ),
-            meetings=tuple(_meeting(match, stage.format in SITTING_OUT) for match in matches),
+            meetings=tuple(_meetings(stage, nights)),
             rounds=rounds,
-            adjustments=_adjustments(stage, {turn.number: turn.night for turn in rounds}),
+            adjustments=_adjustments(stage, nights),
             night_totals=tuple(
                 results.NightTotal(*total)
                 for total in stage.night_totals.values_list("entry_id", "night__date", "points")
@@ -59,7 +64,6 @@ def load_record(stage: Stage) -> StageRecord:
                 for order in stage.tie_decisions
             ),
         ),
-        matches=matches,
         names={place.entry_id: place.entry__name for place in places},
         numbers={place.entry_id: place.entry__number for place in places},
         replacements={
@@ -68,29 +72,44 @@ def load_record(stage: Stage) -> StageRecord:
     )
 
 
-def _meeting(match: ListedMatch, sit_out: bool) -> results.Meeting:
-    sides = tuple(
-        results.Side(
-            side.entry_ids,
-            forfeited=side.state == MatchSide.State.FORFEIT,
-            withdrawn=side.state == MatchSide.State.WITHDRAWN,
+def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.Meeting]:
+    """Only matches that have begun, as bare rows: a reader may be waiting for this."""
+    games = defaultdict(list)
+    counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
+    for match, *game in counted.values_list("match", "game__totals", "game__winners", "game__sets"):
+        games[match].append(game)
+
+    begun = (Match.Status.PLAYING, Match.Status.FINISHED)
+    rows = (
+        MatchSide.objects.filter(match__stage=stage, match__status__in=begun)
+        .order_by("match_id", "position")
+        .values_list(
+            *("match", "match__round__number", "match__night__date"),
+            *("position", "state", "won", "entries"),
         )
-        for side in match.sides
-        if side.state != MatchSide.State.BYE or not match.is_bye
     )
-    winners = tuple(index for index, side in enumerate(match.sides) if side.won)
-    return results.Meeting(
-        sides=sides,
-        games=tuple(
-            results.GameScore(game.points, game.winners, game.sets)
-            for game in match.games
-            if game.counted
-        ),
-        winners=winners if match.finished else (),
-        round=match.round,
-        night=match.scheduled_for,
-        sit_out=sit_out,
-    )
+    sit_out = stage.format in SITTING_OUT
+    for (match, number, night), own in groupby(rows, itemgetter(0, 1, 2)):
+        sides, winners = [], []
+        for (position, state, won), entries in groupby(own, itemgetter(3, 4, 5)):
+            if state != State.BYE:
+                ids = tuple(row[-1] for row in entries if row[-1])
+                sides.append(results.Side(ids, state == State.FORFEIT, state == State.WITHDRAWN))
+            if won:
+                winners.append(position)
+        scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
+        # A postponed match counts for the night of its round.
+        night = nights.get(number, night)
+        yield results.Meeting(tuple(sides), scores, tuple(winners), number, night, sit_out)
+
+
+def _score(
+    totals: list[int], winners: list[int], sets: list[int], *, sides: int
+) -> results.GameScore:
+    if len(totals) == sides:
+        return results.GameScore(tuple(totals), tuple(winners), tuple(sets))
+    result = game_result(totals, winners, sides)
+    return results.GameScore(result.points, result.winners, fold(sets, sides))
 
 
 def _adjustments(stage: Stage, nights: dict[int, date | None]) -> tuple[results.Adjustment, ...]:

@@ -16,7 +16,7 @@ from leagues.display.agenda import on_now, substitutes, substitutes_in
 from leagues.display.cards import card, round_cards
 from leagues.exports.calendars import calendar_of
 from leagues.models import Competition, Match
-from leagues.ranking.wording import score
+from leagues.scorelines import scoreline
 from leagues.services.listings import list_matches
 from leagues.views.live import Context, live_page, number_in
 from leagues.views.sharing import feed_link
@@ -94,8 +94,8 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
             raise Http404
         begun = (game for game in found[0].games if game.finished or game.hands_played)
         return {
-            "games": [(game, score(game.points)) for game in begun],
-            "points": score([side.points for side in found[0].sides]),
+            "games": [(game, scoreline(game.points)) for game in begun],
+            "points": scoreline([side.points for side in found[0].sides]),
             "match": found[0],
             "card": card(competition, found[0], live=True),
             "substitutes": substitutes_in(found[0], substitutes(competition)),

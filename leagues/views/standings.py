@@ -17,6 +17,7 @@ from leagues.display.table import LAYOUTS, places, table_of
 from leagues.models import Competition, Stage
 from leagues.ranking import nights, periods
 from leagues.ranking.wording import MEASURES
+from leagues.services.listings import list_matches
 from leagues.services.stage_record import load_record
 from leagues.services.stages import current_stage
 from leagues.services.standings import Standings, compute_standings, standings_for
@@ -100,8 +101,8 @@ def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
 
     def contents() -> Context:
         stage = stage_with_table(competition, number)
-        record = load_record(stage)
-        divisions = grids.cross_table(competition, compute_standings(stage, record), record.matches)
+        matches = list_matches(stage.matches.all())
+        divisions = grids.cross_table(competition, standings_for(stage), matches)
         return {"stage": stage, "divisions": divisions, "most": grids.CROSS_TABLE_ROWS}
 
     return live_page(request, competition, "cross_table", contents, variant=number)

@@ -8,6 +8,7 @@ import statistics
 import sys
 import types
 from datetime import timedelta
+from unittest.mock import patch
 from urllib.parse import urljoin
 
 from django.db import connection
@@ -24,7 +25,7 @@ BROWSER = {"Accept-Encoding": "gzip, deflate"}
 
 
 def played_league():
-    """One table of 88, with eight more rounds on the schedule after the four that are played."""
+    """One table of 88, with its whole round robin scheduled and four rounds of it played."""
     from leagues.formats.round_robin import round_robin
     from leagues.services.changes import changing
     from leagues.services.clubs import create_club
@@ -34,7 +35,7 @@ def played_league():
 
     league = start(create_club("Bench", owner=None), names=pairs(ENTRIES))
     stage, dice = league.stages.get(), random.Random(88)
-    draws = round_robin(list(league.entries.values_list("pk", flat=True)))[: ROUNDS + 8]
+    draws = round_robin(list(league.entries.values_list("pk", flat=True)))
     with changing(league):
         publish_rounds(
             stage, [(draw, FIRST_NIGHT + timedelta(weeks=n)) for n, draw in enumerate(draws)]
@@ -47,8 +48,8 @@ def played_league():
 
 def corrections(league, *, worker_is_quick):
     """Each call turns one result around."""
-    from leagues.models import StandingsSnapshot
     from leagues.services.results import enter_score
+    from leagues.tasks import refresh_standings
     from tests.cast import DESK
 
     match = league.stages.get().matches.first()
@@ -56,8 +57,8 @@ def corrections(league, *, worker_is_quick):
 
     def correct():
         enter_score(match, next(scores), link=match.games.get(), by=DESK)
-        if not worker_is_quick:
-            StandingsSnapshot.objects.update(version=0)
+        if worker_is_quick:
+            refresh_standings(league.pk)
 
     return correct
 
@@ -128,7 +129,8 @@ def measure(report, league):
 
 def main():
     report = Report(f"Standings of {ENTRIES} entries and {ENTRIES // 2 * ROUNDS} results")
-    with throwaway_site(), with_a_bare_view():
+    # With no server, tasks would run inline. Here the benchmark says when the worker has run.
+    with throwaway_site(), with_a_bare_view(), patch("leagues.background.Job.dispatch"):
         measure(report, played_league())
     return report.exit_status
 

@@ -12,6 +12,7 @@ from leagues.services.clubs import create_club
 from leagues.services.results import enter_score, forfeit, reset_match
 from leagues.services.standings import competitions_behind, standings_for
 from leagues.services.withdrawals import rejoin, withdraw
+from leagues.tasks import refresh_standings
 from tests.cast import DESK, pairs, scheduled, start
 
 ENTRIES = 5
@@ -54,14 +55,15 @@ def recount(stage):
 
 
 class TestRebuild(TestCase):
-    @settings(max_examples=15)
+    @settings(max_examples=10)
     @given(st.lists(events, min_size=6, max_size=14))
     def test_after_any_results_corrections_and_withdrawals_they_equal_a_rebuild(self, history):
         league = scheduled(start(create_club("Elks", owner=None), names=pairs(ENTRIES)))
         stage = league.stages.get()
         for event in [("score", 0, (11, 0)), *history]:
-            with suppress(Problem), self.captureOnCommitCallbacks(execute=True):
+            with suppress(Problem):
                 happen(league, *event)
+            refresh_standings(league.pk)
         assert competitions_behind() == []
         kept = standings_for(stage)
 

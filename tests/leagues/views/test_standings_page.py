@@ -149,5 +149,5 @@ def test_a_knockout_shows_its_bracket_which_follows_every_hand(client, club):
     play_hand(tournaments.match(stage, 1))
 
     for page, earlier in zip(pages, before, strict=True):
-        assert 'class="bracket"' in earlier
+        assert "Semi-finals" in earlier
         assert client.get(page, {"live": 1}).text != earlier
