@@ -62,4 +62,4 @@ def _broker_and_heartbeat() -> tuple[str, float | None]:
 
 @cache
 def _redis(url: str) -> Redis:
-    return Redis.from_url(url, **settings.CELERY_BROKER_TRANSPORT_OPTIONS)
+    return Redis.from_url(url, **settings.REDIS_TIMEOUTS)

@@ -195,7 +195,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 # With Celery's defaults, sending to a Redis that accepts and never answers blocks for minutes.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+REDIS_TIMEOUTS = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+# With ack_emulation, a worker that holds a task when Redis dies crashes while putting it back
+# (kombu 5.7). It would only resend a killed worker's tasks after an hour; the sweep is quicker.
+CELERY_BROKER_TRANSPORT_OPTIONS = {**REDIS_TIMEOUTS, "ack_emulation": False}
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = True
