@@ -4,17 +4,20 @@ An organiser's page has `/manage/` in its path. Each module may list routes unde
 a competition, and elsewhere on the site.
 """
 
-from django.urls import include, path
+from django.urls import URLPattern, include, path
 
 from leagues.urls import fees, files, night, public, ratings, rules, setup, table_cards, tournaments
 
-_AREAS = (setup, night, public, rules, tournaments, table_cards, ratings, files, fees)
+# The public pages come first, since nearly every request is a phone asking for one of them.
+_AREAS = (public, setup, night, rules, tournaments, table_cards, ratings, files, fees)
+
+
+def _routes(scope: str) -> list[URLPattern]:
+    return [route for area in _AREAS for route in getattr(area, scope, ())]
+
 
 urlpatterns = [
-    *(route for area in _AREAS for route in getattr(area, "site", ())),
-    *(path("c/<slug:club>/", include(getattr(area, "club", []))) for area in _AREAS),
-    *(
-        path("c/<slug:club>/<slug:competition>/", include(getattr(area, "competition", [])))
-        for area in _AREAS
-    ),
+    *_routes("site"),
+    path("c/<slug:club>/", include(_routes("club"))),
+    path("c/<slug:club>/<slug:competition>/", include(_routes("competition"))),
 ]
