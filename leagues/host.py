@@ -8,9 +8,9 @@ from leagues.access import may_read
 from leagues.doors import Place, door_for, has_game_besides, open_at_tables, open_by_link
 from leagues.models import Match, MatchGame
 from leagues.services.changes import lock_competition
-from leagues.services.matches import games_wanted
-from leagues.services.results import confirm_result, game_changed
-from leagues.services.table_cards import game_at
+from leagues.services.match.matches import games_wanted
+from leagues.services.match.results import confirm_result, game_changed
+from leagues.services.match.table_cards import game_at
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, Occasion
 from scoring.models import Game

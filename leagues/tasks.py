@@ -3,9 +3,9 @@
 from celery import shared_task
 
 from leagues.background import queue_after_commit
+from leagues.services.figures.ratings import BURST_SECONDS, catch_up, clubs_behind
+from leagues.services.figures.standings import competitions_behind, refresh_snapshots
 from leagues.services.importing.uploads import discard_old_uploads
-from leagues.services.ratings import BURST_SECONDS, catch_up, clubs_behind
-from leagues.services.standings import competitions_behind, refresh_snapshots
 
 
 @shared_task
@@ -22,7 +22,7 @@ def recompute_ratings(club_id: int) -> None:
 def sweep() -> None:
     """Mind the round clocks, and queue whatever is behind, such as work lost with Redis."""
     # Every service that writes imports this module, to queue its tasks.
-    from leagues.services.clock import call_time_where_due
+    from leagues.services.night.clock import call_time_where_due
 
     call_time_where_due()
     discard_old_uploads()

@@ -6,9 +6,9 @@ import pytest
 
 from leagues.competition_templates import TEMPLATES
 from leagues.rosters import read_rosters
-from leagues.services.clubs import create_club
-from leagues.services.competitions import Answers, create_competition
-from leagues.services.schedule import Plan, make_schedule
+from leagues.services.club.clubs import create_club
+from leagues.services.season.competitions import Answers, create_competition
+from leagues.services.season.schedule import Plan, make_schedule
 from scoring.actors import Actor
 from scoring.engine import PRESETS
 

@@ -9,14 +9,14 @@ from django.urls import get_resolver
 from leagues.imports.samples import SAMPLES
 from leagues.models import Import, Upload
 from leagues.ranking.prizes import Stake
-from leagues.services import fees
-from leagues.services.adjustments import adjust_points, set_night_total
-from leagues.services.house_rules import add_house_rules
-from leagues.services.organisers import invite_organiser
-from leagues.services.players import update_player
-from leagues.services.results import enter_score, open_games
-from leagues.services.rounds import open_round
-from leagues.services.substitutes import send_substitute
+from leagues.services.club.house_rules import add_house_rules
+from leagues.services.club.organisers import invite_organiser
+from leagues.services.club.players import update_player
+from leagues.services.match.results import enter_score, open_games
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.money import fees
+from leagues.services.season.adjustments import adjust_points, set_night_total
+from leagues.services.season.rounds import open_round
 from pitchleague.accounts.tokens import issue_token
 from scoring.engine import PRESETS
 from scoring.services import record_line

@@ -7,7 +7,7 @@ from django.test import Client
 
 from leagues.archive.contents import TABLES
 from leagues.models import Club, Invitation, Upload
-from leagues.services.slugs import CLUB_PAGES
+from leagues.services.club.slugs import CLUB_PAGES
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import scheduled, start
 from tests.every_route import PARAMETER, furnish, routes

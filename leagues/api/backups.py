@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from leagues.api.base import ClubView
 from leagues.api.clubs import ClubSerializer
-from leagues.services.backups import AlreadyHere, restore_upload
+from leagues.services.club.backups import AlreadyHere, restore_upload
 from leagues.views.backups import backup_of
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError

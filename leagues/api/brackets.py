@@ -15,10 +15,10 @@ from leagues.exports.bracket import CONTENT_TYPES, PAPERS
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Stage
 from leagues.problems import Problem
-from leagues.services import knockouts
-from leagues.services.bracket_state import KnockoutSettings, settings_of
 from leagues.services.changes import lock_competition
-from leagues.services.knockout_field import field_of
+from leagues.services.tournament import knockouts
+from leagues.services.tournament.bracket_state import KnockoutSettings, settings_of
+from leagues.services.tournament.knockout_field import field_of
 from leagues.views.bracket import bracket_file
 from pitchleague.plumbing.errors import ApiError
 

@@ -14,9 +14,9 @@ from leagues.api.base import ClubView
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, HouseRules, Partnership, Player
 from leagues.rosters import Roster
-from leagues.services.clubs import create_club, update_club
-from leagues.services.house_rules import add_house_rules
-from leagues.services.players import add_to_club, find_or_add_partnerships, update_player
+from leagues.services.club.clubs import create_club, update_club
+from leagues.services.club.house_rules import add_house_rules
+from leagues.services.club.players import add_to_club, find_or_add_partnerships, update_player
 from pitchleague.accounts.models import User
 from scoring.engine import resolve_rules
 

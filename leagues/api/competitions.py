@@ -14,10 +14,10 @@ from leagues.competition_templates import TEMPLATES
 from leagues.limits import NAME_LENGTH
 from leagues.models import Competition, Entry, Stage, StageEntry
 from leagues.rosters import Roster
-from leagues.services.competitions import Answers, create_competition, update_competition
-from leagues.services.entries import add_entries
-from leagues.services.stages import MOST_GAMES
-from leagues.services.withdrawals import rejoin, withdraw
+from leagues.services.season.competitions import Answers, create_competition, update_competition
+from leagues.services.season.entries import add_entries
+from leagues.services.season.stages import MOST_GAMES
+from leagues.services.season.withdrawals import rejoin, withdraw
 from scoring.engine import PRESETS, resolve_rules
 
 

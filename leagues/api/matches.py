@@ -13,8 +13,8 @@ from rest_framework.response import Response
 from leagues.api.base import ClubView
 from leagues.models import Match, MatchSide
 from leagues.problems import Problem
-from leagues.services import results
-from leagues.services.listings import list_matches
+from leagues.services.match import results
+from leagues.services.match.listings import list_matches
 
 
 class SideEntrySerializer(serializers.Serializer[Any]):

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from leagues.api.base import ClubView
-from leagues.services.ladders import ClubRatings, Rung
+from leagues.services.figures.ladders import ClubRatings, Rung
 from leagues.statistics.charts import Point
 from pitchleague.plumbing.pagination import Pagination
 

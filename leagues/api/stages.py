@@ -14,11 +14,11 @@ from leagues.api.base import ClubView, DayField
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.models import Round, Stage
 from leagues.ranking.standings import Row
-from leagues.services.draws import draw_next_round
-from leagues.services.rounds import close_round
-from leagues.services.schedule import Plan, make_schedule
-from leagues.services.standings import standings_for, table_stage
-from leagues.services.turnover import begin_round
+from leagues.services.figures.standings import standings_for, table_stage
+from leagues.services.night.draws import draw_next_round
+from leagues.services.night.turnover import begin_round
+from leagues.services.season.rounds import close_round
+from leagues.services.season.schedule import Plan, make_schedule
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):

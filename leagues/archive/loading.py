@@ -20,7 +20,7 @@ from leagues.archive.reading import Archive, damaged
 from leagues.archive.writing import Progress
 from leagues.models import Club, Competition, HouseRules, Stage
 from leagues.problems import Problem
-from leagues.services.clubs import check_time_zone
+from leagues.services.club.clubs import check_time_zone
 from pitchleague.accounts.models import ApiToken, User
 from scoring.engine import Refusal, Scoreboard, resolve_rules
 from scoring.models import Game

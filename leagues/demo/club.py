@@ -10,14 +10,14 @@ from leagues.demo.tables import SIMULATION, Players
 from leagues.models import Club, Competition, Match, Membership, Stage
 from leagues.problems import Problem
 from leagues.rosters import Roster, read_rosters
-from leagues.services.bracket_state import KnockoutSettings
-from leagues.services.clubs import create_club
-from leagues.services.competitions import Answers, create_competition
-from leagues.services.draws import draw_next_round
-from leagues.services.knockouts import set_knockout, start_bracket
-from leagues.services.results import confirm_result
-from leagues.services.rounds import close_round, open_round
-from leagues.services.schedule import Plan
+from leagues.services.club.clubs import create_club
+from leagues.services.match.results import confirm_result
+from leagues.services.night.draws import draw_next_round
+from leagues.services.season.competitions import Answers, create_competition
+from leagues.services.season.rounds import close_round, open_round
+from leagues.services.season.schedule import Plan
+from leagues.services.tournament.bracket_state import KnockoutSettings
+from leagues.services.tournament.knockouts import set_knockout, start_bracket
 from pitchleague.accounts.models import User
 from scoring.engine import PRESETS
 

@@ -4,7 +4,7 @@ from random import Random
 from uuid import uuid4
 
 from leagues.models import Match
-from leagues.services.results import open_games
+from leagues.services.match.results import open_games
 from scoring.actors import Actor
 from scoring.engine.simulation import simulate_lines
 from scoring.services import record_line

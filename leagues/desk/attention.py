@@ -9,9 +9,9 @@ from django.db.models import F, Q
 from leagues.desk.tables import LiveTable, live_tables
 from leagues.desk.tonight import Tonight
 from leagues.models import Entry, Match, Round, Stage, Substitution
-from leagues.services.attendance import ticks, to_be_drawn
-from leagues.services.draws import is_drawn_on_the_night
-from leagues.services.seatings import draws_of, first_untouched_round
+from leagues.services.night.attendance import ticks, to_be_drawn
+from leagues.services.night.draws import is_drawn_on_the_night
+from leagues.services.night.seatings import draws_of, first_untouched_round
 
 _MOST_OF_A_KIND = 12
 

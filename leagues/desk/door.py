@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from leagues.desk.tonight import Tonight
 from leagues.models import Entry
-from leagues.services.attendance import ticks
+from leagues.services.night.attendance import ticks
 
 
 @dataclass(frozen=True)

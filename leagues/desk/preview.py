@@ -11,9 +11,9 @@ from leagues.formats.draw import Draw, Side
 from leagues.formats.history import History
 from leagues.models import Entry, Stage
 from leagues.problems import Problem
-from leagues.services.draws import PAIRERS, Proposal, rounds_left
-from leagues.services.night_options import options_of
-from leagues.services.seatings import draws_of
+from leagues.services.night.draws import PAIRERS, Proposal, rounds_left
+from leagues.services.night.night_options import options_of
+from leagues.services.night.seatings import draws_of
 
 DRAW_JSON = TypeAdapter(Draw)
 

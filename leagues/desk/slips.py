@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
 from leagues.models import Match, MatchGame, MatchSide
-from leagues.services.lineups import PAIR, rules_of
-from leagues.services.matches import games_wanted
+from leagues.services.match.lineups import PAIR, rules_of
+from leagues.services.match.matches import games_wanted
 from scoring.models import Game
 
 

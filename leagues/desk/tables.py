@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from leagues.models import Match, MatchSide, Stage
-from leagues.services.listings import ListedEntry, ListedGame, ListedMatch, list_matches
+from leagues.services.match.listings import ListedEntry, ListedGame, ListedMatch, list_matches
 from scoring.engine.wording import figure, listed
 
 _ABSENCES: dict[str, str] = {

@@ -8,7 +8,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from leagues.display.cards import match_url, side_name, where
 from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
-from leagues.services.listings import ListedMatch, list_matches
+from leagues.services.match.listings import ListedMatch, list_matches
 
 # For each night and entry id, as in "Eve for Cal".
 StandIns = dict[tuple[date, int], list[str]]

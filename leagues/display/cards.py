@@ -9,7 +9,7 @@ from django.utils.dateformat import format as format_date
 
 from leagues.models import Competition, Match, MatchSide
 from leagues.ranking.wording import figure
-from leagues.services.listings import ListedGame, ListedMatch, ListedSide
+from leagues.services.match.listings import ListedGame, ListedMatch, ListedSide
 from scoring.engine.wording import listed
 
 # With more games than this a card has room only for how many each side won.

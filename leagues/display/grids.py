@@ -13,8 +13,8 @@ from leagues.ranking.settings import Measure
 from leagues.ranking.standings import Row
 from leagues.ranking.wording import figure
 from leagues.scorelines import scoreline
-from leagues.services.listings import ListedMatch
-from leagues.services.standings import Standings
+from leagues.services.figures.standings import Standings
+from leagues.services.match.listings import ListedMatch
 
 # A cross-table grows with the square of its rows, and past this nobody could read it.
 CROSS_TABLE_ROWS = 64

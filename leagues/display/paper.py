@@ -7,8 +7,8 @@ from datetime import date
 from leagues.display.agenda import substitutes, substitutes_in
 from leagues.display.cards import side_name
 from leagues.models import Competition, Match, RosterPlace
-from leagues.services.lineups import PAIR
-from leagues.services.listings import ListedMatch, ListedSide
+from leagues.services.match.lineups import PAIR
+from leagues.services.match.listings import ListedMatch, ListedSide
 
 
 @dataclass(frozen=True)

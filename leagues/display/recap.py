@@ -11,10 +11,10 @@ from django.db.models import QuerySet
 from leagues.models import Competition, Match, MatchGame, Night
 from leagues.ranking.ratings.skills import Move
 from leagues.scorelines import scoreline
-from leagues.services.finished_games import played_games
-from leagues.services.ladders import ClubRatings
-from leagues.services.listings import ListedMatch, list_matches
-from leagues.services.statistics import player_names
+from leagues.services.figures.finished_games import played_games
+from leagues.services.figures.ladders import ClubRatings
+from leagues.services.figures.statistics import player_names
+from leagues.services.match.listings import ListedMatch, list_matches
 from leagues.statistics.overviews import BoldBid, Overview, overview
 from leagues.statistics.records import Appearance
 from scoring.engine.wording import figure, listed

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from leagues.display.agenda import StandIns
-from leagues.services.listings import ListedMatch
+from leagues.services.match.listings import ListedMatch
 from scoring.engine.wording import listed
 
 

@@ -14,7 +14,7 @@ from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.standings import Row
 from leagues.ranking.tally import Tally
 from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure
-from leagues.services.standings import Standings
+from leagues.services.figures.standings import Standings
 from scoring.engine.wording import counted, listed
 
 

@@ -8,8 +8,8 @@ from leagues.exports.bracket_svg import bracket_svg
 from leagues.exports.tables import Cell, Format, Sheet, to_csv
 from leagues.models import Competition
 from leagues.problems import Problem
-from leagues.services.brackets import bracket_of
-from leagues.services.knockouts import knockout_of
+from leagues.services.tournament.brackets import bracket_of
+from leagues.services.tournament.knockouts import knockout_of
 
 CONTENT_TYPES = {
     "svg": "image/svg+xml",

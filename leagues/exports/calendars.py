@@ -8,7 +8,7 @@ from icalendar import Calendar, Event, vDuration
 
 from leagues.display.cards import side_name, where
 from leagues.models import Competition, Entry, Match
-from leagues.services.listings import ListedMatch, list_matches
+from leagues.services.match.listings import ListedMatch, list_matches
 
 REFRESH = timedelta(hours=12)
 

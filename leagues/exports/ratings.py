@@ -2,8 +2,8 @@
 
 from leagues.exports.tables import Sheet
 from leagues.models import Club
-from leagues.services.ladders import ClubRatings
-from leagues.services.ratings import refresh_ratings
+from leagues.services.figures.ladders import ClubRatings
+from leagues.services.figures.ratings import refresh_ratings
 
 
 def ratings_sheet(club: Club) -> Sheet:

@@ -10,9 +10,9 @@ from leagues.exports.tables import Sheet
 from leagues.imports.extras import Extras, SetUp
 from leagues.imports.records import What
 from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
-from leagues.services.bracket_state import settings_of
-from leagues.services.listings import ListedMatch, list_matches
-from leagues.services.stage_record import SITTING_OUT, StageRecord, load_record
+from leagues.services.figures.stage_record import SITTING_OUT, StageRecord, load_record
+from leagues.services.match.listings import ListedMatch, list_matches
+from leagues.services.tournament.bracket_state import settings_of
 from scoring.lines import line_json
 from scoring.models import Game, Hand
 from scoring.sheets import sheet_of

@@ -3,7 +3,7 @@
 from leagues.exports.sides import SidedRow, game_rows, sided_sheet, unplayed_row
 from leagues.exports.tables import Sheet
 from leagues.models import Competition
-from leagues.services.listings import list_matches
+from leagues.services.match.listings import list_matches
 
 _COLUMNS = ("date", "part", "round", "table", "match", ("side", "score"), "winner")
 

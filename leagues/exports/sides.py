@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from leagues.exports.tables import Cell, Sheet
 from leagues.models import MatchSide
-from leagues.services.listings import ListedGame, ListedMatch
+from leagues.services.match.listings import ListedGame, ListedMatch
 
 Cells = dict[str, Cell]
 

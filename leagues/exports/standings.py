@@ -3,8 +3,8 @@
 from leagues.exports.tables import Cell, Sheet
 from leagues.models import Competition, Stage
 from leagues.ranking.standings import Row
-from leagues.services.bracket_state import load_bracket
-from leagues.services.standings import standings_for, table_stage
+from leagues.services.figures.standings import standings_for, table_stage
+from leagues.services.tournament.bracket_state import load_bracket
 
 _TALLY = (
     *("played", "won", "drawn", "lost", "points_for", "points_against", "difference"),

@@ -19,9 +19,9 @@ from leagues.forms.fields import (
 )
 from leagues.models import Club, Stage
 from leagues.rosters import Roster
-from leagues.services.competitions import Answers
-from leagues.services.schedule import Plan
-from leagues.services.stages import MOST_GAMES
+from leagues.services.season.competitions import Answers
+from leagues.services.season.schedule import Plan
+from leagues.services.season.stages import MOST_GAMES
 
 _TIMES = ("Once", "Twice", "Three times", "Four times")[:MAX_CYCLES]
 _KINDS = {

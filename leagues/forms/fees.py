@@ -10,7 +10,7 @@ from leagues.forms.fields import DayField
 from leagues.models import Purse
 from leagues.money import plain_money, read_money, read_stake, show_stake
 from leagues.ranking.prizes import Stake
-from leagues.services.treasury import HIGH_SCORE
+from leagues.services.money.treasury import HIGH_SCORE
 
 PLACES = range(1, 17)
 _USUAL_PLACES = 4

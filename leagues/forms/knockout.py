@@ -10,9 +10,9 @@ from leagues.forms.fields import DayField, list_field
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Entry, Stage
 from leagues.problems import Problem
-from leagues.services.bracket_state import KnockoutSettings, settings_of
-from leagues.services.knockout_field import ORDERS, earlier_stage
-from leagues.services.stages import MOST_GAMES
+from leagues.services.season.stages import MOST_GAMES
+from leagues.services.tournament.bracket_state import KnockoutSettings, settings_of
+from leagues.services.tournament.knockout_field import ORDERS, earlier_stage
 
 
 def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:

@@ -7,7 +7,7 @@ from django import forms
 from leagues.formats.layout import Shape
 from leagues.forms.chart import SPARE_CHOICES
 from leagues.models import Entry, Stage
-from leagues.services.night_options import (
+from leagues.services.night.night_options import (
     MOST_MINUTES,
     MOST_ROUNDS,
     NightOptions,

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from leagues.desk.slips import SlipRow
-from leagues.services.slips import Slip
+from leagues.services.night.slips import Slip
 
 _SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
 

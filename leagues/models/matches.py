@@ -32,7 +32,7 @@ class Match(models.Model):
     own_games = models.PositiveSmallIntegerField(null=True, blank=True)
     own_decided_by = models.CharField(max_length=10, blank=True)
     own_rules = models.JSONField(null=True, blank=True)
-    # Derived from the sides and games, by `services.matches.settle` alone.
+    # Derived from the sides and games, by `services.match.matches.settle` alone.
     status = models.CharField(max_length=10, choices=Status, default=Status.READY)
     confirmation = models.CharField(max_length=10, choices=Confirmation, blank=True)
     # The secret in the link for a match played elsewhere.

@@ -11,7 +11,7 @@ from django.db.models import F
 
 from leagues.background import queue_after_commit
 from leagues.models import Club, Competition
-from leagues.services.ratings import BURST_SECONDS
+from leagues.services.figures.ratings import BURST_SECONDS
 from leagues.tasks import recompute_ratings, refresh_standings
 
 

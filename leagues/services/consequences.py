@@ -4,9 +4,9 @@ Both run inside the transaction that made the change, and may refuse it.
 """
 
 from leagues.models import Match, Stage
-from leagues.services.advancing import follow_bracket_field, follow_bracket_result
-from leagues.services.clock import follow_head_table
-from leagues.services.schedule import follow_field
+from leagues.services.night.clock import follow_head_table
+from leagues.services.season.schedule import follow_field
+from leagues.services.tournament.advancing import follow_bracket_field, follow_bracket_result
 from scoring.actors import Actor
 
 

@@ -7,7 +7,7 @@ from django import template
 
 from leagues.models import Competition, Entry, Payment
 from leagues.money import show_money
-from leagues.services.treasury import accounts_of, due_at_the_door, purse_of
+from leagues.services.money.treasury import accounts_of, due_at_the_door, purse_of
 
 register = template.Library()
 

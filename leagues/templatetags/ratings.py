@@ -6,8 +6,8 @@ from django import template
 
 from leagues.models import Match, Partnership, Player
 from leagues.ranking.ratings.scales import scale_of
-from leagues.services.ladders import ClubRatings
-from leagues.services.lineups import lineup, rules_of
+from leagues.services.figures.ladders import ClubRatings
+from leagues.services.match.lineups import lineup, rules_of
 from leagues.statistics.charts import history_chart
 
 register = template.Library()

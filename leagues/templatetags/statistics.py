@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from leagues.models import Club, Partnership, Player
 from leagues.scorelines import scoreline
-from leagues.services.statistics import career_of_pair, career_of_player, player_names
+from leagues.services.figures.statistics import career_of_pair, career_of_player, player_names
 from leagues.statistics.careers import Career
 from leagues.statistics.rates import Rate
 from leagues.statistics.records import Appearance, Record

@@ -12,7 +12,7 @@ from leagues.access import organiser_page
 from leagues.archive.writing import write_archive
 from leagues.models import Club
 from leagues.problems import Problem
-from leagues.services.backups import AlreadyHere, restore_upload
+from leagues.services.club.backups import AlreadyHere, restore_upload
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.limits import accepts_uploads
 

@@ -16,8 +16,8 @@ from leagues.exports.bracket import CONTENT_TYPES, export_bracket
 from leagues.exports.bracket_svg import bracket_drawing
 from leagues.models import Competition, Stage
 from leagues.problems import Problem
-from leagues.services.brackets import bracket_of
-from leagues.services.knockouts import knockout_of
+from leagues.services.tournament.brackets import bracket_of
+from leagues.services.tournament.knockouts import knockout_of
 from pitchleague.plumbing.errors import error_response
 from scoring.polling import fragment, fragment_response
 

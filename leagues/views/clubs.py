@@ -10,8 +10,8 @@ from django.utils.crypto import constant_time_compare
 from leagues.access import club_page, organiser_page, owner_page, remember_link, role_in
 from leagues.forms.clubs import ClubForm, TypeTheNameForm
 from leagues.models import Club, Membership
-from leagues.services import clubs
-from leagues.services.overview import competitions_of
+from leagues.services.club import clubs
+from leagues.services.club.overview import competitions_of
 from leagues.views.asking import actor, ask, refusals_on
 from pitchleague.plumbing.links import public_link
 

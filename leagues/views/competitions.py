@@ -17,7 +17,7 @@ from leagues.forms.competitions import (
 )
 from leagues.forms.ranking import RankingForm
 from leagues.models import Club, Competition
-from leagues.services import competitions, stages
+from leagues.services.season import competitions, stages
 from leagues.views.asking import actor, ask, refusals_on
 from scoring.rules_form import HouseRulesForm
 

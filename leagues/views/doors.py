@@ -9,7 +9,7 @@ from leagues.doors import Door, Place, open_by_link
 from leagues.forms.table_cards import CodeForm
 from leagues.models import Match, Night, Table
 from leagues.problems import REFUSALS
-from leagues.services.table_cards import game_at
+from leagues.services.match.table_cards import game_at
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.views.access import enter
 

@@ -17,8 +17,8 @@ from leagues.forms.entries import (
     WithdrawForm,
 )
 from leagues.models import Competition, Entry
-from leagues.services import adjustments, entries, withdrawals
-from leagues.services.stages import current_stage
+from leagues.services.season import adjustments, entries, withdrawals
+from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor, ask, refusals_on
 
 

@@ -10,8 +10,8 @@ from leagues.access import go_back, organiser_page
 from leagues.forms.fees import FeesForm, OwnFeeForm, PaymentForm, TickForm
 from leagues.models import Competition, OwnFee, Purse
 from leagues.problems import Problem
-from leagues.services import fees
-from leagues.services.treasury import accounts_of, purse_of, treasurers_sheet
+from leagues.services.money import fees
+from leagues.services.money.treasury import accounts_of, purse_of, treasurers_sheet
 from leagues.views.asking import actor, ask, refusals_on
 
 

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from leagues import remembered
 from leagues.models import Competition, Stage
-from leagues.services.standings import table_stage
+from leagues.services.figures.standings import table_stage
 from scoring.polling import fragment, fragment_response
 
 Context = dict[str, Any]

@@ -13,11 +13,11 @@ from leagues.forms.competitions import MoveForm
 from leagues.forms.matches import ForfeitForm, ScoreForm
 from leagues.models import Competition, Match, MatchGame
 from leagues.problems import Problem
-from leagues.services import results
-from leagues.services.dates import postpone_match
-from leagues.services.lineups import lineup, rules_of
-from leagues.services.listings import list_matches
-from leagues.services.matches import boards_to_start, games_of, is_playable, score_line
+from leagues.services.match import results
+from leagues.services.match.lineups import lineup, rules_of
+from leagues.services.match.listings import list_matches
+from leagues.services.match.matches import boards_to_start, games_of, is_playable, score_line
+from leagues.services.season.dates import postpone_match
 from leagues.views.asking import actor, ask, refusals_on
 
 

@@ -9,8 +9,8 @@ from django.urls import reverse
 from leagues.access import club_page, organiser_page, owner_page, role_in
 from leagues.forms.clubs import AddPlayersForm, MergeForm, PlayerForm
 from leagues.models import Club, Membership
-from leagues.services.identities import erase_player, merge_players
-from leagues.services.players import add_to_club, remove_player, update_player
+from leagues.services.club.identities import erase_player, merge_players
+from leagues.services.club.players import add_to_club, remove_player, update_player
 from leagues.views.asking import actor, ask, refusals_on
 
 

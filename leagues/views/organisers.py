@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from leagues.access import organiser_page, owner_page, role_in
 from leagues.models import Club, Membership
 from leagues.problems import Problem
-from leagues.services import organisers
+from leagues.services.club import organisers
 from leagues.views.asking import actor, ask
 from pitchleague.accounts.signup import invite_to_sign_up
 from pitchleague.plumbing.errors import error_response

@@ -13,9 +13,9 @@ from leagues.display.cards import round_cards
 from leagues.display.seating import sitters
 from leagues.display.table import table_of
 from leagues.models import Competition, Match, Round
-from leagues.services.listings import ListedMatch, list_matches
-from leagues.services.stages import current_stage
-from leagues.services.standings import standings_for
+from leagues.services.figures.standings import standings_for
+from leagues.services.match.listings import ListedMatch, list_matches
+from leagues.services.season.stages import current_stage
 from leagues.views.live import Context, number_in, stage_with_table
 
 SIDES = range(2, 7)

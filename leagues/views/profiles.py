@@ -14,8 +14,8 @@ from leagues.display.cards import round_cards
 from leagues.display.played import played_games
 from leagues.display.table import places, record
 from leagues.models import Club, Competition, Entry, Match, Partnership, Seat
-from leagues.services.listings import list_matches
-from leagues.services.standings import standings_for, table_stage
+from leagues.services.figures.standings import standings_for, table_stage
+from leagues.services.match.listings import list_matches
 from leagues.views.live import Context, live_page
 from leagues.views.sharing import feed_link
 

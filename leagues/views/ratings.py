@@ -10,8 +10,8 @@ from leagues.access import club_page, organiser_page
 from leagues.forms.ratings import PresentForm, SpreadForm
 from leagues.models import Club
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL, chance_of
-from leagues.services.clubs import set_rating_spread
-from leagues.services.ladders import ClubRatings, Rung
+from leagues.services.club.clubs import set_rating_spread
+from leagues.services.figures.ladders import ClubRatings, Rung
 from leagues.statistics.charts import Axis
 from leagues.views.asking import actor
 

@@ -7,8 +7,8 @@ from django.shortcuts import render
 
 from leagues.models import Competition
 from leagues.problems import NeedsReset
-from leagues.services.listings import list_matches
-from leagues.services.resetting import matches_of, resetting
+from leagues.services.match.listings import list_matches
+from leagues.services.tournament.resetting import matches_of, resetting
 from leagues.views.asking import actor
 
 AGREED = "reset_match"

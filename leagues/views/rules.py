@@ -11,7 +11,11 @@ from leagues.access import club_page, organiser_page
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, HouseRules, Stage
 from leagues.problems import Problem
-from leagues.services.house_rules import add_house_rules, change_house_rules, delete_house_rules
+from leagues.services.club.house_rules import (
+    add_house_rules,
+    change_house_rules,
+    delete_house_rules,
+)
 from leagues.views.asking import actor, ask
 from scoring.engine import PRESETS, Rules, resolve_rules
 from scoring.engine.oddities import oddities

@@ -17,7 +17,7 @@ from leagues.display.cards import card, round_cards
 from leagues.exports.calendars import calendar_of
 from leagues.models import Competition, Match
 from leagues.scorelines import scoreline
-from leagues.services.listings import list_matches
+from leagues.services.match.listings import list_matches
 from leagues.views.live import Context, live_page, number_in
 from leagues.views.sharing import feed_link
 from pitchleague.plumbing.links import public_link

@@ -9,11 +9,11 @@ from django.urls import reverse
 from leagues.access import organiser_page
 from leagues.forms.competitions import MoveForm, ScheduleForm
 from leagues.models import Competition, Round, Stage
-from leagues.services import dates
-from leagues.services.listings import list_matches
-from leagues.services.rounds import first_unplayed_round
-from leagues.services.schedule import Plan, make_schedule, plan_of
-from leagues.services.stages import current_stage
+from leagues.services.match.listings import list_matches
+from leagues.services.season import dates
+from leagues.services.season.rounds import first_unplayed_round
+from leagues.services.season.schedule import Plan, make_schedule, plan_of
+from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor, ask, refusals_on
 
 

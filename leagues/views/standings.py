@@ -17,10 +17,10 @@ from leagues.display.table import LAYOUTS, places, table_of
 from leagues.models import Competition, Stage
 from leagues.ranking import nights, periods
 from leagues.ranking.wording import MEASURES
-from leagues.services.listings import list_matches
-from leagues.services.stage_record import load_record
-from leagues.services.stages import current_stage
-from leagues.services.standings import Standings, compute_standings, standings_for
+from leagues.services.figures.stage_record import load_record
+from leagues.services.figures.standings import Standings, compute_standings, standings_for
+from leagues.services.match.listings import list_matches
+from leagues.services.season.stages import current_stage
 from leagues.views.bracket import bracket_html
 from leagues.views.live import Context, live_page, number_in, stage_with_table
 

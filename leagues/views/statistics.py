@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from leagues.access import club_page
 from leagues.display.recap import nights_played, recap_of
 from leagues.models import Club, Competition
-from leagues.services.statistics import overview_of
+from leagues.services.figures.statistics import overview_of
 from leagues.templatetags.statistics import Directory
 
 _PLAYERS_A_PAGE = 100

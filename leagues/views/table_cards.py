@@ -16,7 +16,7 @@ from leagues.exports.table_cards import Card, cards_pdf
 from leagues.forms.table_cards import TablesForm
 from leagues.models import Competition, Match, Night, Round
 from leagues.problems import Problem
-from leagues.services import table_cards
+from leagues.services.match import table_cards
 from leagues.views.asking import actor, ask
 from pitchleague.plumbing.links import public_link
 

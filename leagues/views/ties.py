@@ -10,8 +10,8 @@ from leagues.display.table import has_begun
 from leagues.forms.ties import TieForm, tie_name
 from leagues.models import Competition
 from leagues.problems import Problem
-from leagues.services.standings import standings_for
-from leagues.services.ties import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
+from leagues.services.figures.standings import standings_for
+from leagues.services.figures.ties import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
 from leagues.views.asking import actor
 from leagues.views.live import number_in, stage_with_table
 

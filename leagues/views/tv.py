@@ -14,8 +14,8 @@ from leagues.display.cards import card
 from leagues.display.seating import sitters
 from leagues.display.table import table_of
 from leagues.models import Competition, Match, Round
-from leagues.services.stages import current_stage
-from leagues.services.standings import standings_for
+from leagues.services.figures.standings import standings_for
+from leagues.services.season.stages import current_stage
 from leagues.views.bracket import bracket_slides
 from leagues.views.live import Context, live_page
 from leagues.views.sharing import standings_link

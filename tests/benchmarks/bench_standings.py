@@ -28,9 +28,9 @@ def played_league():
     """One table of 88, with its whole round robin scheduled and four rounds of it played."""
     from leagues.formats.round_robin import round_robin
     from leagues.services.changes import changing
-    from leagues.services.clubs import create_club
-    from leagues.services.results import enter_score
-    from leagues.services.rounds import publish_rounds
+    from leagues.services.club.clubs import create_club
+    from leagues.services.match.results import enter_score
+    from leagues.services.season.rounds import publish_rounds
     from tests.cast import DESK, FIRST_NIGHT, pairs, start
 
     league = start(create_club("Bench", owner=None), names=pairs(ENTRIES))
@@ -48,7 +48,7 @@ def played_league():
 
 def corrections(league, *, worker_is_quick):
     """Each call turns one result around."""
-    from leagues.services.results import enter_score
+    from leagues.services.match.results import enter_score
     from leagues.tasks import refresh_standings
     from tests.cast import DESK
 

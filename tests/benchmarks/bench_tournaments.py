@@ -37,9 +37,9 @@ def large_bracket(report):
 
     from leagues.background import start_thread
     from leagues.exports.bracket import export_bracket
-    from leagues.services.clubs import create_club
-    from leagues.services.knockouts import start_bracket
-    from leagues.services.results import enter_score
+    from leagues.services.club.clubs import create_club
+    from leagues.services.match.results import enter_score
+    from leagues.services.tournament.knockouts import start_bracket
     from tests.cast import DESK
     from tests.leagues.tournaments import planned
 

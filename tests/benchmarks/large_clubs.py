@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import Max
 
 from leagues.models import Match, MatchGame, Night, Player, Seat
-from leagues.services.clubs import create_club
+from leagues.services.club.clubs import create_club
 from scoring.models import Game, Hand
 from tests.cast import start
 

@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from leagues.services.clock import call_time, start_clock
-from leagues.services.draws import draw_next_round
+from leagues.services.night.clock import call_time, start_clock
+from leagues.services.night.draws import draw_next_round
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import addresses
 from tests.leagues.scores import beat, play_hand, play_round

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from leagues.formats.history import History
-from leagues.services.competitions import update_competition
-from leagues.services.standings import standings_for
+from leagues.services.figures.standings import standings_for
+from leagues.services.season.competitions import update_competition
 from tests.browser.pad import Pad
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, people, published

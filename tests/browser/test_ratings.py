@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from leagues.services.ratings import catch_up
+from leagues.services.figures.ratings import catch_up
 from tests.leagues.past_games import add_sheets
 from tests.leagues.statistics.small_season import SEASON
 

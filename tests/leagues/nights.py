@@ -2,11 +2,11 @@
 
 from random import Random
 
-from leagues.services.draws import draw_next_round
-from leagues.services.night_options import options_of, set_options
-from leagues.services.results import open_games
-from leagues.services.seatings import draws_of
-from leagues.services.slips import Slip, enter_slip
+from leagues.services.match.results import open_games
+from leagues.services.night.draws import draw_next_round
+from leagues.services.night.night_options import options_of, set_options
+from leagues.services.night.seatings import draws_of
+from leagues.services.night.slips import Slip, enter_slip
 from scoring.engine.simulation import simulate_game
 from scoring.sheets import rules_of
 from tests.cast import DESK, start

@@ -7,9 +7,9 @@ import pytest
 
 from leagues.competition_templates import TEMPLATES
 from leagues.desk.slips import slip_rows
-from leagues.services.knockouts import knockout_of, start_bracket
-from leagues.services.open_play import start_open_game
-from leagues.services.standings import standings_for
+from leagues.services.figures.standings import standings_for
+from leagues.services.night.open_play import start_open_game
+from leagues.services.tournament.knockouts import knockout_of, start_bracket
 from scoring.engine import PRESETS
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, play_out

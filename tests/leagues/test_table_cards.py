@@ -6,8 +6,8 @@ from django.test import Client
 from pypdf import PdfReader
 
 from leagues.models import Match
-from leagues.services.results import enter_score, reset_match
-from leagues.services.rounds import close_round, open_round
+from leagues.services.match.results import enter_score, reset_match
+from leagues.services.season.rounds import close_round, open_round
 from scoring.models import Game
 from tests.cast import DESK, scheduled, start
 

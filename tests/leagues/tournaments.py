@@ -1,9 +1,9 @@
 """Short ways to run a knockout through the real services. Pair 1 is seed 1, and so on."""
 
-from leagues.services.bracket_state import KnockoutSettings
-from leagues.services.knockouts import set_knockout, start_bracket
-from leagues.services.matches import games_of
-from leagues.services.results import enter_score, open_games
+from leagues.services.match.matches import games_of
+from leagues.services.match.results import enter_score, open_games
+from leagues.services.tournament.bracket_state import KnockoutSettings
+from leagues.services.tournament.knockouts import set_knockout, start_bracket
 from scoring.services import record_final
 from tests.cast import DESK, pairs, start
 

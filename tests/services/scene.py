@@ -9,12 +9,12 @@ from django.urls import reverse
 from leagues.formats.round_robin import round_robin
 from leagues.models import Competition, Match
 from leagues.services.changes import changing
-from leagues.services.clubs import create_club
-from leagues.services.ratings import clubs_behind
-from leagues.services.results import enter_score, open_games
-from leagues.services.rounds import close_round, open_round, publish_rounds
-from leagues.services.stage_record import load_record
-from leagues.services.standings import competitions_behind, compute_standings, standings_for
+from leagues.services.club.clubs import create_club
+from leagues.services.figures.ratings import clubs_behind
+from leagues.services.figures.stage_record import load_record
+from leagues.services.figures.standings import competitions_behind, compute_standings, standings_for
+from leagues.services.match.results import enter_score, open_games
+from leagues.services.season.rounds import close_round, open_round, publish_rounds
 from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand

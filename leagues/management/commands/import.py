@@ -18,10 +18,10 @@ from leagues.imports.limits import FILE_BYTES
 from leagues.imports.report import Effect, Report
 from leagues.models import Club
 from leagues.problems import REFUSALS, Problem
-from leagues.services.clubs import create_club
+from leagues.services.club.clubs import create_club
+from leagues.services.club.organisers import INVITATION_DAYS, invite_organiser
 from leagues.services.importing.destination import by_address, name_from
 from leagues.services.importing.runs import import_file, preview_file, summary
-from leagues.services.organisers import INVITATION_DAYS, invite_organiser
 from pitchleague.plumbing.commands import DatabaseCommand
 from scoring.actors import Actor
 from scoring.engine import PRESETS

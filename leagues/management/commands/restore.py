@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from leagues.management.commands import backup
-from leagues.services.backups import AlreadyHere, restore_site
-from leagues.services.organisers import invite_organiser
+from leagues.services.club.backups import AlreadyHere, restore_site
+from leagues.services.club.organisers import invite_organiser
 from scoring.actors import Actor
 
 

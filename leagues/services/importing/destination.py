@@ -12,8 +12,8 @@ from leagues.models import Club, Competition, Stage
 from leagues.names import clean_name
 from leagues.problems import Problem
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
-from leagues.services.bracket_state import KnockoutSettings
-from leagues.services.competitions import create_competition
+from leagues.services.season.competitions import create_competition
+from leagues.services.tournament.bracket_state import KnockoutSettings
 from scoring.actors import Actor
 from scoring.engine import PRESETS, Rules, resolve_rules
 

@@ -9,10 +9,10 @@ from leagues.imports.choices import Choices
 from leagues.imports.report import Effect, Line, Report
 from leagues.models import Club, Competition, Player, Stage, StageEntry
 from leagues.rosters import Roster
+from leagues.services.club.players import find_or_add_players
 from leagues.services.consequences import after_field_changed
-from leagues.services.entries import create_entries
 from leagues.services.importing.journal import Journal
-from leagues.services.players import find_or_add_players
+from leagues.services.season.entries import create_entries
 from scoring.actors import Actor
 
 Kind = Competition.EntryKind

@@ -9,7 +9,7 @@ from leagues.imports.records import BadRow, ResultRecord
 from leagues.models import Stage
 from leagues.services.importing.job import Job
 from leagues.services.importing.rows import ResultRow
-from leagues.services.lineups import PAIR, Lineup, Sitter, fill_table
+from leagues.services.match.lineups import PAIR, Lineup, Sitter, fill_table
 from scoring.bulk import Draft, finished_game, played_game
 from scoring.engine import Code, Refusal, Rules, Scoreboard, resolve_rules
 

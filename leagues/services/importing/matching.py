@@ -12,8 +12,8 @@ from leagues.services.importing.on_record import Fixture, Meeting, Played, Score
 from leagues.services.importing.planned import PlannedMatch
 from leagues.services.importing.rows import ResultRow
 from leagues.services.importing.writing import close_finished_rounds, write_matches
-from leagues.services.rounds import discard_empty_nights
-from leagues.services.stages import MOST_GAMES
+from leagues.services.season.rounds import discard_empty_nights
+from leagues.services.season.stages import MOST_GAMES
 
 
 def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:

@@ -16,8 +16,8 @@ from leagues.services.importing.journal import IMPORTED_BEFORE, fingerprint
 from leagues.services.importing.matching import import_matches
 from leagues.services.importing.rows import ResultRow, describe
 from leagues.services.importing.rulings import import_rulings
-from leagues.services.knockouts import set_seeds, start_bracket
-from leagues.services.stages import current_stage
+from leagues.services.season.stages import current_stage
+from leagues.services.tournament.knockouts import set_seeds, start_bracket
 
 MOST_PARTS = 20
 

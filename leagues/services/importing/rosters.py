@@ -8,12 +8,12 @@ from leagues.imports.records import BadRow, Person, RosterRecord
 from leagues.imports.report import Effect
 from leagues.models import Competition, Stage, StageEntry
 from leagues.problems import Problem
+from leagues.services.club.players import find_or_add_partnerships
 from leagues.services.consequences import after_field_changed
 from leagues.services.importing.job import Job, misfit, place, save_people
 from leagues.services.importing.journal import IMPORTED_BEFORE, fingerprint
-from leagues.services.players import find_or_add_partnerships
-from leagues.services.rounds import first_unplayed_round
-from leagues.services.stages import current_stage
+from leagues.services.season.rounds import first_unplayed_round
+from leagues.services.season.stages import current_stage
 
 
 @dataclass

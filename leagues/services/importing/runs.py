@@ -24,7 +24,7 @@ from leagues.services.importing.journal import Journal
 from leagues.services.importing.results import import_results
 from leagues.services.importing.rosters import import_roster
 from leagues.services.log import log
-from leagues.services.stages import current_stage
+from leagues.services.season.stages import current_stage
 from scoring.actors import Actor
 from scoring.engine.wording import counted
 

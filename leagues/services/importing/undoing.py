@@ -29,8 +29,8 @@ from leagues.services.changes import changing_club
 from leagues.services.consequences import after_field_changed, after_result
 from leagues.services.importing.journal import mark_of
 from leagues.services.log import log
-from leagues.services.matches import discard_empty_games, settle
-from leagues.services.rounds import discard_empty_nights
+from leagues.services.match.matches import discard_empty_games, settle
+from leagues.services.season.rounds import discard_empty_nights
 from scoring.actors import Actor
 from scoring.models import Game
 

@@ -21,7 +21,7 @@ from leagues.services.consequences import after_result
 from leagues.services.importing.job import Job
 from leagues.services.importing.numbering import rounds_for
 from leagues.services.importing.planned import PlannedMatch
-from leagues.services.matches import discard_empty_games, settle
+from leagues.services.match.matches import discard_empty_games, settle
 from pitchleague.plumbing.inserts import insert
 from scoring.copies import save_copies
 from scoring.keys import new_key

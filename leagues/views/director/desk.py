@@ -14,10 +14,10 @@ from leagues.desk.door import arrivals
 from leagues.desk.tonight import Tonight
 from leagues.formats.advancing import State
 from leagues.models import Competition, Match, Stage
-from leagues.services.bracket_state import is_paused
-from leagues.services.brackets import bracket_of
-from leagues.services.knockouts import can_have_playoffs, knockout_of, pause_tables
-from leagues.services.table_queue import table_numbers
+from leagues.services.tournament.bracket_state import is_paused
+from leagues.services.tournament.brackets import bracket_of
+from leagues.services.tournament.knockouts import can_have_playoffs, knockout_of, pause_tables
+from leagues.services.tournament.table_queue import table_numbers
 from leagues.views.asking import actor
 from leagues.views.bracket import bracket_html
 from leagues.views.director.preparing import preview

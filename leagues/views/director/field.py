@@ -11,9 +11,9 @@ from leagues.forms.knockout import PartnersForm, PoolsForm, SeedsForm, StartForm
 from leagues.models import Competition, Stage
 from leagues.problems import Problem
 from leagues.rosters import read_players
-from leagues.services import knockouts, qualifying
-from leagues.services.attendance import to_be_drawn
-from leagues.services.knockout_field import ORDERS, candidates, field_of, in_order
+from leagues.services.night.attendance import to_be_drawn
+from leagues.services.tournament import knockouts, qualifying
+from leagues.services.tournament.knockout_field import ORDERS, candidates, field_of, in_order
 from leagues.views.asking import actor, ask, refusals_on
 from leagues.views.director.stages import back_to_desk, knockout_or_404
 

@@ -8,11 +8,16 @@ from django.views.decorators.http import require_POST
 from leagues.access import organiser_page
 from leagues.forms.knockout import KnockoutForm, StartForm
 from leagues.models import Competition, Match, Stage
-from leagues.services import knockouts
-from leagues.services.attendance import to_be_drawn
-from leagues.services.brackets import bracket_of, outlook
-from leagues.services.knockout_field import candidates, earlier_stage, field_of, level_at_the_cut
-from leagues.services.rounds import first_unplayed_round
+from leagues.services.night.attendance import to_be_drawn
+from leagues.services.season.rounds import first_unplayed_round
+from leagues.services.tournament import knockouts
+from leagues.services.tournament.brackets import bracket_of, outlook
+from leagues.services.tournament.knockout_field import (
+    candidates,
+    earlier_stage,
+    field_of,
+    level_at_the_cut,
+)
 from leagues.views.asking import actor, refusals_on
 from leagues.views.bracket import bracket_html
 from leagues.views.director.stages import back_to_desk, knockout_or_404

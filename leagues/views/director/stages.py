@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from leagues.models import Competition, Stage
-from leagues.services.knockouts import knockout_of
+from leagues.services.tournament.knockouts import knockout_of
 
 
 def knockout_or_404(competition: Competition, *, started: bool = False) -> Stage:

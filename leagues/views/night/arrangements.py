@@ -8,9 +8,9 @@ from leagues.desk.door import arrivals
 from leagues.desk.tonight import Tonight
 from leagues.forms.night import NightOptionsForm, OpenGameForm
 from leagues.problems import Problem
-from leagues.services import pinning
-from leagues.services.night_options import set_options
-from leagues.services.open_play import cancel_open_game, start_open_game
+from leagues.services.night import pinning
+from leagues.services.night.night_options import set_options
+from leagues.services.night.open_play import cancel_open_game, start_open_game
 from leagues.views.asking import refusals_on
 from leagues.views.night.requests import night_action, number_in, posted_entry, posted_match
 from leagues.views.night.screen import screen

@@ -7,10 +7,10 @@ from leagues.desk.tonight import Tonight
 from leagues.forms.fields import read_list
 from leagues.models import Substitution
 from leagues.problems import Problem
-from leagues.services import attendance
 from leagues.services.changes import changing
-from leagues.services.rounds import night_on
-from leagues.services.substitutes import cancel_substitute, send_substitute
+from leagues.services.match.substitutes import cancel_substitute, send_substitute
+from leagues.services.night import attendance
+from leagues.services.season.rounds import night_on
 from leagues.views.night.requests import night_action, number_in, posted_entry
 from scoring.actors import Actor
 

@@ -11,9 +11,9 @@ from leagues.desk.preview import DRAW_JSON, preview_of
 from leagues.desk.tonight import Tonight
 from leagues.formats.draw import Draw
 from leagues.problems import Problem
-from leagues.services import draws
-from leagues.services.draws import Proposal
-from leagues.services.seatings import first_untouched_round
+from leagues.services.night import draws
+from leagues.services.night.draws import Proposal
+from leagues.services.night.seatings import first_untouched_round
 from leagues.views.asking import actor, ask
 from leagues.views.night.requests import night_action, night_page, number_in
 from leagues.views.night.screen import screen

@@ -14,7 +14,7 @@ from leagues.desk.tonight import Tonight, usual_night
 from leagues.forms.fields import DayField
 from leagues.models import Competition, Entry, Match, Round
 from leagues.problems import REFUSALS, Problem
-from leagues.services.stages import current_stage
+from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor
 from scoring.actors import Actor
 

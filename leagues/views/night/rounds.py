@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 
 from leagues.desk.tonight import Tonight
 from leagues.problems import Problem
-from leagues.services import clock
-from leagues.services.results import confirm_result
-from leagues.services.rounds import close_round
-from leagues.services.turnover import begin_round
+from leagues.services.match.results import confirm_result
+from leagues.services.night import clock
+from leagues.services.night.turnover import begin_round
+from leagues.services.season.rounds import close_round
 from leagues.views.night.requests import night_action, posted_match, posted_round
 from scoring.actors import Actor
 

@@ -13,10 +13,10 @@ from leagues.desk.tables import live_tables
 from leagues.desk.tonight import Tonight, nights_of
 from leagues.forms.night import NightOptionsForm, OpenGameForm
 from leagues.models import Player, Stage, Substitution
-from leagues.services.clock import EXTRA_MINUTES
-from leagues.services.draws import is_drawn_on_the_night
-from leagues.services.night_options import options_of
-from leagues.services.seatings import first_untouched_round
+from leagues.services.night.clock import EXTRA_MINUTES
+from leagues.services.night.draws import is_drawn_on_the_night
+from leagues.services.night.night_options import options_of
+from leagues.services.night.seatings import first_untouched_round
 from leagues.views.night.requests import night_page
 from scoring.polling import fragment, fragment_response
 

@@ -8,7 +8,7 @@ from leagues.desk.slips import SlipRow, slip_rows
 from leagues.desk.tonight import Tonight
 from leagues.forms.slip import SlipForm
 from leagues.problems import REFUSALS, Problem
-from leagues.services.slips import check_slip, enter_slip
+from leagues.services.night.slips import check_slip, enter_slip
 from leagues.views.asking import actor
 from leagues.views.night.requests import night_page, number_in
 from scoring.engine import Refusal

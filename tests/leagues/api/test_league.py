@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.services.results import enter_score
+from leagues.services.match.results import enter_score
 from tests.cast import DESK, pairs, scheduled, start
 
 CLUB = "/api/v1/clubs/elks/"

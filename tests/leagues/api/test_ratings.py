@@ -1,7 +1,7 @@
 import pytest
 
-from leagues.services.clubs import create_club
-from leagues.services.ratings import catch_up
+from leagues.services.club.clubs import create_club
+from leagues.services.figures.ratings import catch_up
 from tests.leagues.scores import beat
 
 RATINGS = "/api/v1/clubs/elks/ratings/"

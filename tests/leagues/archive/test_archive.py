@@ -16,10 +16,10 @@ from leagues.archive.contents import TABLES, VERSION
 from leagues.archive.writing import write_archive
 from leagues.models import Club, Stage
 from leagues.problems import Problem
-from leagues.services.backups import restore_site, restore_upload
-from leagues.services.clubs import delete_club
-from leagues.services.results import enter_score
-from leagues.services.standings import standings_for
+from leagues.services.club.backups import restore_site, restore_upload
+from leagues.services.club.clubs import delete_club
+from leagues.services.figures.standings import standings_for
+from leagues.services.match.results import enter_score
 from scoring.models import Game
 from scoring.sheets import sheet_of
 from tests.cast import DESK, meeting, scheduled, start

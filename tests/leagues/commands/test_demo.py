@@ -4,8 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from leagues.models import Club, Match
-from leagues.services.bracket_state import load_bracket
-from leagues.services.clubs import create_club
+from leagues.services.club.clubs import create_club
+from leagues.services.tournament.bracket_state import load_bracket
 
 
 @pytest.mark.drill

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from leagues.desk.tonight import Tonight, usual_night
-from leagues.services.dates import postpone_match
-from leagues.services.draws import draw_next_round
+from leagues.services.night.draws import draw_next_round
+from leagues.services.season.dates import postpone_match
 from tests.cast import DESK, FIRST_NIGHT
 from tests.leagues.nights import gather
 

@@ -9,16 +9,16 @@ import pytest
 from leagues.exports.downloads import export
 from leagues.models import Seat
 from leagues.rosters import Roster
-from leagues.services.adjustments import adjust_points, set_night_total
-from leagues.services.clubs import create_club
-from leagues.services.dates import postpone_match
-from leagues.services.entries import add_entries
+from leagues.services.club.clubs import create_club
+from leagues.services.figures.ties import decide_tie
 from leagues.services.importing.undoing import undo_import
-from leagues.services.knockouts import add_playoffs, start_bracket
-from leagues.services.results import forfeit, open_games
-from leagues.services.substitutes import send_substitute
-from leagues.services.ties import decide_tie
-from leagues.services.withdrawals import replace_entry, withdraw
+from leagues.services.match.results import forfeit, open_games
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.season.adjustments import adjust_points, set_night_total
+from leagues.services.season.dates import postpone_match
+from leagues.services.season.entries import add_entries
+from leagues.services.season.withdrawals import replace_entry, withdraw
+from leagues.services.tournament.knockouts import add_playoffs, start_bracket
 from scoring.engine.simulation import simulate_lines
 from scoring.services import record_line
 from scoring.sheets import rules_of

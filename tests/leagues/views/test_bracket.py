@@ -3,7 +3,7 @@ import csv
 import pytest
 from django.urls import reverse
 
-from leagues.services.knockouts import start_bracket
+from leagues.services.tournament.knockouts import start_bracket
 from tests.cast import DESK, start
 from tests.leagues.tournaments import play, started, win
 

@@ -5,9 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from leagues.services.knockout_field import field_of
-from leagues.services.matches import score_line
-from leagues.services.results import open_games
+from leagues.services.match.matches import score_line
+from leagues.services.match.results import open_games
+from leagues.services.tournament.knockout_field import field_of
 from tests.cast import pairs, start
 from tests.leagues.nights import people
 from tests.leagues.tournaments import match, numbers, planned, play, sides, started, tables

@@ -3,8 +3,8 @@ from django.urls import reverse
 
 from leagues.money import read_money
 from leagues.problems import Problem
-from leagues.services.results import enter_score
-from leagues.services.treasury import purse_of, treasurers_sheet
+from leagues.services.match.results import enter_score
+from leagues.services.money.treasury import purse_of, treasurers_sheet
 from tests.cast import DESK, FIRST_NIGHT
 
 FEES = {"symbol": "$", "entry_fee": "20", "night_fee": "2.50"}

@@ -2,8 +2,8 @@ from django.test import RequestFactory
 from django.urls import reverse
 
 from leagues.models import Club, Player
-from leagues.services.draws import draw_next_round
-from leagues.services.substitutes import send_substitute
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.night.draws import draw_next_round
 from leagues.views.sharing import standings_link
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import text_of

@@ -5,11 +5,11 @@ from django.urls import reverse
 
 from leagues.display.agenda import agendas, on_now
 from leagues.models import Player
-from leagues.services.dates import postpone_match
-from leagues.services.draws import draw_next_round
-from leagues.services.results import enter_score, forfeit
-from leagues.services.rounds import close_round, open_round
-from leagues.services.substitutes import send_substitute
+from leagues.services.match.results import enter_score, forfeit
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.night.draws import draw_next_round
+from leagues.services.season.dates import postpone_match
+from leagues.services.season.rounds import close_round, open_round
 from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat

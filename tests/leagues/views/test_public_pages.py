@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from leagues.competition_templates import TEMPLATES
-from leagues.services.adjustments import adjust_points
-from leagues.services.substitutes import send_substitute
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.season.adjustments import adjust_points
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.pages import addresses
 from tests.leagues.scores import play_round

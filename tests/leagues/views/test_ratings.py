@@ -3,8 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from leagues.services.ratings import catch_up
-from leagues.services.substitutes import send_substitute
+from leagues.services.figures.ratings import catch_up
+from leagues.services.match.substitutes import send_substitute
 from tests.cast import DESK, PAIRS, meeting
 from tests.leagues.past_games import add_sheets
 from tests.leagues.scores import beat

@@ -4,8 +4,8 @@ from django.urls import reverse
 from icalendar import Calendar
 
 from leagues.models import Club
-from leagues.services.dates import postpone_match
-from leagues.services.results import confirm_result, enter_score, forfeit
+from leagues.services.match.results import confirm_result, enter_score, forfeit
+from leagues.services.season.dates import postpone_match
 from leagues.views import schedule
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, scheduled, start
 from tests.leagues.pages import text_of

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leagues.competition_templates import TEMPLATES
-from leagues.services.organisers import invite_organiser
-from leagues.services.results import enter_score
+from leagues.services.club.organisers import invite_organiser
+from leagues.services.match.results import enter_score
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, pairs, scheduled, start
 
 NEW = {"name": "Spring", "rules": "four-point", "games": 1, "entry_kind": "partnership"}

@@ -6,9 +6,9 @@ from django.urls import reverse
 
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.rosters import read_rosters
-from leagues.services.adjustments import adjust_points
-from leagues.services.stages import set_ranking
-from leagues.services.withdrawals import replace_entry
+from leagues.services.season.adjustments import adjust_points
+from leagues.services.season.stages import set_ranking
+from leagues.services.season.withdrawals import replace_entry
 from tests.cast import DESK, PAIRS, entry, meeting
 from tests.leagues import tournaments
 from tests.leagues.pages import text_of

@@ -3,9 +3,9 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from leagues.services.players import update_player
-from leagues.services.ratings import catch_up
-from leagues.services.results import enter_score, forfeit, open_games
+from leagues.services.club.players import update_player
+from leagues.services.figures.ratings import catch_up
+from leagues.services.match.results import enter_score, forfeit, open_games
 from scoring.services import record_line
 from tests.cast import DESK, meeting, scheduled, start
 from tests.leagues.past_games import add_sheets

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 
 from leagues.ranking.settings import RankingSettings
-from leagues.services.stages import set_ranking
-from leagues.services.standings import standings_for
+from leagues.services.figures.standings import standings_for
+from leagues.services.season.stages import set_ranking
 from tests.cast import DESK, PAIRS
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat

@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 
 from leagues.models import Match, MatchGame, Seat
 from leagues.problems import Problem
-from leagues.services.matches import settle
-from leagues.services.results import enter_score, open_games
-from leagues.services.rounds import first_unplayed_round
+from leagues.services.match.matches import settle
+from leagues.services.match.results import enter_score, open_games
+from leagues.services.season.rounds import first_unplayed_round
 from scoring.services import record_line
 from tests.cast import DESK, FIRST_NIGHT, meeting, scheduled, start
 from tests.leagues.scores import beat

@@ -4,7 +4,7 @@ from leagues.exports.tables import to_xlsx
 from leagues.imports.samples import SAMPLES
 from leagues.problems import Problem
 from leagues.services.importing.undoing import undo_import
-from leagues.services.rounds import first_unplayed_round
+from leagues.services.season.rounds import first_unplayed_round
 from tests.cast import DESK
 from tests.leagues.scores import beat
 from tests.leagues.services.importing.scenes import HEADINGS, exported, load, new, row_counts, table

@@ -8,14 +8,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leagues.rosters import read_players
-from leagues.services.attendance import check_out, walk_in
-from leagues.services.night_options import options_of
-from leagues.services.open_play import start_open_game
-from leagues.services.pinning import pin
-from leagues.services.results import confirm_result, enter_score, open_games
-from leagues.services.rounds import close_round
-from leagues.services.substitutes import send_substitute
-from leagues.services.withdrawals import withdraw
+from leagues.services.match.results import confirm_result, enter_score, open_games
+from leagues.services.match.substitutes import send_substitute
+from leagues.services.night.attendance import check_out, walk_in
+from leagues.services.night.night_options import options_of
+from leagues.services.night.open_play import start_open_game
+from leagues.services.night.pinning import pin
+from leagues.services.season.rounds import close_round
+from leagues.services.season.withdrawals import withdraw
 from scoring.services import record_line
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, play_out, published

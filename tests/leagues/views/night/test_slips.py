@@ -1,7 +1,7 @@
 import pytest
 
 from leagues.desk.slips import slip_rows
-from leagues.services.results import forfeit
+from leagues.services.match.results import forfeit
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 
 SLIPS = f"/c/elks/winter/manage/slips/?night={FIRST_NIGHT}"

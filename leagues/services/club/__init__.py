@@ -1,0 +1,1 @@
+"""A club and its people: founding, organisers, players, house rules and restoring."""

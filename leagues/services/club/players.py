@@ -1,0 +1,101 @@
+"""Adding players and partnerships to a club, and keeping their details."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import RestrictedError
+
+from leagues.limits import PLAYERS_IN_A_CLUB
+from leagues.models import Club, Partnership, Player
+from leagues.names import clean_name, name_key, tidy
+from leagues.problems import Problem
+from leagues.rosters import Roster
+from leagues.services.changes import changing_club, lock_club, mark_results_changed
+from leagues.services.club.renaming import spread_name
+from leagues.services.log import listed, log
+from scoring.actors import Actor
+
+
+@transaction.atomic
+def find_or_add_players(club: Club, names: Iterable[str], *, by: Actor) -> dict[str, Player]:
+    """Each name's player. Names that differ only in case or spacing are one person."""
+    lock_club(club)
+    known = {name_key(player.name): player for player in club.players.all()}
+    found, new = {}, []
+    for name in names:
+        key = name_key(name)
+        if key not in known:
+            known[key] = Player(club=club, name=clean_name(name))
+            new.append(known[key])
+        found[name] = known[key]
+    if len(known) > PLAYERS_IN_A_CLUB:
+        raise Problem(
+            f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {len(known):,}."
+        )
+    if new:
+        Player.objects.bulk_create(new)
+        log(club, by, "Added ", *listed(new), " to the club.")
+    return found
+
+
+@transaction.atomic
+def find_or_add_partnerships(
+    club: Club, pairs: Sequence[tuple[Player, Player]]
+) -> list[Partnership]:
+    """Each pair's partnership, whichever way round the two are given."""
+    lock_club(club)
+    known = {(pair.first_id, pair.second_id): pair for pair in club.partnerships.all()}
+    found = []
+    for one, other in pairs:
+        if one == other:
+            raise Problem(f"{one} is named twice in one pair.")
+        first, second = sorted((one, other), key=lambda player: player.pk)
+        made = Partnership(club=club, first=first, second=second)
+        found.append(known.setdefault((first.pk, second.pk), made))
+    Partnership.objects.bulk_create(pair for pair in known.values() if pair.pk is None)
+    return found
+
+
+@transaction.atomic
+def add_to_club(club: Club, rosters: Sequence[Roster], *, by: Actor) -> list[Player]:
+    """Add everyone on a list. Two on one line also become a partnership."""
+    names = (name for roster in rosters for name in roster.players)
+    players = find_or_add_players(club, names, by=by)
+    lines = [[players[name] for name in roster.players] for roster in rosters]
+    find_or_add_partnerships(club, [(line[0], line[1]) for line in lines if len(line) == 2])
+    mark_results_changed(club.pk)
+    return list(dict.fromkeys(players.values()))
+
+
+def update_player(
+    player: Player, *, name: str, email: str, phone: str, retired: bool, by: Actor
+) -> None:
+    club, name = player.club, clean_name(name)
+    with changing_club(club):
+        player.refresh_from_db()
+        others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
+        if name_key(name) in map(name_key, others):
+            raise Problem(f"The club already has a {name}. If they are one person, merge them.")
+        if name != player.name:
+            log(club, by, "Renamed ", player, ".", before=player.name, after=name)
+        if (email, tidy(phone)) != (player.email, player.phone):
+            log(club, by, "Changed the contact details of ", player, ".")
+        if retired != player.retired:
+            log(club, by, "Retired " if retired else "Brought back ", player, ".")
+        renamed = name != player.name
+        player.name, player.email, player.phone, player.retired = name, email, tidy(phone), retired
+        player.save()
+        if renamed:
+            spread_name(player)
+
+
+def remove_player(player: Player, *, by: Actor) -> None:
+    """Only for someone who was added by mistake and is in no competition."""
+    with changing_club(player.club):
+        try:
+            player.delete()
+        except RestrictedError:
+            raise Problem(
+                f"{player} is in a competition or has played. Retire or erase them instead."
+            ) from None
+        log(player.club, by, "Removed a player who had never played.")

@@ -1,0 +1,1 @@
+"""One meeting: who sits where, its games and its result."""

@@ -1,0 +1,151 @@
+"""Results: following the pad, typed scores, forfeits, resets and confirmation."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from leagues.models import Match, MatchGame, MatchSide
+from leagues.problems import Problem
+from leagues.scorelines import scoreline
+from leagues.services.changes import (
+    changing,
+    lock_competition,
+    mark_changed,
+    mark_hand_played,
+    mark_results_changed,
+)
+from leagues.services.consequences import after_result
+from leagues.services.log import log, match_words
+from leagues.services.match.matches import (
+    detach_games,
+    is_playable,
+    score_line,
+    settle,
+    start_games,
+)
+from scoring.actors import Actor
+from scoring.services import record_final
+
+State = MatchSide.State
+
+
+@contextmanager
+def changing_match(match: Match) -> Iterator[None]:
+    with changing(match.stage.competition):
+        match.refresh_from_db()
+        yield
+
+
+@transaction.atomic
+def open_games(match: Match) -> list[MatchGame]:
+    """The game to play now on each of the match's tables: none, once it is over."""
+    lock_competition(match.stage.competition_id)
+    match.refresh_from_db()
+    mark_hand_played(match.stage.competition_id)
+    return start_games(match)
+
+
+def game_changed(link: MatchGame, by: Actor) -> None:
+    """Follow a change to a game's sheet, in the transaction that holds the locks."""
+    match, game = link.match, link.game
+    competition = match.stage.competition
+    was_counted, before = link.counted, _tally(match) if link.counted else ""
+    moved = not link.detached and settle(match)
+    if not (moved or was_counted):
+        mark_hand_played(competition.pk)
+        return
+    mark_changed(competition.pk)
+    if was_counted:
+        mark_results_changed(competition.club_id)
+    if was_counted and moved:
+        after = _tally(match) if game.finished else "still playing"
+        log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
+    elif game.finished and not was_counted:
+        log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
+    if was_counted or game.finished:
+        after_result(match, by)
+
+
+def enter_score(
+    match: Match,
+    totals: Sequence[int],
+    *,
+    by: Actor,
+    link: MatchGame | None = None,
+    board: int | None = None,
+    winner: int | None = None,
+    time: bool = False,
+    overrule_note: str = "",
+) -> MatchGame:
+    """An organiser's typed score for the next game (at `board`), or in place of the game `link`.
+
+    It comes from the desk, so it needs no confirming.
+    """
+    with changing_match(match):
+        if not is_playable(match):
+            raise Problem(f"{match} has a side missing, so it has no score. Reset it first.")
+        link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
+        if link is None:
+            raise Problem(f"{match} is already over. Choose the game to correct.")
+        record_final(
+            link.game, totals, winner=winner, time=time, by=by, overrule_note=overrule_note
+        )
+        match.refresh_from_db()
+        if match.finished:
+            _mark(match, Match.Confirmation.CONFIRMED, by)
+    return link
+
+
+def forfeit(match: Match, positions: Collection[int], *, by: Actor) -> None:
+    """The sides at these positions did not play. Any other forfeit in the match is lifted."""
+    with changing_match(match):
+        playing = match.sides.filter(state__in=[State.PRESENT, State.FORFEIT])
+        if playing.count() < match.sides.count():
+            raise Problem(f"{match} has no opponent yet, or a bye, so nobody can forfeit it.")
+        absent = playing.filter(position__in=positions).prefetch_related("entries")
+        if not absent:
+            raise Problem("Choose the side that forfeits, or both.")
+        names = [word for side in absent for entry in side.entries.all() for word in (", ", entry)]
+        words = [*match_words(match), ": forfeited by ", *names[1:], "."]
+        log(match.stage.competition, by, *words, before=score_line(match))
+        playing.update(state=State.PRESENT)
+        absent.update(state=State.FORFEIT)
+        detach_games(match)
+        settle(match)
+        _mark(match, Match.Confirmation.CONFIRMED, by, changed=True)
+
+
+def reset_match(match: Match, *, by: Actor) -> None:
+    """Back to unplayed, with no forfeit. The old score stays in the log."""
+    with changing_match(match):
+        words = [*match_words(match), ": reset."]
+        log(match.stage.competition, by, *words, before=score_line(match))
+        match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
+        detach_games(match)
+        settle(match)
+        after_result(match, by)
+
+
+def confirm_result(match: Match, *, agreed: bool = True, by: Actor) -> None:
+    """Confirm the result or, if not `agreed`, send it to the organiser as disputed."""
+    with changing_match(match):
+        if not match.finished:
+            raise Problem(f"{match} is not over yet.")
+        answer = Match.Confirmation.CONFIRMED if agreed else Match.Confirmation.DISPUTED
+        if match.confirmation != answer:
+            words = [*match_words(match), f": {answer}."]
+            log(match.stage.competition, by, *words, after=score_line(match))
+            _mark(match, answer, by)
+
+
+def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool = False) -> None:
+    if changed or match.confirmation != answer:
+        match.confirmation = answer
+        match.save(update_fields=["confirmation"])
+        after_result(match, by)
+
+
+def _tally(match: Match) -> str:
+    points = MatchSide.objects.filter(match=match).values_list("points", flat=True)
+    return scoreline(list(points))

@@ -1,0 +1,1 @@
+"""Running a night: check-in, the draw, the clock and paper slips."""

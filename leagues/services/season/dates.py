@@ -1,0 +1,68 @@
+"""Moving play to another day: one match, one round, or the rest of the season."""
+
+from datetime import date, timedelta
+
+from django.db.models import QuerySet
+
+from leagues.models import Match, MatchGame, Night, Round
+from leagues.problems import Problem
+from leagues.services.changes import changing, mark_results_changed
+from leagues.services.log import log, match_words
+from leagues.services.match.lineups import reseat
+from leagues.services.match.results import changing_match
+from leagues.services.season.rounds import discard_empty_nights, first_unplayed_round, night_on
+from leagues.services.season.stages import current_stage
+from scoring.actors import Actor
+
+
+def postpone_match(match: Match, day: date, *, by: Actor) -> None:
+    """The match stays in its round, but is played, and rated, on another day."""
+    with changing_match(match):
+        competition, before = match.stage.competition, str(match.night)
+        _move(Match.objects.filter(pk=match.pk), night_on(competition, day))
+        discard_empty_nights(competition)
+        log(competition, by, *match_words(match), ": moved.", before=before, after=str(day))
+    match.refresh_from_db()
+
+
+def move_round(round_: Round, day: date, *, by: Actor) -> None:
+    competition = round_.stage.competition
+    with changing(competition):
+        round_.refresh_from_db()
+        log(competition, by, f"Moved {round_}.", before=str(round_.night), after=str(day))
+        _move_round(round_, night_on(competition, day))
+        discard_empty_nights(competition)
+
+
+def skip_night(night: Night, *, by: Actor) -> None:
+    """Call a night off: its rounds and all later ones move to the next night of the season."""
+    competition = night.competition
+    with changing(competition):
+        stage = current_stage(competition)
+        rounds = list(stage.rounds.filter(night__date__gte=night.date).select_related("night"))
+        if not any(round_.night == night for round_ in rounds):
+            raise Problem(f"No round is scheduled for {night}.")
+        if min(round_.number for round_ in rounds) < first_unplayed_round(stage):
+            raise Problem(f"Play has begun on or after {night}. Move single rounds instead.")
+        days = sorted({round_.night.date for round_ in rounds})
+        following = dict(zip(days, [*days[1:], days[-1] + timedelta(weeks=1)], strict=True))
+        for round_ in rounds:
+            _move_round(round_, night_on(competition, following[round_.night.date]))
+        log(competition, by, f"Called off {night}; later rounds moved back one night.")
+        discard_empty_nights(competition)
+
+
+def _move_round(round_: Round, night: Night) -> None:
+    """Matches that were postponed keep their own dates."""
+    _move(round_.matches.filter(night=round_.night), night)
+    round_.night = night
+    round_.save(update_fields=["night"])
+
+
+def _move(matches: QuerySet[Match], night: Night) -> None:
+    ids = list(matches.values_list("pk", flat=True))
+    Match.objects.filter(pk__in=ids).update(night=night)
+    if MatchGame.objects.filter(match__in=ids).update(date=night.date):
+        mark_results_changed(night.competition.club_id)
+        for match in Match.objects.filter(pk__in=ids, status=Match.Status.READY):
+            reseat(match)

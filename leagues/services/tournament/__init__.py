@@ -1,0 +1,1 @@
+"""Pools, Swiss rounds and brackets."""
