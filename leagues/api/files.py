@@ -1,6 +1,7 @@
 """Import and export."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -33,6 +34,8 @@ from pitchleague.plumbing.errors import ApiError
 from pitchleague.plumbing.limits import accepts_uploads
 from pitchleague.plumbing.parsers import StorableJSONParser
 from pitchleague.plumbing.throttles import RateLimit
+
+Get = TypeVar("Get", bound=Callable[..., Any])
 
 TAGS = ["files"]
 OBJECTIONS_SHOWN = 100
@@ -105,7 +108,7 @@ class _WhateverIsAccepted(DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
-def _describes_export(name: str, whats: list[str], formats: list[str]) -> Any:
+def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callable[[Get], Get]:
     types = {(CONTENT_TYPES.get(end) or Format(end).content_type) for end in formats}
     return extend_schema(
         tags=TAGS,
@@ -126,7 +129,7 @@ def _describes_export(name: str, whats: list[str], formats: list[str]) -> Any:
 
 
 class ClubExport(ClubView):
-    content_negotiation_class = _WhateverIsAccepted  # type: ignore[assignment]
+    content_negotiation_class = _WhateverIsAccepted
 
     @_describes_export("club", list(OF_A_CLUB), list(TABLE_FORMATS))
     def get(self, request: Request, what: str, file_format: str, **address: str) -> HttpResponse:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status
@@ -19,6 +18,7 @@ from leagues.services.night.draws import draw_next_round
 from leagues.services.night.turnover import begin_round
 from leagues.services.season.rounds import close_round
 from leagues.services.season.schedule import Plan, make_schedule
+from leagues.services.season.stages import current_stage
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):
@@ -142,10 +142,8 @@ class Table(ClubView):
         if number := query.validated_data.get("stage"):
             stage = get_object_or_404(self.competition.stages, number=number)
         else:
-            stage = table_stage(self.competition) or self.competition.stages.first()
-        if stage is None:
-            raise Http404
+            stage = table_stage(self.competition) or current_stage(self.competition)
         table = standings_for(stage)
-        rows = self.paginate_queryset(list(table.rows))
+        rows = self.paginate_queryset(table.rows)  # type: ignore[arg-type]
         shown = StandingSerializer(rows, many=True, context={"table": table})
         return self.get_paginated_response(shown.data)

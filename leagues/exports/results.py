@@ -190,5 +190,6 @@ def _is_plain(game: Game, slip: dict[str, Any]) -> bool:
 
 def _lines(game: Game) -> list[dict[str, Any]]:
     sheet = sheet_of(game)
-    lines = [sheet.final[1]] if sheet.final else [row.line for row in sheet.rows]
-    return [line_json(line, sheet.start.seating) for line in lines]
+    if sheet.final:
+        return [line_json(sheet.final[1], sheet.start.seating)]
+    return [line_json(row.line, sheet.start.seating) for row in sheet.rows]

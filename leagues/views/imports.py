@@ -121,7 +121,7 @@ def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
         undo_import(found, by=actor(request))
         messages.success(request, f"Undid the import of {found.name}.")
         return redirect(
-            _files_page(club.competitions.filter(pk=found.competition_id).first() or club)
+            _files_page(club.competitions.filter(pk__in=[found.competition_id]).first() or club)
         )
     return ask(
         request,

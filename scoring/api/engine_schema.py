@@ -35,7 +35,7 @@ class GameDocument(Document):
     """A whole game: either its `hands`, or only its `final` score."""
 
     rules: PresetKey | Rules
-    options: RuleOptions | None = None  # type: ignore[valid-type]
+    options: RuleOptions | None = None
     hands: Annotated[list[Line], Field(max_length=MOST_LINES)] | None = None
 
 

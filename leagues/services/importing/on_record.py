@@ -86,7 +86,7 @@ def fixtures_of(stage: Stage) -> dict[Meeting, list[Fixture]]:
 
 def _sides(sides: QuerySet[MatchSide]) -> dict[int, list[tuple[SideKey, str]]]:
     """Each match's sides in order, with their states."""
-    entries = defaultdict(list)
+    entries: dict[tuple[int, int, str], list[int]] = defaultdict(list)
     for match, position, state, entry in sides.values_list("match", "position", "state", "entries"):
         entries[match, position, state] += [entry] if entry else []
     found = defaultdict(list)

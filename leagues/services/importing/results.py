@@ -82,7 +82,7 @@ def _stages(
                 job.journal.add(Stage, [stages[part].pk])
         if job.decides_kind and not job.casting.ranks_players:
             job.journal.set(competition, entry_kind=set_up.entry_kind)
-            job.casting.ranks_players = set_up.entry_kind == Competition.EntryKind.PLAYER
+            job.casting.ranks_players = set_up.entry_kind == Competition.EntryKind.PLAYER.value
             job.decides_kind = False
         job.report.note(f"{competition} takes its rules and its ranking from the file.")
         return stages

@@ -33,7 +33,8 @@ def import_roster(job: Job, competition: Competition | None) -> None:
     records = [_with_partners(job, record) for record in records]
     if job.decides_kind and not job.casting.ranks_players:
         job.casting.ranks_players = all(not r.team and len(r.people) == 1 for r in records)
-    listings, seen = [], set()
+    listings = []
+    seen: set[object] = set()
     for record in records:
         mark = fingerprint(replace(record, row=0))
         if mark in job.journal.earlier:
@@ -150,4 +151,5 @@ def _text(record: RosterRecord) -> str:
         for person in record.people
     )
     who = ": ".join(filter(None, [record.team, people]))
-    return " · ".join(filter(None, [who, record.division, record.seed and f"seed {record.seed}"]))
+    seed = f"seed {record.seed}" if record.seed else ""
+    return " · ".join(filter(None, [who, record.division, seed]))

@@ -66,7 +66,7 @@ def write_matches(job: Job, stage: Stage, planned: Sequence[PlannedMatch]) -> No
         ]
         ids = _add_matches(stage, plans, places)
         _add_sides(plans, ids)
-        _add_games(plans, ids, [place.table and place.table.pk for place in places])
+        _add_games(plans, ids, [place.table.pk if place.table else None for place in places])
         job.journal.add(Match, ids)
     _fill(job, [(plan, plan.fixture.match) for plan in planned if plan.fixture], nights)
     if stage.status == Stage.Status.PLANNED:

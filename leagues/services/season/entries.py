@@ -122,7 +122,9 @@ def _find_players(
     share_players: bool = False,
 ) -> list[list[Player]]:
     """Each roster's players, having checked that nobody would be playing for two entries."""
-    others = competition.entries.exclude(pk=replacing.pk if replacing else None)
+    others = (
+        competition.entries.exclude(pk=replacing.pk) if replacing else competition.entries.all()
+    )
     names_taken = {name_key(name) for name in others.values_list("name", flat=True)}
     active = others.exclude(places__withdrawn_from__isnull=False)
     playing = RosterPlace.objects.filter(entry__in=active).values_list("player__name", flat=True)
