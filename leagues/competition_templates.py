@@ -33,6 +33,12 @@ class Template:
         """Whether the whole season is drawn in advance, on dates."""
         return self.formats == (Format.ROUND_ROBIN,)
 
+    def ranking_for(self, stage_format: str) -> RankingSettings:
+        """A Swiss bye costs only some sides a game, so it counts as a win. A pool's does not."""
+        if stage_format == Format.SWISS:
+            return self.ranking.model_copy(update={"bye": Award(result="win")})
+        return self.ranking
+
     def fit(self, rules: Rules, *, length: int | None = None, moon: int | None = None) -> Rules:
         """The rules as this kind of competition plays them.
 
@@ -127,7 +133,6 @@ _ALL = (
         _ANY_ENTRY,
         (Format.ROUND_ROBIN, Format.SWISS),
         "Qualifying",
-        ranking=RankingSettings(bye=Award(result="win")),
         then_a_knockout=True,
     ),
     Template(

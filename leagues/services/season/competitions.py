@@ -71,7 +71,7 @@ def create_competition(
         "decided_by": template.decided_by,
         "tables_per_match": 2 if kind == Competition.EntryKind.TEAM else 1,
     }
-    ranking = template.ranking.model_dump(mode="json")
+    ranking = template.ranking_for(stage_format).model_dump(mode="json")
     options = {"schedule": answers.schedule.model_dump(mode="json")} if answers.schedule else {}
     competition.stages.create(
         number=1,

@@ -53,6 +53,21 @@ def test_pools_feed_a_knockout_that_keeps_pool_mates_apart(club):
         start_pools(pools, [], 2, day=club.today(), by=DESK)
 
 
+def test_a_bye_is_no_win_in_a_pool(club):
+    pools, _ = open_tournament(club, 7, "round_robin")
+    start_pools(pools, to_be_drawn(pools, club.today()), 2, day=club.today(), by=DESK)
+    play_out(pools.matches)
+
+    assert sum(row.tally.won for row in standings_for(pools).rows) == 6 + 3
+
+
+def test_a_bye_is_a_win_in_a_swiss_round(club):
+    swiss, _ = open_tournament(club, 5, "swiss")
+    play_out(draw_round(swiss).matches)
+
+    assert sum(row.tally.won for row in standings_for(swiss).rows) == 2 + 1
+
+
 def test_swiss_rounds_feed_a_knockout(club):
     swiss, knockout = open_tournament(club, 5, "swiss")
     for _ in range(5):
