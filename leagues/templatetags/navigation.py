@@ -7,7 +7,7 @@ from django.template import RequestContext
 from django.urls import reverse
 
 from leagues.access import role_in
-from leagues.models import Club, Competition
+from leagues.models import Club, Competition, Stage
 
 register = template.Library()
 
@@ -70,8 +70,20 @@ def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object
 
 @register.inclusion_tag("leagues/_tabs.html", takes_context=True)
 def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
-    pages = _CLUB_DESK if isinstance(scope, Club) else _COMPETITION_DESK
+    pages = _CLUB_DESK if isinstance(scope, Club) else _desk_of(scope)
     return {"tabs": _tabs(context.request.path, scope, pages), "kind": "desk", "label": "Manage"}
+
+
+def _desk_of(competition: Competition) -> dict[str, str]:
+    """Without a bracket, that page offers playoffs, and only fixed sides can have those."""
+    pages, stages = dict(_COMPETITION_DESK), list(competition.stages.all())
+    if any(stage.is_bracket for stage in stages):
+        return pages
+    if stages[-1].format in {Stage.Format.ROUND_ROBIN, Stage.Format.SWISS}:
+        pages["manage-bracket"] = "Playoffs"
+    else:
+        del pages["manage-bracket"]
+    return pages
 
 
 def _tabs(path: str, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
