@@ -67,6 +67,7 @@ competition = [
     path(f"{_ENTRY}total/", entries.night_total, name="night-total"),
     path(f"{_ENTRY}total/<int:total>/", entries.remove_night_total, name="remove-night-total"),
     path("manage/schedule/", scheduling.schedule, name="manage-schedule"),
+    path("manage/schedule/refit/", scheduling.refit, name="refit-schedule"),
     path(f"{_ROUND}move/", scheduling.move_round, name="move-round"),
     path(f"{_ROUND}call-off/", scheduling.skip_night, name="skip-night"),
     path(_MATCH, match_desk.desk, name="manage-match"),

@@ -22,6 +22,8 @@ from leagues.problems import REFUSALS
 from leagues.services.importing.runs import import_file, preview_file, summary
 from leagues.services.importing.undoing import undo_import
 from leagues.services.importing.uploads import keep_upload
+from leagues.services.season.as_played import can_refit
+from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor, ask, refusals_on
 from pitchleague.plumbing.limits import accepts_uploads
 
@@ -95,6 +97,8 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
             if saved := outcome.saved:
                 kept.delete()
                 messages.success(request, f"Imported {saved.name}: {saved.summary}.")
+                if saved.competition and can_refit(current_stage(saved.competition)):
+                    return redirect("refit-schedule", *saved.competition.address)
                 return redirect(_files_page(saved.competition or club))
             messages.warning(request, "Nothing is saved yet: the preview has changed. Check it.")
         else:

@@ -11,6 +11,7 @@ from leagues.forms.competitions import MoveForm, ScheduleForm
 from leagues.models import Competition, Round, Stage
 from leagues.services.match.listings import list_matches
 from leagues.services.season import dates
+from leagues.services.season.as_played import can_refit, refit_schedule
 from leagues.services.season.rounds import first_unplayed_round
 from leagues.services.season.schedule import Plan, make_schedule, plan_of
 from leagues.services.season.stages import current_stage
@@ -31,10 +32,29 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         "competition": competition,
         "stage": stage,
         "matches": matches,
+        "can_refit": can_refit(stage),
         "first_unplayed": first_unplayed_round(stage),
         "form": form if stage.format == Stage.Format.ROUND_ROBIN else None,
     }
     return render(request, "leagues/setup/schedule.html", context)
+
+
+@organiser_page
+def refit(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        refit_schedule(current_stage(competition), by=actor(request))
+        messages.success(request, "The schedule now follows the results.")
+        return redirect(_page(competition))
+    return ask(
+        request,
+        competition,
+        "Fit the schedule to the results?",
+        detail="Matches were played in another order than the schedule's. Each result goes into "
+        "the round of its night, and the meetings still owed are drawn for the nights after. "
+        "No score changes, but a schedule that you have printed will be out of date.",
+        verb="Fit the schedule",
+        back=_page(competition),
+    )
 
 
 @organiser_page

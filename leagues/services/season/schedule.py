@@ -78,9 +78,13 @@ def follow_field(stage: Stage, *, by: Actor) -> None:
     A withdrawal alone leaves the schedule as everyone has it printed.
     """
     plan = plan_of(stage)
-    if plan is None or _suits_the_field(stage):
-        return
-    playable = any(len(pool) > 1 for pool in _pools(stage))
+    if plan is not None and not _suits_the_field(stage):
+        redraw_rounds_to_come(stage, plan, by=by)
+
+
+def redraw_rounds_to_come(stage: Stage, plan: Plan, *, by: Actor) -> None:
+    """Keep their dates, adding more if need be. Call it while `changing`."""
+    playable = any(len(pool) > 1 for pool in pools_of(stage))
     draws = _rounds_to_come(stage, plan.cycles) if playable else ()
     dates = discard_unplayed_rounds(stage)
     if draws:
@@ -99,7 +103,7 @@ def _further_dates(plan: Plan, so_far: list[date], rounds: int) -> list[date]:
     return plan.dates(max(rounds, 0))
 
 
-def _pools(stage: Stage) -> list[list[int]]:
+def pools_of(stage: Stage) -> list[list[int]]:
     pools = defaultdict(list)
     for place in stage.places.filter(withdrawn_from=None).order_by("pool", "seed", "id"):
         pools[place.pool].append(place.entry_id)
@@ -118,7 +122,7 @@ def _meetings(stage: Stage, sides: QuerySet[MatchSide]) -> list[tuple[int, int]]
 
 
 def _rounds_to_come(stage: Stage, cycles: int) -> tuple[Draw, ...]:
-    pools = _pools(stage)
+    pools = pools_of(stage)
     matches = sum(len(pool) * (len(pool) - 1) // 2 for pool in pools) * cycles
     if matches > MATCHES_IN_A_SCHEDULE:
         raise Problem(
@@ -143,7 +147,7 @@ def _suits_the_field(stage: Stage) -> bool:
     if set(to_come.exclude(entries=None).values_list("entries", flat=True)) - set(pool_of):
         return False
     return all(pool_of[one] == pool_of[other] for one, other in _meetings(stage, to_come)) and all(
-        frozenset(pair) in meetings for pool in _pools(stage) for pair in combinations(pool, 2)
+        frozenset(pair) in meetings for pool in pools_of(stage) for pair in combinations(pool, 2)
     )
 
 
