@@ -22,7 +22,7 @@ A_HAND = {"after": None, "line": {"adjust": [5, 0]}}
 ROW_IDS = {"player", "first", "membership", "invitation", "house_rules", "adjustment", "total"}
 ROW_IDS |= {"payment", "upload", "batch"}
 NEEDS_A_KEY = {"key", "token"}
-QUICK_GAMES_ONLY = "g/<uuid:game_id>/share/"
+QUICK_GAMES_ONLY = {"g/<uuid:game_id>/share/", "g/<uuid:game_id>/revoke/"}
 # The same page for every game, so that a phone can keep it. The game comes from pad/state/.
 EMPTY_SHELL = "g/<uuid:game_id>/pad/"
 
@@ -78,7 +78,7 @@ def test_the_owner_finds_something_at_every_address(desk, furnished):
     statuses = {
         route: desk.get(furnished.address(route)).status_code
         for route in routes()
-        if route != QUICK_GAMES_ONLY and not NEEDS_A_KEY & set(PARAMETER.findall(route))
+        if route not in QUICK_GAMES_ONLY and not NEEDS_A_KEY & set(PARAMETER.findall(route))
     }
 
     assert {route: code for route, code in statuses.items() if code == 404 or code >= 500} == {}
