@@ -7,6 +7,7 @@ from uuid import UUID
 
 from scoring import wording
 from scoring.engine import Played
+from scoring.engine.cards import SYMBOLS
 from scoring.engine.wording import counted, figure
 from scoring.ledger import Choice, Ledger, Record, State
 from scoring.models import Game
@@ -82,7 +83,7 @@ def paper_rows(sheet: Sheet) -> list[PaperRow]:
             )
             for side, total in enumerate(row.totals if row else ())
         ]
-        trump = wording.SUITS[line.trump] if isinstance(line, Played) and line.trump else ""
+        trump = SYMBOLS[line.trump] if isinstance(line, Played) and line.trump else ""
         heading = wording.heading(line, sheet.start.rules)
         rows.append(PaperRow(line_id, hands if played else None, heading, trump, cells))
     return rows

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from scoring.engine import Adjustment, Line, Passed, Played, Reason, Rules
+from scoring.engine.cards import SYMBOLS
 from scoring.engine.wording import counted, figure, listed
 from scoring.lines import Correction, Final, SentLine, Undo
 from scoring.sheets import Sheet
-
-SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
 
 def signed(number: int) -> str:
@@ -51,7 +50,7 @@ def describe(line: SentLine, sheet: Sheet) -> str:
         return f"Correct {line_name(sheet, line.target)} to: {describe(line.line, sheet)}"
     start = heading(line, sheet.start.rules)
     if isinstance(line, Played):
-        trump = f" in {SUITS[line.trump]}" if line.trump else ""
+        trump = f" in {SYMBOLS[line.trump]}" if line.trump else ""
         tricks = " All six tricks." if line.all_tricks else ""
         return f"{start}{trump}. {_points(line, sheet)}.{tricks}"
     if isinstance(line, Adjustment):

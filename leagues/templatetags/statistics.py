@@ -14,10 +14,10 @@ from leagues.services.figures.statistics import career_of_pair, career_of_player
 from leagues.statistics.careers import Career
 from leagues.statistics.rates import Rate
 from leagues.statistics.records import Appearance, Record
+from scoring.engine.cards import SUITS, SYMBOLS, Suit
 
 register = template.Library()
 
-_SUITS = {"S": "♠ Spades", "H": "♥ Hearts", "D": "♦ Diamonds", "C": "♣ Clubs"}
 _SHOWN, _LISTED = 8, 50
 
 
@@ -116,5 +116,5 @@ def signed(number: int) -> str:
 
 
 @register.filter
-def suit_name(suit: str) -> str:
-    return _SUITS[suit]
+def suit_name(suit: Suit) -> str:
+    return f"{SYMBOLS[suit]} {SUITS[suit].capitalize()}"

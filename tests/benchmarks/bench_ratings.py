@@ -85,7 +85,7 @@ def time_pages(report):
     again = milliseconds(page, before=lambda: None)
     report.at_most(f"{title}, 32 players, later visits", again, 100, "ms")
     # Each of these 32 has played 2,000 games, which a first visit after any result reads afresh.
-    report.note(f"{title}, 32 players, first visit", milliseconds(page), "ms")
+    report.at_most(f"{title}, 32 players, first visit", milliseconds(page), 100, "ms")
     overview = milliseconds(reverse("club-statistics", args=[club.slug]), runs=3)
     report.note("That club's statistics, first visit", overview, "ms")
 
