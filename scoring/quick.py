@@ -8,6 +8,7 @@ from django import forms
 from scoring.engine import PRESETS, Preset
 from scoring.models import Game
 
+_UNNAMED = ("Us", "Them", "Others")
 _BETWEEN_PARTNERS = re.compile(r"\s*(?:[&+/,]|\band\b)\s*")
 
 
@@ -33,7 +34,12 @@ class QuickGameForm(forms.Form):
             return typed
         if self.game.players_per_side == 1 and self.game.sides > 2:
             return [[f"Player {number}"] for number in range(1, self.game.sides + 1)]
-        return [["Us"], ["Them"], ["Others"]][: self.game.sides]
+        return [[name] for name in _UNNAMED[: self.game.sides]]
+
+
+def is_unnamed(game: Game) -> bool:
+    """Whether it is still Us against Them, which does not say how many sit on a side."""
+    return bool(game.sides == [[name] for name in _UNNAMED[: len(game.sides)]])
 
 
 class NamesForm(forms.Form):

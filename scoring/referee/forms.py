@@ -17,11 +17,15 @@ _SIDE_WORDS = {1: "players, each alone", 2: "pairs", 3: "sides of three"}
 
 @dataclass(frozen=True)
 class Table:
-    """`order` is how the players really sit, which need not be the order of `seating`."""
+    """`order` is how the players really sit, which need not be the order of `seating`.
+
+    `unlisted` are partners who play cards but have no name on the score sheet.
+    """
 
     rules: Rules
     seating: Seating
     order: tuple[str, ...]
+    unlisted: frozenset[str] = frozenset()
 
 
 def table_shapes(rules: Rules) -> dict[str, str]:
@@ -52,12 +56,22 @@ def numbered_table(rules: Rules, shape: str) -> Table:
     return Table(rules, seating, seating.seats)
 
 
+def with_partners(table: Table, shape: str) -> Table:
+    """A table of one name a side, filled out to `shape` with Us 2, Them 2 and so on."""
+    places = range(2, int(shape.split("x")[1]) + 1)
+    sides = [[name, *(f"{name} {place}" for place in places)] for name in table.seating.seats]
+    added = [f"{name} {place}" for place in places for name in table.order]
+    seating = Seating.of(table.rules, sides)
+    return Table(table.rules, seating, (*table.order, *added), frozenset(added))
+
+
 class BidForm(forms.Form):
     """Asks only what the table's rules make matter."""
 
     def __init__(self, table: Table, data: Mapping[str, Any] | None, **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
-        rules, players = table.rules, {name: name for name in table.order}
+        rules = table.rules
+        players = {name: name for name in table.order if name not in table.unlisted}
         bid_needed = rules.min_bid is not None and rules.all_pass != "play"
         if rules.min_bid is not None:
             nobody = {} if bid_needed else {"": "Nobody bid"}

@@ -126,7 +126,8 @@ def _settle(table: Table, start: dict[str, Any], tricks: list[Cards], leader: st
         line["all_tricks"] = True
     row = Scoreboard.start(rules, seating.sides).play(parse_line(line)).rows[0]
     taken = row.taken or ()
-    names = [" & ".join(p for p in by_seat if by_seat[p] == side) for side in range(len(taken))]
+    listed = [player for player in by_seat if player not in table.unlisted]
+    names = [" & ".join(p for p in listed if by_seat[p] == side) for side in range(len(taken))]
     shares = " ".join(f"{name} took {n}." for name, n in zip(names, taken, strict=True))
     verdict = f"The hand holds {counted(sum(taken), 'point')}."
     if row.made is not None:

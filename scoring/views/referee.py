@@ -13,7 +13,15 @@ from django.views.decorators.http import require_safe
 from scoring.engine import PRESETS, Rules
 from scoring.engine.cards import SUITS, SYMBOLS
 from scoring.engine.seating import Seating
-from scoring.referee.forms import BidForm, Table, numbered_table, table_shapes, usual_shape
+from scoring.quick import is_unnamed
+from scoring.referee.forms import (
+    BidForm,
+    Table,
+    numbered_table,
+    table_shapes,
+    usual_shape,
+    with_partners,
+)
 from scoring.referee.hand import whole_hand
 from scoring.referee.trick import one_trick
 from scoring.sheets import rules_of
@@ -41,11 +49,18 @@ def game_referee(request: HttpRequest, game_id: UUID) -> HttpResponse:
     rules = rules_of(game)
     seating = Seating.of(rules, game.sides)
     table = Table(rules, seating, tuple(seating.seats[seat] for seat in game.seating))
-    context = {
+    context: dict[str, Any] = {
         "rules_name": game.rules_name,
         "rules_url": reverse("game-rules", args=[game.pk]),
         "pad_url": reverse("pad", args=[game.pk]),
     }
+    if is_unnamed(game):
+        prefix = f"{len(game.sides)}x"
+        shapes = {key: text for key, text in table_shapes(rules).items() if key.startswith(prefix)}
+        wanted = (request.GET.get("table", ""), usual_shape(rules))
+        shape = next((key for key in wanted if key in shapes), f"{prefix}1")
+        context |= {"shapes": shapes, "shape": shape}
+        table = with_partners(table, shape)
     return _page(request, table, "hand" if request.GET.get("bidder") else "trick", context)
 
 

@@ -1,16 +1,12 @@
 """The pad at the table: few taps, one screen, every kind of line."""
 
-import json
-import re
 from statistics import mean
-from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
 from scoring.engine import PRESETS, Played
 from scoring.engine.simulation import simulate_game
-from scoring.models import Game
 from tests.browser.pad import SIDES, SMALL, Pad, quick_game
 
 NAMES = ["Ann & Cal", "Bea & Dov"]
@@ -64,12 +60,14 @@ def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(p
     pad.shows("needs 21")
     pad.tap("Auction Pitch House rules")
     pad.shows("The game is to 21")
-    pad.tap("Close", "Dov", 2)
+    pad.tap("Close", "Dov", 2, "Spades")
 
     page.get_by_role("link", name="Ask the referee").click()
-    expect(page).to_have_url(re.compile("/referee/.*bidder=Dov&bid=2"))
-    ruling = {"bidder": "Dov", "bid": 2, "points": {"high": 1, "low": 0, "jack": None, "game": 1}}
-    page.goto(f"/g/{Game.objects.get().pk}/pad/#line={quote(json.dumps(ruling))}")
+    expect(page.get_by_text("Dov bid 2, spades trump")).to_be_visible()
+    for suit in ("spades", "hearts", "clubs"):
+        for rank in ("ace", *range(2, 9)):
+            page.get_by_role("button", name=f"{rank} of {suit}").click()
+    page.get_by_role("link", name="Put it on the sheet").click()
     pad.save()
 
     pad.has_totals(1, 2)

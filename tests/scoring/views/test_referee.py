@@ -120,6 +120,19 @@ def test_a_settled_hand_goes_to_the_pad_as_points(client, db, key):
     assert handed_over(response) == {**start, "points": deal.points(side_of)}
 
 
+def test_us_and_them_are_two_pairs_unless_they_say_otherwise(client, db):
+    game = start_game(resolve_rules("four-point"), [["Us"], ["Them"]], rules_name="Pitch")
+    address, start = f"/referee/game/{game.pk}/", {"bidder": "Them", "bid": 2}
+
+    pairs = client.get(address, {**start, "cards": TRUMPED})
+    alone = client.get(address, {**start, "table": "2x1", "cards": "AH.2H"})
+
+    assert said(pairs) == "Them made the bid of 2. Us took 0. Them took 3."
+    points = {"high": 1, "low": 1, "game": 1}
+    assert handed_over(pairs) == {**start, "trump": "H", "points": points}
+    assert said(alone) == "Trick 2: what did Them lead?"
+
+
 def test_play_goes_round_as_the_players_really_sit(client, game):
     game.seating = [0, 3, 2, 1]
     game.save()

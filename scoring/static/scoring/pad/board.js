@@ -177,13 +177,14 @@ function afterwards(pad, losers) {
 export function tools(pad) {
   const { table } = pad.sheet;
   if (!pad.isEntering || stepOf(table, pad.hand) !== "points") return "";
-  const { bidder, bid, partner, target } = pad.hand;
+  const { bidder, bid, partner, trump, target } = pad.hand;
   const full = (seat) =>
     table.sides[seat % table.sides.length][Math.floor(seat / table.sides.length)];
   const query = new URLSearchParams({ about: "hand" });
   query.set("dealer", full(pad.dealer ?? pad.sheet.board.dealer));
   if (bidder != null) query.set("bidder", full(bidder));
   if (bidder != null) query.set("bid", bid);
+  if (trump) query.set("trump", trump);
   if (table.rules.partners === "called" && partner !== bidder) query.set("partner", full(partner));
   return [
     button(isByCount(table, pad.hand) ? "Point by point" : "Just a count", "method"),
