@@ -24,10 +24,17 @@ class Column:
     meaning: str
     value: Callable[[Tally], float | None]
     signed: bool = False
+    # Always two decimals, so that the points line up down the column.
+    fractional: bool = False
 
     def text(self, tally: Tally) -> str:
         value = self.value(tally)
-        return "–" if value is None else figure(value, signed=self.signed)
+        return "–" if value is None else self.show(value)
+
+    def show(self, value: float) -> str:
+        text = figure(value, signed=self.signed)
+        whole, _, decimals = text.partition(".")
+        return f"{whole}.{decimals:0<2}" if self.fractional else text
 
 
 PLAYED = Column("P", "played", lambda tally: tally.played)
@@ -37,7 +44,7 @@ LOST = Column("L", "lost", lambda tally: tally.lost)
 LEAGUE_POINTS = Column("Lg", "league points", lambda tally: tally.league_points)
 FOR = Column("For", "points for", lambda tally: tally.points_for)
 AGAINST = Column("Agst", "points against", lambda tally: tally.points_against)
-AVERAGE = Column("Avg", "average a game", lambda tally: tally.average)
+AVERAGE = Column("Avg", "average a game", lambda tally: tally.average, fractional=True)
 BEST = Column("Best", "best game", lambda tally: tally.best_game)
 SETS = Column("Set", "times set", lambda tally: tally.sets)
 DIFFERENCE = Column("Diff", "points difference", lambda tally: tally.difference, signed=True)
@@ -108,7 +115,7 @@ def table_of(stage: Stage, standings: Standings) -> Table:
             "played": PLAYED.text(row.tally),
             "wide": [column.text(row.tally) for column in wide],
             "beside": beside.text(row.tally),
-            "score": figure(row.score, signed=repeated.signed),
+            "score": repeated.show(row.score),
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in groupby(rows, lambda r: r.division)]
