@@ -27,6 +27,11 @@ class Column:
     # Always two decimals, so that the points line up down the column.
     fractional: bool = False
 
+    @property
+    def is_points(self) -> bool:
+        """Points run to more digits than a count of games does, and may have decimals."""
+        return self in (FOR, AGAINST, AVERAGE, DIFFERENCE)
+
     def text(self, tally: Tally) -> str:
         value = self.value(tally)
         return "–" if value is None else self.show(value)
@@ -88,6 +93,10 @@ class Table:
     divisions: list[tuple[str, list[TableRow]]]
     begun: bool
     halves: bool
+
+    @property
+    def has_long_scores(self) -> bool:
+        return any(len(row["score"]) > len("100") for _, rows in self.divisions for row in rows)
 
 
 def table_of(stage: Stage, standings: Standings) -> Table:
