@@ -65,7 +65,10 @@ def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object
         club, pages = scope.club, {**_COMPETITION, "manage": "Manage"}
     if not role_in(club, context.request):
         pages.popitem()
-    return {"tabs": _tabs(context.request.path, scope, pages), "kind": "tabs", "label": scope.name}
+    path, route = context.request.path, context.request.resolver_match
+    if route and route.url_name in {"player", "partnership"}:
+        path = reverse("players", args=[club.slug])
+    return {"tabs": _tabs(path, scope, pages), "kind": "tabs", "label": scope.name}
 
 
 @register.inclusion_tag("leagues/_tabs.html", takes_context=True)

@@ -1,6 +1,7 @@
 """The organiser's page for one match: score it, correct it, forfeit it or move it."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -131,12 +132,22 @@ def postpone(
 
 
 def _slots(request: HttpRequest, match: Match) -> list[Slot]:
+    teams = [
+        " & ".join(entry.team_name for entry in side.entries.all() if entry.team_name)
+        for side in match.sides.prefetch_related("entries")
+    ]
+
     def slot(board: int, number: int, link: MatchGame | None) -> Slot:
         if link:
             sides = link.game.side_names
         else:
             seated = lineup(match, board, rules_of(match))
             sides = [" & ".join(sitter.name for sitter in side) for side in seated]
+        # The heading names the teams, so their players alone would leave the organiser guessing.
+        sides = [
+            f"{team}: {name}" if team and team not in name else name
+            for name, team in zip(sides, cycle(teams))
+        ]
         prefix = f"game-{board}-{number}"
         data = request.POST if request.POST.get("game") == prefix else None
         totals = link.game.totals if link and link.game.finished else ()
