@@ -33,10 +33,16 @@ class Tonight:
     @cached_property
     def round(self) -> Round | None:
         """The one asked for, or else being played, or else next, or else last."""
+        # Slips can finish a round that was never opened.
+        unfinished = Match.objects.filter(round__in=self.rounds).exclude(
+            status=Match.Status.FINISHED
+        )
+        to_play = set(unfinished.values_list("round", flat=True))
+        to_come = (round_ for round_ in self.rounds if round_.status == Round.Status.SCHEDULED)
         choices = [
             *(round_ for round_ in self.rounds if round_.number == self.asked_round),
             *(round_ for round_ in self.rounds if round_.status == Round.Status.OPEN),
-            *(round_ for round_ in self.rounds if round_.status == Round.Status.SCHEDULED),
+            *(round_ for round_ in to_come if round_.pk in to_play),
             *self.rounds[-1:],
         ]
         return choices[0] if choices else None

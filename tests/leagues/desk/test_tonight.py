@@ -4,9 +4,10 @@ import pytest
 from django.utils import timezone
 
 from leagues.desk.tonight import Tonight, usual_night
+from leagues.services.match.results import enter_score
 from leagues.services.night.draws import draw_next_round
 from leagues.services.season.dates import postpone_match
-from tests.cast import DESK, FIRST_NIGHT
+from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 from tests.leagues.nights import gather
 
 
@@ -41,3 +42,11 @@ def test_a_postponed_match_is_among_the_tables_of_the_night_it_moved_to(league):
     postpone_match(stage.matches.first(), later, by=DESK)
 
     assert [match.round.number for match in Tonight(stage, later).matches] == [1, 2, 2]
+
+
+def test_a_round_finished_from_slips_without_being_opened_gives_way_to_the_next(club):
+    stage = scheduled(start(club), rounds_a_night=3).stages.get()
+    for match in stage.matches.filter(round__number=1):
+        enter_score(match, [11, 5], by=DESK)
+
+    assert Tonight(stage, FIRST_NIGHT).round.number == 2
