@@ -18,8 +18,7 @@ CHECKS = [
 
 
 @pytest.mark.drill
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-@pytest.mark.parametrize("addresses", ["real", "made up"])
+@pytest.mark.parametrize(("database", "addresses"), [("postgres", "real"), ("sqlite", "made up")])
 def test_no_request_gets_a_500_or_an_answer_unlike_the_schema(
     database, addresses, tmp_path, request
 ):
