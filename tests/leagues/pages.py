@@ -30,7 +30,7 @@ def addresses(competition):
         found["entry"] = reverse("entry", args=[*competition.address, entry.number])
         found["player"] = reverse("player", args=[competition.club.slug, players[0]])
         found["pair"] = reverse("partnership", args=[competition.club.slug, *players])
-        match = entry.sides.first().match
+        match = entry.sides.earliest("match__number").match
         found["match"] = reverse("match", args=[*competition.address, 1, match.number])
     return found
 
