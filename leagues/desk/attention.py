@@ -8,17 +8,18 @@ from django.db.models import F, Q
 
 from leagues.desk.tables import LiveTable, live_tables
 from leagues.desk.tonight import Tonight
-from leagues.models import Entry, Match, Round, Stage, Substitution
+from leagues.models import Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.services.night.attendance import ticks, to_be_drawn
 from leagues.services.night.draws import is_drawn_on_the_night
 from leagues.services.night.seatings import draws_of, first_untouched_round
+from scoring.engine.wording import listed
 
 _MOST_OF_A_KIND = 12
 
 
 @dataclass(frozen=True)
 class Matter:
-    kind: Literal["dispute", "clash", "missing", "absent"]
+    kind: Literal["dispute", "clash", "late", "missing", "absent"]
     table: LiveTable
     game: UUID | None = None
     who: str = ""
@@ -37,12 +38,9 @@ def matters(tonight: Tonight, shown: list[LiveTable]) -> list[Matter]:
     """From any night, since nothing is settled by a week going by."""
     stage = tonight.stage
     disputed = stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
-    held = list(stage.matches.filter(games__game__held__gt=0).values_list("pk", "games__game"))
-    clashing = live_tables(stage, stage.matches.filter(pk__in=[match for match, _ in held]))
-    tables = {table.match.id: table for table in clashing}
     return [
         *(Matter("dispute", table) for table in live_tables(stage, disputed)),
-        *(Matter("clash", tables[match], game) for match, game in held if match in tables),
+        *_held_hands(stage),
         *_empty_seats(tonight, shown),
         *(Matter("missing", table) for table in _overdue(tonight)),
     ]
@@ -61,6 +59,32 @@ def stale_draw(tonight: Tonight) -> StaleDraw | None:
         return None
     entries = list(tonight.competition.entries.filter(pk__in=came | went))
     return StaleDraw(number, *([e for e in entries if e.pk in group] for group in (came, went)))
+
+
+def pads_at_risk(stage: Stage, number: int) -> str:
+    """What to ask the hall before the rounds from `number` on are replaced, if anything."""
+    links = MatchGame.objects.filter(
+        match__stage=stage, match__round__number__gte=number, detached=False
+    )
+    tables = sorted(set(links.exclude(table=None).values_list("table__number", flat=True)))
+    if not tables:
+        return ""
+    return (
+        f"A score pad is open at {'tables' if tables[1:] else 'table'} {listed(tables)}. "
+        "With no signal it may hold hands that would no longer count, so ask there first."
+    )
+
+
+def _held_hands(stage: Stage) -> list[Matter]:
+    links = MatchGame.objects.filter(match__stage=stage, game__held__gt=0)
+    held = list(links.select_related("game").order_by("pk"))
+    clashing = live_tables(stage, stage.matches.filter(pk__in=[link.match_id for link in held]))
+    tables = {table.match.id: table for table in clashing}
+    return [
+        Matter("late" if link.detached else "clash", table, link.game_id, who=str(link.game))
+        for link in held
+        if (table := tables.get(link.match_id))
+    ]
 
 
 def _overdue(tonight: Tonight) -> list[LiveTable]:

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from pydantic import TypeAdapter
 
+from leagues.desk.attention import pads_at_risk
 from leagues.formats.draw import Draw, Side
 from leagues.formats.history import History
 from leagues.models import Entry, Stage
@@ -55,6 +56,8 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
         for at, table in enumerate(draw.tables)
     ]
     warnings = [*_repeats(stage, proposal, entries), *_broken_pins(stage, tables)]
+    if proposal.redraw and (pads := pads_at_risk(stage, proposal.number)):
+        warnings.insert(0, pads)
     last_round = proposal.number + rounds_left(stage, proposal.day, proposal.number) - 1
     return Preview(proposal, tables, named(draw.out), warnings, last_round)
 

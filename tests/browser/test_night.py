@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from leagues.formats.history import History
 from leagues.services.figures.standings import standings_for
+from leagues.services.night.draws import take_back
 from leagues.services.season.competitions import update_competition
+from scoring.models import Game
 from tests.browser.pad import Pad
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, people, published
@@ -210,3 +212,22 @@ def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, si
     keys(phone, 1, 9, 4)
     expect(phone.locator(".slip")).to_contain_text("Not saved")
     expect(phone.locator(".scores input").first).to_have_value("9")
+
+
+def test_a_phone_whose_game_is_gone_keeps_its_sheet_and_points_to_it_later(phone, club):
+    stage = gather(club, 4)
+    draw_round(stage)
+    card = f"/t/{stage.competition.tables.get().key}/"
+    pad = Pad(phone, card)
+    pad.go_offline()
+    pad.hand(Game.objects.get().sides[0][0], 2)
+    take_back(stage, by=DESK)
+
+    pad.go_online()
+    pad.poll()
+    pad.shows("1 line on this phone could not be sent. The game was taken out of the draw")
+    draw_round(stage)
+    phone.goto(card)
+    press(phone, "Show it")
+
+    pad.has_totals(4, 0)

@@ -1,5 +1,4 @@
 from io import BytesIO
-from uuid import uuid4
 
 import pytest
 from django.test import Client
@@ -8,35 +7,10 @@ from pypdf import PdfReader
 from leagues.models import Match
 from leagues.services.match.results import enter_score, reset_match
 from leagues.services.season.rounds import close_round, open_round
-from scoring.models import Game
 from tests.cast import DESK, scheduled, start
+from tests.leagues.phones import Phone
 
-SWEEP = {"bidder": 0, "bid": 2, "taken": [4, 0]}
 CARDS = "/c/elks/winter/manage/cards/"
-
-
-class Phone(Client):
-    def open(self, url, **posted):
-        response = self.post(url, posted) if posted else self.get(url)
-        self.game, self.last = Game.objects.get(pk=response.url.split("/")[2]), None
-        return self
-
-    def send(self, line=SWEEP, **headers):
-        body = {"id": uuid4(), "after": self.last, "line": line}
-        self.last = body["id"]
-        url = f"/api/v1/games/{self.game.pk}/hands/"
-        response = self.post(url, body, content_type="application/json", headers=headers)
-        self.game.refresh_from_db()
-        return response.status_code
-
-    def win(self):
-        return [self.send() for _ in range(3)]
-
-    def state(self):
-        return self.get(f"/g/{self.game.pk}/pad/state/").json()
-
-    def answer(self, answer):
-        self.post(f"/g/{self.game.pk}/confirm/", {"answer": answer, "version": self.game.version})
 
 
 @pytest.fixture

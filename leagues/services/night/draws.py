@@ -20,7 +20,7 @@ from leagues.services.night.night_options import options_of, table_shape
 from leagues.services.night.pinning import pins_of
 from leagues.services.night.seatings import draws_of, first_untouched_round
 from leagues.services.night.turnover import begin_round
-from leagues.services.season.rounds import discard_unplayed_rounds, publish_rounds
+from leagues.services.season.rounds import replace_rounds
 from leagues.services.tournament.swiss import pair_swiss
 from scoring.actors import Actor
 from scoring.engine.seating import check_table
@@ -81,8 +81,7 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
         draws = [draw]
         if whole_night and rounds_left(stage, day, number) > 1:
             draws = _rotation(stage, day, list(draw.entrants), number, first=draw)
-        _discard_from(stage, number)
-        rounds = publish_rounds(stage, [(each, day) for each in draws])
+        rounds = replace_rounds(stage, number, [(each, day) for each in draws])
         check_in(stage.competition, day, draw.entrants)
         joining = stage.places.filter(entry__in=draw.entrants, first_round__gt=number)
         joining.update(first_round=number)
@@ -104,7 +103,8 @@ def take_back(stage: Stage, *, by: Actor) -> None:
         stage.refresh_from_db()
         _check_drawn_here(stage)
         number = first_untouched_round(stage)
-        if _discard_from(stage, number):
+        if stage.rounds.filter(number__gte=number).exists():
+            replace_rounds(stage, number, [])
             log(stage.competition, by, f"Took back the draw from round {number} on.")
 
 
@@ -190,11 +190,3 @@ def _already_published(stage: Stage, proposal: Proposal) -> Round:
     if list(map(unordered, draws_of(same_number))) != [unordered(proposal.draw)]:
         raise Problem("The night has moved on since that draw was made, so it was not published.")
     return same_number.get()
-
-
-def _discard_from(stage: Stage, number: int) -> bool:
-    """Delete round `number` and those after it, all of which are untouched."""
-    if not stage.rounds.filter(number__gte=number).update(status=Round.Status.SCHEDULED):
-        return False
-    discard_unplayed_rounds(stage)
-    return True

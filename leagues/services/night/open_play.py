@@ -12,9 +12,9 @@ from leagues.services.match.matches import start_games
 from leagues.services.match.results import changing_match
 from leagues.services.night.attendance import check_in
 from leagues.services.season.rounds import add_matches, night_on, tables_up_to
+from leagues.services.season.set_aside import games_set_aside
 from scoring.actors import Actor
 from scoring.engine.seating import check_table
-from scoring.models import Game
 
 
 def start_open_game(
@@ -45,16 +45,15 @@ def start_open_game(
 
 
 def cancel_open_game(match: Match, *, by: Actor) -> None:
-    """Delete a game that was started by mistake and has nothing on its sheet."""
+    """Take away a game that was started by mistake and has nothing on its sheet."""
     with changing_match(match):
         if match.stage.format != Stage.Format.OPEN:
             raise Problem("Only a game of open play can be cancelled.")
-        games = Game.objects.filter(link__match=match)
-        if match.finished or games.filter(link__detached=False, hands__isnull=False).exists():
+        if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
             raise Problem("That game has begun. Finish it, or reset it and then cancel it.")
         log(match.stage.competition, by, *match_words(match), ": cancelled.")
-        games.delete()
-        match.delete()
+        with games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
+            match.delete()
 
 
 def _check_players(stage: Stage, players: list[Entry]) -> None:

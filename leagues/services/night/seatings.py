@@ -15,8 +15,7 @@ def first_untouched_round(stage: Stage) -> int:
     """
     touched = stage.rounds.filter(
         Q(status=Round.Status.CLOSED)
-        | Q(matches__games__game__last__isnull=False)
-        | Q(matches__games__game__held__gt=0)
+        | Q(matches__games__detached=False, matches__games__game__hands__isnull=False)
         | Q(matches__sides__state=MatchSide.State.FORFEIT)
     )
     return int(touched.aggregate(last=Max("number"))["last"] or 0) + 1

@@ -10,8 +10,8 @@ from leagues.services.changes import changing, mark_results_changed
 from leagues.services.log import log
 from leagues.services.season.rounds import add_matches
 from leagues.services.season.schedule import plan_of, pools_of, redraw_rounds_to_come
+from leagues.services.season.set_aside import games_set_aside
 from scoring.actors import Actor
-from scoring.models import Game
 
 
 def can_refit(stage: Stage) -> bool:
@@ -44,19 +44,20 @@ def refit_schedule(stage: Stage, *, by: Actor) -> None:
             .order_by("night__date", "number")
         )
         unplayed = stage.matches.exclude(round=None).exclude(pk__in=_played(stage))
-        Game.objects.filter(link__match__in=unplayed).delete()
-        unplayed.delete()
-        rounds = list(stage.rounds.select_related("night"))
-        seated = _place(played, rounds)
-        Match.objects.bulk_update(played, ["round", "table"], batch_size=500)
-        _close_played_rounds(stage, rounds, seated)
-        mark_results_changed(stage.competition.club_id)
-        log(stage.competition, by, "Fitted the schedule to the results.")
-        redraw_rounds_to_come(stage, plan, by=by)
+        with games_set_aside(stage, unplayed):
+            unplayed.delete()
+            rounds = list(stage.rounds.select_related("night"))
+            seated = _place(played, rounds)
+            Match.objects.bulk_update(played, ["round", "table"], batch_size=500)
+            _close_played_rounds(stage, rounds, seated)
+            mark_results_changed(stage.competition.club_id)
+            log(stage.competition, by, "Fitted the schedule to the results.")
+            redraw_rounds_to_come(stage, plan, by=by)
 
 
 def _played(stage: Stage) -> QuerySet[Match]:
-    decided = Q(games__game__last__isnull=False) | Q(sides__state=MatchSide.State.FORFEIT)
+    scored = Q(games__detached=False, games__game__last__isnull=False)
+    decided = scored | Q(sides__state=MatchSide.State.FORFEIT)
     return stage.matches.filter(pk__in=stage.matches.filter(decided).exclude(round=None))
 
 

@@ -9,8 +9,8 @@ from leagues.formats.draw import Draw, Seating
 from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
 from leagues.services.changes import changing
 from leagues.services.log import log
+from leagues.services.season.set_aside import games_set_aside
 from scoring.actors import Actor
-from scoring.models import Game
 
 
 def night_on(competition: Competition, day: date) -> Night:
@@ -29,7 +29,7 @@ def first_unplayed_round(stage: Stage) -> int:
     """The number after the last round that is open, closed, or has any hand or forfeit in it."""
     begun = stage.rounds.filter(
         ~Q(status=Round.Status.SCHEDULED)
-        | Q(matches__games__game__last__isnull=False)
+        | Q(matches__games__detached=False, matches__games__game__last__isnull=False)
         | Q(matches__sides__state=MatchSide.State.FORFEIT)
     )
     return int(begun.aggregate(last=Max("number"))["last"] or 0) + 1
@@ -85,13 +85,15 @@ def add_matches(stage: Stage, planned: Sequence[tuple[Match, Seating]]) -> None:
         stage.save(update_fields=["status"])
 
 
-def discard_unplayed_rounds(stage: Stage) -> list[date]:
-    """Delete the rounds that have not begun, to draw them again. Returns each one's date."""
-    rounds = stage.rounds.filter(number__gte=first_unplayed_round(stage))
-    dates = list(rounds.values_list("night__date", flat=True))
-    Game.objects.filter(link__match__round__in=rounds).delete()
-    rounds.delete()
-    return dates
+def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
+    """Put these draws, if any, in place of round `number` and those after it."""
+    with games_set_aside(stage, stage.matches.filter(round__number__gte=number)):
+        stage.rounds.filter(number__gte=number).delete()
+        return publish_rounds(stage, draws) if draws else []
+
+
+def discard_unplayed_rounds(stage: Stage) -> None:
+    replace_rounds(stage, first_unplayed_round(stage), [])
 
 
 def discard_empty_nights(competition: Competition) -> None:

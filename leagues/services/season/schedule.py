@@ -19,9 +19,8 @@ from leagues.services.log import log
 from leagues.services.night.pinning import honour_pins
 from leagues.services.season.rounds import (
     discard_empty_nights,
-    discard_unplayed_rounds,
     first_unplayed_round,
-    publish_rounds,
+    replace_rounds,
 )
 from scoring.actors import Actor
 
@@ -62,8 +61,7 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
         draws = preview_schedule(stage, plan)
         if not draws:
             raise Problem("Everyone has already met that many times. Choose more meetings.")
-        discard_unplayed_rounds(stage)
-        publish_rounds(stage, draws)
+        replace_rounds(stage, first_unplayed_round(stage), draws)
         honour_pins(stage)
         discard_empty_nights(stage.competition)
         stage.options["schedule"] = plan.model_dump(mode="json")
@@ -86,11 +84,11 @@ def redraw_rounds_to_come(stage: Stage, plan: Plan, *, by: Actor) -> None:
     """Keep their dates, adding more if need be. Call it while `changing`."""
     playable = any(len(pool) > 1 for pool in pools_of(stage))
     draws = _rounds_to_come(stage, plan.cycles) if playable else ()
-    dates = discard_unplayed_rounds(stage)
-    if draws:
-        used = stage.rounds.values_list("night__date", flat=True)
-        dates += _further_dates(plan, [*used, *dates], len(draws) - len(dates))
-        publish_rounds(stage, list(zip(draws, dates, strict=False)))
+    number = first_unplayed_round(stage)
+    used = stage.rounds.values_list("night__date", flat=True)
+    dates = list(used.filter(number__gte=number))
+    dates += _further_dates(plan, list(used), len(draws) - len(dates))
+    if replace_rounds(stage, number, list(zip(draws, dates, strict=False))):
         honour_pins(stage)
     discard_empty_nights(stage.competition)
     log(stage.competition, by, f"Drew the {len(draws)} rounds to come.")

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from pydantic import ValidationError
 
+from leagues.desk.attention import pads_at_risk
 from leagues.desk.preview import DRAW_JSON, preview_of
 from leagues.desk.tonight import Tonight
 from leagues.formats.draw import Draw
@@ -49,12 +50,12 @@ def take_back(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     if request.method == "POST":
         draws.take_back(tonight.stage, by=actor(request))
         return redirect(tonight.url())
+    number = first_untouched_round(tonight.stage)
     return ask(
         request,
         tonight.competition,
-        f"Take back the draw from round {first_untouched_round(tonight.stage)} on?",
-        detail="Nothing has been scored in those rounds. A phone with no signal may still hold "
-        "hands for one of them, so ask the tables first.",
+        f"Take back the draw from round {number} on?",
+        detail=pads_at_risk(tonight.stage, number) or "Nothing has been scored in those rounds.",
         verb="Take it back",
         back=tonight.url(),
         danger=True,

@@ -62,12 +62,11 @@ const onward = (pad) =>
 /** @param {Pad} pad */
 export function notices(pad) {
   const { game, snapshot, sheet } = pad;
-  const stuck = `${words.counted(unsent(game), "line")} on this phone could not be sent.`;
   return [
     pad.problem && notice("error", pad.problem),
-    game.refused &&
-      notice("error", `${stuck} ${game.refused}`, button("Give up on them", "open", "discard")),
+    game.refused && refusal(pad),
     standing(pad),
+    !pad.draft && pad.stranded.map(reminder),
     pad.mayScore && snapshot.clash && clash(snapshot.clash, snapshot.me),
     pad.isOvertaken &&
       notice(
@@ -90,6 +89,24 @@ export function notices(pad) {
   ];
 }
 
+/** @param {Pad} pad */
+function refusal({ game, signal }) {
+  const why =
+    signal === "gone"
+      ? "The game was taken out of the draw, or closed to this phone. The sheet below is safe here, so show it to the organiser."
+      : game.refused;
+  const stuck = `${words.counted(unsent(game), "line")} on this phone could not be sent.`;
+  return notice("error", `${stuck} ${why}`, button("Give up on them", "open", "discard"));
+}
+
+/** @param {import("./store.js").Kept} game another game, whose lines the server will not take */
+const reminder = (game) =>
+  notice(
+    "warning",
+    `Another game on this phone has ${words.counted(unsent(game), "unsent line")}.`,
+    html`<a class="button quiet" href="/g/${game.id}/pad/">Show it</a>`,
+  );
+
 /**
  * Says why this is no longer, or never was, this phone's game to score.
  * @param {Pad} pad
@@ -99,10 +116,8 @@ function standing(pad) {
   const kept = held ? ` ${words.counted(held, "late line")} will go to the organiser.` : "";
   const next = !pad.sheet.outcome && onward(pad);
   if (pad.signal === "gone") {
-    return notice(
-      "error",
-      "This game is no longer open to this phone. Scan the table’s card again.",
-    );
+    const gone = "This game is no longer open to this phone. Scan the table’s card again.";
+    return !pad.game.refused && notice("error", gone);
   }
   if (access === "none") {
     return notice(

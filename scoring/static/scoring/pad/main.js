@@ -100,7 +100,10 @@ async function open(id) {
     pad.signal = await synchronise(id, reload);
     await reload();
     if (pad.sheet) refreshIfOld(pad);
-    if (pad.signal === "online") await sendAll(id);
+    if (pad.signal !== "online") return;
+    const stranded = await sendAll(id);
+    if (stranded.length || pad.stranded.length)
+      await inTurn(() => Object.assign(pad, { stranded }));
   });
 
   document.addEventListener("click", async ({ target }) => {

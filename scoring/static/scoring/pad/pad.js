@@ -30,6 +30,8 @@ export class Pad {
     /** @type {Record<string, any> | null} the open dialog: its `kind`, and what is tapped in it */
     this.dialog = null;
     this.problem = "";
+    /** @type {import("./store.js").Kept[]} other games, with lines that the server has refused */
+    this.stranded = [];
 
     const before = JSON.parse(sessionStorage.getItem(id) ?? "{}");
     /** @type {import("./draft.js").Draft | null} */

@@ -72,11 +72,17 @@ async function send({ id, outbox, seating }, onProgress) {
 /**
  * Sends what this phone holds for every game, or for all but one.
  * @param {string} [except]
+ * @returns {Promise<Kept[]>} those with lines that the server has refused
  */
 export async function sendAll(except) {
+  const refused = [];
   for (const game of await readAll()) {
-    if (game.id !== except && (unsent(game) || game.seating)) await send(game);
+    if (game.id === except || !(unsent(game) || game.seating)) continue;
+    await send(game);
+    const after = await read(game.id);
+    if (after.refused) refused.push(after);
   }
+  return refused;
 }
 
 /**

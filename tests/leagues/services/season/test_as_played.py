@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from leagues.problems import Problem
-from leagues.services.match.results import enter_score
+from leagues.services.match.results import enter_score, open_games
 from leagues.services.season.as_played import can_refit, refit_schedule
 from leagues.services.season.dates import postpone_match
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
@@ -61,3 +61,14 @@ def test_a_schedule_that_was_followed_is_left_alone(club):
 
     with pytest.raises(Problem, match="cannot be fitted"):
         refit_schedule(stage, by=DESK)
+
+
+def test_a_game_that_was_only_opened_stays_with_its_pairs(club):
+    stage = scheduled(start(club, names=pairs(6))).stages.get()
+    play(stage, 5, on=week(0))
+    [opened] = open_games(stage.matches.first())
+    meeting = who(opened.match)
+
+    refit_schedule(stage, by=DESK)
+
+    assert who(stage.matches.get(games__game=opened.game, games__detached=True)) == meeting

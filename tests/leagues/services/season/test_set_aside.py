@@ -1,0 +1,137 @@
+"""A phone opens a game and loses its signal, and then the game's match leaves the draw."""
+
+import pytest
+
+from leagues.models import MatchGame
+from leagues.problems import Problem
+from leagues.rosters import Roster
+from leagues.services.club.identities import erase_player
+from leagues.services.match.results import reset_match
+from leagues.services.night.attendance import check_out
+from leagues.services.night.draws import propose, publish, take_back
+from leagues.services.night.open_play import cancel_open_game, start_open_game
+from leagues.services.season.entries import add_entries
+from scoring.models import Game
+from tests.cast import DESK, meeting
+from tests.leagues.nights import draw_round, gather, play_out
+from tests.leagues.phones import Phone
+
+SCREEN = "/c/elks/winter/manage/"
+HELD = [409] * 3
+
+
+def at_table(stage, number):
+    return Phone().open(f"/t/{stage.competition.tables.get(number=number).key}/")
+
+
+def redraw(stage):
+    proposal = propose(stage, stage.competition.club.today(), redraw=True)
+    return publish(stage, proposal, whole_night=True, by=DESK)
+
+
+def open_game(stage, first):
+    one, two, three, four = stage.competition.entries.all()[first : first + 4]
+    today = stage.competition.club.today()
+    return start_open_game(stage, today, [[one, two], [three, four]], by=DESK)
+
+
+@pytest.fixture
+def social(club):
+    stage = gather(club, 12, rounds=3)
+    draw_round(stage)
+    return stage
+
+
+def test_hands_sent_after_a_redraw_go_to_the_organiser_and_the_phone_moves_on(social, desk):
+    phone = at_table(social, 2)
+    round_ = redraw(social)
+
+    assert phone.win() == HELD
+    assert phone.game.held == 3
+    state = phone.state()
+    assert (state["occasion"]["replaced"], state["next_step"]) == (True, "Go to the next game")
+    assert f"/g/{phone.game.pk}/review/" in desk.get(SCREEN).text
+    assert "Hands for a game that was set aside" in desk.get(SCREEN).text
+    assert at_table(social, 2).game != phone.game
+    assert set(round_.matches.values_list("status", flat=True)) == {"ready"}
+
+
+def test_they_outlive_their_table_and_a_second_redraw_and_follow_an_erasure(social, club):
+    phone = at_table(social, 3)
+    check_out(social.competition.entries.first(), club.today(), by=DESK)
+    redraw(social)
+    phone.win()
+
+    assert redraw(social).number == 1
+    erase_player(club.players.get(name=phone.game.sides[0][0]), by=DESK)
+
+    link = MatchGame.objects.get(game=phone.game)
+    assert (link.game.held, link.match.round.number, link.table.number) == (3, 1, 3)
+    assert link.game.sides[0][0] == "Former player 1"
+
+
+def test_a_round_that_is_taken_back_still_takes_late_hands(social):
+    play_out(social.matches)
+    draw_round(social)
+    phone = at_table(social, 1)
+
+    take_back(social, by=DESK)
+
+    assert social.rounds.count() == 1
+    assert phone.win() == HELD
+
+
+def test_a_game_goes_only_when_no_match_is_left_and_nothing_waits_on_it(social):
+    phone = at_table(social, 1)
+    redraw(social)
+    take_back(social, by=DESK)
+    assert not Game.objects.exists()
+
+    draw_round(social)
+    phone = at_table(social, 1)
+    redraw(social)
+    phone.win()
+    with pytest.raises(Problem, match="late hands"):
+        take_back(social, by=DESK)
+    assert MatchGame.objects.get().game.held == 3
+
+
+def test_a_round_whose_only_hands_were_reset_can_be_drawn_again(social):
+    phone = at_table(social, 1)
+    phone.send()
+    reset_match(phone.game.link.match, by=DESK)
+
+    assert redraw(social).number == 1
+    assert MatchGame.objects.get(detached=True).game.totals == [4, 0]
+
+
+def test_a_match_link_follows_its_pairs_into_a_new_schedule(league):
+    old = meeting(league, "Ann & Cal", "Eve & Fay")
+    phone = Phone().open(f"/m/{old.key}/")
+
+    add_entries(league, [Roster(("Ida", "Joe"))], by=DESK)
+
+    new = meeting(league, "Ann & Cal", "Eve & Fay")
+    assert new != old
+    assert phone.win() == HELD
+    assert phone.game.link.match == new
+    assert Phone().open(f"/m/{old.key}/").win() == [201] * 3
+
+
+def test_a_cancelled_game_of_open_play_still_takes_late_hands(club):
+    stage = gather(club, 8, "open-play")
+    mistake, _ = open_game(stage, 0), open_game(stage, 4)
+    phone = at_table(stage, 1)
+
+    cancel_open_game(mistake, by=DESK)
+
+    assert stage.matches.count() == 1
+    assert phone.win() == HELD
+
+
+@pytest.mark.parametrize("page", ["draw/?redraw", "draw/take-back/"])
+def test_the_organiser_is_told_first_which_tables_have_a_pad_open(social, desk, page):
+    assert "A score pad is open" not in desk.get(SCREEN + page).text
+    at_table(social, 3), at_table(social, 1)
+
+    assert "A score pad is open at tables 1 and 3." in desk.get(SCREEN + page).text
