@@ -6,6 +6,7 @@ way needs no retry, because the periodic sweep finds whatever is behind.
 """
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -27,7 +28,8 @@ BROKER_REST_SECONDS = 10
 def queue_after_commit(task: "Task[Any, Any]", *ids: int | str, wait: float = 0) -> None:
     """Run the task once this transaction has committed. The task must be safe to repeat.
 
-    A server holds it for `wait` seconds first, so that a burst of changes runs it once.
+    A server holds it until nothing has asked for it for `wait` seconds, so that a burst of changes
+    runs it once. The sweep asks with no wait, so a long burst cannot put it off for good.
     """
     job = Job(task, ids)
     transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_running else job.dispatch)
@@ -93,8 +95,9 @@ class JobThread:
 
     def add(self, job: Job, wait: float = 0) -> None:
         with self._changed:
-            due = time.monotonic() + wait
-            self._due[job] = min(self._due.get(job, due), due)
+            now = time.monotonic()
+            if self._due.get(job, math.inf) > now:
+                self._due[job] = now + wait
             self._changed.notify()
 
     def repeat(self, job: Job, seconds: float) -> None:

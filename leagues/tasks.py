@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from leagues.background import queue_after_commit
-from leagues.services.figures.ratings import BURST_SECONDS, catch_up, clubs_behind
+from leagues.services.figures.ratings import catch_up, clubs_behind
 from leagues.services.figures.standings import competitions_behind, refresh_snapshots
 from leagues.services.importing.uploads import discard_old_uploads
 
@@ -29,4 +29,4 @@ def sweep() -> None:
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings, competition_id)
     for club_id in clubs_behind():
-        queue_after_commit(recompute_ratings, club_id, wait=BURST_SECONDS)
+        queue_after_commit(recompute_ratings, club_id)

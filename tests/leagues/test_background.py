@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import queue
 import threading
+from types import SimpleNamespace
 
 import pytest
 from celery import shared_task
@@ -79,6 +80,23 @@ def test_a_held_job_lets_others_past(thread):
     queue_after_commit(note, "prompt")
 
     assert taken(1) == ["prompt"]
+
+
+def test_a_burst_puts_a_job_off_but_not_one_that_is_due(thread, monkeypatch):
+    now, jobs = 100.0, background._thread
+    monkeypatch.setattr(background, "time", SimpleNamespace(monotonic=lambda: now))
+    jobs.add(Job(note, ("put off",)), wait=2)
+    jobs.add(Job(note, ("swept",)), wait=2)
+    now += 1
+    jobs.add(Job(note, ("swept",)))
+    jobs.add(Job(note, ("last",)), wait=1.5)
+    for value in ("put off", "swept"):
+        jobs.add(Job(note, (value,)), wait=2)
+
+    now += 2
+    jobs.start()
+
+    assert taken(3) == ["swept", "last", "put off"]
 
 
 def test_a_thread_started_after_the_fork_takes_the_jobs():
