@@ -1,7 +1,7 @@
-"""Lets a hall of phones share one answer to a live page's poll, for a second.
+"""Lets a hall of phones share one answer to a live page's poll, for a moment.
 
 A thousand phones ask the same question 333 times a second, and on a busy night the standings
-change faster than they can be drawn. So one poll a second goes to Django, and the others get its
+change faster than they can be drawn. So one poll in hundreds goes to Django, and the others get its
 answer from here. Only polls are shared: a page that someone opens is always computed as it is now.
 """
 
@@ -23,7 +23,7 @@ from leagues.models import Club
 Environ = dict[str, Any]
 Application = Callable[[Environ, Any], list[bytes]]
 
-FRESH_SECONDS = 1.0
+FRESH_SECONDS = 1.4
 # While the next answer is being drawn, the last one serves until it is this old. With a poll
 # every three seconds, that puts a result on every phone within five.
 OLDEST_SECONDS = 1.8

@@ -27,7 +27,7 @@ class Appointment:
     where: str
     partners: str
     opponents: str
-    substitutes: list[str]
+    substitutes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Agenda:
     now: Appointment
     url: str
     # The one after it that night, and the first on a later night, where there are such.
-    later: list[Appointment]
+    later: tuple[Appointment, ...]
 
 
 def on_now(competition: Competition) -> list[ListedMatch]:
@@ -64,7 +64,7 @@ def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Ag
         own = [matches[pk] for pk in pks if pk in matches and matches[pk].seats(entry)]
         if own:
             now, *later = (_appointment(match, entry, stand_ins) for match in own)
-            found[entry] = Agenda(now, match_url(competition, own[0]), later)
+            found[entry] = Agenda(now, match_url(competition, own[0]), tuple(later))
     return found
 
 
@@ -133,5 +133,5 @@ def _appointment(match: ListedMatch, entry: int, stand_ins: StandIns) -> Appoint
         where=where(match) if others else "",
         partners=" & ".join(partner.name for partner in own.entries if partner.id != entry),
         opponents=", ".join(map(side_name, others)),
-        substitutes=substitutes_in(match, stand_ins),
+        substitutes=tuple(substitutes_in(match, stand_ins)),
     )

@@ -1,18 +1,20 @@
 """A competition's front page, and the other ways to look at its table."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from django.core.cache import cache as memory
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from leagues import remembered
 from leagues.access import club_page
 from leagues.display import grids
-from leagues.display.agenda import agendas
+from leagues.display.agenda import Agenda, agendas
 from leagues.display.table import LAYOUTS, places, table_of
 from leagues.models import Competition, Stage
 from leagues.ranking import nights, periods
@@ -74,10 +76,16 @@ def _contents(
     if with_nights:
         ahead = agendas(stage.competition)
         context["nights"] = [
-            {"entry": entry, "agenda": ahead.get(entry.pk), "place": standing.get(entry.pk)}
-            for entry in stage.competition.entries.all()
+            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk)))
+            for pk, name in stage.competition.entries.values_list("pk", "name")
         ]
     return context
+
+
+@lru_cache(maxsize=2048)
+def _agenda_html(agenda: Agenda | None) -> SafeString:
+    """A result changes few of these, and drawing them all takes longer than the table does."""
+    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
 
 
 def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
