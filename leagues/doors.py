@@ -1,9 +1,9 @@
 """Where a scoring key leads: a table's card, the night's code at a table, or a match's link."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 
 from leagues.models import Competition, Match, MatchGame, Night, Round, Table
 
@@ -31,9 +31,15 @@ class Door:
 
     def place(self) -> Place | None:
         """The match to play here now or, failing that, the last one that was."""
-        number = self.table.number
-        matches = open_at_tables(self.table.competition).filter(
-            table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
+        number, competition = self.table.number, self.table.competition
+        if competition.archived:
+            return None
+        matches = Match.objects.filter(
+            Q(round__status=Round.Status.OPEN)
+            | Q(round=None, night__date__gte=_yesterday(competition)),
+            table__competition=competition,
+            table__number__lte=number,
+            table__number__gt=number - F("stage__tables_per_match"),
         )
         if self.night:
             matches = matches.filter(night=self.night)
@@ -59,14 +65,14 @@ def door_for(key: str, competition: Competition) -> Door | None:
     return Door(table, night) if table and night else None
 
 
-def open_at_tables(competition: Competition) -> QuerySet[Match]:
-    """The matches that table cards may score. Open play has no rounds, so it lasts a night."""
-    since = competition.club.today() - timedelta(days=1)
-    return Match.objects.filter(
-        Q(round__status=Round.Status.OPEN) | Q(round=None, night__date__gte=since),
-        stage__competition=competition,
-        stage__competition__archived=False,
-    )
+def open_by_card(match: Match) -> bool:
+    """A card works while the round is open. Open play has no rounds, so it lasts a night."""
+    competition = match.stage.competition
+    if competition.archived:
+        return False
+    if match.round:
+        return match.round.status == Round.Status.OPEN
+    return match.night.date >= _yesterday(competition)
 
 
 def open_by_link(match: Match) -> bool:
@@ -91,3 +97,8 @@ def has_game_besides(place: Place, link: MatchGame) -> bool:
     wanted = match.own_games or match.stage.games
     level = len(games) >= wanted * match.stage.tables_per_match and all(done for _, done in games)
     return not all(here) or len(here) < wanted or (level and place.board == 0)
+
+
+def _yesterday(competition: Competition) -> date:
+    """A night's play can run past midnight."""
+    return competition.club.today() - timedelta(days=1)

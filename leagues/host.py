@@ -5,9 +5,9 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from leagues.access import may_read
-from leagues.doors import Place, door_for, has_game_besides, open_at_tables, open_by_link
-from leagues.models import Match, MatchGame
-from leagues.services.changes import lock_competition
+from leagues.doors import Place, door_for, has_game_besides, open_by_card, open_by_link
+from leagues.models import Competition, Match, MatchGame
+from leagues.services.changes import lock_competitions
 from leagues.services.match.matches import games_wanted
 from leagues.services.match.results import confirm_result, game_changed
 from leagues.services.match.table_cards import game_at
@@ -15,14 +15,28 @@ from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, Occasion
 from scoring.models import Game
 
+# Every hand and every poll of a pad reads these, and Django's time goes by the column.
+_COLUMNS = {
+    "": "game board number counted detached",
+    "table__": "number key",
+    "match__": "night number table status confirmation key own_games own_decided_by",
+    "match__round__": "night number title status time_called",
+    "match__stage__": "format games decided_by tables_per_match",
+    "match__stage__competition__": "slug archived asks_confirmation",
+    "match__stage__competition__club__": "slug visibility link_key time_zone",
+}
+_LINKS = (
+    MatchGame.objects.select_related("table", "match__round", "match__stage__competition__club")
+    .only(*(path + name for path, names in _COLUMNS.items() for name in names.split()))
+    .order_by()
+)
+
 
 class LeagueHost:
     """A game whose match has been deleted is closed to everybody."""
 
     def lock(self, game: Game) -> None:
-        links = MatchGame.objects.filter(game=game)
-        for competition_id in links.values_list("match__stage__competition", flat=True):
-            lock_competition(competition_id)
+        lock_competitions(Competition.objects.filter(stages__matches__games__game=game))
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         link = _link(game)
@@ -40,8 +54,8 @@ class LeagueHost:
             # A card is shown at its table, where the phone is let in. Sent with a request, it
             # would let a photograph reach games that it was never shown.
             return Access.NONE
-        elif door_for(key, competition):
-            is_open = open_at_tables(competition).filter(pk=match.pk).exists()
+        elif _is_own_card(link, key) or door_for(key, competition):
+            is_open = open_by_card(match)
         else:
             return Access.NONE
         return (
@@ -88,8 +102,7 @@ def _link(game: Game) -> MatchGame | None:
     """Read once for each game in hand. Locking a game reloads it, and so forgets this too."""
     if "link" in game._state.fields_cache:
         return getattr(game, "link", None)
-    related = ("table", "match__round", "match__stage__competition__club")
-    link = MatchGame.objects.select_related(*related).filter(game=game).first()
+    link = next(iter(_LINKS.filter(game=game)), None)
     if link:
         link.game = game
     return link
@@ -97,6 +110,10 @@ def _link(game: Game) -> MatchGame | None:
 
 def _is_own_key(link: MatchGame, key: str) -> bool:
     return constant_time_compare(key, link.match.key)
+
+
+def _is_own_card(link: MatchGame, key: str) -> bool:
+    return link.table is not None and constant_time_compare(key, link.table.key)
 
 
 def _place(link: MatchGame, key: str) -> Place | None:

@@ -1,9 +1,10 @@
 """A game as JSON, for the API and the pad."""
 
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
-from scoring.engine import rulebook
+from scoring.engine import Rules, rulebook
 from scoring.engine.wording import listed
 from scoring.ledger import Ledger
 from scoring.lines import line_json
@@ -24,6 +25,11 @@ def pad_json(game: Game) -> dict[str, Any]:
         if row.ruling:
             # Only a moon can need every trick, and then only `made` depends on it.
             written["line"] |= {"points": row.points, "all_tricks": bool(row.made)}
+    return document | {"house_rules": _house_rules(rules)}
+
+
+@lru_cache(maxsize=64)
+def _house_rules(rules: Rules) -> list[dict[str, str]]:
     points = (f"{p.label} ({p.value})" if p.value > 1 else p.label for p in rules.points)
     sections = {
         "Points": [f"{listed(points)}."],
@@ -33,8 +39,7 @@ def pad_json(game: Game) -> dict[str, Any]:
         "The deal": rulebook.the_deal(rules),
         "The play": rulebook.the_play(rules),
     }
-    house_rules = [{"title": title, "text": " ".join(text)} for title, text in sections.items()]
-    return document | {"house_rules": house_rules}
+    return [{"title": title, "text": " ".join(text)} for title, text in sections.items()]
 
 
 def _game_json(game: Game, ledger: Ledger) -> dict[str, Any]:

@@ -5,6 +5,12 @@ from scoring.lines import line_json, read_line
 from scoring.models import Game, Hand
 from scoring.sheets import Sheet, derive
 
+DERIVED = (
+    *("totals", "sets", "winners", "finished", "reason", "hands_played", "totals_only"),
+    *("held", "last", "version"),
+)
+"""The fields of a game that `hands_for` sets."""
+
 
 def ledger_of(game: Game) -> Ledger:
     blank = Sheet.blank(game)

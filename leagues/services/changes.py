@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from leagues.background import queue_after_commit
 from leagues.models import Club, Competition
@@ -37,7 +37,11 @@ def changing_club(club: Club) -> Iterator[None]:
 
 
 def lock_competition(competition_id: int) -> None:
-    Competition.objects.select_for_update(no_key=True).values("pk").get(pk=competition_id)
+    lock_competitions(Competition.objects.filter(pk=competition_id))
+
+
+def lock_competitions(competitions: QuerySet[Competition]) -> None:
+    list(competitions.select_for_update(of=["self"], no_key=True).order_by("pk").values("pk"))
 
 
 def lock_club(club: Club) -> None:

@@ -5,8 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import api_view, permission_classes
+from rest_framework.exceptions import APIException
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,6 +22,7 @@ from scoring.api.serializers import GameSerializer
 from scoring.documents import game_json
 from scoring.engine import PRESETS, Refusal, resolve_rules
 from scoring.ledger import CONFLICTS, Choice, Receipt
+from scoring.models import Game
 from scoring.views.access import actor_of, readable_game
 
 SCORING_KEY = OpenApiParameter(
@@ -65,8 +69,8 @@ def game(request: Request, game_id: UUID) -> Response:
 @permission_classes([AllowAny])
 def hands(request: Request, game_id: UUID) -> Response:
     """Add a line: 201 when added, 200 when already there, 409 for a conflict, 400 if illegal."""
-    game, sent = readable_game(request, game_id), _read(serializers.SentLineSerializer, request)
-    with _refusals():
+    with _changing(request, game_id) as game:
+        sent = _read(serializers.SentLineSerializer, request)
         receipt = services.record_line(
             game, sent["line"], line_id=sent["id"], after=sent["after"], by=actor_of(request)
         )
@@ -82,8 +86,8 @@ def hands(request: Request, game_id: UUID) -> Response:
 @permission_classes([AllowAny])
 def settle(request: Request, game_id: UUID) -> Response:
     """Settle the game's `clash`. Settling it again changes nothing."""
-    game, sent = readable_game(request, game_id), _read(serializers.SettlementSerializer, request)
-    with _refusals():
+    with _changing(request, game_id) as game:
+        sent = _read(serializers.SettlementSerializer, request)
         services.settle_clash(game, sent["id"], Choice(sent["choice"]), by=actor_of(request))
     return Response(game_json(game))
 
@@ -95,8 +99,8 @@ def settle(request: Request, game_id: UUID) -> Response:
 @permission_classes([AllowAny])
 def seating(request: Request, game_id: UUID) -> Response:
     """Say who dealt first and how the deal passes."""
-    game, sent = readable_game(request, game_id), _read(serializers.SeatingSerializer, request)
-    with _refusals():
+    with _changing(request, game_id) as game:
+        sent = _read(serializers.SeatingSerializer, request)
         services.set_seating(game, sent["seating"], by=actor_of(request))
     return Response(game_json(game))
 
@@ -105,6 +109,17 @@ def _read(shape: type[serializers.Serializer], request: Request) -> dict[str, An
     serializer = shape(data=request.data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
+
+
+@contextmanager
+def _changing(request: Request, game_id: UUID) -> Iterator[Game]:
+    """The services check access, so only a refusal has to ask whether the game is hidden."""
+    with _refusals():
+        try:
+            yield get_object_or_404(Game, pk=game_id)
+        except (PermissionDenied, APIException):
+            readable_game(request, game_id)
+            raise
 
 
 @contextmanager

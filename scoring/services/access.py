@@ -23,7 +23,8 @@ class Visitor:
     """An actor as one game knows them."""
 
     def __init__(self, game: Game, actor: Actor) -> None:
-        scorer = game.scorers.filter(phone=actor.phone).first() if actor.phone else None
+        known = Scorer.objects.filter(game=game, phone=actor.phone) if actor.phone else ()
+        scorer = next(iter(known), None)
         self.key = actor.key or (scorer.key if scorer else "")
         if actor.trusted:
             self.access = Access.MANAGE

@@ -14,7 +14,7 @@ from scoring.host import Access, host
 from scoring.ledger import Choice, Ledger, Receipt, Record
 from scoring.lines import Final, read_line
 from scoring.models import Game, Hand
-from scoring.records import hands_for, ledger_of
+from scoring.records import DERIVED, hands_for, ledger_of
 from scoring.services.access import Visitor
 from scoring.services.locks import lock
 
@@ -82,6 +82,6 @@ def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
         yield ledger, visitor
         if len(ledger.records) > saved:
             Hand.objects.bulk_create(hands_for(game, ledger, saved))
-            game.save(force_update=True)
+            game.save(update_fields=DERIVED)
             if game.hosted:
                 host().changed(game, visitor.actor)

@@ -7,9 +7,9 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.cache import patch_cache_control
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
@@ -41,7 +41,6 @@ def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
 
 
 @require_safe
-@ensure_csrf_cookie
 def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = readable_game(request, game_id)
     visitor = Visitor(game, actor_of(request))
@@ -55,6 +54,8 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "next_step": next_step(game, visitor),
         "wins_before": wins_before(game),
     }
+    if "CSRF_COOKIE" not in request.META:
+        get_token(request)  # The shell is cached, so the cookie for the pad's buttons is set here.
     etag = etag_for(str(game.pk), around)
     unchanged = request.headers.get("If-None-Match") == etag
     response = HttpResponseNotModified() if unchanged else JsonResponse(pad_json(game) | around)

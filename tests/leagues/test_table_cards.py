@@ -1,7 +1,9 @@
 from io import BytesIO
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from pypdf import PdfReader
 
 from leagues.models import Match
@@ -40,8 +42,23 @@ def test_a_poll_that_finds_nothing_new_reads_no_lines(card, django_assert_max_nu
     url = f"/g/{phone.game.pk}/pad/state/"
     seen = {"If-None-Match": phone.get(url)["ETag"]}
 
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(3):
         assert phone.get(url, headers=seen).status_code == 304
+
+
+def test_a_hand_in_mid_game_makes_few_queries_and_leaves_the_standings_alone(league, card):
+    phone = Phone().open(card)
+    phone.send()
+    league.refresh_from_db()
+    version, live_version = league.version, league.live_version
+
+    with CaptureQueriesContext(connection) as queries:
+        assert phone.send() == 201
+
+    league.refresh_from_db()
+    assert (league.version, league.live_version) == (version, live_version + 1)
+    # Two of them are the test's savepoint, and one is `send` reading the game again.
+    assert len(queries) <= 13
 
 
 def test_a_photograph_of_a_card_is_no_use_once_the_round_is_closed(card, rounds):
@@ -196,6 +213,16 @@ def test_a_private_clubs_game_is_read_only_by_those_let_in(club, card):
     page = phone.game.get_absolute_url()
 
     assert (phone.get(page).status_code, Client().get(page).status_code) == (200, 404)
+
+
+@pytest.mark.parametrize("line", [SWEEP, None])
+def test_a_private_clubs_game_does_not_exist_for_a_stranger_who_writes_to_it(club, card, line):
+    club.visibility = "link"
+    club.save()
+    stranger = Phone()
+    stranger.game, stranger.last = Phone().open(card).game, None
+
+    assert stranger.send(line) == 404
 
 
 def test_cards_print_four_to_a_sheet(league, desk):

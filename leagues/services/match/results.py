@@ -51,7 +51,8 @@ def game_changed(link: MatchGame, by: Actor) -> None:
     match, game = link.match, link.game
     competition = match.stage.competition
     was_counted, before = link.counted, _tally(match) if link.counted else ""
-    moved = not link.detached and settle(match)
+    in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
+    moved = not (link.detached or in_mid_game) and settle(match)
     if not (moved or was_counted):
         mark_hand_played(competition.pk)
         return
