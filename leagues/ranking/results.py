@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,7 @@ class Round:
     closed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Side:
+class Side(NamedTuple):
     entries: tuple[int, ...]
     forfeited: bool = False
     # It had left the stage by the time this match came round.
@@ -38,8 +38,7 @@ class Side:
         return self.forfeited or self.withdrawn
 
 
-@dataclass(frozen=True, slots=True)
-class GameScore:
+class GameScore(NamedTuple):
     """A finished game. Sides are counted in the order of its meeting's sides."""
 
     points: tuple[int, ...]
@@ -47,8 +46,7 @@ class GameScore:
     sets: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Meeting:
+class Meeting(NamedTuple):
     """A match. With one side it is a bye or a sit-out; with no winners it is not over yet."""
 
     sides: tuple[Side, ...]

@@ -38,23 +38,22 @@ class Row:
         return bool(self.tie) and self.tie[-1].rule is None
 
 
+# A row that has no rank yet, the rank that it earned and the tie-breaks that gave it.
+_Placing = tuple[Row, int, tuple[TieStep, ...]]
+
+
 def standings(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
     """Every entry's row, by division and then by rank, with its movement."""
-    rows = rank(results, settings)
     earlier = before_latest(results)
-    if earlier is None:
-        return rows
-    was = {row.entry: row.rank for row in rank(earlier, settings) if row.qualified}
+    before = _placings(earlier, settings) if earlier else ()
+    was = {row.entry: rank for row, rank, _ in before if row.qualified}
     return tuple(
-        replace(row, movement=was[row.entry] - row.rank)
-        if row.qualified and row.entry in was
-        else row
-        for row in rows
+        replace(row, rank=rank, tie=tie, movement=(was.get(row.entry, rank) - rank) * row.qualified)
+        for row, rank, tie in _placings(results, settings)
     )
 
 
-def rank(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
-    """The rows without their movement."""
+def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]:
     credits = credits_by_entry(results, settings)
     nights = results.begun_nights()
     adjustments: dict[int, list[Adjustment]] = defaultdict(list)
@@ -73,8 +72,8 @@ def rank(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
     )
     # "Pool 10" follows "Pool 9".
     rows.sort(key=lambda row: (len(row.division) * row.division[-1:].isdigit(), row.division))
-    divisions = groupby(rows, lambda row: row.division)
-    return tuple(row for _, own in divisions for row in _ranked(list(own), settings, evidence))
+    for _, own in groupby(rows, lambda row: row.division):
+        yield from _ranked(list(own), settings, evidence)
 
 
 def _unranked(
@@ -121,7 +120,7 @@ def _worst_nights(
     return tuple(sorted(worst_first[:-1][: settings.drop_worst]))
 
 
-def _ranked(rows: list[Row], settings: RankingSettings, evidence: Evidence) -> Iterator[Row]:
+def _ranked(rows: list[Row], settings: RankingSettings, evidence: Evidence) -> Iterator[_Placing]:
     def standing(row: Row) -> tuple[bool, bool, bool, float]:
         no_average = settings.measure is Measure.AVERAGE and row.tally.average is None
         return row.voided, not row.qualified, no_average, -row.score
@@ -131,5 +130,5 @@ def _ranked(rows: list[Row], settings: RankingSettings, evidence: Evidence) -> I
     for _, level in groupby(sorted(rows, key=standing), standing):
         for place in break_tie([row.entry for row in level], settings.tie_breaks, evidence):
             for entry, steps in place.items():
-                yield replace(by_entry[entry], rank=ahead + 1, tie=steps)
+                yield by_entry[entry], ahead + 1, steps
             ahead += len(place)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby
 from math import fsum
 
 from leagues.ranking.settings import TieBreak
@@ -82,8 +82,9 @@ def break_tie(
             yield {entry: steps[entry] for entry in group}
             continue
         rule, values = _first_to_split(group, rules, evidence)
+        first_few = group[: RIVALS_NAMED + 1]
         for entry in group:
-            rivals = tuple(islice((other for other in group if other != entry), RIVALS_NAMED))
+            rivals = tuple([other for other in first_few if other != entry][:RIVALS_NAMED])
             steps[entry] += (TieStep(rule, values[entry], len(group), rivals),)
         if rule is None:
             yield {entry: steps[entry] for entry in group}
