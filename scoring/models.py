@@ -82,7 +82,7 @@ class Hand(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         constraints = [
             models.UniqueConstraint(fields=["game", "number"], name="hand_number"),
             models.UniqueConstraint(

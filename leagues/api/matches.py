@@ -3,7 +3,7 @@
 from typing import Any
 
 import django_filters
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -88,7 +88,8 @@ class Matches(ClubView):
 
     def get_queryset(self) -> QuerySet[Match]:
         matches = Match.objects.filter(stage__competition=self.competition)
-        return matches.order_by("night__date", "stage__number", "round__number", "number")
+        by_round = F("round__number").asc(nulls_last=True)
+        return matches.order_by("night__date", "stage__number", by_round, "number")
 
     @extend_schema(responses=MatchSerializer(many=True))
     def get(self, request: Request, **address: Any) -> Response:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 
 from leagues.models import Match, MatchGame, MatchSide
 from leagues.services.match.lineups import PAIR, rules_of
@@ -51,7 +51,8 @@ def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
     loaded = playable.select_related("table").prefetch_related(
         "sides__entries__roster__player", Prefetch("games", links)
     )
-    return [row for match in loaded.order_by("table__number", "number") for row in _rows(match)]
+    by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
+    return [row for match in by_table for row in _rows(match)]
 
 
 def _rows(match: Match) -> list[SlipRow]:

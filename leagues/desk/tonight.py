@@ -79,7 +79,7 @@ def usual_night(stage: Stage) -> date:
     if stage.format != Stage.Format.ROUND_ROBIN or today in days or not days:
         return today
     playing = stage.matches.filter(round__status=Round.Status.OPEN, night__date__gte=yesterday)
-    under_way = playing.order_by("night__date").values_list("round__night__date", flat=True)
+    under_way = playing.order_by("night__date", "pk").values_list("round__night__date", flat=True)
     return under_way.first() or next((day for day in days if day > today), days[-1])
 
 

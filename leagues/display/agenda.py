@@ -99,7 +99,7 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
         default=4,
     )
     return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(
-        urgency, "night__date", "stage__number", "round__number", "number"
+        urgency, "night__date", "stage__number", F("round__number").asc(nulls_last=True), "number"
     )
 
 

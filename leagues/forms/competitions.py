@@ -78,7 +78,7 @@ class NewCompetitionForm(forms.Form):
             known: Any = club.players.filter(retired=False)
         else:
             known = club.partnerships.filter(first__retired=False, second__retired=False)
-            known = known.select_related("first", "second").order_by("first__name")
+            known = known.select_related("first", "second").order_by("first__name", "pk")
         self.has_members = known.exists()
         self.fields["members"] = forms.ModelMultipleChoiceField(
             known, label="Already in the club", required=False, widget=forms.CheckboxSelectMultiple

@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'matches',
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                 ('draw_seed', models.PositiveIntegerField(default=leagues.models.stages.new_draw_seed)),
             ],
             options={
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -148,7 +148,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'entries',
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -162,7 +162,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'house rules',
-                'ordering': ['name'],
+                'ordering': ['name', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -208,7 +208,7 @@ class Migration(migrations.Migration):
                 ('match', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='games', to='leagues.match')),
             ],
             options={
-                'ordering': ['number', 'board'],
+                'ordering': ['number', 'board', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -226,7 +226,7 @@ class Migration(migrations.Migration):
                 ('source', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='feeds', to='leagues.match')),
             ],
             options={
-                'ordering': ['position'],
+                'ordering': ['position', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -250,7 +250,7 @@ class Migration(migrations.Migration):
                 ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='nights', to='leagues.competition')),
             ],
             options={
-                'ordering': ['date'],
+                'ordering': ['date', 'id'],
             },
         ),
         migrations.AddField(
@@ -277,7 +277,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'night ratings',
-                'ordering': ['date'],
+                'ordering': ['date', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -327,7 +327,7 @@ class Migration(migrations.Migration):
                 ('club', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='players', to='leagues.club')),
             ],
             options={
-                'ordering': ['name'],
+                'ordering': ['name', 'id'],
             },
         ),
         migrations.AddField(
@@ -350,7 +350,7 @@ class Migration(migrations.Migration):
                 ('player', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='mentions', to='leagues.player')),
             ],
             options={
-                'ordering': ['position'],
+                'ordering': ['position', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -374,7 +374,7 @@ class Migration(migrations.Migration):
                 ('purse', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='prizes', to='leagues.purse')),
             ],
             options={
-                'ordering': ['place'],
+                'ordering': ['place', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -386,7 +386,7 @@ class Migration(migrations.Migration):
                 ('player', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='roster_places', to='leagues.player')),
             ],
             options={
-                'ordering': ['position'],
+                'ordering': ['position', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -401,7 +401,7 @@ class Migration(migrations.Migration):
                 ('night', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='rounds', to='leagues.night')),
             ],
             options={
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
             },
         ),
         migrations.AddField(
@@ -420,7 +420,7 @@ class Migration(migrations.Migration):
                 ('substitute_for', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='leagues.player')),
             ],
             options={
-                'ordering': ['side', 'position'],
+                'ordering': ['side', 'position', 'id'],
             },
         ),
         migrations.CreateModel(
@@ -499,6 +499,9 @@ class Migration(migrations.Migration):
                 ('night', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='substitutions', to='leagues.night')),
                 ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='leagues.player')),
             ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Table',
@@ -509,7 +512,7 @@ class Migration(migrations.Migration):
                 ('competition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tables', to='leagues.competition')),
             ],
             options={
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
             },
         ),
         migrations.AddField(

@@ -93,7 +93,7 @@ class HouseRules(models.Model):
     rules = models.JSONField()
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["name", "id"]
         verbose_name_plural = "house rules"
         constraints = [models.UniqueConstraint(fields=["club", "name"], name="house_rules_name")]
 

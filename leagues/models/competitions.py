@@ -59,7 +59,7 @@ class Entry(models.Model):
     pinned_table = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         verbose_name_plural = "entries"
         constraints = [
             models.UniqueConstraint(fields=["competition", "number"], name="entry_number")
@@ -80,7 +80,7 @@ class RosterPlace(models.Model):
     position = models.PositiveSmallIntegerField()
 
     class Meta:
-        ordering = ["position"]
+        ordering = ["position", "id"]
         constraints = [
             models.UniqueConstraint(fields=["entry", "player"], name="once_on_a_roster"),
             models.UniqueConstraint(fields=["entry", "position"], name="roster_position"),

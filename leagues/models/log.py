@@ -36,7 +36,7 @@ class Mention(models.Model):
     entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="mentions")
 
     class Meta:
-        ordering = ["position"]
+        ordering = ["position", "id"]
 
     def __str__(self) -> str:
         return str(self.player or self.entry or "(since removed)")

@@ -39,7 +39,7 @@ class Match(models.Model):
     key = models.CharField(max_length=32, default=new_key, unique=True)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         verbose_name_plural = "matches"
         constraints = [models.UniqueConstraint(fields=["stage", "number"], name="match_number")]
 
@@ -77,7 +77,7 @@ class MatchSide(models.Model):
     points = models.IntegerField(default=0)
 
     class Meta:
-        ordering = ["position"]
+        ordering = ["position", "id"]
         constraints = [
             models.UniqueConstraint(fields=["match", "position"], name="side_position"),
             models.CheckConstraint(
@@ -116,7 +116,7 @@ class MatchGame(models.Model):
     detached = models.BooleanField(default=False)
 
     class Meta:
-        ordering = ["number", "board"]
+        ordering = ["number", "board", "id"]
         constraints = [
             models.UniqueConstraint(
                 fields=["match", "board", "number"],
@@ -144,7 +144,7 @@ class Seat(models.Model):
     )
 
     class Meta:
-        ordering = ["side", "position"]
+        ordering = ["side", "position", "id"]
         constraints = [
             models.UniqueConstraint(fields=["link", "side", "position"], name="one_to_a_seat"),
             models.UniqueConstraint(fields=["link", "player"], name="one_seat_each"),

@@ -28,7 +28,7 @@ class Prize(models.Model):
     share = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
-        ordering = ["place"]
+        ordering = ["place", "id"]
         constraints = [
             models.UniqueConstraint(fields=["purse", "place"], name="one_prize_a_place"),
             models.CheckConstraint(

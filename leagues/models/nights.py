@@ -25,7 +25,7 @@ class Night(models.Model):
     code = models.CharField(max_length=CODE_LENGTH, default=new_code, db_index=True)
 
     class Meta:
-        ordering = ["date"]
+        ordering = ["date", "id"]
         constraints = [models.UniqueConstraint(fields=["competition", "date"], name="night_date")]
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ class Round(models.Model):
     time_called = models.BooleanField(default=False)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         constraints = [models.UniqueConstraint(fields=["stage", "number"], name="round_number")]
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ class Table(models.Model):
     key = models.CharField(max_length=32, default=new_key, unique=True)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         constraints = [
             models.UniqueConstraint(fields=["competition", "number"], name="table_number")
         ]
@@ -92,6 +92,7 @@ class Substitution(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
 
     class Meta:
+        ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["night", "absent"], name="one_substitute_each"),
             models.CheckConstraint(

@@ -14,7 +14,7 @@ class Player(models.Model):
     retired = models.BooleanField(default=False)
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["name", "id"]
         constraints = [models.UniqueConstraint(fields=["club", "name"], name="player_name")]
 
     def __str__(self) -> str:

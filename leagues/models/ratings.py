@@ -35,7 +35,7 @@ class NightRatings(models.Model):
     players = models.BinaryField()
 
     class Meta:
-        ordering = ["date"]
+        ordering = ["date", "id"]
         verbose_name_plural = "night ratings"
         constraints = [models.UniqueConstraint(fields=["club", "date"], name="rated_once_a_night")]
 

@@ -52,7 +52,7 @@ class Stage(models.Model):
     draw_seed = models.PositiveIntegerField(default=new_draw_seed)
 
     class Meta:
-        ordering = ["number"]
+        ordering = ["number", "id"]
         constraints = [
             models.UniqueConstraint(fields=["competition", "number"], name="stage_number"),
             models.CheckConstraint(

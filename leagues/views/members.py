@@ -104,5 +104,5 @@ def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
 
 
 def _everyone(club: Club) -> dict[str, object]:
-    pairs = club.partnerships.select_related("first", "second").order_by("first__name")
+    pairs = club.partnerships.select_related("first", "second").order_by("first__name", "pk")
     return {"club": club, "players": club.players.order_by("retired", "name"), "pairs": pairs}

@@ -115,7 +115,7 @@ def _profile(
     )
     return {
         "club": club,
-        "entries": entries.select_related("competition").order_by("-competition__created_at"),
+        "entries": entries.select_related("competition").order_by("-competition__created_at", "pk"),
         "page": page,
         "games": played_games(shown),
     }

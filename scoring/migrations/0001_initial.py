@@ -55,7 +55,7 @@ class Migration(migrations.Migration):
                 ('game', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='hands', to='scoring.game')),
             ],
             options={
-                'ordering': ['number'],
+                'ordering': ['number', 'id'],
                 'constraints': [models.UniqueConstraint(fields=('game', 'number'), name='hand_number'), models.UniqueConstraint(condition=models.Q(('state', 'held')), fields=('game', 'line_id'), name='held_once'), models.UniqueConstraint(condition=models.Q(('state', 'held'), _negated=True), fields=('game', 'line_id'), name='settled_once')],
             },
         ),

@@ -28,7 +28,7 @@ GAMES_LISTED = 8
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     phone = actor_of(request).phone
-    scored = Game.objects.filter(scorers__phone=phone).order_by("-created_at")
+    scored = Game.objects.filter(scorers__phone=phone).order_by("-created_at", "pk")
     games = list(scored[:GAMES_LISTED]) if phone else []
     latest = next((game for game in games if not game.hosted), None)
     preset = next((k for k, p in PRESETS.items() if latest and p.title == latest.rules_name), None)

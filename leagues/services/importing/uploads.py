@@ -16,7 +16,7 @@ KEPT_IN_A_CLUB = 10
 def keep_upload(club: Club, name: str, content: bytes) -> Upload:
     check_size(len(content))
     discard_old_uploads()
-    surplus = club.uploads.order_by("-created_at").values_list("pk")[KEPT_IN_A_CLUB - 1 :]
+    surplus = club.uploads.order_by("-created_at", "pk").values_list("pk")[KEPT_IN_A_CLUB - 1 :]
     Upload.objects.filter(pk__in=[pk for (pk,) in surplus]).delete()
     return club.uploads.create(name=as_seen(name)[-NAME_LENGTH:], content=content)
 

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from leagues.formats.deciding import fold, game_result
 from leagues.models import Match, MatchGame, MatchSide
@@ -103,7 +103,7 @@ class ListedMatch:
 
 
 def list_matches(matches: QuerySet[Match]) -> list[ListedMatch]:
-    """The matches in the order of play: by night, stage, round and number."""
+    """One competition's matches in the order of play: by night, stage, round and number."""
     games: dict[int, list[Any]] = defaultdict(list)
     for game in _game_rows(matches):
         games[game.match_id].append(game)
@@ -113,12 +113,13 @@ def list_matches(matches: QuerySet[Match]) -> list[ListedMatch]:
 
 def _side_rows(matches: QuerySet[Match]) -> QuerySet[MatchSide, Any]:
     """One row for each entry of each side, and one for a side that has none."""
-    order = ("match__night__date", "match__stage__number", "match__round__number", "match__number")
+    night_and_stage = ("match__night__date", "match__stage__number")
+    by_round = F("match__round__number").asc(nulls_last=True)
     return (
         MatchSide.objects.filter(match__in=matches)
-        .order_by(*order, "position", "entries__number")
+        .order_by(*night_and_stage, by_round, "match__number", "position", "entries__number")
         .values_list(
-            *order,
+            *(*night_and_stage, "match__round__number", "match__number"),
             *("match_id", "match__status", "match__confirmation", "match__table__number"),
             *("match__round__title", "match__round__night__date"),
             "match__stage__tables_per_match",

@@ -42,7 +42,7 @@ def honour_pins(stage: Stage) -> None:
         return
     to_come = stage.matches.filter(round__number__gte=first_untouched_round(stage))
     rounds: dict[int | None, dict[Side, Match]] = defaultdict(dict)
-    seated = to_come.exclude(table=None).select_related("table").order_by("table__number")
+    seated = to_come.exclude(table=None).select_related("table").order_by("table__number", "pk")
     for match in seated.prefetch_related("sides__entries"):
         entries = tuple(entry.pk for side in match.sides.all() for entry in side.entries.all())
         rounds[match.round_id][entries] = match

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from leagues.formats.draw import Draw, Side
 from leagues.models import MatchSide, Round, Stage
@@ -27,7 +27,7 @@ def draws_of(rounds: QuerySet[Round], *, winners_first: bool = False) -> list[Dr
     finishing_order = ("-won", "-points") if winners_first else ()
     rows = sides.order_by(
         "match__round__number",
-        "match__table__number",
+        F("match__table__number").asc(nulls_last=True),
         "match__number",
         *finishing_order,
         "position",

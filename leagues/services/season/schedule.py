@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import combinations
 from math import ceil
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from pydantic import BaseModel, ConfigDict
 
 from leagues.formats.catching_up import remaining_rounds
@@ -103,7 +103,8 @@ def _further_dates(plan: Plan, so_far: list[date], rounds: int) -> list[date]:
 
 def pools_of(stage: Stage) -> list[list[int]]:
     pools = defaultdict(list)
-    for place in stage.places.filter(withdrawn_from=None).order_by("pool", "seed", "id"):
+    places = stage.places.filter(withdrawn_from=None)
+    for place in places.order_by("pool", F("seed").asc(nulls_last=True), "id"):
         pools[place.pool].append(place.entry_id)
     return list(pools.values())
 

@@ -11,7 +11,7 @@ from leagues.services.match.results import enter_score
 from leagues.services.season.dates import move_round, postpone_match, skip_night
 from leagues.services.season.entries import add_entries, remove_entry, set_divisions
 from leagues.services.season.rounds import close_round
-from leagues.services.season.schedule import Plan
+from leagues.services.season.schedule import Plan, pools_of
 from leagues.services.season.withdrawals import rejoin, replace_entry, withdraw
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
 
@@ -108,6 +108,15 @@ def test_divisions_play_among_themselves(league):
 
     assert meetings(league) == everyone_meets(PAIRS[:2]) | everyone_meets(PAIRS[2:])
     assert league.nights.count() == 1
+
+
+def test_those_with_no_seed_come_after_the_seeds(club):
+    stage = start(club).stages.get()
+    first, second, third, fourth = stage.places.values_list("entry", flat=True)
+    for seed, seeded in enumerate((fourth, second), start=1):
+        stage.places.filter(entry=seeded).update(seed=seed)
+
+    assert pools_of(stage) == [[fourth, second, first, third]]
 
 
 def test_a_mistaken_entry_is_removed_from_the_schedule(league):
