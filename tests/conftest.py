@@ -10,7 +10,7 @@ from pitchleague.accounts.tokens import issue_token
 from tests.services.installation import Installation
 from tests.services.processes import Postgres, Redis
 
-pytest_plugins = ["tests.cast"]
+pytest_plugins = ["tests.cast", "tests.repeatable"]
 
 PASSWORD = "right-bower-1907"
 

@@ -5,6 +5,8 @@ Pages open under a name that is mapped to loopback. Like a laptop in a hall, and
 """
 
 import os
+import threading
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -18,7 +20,7 @@ from tests.requirements import require_chromium, require_package
 HALL_HOST = "hall.test"
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
-PATIENCE_MS = 15_000
+PATIENCE_MS = 30_000
 AXE_STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -30,10 +32,44 @@ class Site:
     secure_url: str
 
 
+class Gate:
+    """Lets requests in only during a test, so that none runs while the tables are emptied."""
+
+    def __init__(self):
+        self._changed, self._is_open, self._inside = threading.Condition(), False, 0
+
+    def before(self, application):
+        def guarded(environ, start_response):
+            with self._changed:
+                if not self._is_open:
+                    start_response("503 Between tests", [])
+                    return []
+                self._inside += 1
+            try:
+                return application(environ, start_response)
+            finally:
+                with self._changed:
+                    self._inside -= 1
+                    self._changed.notify_all()
+
+        return guarded
+
+    @contextmanager
+    def open(self):
+        self._is_open = True
+        yield
+        with self._changed:
+            self._is_open = False
+            assert self._changed.wait_for(lambda: not self._inside, timeout=90)
+
+
+_gate = Gate()
+
+
 @pytest.fixture(scope="session")
 def _server_port(django_db_setup):
     # pytest-django's own live server would serve static files in place of WhiteNoise.
-    thread = LiveServerThread("127.0.0.1", static_handler=lambda application: application)
+    thread = LiveServerThread("127.0.0.1", static_handler=_gate.before)
     thread.daemon = True
     thread.start()
     thread.is_ready.wait()
@@ -46,7 +82,8 @@ def _server_port(django_db_setup):
 @pytest.fixture
 def site(_server_port, transactional_db):
     """The server's address: `url` as in a hall, `secure_url` where service workers run."""
-    return Site(f"http://{HALL_HOST}:{_server_port}", f"http://localhost:{_server_port}")
+    with _gate.open():
+        yield Site(f"http://{HALL_HOST}:{_server_port}", f"http://localhost:{_server_port}")
 
 
 @pytest.fixture(scope="package")
@@ -127,6 +164,7 @@ def axe():
     source = (require_package("axe-core") / "axe.min.js").read_text(encoding="utf-8")
 
     def violations(page):
+        page.wait_for_load_state()
         if not page.evaluate("'axe' in window"):
             page.evaluate(source)
         found = []

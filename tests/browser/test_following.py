@@ -1,13 +1,15 @@
 """A player's phone and the hall's screen, while results come in."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from leagues.services.night.clock import call_time, start_clock
 from leagues.services.night.draws import draw_next_round
+from tests.browser.pages import fits
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import addresses
 from tests.leagues.scores import beat, play_hand, play_round
@@ -15,10 +17,6 @@ from tests.leagues.scores import beat, play_hand, play_round
 ANN, BEA, EVE, GUS = PAIRS
 SMALL_PHONE = {"width": 320, "height": 640}
 TV = {"width": 1280, "height": 720}
-
-
-def scrolls_sideways(page):
-    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
 def test_a_player_picks_a_name_once_and_watches_their_row_move(phone, club, axe):
@@ -49,12 +47,12 @@ def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, clu
 
     for name in ("schedule", "live-tables", "cross-table", "by-night", "my-night", "competition"):
         page.goto(reverse(name, args=league.address))
-        assert not scrolls_sideways(page), name
+        assert fits(page), name
 
     page.locator("summary", has_text=BEA).click()
     page.get_by_role("link", name="Matches and players").click()
     expect(page.get_by_role("region", name="Next")).to_contain_text("Round 2")
-    assert not scrolls_sideways(page)
+    assert fits(page)
 
 
 def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page, club, axe):
@@ -63,7 +61,7 @@ def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page,
     start_clock(round_, by=DESK)
     play_hand(round_.matches.first())
     tv = new_page(TV)
-    tv.clock.install(time=datetime.now(UTC) + timedelta(hours=3))
+    tv.clock.install(time=timezone.now() + timedelta(hours=3))
     tv.goto(reverse("tv", args=social.address))
     heading, slide = tv.get_by_role("heading", level=2), tv.locator(".slide:visible")
 

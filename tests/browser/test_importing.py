@@ -1,4 +1,5 @@
 from leagues.models import Seat
+from tests.browser.pages import fits
 
 SHEET = (
     "Our season\n\nWhen\tUs\tWe got\tThem\tScore 2\n"
@@ -24,7 +25,7 @@ def test_an_organiser_pastes_a_season_settles_its_questions_and_undoes_it(
     phone.get_by_label("Accept row 5").check()
     phone.get_by_label("Who is Bob S.?").select_option("Bob Smith")
     assert axe(phone) == []
-    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits(phone)
     phone.get_by_role("button", name="Check again").click()
     phone.get_by_role("button", name="Import", exact=True).click()
 

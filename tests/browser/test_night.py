@@ -11,15 +11,11 @@ from leagues.services.night.draws import take_back
 from leagues.services.season.competitions import update_competition
 from scoring.models import Game
 from tests.browser.pad import Pad
+from tests.browser.pages import press
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, people, published
 
 SCREEN = "/c/elks/winter/manage/"
-
-
-def press(page, name):
-    button, link = (page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
-    button.or_(link).click()
 
 
 def keys(page, *words):

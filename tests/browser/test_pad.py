@@ -64,6 +64,7 @@ def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(p
 
     page.get_by_role("link", name="Ask the referee").click()
     expect(page.get_by_text("Dov bid 2, spades trump")).to_be_visible()
+    page.wait_for_load_state()
     for suit in ("spades", "hearts", "clubs"):
         for rank in ("ace", *range(2, 9)):
             page.get_by_role("button", name=f"{rank} of {suit}").click()

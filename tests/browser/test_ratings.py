@@ -1,12 +1,9 @@
 from playwright.sync_api import expect
 
 from leagues.services.figures.ratings import catch_up
+from tests.browser.pages import fits
 from tests.leagues.past_games import add_sheets
 from tests.leagues.statistics.small_season import SEASON
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_player_finds_their_rating_and_statistics_on_a_small_phone(new_page, axe, club):

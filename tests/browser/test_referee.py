@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from scoring.engine import resolve_rules
 from scoring.services import start_game
 from scoring.templatetags.rulebook import spoken
+from tests.browser.pages import fits
 from tests.scoring.conftest import SIDES
 
 # The off-jack takes both jokers in the third trick.
@@ -15,10 +16,6 @@ def tap(page, cards):
         page.get_by_role("button", name=name, exact=True).tap()
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
 def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet(phone, axe):
     game = start_game(resolve_rules("ten-point-31"), SIDES, rules_name="Ten-point to 31")
     phone.goto(game.get_scoring_url())
@@ -27,6 +24,7 @@ def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet
     phone.get_by_role("link", name="Ask the referee").tap()
     phone.get_by_label("Spades").tap()
     phone.get_by_role("button", name="Lay out the cards").tap()
+    phone.wait_for_load_state()
 
     tap(phone, TEN_POINT)
     expect(phone.get_by_role("status")).to_contain_text("Trick 5: what did Ann play?")

@@ -15,6 +15,7 @@ class Director:
 
     def press(self, name):
         self.page.get_by_role("button", name=name).click()
+        self.page.wait_for_load_state()
 
     def at_tables(self):
         return self.page.locator("#at-tables > li")

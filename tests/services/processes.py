@@ -1,5 +1,6 @@
 """Real programs on loopback, started and stopped by the tests."""
 
+import atexit
 import contextlib
 import os
 import pwd
@@ -17,11 +18,23 @@ import redis
 
 from tests.requirements import require_program
 
+# Below those that the system gives to outgoing connections, one of which could take a port
+# while its server is starting or restarting.
+PORTS = range(21_000, 31_000, 2)
+_claims = contextlib.ExitStack()
+atexit.register(_claims.close)
+
 
 def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+    """Its odd neighbour is held until this process ends, which keeps other test runs off it."""
+    for port in PORTS:
+        with contextlib.suppress(OSError), contextlib.ExitStack() as claim:
+            claim.enter_context(socket.socket()).bind(("127.0.0.1", port + 1))
+            with socket.socket() as listener:
+                listener.bind(("127.0.0.1", port))
+            _claims.push(claim.pop_all())
+            return port
+    raise OSError(f"No port is free in {PORTS}")
 
 
 def wait_until(condition, what, seconds=90):

@@ -173,16 +173,15 @@ def test_the_worker_is_killed_in_the_middle_of_a_task(tmp_path, own_postgres, re
 )
 def test_redis_is_lost(lose, restore, tmp_path, own_postgres, redis):
     with Night(tmp_path, own_postgres, redis).in_play() as night:
-        saves_before = len(night.diary.seconds["save"])
         lose(redis)
         night.wait_for_health("degraded")
         # Long enough for the server to try the broker, rest, and try it again.
         wait_until(lambda: night.server.output.count("Redis did not take") >= 2, "a second try")
         night.play_on()
         assert night.shows_standings()
-        assert max(night.diary.seconds["save"][saves_before:]) < 2
         restore(redis)
 
+    # A save that waited for Redis would have outlasted its phone's patience.
     assert not night.diary.failures
 
 

@@ -37,9 +37,8 @@ def test_a_rate_limit_counts_the_writes_of_one_address(client):
 
 
 def test_a_hall_can_send_a_whole_game_from_each_phone_but_a_flood_is_stopped(
-    api, api_as, make_user, rf, monkeypatch
+    api, api_as, make_user, rf
 ):
-    monkeypatch.setattr("time.time", lambda: 1_800_000_000)
     request = rf.post("/")
     for _ in range(250 * 30):
         ANONYMOUS_WRITES.spend(request)
