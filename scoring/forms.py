@@ -8,7 +8,7 @@ from django import forms
 from scoring.engine import Rules, Scoreboard
 from scoring.engine.shapes import LARGEST_NUMBER
 from scoring.sheets import Sheet
-from scoring.wording import bid_name, side_names
+from scoring.wording import bid_labels, camp_names, side_names
 
 TRUMPS = {"": "Not noted", "S": "♠ Spades", "H": "♥ Hearts", "D": "♦ Diamonds", "C": "♣ Clubs"}
 Json = dict[str, Any]
@@ -60,7 +60,7 @@ class CountForm(LineForm):
     verb = "Save the hand"
 
     def questions(self) -> dict[str, forms.Field]:
-        fields = _bidding(self.rules, self.sheet.start) | self.points()
+        fields = _bidding(self.sheet.start) | self.points()
         if self.rules.moon and self.rules.moon.all_tricks:
             fields["all_tricks"] = forms.BooleanField(
                 label="The bidder took all six tricks", required=False
@@ -68,7 +68,8 @@ class CountForm(LineForm):
         return fields | {"trump": _choice("Trump", TRUMPS, required=False)}
 
     def points(self) -> dict[str, forms.Field]:
-        return {f"taken_{n}": _number(f"{name} took") for n, name in enumerate(self._camps())}
+        camps = enumerate(camp_names(self.sheet))
+        return {f"taken_{n}": _number(f"{name} took") for n, name in camps}
 
     def awards(self) -> Json:
         return {"taken": self._series("taken_")}
@@ -78,16 +79,12 @@ class CountForm(LineForm):
         given = {name: self.cleaned_data.get(name) for name in names}
         return {name: value for name, value in given.items() if value is not None} | self.awards()
 
-    def _camps(self) -> list[str]:
-        called = self.rules.partners == "called"
-        return ["Bidders", "Defenders"] if called else side_names(self.sheet)
-
 
 class PointsForm(CountForm):
     title = "A hand, point by point"
 
     def points(self) -> dict[str, forms.Field]:
-        camps: dict[Any, str] = dict(enumerate(self._camps()))
+        camps: dict[Any, str] = dict(enumerate(camp_names(self.sheet)))
         return {
             f"point_{point.key}": _choice(
                 point.label,
@@ -188,19 +185,16 @@ def filled_from(line: Json) -> tuple[str, Json]:
     return next((kinds[field] for field in line if field in kinds), "count"), line | initial
 
 
-def _bidding(rules: Rules, board: Scoreboard) -> dict[str, forms.Field]:
+def _bidding(board: Scoreboard) -> dict[str, forms.Field]:
+    rules = board.rules
     if rules.min_bid is None:
         return {}
-    bids: list[int | str] = [*range(rules.min_bid, rules.top_bid + 1)]
-    if rules.moon:
-        bids += ["moon", "double_moon"] if rules.moon.double else ["moon"]
     needed = rules.all_pass != "play"
     nobody = {} if needed else {"": "No bid"}
     seats: dict[Any, str] = dict(enumerate(board.seats))
-    amounts: dict[Any, str] = {bid: bid_name(rules, bid).capitalize() for bid in bids}
     fields = {
         "bidder": _choice("Who bid", seats | nobody, required=needed),
-        "bid": _choice("The bid", amounts | nobody, required=needed),
+        "bid": _choice("The bid", bid_labels(rules) | nobody, required=needed),
     }
     if rules.partners == "called":
         fields["partner"] = _choice("Partner", seats | {"": "Alone"}, required=False)

@@ -21,10 +21,26 @@ def side_names(sheet: Sheet) -> list[str]:
     return [" & ".join(side) for side in sheet.start.sides]
 
 
+def camp_names(sheet: Sheet) -> list[str]:
+    """Who can take a hand's points. With called partners those are not the sheet's sides."""
+    called = sheet.start.rules.partners == "called"
+    return ["Bidders", "Defenders"] if called else side_names(sheet)
+
+
 def bid_name(rules: Rules, bid: int | str) -> str:
     if isinstance(bid, int):
         return str(bid)
     return f"double {rules.moon_name}" if bid == "double_moon" else rules.moon_name
+
+
+def bid_labels(rules: Rules) -> dict[str, str]:
+    """Every legal bid, lowest first, as a form's choices."""
+    if rules.min_bid is None:
+        return {}
+    bids: list[int | str] = [*range(rules.min_bid, rules.top_bid + 1)]
+    if rules.moon:
+        bids += ["moon", "double_moon"] if rules.moon.double else ["moon"]
+    return {str(bid): bid_name(rules, bid).capitalize() for bid in bids}
 
 
 def heading(line: Line, rules: Rules) -> str:
@@ -102,8 +118,7 @@ def _why_out(sheet: Sheet, winners: tuple[int, ...]) -> str:
 
 
 def _points(hand: Played, sheet: Sheet) -> str:
-    rules = sheet.start.rules
-    names = ["Bidders", "Defenders"] if rules.partners == "called" else side_names(sheet)
+    rules, names = sheet.start.rules, camp_names(sheet)
     if hand.taken is not None:
         return ", ".join(f"{name} took {n}" for name, n in zip(names, hand.taken, strict=False))
     if hand.points is None:

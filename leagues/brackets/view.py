@@ -18,6 +18,7 @@ from leagues.formats.elimination import (
     Winner,
     drops_to,
 )
+from scoring.engine.wording import figure
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,7 +226,7 @@ def _row(bracket: Bracket, meeting: Meeting, side: int, play: Play, seeds: dict[
     if slot.entrant is None:
         return Row(placeholder="Bye" if slot.bye else _describe(origin, bracket.plan))
     points = play.score(side)
-    score = "" if points is None else str(points).replace("-", "−")
+    score = "" if points is None else figure(points)
     won = slot.present and meeting.winner == slot
     return Row(
         entrant=slot.entrant,

@@ -8,8 +8,7 @@ from itertools import count, cycle, islice
 from typing import NamedTuple
 
 from leagues.formats.draw import CannotDraw
-
-MAX_ENTRANTS = 1024
+from leagues.limits import ENTRIES_IN_A_COMPETITION
 
 
 class Section(StrEnum):
@@ -127,8 +126,10 @@ def seed_order(size: int) -> list[int]:
 @lru_cache(maxsize=32)
 def plan_bracket(shape: Shape) -> Plan:
     """Every match of the bracket. Those that will really be played are numbered from 1."""
-    if not 2 <= shape.entrants <= MAX_ENTRANTS:
-        raise CannotDraw(f"A bracket holds 2 to {MAX_ENTRANTS:,}, and this has {shape.entrants:,}.")
+    if not 2 <= shape.entrants <= ENTRIES_IN_A_COMPETITION:
+        raise CannotDraw(
+            f"A bracket holds 2 to {ENTRIES_IN_A_COMPETITION:,}, and this has {shape.entrants:,}."
+        )
     wiring = dict(_winners_side(shape))
     if shape.double:
         wiring.update(_losers_side(shape))

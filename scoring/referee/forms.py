@@ -10,7 +10,7 @@ from scoring.engine import PRESETS, Refusal, Rules
 from scoring.engine.cards import SUITS, SYMBOLS
 from scoring.engine.rulebook import most_players
 from scoring.engine.seating import LARGEST_SIDE, Seating, check_table
-from scoring.wording import bid_name
+from scoring.wording import bid_labels
 
 _SIDE_WORDS = {1: "players, each alone", 2: "pairs", 3: "sides of three"}
 
@@ -76,7 +76,7 @@ class BidForm(forms.Form):
         if rules.min_bid is not None:
             nobody = {} if bid_needed else {"": "Nobody bid"}
             self._ask("bidder", "Who bid", players | nobody)
-            self._ask("bid", "The bid", _bids(rules, rules.min_bid) | nobody)
+            self._ask("bid", "The bid", bid_labels(rules) | nobody)
         if rules.partners == "called":
             self._ask("partner", "The partner called", players | {"": "Alone"})
         if not bid_needed:
@@ -106,10 +106,3 @@ class BidForm(forms.Form):
         if answers.get("bid", "").isdecimal():
             answers["bid"] = int(answers["bid"])
         return answers
-
-
-def _bids(rules: Rules, lowest: int) -> dict[str, str]:
-    bids: list[int | str] = [*range(lowest, rules.top_bid + 1)]
-    if rules.moon:
-        bids += ["moon", "double_moon"] if rules.moon.double else ["moon"]
-    return {str(bid): bid_name(rules, bid).capitalize() for bid in bids}
