@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from leagues.api.base import ClubView
+from leagues.api.base import FileView
 from leagues.api.clubs import ClubSerializer
 from leagues.services.club.backups import AlreadyHere, restore_upload
 from leagues.views.backups import backup_of
@@ -26,7 +26,7 @@ class RestoreSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["files"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
-class Backup(ClubView):
+class Backup(FileView):
     def get(self, request: Request, club: str) -> FileResponse:
         """The club's archive. For organisers only: it holds contact details, money and keys."""
         self.require_organiser()

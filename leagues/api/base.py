@@ -78,3 +78,9 @@ class ClubView(GenericAPIView[Any]):
         elif isinstance(exc, CannotDraw):
             exc = ApiError("invalid", str(exc))
         return super().handle_exception(exc)
+
+
+class FileView(ClubView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The address names the format, so `Accept: text/csv` is no reason to refuse."""
+        return super().perform_content_negotiation(request, force=True)

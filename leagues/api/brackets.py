@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from leagues.api.base import ClubView
+from leagues.api.base import ClubView, FileView
 from leagues.exports.bracket import CONTENT_TYPES, PAPERS
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Stage
@@ -78,11 +78,7 @@ class StartBracket(ClubView):
 
 
 @extend_schema(tags=["brackets"])
-class BracketFile(ClubView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address names the format, whatever the client says it accepts."""
-        return super().perform_content_negotiation(request, force=True)
-
+class BracketFile(FileView):
     @extend_schema(
         operation_id="bracket_file",
         parameters=[

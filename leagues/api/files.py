@@ -10,12 +10,11 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 from rest_framework import status
 from rest_framework.generics import get_object_or_404
 from rest_framework.mixins import ListModelMixin
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from leagues.api.base import ClubView
+from leagues.api.base import ClubView, FileView
 from leagues.api.import_shapes import (
     FileSerializer,
     ImportSerializer,
@@ -101,13 +100,6 @@ class ImportDetail(ClubView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class _WhateverIsAccepted(DefaultContentNegotiation):
-    """The address names the format, so `Accept: text/csv` is no reason to refuse."""
-
-    def select_renderer(self, request: Request, renderers: Any, *args: Any, **kwargs: Any) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callable[[Get], Get]:
     types = {(CONTENT_TYPES.get(end) or Format(end).content_type) for end in formats}
     return extend_schema(
@@ -128,9 +120,7 @@ def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callab
     )
 
 
-class ClubExport(ClubView):
-    content_negotiation_class = _WhateverIsAccepted
-
+class ClubExport(FileView):
     @_describes_export("club", list(OF_A_CLUB), list(TABLE_FORMATS))
     def get(self, request: Request, what: str, file_format: str, **address: str) -> HttpResponse:
         scope = self.competition if "competition" in address else self.club

@@ -46,6 +46,12 @@ def test_only_organisers_import_or_see_imports(api_as, outsider, league):
     assert not Import.objects.exists()
 
 
+def test_a_client_may_ask_for_a_backup_as_the_zip_that_it_is(api_as, owner, club):
+    response = api_as(owner).get("/api/v1/clubs/elks/backup/", HTTP_ACCEPT="application/zip")
+
+    assert (response.status_code, response.getvalue()[:2]) == (200, b"PK")
+
+
 @pytest.mark.parametrize("path", ["exports/roster.csv", "competitions/winter/exports/roster.json"])
 def test_contact_details_go_only_to_organisers(api, api_as, owner, outsider, league, path):
     league.club.players.update(email="ann@example.org", phone="555-0101")
