@@ -1,1 +1,1 @@
-"""Many tables: clubs, competitions, standings and ratings."""
+"""Many tables: clubs, competitions, standings and ratings. No Python name here is public."""

@@ -1,1 +1,1 @@
-"""One table: a game of Pitch, its sheet and its score pad."""
+"""One table: a game of Pitch, its sheet and its score pad. Only `scoring.engine` is public."""

@@ -1,6 +1,6 @@
 """Scoring for Pitch, with no Django and no I/O. See docs/engine.md.
 
-The names in `__all__` are the public API.
+The names in `__all__` are the public API. The modules behind them are private.
 """
 
 from scoring.engine.documents import score
