@@ -1,5 +1,7 @@
 """What every test can use."""
 
+import gc
+
 import pytest
 from django.core.cache import caches
 from hypothesis import HealthCheck
@@ -13,6 +15,9 @@ from tests.services.processes import Postgres, Redis
 pytest_plugins = ["tests.cast", "tests.repeatable"]
 
 PASSWORD = "right-bower-1907"
+
+# At the usual threshold, a tenth of the tests' work is looking for garbage.
+gc.set_threshold(100_000)
 
 hypothesis_settings.register_profile(
     "seeded",

@@ -5,6 +5,7 @@ Pages open under a name that is mapped to loopback. Like a laptop in a hall, and
 """
 
 import os
+import socket
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -75,6 +76,8 @@ def _server_port(django_db_setup):
     thread.is_ready.wait()
     if thread.error:
         raise thread.error
+    # This server writes an answer in pieces, and the last would wait 40 ms for an acknowledgement.
+    thread.httpd.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     yield thread.port
     thread.terminate()
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from scoring.engine import PRESETS, resolve_rules
 from scoring.services import start_game
+from tests.browser.pages import poll
 
 SIDES = [["Ann", "Cal"], ["Bea", "Dov"]]
 SMALL = {"width": 360, "height": 640}
@@ -54,5 +55,4 @@ class Pad:
         self.page.context.set_offline(False)
 
     def poll(self):
-        """Skips the wait for the next poll."""
-        self.page.evaluate("dispatchEvent(new Event('online'))")
+        poll(self.page)

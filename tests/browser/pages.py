@@ -7,6 +7,11 @@ def press(page, name):
     page.wait_for_load_state()
 
 
+def poll(page):
+    """Skips the wait for a live page's next poll."""
+    page.evaluate("dispatchEvent(new Event('online'))")
+
+
 def fits(page):
     """Whether it needs no sideways scrolling."""
     page.wait_for_load_state()

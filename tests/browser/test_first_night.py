@@ -4,15 +4,13 @@ from playwright.sync_api import expect
 
 from pitchleague.accounts.signup import first_organiser_path
 from tests.browser.pad import Pad
+from tests.browser.pages import poll, press
 from tests.conftest import PASSWORD
 
 
 def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def test_an_organiser_sets_up_a_league_and_a_player_sees_the_result(new_page, phone):
@@ -43,5 +41,7 @@ def test_an_organiser_sets_up_a_league_and_a_player_sees_the_result(new_page, ph
     pad.hand("Gus", 4)
     pad.hand("Hal", 3)
     pad.has_totals(0, 8)
+    pad.shows("All sent")
+    poll(phone)
 
     expect(phone.locator("tr[data-entries]").first).to_contain_text("Gus & Hal")

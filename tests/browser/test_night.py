@@ -11,7 +11,7 @@ from leagues.services.night.draws import take_back
 from leagues.services.season.competitions import update_competition
 from scoring.models import Game
 from tests.browser.pad import Pad
-from tests.browser.pages import press
+from tests.browser.pages import poll, press
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, people, published
 
@@ -143,6 +143,8 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
 
     pad = Pad(phone, f"/t/{league.tables.get(number=1).key}/")
     pad.hand("Zed", 2)
+    pad.shows("All sent")
+    poll(page)
     expect(page.get_by_text("Hand 2")).to_be_visible()
     pad.hand("Ann", 3)
     pad.hand("Zed", 4)

@@ -104,13 +104,15 @@ def test_two_phones_that_disagree_lose_nothing(phone, new_page, axe):
 
     second.go_online()
     for pad in (second, first):
+        pad.poll()
         pad.shows("Two versions of hand 2")
         pad.shows("High, Low, Jack and Game to Bea & Dov")
         pad.shows("Low to Ann & Cal; High, Jack and Game to Bea & Dov")
     assert axe(first.page) == []
     second.tap("Use this phone’s")
 
-    for pad in (first, second):
+    for pad in (second, first):
+        pad.poll()
         pad.has_totals(9, 3)
     assert stored(game) == ([9, 3], 3, 0)
 

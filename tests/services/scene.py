@@ -19,6 +19,7 @@ from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand
 from tests.cast import DESK, pairs, start
+from tests.services.processes import wait_until
 
 
 def set_hall(tables, played_rounds, open_rounds):
@@ -41,6 +42,7 @@ def set_hall(tables, played_rounds, open_rounds):
         "cards": [reverse("table-card", args=[table.key]) for table in league.tables.all()],
         "standings": league.get_absolute_url(),
         "player": club.players.first().pk,
+        "caught_up": is_caught_up(),
     }
 
 
@@ -64,6 +66,8 @@ def is_caught_up():
 
 
 def inspect_hall():
+    """How it stands once the background work is done."""
+    wait_until(is_caught_up, "standings and ratings to catch up")
     stage = Competition.objects.get().stages.get()
     shown = standings_for(stage)
     lines = defaultdict(list)

@@ -94,9 +94,8 @@ class Night:
         self._loop.call_soon_threadsafe(self._play.cancel)
 
     def _check_the_promises(self):
-        wait_until(lambda: self.site.call("is_caught_up"), "standings and ratings to catch up")
-        self.wait_for_health("ok")
         found = self.site.call("inspect_hall")
+        self.wait_for_health("ok")
         assert found["lines"] == self.diary.acknowledged
         assert found["wins"] == Counter(winner for *_, winner in self.diary.finishes)
         assert found["equals_rebuild"]

@@ -1,19 +1,16 @@
 """A real Celery worker, over a real Redis."""
 
 from tests.services.installation import Installation
-from tests.services.processes import wait_until
 
 
 def test_a_worker_computes_the_standings_that_a_result_asked_for(tmp_path, postgres, redis):
     site = Installation(tmp_path, DATABASE_URL=postgres.create_database(), REDIS_URL=redis.url)
     site.run("migrate")
-    site.call("set_hall", 2, 1, 0)
-    assert not site.call("is_caught_up")
+    assert not site.call("set_hall", 2, 1, 0)["caught_up"]
 
     # With no beat there is no sweep, so only the queued tasks can do it.
     with site.worker():
-        wait_until(lambda: site.call("is_caught_up"), "the worker")
+        found = site.call("inspect_hall")
 
-    found = site.call("inspect_hall")
     assert found["equals_rebuild"]
     assert sum(found["wins"].values()) == 2
