@@ -5,18 +5,30 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from django.utils import timezone
 
 NOON = datetime(2026, 6, 10, 12, tzinfo=UTC)
+
+
+class _SlowDatetime:
+    """What Django asks of the `datetime` class, with a clock that is `behind`."""
+
+    def __init__(self, behind):
+        self.behind = behind
+
+    def now(self, tz=None):
+        return (datetime.now(UTC) - self.behind).astimezone(tz)
+
+    def __instancecheck__(self, value):
+        return isinstance(value, datetime)
 
 
 @pytest.fixture(autouse=True)
 def _clock(monkeypatch):
     """It runs on from `NOON`, so that no test meets midnight or outlives a date that it names."""
     behind = datetime.now(UTC) - NOON
-    monkeypatch.setattr(timezone, "now", lambda: datetime.now(UTC) - behind)
-    for_the_now_tag = SimpleNamespace(now=lambda tz: timezone.now().astimezone(tz))
-    monkeypatch.setattr("django.template.defaulttags.datetime", for_the_now_tag)
+    # Replacing `timezone.now` would miss fields' defaults, and whatever has imported it by name.
+    for module in ("django.utils.timezone", "django.template.defaulttags"):
+        monkeypatch.setattr(f"{module}.datetime", _SlowDatetime(behind))
     # Stopped, because a rate limit's count starts again whenever the clock enters a new period.
     monkeypatch.setattr("pitchleague.plumbing.throttles.time", SimpleNamespace(time=NOON.timestamp))
 

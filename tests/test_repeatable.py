@@ -22,7 +22,7 @@ def test_no_default_ordering_can_tie():
 
 
 def test_it_is_the_same_day_everywhere(club):
-    assert club.today() == NOON.date()
+    assert club.today() == club.created_at.date() == NOON.date()
     assert Template("{% now 'Y-m-d' %}").render(Context()) == "2026-06-10"
 
 
