@@ -10,7 +10,7 @@ from leagues.models import Match
 from leagues.services.match.results import enter_score, reset_match
 from leagues.services.season.rounds import close_round, open_round
 from tests.cast import DESK, scheduled, start
-from tests.leagues.phones import Phone
+from tests.leagues.phones import SWEEP, Phone
 
 CARDS = "/c/elks/winter/manage/cards/"
 
