@@ -1,13 +1,16 @@
 """Merging two records of one person, and erasing a person while their results stay."""
 
 import re
+from collections.abc import Callable
 from itertools import count
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from leagues.models import (
     Adjustment,
     Change,
+    Club,
     Entry,
     Partnership,
     Player,
@@ -22,6 +25,10 @@ from leagues.services.club.players import find_or_add_partnerships
 from leagues.services.club.renaming import spread_name
 from leagues.services.log import log
 from scoring.actors import Actor
+from scoring.models import Game, Hand
+
+_NOTE_FIELDS = ("note", "overrule")
+_NOTE_LENGTH = 500
 
 
 def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
@@ -50,7 +57,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
 
 
 def erase_player(player: Player, *, by: Actor) -> None:
-    """Remove the name and contact details for good, from the log and typed reasons too."""
+    """Remove the name and contact details for good, from the log and typed notes too."""
     club = player.club
     with changing_club(club):
         player.refresh_from_db()
@@ -102,3 +109,18 @@ def _scrub(player: Player, blank: str) -> None:
     for entry in Entry.objects.filter(roster__player=player).exclude(team_name=""):
         entry.team_name = scrubbed(entry.team_name)[:100]
         entry.save(update_fields=["team_name"])
+    _scrub_sheets(player.club, scrubbed)
+
+
+def _scrub_sheets(club: Club, scrubbed: Callable[[str], str]) -> None:
+    """The notes on penalties and overruled scores: the one change ever made to a saved line."""
+
+    def cleaned(line: dict[str, Any]) -> dict[str, Any]:
+        notes = {key: scrubbed(line[key])[:_NOTE_LENGTH] for key in _NOTE_FIELDS if key in line}
+        return line | notes | ({"line": cleaned(line["line"])} if "correct" in line else {})
+
+    hands = Hand.objects.filter(game__link__match__stage__competition__club=club)
+    for hand in list(hands.filter(line__has_any_keys=[*_NOTE_FIELDS, "correct"])):
+        if (line := cleaned(hand.line)) != hand.line:
+            Hand.objects.filter(pk=hand.pk).update(line=line)
+            Game.objects.filter(pk=hand.game_id).update(version=F("version") + 1)
