@@ -1,5 +1,6 @@
 """The pad at the table: few taps, one screen, every kind of line."""
 
+from datetime import UTC, datetime
 from statistics import mean
 
 import pytest
@@ -7,7 +8,9 @@ from playwright.sync_api import expect
 
 from scoring.engine import PRESETS, Played
 from scoring.engine.simulation import simulate_game
+from scoring.services import record_final
 from tests.browser.pad import SIDES, SMALL, Pad, quick_game
+from tests.cast import DESK
 
 NAMES = ["Ann & Cal", "Bea & Dov"]
 LONG_SIDES = [["Margaret Hale", "Christopher Wren"], ["Bartholomew Roberts", "Wilhelmina Murray"]]
@@ -266,3 +269,14 @@ def test_axe_finds_nothing(page, axe):
         found += axe(page)
 
     assert found == []
+
+
+def test_the_history_is_in_the_readers_own_time(new_page):
+    game = quick_game()
+    record_final(game, [11, 4], by=DESK)
+    game.hands.update(at=datetime(2026, 1, 7, 2, 30, tzinfo=UTC))
+    page = new_page(timezone_id="America/Chicago", locale="en-US")
+
+    page.goto(game.get_absolute_url())
+
+    expect(page.locator("time")).to_contain_text("Jan 6, 2026, 8:30")
