@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.access import organiser_page
+from leagues.days import day_name
 from leagues.forms.entries import (
     AddEntriesForm,
     AdjustmentForm,
@@ -157,7 +158,7 @@ def remove_night_total(
 ) -> HttpResponse:
     found = _find(competition, entry)
     doomed = get_object_or_404(found.night_totals, pk=total)
-    message = f"Took back {doomed.points} for {doomed.night}."
+    message = f"Took back {doomed.points} for {day_name(doomed.night.date)}."
     adjustments.remove_night_total(doomed, by=actor(request))
     return _done(request, found, message)
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from django.db import transaction
 
+from leagues.days import day_name
 from leagues.models import CheckIn, Competition, Entry, Stage
 from leagues.names import name_key
 from leagues.problems import Problem
@@ -48,7 +49,7 @@ def check_out(entry: Entry, day: date, *, by: Actor) -> None:
     """Away tonight, or gone home early. Results stand, and later draws leave them out."""
     _tick(entry.competition, day, [entry.pk], here=False)
     if entry.sides.filter(match__night__date=day).exists():
-        log(entry.competition, by, entry, f" is away, or left early, on {day}.")
+        log(entry.competition, by, entry, f" is away, or left early, on {day_name(day)}.")
 
 
 def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, by: Actor) -> None:

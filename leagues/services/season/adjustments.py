@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from leagues.days import day_name
 from leagues.models import Adjustment, Entry, NightTotal, Stage
 from leagues.names import tidy
 from leagues.problems import Problem
@@ -41,14 +42,14 @@ def set_night_total(stage: Stage, entry: Entry, day: date, points: int, *, by: A
         old = stage.night_totals.filter(entry=entry, night=night).first()
         stage.night_totals.update_or_create(entry=entry, night=night, defaults={"points": points})
         before = str(old.points) if old else ""
-        words = ("Gave ", entry, f" a total for {night}.")
+        words = ("Gave ", entry, f" a total for {day_name(day)}.")
         log(stage.competition, by, *words, before=before, after=str(points))
 
 
 def remove_night_total(total: NightTotal, *, by: Actor) -> None:
     competition = total.stage.competition
     with changing(competition):
-        words = ("Took back the total of ", total.entry, f" for {total.night}.")
+        words = ("Took back the total of ", total.entry, f" for {day_name(total.night.date)}.")
         log(competition, by, *words, before=str(total.points))
         total.delete()
         discard_empty_nights(competition)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from django.db.models import F, Max, Q, QuerySet
 
+from leagues.days import day_name
 from leagues.models import Match, MatchSide, Round, Stage
 from leagues.problems import Problem
 from leagues.services.changes import changing, mark_results_changed
@@ -71,7 +72,8 @@ def _place(played: list[Match], rounds: list[Round]) -> dict[Round, set[int]]:
         free = (r for r in rounds if r.night.date >= week and not entries & seated.get(r, set()))
         round_ = next(free, None)
         if round_ is None:
-            raise Problem(f"No round from {week} on has room for {match}. Check its date.")
+            since = day_name(week)
+            raise Problem(f"No round from {since} on has room for {match}. Check its date.")
         seated[round_] |= entries
         if match.round_id != round_.pk:
             match.round, match.table = round_, None

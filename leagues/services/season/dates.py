@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from django.db.models import QuerySet
 
+from leagues.days import day_name
 from leagues.models import Match, MatchGame, Night, Round
 from leagues.problems import Problem
 from leagues.services.changes import changing, mark_results_changed
@@ -18,10 +19,10 @@ from scoring.actors import Actor
 def postpone_match(match: Match, day: date, *, by: Actor) -> None:
     """The match stays in its round, but is played, and rated, on another day."""
     with changing_match(match):
-        competition, before = match.stage.competition, str(match.night)
+        competition, before = match.stage.competition, day_name(match.night.date)
         _move(Match.objects.filter(pk=match.pk), night_on(competition, day))
         discard_empty_nights(competition)
-        log(competition, by, *match_words(match), ": moved.", before=before, after=str(day))
+        log(competition, by, *match_words(match), ": moved.", before=before, after=day_name(day))
     match.refresh_from_db()
 
 
@@ -29,26 +30,27 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
     competition = round_.stage.competition
     with changing(competition):
         round_.refresh_from_db()
-        log(competition, by, f"Moved {round_}.", before=str(round_.night), after=str(day))
+        before = day_name(round_.night.date)
+        log(competition, by, f"Moved {round_}.", before=before, after=day_name(day))
         _move_round(round_, night_on(competition, day))
         discard_empty_nights(competition)
 
 
 def skip_night(night: Night, *, by: Actor) -> None:
     """Call a night off: its rounds and all later ones move to the next night of the season."""
-    competition = night.competition
+    competition, day = night.competition, day_name(night.date)
     with changing(competition):
         stage = current_stage(competition)
         rounds = list(stage.rounds.filter(night__date__gte=night.date).select_related("night"))
         if not any(round_.night == night for round_ in rounds):
-            raise Problem(f"No round is scheduled for {night}.")
+            raise Problem(f"No round is scheduled for {day}.")
         if min(round_.number for round_ in rounds) < first_unplayed_round(stage):
-            raise Problem(f"Play has begun on or after {night}. Move single rounds instead.")
+            raise Problem(f"Play has begun on or after {day}. Move single rounds instead.")
         days = sorted({round_.night.date for round_ in rounds})
         following = dict(zip(days, [*days[1:], days[-1] + timedelta(weeks=1)], strict=True))
         for round_ in rounds:
             _move_round(round_, night_on(competition, following[round_.night.date]))
-        log(competition, by, f"Called off {night}; later rounds moved back one night.")
+        log(competition, by, f"Called off {day}; later rounds moved back one night.")
         discard_empty_nights(competition)
 
 

@@ -8,6 +8,7 @@ from math import ceil
 from django.db.models import F, QuerySet
 from pydantic import BaseModel, ConfigDict
 
+from leagues.days import day_name
 from leagues.formats.catching_up import remaining_rounds
 from leagues.formats.draw import Draw
 from leagues.formats.round_robin import pooled_round_robin, weekly_dates
@@ -66,7 +67,7 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
         discard_empty_nights(stage.competition)
         stage.options["schedule"] = plan.model_dump(mode="json")
         stage.save(update_fields=["options"])
-        first, last = draws[0][1], draws[-1][1]
+        first, last = day_name(draws[0][1]), day_name(draws[-1][1])
         log(stage.competition, by, f"Scheduled {len(draws)} rounds, {first} to {last}.")
 
 
