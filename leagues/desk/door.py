@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from leagues.desk.tonight import Tonight
 from leagues.models import Entry
 from leagues.services.night.attendance import ticks
+from scoring.polling import etag_for
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,8 @@ def arrivals(tonight: Tonight) -> list[Arrival]:
     places = tonight.stage.places.filter(withdrawn_from=None).select_related("entry")
     listed = (Arrival(place.entry, ticked.get(place.entry_id)) for place in places)
     return sorted(listed, key=lambda arrival: arrival.entry.name.casefold())
+
+
+def door_stamp(door: list[Arrival]) -> str:
+    """Changes with the list, so that a screen can tell when another desk has been at it."""
+    return etag_for("door", [(each.entry.number, each.entry.name, each.here) for each in door])

@@ -20,7 +20,7 @@ _MORNING = 5
 class Tonight:
     stage: Stage
     day: date
-    asked_round: int = 0
+    asked_round: int | None = None
 
     @property
     def competition(self) -> Competition:

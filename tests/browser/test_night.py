@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from leagues.formats.history import History
 from leagues.services.figures.standings import standings_for
+from leagues.services.night.attendance import check_in
 from leagues.services.night.draws import take_back
 from leagues.services.season.competitions import update_competition
 from scoring.models import Game
@@ -229,3 +230,15 @@ def test_a_phone_whose_game_is_gone_keeps_its_sheet_and_points_to_it_later(phone
     press(phone, "Show it")
 
     pad.has_totals(4, 0)
+
+
+def test_the_list_follows_another_organisers_ticks(desktop, sign_in, club, owner):
+    competition = gather(club, 4).competition
+    sign_in(desktop, owner)
+    desktop.goto(SCREEN)
+
+    check_in(competition, club.today(), [competition.entries.get(name="Player 03").pk])
+    desktop.evaluate("dispatchEvent(new Event('online'))")
+
+    expect(desktop.get_by_role("button", pressed=True)).to_have_text(["Player 03"])
+    expect(desktop.locator("#head-count")).to_contain_text("1 of 4")

@@ -44,21 +44,38 @@ function findNames() {
 }
 
 /**
- * Sends ticks in the background, one after another, so that a queue at the desk keeps moving.
+ * Sends ticks in the background, one after another, so that a queue at the desk keeps moving,
+ * and fetches those made at another desk.
  * @param {() => void} redrawn
  */
-function tickQuickly(redrawn) {
+function keepTheDoor(redrawn) {
   const form = /** @type {HTMLFormElement} */ (document.querySelector("#act"));
+  const door = document.getElementById("door");
   let queue = Promise.resolve();
   let waiting = 0;
+
+  /** @type {(url: string, options?: RequestInit) => Promise<Document>} */
+  const pageAt = async (url, options = {}) =>
+    new DOMParser().parseFromString((await ask(url, options))?.text ?? "", "text/html");
+
+  /** @param {Document} page */
+  function takeListFrom(page) {
+    if (waiting || !page.querySelector("#door")) return;
+    const focused = document.activeElement?.closest("#door > li")?.querySelector(".tick")?.id;
+    door.dataset.stamp = page.getElementById("door").dataset.stamp;
+    for (const id of ["head-count", "door"]) {
+      document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
+    }
+    redrawn();
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  }
 
   /**
    * @param {string} url
    * @param {FormData} body
    */
   async function send(url, body) {
-    const answer = await ask(url, { method: "POST", body });
-    const page = new DOMParser().parseFromString(answer?.text ?? "", "text/html");
+    const page = await pageAt(url, { method: "POST", body });
     waiting -= 1;
     const refusal = page.querySelector("main > .notice.error")?.textContent;
     if (refusal || !page.querySelector("#door")) {
@@ -67,13 +84,12 @@ function tickQuickly(redrawn) {
       notice.removeAttribute("hidden");
       notice.scrollIntoView({ block: "nearest" });
     }
-    if (waiting || !page.querySelector("#door")) return;
-    const focused = document.activeElement?.closest("#door > li")?.querySelector(".tick")?.id;
-    for (const id of ["head-count", "door"]) {
-      document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
-    }
-    redrawn();
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    takeListFrom(page);
+  }
+
+  async function catchUp() {
+    const { doorStamp } = document.querySelector("[data-door-stamp]").dataset;
+    if (doorStamp !== door.dataset.stamp) takeListFrom(await pageAt(door.dataset.screen));
   }
 
   form.addEventListener("submit", (event) => {
@@ -85,6 +101,9 @@ function tickQuickly(redrawn) {
     button.setAttribute("aria-busy", "true");
     waiting += 1;
     queue = queue.then(() => send(button.formAction, body));
+  });
+  document.addEventListener("poll:updated", () => {
+    queue = queue.then(catchUp);
   });
 }
 
@@ -99,5 +118,5 @@ function swapOnTheSecondTick() {
 }
 
 runClock();
-tickQuickly(findNames());
+keepTheDoor(findNames());
 swapOnTheSecondTick();

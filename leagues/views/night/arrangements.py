@@ -12,7 +12,7 @@ from leagues.services.night import pinning
 from leagues.services.night.night_options import set_options
 from leagues.services.night.open_play import cancel_open_game, start_open_game
 from leagues.views.asking import refusals_on
-from leagues.views.night.requests import night_action, number_in, posted_entry, posted_match
+from leagues.views.night.requests import night_action, posted_entry, posted_match, posted_number
 from leagues.views.night.screen import screen
 from scoring.actors import Actor
 
@@ -31,17 +31,17 @@ def options(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse |
 
 @night_action
 def pin(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    table = number_in(request.POST, "table") if "table" in request.POST else None
+    table = posted_number(request, "table") if "table" in request.POST else None
     pinning.pin(tonight.stage, posted_entry(request, tonight), table, by=by)
 
 
 @night_action
 def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     matches = tonight.stage.matches if tonight.stage.is_bracket else tonight.matches
-    match = matches.filter(table__number=number_in(request.POST, "from")).last()
+    match = matches.filter(table__number=posted_number(request, "from")).last()
     if match is None:
         raise Problem("Nobody is at that table just now.")
-    pinning.move_to_table(match, number_in(request.POST, "to"), by=by)
+    pinning.move_to_table(match, posted_number(request, "to"), by=by)
 
 
 @night_action

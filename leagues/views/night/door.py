@@ -11,7 +11,7 @@ from leagues.services.changes import changing
 from leagues.services.match.substitutes import cancel_substitute, send_substitute
 from leagues.services.night import attendance
 from leagues.services.season.rounds import night_on
-from leagues.views.night.requests import night_action, number_in, posted_entry
+from leagues.views.night.requests import night_action, posted_entry, posted_number
 from scoring.actors import Actor
 
 
@@ -39,7 +39,7 @@ def walk_in(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 @night_action
 def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     competition, name = tonight.competition, request.POST.get("name", "")
-    absent = competition.club.players.filter(pk=number_in(request.POST, "absent")).first()
+    absent = competition.club.players.filter(pk=posted_number(request, "absent")).first()
     if absent is None:
         raise Problem("Choose the player who is missing.")
     with changing(competition):
@@ -53,5 +53,5 @@ def end_substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     substitutions = Substitution.objects.filter(
         night__competition=tonight.competition, night__date=tonight.day
     )
-    for substitution in substitutions.filter(absent=number_in(request.POST, "absent")):
+    for substitution in substitutions.filter(absent=posted_number(request, "absent")):
         cancel_substitute(substitution, by=by)

@@ -16,7 +16,7 @@ from leagues.services.night import draws
 from leagues.services.night.draws import Proposal
 from leagues.services.night.seatings import first_untouched_round
 from leagues.views.asking import actor, ask
-from leagues.views.night.requests import night_action, night_page, number_in
+from leagues.views.night.requests import night_action, night_page, posted_number
 from leagues.views.night.screen import screen
 from scoring.actors import Actor
 
@@ -67,7 +67,7 @@ def _posted(request: HttpRequest, tonight: Tonight) -> Proposal:
         draw = DRAW_JSON.validate_json(request.POST.get("draw", ""))
     except ValidationError:
         raise Problem("That draw could not be read. Draw the round again.") from None
-    number = number_in(request.POST, "number")
+    number = posted_number(request, "number")
     return Proposal(tonight.day, number, draw, redraw="redraw" in request.GET)
 
 

@@ -6,7 +6,7 @@ from functools import wraps
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_POST
 
 from leagues.access import View, go_back, organiser_page
@@ -16,6 +16,7 @@ from leagues.models import Competition, Entry, Match, Round
 from leagues.problems import REFUSALS, Problem
 from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor
+from leagues.views.live import number_in
 from scoring.actors import Actor
 
 NightView = Callable[[HttpRequest, Tonight], HttpResponseBase]
@@ -30,7 +31,7 @@ def night_page(view: NightView) -> View:
     def page(request: HttpRequest, competition: Competition) -> HttpResponseBase:
         stage = current_stage(competition)
         day = _date(request.GET["night"]) if request.GET.get("night") else usual_night(stage)
-        tonight = Tonight(stage, day, number_in(request.GET, "round"))
+        tonight = Tonight(stage, day, number_in(request, "round"))
         try:
             return view(request, tonight)
         except REFUSALS as refusal:
@@ -52,26 +53,26 @@ def night_action(action: Action) -> View:
     return page
 
 
-def number_in(data: QueryDict, name: str) -> int:
+def posted_number(request: HttpRequest, name: str) -> int:
     """Or 0, which nothing is numbered, if there is no number there."""
-    text = data.get(name, "").strip()
+    text = request.POST.get(name, "").strip()
     return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0
 
 
 def posted_entry(request: HttpRequest, tonight: Tonight) -> Entry:
-    if entry := tonight.competition.entries.filter(number=number_in(request.POST, "entry")).first():
+    if entry := tonight.competition.entries.filter(number=posted_number(request, "entry")).first():
         return entry
     raise Problem("Choose someone who is on the list.")
 
 
 def posted_round(request: HttpRequest, tonight: Tonight) -> Round:
-    if round_ := tonight.stage.rounds.filter(number=number_in(request.POST, "round")).first():
+    if round_ := tonight.stage.rounds.filter(number=posted_number(request, "round")).first():
         return round_
     raise Problem("That round is no longer in the draw.")
 
 
 def posted_match(request: HttpRequest, tonight: Tonight) -> Match:
-    if match := tonight.stage.matches.filter(number=number_in(request.POST, "match")).first():
+    if match := tonight.stage.matches.filter(number=posted_number(request, "match")).first():
         return match
     raise Problem("That match is no longer in the draw.")
 

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from leagues.desk.attention import matters, stale_draw
-from leagues.desk.door import Arrival, arrivals
+from leagues.desk.door import Arrival, arrivals, door_stamp
 from leagues.desk.tables import live_tables
 from leagues.desk.tonight import Tonight, nights_of
 from leagues.forms.night import NightOptionsForm, OpenGameForm
@@ -40,6 +40,7 @@ def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpRespo
     context = arrangements_of(tonight, door) | {
         "nights": sorted({*nights_of(stage), tonight.day, competition.club.today()}),
         "now": timezone.now(),
+        "door_stamp": door_stamp(door),
         "here": sum(arrival.here is True for arrival in door),
         "unticked": sum(arrival.here is None for arrival in door),
         "options_form": NightOptionsForm(stage=stage),
@@ -90,6 +91,7 @@ def _render_live(tonight: Tonight) -> str:
         "round": tonight.round,
         "night": tonight.competition.nights.filter(date=tonight.day).first(),
         "has_results": stage.matches.filter(night__date=tonight.day, games__counted=True).exists(),
+        "door_stamp": door_stamp(arrivals(tonight)),
         "tables": tables,
         "out": [entry.name for table in shown if table.match.is_bye for entry in table.entries],
         "unfinished": sum(not table.match.finished for table in due),

@@ -10,7 +10,7 @@ from leagues.forms.slip import SlipForm
 from leagues.problems import REFUSALS, Problem
 from leagues.services.night.slips import check_slip, enter_slip
 from leagues.views.asking import actor
-from leagues.views.night.requests import night_page, number_in
+from leagues.views.night.requests import night_page, posted_number
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
@@ -58,7 +58,7 @@ def _verdict(row: SlipRow, winners: list[int]) -> str:
 
 def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
     # By id, which a redraw never uses again, so a stale page cannot score other people's game.
-    matches = tonight.stage.matches.filter(pk=number_in(request.POST, "match"))
+    matches = tonight.stage.matches.filter(pk=posted_number(request, "match"))
     for row in slip_rows(matches):
         if row.key == request.POST.get("row"):
             return row
