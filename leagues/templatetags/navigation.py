@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django import template
+from django.http import HttpRequest
 from django.template import RequestContext
 from django.urls import reverse
 
@@ -43,6 +44,15 @@ _COMPETITION_DESK = {
     "manage-settings": "Settings",
     "competition-log": "Log",
 }
+# Pages whose address does not begin with that of their tab.
+_FILED_UNDER = {
+    "player": "players",
+    "partnership": "players",
+    "match": "schedule",
+    "live-tables": "schedule",
+    "printables": "manage",
+    "manage-ties": "manage-settings",
+}
 
 
 @dataclass(frozen=True)
@@ -65,16 +75,13 @@ def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object
         club, pages = scope.club, {**_COMPETITION, "manage": "Manage"}
     if not role_in(club, context.request):
         pages.popitem()
-    path, route = context.request.path, context.request.resolver_match
-    if route and route.url_name in {"player", "partnership"}:
-        path = reverse("players", args=[club.slug])
-    return {"tabs": _tabs(path, scope, pages), "kind": "tabs", "label": scope.name}
+    return {"tabs": _tabs(context.request, scope, pages), "kind": "tabs", "label": scope.name}
 
 
 @register.inclusion_tag("leagues/_tabs.html", takes_context=True)
 def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
     pages = _CLUB_DESK if isinstance(scope, Club) else _desk_of(scope)
-    return {"tabs": _tabs(context.request.path, scope, pages), "kind": "desk", "label": "Manage"}
+    return {"tabs": _tabs(context.request, scope, pages), "kind": "desk", "label": "Manage"}
 
 
 def _desk_of(competition: Competition) -> dict[str, str]:
@@ -89,8 +96,11 @@ def _desk_of(competition: Competition) -> dict[str, str]:
     return pages
 
 
-def _tabs(path: str, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
+def _tabs(request: HttpRequest, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
     address = [scope.slug] if isinstance(scope, Club) else scope.address
     urls = {label: reverse(name, args=address) for name, label in pages.items()}
+    path, page = request.path, request.resolver_match and request.resolver_match.url_name
+    if page in _FILED_UNDER and page not in pages:
+        path = reverse(_FILED_UNDER[page], args=address)
     nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
     return [Tab(label, url, url == nearest) for label, url in urls.items()]
