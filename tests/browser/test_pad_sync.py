@@ -152,6 +152,7 @@ def test_a_phone_offline_across_a_change_of_round_keeps_its_hands_in_their_game(
 
     pad.go_online()
     pad.shows("This game is closed. 2 late lines will go to the organiser.")
+    pad.shows(f"{old.sides[0][0]} bid 3")
     pad.tap("Go to the next game")
 
     pad.shows("Round 2 · Table 1")

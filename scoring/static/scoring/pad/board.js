@@ -114,6 +114,7 @@ const reminder = (game) =>
 function standing(pad) {
   const { access, occasion, held, next_step } = pad.snapshot;
   const kept = held ? ` ${words.counted(held, "late line")} will go to the organiser.` : "";
+  const late = !pad.mayScore && heldLines(pad.snapshot.clash);
   const next = !pad.sheet.outcome && onward(pad);
   if (pad.signal === "gone") {
     const gone = "This game is no longer open to this phone. Scan the table’s card again.";
@@ -125,11 +126,20 @@ function standing(pad) {
       "This phone can only watch. To score, scan the table’s card or open the game’s link.",
     );
   }
-  if (occasion.replaced) return notice("warning", `This game was replaced.${kept}`, next);
+  if (occasion.replaced) return notice("warning", `This game was replaced.${kept}`, [late, next]);
   if (access === "late" && (kept || !pad.sheet.outcome)) {
-    return notice("warning", `This game is closed.${kept}`, next);
+    return notice("warning", `This game is closed.${kept}`, [late, next]);
   }
   return next_step && next && notice("warning", "There is a newer game.", next);
+}
+
+/**
+ * Held lines are not on the sheet, and a scorer should still see that they were kept.
+ * @param {Record<string, any> | null} question as the server put it
+ */
+function heldLines(question) {
+  const lines = question?.versions[question.versions.length - 1].lines;
+  return lines && html`<ol class="held">${lines.map((line) => html`<li>${line}</li>`)}</ol>`;
 }
 
 /**
@@ -219,7 +229,8 @@ export function tools(pad) {
 /** @param {Pad} pad */
 export function paper({ sheet, mayScore }) {
   const { table, lines, board, final } = sheet;
-  if (!lines.length) return final ? "" : html`<p class="empty">Each hand is written here.</p>`;
+  if (!lines.length)
+    return final || !mayScore ? "" : html`<p class="empty">Each hand is written here.</p>`;
   const cell = (row) => (total, side) => {
     const isSet = row.made === false && row.bidders.includes(side);
     return html`<td><small>${row.change[side] ? words.signed(row.change[side]) : ""}</small>
