@@ -4,14 +4,10 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from leagues.models import Match, MatchSide, Stage
+from leagues.display.cards import ABSENCES, where
+from leagues.models import Match, Stage
 from leagues.services.match.listings import ListedEntry, ListedGame, ListedMatch, list_matches
-from scoring.engine.wording import figure, listed
-
-_ABSENCES: dict[str, str] = {
-    MatchSide.State.FORFEIT: "forfeit",
-    MatchSide.State.WITHDRAWN: "withdrew",
-}
+from scoring.engine.wording import figure
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,7 @@ class LiveTable:
 
     @property
     def place(self) -> str:
-        numbers = self.match.tables
-        if not numbers:
-            return f"Match {self.match.number}"
-        return f"{'Tables' if numbers[1:] else 'Table'} {listed(numbers)}"
+        return where(self.match) or f"Match {self.match.number}"
 
     @property
     def title(self) -> str:
@@ -50,7 +43,7 @@ class LiveTable:
         return [
             SideScore(
                 side.name,
-                _ABSENCES.get(side.state) or " · ".join(figure(game.points[at]) for game in games),
+                ABSENCES.get(side.state) or " · ".join(figure(game.points[at]) for game in games),
                 side.won and self.match.finished,
             )
             for at, side in enumerate(self.match.sides)

@@ -15,7 +15,10 @@ from scoring.engine.wording import listed
 # With more games than this a card has room only for how many each side won.
 MOST_SCORES = 4
 
-ABSENCES = {MatchSide.State.FORFEIT: "forfeit", MatchSide.State.WITHDRAWN: "withdrew"}
+ABSENCES: dict[str, str] = {
+    MatchSide.State.FORFEIT: "forfeit",
+    MatchSide.State.WITHDRAWN: "withdrew",
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ def card(competition: Competition, match: ListedMatch, *, live: bool = False) ->
                 name=side_name(side),
                 won=side.won and sole_winner,
                 scores=_scores(side, index, shown),
-                absence=ABSENCES.get(MatchSide.State(side.state), ""),
+                absence=ABSENCES.get(side.state, ""),
             )
             for index, side in enumerate(match.sides)
         ],

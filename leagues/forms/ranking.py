@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from leagues.forms.fields import DayField
 from leagues.ranking.settings import Award, RankingSettings
 from leagues.ranking.wording import MEASURES, TIE_BREAKS
 
@@ -64,11 +65,10 @@ class RankingForm(forms.Form):
         max_value=10_000,
     )
     halves = forms.BooleanField(label="Also rank each half of the season", required=False)
-    second_half_starts = forms.DateField(
+    second_half_starts = DayField(
         label="The second half starts on",
         help_text="Leave it empty to split the nights evenly.",
         required=False,
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
 
     def __init__(

@@ -15,8 +15,6 @@ from pitchleague.accounts.signup import invite_to_sign_up
 from pitchleague.plumbing.errors import error_response
 from pitchleague.plumbing.links import public_link
 
-_SPENT = "This invitation has been used or has run out. Ask for a new one."
-
 
 @organiser_page
 def listing(request: HttpRequest, club: Club) -> HttpResponse:
@@ -51,7 +49,7 @@ def revoke_invitation(request: HttpRequest, club: Club, invitation: int) -> Http
 def accept(request: HttpRequest, key: str) -> HttpResponse:
     invitation = organisers.open_invitations().filter(key=key).select_related("club").first()
     if invitation is None:
-        return error_response(request, 404, "not_found", _SPENT)
+        return error_response(request, 404, "not_found", organisers.SPENT)
     if not request.user.is_authenticated:
         return redirect(invite_to_sign_up(request))
     if request.method != "POST":
@@ -59,7 +57,7 @@ def accept(request: HttpRequest, key: str) -> HttpResponse:
     try:
         organisers.accept_invitation(invitation, request.user)
     except Problem:
-        return error_response(request, 404, "not_found", _SPENT)
+        return error_response(request, 404, "not_found", organisers.SPENT)
     messages.success(request, f"You are an organiser of {invitation.club}.")
     return redirect(invitation.club)
 

@@ -14,6 +14,7 @@ from pitchleague.accounts.models import User
 from scoring.actors import Actor
 
 INVITATION_DAYS = 14
+SPENT = "This invitation has been used or has run out. Ask for a new one."
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -41,7 +42,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
         return
     used, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not used:
-        raise Problem("This invitation has been used or has run out. Ask for a new one.")
+        raise Problem(SPENT)
     owned = club.memberships.filter(role=Membership.Role.OWNER).exists()
     role = Membership.Role.ORGANISER if owned else Membership.Role.OWNER
     club.memberships.create(user=user, role=role)

@@ -195,3 +195,7 @@ def test_a_postponed_match_keeps_its_date_when_its_round_moves(league):
     nights = {m.number: m.night for m in matches(league) if m.round == 1}
     assert nights == {1: date(2026, 2, 1), 2: date(2026, 1, 7)}
     assert link.date == date(2026, 2, 1)
+
+
+def test_the_log_gives_dates_in_words(league):
+    assert str(league.changes.first()) == "Scheduled 3 rounds, Jan 6, 2026 to Jan 20, 2026."
