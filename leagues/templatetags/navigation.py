@@ -99,7 +99,8 @@ def _desk_of(competition: Competition) -> dict[str, str]:
 def _tabs(request: HttpRequest, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
     address = [scope.slug] if isinstance(scope, Club) else scope.address
     urls = {label: reverse(name, args=address) for name, label in pages.items()}
-    path, page = request.path, request.resolver_match and request.resolver_match.url_name
+    path, route = request.path, request.resolver_match
+    page = route.url_name if route else None
     if page in _FILED_UNDER and page not in pages:
         path = reverse(_FILED_UNDER[page], args=address)
     nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
