@@ -17,8 +17,8 @@ ANN, BEA = Side((A,)), Side((B,))
 MISSED = {
     "bye": season(*PLAYED, unplayed(1, ANN)),
     "sit_out": season(*PLAYED, unplayed(1, ANN, sit_out=True)),
-    "forfeit_win": season(*PLAYED, unplayed(1, ANN, replace(BEA, forfeited=True))),
-    "forfeit_loss": season(*PLAYED, unplayed(1, replace(ANN, forfeited=True), BEA)),
+    "forfeit_win": season(*PLAYED, unplayed(1, ANN, BEA._replace(forfeited=True))),
+    "forfeit_loss": season(*PLAYED, unplayed(1, ANN._replace(forfeited=True), BEA)),
     "before_joining": season(*PLAYED, entrants=[Entrant(A, first_round=2)]),
     "after_withdrawing": season(
         *PLAYED[1:], played(4, (C, D), (11, 5)), entrants=[Entrant(A, last_round=3)]
@@ -43,7 +43,7 @@ def test_what_a_missed_match_scores_is_a_setting(absence, award, points, won):
 
 
 def test_a_forfeit_is_a_win_and_a_loss_with_the_fixed_score_against_the_absent():
-    results = season(unplayed(1, ANN, replace(BEA, forfeited=True)))
+    results = season(unplayed(1, ANN, BEA._replace(forfeited=True)))
 
     rows = table(results, forfeit_win=Award(score="fixed", points=11, result="win"))
 
@@ -54,14 +54,14 @@ def test_a_forfeit_is_a_win_and_a_loss_with_the_fixed_score_against_the_absent()
 
 
 def test_when_both_sides_forfeit_both_lose():
-    results = season(unplayed(1, replace(ANN, forfeited=True), replace(BEA, forfeited=True)))
+    results = season(unplayed(1, ANN._replace(forfeited=True), BEA._replace(forfeited=True)))
 
     assert [(row.tally.won, row.tally.lost) for row in table(results).values()] == [(0, 1), (0, 1)]
 
 
 def test_where_games_are_wins_a_forfeit_is_worth_a_whole_nights_games():
     results = season(
-        played(1, (C, D), (11, 1), (11, 2), (3, 11)), unplayed(1, ANN, replace(BEA, forfeited=True))
+        played(1, (C, D), (11, 1), (11, 2), (3, 11)), unplayed(1, ANN, BEA._replace(forfeited=True))
     )
 
     assert table(results, wins_count="games")[A].tally.won == 3
@@ -76,7 +76,7 @@ def test_a_bye_counts_only_once_its_round_has_begun():
 
 
 def test_a_withdrawal_that_keeps_its_results_forfeits_the_rest_as_their_rounds_come():
-    gone = replace(ANN, withdrawn=True)
+    gone = ANN._replace(withdrawn=True)
     later = (unplayed(4, gone, Side((D,))), played(4, (B, C), (11, 0)), unplayed(5, gone, BEA))
 
     rows = table(season(*PLAYED, *later, entrants=[Entrant(A, last_round=3)]))

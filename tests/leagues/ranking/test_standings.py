@@ -57,7 +57,7 @@ def test_the_first_measure_leads(measure, first, score):
 
 
 def test_the_bidder_who_goes_out_on_fewer_points_has_the_win():
-    match = replace(played(1, (A, B)), games=(GameScore((11, 12), (0,)),), winners=(0,))
+    match = played(1, (A, B))._replace(games=(GameScore((11, 12), (0,)),), winners=(0,))
 
     assert ranks(table(season(match))) == [(A, 1), (B, 2)]
 
@@ -73,7 +73,7 @@ def test_wins_count_matches_or_games(wins_count, record):
 
 
 def test_a_finished_game_counts_before_its_match_is_over():
-    tally = table(season(replace(played(1, (A, B), (11, 3)), winners=())))[A].tally
+    tally = table(season(played(1, (A, B), (11, 3))._replace(winners=())))[A].tally
 
     assert (tally.points_for, tally.played) == (11, 0)
 
