@@ -53,7 +53,7 @@ def mark_changed(competition_id: int) -> None:
         version=F("version") + 1, live_version=F("live_version") + 1
     )
     # Results come in bursts, and a reader who cannot wait computes the table on the spot.
-    queue_after_commit(refresh_standings, competition_id, wait=1)
+    queue_after_commit(refresh_standings, competition_id, wait=BURST_SECONDS)
 
 
 def mark_hand_played(competition_id: int) -> None:

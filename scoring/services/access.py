@@ -10,7 +10,7 @@ from scoring.actors import Actor
 from scoring.host import Access, host
 from scoring.keys import new_key
 from scoring.models import Game, Scorer
-from scoring.services.locks import lock
+from scoring.services.locks import lock, lock_alone
 
 _REFUSALS = {
     Access.NONE: "This phone cannot score this game. Scan the table's card or open its link.",
@@ -46,7 +46,7 @@ def is_key_of(game: Game, key: str) -> bool:
 @transaction.atomic
 def admit(game: Game, phone: str, key: str) -> None:
     """Remember that this phone showed this key, so that it never has to show it again."""
-    lock(game)
+    lock_alone(game)
     if not game.scorers.filter(phone=phone).update(key=key):
         game.scorers.create(phone=phone, key=key, number=game.scorers.count() + 1)
 

@@ -8,4 +8,9 @@ def lock(game: Game) -> None:
     """Lock the host's rows and then the game's, until the transaction ends, and reload it."""
     if game.hosted:
         host().lock(game)
+    lock_alone(game)
+
+
+def lock_alone(game: Game) -> None:
+    """For a transaction that touches nothing of the host's, and so need not queue for its lock."""
     game.refresh_from_db(from_queryset=Game.objects.select_for_update())
