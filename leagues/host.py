@@ -71,8 +71,10 @@ class LeagueHost:
             return Occasion(replaced=True)
         match, competition = link.match, link.match.stage.competition
         number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
+        # A game that was set aside may be filed under a match of another round.
+        place = (link.table,) if link.detached else (match.round, link.table, number)
         return Occasion(
-            place=" · ".join(str(part) for part in (match.round, link.table, number) if part),
+            place=" · ".join(str(part) for part in place if part),
             links=(
                 Link("Standings", competition.get_absolute_url()),
                 Link("My night", reverse("my-night", args=competition.address)),

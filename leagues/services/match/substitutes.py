@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from leagues.days import day_name
 from leagues.models import Match, Night, Player, Substitution
 from leagues.problems import Problem
 from leagues.services.changes import changing, mark_results_changed
@@ -28,7 +29,7 @@ def send_substitute(
         )
         _check_one_seat(night, absent, player, whole_night)
         _reseat(night, absent, whole_night)
-        log(competition, by, player, " sits in for ", absent, f" on {night}.")
+        log(competition, by, player, " sits in for ", absent, f" on {day_name(night.date)}.")
     return substitution
 
 
@@ -37,7 +38,7 @@ def cancel_substitute(substitution: Substitution, *, whole_night: bool = False, 
     with changing(night.competition):
         substitution.delete()
         _reseat(night, absent, whole_night)
-        log(night.competition, by, absent, f" takes their own seat on {night}.")
+        log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")
 
 
 def _matches(night: Night, player: Player) -> QuerySet[Match]:

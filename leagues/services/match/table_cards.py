@@ -1,5 +1,6 @@
 """Table cards, the night's code and a match's link: opening their games, and revoking them."""
 
+from leagues.days import day_name
 from leagues.doors import Place
 from leagues.models import Competition, Match, Night, Table
 from leagues.models.nights import new_code
@@ -35,7 +36,7 @@ def revoke_code(night: Night, *, by: Actor) -> None:
     with changing(night.competition):
         night.code = new_code()
         night.save(update_fields=["code"])
-        log(night.competition, by, f"Changed the code for {night}.")
+        log(night.competition, by, f"Changed the code for {day_name(night.date)}.")
 
 
 def revoke_link(match: Match, *, by: Actor) -> None:
