@@ -1,5 +1,6 @@
 """The entry point of the `pitchleague` command."""
 
+import gc
 import os
 import sys
 import textwrap
@@ -12,6 +13,8 @@ from pitchleague import __version__
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
+    # Starting up and reading a file make many objects that all stay, so collecting finds nothing.
+    gc.set_threshold(100_000)
     match sys.argv[1:]:
         case [] | ["-h" | "--help"]:
             print(_overview())

@@ -122,7 +122,8 @@ class Command(DatabaseCommand):
             self.stderr.write(note, str)
 
     def _invite(self, club: Club) -> None:
-        path = invite_organiser(club, by=BY).get_absolute_url()
+        # Not `get_absolute_url`, which would load every page and the API: over a second.
+        path = f"/invitation/{invite_organiser(club, by=BY).key}/"
         self.stderr.write(
             f"{club} has no organiser yet. With the server running, whoever opens this link within "
             f"{INVITATION_DAYS} days becomes its owner:\n"
