@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date
 from enum import StrEnum
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -25,7 +24,6 @@ class Result(StrEnum):
     LOST = "lost"
 
 
-@lru_cache(maxsize=1024)
 def results_of(sides: int, winners: tuple[int, ...], reason: str) -> tuple[Result, ...]:
     """Sides that share the top total draw. Called partners who make a moon both win."""
     top = Result.WON if len(winners) == 1 or reason == Reason.MOON else Result.DRAWN

@@ -48,6 +48,7 @@ class SideHand(NamedTuple):
 
 
 _PACKED = Struct("<BBHH?ibBB")
+_UNREAD = Struct(f"{_PACKED.size}s")
 
 
 class Summary(NamedTuple):
@@ -76,8 +77,8 @@ def summarise(board: Scoreboard) -> Summary:
 
 def count_hands(packed: Iterable[bytes]) -> Counter[SideHand]:
     """Equal hands are counted together, which leaves a few thousand however many were played."""
-    counts = Counter(_PACKED.iter_unpack(b"".join(packed)))
-    return Counter(dict(zip(map(SideHand._make, counts), counts.values(), strict=True)))
+    counts = Counter(_UNREAD.iter_unpack(b"".join(packed)))
+    return Counter({SideHand._make(_PACKED.unpack(*hand)): times for hand, times in counts.items()})
 
 
 def _side_hand(board: Scoreboard, row: Row, line: Played, side: int) -> SideHand:

@@ -24,8 +24,8 @@ def rate(games: Sequence[RatedGame], *, prior: float = DEFAULT_PRIOR) -> History
     for equations in night_by_night(seats):
         size = len(equations.players)
         if size <= LARGE_CLUB or equations.date == latest:
-            skills, covariance = _invert(equations, prior)
-            deviations = np.sqrt(covariance.diagonal())
+            skills, root = _invert(equations, prior)
+            deviations = np.sqrt(np.einsum("ij,ij->j", root, root))
         else:
             skills, deviations = _iterate(equations, prior), np.full(size, np.nan)
         players, counts = _ints(equations.players), _ints(equations.games)
@@ -33,12 +33,13 @@ def rate(games: Sequence[RatedGame], *, prior: float = DEFAULT_PRIOR) -> History
             NightSkills(equations.date, players, _floats(skills), _floats(deviations), counts)
         )
 
+    covariance = linalg.lapack.dlauum(root, lower=True, overwrite_c=True)[0]
     triangle = _floats(covariance[np.tril_indices(size)]) if size <= LARGE_CLUB else ()
     return History(tuple(nights), _rate_pairs(seats, skills, covariance), triangle)
 
 
 def _invert(equations: Equations, prior: float) -> tuple[Floats, Floats]:
-    """The skills, and their covariance in its lower triangle."""
+    """The skills, and a lower triangular root of their covariance, which is `root.T @ root`."""
     size = len(equations.players)
     # One matrix, overwritten at each step: for 5,000 players it is 200 MB.
     precision = np.zeros((size, size), order="F")
@@ -46,7 +47,7 @@ def _invert(equations: Equations, prior: float) -> tuple[Floats, Floats]:
     precision[np.diag_indices(size)] += prior**-2
     factor = linalg.cho_factor(precision, lower=True, overwrite_a=True, check_finite=False)
     skills = linalg.cho_solve(factor, equations.evidence, check_finite=False)
-    return skills, linalg.lapack.dpotri(factor[0], lower=True, overwrite_c=True)[0]
+    return skills, linalg.lapack.dtrtri(factor[0], lower=True, overwrite_c=True)[0]
 
 
 def _iterate(equations: Equations, prior: float) -> Floats:

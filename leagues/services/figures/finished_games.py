@@ -1,28 +1,32 @@
 """The games that count, read as plain values for ratings and statistics.
 
-A club can have 100,000, so no model is built, and JSON is read as text and parsed once for each
-distinct value.
+A club can have 100,000, so no model is built, and dates and JSON are read as text and parsed
+once for each distinct value.
 """
 
 import json
 from collections.abc import Iterator
+from datetime import date
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast, NullIf
 
 from leagues.models import Club, MatchGame, Seat
 from leagues.ranking.ratings.games import RatedGame, Scale, Side
 from leagues.ranking.ratings.scales import scale_of
 from leagues.services.figures.summaries import summaries_of
-from leagues.statistics.records import PlayedGame, results_of
+from leagues.statistics.records import PlayedGame, Result, results_of
 from leagues.statistics.summaries import TOTALS_ONLY, Summary
 from scoring.engine import Reason, Rules, resolve_rules
 from scoring.engine.seating import MOST_PLAYERS
 
 _CHUNK = 2000
+_DATE, _RULES = Cast("date", TextField()), Cast("game__rules", TextField())
+_ENDING = ("game__reason", Cast("game__totals", TextField()), Cast("game__winners", TextField()))
+_day = lru_cache(maxsize=4096)(date.fromisoformat)
 
 
 def counted_games(club: Club) -> QuerySet[MatchGame]:
@@ -32,48 +36,39 @@ def counted_games(club: Club) -> QuerySet[MatchGame]:
 
 def rated_games(club: Club) -> Iterator[RatedGame]:
     """A game against a team known only by its name says nothing about anyone, and is left out."""
-    links = counted_games(club)
+    links = counted_games(club).order_by()
     seated = _seated(links)
-    rows = links.values_list(
-        "pk", "date", "game__reason", _text("totals"), _text("winners"), _text("rules")
-    )
-    for key, day, reason, totals, winners, rules in rows.order_by().iterator(_CHUNK):
-        scores, sides = _numbers(totals), seated.get(key, ())
+    # The rules are most of a game's row and seldom differ, so only the unusual are fetched.
+    usual = "".join(links.values_list(_RULES, flat=True)[:1])
+    unusual = NullIf(_RULES, Value(usual, TextField()))
+    rows = links.values_list("pk", _DATE, *_ENDING, unusual)
+    for key, day, reason, totals, winners, rules in rows.iterator(_CHUNK):
+        scores, scale, outright = _rated_ending(rules or usual, reason, totals, winners)
+        sides = seated.get(key, ())
         if len(sides) == len(scores) and all(sides):
-            rule_set, scale = _scaled(rules)
-            outright = _numbers(winners) if _ended_by_moon(rule_set, reason, scores) else ()
-            yield RatedGame(day, sides, scores, scale, outright)
+            yield RatedGame(_day(day), sides, scores, scale, outright)
 
 
 def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
     """In the order of play. A sheet that the worker has yet to summarise is read on the spot."""
     seated = _seated(links)
-    # Sorted here, because a database would sort the summaries along with the keys.
-    rows = sorted(
-        links.order_by().values_list(
-            *(
-                "date",
-                "match_id",
-                "number",
-                "pk",
-                "game__reason",
-                _text("totals"),
-                _text("winners"),
-            ),
-            *("game__summary__hands", "game__summary__comeback", "game__totals_only"),
-            *("game__summary__version", "game__version"),
-        )
+    current_hands = Case(
+        When(game__totals_only=True, then=Value(TOTALS_ONLY.hands)),
+        When(game__summary__version=F("game__version"), then="game__summary__hands"),
     )
-    stale = [key for _, _, _, key, *_, slip, stamp, now in rows if not slip and stamp != now]
+    order = (_DATE, "match_id", "number", "pk")
+    rows = links.order_by().values_list(*order, *_ENDING, "game__summary__comeback", current_hands)
+    stale = [key for key, hands in map(itemgetter(3, -1), rows) if hands is None]
     fresh = {link.pk: summary for link, summary in summaries_of(stale)}
 
     games = []
-    for day, _, _, key, reason, totals, winners, hands, comeback, totals_only, _, _ in rows:
-        scores, sides = _numbers(totals), seated.get(key, ())
+    # Sorted here, because a database would sort the summaries along with the keys.
+    for day, _, _, key, reason, totals, winners, comeback, hands in sorted(rows):
+        scores, results = _played_ending(reason, totals, winners)
+        sides = seated.get(key, ())
         sides += ((),) * (len(scores) - len(sides))
-        results = results_of(len(scores), _numbers(winners), reason)
-        summary = TOTALS_ONLY if totals_only else fresh.get(key) or Summary(hands, comeback)
-        games.append(PlayedGame(key, day, sides, scores, results, summary))
+        summary = Summary(hands, comeback) if hands else fresh.get(key, TOTALS_ONLY)
+        games.append(PlayedGame(key, _day(day), sides, scores, results, summary))
     return games
 
 
@@ -90,6 +85,24 @@ def _seated(links: QuerySet[MatchGame]) -> dict[int, tuple[Side, ...]]:
     return seated
 
 
+@lru_cache(maxsize=4096)
+def _played_ending(
+    reason: str, totals: str, winners: str
+) -> tuple[tuple[int, ...], tuple[Result, ...]]:
+    scores = _numbers(totals)
+    return scores, results_of(len(scores), _numbers(winners), reason)
+
+
+@lru_cache(maxsize=4096)
+def _rated_ending(
+    rules: str, reason: str, totals: str, winners: str
+) -> tuple[tuple[int, ...], Scale, tuple[int, ...]]:
+    """A game's scores, its scale, and the sides that won it outright."""
+    rule_set, scores = _rule_set(rules), _numbers(totals)
+    outright = _numbers(winners) if _ended_by_moon(rule_set, reason, scores) else ()
+    return scores, scale_of(rule_set), outright
+
+
 def _ended_by_moon(rules: Rules, reason: str, totals: tuple[int, ...]) -> bool:
     """A made moon that wins, or a failed one that hands the game to the only other side."""
     if reason == Reason.BUST and len(totals) == 2:
@@ -97,16 +110,10 @@ def _ended_by_moon(rules: Rules, reason: str, totals: tuple[int, ...]) -> bool:
     return reason == Reason.MOON
 
 
-def _text(field: str) -> Cast:
-    return Cast(f"game__{field}", TextField())
-
-
-@lru_cache(maxsize=4096)
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(json.loads(text))
 
 
 @lru_cache(maxsize=64)
-def _scaled(text: str) -> tuple[Rules, Scale]:
-    rules = resolve_rules(json.loads(text))
-    return rules, scale_of(rules)
+def _rule_set(text: str) -> Rules:
+    return resolve_rules(json.loads(text))
