@@ -19,6 +19,7 @@ from leagues.imports.report import Effect, Report
 from leagues.imports.samples import SAMPLES
 from leagues.models import Club, Competition
 from leagues.problems import REFUSALS
+from leagues.services.importing.reopening import was_refitted
 from leagues.services.importing.runs import import_file, preview_file, summary
 from leagues.services.importing.undoing import undo_import
 from leagues.services.importing.uploads import keep_upload
@@ -127,12 +128,20 @@ def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
         return redirect(
             _files_page(club.competitions.filter(pk__in=[found.competition_id]).first() or club)
         )
+    detail = (
+        f"It brought {found.summary}. That goes, with any corrections made to it since. "
+        "Players and teams who have other results stay."
+    )
+    if was_refitted(found):
+        detail += (
+            " The schedule was fitted to these results, and its dates stay. Their matches are to "
+            "be played again, and the rounds to come may be drawn afresh: check the schedule."
+        )
     return ask(
         request,
         found.competition or club,
         f"Undo the import of {found.name}?",
-        detail=f"It brought {found.summary}. That goes, with any corrections made to it since. "
-        "Players and teams who have other results stay.",
+        detail=detail,
         verb="Undo the import",
         back=_files_page(found.competition or club),
         danger=True,

@@ -13,6 +13,7 @@ from leagues.models import (
     Club,
     Competition,
     Entry,
+    Import,
     Match,
     MatchGame,
     NightTotal,
@@ -68,12 +69,25 @@ class Journal:
         row.save(update_fields=list(differing))
         return True
 
+    def remember(self, row: Model, name: str) -> None:
+        """Note a field that the import leaves alone, so that an undo can tell if it has changed."""
+        self.changed.append([row._meta.label, row.pk, {name: getattr(row, name)}, {}])
+
     @property
     def made(self) -> dict[str, list[int]]:
         return self._made | {
             rows.model._meta.label: list(rows.filter(pk__gt=last).values_list("pk", flat=True))
             for rows, last in zip(self._watched, self._last, strict=True)
         }
+
+
+def remembered(batch: Import, model: type[Model], name: str) -> dict[int, Any]:
+    """What this field held before the import, by id, where the journal knows."""
+    return {
+        pk: before[name]
+        for label, pk, before, _ in reversed(batch.changed)
+        if label == model._meta.label and name in before
+    }
 
 
 def mark_of(value: object) -> str:

@@ -28,6 +28,7 @@ from leagues.problems import Problem
 from leagues.services.changes import changing_club
 from leagues.services.consequences import after_field_changed, after_result
 from leagues.services.importing.journal import mark_of
+from leagues.services.importing.reopening import reopen_rounds
 from leagues.services.log import log
 from leagues.services.match.matches import discard_empty_games, settle
 from leagues.services.season.rounds import discard_empty_nights
@@ -87,6 +88,7 @@ def _take_back_results(batch: Import, by: Actor) -> None:
     # Only now, so that a bracket never sees a result taken from under a later one.
     for match in left:
         after_result(match, by)
+    reopen_rounds(batch, left, by)
 
 
 def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Model]:
@@ -94,7 +96,7 @@ def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Model]
     restored = []
     for label, pk, before, marks in reversed(batch.changed):
         model = apps.get_model(label)
-        row = model._default_manager.filter(pk=pk).first() if model in models else None
+        row = model._default_manager.filter(pk=pk).first() if marks and model in models else None
         if row is None:
             continue
         fields = [name for name in before if mark_of(getattr(row, name)) == marks[name]]

@@ -155,8 +155,11 @@ def _add_games(
 
 
 def _fill(job: Job, batch: Sequence[tuple[PlannedMatch, Match]], nights: dict[date, Night]) -> None:
+    for round_ in dict.fromkeys(match.round for _, match in batch if match.round):
+        job.journal.remember(round_, "status")
     for plan, match in batch:
         discard_empty_games(match)
+        job.journal.remember(match, "round_id")
         job.journal.set(match, night_id=nights[plan.night].pk)
         if not plan.games:
             for side, state in zip(match.sides.all(), plan.states, strict=True):

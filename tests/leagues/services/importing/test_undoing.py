@@ -1,12 +1,16 @@
+from datetime import timedelta
+
 import pytest
+from django.urls import reverse
 
 from leagues.exports.tables import to_xlsx
 from leagues.imports.samples import SAMPLES
 from leagues.problems import Problem
 from leagues.services.importing.undoing import undo_import
-from leagues.services.season.rounds import first_unplayed_round
-from tests.cast import DESK
-from tests.leagues.scores import beat
+from leagues.services.season.as_played import can_refit, refit_schedule
+from leagues.services.season.rounds import close_round, first_unplayed_round
+from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
+from tests.leagues.scores import beat, play_round
 from tests.leagues.services.importing.scenes import HEADINGS, exported, load, new, row_counts, table
 from tests.leagues.tournaments import started
 
@@ -35,6 +39,86 @@ def test_a_filled_schedule_is_as_it_was_and_can_be_filled_again(league):
     assert (exported(league, "schedule"), row_counts(history=False)) == before
     assert first_unplayed_round(league.stages.get()) == 1
     assert load(league, text).summary == "2 scheduled games filled in"
+
+
+def results_of_round(league, number, *, week):
+    night = FIRST_NIGHT + timedelta(weeks=week)
+    matches = league.stages.get().matches.filter(round__number=number, status="ready")
+    sides = ([side.entries.get().name for side in match.sides.all()] for match in matches)
+    return "".join(f"{night},{one},11,{other},7\n" for one, other in sides)
+
+
+def imported_and_refitted(league):
+    """The fifth round was played in the first week, and the third in the second."""
+    text = results_of_round(league, 5, week=0) + results_of_round(league, 3, week=1)
+    batch = load(league, HEADINGS + text)
+    refit_schedule(league.stages.get(), by=DESK)
+    return batch
+
+
+def meetings(league):
+    matches = league.stages.get().matches.all()
+    return sorted(sorted(map(str, m.sides.values_list("entries", flat=True))) for m in matches)
+
+
+def fixtures(league):
+    """The schedule without the matches' numbers, which a new draw changes."""
+    return [row | {"match": None} for row in exported(league, "schedule")]
+
+
+@pytest.mark.parametrize("count", [5, 6])
+def test_a_schedule_that_was_fitted_to_the_results_starts_afresh(club, count):
+    league = scheduled(start(club, names=pairs(count)))
+    before = fixtures(league)
+
+    undo_import(imported_and_refitted(league), by=DESK)
+
+    assert fixtures(league) == before
+    assert first_unplayed_round(league.stages.get()) == 1
+
+
+def test_a_fitted_schedule_keeps_its_order_under_later_results(club):
+    league = scheduled(start(club, names=pairs(6)))
+    stage, owed = league.stages.get(), meetings(league)
+    batch = imported_and_refitted(league)
+    play_round(stage, 3)
+    to_come = list(stage.matches.filter(round__number__gt=3))
+
+    undo_import(batch, by=DESK)
+
+    emptied = stage.matches.filter(round__number__lt=3)
+    assert set(emptied.values_list("round__number", "night__date", "round__status", "status")) == {
+        (1, FIRST_NIGHT, "scheduled", "ready"),
+        (2, FIRST_NIGHT + timedelta(weeks=1), "scheduled", "ready"),
+    }
+    assert list(stage.matches.filter(round__number__gt=3)) == to_come
+    assert meetings(league) == owed
+    assert not can_refit(stage)
+
+
+def test_the_question_says_what_becomes_of_a_fitted_schedule(desk, club):
+    league = scheduled(start(club, names=pairs(6)))
+    batch = load(league, HEADINGS + results_of_round(league, 5, week=0))
+    page = reverse("undo-import", args=[club.slug, batch.pk])
+    assert "its dates stay" not in desk.get(page).text
+
+    refit_schedule(league.stages.get(), by=DESK)
+
+    assert "its dates stay" in desk.get(page).text
+
+
+@pytest.mark.parametrize(("closed_first", "next_round"), [(True, 2), (False, 1)])
+def test_an_emptied_round_stays_closed_only_if_it_was_before(league, closed_first, next_round):
+    stage = league.stages.get()
+    one_result = HEADINGS + results_of_round(league, 1, week=0).splitlines()[0]
+    if closed_first:
+        close_round(stage.rounds.get(number=1), by=DESK)
+    batch = load(league, one_result)
+    close_round(stage.rounds.get(number=1), by=DESK)
+
+    undo_import(batch, by=DESK)
+
+    assert first_unplayed_round(stage) == next_round
 
 
 def test_a_bracket_is_filled_round_by_round_and_emptied_again(club):

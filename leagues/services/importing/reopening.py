@@ -1,0 +1,43 @@
+"""Makes the rounds that an undo has emptied playable again, however they have changed since."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from leagues.models import Import, Match, MatchSide, Round, Stage
+from leagues.services.importing.journal import remembered
+from leagues.services.season.rounds import first_unplayed_round
+from leagues.services.season.schedule import plan_of, redraw_rounds_to_come
+from scoring.actors import Actor
+
+
+def was_refitted(batch: Import) -> bool:
+    return bool(_moved(batch))
+
+
+def reopen_rounds(batch: Import, emptied: Iterable[Match], by: Actor) -> None:
+    """Call it once the results are gone from these matches, and the journal is put back."""
+    rounds = {match.round_id for match in emptied if plan_of(match.stage)}
+    statuses = remembered(batch, Round, "status")
+    rounds -= {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
+    Round.objects.filter(pk__in=rounds, status=Round.Status.CLOSED).exclude(
+        Q(matches__games__game__last__isnull=False)
+        | Q(matches__sides__state=MatchSide.State.FORFEIT)
+    ).update(status=Round.Status.SCHEDULED)
+
+    latest: dict[Stage, int] = {}
+    for match, round_ in _moved(batch):
+        # The night that the journal put back was that of the match's old round.
+        Match.objects.filter(pk=match.pk).update(night=round_.night_id)
+        latest[match.stage] = max(latest.get(match.stage, 0), round_.number)
+    for stage, number in latest.items():
+        plan = plan_of(stage)
+        if plan and stage.status == Stage.Status.RUNNING and number >= first_unplayed_round(stage):
+            redraw_rounds_to_come(stage, plan, by=by)
+
+
+def _moved(batch: Import) -> list[tuple[Match, Round]]:
+    """The matches that fitting the schedule has put into another round, each with that round."""
+    rounds = remembered(batch, Match, "round_id")
+    matches = Match.objects.select_related("round", "stage").in_bulk(rounds)
+    return [(m, m.round) for pk, m in matches.items() if m.round and m.round_id != rounds[pk]]
