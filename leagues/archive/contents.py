@@ -12,7 +12,7 @@ from scoring.models import Game, Hand, Scorer
 
 FORMAT = "pitchleague-archive"
 # Raise it whenever a table or column is added, renamed or read differently, and teach
-# `restoring` to read the old shape.
+# `reading` and `loading` to read the old shape.
 VERSION = 1
 MANIFEST = "manifest.json"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from leagues.imports.cells import as_seen, quoted
 from leagues.imports.names import Lookalikes, key, split_side
-from leagues.imports.records import BadRow, Side, checked_name
+from leagues.imports.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from leagues.problems import Problem
 
@@ -159,8 +159,7 @@ class Casting:
 
     def entrant(self, team: str, players: Sequence[str]) -> Entrant:
         """The entry with this name or, failing that, these players. It is new if there is none."""
-        if len(set(players)) < len(players):
-            raise BadRow("It names one player twice. If these are two people, add an initial.")
+        check_distinct(players)
         found = self._by_team.get(key(self.team(team))) if team else None
         found = found or self._by_players.get(frozenset(players))
         if found and (not team or not found.team or key(found.team) == key(self.team(team))):

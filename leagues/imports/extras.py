@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
 from leagues.ranking.settings import RankingSettings
+from scoring.engine.rules import MOST_LINES
 
 Games = Annotated[int, Field(ge=1, le=15)]
 
@@ -38,7 +39,7 @@ class Extras(BaseModel):
     decided_by: Decide | None = None
     rules: dict[str, Any] | None = None
     # The sheet's lines, which name seats by number. A game known by its totals has one.
-    lines: tuple[dict[str, Any], ...] = Field(default=(), max_length=500)
+    lines: tuple[dict[str, Any], ...] = Field(default=(), max_length=MOST_LINES)
     first_dealer: int = Field(default=0, ge=0)
 
 

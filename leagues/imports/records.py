@@ -1,5 +1,6 @@
 """What a file says, row by row, before it is compared with what the club has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -105,6 +106,11 @@ def checked_name(text: str, longest: int = NAME_LENGTH) -> str:
     if text.startswith("#") and text.endswith(("!", "?", "N/A")) and text.isupper():
         raise BadRow(f"{quoted(text)} is a spreadsheet's error, not a name.")
     return text
+
+
+def check_distinct(players: Sequence[str]) -> None:
+    if len(set(players)) < len(players):
+        raise BadRow("It names one player twice. If these are two people, add an initial.")
 
 
 def counting_number(text: str, of: str) -> int | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from leagues.formats.deciding import GameResult, game_result
 from leagues.imports.casting import Cast, Sitting
 from leagues.imports.records import BadRow, ResultRecord
+from leagues.imports.report import Effect
 from leagues.models import Stage
 from leagues.services.importing.job import Job
 from leagues.services.importing.rows import ResultRow
@@ -23,7 +24,11 @@ class OddScore(BadRow):
     """The rules cannot give this score, but an organiser may know better."""
 
 
-class Ruling(NamedTuple):
+def effect_of(why: BadRow) -> Effect:
+    return Effect.ODD if isinstance(why, OddScore) else Effect.PROBLEM
+
+
+class JudgedSheet(NamedTuple):
     """A sheet that stands. Games with the same score share one, whatever names are on it."""
 
     draft: Draft
@@ -33,7 +38,7 @@ class Ruling(NamedTuple):
 
 
 class Judged(NamedTuple):
-    ruling: Ruling
+    sheet: JudgedSheet
     lineup: Lineup
 
     @property
@@ -44,7 +49,7 @@ class Judged(NamedTuple):
 class Judge:
     def __init__(self, job: Job, stage: Stage) -> None:
         self.job, self.stage, self.rules = job, stage, stage.rule_set
-        self._rulings: dict[Hashable, Ruling] = {}
+        self._sheets: dict[Hashable, JudgedSheet] = {}
         self._sitters: dict[tuple[Cast, int], list[Sitter]] = {}
 
     def __call__(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
@@ -53,8 +58,8 @@ class Judge:
             judged = self._judge(row, order, board, row.record.extras.rules or own_rules)
         except Refusal as refusal:
             raise BadRow(refusal.message) from None
-        if judged.ruling.oddity and not self.job.choices.accepts(row.record.row):
-            raise OddScore(judged.ruling.oddity)
+        if judged.sheet.oddity and not self.job.choices.accepts(row.record.row):
+            raise OddScore(judged.sheet.oddity)
         return judged
 
     def _judge(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
@@ -67,16 +72,16 @@ class Judge:
             return Judged(self._replay(record, rules, names, scores), lineup)
         winner = None if record.winner is None else order.index(record.winner)
         case = (repr(own_rules), len(names), len(names[0]), scores, winner)
-        if case not in self._rulings:
-            self._rulings[case] = self._from_totals(rules, names, scores, winner)
+        if case not in self._sheets:
+            self._sheets[case] = self._from_totals(rules, names, scores, winner)
         elif len({name.casefold() for side in names for name in side}) < len(names) * len(names[0]):
             # The engine says what is wrong with this table.
             Scoreboard.start(rules, names)
-        return Judged(self._rulings[case], lineup)
+        return Judged(self._sheets[case], lineup)
 
     def _replay(
         self, record: ResultRecord, rules: Rules, names: Names, scores: tuple[int, ...]
-    ) -> Ruling:
+    ) -> JudgedSheet:
         seats = [name for across in zip(*names, strict=True) for name in across]
         draft = played_game(
             rules,
@@ -92,12 +97,12 @@ class Judge:
                 "Its scores are not what its hands add up to. To keep the scores, empty its "
                 "“Pitchleague data” cell."
             )
-        return Ruling(draft, result)
+        return JudgedSheet(draft, result)
 
     def _from_totals(
         self, rules: Rules, names: Names, scores: tuple[int, ...], winner: int | None
-    ) -> Ruling:
-        def ruling(oddity: str = "") -> Ruling:
+    ) -> JudgedSheet:
+        def sheet(oddity: str = "") -> JudgedSheet:
             draft = finished_game(
                 rules,
                 names,
@@ -109,14 +114,14 @@ class Judge:
                 time=rules.target is None and rules.hands is None,
                 overrule_note=oddity and ACCEPTED,
             )
-            return Ruling(draft, game_result(scores, draft.game.winners, len(scores)), oddity)
+            return JudgedSheet(draft, game_result(scores, draft.game.winners, len(scores)), oddity)
 
         try:
-            return ruling()
+            return sheet()
         except Refusal as refusal:
             if refusal.code not in {Code.IMPOSSIBLE_SCORE, Code.WINNER_NEEDED}:
                 raise
-            return ruling(refusal.message)
+            return sheet(refusal.message)
 
     def _lineup(self, casts: list[Cast], board: int, rules: Rules) -> Lineup:
         for cast in casts:

@@ -7,7 +7,7 @@ from leagues.imports.records import BadRow, What
 from leagues.imports.report import Effect
 from leagues.models import Stage
 from leagues.services.importing.job import Job
-from leagues.services.importing.judging import Judge, OddScore
+from leagues.services.importing.judging import Judge, OddScore, effect_of
 from leagues.services.importing.on_record import Fixture, Meeting, Played, Score, fixtures_of
 from leagues.services.importing.planned import PlannedMatch
 from leagues.services.importing.rows import ResultRow
@@ -36,7 +36,7 @@ def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
         try:
             effect, remark = matcher.add(row)
         except BadRow as why:
-            effect, remark = Effect.ODD if isinstance(why, OddScore) else Effect.PROBLEM, str(why)
+            effect, remark = effect_of(why), str(why)
         job.tell(row.record.row, effect, str(row), remark)
         if effect in {Effect.ADDED, Effect.FILLS}:
             job.journal.fingerprints.append(row.fingerprint)
@@ -97,7 +97,7 @@ class _Matcher:
         board = len(match.results) % self.stage.tables_per_match
         judged = self.judge(row, order, board, match.fixture and match.fixture.match.own_rules)
         match.add(judged)
-        return judged.ruling.oddity and f"Accepted: {judged.ruling.oddity}"
+        return judged.sheet.oddity and f"Accepted: {judged.sheet.oddity}"
 
     def _keep(self, match: PlannedMatch, meeting: Meeting) -> None:
         if self.latest.get(meeting) is not match:

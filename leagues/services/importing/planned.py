@@ -65,5 +65,5 @@ class PlannedMatch:
             if self.decided_by is Decide.BEST_OF:
                 self.decided_by = Decide.GAMES
         self.games.append(game)
-        self.results.append(game.ruling.result)
+        self.results.append(game.sheet.result)
         self.verdict = self._decide()

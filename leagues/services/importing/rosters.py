@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from leagues.imports.casting import Entrant
 from leagues.imports.names import key
-from leagues.imports.records import BadRow, Person, RosterRecord
+from leagues.imports.records import BadRow, Person, RosterRecord, check_distinct
 from leagues.imports.report import Effect
 from leagues.models import Competition, Stage, StageEntry
 from leagues.problems import Problem
@@ -70,8 +70,7 @@ def _identify(
     known = len(casting.person.new), len(casting.entrants)
     people = [replace(person, name=casting.player(person.name)) for person in record.people]
     names = [person.name for person in people]
-    if len(set(names)) < len(names):
-        raise BadRow("It names one player twice. If these are two people, add an initial.")
+    check_distinct(names)
     if (who := (key(record.team), frozenset(names))) in seen:
         job.report.note(
             f"{_text(record)} is listed twice. If these are two people, add an initial."

@@ -9,7 +9,7 @@ from leagues.imports.report import Effect
 from leagues.models import Adjustment, MatchSide, NightTotal, Stage
 from leagues.ranking.settings import Measure
 from leagues.services.importing.job import Job
-from leagues.services.importing.judging import OddScore
+from leagues.services.importing.judging import OddScore, effect_of
 from leagues.services.importing.rows import ResultRow
 from leagues.services.importing.writing import nights_on
 
@@ -17,20 +17,20 @@ from leagues.services.importing.writing import nights_on
 def import_rulings(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
     if not rows:
         return
-    desk = _Desk(job, stage, rows)
+    rulings = _Rulings(job, stage, rows)
     for row in rows:
         try:
-            effect, remark = desk.add(row)
+            effect, remark = rulings.add(row)
         except BadRow as why:
-            effect, remark = Effect.ODD if isinstance(why, OddScore) else Effect.PROBLEM, str(why)
+            effect, remark = effect_of(why), str(why)
         job.tell(row.record.row, effect, str(row), remark)
         if effect in {Effect.ADDED, Effect.CHANGED}:
             job.journal.fingerprints.append(row.fingerprint)
     if job.saving:
-        desk.write()
+        rulings.write()
 
 
-class _Desk:
+class _Rulings:
     def __init__(self, job: Job, stage: Stage, rows: list[ResultRow]) -> None:
         self.job, self.stage = job, stage
         self.places = {p.entry_id: p for p in stage.places.select_related("entry")}
@@ -57,7 +57,8 @@ class _Desk:
             return self._decide_tie(row), ""
         if row.record.what is What.NIGHT_TOTAL:
             # Where players are ranked, a pair's total is each one's.
-            return max(self._total(row, entry) for entry in row.entries)
+            effects = [self._total(row, entry) for entry in row.entries]
+            return next((each for each in effects if each[0] is not Effect.ALREADY), effects[0])
         if len(row.entries) > 1:
             raise BadRow("It must name one player, since players are ranked.")
         if row.record.what is What.ADJUSTMENT:

@@ -130,7 +130,7 @@ def _add_games(
     plans: Sequence[PlannedMatch], matches: Sequence[int], tables: Sequence[int | None]
 ) -> None:
     games = [game for plan in plans for game in plan.games]
-    ids = iter(save_copies([(game.ruling.draft, game.names) for game in games]))
+    ids = iter(save_copies([(game.sheet.draft, game.names) for game in games]))
     links = insert(
         MatchGame(counted=True),
         ("match", "game", "table", "date", "number", "board"),

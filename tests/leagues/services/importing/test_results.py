@@ -216,6 +216,14 @@ def test_a_grid_is_ranked_by_points_and_can_grow_week_by_week(club):
     assert season.nights.last().date == FIRST_NIGHT + timedelta(weeks=2)
 
 
+def test_a_pairs_total_is_saved_for_the_partner_who_lacks_it(club):
+    season = load(new(club, rank_players=True), "Team,1\nAnn,40\nBo,").competition
+
+    load(season, "Team,1\nAnn & Bo,40")
+
+    assert sorted(table(season, "points_for")) == [("Ann", 40), ("Bo", 40)]
+
+
 def test_a_grids_weeks_are_the_nights_of_the_schedule(club):
     league = scheduled(start(club, "points-league"))
 
