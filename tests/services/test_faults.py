@@ -7,6 +7,7 @@ import json
 import signal
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from leagues.services.figures.ratings import BURST_SECONDS
 from tests.requirements import unavailable
 from tests.services.installation import Installation
 from tests.services.phones import Diary, Scorer
@@ -32,7 +34,7 @@ class Night:
         variables = {"DATABASE_URL": postgres.create_database()} if postgres else {}
         variables |= {"REDIS_URL": redis.url} if redis else {}
         self.site, self.redis, self.diary = Installation(folder, **variables), redis, Diary()
-        self._playing = True
+        self._playing, self._resting = True, False
 
     @contextlib.contextmanager
     def in_play(self):
@@ -61,6 +63,12 @@ class Night:
         goal = len(self.diary.finishes) + TABLES // 2
         self._wait_until(lambda: len(self.diary.finishes) >= goal, "more games")
 
+    def rest(self):
+        """Stop the tables for long enough that the server sends off the work it has held back."""
+        self._resting = True
+        time.sleep(BURST_SECONDS + 1)
+        self._resting = False
+
     def wait_for_failed_saves(self, status):
         self._wait_until(lambda: self.diary.failures["save", status] >= TABLES, "saves to fail")
 
@@ -84,6 +92,8 @@ class Night:
     async def _play_every_table(self):
         async def may_go_on():
             await asyncio.sleep(SECONDS_A_HAND)
+            while self._resting:
+                await asyncio.sleep(SECONDS_A_HAND)
             return self._playing
 
         async with asyncio.TaskGroup() as tables:
@@ -174,8 +184,13 @@ def test_redis_is_lost(lose, restore, tmp_path, own_postgres, redis):
     with Night(tmp_path, own_postgres, redis).in_play() as night:
         lose(redis)
         night.wait_for_health("degraded")
-        # Long enough for the server to try the broker, rest, and try it again.
-        wait_until(lambda: night.server.output.count("Redis did not take") >= 2, "a second try")
+
+        def has_tried_the_broker_twice():
+            night.play_on()
+            night.rest()
+            return night.server.output.count("Redis did not take") >= 2
+
+        wait_until(has_tried_the_broker_twice, "a second try")
         night.play_on()
         assert night.shows_standings()
         restore(redis)
