@@ -6,10 +6,13 @@ from datetime import date
 
 from leagues.models import Seat
 from leagues.scorelines import scoreline
+from leagues.statistics.records import Result, results_of
+
+_OUTCOMES = {Result.WON: "Won", Result.DRAWN: "Drew", Result.LOST: "Lost"}
 
 
 @dataclass(frozen=True)
-class PlayedGame:
+class ToldGame:
     date: date
     competition: str
     url: str
@@ -20,21 +23,21 @@ class PlayedGame:
     substitute_for: str
 
 
-def played_games(seats: Iterable[Seat]) -> list[PlayedGame]:
+def told_games(seats: Iterable[Seat]) -> list[ToldGame]:
     """Select each seat's game, competition and `substitute_for` along with it."""
-    return [_played(seat) for seat in seats]
+    return [_told(seat) for seat in seats]
 
 
-def _played(seat: Seat) -> PlayedGame:
+def _told(seat: Seat) -> ToldGame:
     game = seat.link.game
     others = [side for side in range(len(game.sides)) if side != seat.side]
-    shared = len(game.winners) > 1
+    result = results_of(len(game.sides), tuple(game.winners), game.reason)[seat.side]
     beside = (name for at, name in enumerate(game.sides[seat.side]) if at != seat.position)
-    return PlayedGame(
+    return ToldGame(
         date=seat.link.date,
         competition=seat.link.match.stage.competition.name,
         url=game.get_absolute_url(),
-        outcome="Lost" if seat.side not in game.winners else "Drew" if shared else "Won",
+        outcome=_OUTCOMES[result],
         score=scoreline([game.totals[side] for side in (seat.side, *others)]),
         partners=" & ".join(beside),
         opponents=", ".join(game.side_names[side] for side in others),

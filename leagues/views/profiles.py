@@ -11,7 +11,7 @@ from leagues import remembered
 from leagues.access import club_page
 from leagues.display.agenda import agendas
 from leagues.display.cards import round_cards
-from leagues.display.played import played_games
+from leagues.display.played import told_games
 from leagues.display.table import places, record
 from leagues.models import Club, Competition, Entry, Match, Partnership, Seat
 from leagues.services.figures.standings import standings_for, table_stage
@@ -117,5 +117,5 @@ def _profile(
         "club": club,
         "entries": entries.select_related("competition").order_by("-competition__created_at", "pk"),
         "page": page,
-        "games": played_games(shown),
+        "games": told_games(shown),
     }
