@@ -16,7 +16,6 @@ from wsgiref.types import StartResponse
 
 from django.http import parse_cookie
 
-from leagues import remembered
 from leagues.access import link_cookie
 from leagues.models import Club
 
@@ -104,19 +103,16 @@ def _question(environ: Environ) -> Hashable | None:
     page = _CLUB_PAGE.match(path)
     if not (page and environ["REQUEST_METHOD"] == "GET" and _POLL.search(query)):
         return None
-    link, me = _cookie_names(page[1])
     cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
     return (
         environ.get("HTTP_HOST"),
         path,
         query,
         "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""),
-        cookies.get(link),
-        me in cookies,
+        cookies.get(_link_cookie(page[1])),
     )
 
 
 @lru_cache(MOST_QUESTIONS)
-def _cookie_names(slug: str) -> tuple[str, str]:
-    club = Club(slug=slug)
-    return link_cookie(club), remembered.cookie_name(club)
+def _link_cookie(slug: str) -> str:
+    return link_cookie(Club(slug=slug))

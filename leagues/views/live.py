@@ -1,6 +1,8 @@
 """Serves a competition's page together with the fragment that keeps it up to date."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -12,7 +14,7 @@ from django.template.loader import render_to_string
 from leagues import remembered
 from leagues.models import Competition, Stage
 from leagues.services.figures.standings import table_stage
-from scoring.polling import fragment, fragment_response
+from scoring.polling import etag_for, fragment, fragment_response
 
 Context = dict[str, Any]
 
@@ -25,6 +27,7 @@ def live_page(
     *,
     variant: object = "",
     every_hand: bool = False,
+    for_owners: Callable[[Context], Context] | None = None,
     around: Context | None = None,
     shared: bool = False,
 ) -> HttpResponse:
@@ -33,21 +36,31 @@ def live_page(
     `contents` is called once for each version and must not depend on who is asking. `variant`
     tells apart fragments at the same path, and `around` is the context of the page itself.
     If that too is the same for everyone, the whole page can be `shared` among strangers.
+
+    `for_owners` adds to the contents what only a phone that knows its owner shows. Other phones'
+    pages go without it, but their polls have it, so that a hall of both kinds shares one fragment.
     """
     name = f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
     # An address can be used again, and what comes next depends on the date.
     version = (competition.created_at, counter, competition.club.today())
 
-    def render_fragment() -> str:
+    def render_fragment(*, whole: bool = True) -> str:
         context = {"competition": competition, **contents()}
+        context |= for_owners(context) if for_owners and whole else {}
         return render_to_string(f"leagues/public/_{template}.html", context)
 
     def render_page() -> str:
+        me = remembered.entry_id(request, competition)
+        if for_owners and not me:
+            brief = fragment(f"{name} brief", version, partial(render_fragment, whole=False))
+            live = replace(brief, etag=etag_for(name, version))
+        else:
+            live = fragment(name, version, render_fragment)
         context = {
             "competition": competition,
-            "live": fragment(name, version, render_fragment),
-            "me": remembered.entry_id(request, competition),
+            "live": live,
+            "me": me,
             **(around or {}),
         }
         return render_to_string(f"leagues/public/{template}.html", context, request)

@@ -11,7 +11,6 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from leagues import remembered
 from leagues.access import club_page
 from leagues.display import grids
 from leagues.display.agenda import Agenda, agendas
@@ -35,9 +34,6 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
     if half not in (None, 1, 2):
         raise Http404
-    # Phones that know their owner share a fragment with everyone's night in it, and show one.
-    with_nights = remembered.cookie_name(competition.club) in request.COOKIES
-    with_nights &= after_round is None and half is None
 
     stage = cache(partial(_stage, competition, number))
     # A bracket shows running scores. The answer is kept, so that a poll makes no query for it.
@@ -47,9 +43,10 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         request,
         competition,
         "standings",
-        lambda: _contents(stage(), after_round, half, with_nights=with_nights),
-        variant=(number, after_round, half, with_nights),
+        lambda: _contents(stage(), after_round, half),
+        variant=(number, after_round, half),
         every_hand=bracket,
+        for_owners=_nights if after_round is None and half is None else None,
         around={"bracket": bracket},
         shared=True,
     )
@@ -62,24 +59,25 @@ def _stage(competition: Competition, number: int | None) -> Stage:
     return get_object_or_404(competition.stages, number=number)
 
 
-def _contents(
-    stage: Stage, after_round: int | None, half: int | None, *, with_nights: bool
-) -> Context:
+def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
     context: Context = {"stage": stage, "round": after_round, "half": half}
-    standing: dict[int, str] = {}
     if stage.is_bracket:
-        context["bracket"] = bracket_html(stage)
-    else:
-        table = _part(stage, after_round, half)
-        context |= {"table": table_of(stage, table), "rounds": table.rounds}
-        standing = places(table) if with_nights else {}
-    if with_nights:
-        ahead = agendas(stage.competition)
-        context["nights"] = [
-            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk)))
-            for pk, name in stage.competition.entries.values_list("pk", "name")
+        return context | {"bracket": bracket_html(stage)}
+    ranked = _part(stage, after_round, half)
+    return context | {"standings": ranked, "table": table_of(stage, ranked)}
+
+
+def _nights(contents: Context) -> Context:
+    """Everyone's night, of which a phone shows its owner's."""
+    competition = contents["competition"]
+    standing = places(contents["standings"]) if "standings" in contents else {}
+    ahead = agendas(competition)
+    entries = competition.entries.values_list("pk", "name")
+    return {
+        "nights": [
+            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk))) for pk, name in entries
         ]
-    return context
+    }
 
 
 @lru_cache(maxsize=2048)

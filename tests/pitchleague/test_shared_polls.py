@@ -40,7 +40,7 @@ def site(transactional_db, league):
     return SharedPolls(django)
 
 
-def test_polls_share_an_answer_for_a_second_but_a_page_is_never_behind(site, league, clock):
+def test_polls_share_an_answer_for_a_moment_but_a_page_is_never_behind(site, league, clock):
     before = get(site)
     beat(league, "Ann & Cal", "Bea & Dov")
 
@@ -51,9 +51,11 @@ def test_polls_share_an_answer_for_a_second_but_a_page_is_never_behind(site, lea
     assert "Won 1" in get(site, if_none_match=before.etag).text
 
 
-def test_a_phone_that_picked_its_name_gets_its_own_kind_of_answer(site):
-    assert "My night" not in get(site).text
-    assert "My night" in get(site, cookie="me-elks=player-1").text
+def test_phones_with_and_without_a_name_share_one_answer(site, django_assert_num_queries):
+    get(site)
+
+    with django_assert_num_queries(0):
+        assert "My night" in get(site, cookie="me-elks=player-1").text
 
 
 def test_a_private_clubs_answer_never_reaches_a_stranger(site, club, desk):

@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -160,3 +162,11 @@ def test_a_pairs_page_lists_only_the_games_they_played_as_partners(client, leagu
 
     assert f"Against {BEA} Winter Won 12–9" in page("Cal", "Ann")
     assert "No games yet" in page("Ann", "Bea")
+
+
+def test_a_strangers_page_has_nobodys_night_and_is_as_new_as_a_poll(client, tonight):
+    page = client.get(tonight.get_absolute_url()).text
+    seen = {"If-None-Match": unescape(re.search(r'data-etag="([^"]+)"', page)[1])}
+
+    assert "data-only-for" not in page
+    assert client.get(tonight.get_absolute_url(), {"live": 1}, headers=seen).status_code == 304
