@@ -6,8 +6,8 @@ from django.utils.crypto import constant_time_compare
 
 from leagues.access import may_read
 from leagues.doors import Place, door_for, has_game_besides, open_by_card, open_by_link
-from leagues.models import Competition, Match, MatchGame
-from leagues.services.changes import lock_competitions
+from leagues.models import Match, MatchGame
+from leagues.services.changes import lock_competition
 from leagues.services.match.matches import games_wanted
 from leagues.services.match.results import confirm_result, game_changed
 from leagues.services.match.table_cards import game_at
@@ -22,7 +22,7 @@ _COLUMNS = {
     "match__": "night number table status confirmation key own_games own_decided_by",
     "match__round__": "night number title status time_called",
     "match__stage__": "format games decided_by tables_per_match",
-    "match__stage__competition__": "slug archived asks_confirmation",
+    "match__stage__competition__": "slug archived asks_confirmation version",
     "match__stage__competition__club__": "slug visibility link_key time_zone",
 }
 _LINKS = (
@@ -36,7 +36,11 @@ class LeagueHost:
     """A game whose match has been deleted is closed to everybody."""
 
     def lock(self, game: Game) -> None:
-        lock_competitions(Competition.objects.filter(stages__matches__games__game=game))
+        # Read before queueing for the lock, so that the tables behind this one do not wait for it.
+        if link := _read_link(game):
+            competition = link.match.stage.competition
+            if lock_competition(competition.pk) != competition.version:
+                _read_link(game)
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         link = _link(game)
@@ -101,10 +105,13 @@ class LeagueHost:
 
 
 def _link(game: Game) -> MatchGame | None:
-    """Read once for each game in hand. Locking a game reloads it, and so forgets this too."""
-    if "link" in game._state.fields_cache:
-        return getattr(game, "link", None)
-    link = next(iter(_LINKS.filter(game=game)), None)
+    """Read once for each game in hand, and again whenever it is locked."""
+    link: MatchGame | None = vars(game).get("_link")
+    return link or _read_link(game)
+
+
+def _read_link(game: Game) -> MatchGame | None:
+    link = vars(game)["_link"] = next(iter(_LINKS.filter(game=game)), None)
     if link:
         link.game = game
     return link

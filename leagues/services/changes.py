@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from leagues.background import queue_after_commit
 from leagues.models import Club, Competition
@@ -36,12 +36,10 @@ def changing_club(club: Club) -> Iterator[None]:
         yield
 
 
-def lock_competition(competition_id: int) -> None:
-    lock_competitions(Competition.objects.filter(pk=competition_id))
-
-
-def lock_competitions(competitions: QuerySet[Competition]) -> None:
-    list(competitions.select_for_update(of=["self"], no_key=True).order_by("pk").values("pk"))
+def lock_competition(competition_id: int) -> int | None:
+    """Returns its version, or None if it was deleted during the wait."""
+    locking = Competition.objects.select_for_update(no_key=True).filter(pk=competition_id)
+    return next(iter(locking.order_by().values_list("version", flat=True)), None)
 
 
 def lock_club(club: Club) -> None:

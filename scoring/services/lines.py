@@ -75,10 +75,13 @@ def set_seating(game: Game, seating: Sequence[int], *, by: Actor) -> None:
 @contextmanager
 def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
     """Lend out the game's ledger under lock, and save what was added to it."""
+    # Every table of a hall queues for one lock, so the sheet is read first and checked after.
+    version, ledger = game.version, ledger_of(game)
     with transaction.atomic():
         lock(game)
-        ledger, visitor = ledger_of(game), Visitor(game, by)
-        saved = len(ledger.records)
+        if game.version != version:
+            ledger = ledger_of(game)
+        saved, visitor = len(ledger.records), Visitor(game, by)
         yield ledger, visitor
         if len(ledger.records) > saved:
             Hand.objects.bulk_create(hands_for(game, ledger, saved))

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from pypdf import PdfReader
 
 from leagues.models import Match
+from leagues.services.changes import lock_competition
 from leagues.services.match.results import enter_score, reset_match
 from leagues.services.season.rounds import close_round, open_round
 from tests.cast import DESK, scheduled, start
@@ -59,6 +60,19 @@ def test_a_hand_in_mid_game_makes_few_queries_and_leaves_the_standings_alone(lea
     assert (league.version, league.live_version) == (version, live_version + 1)
     # Two of them are the test's savepoint, and one is `send` reading the game again.
     assert len(queries) <= 13
+
+
+def test_a_round_that_closes_while_a_hand_waits_for_the_lock_holds_it(card, rounds, monkeypatch):
+    phone = Phone().open(card)
+
+    def lock_after_the_organiser(competition_id):
+        close_round(rounds[0], by=DESK)
+        return lock_competition(competition_id)
+
+    monkeypatch.setattr("leagues.host.lock_competition", lock_after_the_organiser)
+
+    assert phone.send() == 409
+    assert (phone.game.held, phone.game.hands_played) == (1, 0)
 
 
 def test_a_photograph_of_a_card_is_no_use_once_the_round_is_closed(card, rounds):

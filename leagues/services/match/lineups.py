@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from leagues.models import Competition, Match, MatchGame, Player, Seat
+from django.db.models import Prefetch
+
+from leagues.models import Competition, Match, MatchGame, Player, RosterPlace, Seat
 from leagues.problems import Problem
 from leagues.services.club.renaming import show_seat_names
 from scoring.engine import Rules
@@ -33,7 +35,8 @@ def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     in_teams = match.stage.competition.entry_kind == Competition.EntryKind.TEAM
     sides: Lineup = []
     names = []
-    for side in match.sides.prefetch_related("entries__roster__player"):
+    rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
+    for side in match.sides.prefetch_related(rosters):
         players = [player for entry in side.entries.all() for player in entry.players]
         if in_teams:
             players = players[board * PAIR : (board + 1) * PAIR]

@@ -29,6 +29,8 @@ from scoring.services import record_final
 
 State = MatchSide.State
 
+_WITH_ITS_PLACE = Match.objects.select_related("stage__competition", "night", "table")
+
 
 @contextmanager
 def changing_match(match: Match) -> Iterator[None]:
@@ -41,7 +43,7 @@ def changing_match(match: Match) -> Iterator[None]:
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
     lock_competition(match.stage.competition_id)
-    match.refresh_from_db()
+    match.refresh_from_db(from_queryset=_WITH_ITS_PLACE)
     mark_hand_played(match.stage.competition_id)
     return start_games(match)
 
