@@ -13,14 +13,10 @@ from scoring.paper import question
 from scoring.records import ledger_of
 
 
-def game_json(game: Game) -> dict[str, Any]:
-    return _game_json(game, ledger_of(game))
-
-
 def pad_json(game: Game) -> dict[str, Any]:
     """Adds what the pad cannot work out: the rules in words, and points from six tricks."""
     ledger = ledger_of(game)
-    document, rules = _game_json(game, ledger), ledger.sheet.start.rules
+    document, rules = game_json(game, ledger), ledger.sheet.start.rules
     for written, row in zip(document["lines"], ledger.sheet.rows, strict=False):
         if row.ruling:
             # Only a moon can need every trick, and then only `made` depends on it.
@@ -42,8 +38,9 @@ def _house_rules(rules: Rules) -> list[dict[str, str]]:
     return [{"title": title, "text": " ".join(text)} for title, text in sections.items()]
 
 
-def _game_json(game: Game, ledger: Ledger) -> dict[str, Any]:
+def game_json(game: Game, ledger: Ledger | None = None) -> dict[str, Any]:
     """The result and `last` come from one reading of the lines, so they always go together."""
+    ledger = ledger or ledger_of(game)
     sheet, clash = ledger.sheet, question(ledger)
     return {
         "id": game.pk,

@@ -71,12 +71,12 @@ def hands(request: Request, game_id: UUID) -> Response:
     """Add a line: 201 when added, 200 when already there, 409 for a conflict, 400 if illegal."""
     with _changing(request, game_id) as game:
         sent = _read(serializers.SentLineSerializer, request)
-        receipt = services.record_line(
+        receipt, ledger = services.record_line(
             game, sent["line"], line_id=sent["id"], after=sent["after"], by=actor_of(request)
         )
     if receipt in CONFLICTS:
         raise ApiError(receipt.value, CONFLICTS[receipt], status=409, last=game.last)
-    return Response(game_json(game), status=201 if receipt is Receipt.ADDED else 200)
+    return Response(game_json(game, ledger), status=201 if receipt is Receipt.ADDED else 200)
 
 
 @extend_schema(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -19,9 +20,14 @@ from scoring.services.access import Visitor
 from scoring.services.locks import lock
 
 
+class Recorded(NamedTuple):
+    receipt: Receipt
+    ledger: Ledger
+
+
 def record_line(
     game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor
-) -> Receipt:
+) -> Recorded:
     """Add a line's JSON to the game's sheet. Sending the same one again changes nothing."""
     with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.LATE)
@@ -29,7 +35,7 @@ def record_line(
         if isinstance(sent, Final) and sent.overrule:
             visitor.require(Access.MANAGE)
         record = Record(line_id, after, sent, visitor.actor.label)
-        return ledger.offer(record, late=visitor.access is Access.LATE)
+        return Recorded(ledger.offer(record, late=visitor.access is Access.LATE), ledger)
 
 
 def record_final(

@@ -105,7 +105,7 @@ def _save(request: HttpRequest, game: Game, form: LineForm, target: UUID | None)
     line = {"correct": str(target), "line": form.line()} if target else form.line()
     sent = {name: form.cleaned_data[name] for name in ("line_id", "after")}
     try:
-        receipt = services.record_line(game, line, **sent, by=actor_of(request))
+        receipt, _ = services.record_line(game, line, **sent, by=actor_of(request))
     except Refusal as refusal:
         form.add_error(None, refusal.message)
         return False

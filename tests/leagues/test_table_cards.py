@@ -59,7 +59,7 @@ def test_a_hand_in_mid_game_makes_few_queries_and_leaves_the_standings_alone(lea
     league.refresh_from_db()
     assert (league.version, league.live_version) == (version, live_version + 1)
     # Two of them are the test's savepoint, and one is `send` reading the game again.
-    assert len(queries) <= 13
+    assert len(queries) <= 12
 
 
 def test_a_round_that_closes_while_a_hand_waits_for_the_lock_holds_it(card, rounds, monkeypatch):

@@ -19,7 +19,7 @@ class Phone:
 
     def send(self, line):
         after, self.last = self.last, uuid4()
-        return record_line(self.game, line, line_id=self.last, after=after, by=self.actor)
+        return record_line(self.game, line, line_id=self.last, after=after, by=self.actor).receipt
 
     def bid(self, bidder, bid, *taken):
         return self.send({"bidder": bidder, "bid": bid, "taken": list(taken)})

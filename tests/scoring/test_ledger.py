@@ -20,9 +20,9 @@ def settle(game, choice):
 def test_the_same_id_is_a_repeat_and_with_other_content_a_conflict(game):
     sent = {"line_id": uuid4(), "after": None, "by": DESK}
 
-    assert record_line(game, SWEEP, **sent) is Receipt.ADDED
-    assert record_line(game, SWEEP, **sent) is Receipt.REPEATED
-    assert record_line(game, SWEEP | {"bid": 3}, **sent) is Receipt.ID_REUSED
+    assert record_line(game, SWEEP, **sent).receipt is Receipt.ADDED
+    assert record_line(game, SWEEP, **sent).receipt is Receipt.REPEATED
+    assert record_line(game, SWEEP | {"bid": 3}, **sent).receipt is Receipt.ID_REUSED
     assert (game.totals, game.hands.count()) == ([4, 0], 1)
 
 
@@ -107,7 +107,7 @@ def test_a_hand_that_follows_an_undone_or_unknown_line_is_held(game, phone, othe
     phone.send({"undo": str(phone.last)})
 
     assert other_phone.bid("Bea", 3, 0, 3) is Receipt.HELD
-    assert record_line(game, SWEEP, line_id=uuid4(), after=uuid4(), by=DESK) is Receipt.HELD
+    assert record_line(game, SWEEP, line_id=uuid4(), after=uuid4(), by=DESK).receipt is Receipt.HELD
     assert (game.totals, game.held) == ([0, 0], 2)
 
 
