@@ -3,16 +3,19 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# Tests start Python many times, and with no bytecode each start compiles the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-postgres drills check bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/pitchleague demo $(ARGS)
 
 test: $(VENV)/.tools node_modules/.tools
-	$(BIN)/pytest -n auto -m "not drill" $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not drill" $(ARGS)
 
 test-postgres: $(VENV)/.tools node_modules/.tools
-	$(BIN)/python -m tests.on_postgres -n auto -m "not drill" $(ARGS)
+	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal -m "not drill" $(ARGS)
 
 drills: $(VENV)/.tools node_modules/.tools
 	$(BIN)/pytest -m drill $(ARGS)

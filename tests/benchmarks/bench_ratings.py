@@ -65,9 +65,11 @@ def time_pages(report):
     sheets = [played_game(RULES, SEATS, each, rules_name="Pitch", by=DESK) for each in lines]
     games = 1 + 100_500 * len(sheets) // sum(sheet.game.hands_played for sheet in sheets)
 
+    client = Client()
+
     def milliseconds(address, *, runs=15, before=cache.clear):
         def get():
-            assert b"hands of 4-point" in Client().get(address).content
+            assert b"hands of 4-point" in client.get(address).content
 
         return 1000 * median_seconds(get, runs=runs, before=before)
 

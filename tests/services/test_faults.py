@@ -1,115 +1,20 @@
 """Breaks a real part while tables keep scoring and retrying. Nothing may be lost or doubled."""
 
-import asyncio
 import contextlib
 import errno
-import json
 import signal
 import subprocess
 import tempfile
-import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psycopg
 import pytest
 
-from leagues.services.figures.ratings import BURST_SECONDS
 from tests.requirements import unavailable
-from tests.services.installation import Installation
-from tests.services.phones import Diary, Scorer
+from tests.services.night import Night
 from tests.services.processes import Postgres, Redis, wait_until
 
 pytestmark = pytest.mark.drill
-
-TABLES, ROUNDS = 8, 60
-SECONDS_A_HAND = 0.4
-
-
-class Night:
-    """A site with its tables in play. Leaving the block checks that every promise was kept."""
-
-    def __init__(self, folder, postgres=None, redis=None):
-        variables = {"DATABASE_URL": postgres.create_database()} if postgres else {}
-        variables |= {"REDIS_URL": redis.url} if redis else {}
-        self.site, self.redis, self.diary = Installation(folder, **variables), redis, Diary()
-        self._playing, self._resting = True, False
-
-    @contextlib.contextmanager
-    def in_play(self):
-        self.site.run("migrate")
-        self.scene = self.site.call("set_hall", TABLES, 0, ROUNDS)
-        with contextlib.ExitStack() as running:
-            hall = running.enter_context(ThreadPoolExecutor())
-            self.server = running.enter_context(self.site.server())
-            if self.redis:
-                self.worker = running.enter_context(self.site.worker())
-                running.enter_context(self.site.beat())
-                self.wait_for_health("ok")
-            running.callback(self._abandon)
-            self._loop = asyncio.new_event_loop()
-            self._play = self._loop.create_task(self._play_every_table())
-            self._tables = hall.submit(self._loop.run_until_complete, self._play)
-            self.play_on()
-            yield self
-            self.play_on()
-            self._playing = False
-            self._tables.result(timeout=90)
-            self._check_the_promises()
-
-    def play_on(self):
-        """Wait for a few more games to finish."""
-        goal = len(self.diary.finishes) + TABLES // 2
-        self._wait_until(lambda: len(self.diary.finishes) >= goal, "more games")
-
-    def rest(self):
-        """Stop the tables for long enough that the server sends off the work it has held back."""
-        self._resting = True
-        time.sleep(BURST_SECONDS + 1)
-        self._resting = False
-
-    def wait_for_failed_saves(self, status):
-        self._wait_until(lambda: self.diary.failures["save", status] >= TABLES, "saves to fail")
-
-    def wait_for_health(self, status):
-        def reported():
-            return json.loads(self.server.get("/healthz").body)["status"] == status
-
-        wait_until(reported, f"/healthz to say {status}")
-
-    def shows_standings(self):
-        return b"North 1 &amp; South 1" in self.server.get(self.scene["standings"]).body
-
-    def _wait_until(self, condition, what):
-        def met():
-            if self._tables.done():
-                self._tables.result()
-            return condition()
-
-        wait_until(met, what)
-
-    async def _play_every_table(self):
-        async def may_go_on():
-            await asyncio.sleep(SECONDS_A_HAND)
-            while self._resting:
-                await asyncio.sleep(SECONDS_A_HAND)
-            return self._playing
-
-        async with asyncio.TaskGroup() as tables:
-            for card in self.scene["cards"]:
-                tables.create_task(Scorer(self.server.port, self.diary).play(card, may_go_on))
-
-    def _abandon(self):
-        self._loop.call_soon_threadsafe(self._play.cancel)
-
-    def _check_the_promises(self):
-        found = self.site.call("inspect_hall")
-        self.wait_for_health("ok")
-        assert found["lines"] == self.diary.acknowledged
-        assert found["wins"] == Counter(winner for *_, winner in self.diary.finishes)
-        assert found["equals_rebuild"]
-        assert [card for card in self.scene["cards"] if card in self.server.output] == []
 
 
 @pytest.fixture
@@ -184,14 +89,7 @@ def test_redis_is_lost(lose, restore, tmp_path, own_postgres, redis):
     with Night(tmp_path, own_postgres, redis).in_play() as night:
         lose(redis)
         night.wait_for_health("degraded")
-
-        def has_tried_the_broker_twice():
-            night.play_on()
-            night.rest()
-            return night.server.output.count("Redis did not take") >= 2
-
-        wait_until(has_tried_the_broker_twice, "a second try")
-        night.play_on()
+        night.play_until_the_broker_has_failed_twice()
         assert night.shows_standings()
         restore(redis)
 
