@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.harness import percentile
+from tests.benchmarks.harness import median_seconds, percentile
 from tests.services.phones import Diary, Phone, Scorer
 from tests.services.processes import wait_until
 
@@ -44,6 +44,7 @@ def measure(report, site, scene, server, phones):
         resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     )
     wait_until(lambda: site.call("is_caught_up"), "the earlier weeks to be worked out")
+    report.note("a fixed Python loop, as a gauge of the machine", _gauge(), "ms")
     minute = asyncio.run(_play(server.port, scene, phones))
     seconds = minute.diary.seconds
     report.at_most("errors", minute.diary.failures.total(), 0)
@@ -67,6 +68,11 @@ def megabytes(process):
             with contextlib.suppress(FileNotFoundError):
                 pids += children.read_text().split()
     return total / 1024
+
+
+def _gauge():
+    """A shared machine's speed can halve within the hour, and a queue magnifies that."""
+    return 1000 * median_seconds(lambda: sum(n * n for n in range(1_000_000)), runs=9)
 
 
 async def _play(port, scene, phones):

@@ -7,13 +7,13 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from leagues.services.figures.ratings import BURST_SECONDS
 from tests.services.installation import Installation
 from tests.services.phones import Diary, Scorer
 from tests.services.processes import wait_until
 
 TABLES, ROUNDS = 8, 60
 SECONDS_A_HAND = 0.4
+PAUSE_SECONDS = 3  # The server holds its tasks back until results have paused for two.
 
 
 class Night:
@@ -55,9 +55,8 @@ class Night:
     def play_until_the_broker_has_failed_twice(self):
         def failed_twice():
             self.play_on()
-            # The server holds its tasks back until the results pause.
             self._resting = True
-            time.sleep(BURST_SECONDS + 1)
+            time.sleep(PAUSE_SECONDS)
             self._resting = False
             return self.server.output.count("Redis did not take") >= 2
 
