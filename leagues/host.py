@@ -14,6 +14,7 @@ from leagues.services.match.table_cards import game_at
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, Occasion
 from scoring.models import Game
+from scoring.services.access import is_key_of
 
 # Every hand and every poll of a pad reads these, and Django's time goes by the column.
 _COLUMNS = {
@@ -54,6 +55,8 @@ class LeagueHost:
             return Access.MANAGE
         if _is_own_key(link, key):
             is_open = open_by_link(match)
+        elif link.detached and is_key_of(game, key):
+            is_open = False  # The link of a match that has left the draw.
         elif actor.key:
             # A card is shown at its table, where the phone is let in. Sent with a request, it
             # would let a photograph reach games that it was never shown.

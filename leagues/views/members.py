@@ -10,7 +10,7 @@ from leagues.access import club_page, organiser_page, owner_page, role_in
 from leagues.forms.clubs import AddPlayersForm, MergeForm, PlayerForm
 from leagues.models import Club, Membership
 from leagues.services.club.identities import erase_player, merge_players
-from leagues.services.club.players import add_to_club, remove_player, update_player
+from leagues.services.club.players import add_to_club, is_removable, remove_player, update_player
 from leagues.views.asking import actor, ask, refusals_on
 
 
@@ -46,7 +46,7 @@ def edit(request: HttpRequest, club: Club, player: int) -> HttpResponse:
         "club": club,
         "player": found,
         "form": form,
-        "unused": not (found.roster_places.exists() or found.seats.exists()),
+        "unused": is_removable(found),
         "owns": role_in(club, request) == Membership.Role.OWNER,
     }
     return render(request, "leagues/setup/member.html", context)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import RestrictedError
+from django.db.models import Q, RestrictedError
 
 from leagues.limits import PLAYERS_IN_A_CLUB
 from leagues.models import Club, Partnership, Player
@@ -14,6 +14,9 @@ from leagues.services.changes import changing_club, lock_club, mark_results_chan
 from leagues.services.club.renaming import spread_name
 from leagues.services.log import listed, log
 from scoring.actors import Actor
+
+# A seat in a game that was opened, and set aside before anything was sent to it.
+_BLANK = Q(link__detached=True, link__game__last=None, link__game__held=0)
 
 
 @transaction.atomic
@@ -89,9 +92,14 @@ def update_player(
             spread_name(player)
 
 
+def is_removable(player: Player) -> bool:
+    return not (player.roster_places.exists() or player.seats.exclude(_BLANK).exists())
+
+
 def remove_player(player: Player, *, by: Actor) -> None:
     """Only for someone who was added by mistake and is in no competition."""
     with changing_club(player.club):
+        player.seats.filter(_BLANK).delete()
         try:
             player.delete()
         except RestrictedError:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from leagues.formats.deciding import GameResult, fold, game_result
 from leagues.models import Match, MatchGame, MatchSide, Stage
 from leagues.services.importing.rows import SideKey
+from leagues.services.match.matches import begun_games
 
 State = MatchSide.State
 
@@ -71,7 +72,7 @@ def fixtures_of(stage: Stage) -> dict[Meeting, list[Fixture]]:
     sides = _sides(MatchSide.objects.filter(match__stage=stage, match__status__in=waiting))
     matches = stage.matches.filter(status__in=waiting).select_related("round", "night")
     fixtures = {m.pk: Fixture(m, [key for key, _ in sides[m.pk]], [], False) for m in matches}
-    links = MatchGame.objects.filter(match__in=matches, detached=False, game__last__isnull=False)
+    links = begun_games().filter(match__in=matches)
     columns = ("match", "game__finished", "game__totals", "game__winners")
     for match, finished, totals, winners in links.values_list(*columns):
         fixture = fixtures[match]

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from leagues.models import Import, Match, MatchSide, Round, Stage
 from leagues.services.importing.journal import remembered
+from leagues.services.match.matches import begun_games
 from leagues.services.season.rounds import first_unplayed_round
 from leagues.services.season.schedule import plan_of, redraw_rounds_to_come
 from scoring.actors import Actor
@@ -21,7 +22,7 @@ def reopen_rounds(batch: Import, emptied: Iterable[Match], by: Actor) -> None:
     statuses = remembered(batch, Round, "status")
     rounds -= {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
     Round.objects.filter(pk__in=rounds, status=Round.Status.CLOSED).exclude(
-        Q(matches__games__game__last__isnull=False)
+        Q(pk__in=begun_games().filter(match__round__in=rounds).values("match__round"))
         | Q(matches__sides__state=MatchSide.State.FORFEIT)
     ).update(status=Round.Status.SCHEDULED)
 

@@ -30,8 +30,9 @@ from leagues.services.consequences import after_field_changed, after_result
 from leagues.services.importing.journal import mark_of
 from leagues.services.importing.reopening import reopen_rounds
 from leagues.services.log import log
-from leagues.services.match.matches import discard_empty_games, settle
+from leagues.services.match.matches import begun_games, discard_empty_games, settle
 from leagues.services.season.rounds import discard_empty_nights
+from leagues.services.season.set_aside import games_set_aside
 from scoring.actors import Actor
 from scoring.models import Game
 
@@ -73,11 +74,12 @@ def _take_back_results(batch: Import, by: Actor) -> None:
         touched.update(links.values_list("match", flat=True))
         Game.objects.filter(pk__in=list(links.values_list("game", flat=True))).delete()
     for matches in _made(batch, Match):
-        scored_since = MatchGame.objects.filter(match__in=matches, game__last__isnull=False)
+        scored_since = begun_games().filter(match__in=matches)
         unscored = matches.exclude(pk__in=list(scored_since.values_list("match", flat=True)))
         touched.difference_update(unscored.values_list("pk", flat=True))
-        Game.objects.filter(link__match__in=unscored).delete()
-        unscored.delete()
+        for stage in Stage.objects.filter(pk__in=unscored.values("stage")):
+            with games_set_aside(stage, unscored.filter(stage=stage)):
+                unscored.filter(stage=stage).delete()
     for row in _restore(batch, Match, MatchSide):
         touched.add(row.match_id if isinstance(row, MatchSide) else row.pk)
     _restore(batch, Round, NightTotal)
@@ -140,7 +142,7 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
 def _drawn(stage: Stage, *, begun: bool) -> set[int]:
     sides = MatchSide.objects.filter(match__stage=stage)
     if begun:
-        sides = sides.filter(match__games__game__last__isnull=False)
+        sides = sides.filter(match__games__in=begun_games())
     return set(sides.values_list("entries", flat=True))
 
 

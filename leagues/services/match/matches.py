@@ -1,5 +1,7 @@
 """Keeps a match in step with its games. Call all of these while holding the competition's lock."""
 
+from django.db.models import QuerySet
+
 from leagues.formats.deciding import Decide, Verdict, decide, game_result
 from leagues.models import Match, MatchGame, MatchSide, Seat
 from leagues.scorelines import scoreline
@@ -14,6 +16,11 @@ _UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
 
 def games_of(match: Match) -> list[MatchGame]:
     return list(match.games.filter(detached=False).select_related("game"))
+
+
+def begun_games() -> QuerySet[MatchGame]:
+    """The games that have something on their sheet, and have not been set aside."""
+    return MatchGame.objects.filter(detached=False, game__last__isnull=False)
 
 
 def games_wanted(match: Match) -> int:

@@ -40,9 +40,11 @@ def games_set_aside(stage: Stage, doomed: QuerySet[Match]) -> Iterator[None]:
     }
     for link in links:
         old = link.match
+        # A phone that came in by the match's link is known by that key.
         if heir := heirs.get(old.pk):
-            # A phone that came in by the match's link is known by that key.
             left.filter(pk=heir).update(key=old.key)
+        else:
+            Game.objects.filter(pk=link.game_id, scorers__key=old.key).update(key=old.key)
         link.match_id = heir or _nearest(left, old).pk
         link.detached, link.counted = True, False
     MatchGame.objects.bulk_create(links)

@@ -7,6 +7,7 @@ from leagues.exports.tables import to_xlsx
 from leagues.imports.samples import SAMPLES
 from leagues.problems import Problem
 from leagues.services.importing.undoing import undo_import
+from leagues.services.match.results import enter_score, reset_match
 from leagues.services.season.as_played import can_refit, refit_schedule
 from leagues.services.season.rounds import close_round, first_unplayed_round
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
@@ -119,6 +120,19 @@ def test_an_emptied_round_stays_closed_only_if_it_was_before(league, closed_firs
     undo_import(batch, by=DESK)
 
     assert first_unplayed_round(stage) == next_round
+
+
+def test_a_game_that_was_reset_does_not_keep_an_emptied_round_closed(league):
+    stage = league.stages.get()
+    match = stage.matches.first()
+    enter_score(match, (11, 3), by=DESK)
+    reset_match(match, by=DESK)
+    batch = load(league, HEADINGS + results_of_round(league, 1, week=0))
+    close_round(stage.rounds.get(number=1), by=DESK)
+
+    undo_import(batch, by=DESK)
+
+    assert first_unplayed_round(stage) == 1
 
 
 def test_a_bracket_is_filled_round_by_round_and_emptied_again(club):

@@ -6,15 +6,18 @@ from leagues.models import MatchGame
 from leagues.problems import Problem
 from leagues.rosters import Roster
 from leagues.services.club.identities import erase_player
+from leagues.services.club.players import is_removable, remove_player
+from leagues.services.importing.undoing import undo_import
 from leagues.services.match.results import reset_match
 from leagues.services.night.attendance import check_out
 from leagues.services.night.draws import propose, publish, take_back
 from leagues.services.night.open_play import cancel_open_game, start_open_game
-from leagues.services.season.entries import add_entries
+from leagues.services.season.entries import add_entries, remove_entry
 from scoring.models import Game
 from tests.cast import DESK, meeting
 from tests.leagues.nights import draw_round, gather, play_out
 from tests.leagues.phones import Phone
+from tests.leagues.services.importing.scenes import HEADINGS, load
 
 SCREEN = "/c/elks/winter/manage/"
 HELD = [409] * 3
@@ -135,3 +138,47 @@ def test_the_organiser_is_told_first_which_tables_have_a_pad_open(social, desk, 
     at_table(social, 3), at_table(social, 1)
 
     assert "A score pad is open at tables 1 and 3." in desk.get(SCREEN + page).text
+
+
+def test_a_match_link_still_brings_late_hands_when_its_sides_no_longer_meet(social, club):
+    old = social.matches.get(table__number=1)
+    phone, stranger = Phone().open(f"/m/{old.key}/"), Phone()
+    stranger.game, stranger.last = phone.game, None
+    check_out(old.sides.get(position=0).entries.first(), club.today(), by=DESK)
+
+    redraw(social)
+    redraw(social)
+
+    assert phone.win() == HELD
+    assert stranger.send() == 403
+
+
+def test_a_mistyped_player_can_be_removed_after_their_pad_was_opened(league):
+    [typo] = add_entries(league, [Roster(("Typo", "Joe"))], by=DESK)
+    Phone().open(f"/m/{meeting(league, 'Ann & Cal', 'Typo & Joe').key}/")
+    remove_entry(typo, by=DESK)
+    player = league.club.players.get(name="Typo")
+
+    assert is_removable(player)
+    remove_player(player, by=DESK)
+
+    assert not league.club.players.filter(name="Typo").exists()
+
+
+@pytest.mark.parametrize("reset_first", [False, True])
+def test_undoing_an_import_keeps_late_hands_that_were_filed_under_its_match(club, reset_first):
+    stage = gather(club, 8, "open-play")
+    kept, mistake = open_game(stage, 0), open_game(stage, 4)
+    phone = at_table(stage, 2)
+    batch = load(stage.competition, f"{HEADINGS}2026-01-06,A & B,11,C & D,7")
+    if reset_first:
+        phone.send()
+        reset_match(mistake, by=DESK)
+    cancel_open_game(mistake, by=DESK)
+    phone.send()
+    assert phone.game.link.match != kept
+
+    undo_import(batch, by=DESK)
+
+    assert list(stage.matches.all()) == [kept]
+    assert kept.games.get(detached=True).game.held == 1
