@@ -1,22 +1,21 @@
-"""What an archive holds. Tables are listed so that each refers only to those before it."""
+"""What an archive holds. Tables are listed so that each refers only to those before it.
+
+A change to these tables or their columns needs a line in `upgrades`.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from django.db.models import Field, Model
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from leagues import models
+from leagues.archive.upgrades import Row
 from pitchleague.accounts.models import ApiToken, User
 from scoring.models import Game, Hand, Scorer
 
 FORMAT = "pitchleague-archive"
-# Raise it whenever a table or column is added, renamed or read differently, and teach
-# `reading` and `loading` to read the old shape.
-VERSION = 1
 MANIFEST = "manifest.json"
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     format: str
-    version: int
+    version: PositiveInt
     scope: Literal["site", "club"]
     created_at: str
     made_by: str

@@ -15,8 +15,9 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.models import AutoField, Field, JSONField, Model
 
-from leagues.archive.contents import Row, Table
+from leagues.archive.contents import Table
 from leagues.archive.reading import Archive, damaged
+from leagues.archive.upgrades import Row
 from leagues.archive.writing import Progress
 from leagues.models import Club, Competition, HouseRules, Stage
 from leagues.problems import Problem

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from leagues.archive.contents import FORMAT, MANIFEST, VERSION, Manifest, Row, Table, tables_of
+from leagues.archive.contents import FORMAT, MANIFEST, Manifest, Table, tables_of
+from leagues.archive.upgrades import VERSION, Row, tables_added_since, upgraded
 from leagues.problems import Problem
 
 NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
@@ -36,18 +37,32 @@ class Archive:
                 f"This backup unpacks to more than {most_unpacked // 2**20} MB, which is too much "
                 "to upload. Whoever runs the site can load it with the restore command."
             )
+        added = tables_added_since(self.manifest.version)
         for table in self.tables:
-            self._verify(table)
+            if table.name not in added:
+                self._verify(table)
+        self._read = upgraded(self._stored_rows, self.manifest.version)
 
     def rows(self, table: Table) -> Iterator[Row]:
-        with self._zip.open(table.file) as file:
+        """The table's rows with today's columns, whatever the archive's version."""
+        columns = table.columns.keys()
+        try:
+            for number, row in enumerate(self._read(table.name), start=1):
+                if row.keys() != columns:
+                    raise damaged(f"{table.file}, line {number}")
+                yield row
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise damaged(f"{table.file} cannot be upgraded") from None
+
+    def _stored_rows(self, name: str) -> Iterator[Row]:
+        with self._zip.open(f"{name}.jsonl") as file:
             for number, line in enumerate(file, start=1):
                 try:
                     row = json.loads(line)
                 except (ValueError, RecursionError):
                     row = None
-                if not isinstance(row, dict) or row.keys() != table.columns.keys():
-                    raise damaged(f"{table.file}, line {number}")
+                if not isinstance(row, dict):
+                    raise damaged(f"{name}.jsonl, line {number}")
                 yield row
 
     def _verify(self, table: Table) -> None:

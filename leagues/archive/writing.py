@@ -12,7 +12,8 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from leagues.archive.contents import FORMAT, MANIFEST, VERSION, Listed, Manifest, Table, tables_of
+from leagues.archive.contents import FORMAT, MANIFEST, Listed, Manifest, Table, tables_of
+from leagues.archive.upgrades import VERSION
 from leagues.models import Club
 
 Progress = Callable[[str, int], None]

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.urls import reverse
 
-from leagues.archive.contents import TABLES, VERSION
+from leagues.archive.contents import TABLES
 from leagues.archive.writing import write_archive
 from leagues.models import Club, Stage
 from leagues.problems import Problem
@@ -73,14 +73,6 @@ def test_every_model_is_archived_or_known_to_be_disposable():
     models = {model for app in ours for model in app.get_models(include_auto_created=True)}
 
     assert {model.__name__ for model in models - {table.model for table in TABLES}} == NOT_ARCHIVED
-
-
-def test_this_version_still_has_the_columns_of_its_fixture():
-    """If this fails, raise VERSION, keep reading the old shape, and add a fixture."""
-    with ZipFile(FIXTURES / f"version-{VERSION}.zip") as fixture:
-        for table in TABLES:
-            first_row = json.loads(fixture.read(table.file).splitlines()[0])
-            assert first_row.keys() == table.columns.keys(), table.name
 
 
 @pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("version-*.zip")), ids=lambda p: p.stem)

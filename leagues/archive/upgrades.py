@@ -1,0 +1,69 @@
+"""One step for each version of the archive, which reads the version before it as that version.
+
+A new column or table needs a line in the newest step. A step never changes once it is released:
+start the next one.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+Row = dict[str, Any]
+# The rows of the table with this name, as JSON holds them: a reference is an id, a time is text.
+Read = Callable[[str], Iterable[Row]]
+
+
+@dataclass(frozen=True)
+class AddColumn:
+    table: str
+    column: str
+    # What an older row gets: a value, or a function of that row.
+    value: Any
+
+    def rows(self, read: Read) -> Iterable[Row]:
+        for row in read(self.table):
+            yield row | {self.column: self.value(row) if callable(self.value) else self.value}
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """For a column that is renamed, dropped or worked out from other tables."""
+
+    table: str
+    rows: Callable[[Read], Iterable[Row]]
+
+
+@dataclass(frozen=True)
+class AddTable:
+    table: str
+    # Its rows in an older archive, which may be worked out from other tables.
+    rows: Callable[[Read], Iterable[Row]] = lambda read: ()
+
+
+Operation = AddColumn | Rewrite | AddTable
+
+# Each step is listed under the version that it leads to.
+STEPS: dict[int, list[Operation]] = {
+    2: [],
+}
+VERSION = max(STEPS)
+
+
+def tables_added_since(version: int) -> set[str]:
+    return {change.table for change in _since(version) if isinstance(change, AddTable)}
+
+
+def upgraded(read: Read, version: int) -> Read:
+    """Read an archive of that version as one of the newest."""
+    for operation in _since(version):
+        read = partial(_read_through, operation, read)
+    return read
+
+
+def _since(version: int) -> list[Operation]:
+    return [operation for step in range(version + 1, VERSION + 1) for operation in STEPS[step]]
+
+
+def _read_through(operation: Operation, read: Read, table: str) -> Iterable[Row]:
+    return operation.rows(read) if table == operation.table else read(table)
