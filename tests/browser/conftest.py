@@ -16,6 +16,7 @@ from django.test import Client
 from django.test.testcases import LiveServerThread
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.pad import NO_SHIELDS
 from tests.requirements import require_chromium, require_package
 
 HALL_HOST = "hall.test"
@@ -111,7 +112,10 @@ def browser_errors():
 
 @pytest.fixture
 def new_page(site, browser, browser_errors):
-    """Opens another device, with its own cookies and storage. Keywords go to `new_context`."""
+    """Opens another device, with its own cookies and storage.
+
+    `shields=True` keeps the guard against double taps. Other keywords go to `new_context`.
+    """
     contexts = []
 
     def note_console(message):
@@ -123,9 +127,11 @@ def new_page(site, browser, browser_errors):
         if response.status == 500 or (response.status == 404 and "/static/" in response.url):
             browser_errors.append(f"{response.status} from {response.url}")
 
-    def open_page(viewport=PHONE, **options):
+    def open_page(viewport=PHONE, *, shields=False, **options):
         context = browser.new_context(**{"base_url": site.url, "viewport": viewport, **options})
         contexts.append(context)
+        if not shields:
+            context.add_init_script(NO_SHIELDS)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", note_console)
         context.on("response", note_response)

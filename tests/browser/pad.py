@@ -8,6 +8,12 @@ from tests.browser.pages import poll
 
 SIDES = [["Ann", "Cal"], ["Bea", "Dov"]]
 SMALL = {"width": 360, "height": 640}
+# A test taps faster than any double tap, and would wait half a second for each shield in its way.
+NO_SHIELDS = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(".shield { display: none }");
+  document.adoptedStyleSheets = [sheet];
+}"""
 
 
 def quick_game(preset="four-point", sides=SIDES, **options):

@@ -4,8 +4,10 @@ import { heartbeat } from "./heartbeat.js";
 import { install } from "./pad/device.js";
 import { readAll } from "./pad/store.js";
 import { sendAll, unsent } from "./pad/sync.js";
+import { guardTaps } from "./pad/taps.js";
 
 install();
+guardTaps();
 
 heartbeat(async () => {
   await sendAll();

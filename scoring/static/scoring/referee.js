@@ -3,6 +3,8 @@
  * the page works without this module.
  */
 
+import { drawAfterTap, guardTaps } from "./pad/taps.js";
+
 const PATIENCE_MS = 10_000;
 
 const panel = /** @type {HTMLElement} */ (document.getElementById("referee"));
@@ -13,6 +15,7 @@ const offline = /** @type {HTMLElement} */ (document.getElementById("referee-off
 let queue = Promise.resolve(true);
 
 panel.parentElement?.classList.add("scripted");
+guardTaps();
 
 panel.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -51,7 +54,7 @@ async function send(formId, name, value) {
   offline.hidden = fresh !== null;
   if (!fresh) return false;
 
-  mirror(panel, fresh);
+  drawAfterTap(() => mirror(panel, fresh));
   history.replaceState(null, "", address);
   says.textContent = panel.querySelector("[data-say]")?.textContent ?? "";
   /** @type {HTMLElement | null} */ (panel.querySelector("[data-ruling]"))?.focus();

@@ -6,7 +6,12 @@ export function install() {
 
 /** A phone that sleeps between hands has to be unlocked with cards in the other hand. */
 export function keepAwake() {
-  const request = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+  let lock;
+  const request = async () => {
+    if (document.hidden || lock?.released === false) return;
+    lock = await navigator.wakeLock?.request("screen").catch(() => {});
+  };
   document.addEventListener("visibilitychange", request);
+  document.addEventListener("click", request); // WebKit grants the lock only after a tap.
   request();
 }

@@ -61,7 +61,7 @@ function penalty({ dialog: fields, sheet: { table } }) {
     const step = (by) => ({ adjust: adjust.map((n, other) => (other === side ? n + by : n)) });
     const nudge = (by, label) =>
       button(label, "fill", step(by), { name: `${name}: one ${by < 0 ? "less" : "more"}` });
-    return html`<div class="stepper"><b>${name}</b>
+    return html`<div class="stepper" data-repeats><b>${name}</b>
       ${nudge(-1, "−")}<output>${words.signed(adjust[side])}</output>${nudge(1, "+")}</div>`;
   });
   const reasons = PENALTIES.map((reason) =>
@@ -140,7 +140,7 @@ function counter(pad) {
       );
     };
     return html`<h3>${name}: <output>${counts[camp]}</output></h3>
-      <div class="numbers" role="group" aria-label="${name}">${GAME_CARDS.map(card)}</div>`;
+      <div class="numbers" data-repeats role="group" aria-label="${name}">${GAME_CARDS.map(card)}</div>`;
   });
   const [best, tied] = highest(counts, [...counts.keys()]);
   const result = tied === undefined ? `Game to ${names[best]}` : "Tied, so nobody scores Game";

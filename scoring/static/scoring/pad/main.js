@@ -12,6 +12,7 @@ import { paint } from "./html.js";
 import { Pad } from "./pad.js";
 import { forgetOld, readAll } from "./store.js";
 import { sendAll, synchronise } from "./sync.js";
+import { drawAfterTap, drawNews, guardTaps } from "./taps.js";
 
 const NOT_STORED =
   "This phone could not store that, so it is not saved. Free some space and try again.";
@@ -35,6 +36,9 @@ function draw(pad) {
   paint("foot", pad.mayScore && foot(pad));
   paint("tools", board.tools(pad));
   paint("sheet", board.paper(pad));
+  // Undo and a disagreement's choices look the same whichever line they are about. See taps.js.
+  document.getElementById("foot").dataset.about = pad.draft ? "" : pad.sheet.last;
+  document.getElementById("notices").dataset.about = pad.snapshot.clash?.id ?? "";
   if (pad.dialog) paint("dialog", dialog(pad));
   if (pad.dialog && !modal.open) modal.showModal();
   if (!pad.dialog && modal.open) modal.close();
@@ -80,10 +84,10 @@ async function open(id) {
   const pad = new Pad(id);
   let queue = Promise.resolve();
   /** Taps and news take turns, so that each starts from what the last one left. */
-  const inTurn = (task) => {
+  const inTurn = (task, guarded = drawNews) => {
     const turn = queue.then(async () => {
       await task();
-      if (pad.sheet) return draw(pad);
+      if (pad.sheet) return guarded(() => draw(pad));
       paint("notices", board.shelf(await readAll(), NOTHING_TO_SHOW[pad.signal]));
     });
     queue = turn.catch(() => {});
@@ -120,10 +124,10 @@ async function open(id) {
         pad.problem = error instanceof Refusal ? ILLEGAL : NOT_STORED;
         if (!(error instanceof Refusal || error instanceof DOMException)) throw error;
       }
-    });
+    }, drawAfterTap);
     if (pad.game.outbox.length || pad.game.seating || tapped.dataset.do === "settle") beat();
   });
-  modal.addEventListener("cancel", () => inTurn(() => ACTIONS.close(pad)));
+  modal.addEventListener("cancel", () => inTurn(() => ACTIONS.close(pad), drawAfterTap));
   addEventListener("hashchange", reload);
   keepAwake();
   forgetOld(id);
@@ -133,6 +137,7 @@ async function open(id) {
 async function start() {
   const id = location.pathname.match(/^\/g\/([0-9a-f-]{36})\/pad\/$/)?.[1];
   install();
+  guardTaps();
   if (!id) {
     const why = "There is no signal. Starting or opening a new game needs one.";
     return paint("notices", board.shelf(await readAll(), why));
