@@ -9,3 +9,4 @@ class PitchleagueConfig(AppConfig):
     def ready(self) -> None:
         import_module("pitchleague.celery")
         import_module("pitchleague.checks")
+        import_module("pitchleague.sqlite_lookups").install()

@@ -1,6 +1,7 @@
 """What a visitor sees when a request fails."""
 
 import logging
+import sqlite3
 
 from django.core.exceptions import PermissionDenied, TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
@@ -12,6 +13,42 @@ from pitchleague.plumbing.throttles import TooManyTries
 
 logger = logging.getLogger(__name__)
 
+_FULL = "The database's disk is full. Try again when some space has been freed."
+_BUSY = "The database is busy. Try again in a moment."
+_DOWN = "The database is not answering. Try again in a moment."
+_UNWRITABLE = "The database's files cannot be read or written. Check its disk, then try again."
+_SQLITE_OUTAGES = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_BUSY: _BUSY,
+    sqlite3.SQLITE_LOCKED: _BUSY,
+    sqlite3.SQLITE_PROTOCOL: _BUSY,
+    sqlite3.SQLITE_IOERR: _UNWRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_READONLY: _UNWRITABLE,
+    sqlite3.SQLITE_PERM: _UNWRITABLE,
+}
+# By the start of the SQLSTATE; the first that fits.
+_POSTGRES_OUTAGES = {
+    "53100": _FULL,
+    **dict.fromkeys(("40", "53", "55P03", "57014"), _BUSY),
+    **dict.fromkeys(("08", "28", "57", "58"), _DOWN),
+}
+
+
+def outage(error: Exception) -> str | None:
+    """What is wrong with the database. None if it is the query that is wrong, which is a bug."""
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    cause = error.__cause__
+    if isinstance(cause, sqlite3.Error):
+        # The low byte of an extended code is its primary code.
+        return _SQLITE_OUTAGES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+    if state := getattr(cause, "sqlstate", None):
+        return next(
+            (why for code, why in _POSTGRES_OUTAGES.items() if state.startswith(code)), None
+        )
+    return _DOWN
+
 
 class TryAgainMiddleware(MiddlewareMixin):
     """Answers the failures that pass with time, so that a phone knows to send again."""
@@ -19,10 +56,10 @@ class TryAgainMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, TooManyTries):
             return error.as_page(request)
-        if not isinstance(error, OperationalError | InterfaceError):
+        message = outage(error)
+        if message is None:
             return None
         logger.error("The database failed: %s", error)
-        message = "The database is not answering, or its disk is full. Try again in a moment."
         response = error_response(request, 503, "unavailable", message)
         response["Retry-After"] = "3"
         return response

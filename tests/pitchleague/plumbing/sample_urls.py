@@ -1,7 +1,7 @@
 """Small views that go wrong in each way that a real one can."""
 
 from django.core.exceptions import ValidationError
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.http import Http404, HttpResponse
 from django.urls import path
 from rest_framework import serializers
@@ -19,7 +19,7 @@ FAILURES = {
     "missing": Http404("No Club matches the given query."),
     "invalid": ValidationError("The club is full."),
     "nested": serializers.ValidationError({"players": [{}, {"name": ["Too long."]}]}),
-    "database": OperationalError("database or disk is full"),
+    "database": OperationalError("connection refused"),
     "bug": KeyError("secret detail"),
 }
 
@@ -45,7 +45,14 @@ def page(request):
     return HttpResponse(f"{len(request.body)} bytes")
 
 
+def too_many_columns(request):
+    """Both databases refuse it with an OperationalError."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join(['1'] * 3000)}")
+
+
 urlpatterns = [
+    path("api/bad-query/", too_many_columns),
     path("api/echo/", Echo.as_view()),
     path("api/fail/<failure>/", Echo.as_view()),
     path("api/upload/", Upload.as_view()),

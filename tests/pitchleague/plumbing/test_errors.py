@@ -1,4 +1,11 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
+from django.db import OperationalError
+from psycopg import errors
+
+from pitchleague.failures import outage
 
 pytestmark = pytest.mark.urls("tests.pitchleague.plumbing.sample_urls")
 
@@ -24,6 +31,52 @@ def test_every_failure_has_one_shape(api, path, status, code, words):
     assert (response.status_code, response.json()["error"]["code"]) == (status, code)
     assert words in response.json()["error"]["message"]
     assert "default-src 'self'" in response["Content-Security-Policy"]
+
+
+def test_a_query_that_the_database_refuses_is_our_fault_and_no_outage(api, db):
+    api.raise_request_exception = False
+
+    response = api.get("/api/bad-query/")
+
+    assert (response.status_code, response.json()["error"]["code"]) == (500, "server_error")
+
+
+def described(cause):
+    error = OperationalError()
+    error.__cause__ = cause
+    return outage(error)
+
+
+@pytest.mark.parametrize(
+    ("mine", "others", "words"),
+    [
+        ("PRAGMA max_page_count=1", "", "disk is full"),
+        ("PRAGMA query_only=ON", "", "cannot be read or written"),
+        ("", "BEGIN IMMEDIATE", "busy"),
+    ],
+)
+def test_an_outage_of_sqlite_is_named(tmp_path, mine, others, words):
+    one, other = (sqlite3.connect(tmp_path / "db", timeout=0) for _ in range(2))
+    with closing(one), closing(other):
+        one.execute(mine)
+        other.execute(others)
+        with pytest.raises(sqlite3.OperationalError) as failure:
+            one.execute("CREATE TABLE hands (bid)")
+
+    assert words in described(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("cause", "words"),
+    [
+        (errors.DiskFull, "disk is full"),
+        (errors.DeadlockDetected, "busy"),
+        (errors.AdminShutdown, "not answering"),
+        (errors.ConnectionTimeout, "not answering"),
+    ],
+)
+def test_an_outage_of_postgresql_is_named(cause, words):
+    assert words in described(cause())
 
 
 def test_an_error_can_carry_more(api):
