@@ -28,5 +28,13 @@ class NeedsReset(Problem):
         self.matches = matches
 
 
+class MatchChanged(Problem):
+    """The match is not as the person saw it. The message describes both."""
+
+    def __init__(self, message: str, *, other_sides: bool) -> None:
+        super().__init__(message)
+        self.other_sides = other_sides
+
+
 # The pure packages cannot import Django, so each has an exception of its own.
 REFUSALS = (Problem, CannotDraw, Refusal)

@@ -17,6 +17,7 @@ from leagues.access import may_read, role_in
 from leagues.formats.draw import CannotDraw
 from leagues.forms.fields import check_day
 from leagues.models import Club, Competition, Stage
+from leagues.problems import MatchChanged
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
@@ -77,6 +78,8 @@ class ClubView(GenericAPIView[Any]):
             exc = ApiError(exc.code.value, exc.message, hand=exc.hand)
         elif isinstance(exc, CannotDraw):
             exc = ApiError("invalid", str(exc))
+        elif isinstance(exc, MatchChanged):
+            exc = ApiError("conflict", str(exc), status=409)
         return super().handle_exception(exc)
 
 

@@ -14,7 +14,8 @@ from leagues.api.base import ClubView
 from leagues.models import Match, MatchSide
 from leagues.problems import Problem
 from leagues.services.match import results
-from leagues.services.match.listings import list_matches
+from leagues.services.match.listings import ListedMatch, list_matches
+from leagues.services.match.seen import check_match, check_sides, seen_text
 
 
 class SideEntrySerializer(serializers.Serializer[Any]):
@@ -52,12 +53,28 @@ class MatchSerializer(serializers.Serializer[Any]):
     )
     sides = MatchSideSerializer(many=True)
     games = MatchGameSerializer(many=True)
+    seen = serializers.SerializerMethodField(help_text="Send it back, as it is, with an action.")
+
+    def get_seen(self, match: ListedMatch) -> str:
+        return seen_text(match)
 
 
-class FinalScoreSerializer(serializers.Serializer[Any]):
+class SeenSerializer(serializers.Serializer[Any]):
+    seen = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="The match's `seen`. If its sides or result have changed since, the answer is "
+        "a 409 and nothing is saved.",
+    )
+
+
+class FinalScoreSerializer(SeenSerializer):
     totals = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=9)
     winner = serializers.IntegerField(
-        min_value=0, required=False, help_text="A side, from 0, when it is not the highest total."
+        min_value=0,
+        required=False,
+        help_text="A side, from 0, when it is not the highest total. A correction that leaves it "
+        "out keeps such a winner, if the rules allow.",
     )
     time = serializers.BooleanField(default=False, help_text="Whether time was called.")
     overrule_note = serializers.CharField(
@@ -66,7 +83,7 @@ class FinalScoreSerializer(serializers.Serializer[Any]):
     game = serializers.UUIDField(required=False, help_text="To correct; otherwise the next game.")
 
 
-class ForfeitSerializer(serializers.Serializer[Any]):
+class ForfeitSerializer(SeenSerializer):
     sides = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=8), allow_empty=False
     )
@@ -120,11 +137,13 @@ class OneMatch(MatchView):
         return self.answer()
 
 
-@extend_schema(tags=["matches"], request=None)
+@extend_schema(tags=["matches"], request=SeenSerializer)
 class StartGames(MatchView):
     def post(self, request: Request, **address: Any) -> Response:
         """Start the match's next game, unless one is under way, to score it hand by hand."""
-        results.open_games(self.match())
+        match = self.match()
+        check_sides(match, **self.read(SeenSerializer))
+        results.open_games(match)
         return self.answer()
 
 
@@ -136,7 +155,10 @@ class Score(MatchView):
         if game := given.pop("game", None):
             link = match.games.filter(game=game, detached=False).first()
             if link is None:
+                check_match(match, given["seen"])
                 raise Problem(f"{game} is not a game of this match.")
+            kept = results.winner_kept(link.game, given["totals"], time=given["time"])
+            given.setdefault("winner", kept)
         results.enter_score(match, link=link, by=self.actor, **given)
         return self.answer()
 
@@ -145,21 +167,22 @@ class Score(MatchView):
 class Forfeit(MatchView):
     def post(self, request: Request, **address: Any) -> Response:
         """Record that these sides, counted from 0, did not play."""
-        results.forfeit(self.match(), self.read(ForfeitSerializer)["sides"], by=self.actor)
+        match, given = self.match(), self.read(ForfeitSerializer)
+        results.forfeit(match, given["sides"], by=self.actor, seen=given["seen"])
         return self.answer()
 
 
-@extend_schema(tags=["matches"], request=None)
+@extend_schema(tags=["matches"], request=SeenSerializer)
 class Reset(MatchView):
     def post(self, request: Request, **address: Any) -> Response:
         """Put the match back to unplayed."""
-        results.reset_match(self.match(), by=self.actor)
+        results.reset_match(self.match(), by=self.actor, **self.read(SeenSerializer))
         return self.answer()
 
 
-@extend_schema(tags=["matches"], request=None)
+@extend_schema(tags=["matches"], request=SeenSerializer)
 class Confirm(MatchView):
     def post(self, request: Request, **address: Any) -> Response:
         """Confirm the result, disputed or not."""
-        results.confirm_result(self.match(), by=self.actor)
+        results.confirm_result(self.match(), by=self.actor, **self.read(SeenSerializer))
         return self.answer()

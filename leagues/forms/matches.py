@@ -35,6 +35,11 @@ class ScoreForm(forms.Form):
     def total_fields(self) -> list[forms.BoundField]:
         return [self[column] for column in self.columns]
 
+    def is_unusual(self) -> bool:
+        """Whether to unfold the winner and the time. Side 0 is a winner like any other."""
+        named = self["winner"].value() not in {None, ""}
+        return bool(self.errors or named or self["time"].value())
+
     def score(self) -> dict[str, Any]:
         """As `enter_score` takes it."""
         given = self.cleaned_data

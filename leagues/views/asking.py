@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.models import Club, Competition
-from leagues.problems import REFUSALS, NeedsReset
+from leagues.problems import REFUSALS, MatchChanged, NeedsReset
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+
+MATCH_CHANGED = "match_changed"
 
 
 def actor(request: HttpRequest) -> Actor:
     assert isinstance(request.user, User)
     return Actor.of(request.user)
+
+
+def seen_in(request: HttpRequest) -> str:
+    """What the page showed of a match. A button in a live list sends it in its address."""
+    return request.POST.get("seen") or request.GET.get("seen", "")
 
 
 @contextmanager
@@ -25,6 +33,10 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
         yield
     except NeedsReset:
         raise  # Not the form's fault: the organiser is asked about it.
+    except MatchChanged as changed:
+        if changed.other_sides:
+            raise  # What was typed was meant for other people.
+        form.add_error(None, ValidationError(str(changed), code=MATCH_CHANGED))
     except REFUSALS as refusal:
         form.add_error(None, str(refusal))
 
@@ -39,6 +51,7 @@ def ask(
     detail: str = "",
     form: BaseForm | None = None,
     danger: bool = False,
+    seen: str = "",
 ) -> HttpResponse:
     kind = "club" if isinstance(scope, Club) else "competition"
     context = {
@@ -49,6 +62,7 @@ def ask(
         "form": form,
         "verb": verb,
         "back": back,
+        "seen": seen,
         "harmless": not danger,
     }
     return render(request, "confirm.html", context)

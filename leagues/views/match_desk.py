@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,8 +20,9 @@ from leagues.services.match import results
 from leagues.services.match.lineups import lineup, rules_of
 from leagues.services.match.listings import list_matches
 from leagues.services.match.matches import boards_to_start, games_of, is_playable, score_line
+from leagues.services.match.seen import check_match, check_sides, seen_text
 from leagues.services.season.dates import postpone_match
-from leagues.views.asking import actor, ask, refusals_on
+from leagues.views.asking import MATCH_CHANGED, actor, ask, refusals_on, seen_in
 
 
 @dataclass(frozen=True)
@@ -38,22 +41,26 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
     slots = _slots(request, found)
     posted = next((slot for slot in slots if slot.form.is_bound), None)
     if request.method == "POST" and posted is None:
+        check_match(found, seen_in(request))
         raise Problem(
             "The match changed while you were typing. Check it, and type the score again."
         )
     if posted and posted.form.is_valid():
         with refusals_on(posted.form):
-            score = posted.form.score()
+            score = posted.form.score() | {"number": posted.number, "seen": seen_in(request)}
             results.enter_score(
                 found, link=posted.link, board=posted.board, by=actor(request), **score
             )
             return _done(request, found, "Score saved.")
+    check_sides(found, seen_in(request))
     [listed] = list_matches(Match.objects.filter(pk=found.pk))
     context = {
         "competition": competition,
         "match": listed,
         "winners": [side for side in listed.sides if side.won],
         "slots": slots,
+        "seen": seen_text(listed),
+        "seen_when_typed": _seen(request, found, posted.form) if posted else "",
         "playable": is_playable(found),
         "set_aside": found.games.filter(detached=True)
         .exclude(game__last=None)
@@ -67,7 +74,9 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
 def open_pad(
     request: HttpRequest, competition: Competition, stage: int, match: int
 ) -> HttpResponse:
-    links = results.open_games(_find(competition, stage, match))
+    found = _find(competition, stage, match)
+    check_sides(found, seen_in(request))
+    links = results.open_games(found)
     if not links:
         raise Problem("This match has no game left to play.")
     board = request.POST.get("board")
@@ -82,12 +91,19 @@ def forfeit(request: HttpRequest, competition: Competition, stage: int, match: i
     form = ForfeitForm(request.POST or None, sides=list(found.sides.prefetch_related("entries")))
     if form.is_valid():
         with refusals_on(form):
-            results.forfeit(found, form.cleaned_data["positions"], by=actor(request))
+            positions = form.cleaned_data["positions"]
+            results.forfeit(found, positions, by=actor(request), seen=seen_in(request))
             return _done(request, found, "Forfeit recorded. Reset the match to take it back.")
-    detail = "Any games already played in this match stop counting."
-    back = _page(found)
+    played = f" The score is {score}." if (score := score_line(found)) else ""
     return ask(
-        request, competition, "Forfeit", detail=detail, form=form, verb="Record it", back=back
+        request,
+        competition,
+        "Forfeit",
+        detail=f"Any games already played in this match stop counting.{played}",
+        form=form,
+        verb="Record it",
+        back=_page(found),
+        seen=_seen(request, found, form),
     )
 
 
@@ -95,17 +111,18 @@ def forfeit(request: HttpRequest, competition: Competition, stage: int, match: i
 def reset(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
     found = _find(competition, stage, match)
     if request.method == "POST":
-        results.reset_match(found, by=actor(request))
+        results.reset_match(found, by=actor(request), seen=seen_in(request))
         return _done(request, found, "The match is ready to be played afresh.")
     kept = f"The score, {score}, stays in the log." if (score := score_line(found)) else ""
     return ask(
         request,
         competition,
         "Reset this match?",
-        detail=f"It goes back to unplayed. {kept}",
+        detail=f"{_sides(found)} goes back to unplayed. {kept}",
         verb="Reset",
         back=_page(found),
         danger=True,
+        seen=seen_text(found),
     )
 
 
@@ -113,7 +130,7 @@ def reset(request: HttpRequest, competition: Competition, stage: int, match: int
 @organiser_page
 def confirm(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
     found = _find(competition, stage, match)
-    results.confirm_result(found, by=actor(request))
+    results.confirm_result(found, by=actor(request), seen=seen_in(request))
     return go_back(request, _page(found))
 
 
@@ -125,10 +142,30 @@ def postpone(
     form = MoveForm(request.POST or None, initial={"day": found.night.date})
     if form.is_valid():
         with refusals_on(form):
-            postpone_match(found, form.cleaned_data["day"], by=actor(request))
+            postpone_match(
+                found, form.cleaned_data["day"], by=actor(request), seen=seen_in(request)
+            )
             return _done(request, found, "The schedule shows the new date.")
-    question = "Play this match on another day"
-    return ask(request, competition, question, form=form, verb="Move it", back=_page(found))
+    return ask(
+        request,
+        competition,
+        "Play this match on another day",
+        detail=_sides(found),
+        form=form,
+        verb="Move it",
+        back=_page(found),
+        seen=_seen(request, found, form),
+    )
+
+
+def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
+    """A refused form goes on naming what was first seen, until it has shown what changed."""
+    told = form.has_error(NON_FIELD_ERRORS, MATCH_CHANGED)
+    return ("" if told else seen_in(request)) or seen_text(match)
+
+
+def _sides(match: Match) -> str:
+    return " v ".join(side.name or "nobody" for side in match.sides.prefetch_related("entries"))
 
 
 def _slots(request: HttpRequest, match: Match) -> list[Slot]:
@@ -150,8 +187,13 @@ def _slots(request: HttpRequest, match: Match) -> list[Slot]:
         ]
         prefix = f"game-{board}-{number}"
         data = request.POST if request.POST.get("game") == prefix else None
-        totals = link.game.totals if link and link.game.finished else ()
-        initial = {f"total_{side}": total for side, total in enumerate(totals)}
+        initial: dict[str, object] = {}
+        if link and link.game.finished:
+            initial = {f"total_{side}": total for side, total in enumerate(link.game.totals)}
+            initial |= {
+                "winner": results.named_winner(link.game),
+                "time": link.game.reason == "time",
+            }
         return Slot(
             board, number, link, ScoreForm(data, sides=sides, prefix=prefix, initial=initial)
         )

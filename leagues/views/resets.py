@@ -8,6 +8,7 @@ from django.shortcuts import render
 from leagues.models import Competition
 from leagues.problems import NeedsReset
 from leagues.services.match.listings import list_matches
+from leagues.services.match.seen import seen_text
 from leagues.services.tournament.resetting import matches_of, resetting
 from leagues.views.asking import actor
 
@@ -29,7 +30,8 @@ def asking_before_resets(
     try:
         if not agreed:
             return view()
-        with resetting(competition, agreed, by=actor(request)):
+        seen = {pk: request.POST.get(f"seen_{pk}", "") for pk in agreed}
+        with resetting(competition, agreed, by=actor(request), seen=seen):
             response = view()
             if not response.has_header("Location"):
                 raise _NotCarriedOut(response)
@@ -41,6 +43,8 @@ def asking_before_resets(
     repeated = request.POST.copy()
     repeated.pop("csrfmiddlewaretoken", None)
     repeated.setlist(AGREED, [str(match.id) for match in matches])
+    for match in matches:
+        repeated[f"seen_{match.id}"] = seen_text(match)
     posted = [(name, value) for name, values in repeated.lists() for value in values]
     context = {"competition": competition, "matches": matches, "posted": posted}
     return render(request, "leagues/director/ask_to_reset.html", context)

@@ -50,6 +50,7 @@ class ListedGame:
     """A game, with one number for each side of its match."""
 
     id: UUID
+    board: int
     number: int
     table: int | None
     points: tuple[int, ...]
@@ -132,7 +133,7 @@ def _side_rows(matches: QuerySet[Match]) -> QuerySet[MatchSide, Any]:
 
 def _game_rows(matches: QuerySet[Match]) -> QuerySet[MatchGame, Any]:
     return MatchGame.objects.filter(match__in=matches, detached=False).values_list(
-        *("match_id", "game_id", "number", "table__number", "counted"),
+        *("match_id", "game_id", "board", "number", "table__number", "counted"),
         *("game__totals", "game__winners", "game__sets", "game__hands_played", "game__finished"),
         named=True,
     )
@@ -172,6 +173,7 @@ def _game(row: Any, sides: int) -> ListedGame:
     result = game_result(row.game__totals, row.game__winners, sides)
     return ListedGame(
         id=row.game_id,
+        board=row.board,
         number=row.number,
         table=row.table__number,
         points=result.points,

@@ -24,7 +24,10 @@ from leagues.services.match.matches import (
     settle,
     start_games,
 )
+from leagues.services.match.seen import check_game, check_match, check_sides
 from scoring.actors import Actor
+from scoring.engine import Refusal, Rules, judge_final
+from scoring.models import Game
 from scoring.services import record_final
 
 State = MatchSide.State
@@ -33,9 +36,11 @@ _WITH_ITS_PLACE = Match.objects.select_related("stage__competition", "night", "t
 
 
 @contextmanager
-def changing_match(match: Match) -> Iterator[None]:
+def changing_match(match: Match, seen: str = "") -> Iterator[None]:
+    """Lock and reload the match, and refuse if it is no longer as it was `seen`."""
     with changing(match.stage.competition):
         match.refresh_from_db()
+        check_match(match, seen)
         yield
 
 
@@ -77,15 +82,28 @@ def enter_score(
     by: Actor,
     link: MatchGame | None = None,
     board: int | None = None,
+    number: int | None = None,
     winner: int | None = None,
     time: bool = False,
     overrule_note: str = "",
+    seen: str = "",
 ) -> MatchGame:
     """An organiser's typed score for the next game (at `board`), or in place of the game `link`.
 
-    It comes from the desk, so it needs no confirming.
+    It comes from the desk, so it needs no confirming. With the next game's `number`, the match's
+    earlier games need not be as they were `seen`.
     """
     with changing_match(match):
+        if link is None:
+            check_game(match, seen, totals, board=board, number=number)
+        else:
+            link.refresh_from_db()
+            if link.detached:
+                raise Problem(f"That game of {match} has been set aside, so it takes no score.")
+            if _already_says(link.game, totals, winner):
+                check_sides(match, seen)
+            else:
+                check_game(match, seen, totals, board=link.board, number=link.number)
         if not is_playable(match):
             raise Problem(f"{match} has a side missing, so it has no score. Reset it first.")
         link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
@@ -100,9 +118,26 @@ def enter_score(
     return link
 
 
-def forfeit(match: Match, positions: Collection[int], *, by: Actor) -> None:
+def named_winner(game: Game) -> int | None:
+    """The side that won a finished game, if the highest total alone would not say so."""
+    if not game.finished or not game.winners or game.winners == _leaders(game.totals):
+        return None
+    return int(game.winners[0])
+
+
+def winner_kept(game: Game, totals: Sequence[int], *, time: bool) -> int | None:
+    """For a correction that names no winner: the one named before, if the rules still allow it."""
+    winner = named_winner(game)
+    try:
+        judge_final(Rules.model_validate(game.rules), totals, winner=winner, time=time)
+    except Refusal:
+        return None
+    return winner
+
+
+def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = "") -> None:
     """The sides at these positions did not play. Any other forfeit in the match is lifted."""
-    with changing_match(match):
+    with changing_match(match, seen):
         playing = match.sides.filter(state__in=[State.PRESENT, State.FORFEIT])
         if playing.count() < match.sides.count():
             raise Problem(f"{match} has no opponent yet, or a bye, so nobody can forfeit it.")
@@ -119,9 +154,9 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor) -> None:
         _mark(match, Match.Confirmation.CONFIRMED, by, changed=True)
 
 
-def reset_match(match: Match, *, by: Actor) -> None:
+def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
     """Back to unplayed, with no forfeit. The old score stays in the log."""
-    with changing_match(match):
+    with changing_match(match, seen):
         words = [*match_words(match), ": reset."]
         log(match.stage.competition, by, *words, before=score_line(match))
         match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
@@ -130,9 +165,9 @@ def reset_match(match: Match, *, by: Actor) -> None:
         after_result(match, by)
 
 
-def confirm_result(match: Match, *, agreed: bool = True, by: Actor) -> None:
+def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = "") -> None:
     """Confirm the result or, if not `agreed`, send it to the organiser as disputed."""
-    with changing_match(match):
+    with changing_match(match, seen):
         if not match.finished:
             raise Problem(f"{match} is not over yet.")
         answer = Match.Confirmation.CONFIRMED if agreed else Match.Confirmation.DISPUTED
@@ -147,6 +182,16 @@ def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool 
         match.confirmation = answer
         match.save(update_fields=["confirmation"])
         after_result(match, by)
+
+
+def _already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:
+    """Two people who type the same score have nothing to settle."""
+    winners = _leaders(totals) if winner is None else [winner]
+    return game.finished and (game.totals, game.winners) == (list(totals), winners)
+
+
+def _leaders(totals: Sequence[int]) -> list[int]:
+    return [side for side, total in enumerate(totals) if total == max(totals)]
 
 
 def _tally(match: Match) -> str:

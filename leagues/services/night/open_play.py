@@ -44,9 +44,9 @@ def start_open_game(
     return match
 
 
-def cancel_open_game(match: Match, *, by: Actor) -> None:
+def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
     """Take away a game that was started by mistake and has nothing on its sheet."""
-    with changing_match(match):
+    with changing_match(match, seen):
         if match.stage.format != Stage.Format.OPEN:
             raise Problem("Only a game of open play can be cancelled.")
         if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():

@@ -16,9 +16,9 @@ from leagues.services.season.stages import current_stage
 from scoring.actors import Actor
 
 
-def postpone_match(match: Match, day: date, *, by: Actor) -> None:
+def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> None:
     """The match stays in its round, but is played, and rated, on another day."""
-    with changing_match(match):
+    with changing_match(match, seen):
         competition, before = match.stage.competition, day_name(match.night.date)
         _move(Match.objects.filter(pk=match.pk), night_on(competition, day))
         discard_empty_nights(competition)

@@ -1,6 +1,6 @@
 """Resetting later matches of a bracket, once the director has agreed to lose their results."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 from django.db.models import QuerySet
@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from leagues.models import Competition, Match
 from leagues.services.changes import changing
 from leagues.services.match.results import reset_match
+from leagues.services.match.seen import check_match
 from scoring.actors import Actor
 
 
@@ -16,10 +17,22 @@ def matches_of(competition: Competition, ids: Collection[int]) -> QuerySet[Match
 
 
 @contextmanager
-def resetting(competition: Competition, ids: Collection[int], *, by: Actor) -> Iterator[None]:
-    """Around a change that raised `NeedsReset` for these matches. Both happen, or neither."""
+def resetting(
+    competition: Competition,
+    ids: Collection[int],
+    *,
+    by: Actor,
+    seen: Mapping[int, str] | None = None,
+) -> Iterator[None]:
+    """Around a change that raised `NeedsReset`. Both happen, or neither.
+
+    `seen` has what the director was shown of each match to reset, by its id.
+    """
     with changing(competition):
         # The latest first, so that no reset pulls a result from under another.
-        for match in matches_of(competition, ids).order_by("-number"):
+        matches = list(matches_of(competition, ids).order_by("-number"))
+        for match in matches:
+            check_match(match, (seen or {}).get(match.pk, ""))
+        for match in matches:
             reset_match(match, by=by)
         yield

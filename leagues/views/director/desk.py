@@ -14,6 +14,7 @@ from leagues.desk.door import arrivals
 from leagues.desk.tonight import Tonight
 from leagues.formats.advancing import State
 from leagues.models import Competition, Match, Stage
+from leagues.services.match.listings import list_matches
 from leagues.services.tournament.bracket_state import is_paused
 from leagues.services.tournament.brackets import bracket_of
 from leagues.services.tournament.knockouts import can_have_playoffs, knockout_of, pause_tables
@@ -77,15 +78,17 @@ def _render_live(stage: Stage) -> str:
     bracket = bracket_of(stage)
     ready = [box for box in bracket.boxes.values() if box.state is State.READY]
     seated = {box.play.table: box for box in ready if box.play.table}
+    to_confirm = stage.matches.filter(number__in=[box.number for box in ready if box.play.pending])
+    listed = {match.number: match for match in list_matches(to_confirm)}
     in_use = table_numbers(stage, bracket.plan.shape.entrants)
     context = {
         "competition": stage.competition,
         "stage": stage,
         "bracket": bracket,
         "paused": is_paused(stage),
-        "at_tables": [seated[table] for table in sorted(seated)],
+        "at_tables": [(box, listed.get(box.number or 0)) for _, box in sorted(seated.items())],
         "free_tables": [table for table in in_use if table not in seated],
-        "queue": [box for box in ready if not box.play.table],
+        "queue": [(box, listed.get(box.number or 0)) for box in ready if not box.play.table],
         "results": [box for box in bracket.boxes.values() if box.state is State.DECIDED][::-1],
         "unseeded": stage.competition.entries.filter(
             places__stage=stage, places__seed=None, places__withdrawn_from=None

@@ -11,7 +11,7 @@ from leagues.problems import Problem
 from leagues.services.night import pinning
 from leagues.services.night.night_options import set_options
 from leagues.services.night.open_play import cancel_open_game, start_open_game
-from leagues.views.asking import refusals_on
+from leagues.views.asking import refusals_on, seen_in
 from leagues.views.night.requests import night_action, posted_entry, posted_match, posted_number
 from leagues.views.night.screen import screen
 from scoring.actors import Actor
@@ -58,4 +58,4 @@ def start_game(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpRespons
 
 @night_action
 def cancel_game(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    cancel_open_game(posted_match(request, tonight), by=by)
+    cancel_open_game(posted_match(request, tonight), by=by, seen=seen_in(request))

@@ -10,6 +10,7 @@ from leagues.services.match.results import confirm_result
 from leagues.services.night import clock
 from leagues.services.night.turnover import begin_round
 from leagues.services.season.rounds import close_round
+from leagues.views.asking import seen_in
 from leagues.views.night.requests import night_action, posted_match, posted_round
 from scoring.actors import Actor
 
@@ -37,5 +38,5 @@ def run_round(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse
 
 @night_action
 def let_stand(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    confirm_result(posted_match(request, tonight), by=by)
+    confirm_result(posted_match(request, tonight), by=by, seen=seen_in(request))
     messages.success(request, "The result stands.")

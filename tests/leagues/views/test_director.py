@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 from django.db import connection
@@ -26,7 +27,7 @@ def seeds(stage):
 def hidden_fields(response):
     fields = {}
     for name, value in re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', response.text):
-        fields.setdefault(name, []).append(value)
+        fields.setdefault(name, []).append(unescape(value))
     return fields
 
 
