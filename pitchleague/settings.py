@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "pitchleague.compression.TextGZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "pitchleague.sent_once.KeepAnswerMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "pitchleague.plumbing.limits.RequestLimitsMiddleware",
@@ -74,6 +75,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "pitchleague.refused_forms.RefusedFormMiddleware",
+    "pitchleague.sent_once.ClaimFormMiddleware",
     "pitchleague.failures.TryAgainMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from pitchleague import health
 from pitchleague.plumbing.copies import copy_database_daily
+from pitchleague.sent_once import forget_old_forms
 
 
 @shared_task
@@ -15,4 +16,5 @@ def heartbeat() -> None:
 @shared_task
 def keep_house() -> None:
     call_command("clearsessions")
+    forget_old_forms()
     copy_database_daily()

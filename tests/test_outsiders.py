@@ -66,7 +66,15 @@ def shown(response):
 
 def is_refusal(response):
     to_sign_in = response.status_code == 302 and response.url.startswith("/account/sign-in/")
-    return response.status_code in REFUSED or to_sign_in
+    # A button's address, opened as a page, leads to the page above it, which has its own turn.
+    asked = response.wsgi_request
+    upward = response.status_code == 302 and asked.path.startswith(response.url)
+    return response.status_code in REFUSED or to_sign_in or (upward and _takes_no_get(asked))
+
+
+def _takes_no_get(request):
+    view, arguments, keywords = request.resolver_match
+    return request.method == "GET" and view(request, *arguments, **keywords).status_code == 405
 
 
 def of_a_club():

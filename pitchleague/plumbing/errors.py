@@ -12,6 +12,7 @@ PAGE_HEADINGS = {
     400: "That could not be read",
     403: "That is not allowed",
     404: "No such page",
+    405: "That could not be sent here",
     411: "That could not be read",
     413: "That is too big",
     429: "Too many tries",

@@ -1,5 +1,6 @@
 """The home page, and starting, naming and sharing a quick game."""
 
+from datetime import timedelta
 from uuid import UUID
 
 import segno
@@ -11,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from pitchleague.plumbing.links import public_link
+from pitchleague.plumbing.resending import once_within
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
 from scoring import services
 from scoring.engine import PRESETS, Refusal
@@ -40,6 +42,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "scoring/home.html", context)
 
 
+@once_within(timedelta(minutes=1))
 @require_http_methods(["GET", "HEAD", "POST"])
 @ANONYMOUS_WRITES.on_writes
 def new_game(request: HttpRequest) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
 from scoring import paper, services, wording
 from scoring.engine import Refusal
@@ -24,6 +25,7 @@ from scoring.views.access import actor_of, occasion_of, readable_game
 from scoring.views.watching import sheet_context
 
 
+@safe_to_repeat  # Each line has an id.
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @ANONYMOUS_WRITES.on_writes

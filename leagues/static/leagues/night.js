@@ -71,14 +71,15 @@ function keepTheDoor(redrawn) {
   }
 
   /**
-   * @param {string} url
+   * @param {HTMLButtonElement} button
    * @param {FormData} body
    */
-  async function send(url, body) {
-    const page = await pageAt(url, { method: "POST", body });
+  async function send(button, body) {
+    const page = await pageAt(button.formAction, { method: "POST", body });
     waiting -= 1;
     const refusal = page.querySelector("main > .notice.error")?.textContent;
     if (refusal || !page.querySelector("#door")) {
+      button.removeAttribute("aria-busy");
       const notice = document.querySelector("#door-problem");
       notice.textContent = refusal ?? "A tick was not saved. Check the connection, then reload.";
       notice.removeAttribute("hidden");
@@ -96,11 +97,18 @@ function keepTheDoor(redrawn) {
     const button = /** @type {HTMLButtonElement} */ (event.submitter);
     if (!button.closest("[data-quick]")) return;
     event.preventDefault();
+    if (button.hasAttribute("aria-busy")) return;
     const body = new FormData(form);
+    // The page stays open, so the same tick may be meant again after another desk has undone it.
+    body.set("press", String(Math.random()));
     if (button.name) body.set(button.name, button.value);
     button.setAttribute("aria-busy", "true");
     waiting += 1;
-    queue = queue.then(() => send(button.formAction, body));
+    queue = queue.then(() => send(button, body));
+  });
+  door.addEventListener("click", (event) => {
+    // By the second half of a double click, the tick under the pointer has become its opposite.
+    if (event.detail > 1) event.preventDefault();
   });
   document.addEventListener("poll:updated", () => {
     queue = queue.then(catchUp);

@@ -61,6 +61,19 @@ async function refresh(region) {
   swap(region, answer.text);
 }
 
+/**
+ * The server acts once on the same form from the same page. A live page that is shown again by
+ * Back is up to date, so its buttons must count as those of a new page.
+ */
+function countAsNewVisit() {
+  for (const form of document.querySelectorAll("form[id][method=post]")) {
+    if (form.querySelector("button")) continue; // Live buttons name an empty form outside.
+    const visit = form.querySelector("[name=visit]") ?? document.createElement("input");
+    form.append(Object.assign(visit, { type: "hidden", name: "visit", value: Math.random() }));
+  }
+}
+
+addEventListener("pageshow", countAsNewVisit);
 heartbeat(async () => {
   await Promise.all([...document.querySelectorAll("[data-poll]")].map(refresh));
 });
