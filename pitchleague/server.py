@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import sqlite3
 import sys
 import threading
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from granian.log import LogLevels
 
 from leagues import background
 from pitchleague.buffering import BufferedApplication
+from pitchleague.plumbing.copies import checkpoint_and_copy
 
 # Granian counts open connections against its backpressure, and every polling phone holds one.
 MOST_CONNECTIONS = 2048
@@ -44,7 +46,21 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
         log_level=LogLevels.error,
         log_dictconfig={**settings.LOGGING, "loggers": {}},
     )
+    server.on_shutdown(_save_on_stopping)
     server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
+
+
+def _save_on_stopping() -> None:
+    """Runs once the serving processes have ended."""
+    try:
+        if copy := checkpoint_and_copy():
+            print(f"Stopped. A copy of the database is {copy}", flush=True)
+    except (OSError, sqlite3.Error) as error:
+        print(
+            f"Stopped, but the database could not be copied: {error}. Nothing is lost. "
+            "If you move the database, take its -wal file with it.",
+            file=sys.stderr,
+        )
 
 
 def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:

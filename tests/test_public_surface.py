@@ -36,7 +36,7 @@ def commands():
     parsers = {
         name: load_command_class(app, name).create_parser("pitchleague", name)
         for name, app in get_commands().items()
-        if app.startswith(ours)
+        if app.startswith(ours) and name != "migrate"  # Its options are Django's, and private.
     }
     return {
         name: [flag for a in parser._actions if is_ours(a) for flag in a.option_strings]

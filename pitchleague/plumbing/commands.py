@@ -11,8 +11,6 @@ from django.core.management.base import SystemCheckError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from pitchleague.plumbing.copies import copy_database
-
 ENVIRONMENT_CHECKS = "environment"
 INTERRUPTED = 130
 
@@ -77,8 +75,5 @@ class DatabaseCommand(PlainCommand):
     def prepare(self) -> None:
         self.check(tags=[ENVIRONMENT_CHECKS])
         executor = MigrationExecutor(connection)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if executor.loader.applied_migrations and (copy := copy_database("before-upgrade")):
-            self.stderr.write(f"Upgrading the database. A copy of the old one is {copy}", str)
-        call_command("migrate", interactive=False, verbosity=0)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0, stderr=self.stderr)

@@ -1,8 +1,8 @@
-"""Safety copies of an SQLite database, kept in the data folder."""
+"""Copies of an SQLite database, kept in the data folder."""
 
 import sqlite3
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -16,32 +16,54 @@ def copy_database(label: str) -> Path | None:
     """Copy the database, even while it is written to, and drop the oldest with that label."""
     if connection.vendor != "sqlite":
         return None
-    copy = _folder() / f"{label}-{timezone.now():%Y-%m-%d-%H%M%S}.sqlite3"
+    copy = _path(label, timezone.now())
     draft = copy.with_suffix(".part")
     copy.parent.mkdir(mode=0o700, exist_ok=True)
+    for abandoned in copy.parent.glob(f"{label}-*.part*"):
+        abandoned.unlink(missing_ok=True)
     try:
-        with (
-            closing(sqlite3.connect(connection.settings_dict["NAME"])) as source,
-            closing(sqlite3.connect(draft)) as target,
-        ):
+        draft.touch(mode=0o600)
+        with closing(_connect()) as source, closing(sqlite3.connect(draft)) as target:
             source.backup(target)
         draft.replace(copy)
     finally:
         draft.unlink(missing_ok=True)
-    for old in _copies(label)[:-KEPT]:
+    # Either this clock or the one that dated a later copy is wrong, so each kind is counted apart.
+    earlier = [other for other in _copies(label) if other <= copy]
+    later = [other for other in _copies(label) if other > copy]
+    for old in earlier[:-KEPT] + later[:-KEPT]:
         old.unlink()
     return copy
 
 
 def copy_database_daily() -> None:
-    yesterday = (timezone.now() - timedelta(days=1)).timestamp()
-    if not any(copy.stat().st_mtime > yesterday for copy in _copies("daily")):
+    now = timezone.now()
+    first, last = _path("daily", now - timedelta(days=1)), _path("daily", now)
+    if not any(first < copy <= last for copy in _copies("daily")):
         copy_database("daily")
 
 
-def _copies(label: str) -> list[Path]:
-    return sorted(_folder().glob(f"{label}-*.sqlite3"))
+def checkpoint_and_copy() -> Path | None:
+    """For a server that has stopped: move all that the `-wal` file holds into the database."""
+    if connection.vendor != "sqlite":
+        return None
+    with closing(_connect()) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return copy_database("stopped")
 
 
-def _folder() -> Path:
+def copies_folder() -> Path:
     return settings.DATA_DIR / "copies"
+
+
+def _connect() -> sqlite3.Connection:
+    return sqlite3.connect(connection.settings_dict["NAME"])
+
+
+def _path(label: str, time: datetime) -> Path:
+    """Names sort in order of time."""
+    return copies_folder() / f"{label}-{time:%Y-%m-%d-%H%M%S}.sqlite3"
+
+
+def _copies(label: str) -> list[Path]:
+    return sorted(copies_folder().glob(f"{label}-*.sqlite3"))

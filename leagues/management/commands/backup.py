@@ -1,7 +1,5 @@
-import os
 from argparse import ArgumentParser
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.management import CommandError
@@ -9,6 +7,8 @@ from django.core.management import CommandError
 from leagues.archive.writing import write_archive
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.files import new_file
+from scoring.engine.wording import counted
 
 
 class Command(DatabaseCommand):
@@ -17,26 +17,25 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="such as pitchleague.zip")
         parser.add_argument("--club", metavar="SLUG", help="only this club, with no accounts")
+        parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
 
-    def handle(self, *args: Any, file: Path, club: str | None, **options: Any) -> None:
+    def handle(
+        self, *args: Any, file: Path, club: str | None, replace: bool, **options: Any
+    ) -> None:
         found = Club.objects.filter(slug=club).first() if club else None
         if club and not found:
             raise CommandError(f"There is no club with the address “{club}”.")
-        if not file.parent.is_dir() or file.is_dir():
-            raise CommandError(f"{file} must be a file, in a folder that exists.")
-        # Only its owner can read it, and a failure leaves an earlier backup as it was.
-        with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
-            try:
-                rows = write_archive(draft, found, self.show_progress).tables
-                draft.flush()
-                os.fsync(draft.fileno())
-                draft.close()
-                Path(draft.name).replace(file)
-            finally:
-                draft.close()
-                Path(draft.name).unlink(missing_ok=True)
-        what = found or "the whole site"
-        self.stdout.write(f"Backed up {what}, with {rows['games'].rows:,} games, to {file}")
+        with new_file(file, replace=replace) as draft:
+            tables = write_archive(draft, found, self.show_progress).tables
+            clubs, games = tables["clubs"].rows, tables["games"].rows
+            # A scheduled job that looks in the wrong place must not wipe last night's backup.
+            if not (clubs or games) and file.is_file():
+                raise CommandError(
+                    f"This site has no clubs and no games, so {file} was not replaced. "
+                    "Check PITCHLEAGUE_DATA_DIR and DATABASE_URL."
+                )
+        what = found or f"the whole site ({counted(clubs, 'club')})"
+        self.stdout.write(f"Backed up {what}, with {counted(games, 'game')}, to {file}")
 
     def show_progress(self, table: str, rows: int) -> None:
         if self.stderr.isatty():

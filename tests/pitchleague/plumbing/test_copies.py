@@ -1,4 +1,3 @@
-import os
 import sqlite3
 from contextlib import closing
 
@@ -19,7 +18,6 @@ def test_sqlite_is_copied_once_a_day_and_old_copies_go(copies, make_user):
     for day in range(1, KEPT + 1):
         old = copies / f"daily-2001-01-0{day}-000000.sqlite3"
         old.touch()
-        os.utime(old, (0, 0))
     before = sorted(copies.iterdir())
     make_user("Ann")
 
@@ -34,3 +32,15 @@ def test_sqlite_is_copied_once_a_day_and_old_copies_go(copies, make_user):
     assert kept == before[1:]
     with closing(sqlite3.connect(newest)) as copy:
         assert copy.execute("SELECT name FROM accounts_user").fetchall() == [("Ann",)]
+
+
+def test_copies_made_by_a_clock_that_was_ahead_neither_stop_nor_push_out_new_ones(copies):
+    ahead = [copies / f"daily-2027-06-1{day}-120000.sqlite3" for day in range(KEPT)]
+    for copy in ahead:
+        copy.touch()
+
+    copy_database_daily()
+
+    today = list(copies.glob("daily-2026-06-10-*.sqlite3"))
+    assert len(today) == (1 if connection.vendor == "sqlite" else 0)
+    assert sorted(copies.iterdir()) == today + ahead

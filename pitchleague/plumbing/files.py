@@ -1,0 +1,53 @@
+"""Writes a command's output file: whole or not at all, and never over another unasked."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.core.management import CommandError
+
+
+@contextmanager
+def new_file(path: Path, *, replace: bool, private: bool = True) -> Iterator[IO[bytes]]:
+    """A draft that takes the name when the block ends. Only its owner can read a private one."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise CommandError(f"{path} must be a file, in a folder that exists.")
+    if path.is_fifo() or path.is_char_device():  # Such as /dev/stdout, which holds nothing to lose.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    if not replace:
+        _refuse_if_there(path)
+    target, mode = path.resolve(), 0o600 if private else 0o666
+    draft = target.with_name(f".pitchleague-{secrets.token_hex(8)}.part")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if replace or not _link(draft, target):
+            draft.replace(target)
+    except OSError as error:
+        if str(error.filename) == str(draft):
+            error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _link(draft: Path, target: Path) -> bool:
+    """Unlike a rename, this fails if another program has taken the name in the meantime."""
+    try:
+        target.hardlink_to(draft)
+    except OSError:
+        _refuse_if_there(target)
+        return False  # A memory stick has no hard links.
+    return True
+
+
+def _refuse_if_there(path: Path) -> None:
+    if path.exists():
+        raise CommandError(f"{path} already exists. Choose another name, or add --replace.")
