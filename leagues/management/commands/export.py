@@ -8,9 +8,12 @@ from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
 from leagues.models import Club, Competition
 from leagues.problems import REFUSALS, Problem
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.files import new_file
 
 ALL_FORMATS = sorted({name for names in FORMATS.values() for name in names})
 BINARY = ("xlsx", "pdf")
+# These hold contact details.
+PRIVATE = ("roster", "season")
 
 
 class Command(DatabaseCommand):
@@ -27,6 +30,7 @@ class Command(DatabaseCommand):
         add("--competition", metavar="SLUG", help="not needed if the club has only one")
         add("--format", choices=ALL_FORMATS, help="by default, that of the output file's name")
         add("-o", "--output", type=Path, metavar="FILE", help="standard output by default")
+        add("--replace", action="store_true", help="overwrite FILE if it exists")
         add("--paper", choices=PAPERS, default=PAPERS[0], help="for a bracket as PDF")
         add("--blank", action="store_true", help="a bracket with no names, to fill in by pen")
 
@@ -39,7 +43,8 @@ class Command(DatabaseCommand):
         paper, blank = options["paper"], options["blank"]
         content = export(scope, what, file_format, contact=True, paper=paper, blank=blank).content
         if output:
-            output.write_bytes(content)
+            with new_file(output, replace=options["replace"], private=what in PRIVATE) as file:
+                file.write(content)
         elif file_format in BINARY and sys.stdout.isatty():
             raise Problem(f"A terminal cannot show {file_format.upper()}. Name a file with -o.")
         else:

@@ -37,9 +37,6 @@ class Command(migrate.Command):
     def _copy_before_upgrade(self) -> None:
         executor = MigrationExecutor(connection)
         behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if (
-            behind
-            and executor.loader.applied_migrations
-            and (copy := copy_database("before-upgrade"))
-        ):
+        upgrading = behind and executor.loader.applied_migrations
+        if upgrading and (copy := copy_database("before-upgrade")):
             self.stderr.write(f"Upgrading the database. A copy of the old one is {copy}", str)

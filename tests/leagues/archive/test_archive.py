@@ -122,6 +122,21 @@ def test_nothing_is_overwritten_unless_asked(club, season, tmp_path):
     assert Club.objects.get().memberships.get().user.name == "Olive"
 
 
+def test_a_backup_replaces_a_file_only_when_asked_and_never_with_an_empty_site(club, tmp_path):
+    (path := tmp_path / "site.zip").write_bytes(b"older")
+
+    with pytest.raises(CommandError, match=r"already exists.*--replace"):
+        call_command("backup", path)
+    assert path.read_bytes() == b"older"
+
+    call_command("backup", path, "--replace")
+    Club.objects.all().delete()
+    with pytest.raises(CommandError, match="no clubs and no games"):
+        call_command("backup", path, "--replace")
+    with ZipFile(path) as kept:
+        assert b"Elks" in kept.read("clubs.jsonl")
+
+
 def test_only_its_owner_can_replace_a_club(club, season, outsider):
     with pytest.raises(Problem, match="someone else's club"):
         restore_upload(archive_of(club), owner=outsider, replace=True)

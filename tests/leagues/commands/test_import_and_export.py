@@ -71,6 +71,21 @@ def test_an_export_takes_its_format_from_the_files_name(run, tmp_path):
     assert len(json.loads((tmp_path / "ladder.JSON").read_bytes())) == 5
 
 
+def test_an_export_replaces_a_file_only_when_asked_and_keeps_contacts_private(
+    run, league, tmp_path
+):
+    (path := tmp_path / "names.csv").write_text("mine")
+    path.chmod(0o644)
+
+    with pytest.raises(CommandError, match="already exists"):
+        run("export", "roster", "-o", str(path))
+    assert path.read_text() == "mine"
+
+    run("export", "roster", "-o", str(path), "--replace")
+    assert b"Ann" in path.read_bytes()
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_bracket_can_be_blank_and_on_a4(run, club, tmp_path):
     started(club, 4)
 
