@@ -1,8 +1,17 @@
-"""A date as it reads in a sentence."""
+"""Which night a moment belongs to, and a date as it reads in a sentence."""
 
-from datetime import date
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as formatted
+
+NIGHT_ENDS_AT_HOUR = 5
+
+
+def night_of(moment: datetime, time_zone: str) -> date:
+    """A night keeps its date past midnight, until 5 a.m. on the club's clock."""
+    local = moment.astimezone(ZoneInfo(time_zone))
+    return local.date() - timedelta(days=local.hour < NIGHT_ENDS_AT_HOUR)
 
 
 def day_name(day: date) -> str:

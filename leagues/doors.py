@@ -1,13 +1,13 @@
 """Where a scoring key leads: a table's card, the night's code at a table, or a match's link."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
-from leagues.models import Competition, Match, MatchGame, Night, Round, Table
+from leagues.models import Competition, Match, Night, Round, Table
 
-_UNFINISHED = (Match.Status.READY, Match.Status.PLAYING)
+UNFINISHED = (Match.Status.READY, Match.Status.PLAYING)
 
 
 @dataclass(frozen=True)
@@ -29,29 +29,47 @@ class Door:
     def key(self) -> str:
         return f"{self.night.code}/{self.table.number}" if self.night else self.table.key
 
+    def matches(self) -> QuerySet[Match]:
+        """Those that the key can let a phone in to now, at any table."""
+        matches = playing_tonight(self.table.competition)
+        return matches.filter(night=self.night) if self.night else matches
+
     def place(self) -> Place | None:
-        """The match to play here now or, failing that, the last one that was."""
-        number, competition = self.table.number, self.table.competition
-        if competition.archived:
-            return None
-        matches = Match.objects.filter(
-            Q(round__status=Round.Status.OPEN)
-            | Q(round=None, night__date__gte=_yesterday(competition)),
-            table__competition=competition,
-            table__number__lte=number,
-            table__number__gt=number - F("stage__tables_per_match"),
+        """The match to play here now or, failing that, the last one that was tonight."""
+        number, tonight = self.table.number, self.table.competition.club.today()
+        matches = self.matches().filter(
+            table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
         )
-        if self.night:
-            matches = matches.filter(night=self.night)
         here = list(matches.select_related("table", "stage", "night").order_by("stage", "number"))
         if not here:
             return None
-        # A round left open last week must not catch tonight's players.
-        latest = max(match.night.date for match in here)
-        here = [match for match in here if match.night.date == latest]
-        match = next((match for match in here if match.status in _UNFINISHED), here[-1])
+        # An old round that was reopened must not catch tonight's players.
+        day = max((match.night.date for match in here), key=lambda day: (day == tonight, day))
+        here = [match for match in here if match.night.date == day]
+        match = next((match for match in here if match.status in UNFINISHED), here[-1])
         assert match.table is not None
         return Place(match, number - match.table.number)
+
+
+def playing_tonight(competition: Competition) -> QuerySet[Match]:
+    """The matches that cards open: dated tonight or opened tonight, and in no closed round."""
+    tonight = competition.club.today()
+    matches = Match.objects.filter(
+        Q(round=None) | Q(round__status=Round.Status.OPEN),
+        Q(night__date=tonight) | Q(round__opened_on=tonight, night=F("round__night")),
+        stage__competition=competition,
+    )
+    return matches.none() if competition.archived else matches
+
+
+def left_unfinished(competition: Competition) -> QuerySet[Round]:
+    """Open rounds of earlier nights with a match still to play, which no card opens any more."""
+    tonight = competition.club.today()
+    matches = Match.objects.filter(
+        stage__competition=competition, night=F("round__night"), night__date__lt=tonight
+    ).exclude(status=Match.Status.FINISHED)
+    rounds = Round.objects.filter(pk__in=matches.values("round"), status=Round.Status.OPEN)
+    return rounds.exclude(opened_on=tonight)
 
 
 def door_for(key: str, competition: Competition) -> Door | None:
@@ -66,13 +84,16 @@ def door_for(key: str, competition: Competition) -> Door | None:
 
 
 def open_by_card(match: Match) -> bool:
-    """A card works while the round is open. Open play has no rounds, so it lasts a night."""
+    """Whether a phone that a card has already let in can still score.
+
+    Open play has no round to close, so a phone with no signal gets one more day to deliver.
+    """
     competition = match.stage.competition
     if competition.archived:
         return False
     if match.round:
         return match.round.status == Round.Status.OPEN
-    return match.night.date >= _yesterday(competition)
+    return match.night.date >= competition.club.today() - timedelta(days=1)
 
 
 def open_by_link(match: Match) -> bool:
@@ -81,24 +102,3 @@ def open_by_link(match: Match) -> bool:
         return False
     round_ = match.round
     return not round_ or round_.status != Round.Status.CLOSED or round_.night_id != match.night_id
-
-
-def has_game_besides(place: Place, link: MatchGame) -> bool:
-    """Whether there is a game to play at this place, other than this one."""
-    match = place.match
-    if match.status not in _UNFINISHED:
-        return False
-    if link.detached or (link.match_id, link.board) != (match.pk, place.board):
-        return True
-    if not link.game.finished:
-        return False
-    games = list(match.games.filter(detached=False).values_list("board", "game__finished"))
-    here = [finished for board, finished in games if board == place.board]
-    wanted = match.own_games or match.stage.games
-    level = len(games) >= wanted * match.stage.tables_per_match and all(done for _, done in games)
-    return not all(here) or len(here) < wanted or (level and place.board == 0)
-
-
-def _yesterday(competition: Competition) -> date:
-    """A night's play can run past midnight."""
-    return competition.club.today() - timedelta(days=1)

@@ -1,110 +1,117 @@
 """Runs the games of matches on behalf of `scoring`."""
 
+from datetime import timedelta
+
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.access import may_read
-from leagues.doors import Place, door_for, has_game_besides, open_by_card, open_by_link
+from leagues.doors import Place, door_for, open_by_card, open_by_link
 from leagues.models import Match, MatchGame
-from leagues.services.changes import lock_competition
+from leagues.next_games import NextPlace, next_places
+from leagues.services.changes import lock_competition, mark_hand_played
 from leagues.services.match.matches import games_wanted
 from leagues.services.match.results import confirm_result, game_changed
 from leagues.services.match.table_cards import game_at
 from scoring.actors import Actor
-from scoring.host import Access, Confirmation, Link, Occasion
+from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game
 from scoring.services.access import is_key_of
 
-# Every hand and every poll of a pad reads these, and Django's time goes by the column.
+# How long after a game's end its table can mend a slip of the finger without the organiser.
+TIME_TO_CORRECT = timedelta(minutes=10)
+
+# Every hand and every poll of a pad reads these, and fewer columns load faster.
 _COLUMNS = {
-    "": "game board number counted detached",
+    "": "game board number counted detached correctable_until",
     "table__": "number key",
     "match__": "night number table status confirmation key own_games own_decided_by",
     "match__round__": "night number title status time_called",
-    "match__stage__": "format games decided_by tables_per_match",
-    "match__stage__competition__": "slug archived asks_confirmation version",
-    "match__stage__competition__club__": "slug visibility link_key time_zone",
+    "match__stage__": "competition format games decided_by tables_per_match",
+    "competition__": "slug archived asks_confirmation version",
+    "competition__club__": "slug visibility link_key time_zone",
 }
 _LINKS = (
-    MatchGame.objects.select_related("table", "match__round", "match__stage__competition__club")
+    MatchGame.objects.select_related("table", "match__round", "match__stage", "competition__club")
     .only(*(path + name for path, names in _COLUMNS.items() for name in names.split()))
     .order_by()
 )
 
 
 class LeagueHost:
-    """A game whose match has been deleted is closed to everybody."""
+    """A game whose competition has been deleted is closed to everybody."""
 
     def lock(self, game: Game) -> None:
         # Read before queueing for the lock, so that the tables behind this one do not wait for it.
-        if link := _read_link(game):
-            competition = link.match.stage.competition
-            if lock_competition(competition.pk) != competition.version:
-                _read_link(game)
+        link = _read_link(game)
+        if link and lock_competition(link.competition_id) != link.competition.version:
+            _read_link(game)
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         link = _link(game)
-        return link is not None and may_read(link.match.stage.competition.club, request)
+        return link is not None and may_read(link.competition.club, request)
 
     def access(self, game: Game, actor: Actor, key: str) -> Access:
         if (link := _link(game)) is None:
             return Access.NONE
-        match, competition = link.match, link.match.stage.competition
-        if actor.user and competition.club.memberships.filter(user=actor.user).exists():
+        if _organises(link, actor):
             return Access.MANAGE
         if _is_own_key(link, key):
-            is_open = open_by_link(match)
+            is_open = open_by_link
         elif link.detached and is_key_of(game, key):
-            is_open = False  # The link of a match that has left the draw.
+            return Access.LATE  # The link of a match that has left the draw.
         elif actor.key:
             # A card is shown at its table, where the phone is let in. Sent with a request, it
             # would let a photograph reach games that it was never shown.
             return Access.NONE
-        elif _is_own_card(link, key) or door_for(key, competition):
-            is_open = open_by_card(match)
+        elif _is_own_card(link, key) or door_for(key, link.competition):
+            is_open = open_by_card
         else:
             return Access.NONE
-        return (
-            Access.SCORE if is_open and not (link.detached or match.confirmation) else Access.LATE
-        )
+        match = _match(link)
+        if match is None or match.confirmation or _is_past_correcting(link):
+            return Access.LATE
+        return Access.SCORE if is_open(match) else Access.LATE
 
     def changed(self, game: Game, by: Actor) -> None:
-        if link := _link(game):
-            game_changed(link, by)
+        if (link := _link(game)) is None:
+            return
+        if match := _match(link):
+            _time_corrections(link, match, by)
+            game_changed(link, match, by)
+        else:
+            mark_hand_played(link.competition_id)
 
     def occasion(self, game: Game) -> Occasion:
         if (link := _link(game)) is None:
             return Occasion(replaced=True)
-        match, competition = link.match, link.match.stage.competition
+        links = (
+            Link("Standings", link.competition.get_absolute_url()),
+            Link("My night", reverse("my-night", args=link.competition.address)),
+        )
+        if (match := _match(link)) is None:
+            return Occasion(place=_joined(link.table), links=links, replaced=True)
         number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
-        # A game that was set aside may be filed under a match of another round.
-        place = (link.table,) if link.detached else (match.round, link.table, number)
         return Occasion(
-            place=" · ".join(str(part) for part in place if part),
-            links=(
-                Link("Standings", competition.get_absolute_url()),
-                Link("My night", reverse("my-night", args=competition.address)),
-            ),
-            confirmation=Confirmation.NOT_ASKED if link.detached else _confirmation(match),
+            place=_joined(match.round, link.table, number),
+            links=links,
+            confirmation=_confirmation(match),
             time_called=bool(match.round and match.round.time_called),
-            replaced=link.detached,
         )
 
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:
         link = _link(game)
-        if link and not link.detached and link.match.finished:
-            confirm_result(link.match, agreed=agreed, by=by)
+        if link and (match := _match(link)) and match.finished:
+            confirm_result(match, agreed=agreed, by=by)
 
-    def has_next(self, game: Game, key: str) -> bool:
-        link = _link(game)
-        place = _place(link, key) if link else None
-        return bool(link and place and has_game_besides(place, link))
+    def next_games(self, game: Game, key: str) -> list[NextGame]:
+        return [_described(each) for each in _next_places(game, key)]
 
-    def next_game(self, game: Game, key: str) -> Game | None:
-        link = _link(game)
-        place = _place(link, key) if link else None
-        return game_at(place) if place else None
+    def open_next(self, game: Game, key: str, choice: str) -> Game | None:
+        places = {_id_of(each.place): each.place for each in _next_places(game, key)}
+        return game_at(places[choice]) if choice in places else None
 
 
 def _link(game: Game) -> MatchGame | None:
@@ -117,27 +124,80 @@ def _read_link(game: Game) -> MatchGame | None:
     link = vars(game)["_link"] = next(iter(_LINKS.filter(game=game)), None)
     if link:
         link.game = game
+        if link.match:
+            link.match.stage.competition = link.competition
     return link
 
 
+def _match(link: MatchGame) -> Match | None:
+    """The match that the game counts for."""
+    return None if link.detached else link.match
+
+
+def _organises(link: MatchGame, actor: Actor) -> bool:
+    members = link.competition.club.memberships
+    return actor.trusted or bool(actor.user and members.filter(user=actor.user).exists())
+
+
 def _is_own_key(link: MatchGame, key: str) -> bool:
-    return constant_time_compare(key, link.match.key)
+    return link.match is not None and constant_time_compare(key, link.match.key)
 
 
 def _is_own_card(link: MatchGame, key: str) -> bool:
     return link.table is not None and constant_time_compare(key, link.table.key)
 
 
-def _place(link: MatchGame, key: str) -> Place | None:
-    """Where the key leads now. An organiser has none, and stays with the match."""
-    if not key or (_is_own_key(link, key) and open_by_link(link.match)):
-        return Place(link.match, link.board)
-    door = door_for(key, link.match.stage.competition)
-    return door.place() if door else None
+def _is_past_correcting(link: MatchGame) -> bool:
+    until = link.correctable_until
+    return link.game.finished and (until is None or until < timezone.now())
+
+
+def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
+    """A game that a phone ends stays open to its table for a while, and an organiser's does not.
+
+    Call it before the match is settled, while that still shows whether the game had ended.
+    """
+    until = link.correctable_until
+    if not link.game.finished or _organises(link, by):
+        until = None
+    elif not (until or link.counted or match.finished):
+        until = timezone.now() + TIME_TO_CORRECT
+    if until != link.correctable_until:
+        link.correctable_until = until
+        link.save(update_fields=["correctable_until"])
+
+
+def _next_places(game: Game, key: str) -> list[NextPlace]:
+    """A card follows its players to any table. A link, or an organiser, stays with the match."""
+    if (link := _link(game)) is None:
+        return []
+    if link.match and (not key or (_is_own_key(link, key) and open_by_link(link.match))):
+        return next_places(link, Match.objects.filter(pk=link.match_id))
+    door = door_for(key, link.competition)
+    return next_places(link, door.matches()) if door else []
+
+
+def _described(following: NextPlace) -> NextGame:
+    match, board = following.place.match, following.place.board
+    table = f"Table {match.table.number + board}" if match.table else None
+    return NextGame(
+        id=_id_of(following.place),
+        place=_joined(match.round, table) or str(match),
+        sides=" v ".join(side.name for side in match.sides.all()),
+        same_people=following.same_people,
+    )
+
+
+def _id_of(place: Place) -> str:
+    return f"{place.match.pk}-{place.board}"
+
+
+def _joined(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
 
 
 def _confirmation(match: Match) -> Confirmation:
     asks = match.stage.competition.asks_confirmation or match.stage.is_bracket
-    if not (asks and match.finished):
+    if not (asks and match.finished and (match.confirmation or open_by_link(match))):
         return Confirmation.NOT_ASKED
     return Confirmation(match.confirmation or Confirmation.WANTED)

@@ -44,6 +44,17 @@ class Occasion:
     replaced: bool = False  # By a reset or a forfeit, so that it counts for nothing.
 
 
+@dataclass(frozen=True)
+class NextGame:
+    """A game that some of a game's players go on to."""
+
+    id: str
+    place: str  # "Round 4 · Table 1"
+    sides: str
+    # Whether it is for the same players and no others, so that nobody need be asked.
+    same_people: bool
+
+
 class Host(Protocol):
     def lock(self, game: Game) -> None:
         """Take the locks that come before the game's own."""
@@ -63,11 +74,11 @@ class Host(Protocol):
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:
         """Confirm or dispute the result of the game's match."""
 
-    def has_next(self, game: Game, key: str) -> bool:
-        """Whether `key` now leads to another game than this one."""
+    def next_games(self, game: Game, key: str) -> list[NextGame]:
+        """Where this game's players play next, as far as `key` can follow them."""
 
-    def next_game(self, game: Game, key: str) -> Game | None:
-        """The game that `key` now leads to, started if need be."""
+    def open_next(self, game: Game, key: str, choice: str) -> Game | None:
+        """The one of `next_games` with this id, started if need be."""
 
 
 _hosts: list[Host] = []

@@ -57,7 +57,7 @@ _COMPETITION = "competition__club"
 _STAGE = f"stage__{_COMPETITION}"
 _NIGHT = f"night__{_COMPETITION}"
 _MATCH = f"match__{_STAGE}"
-_GAME = f"link__{_MATCH}"
+_GAME = f"link__{_COMPETITION}"
 
 TABLES = (
     Table("users", User, None),
@@ -83,7 +83,7 @@ TABLES = (
     Table("matches", models.Match, _STAGE),
     Table("sides", models.MatchSide, _MATCH),
     Table("side_entries", models.MatchSide.entries.through, f"matchside__{_MATCH}"),
-    Table("match_games", models.MatchGame, _MATCH),
+    Table("match_games", models.MatchGame, _COMPETITION),
     Table("seats", models.Seat, _GAME),
     Table("adjustments", models.Adjustment, _STAGE),
     Table("night_totals", models.NightTotal, _STAGE),

@@ -43,9 +43,20 @@ class AddTable:
 
 Operation = AddColumn | Rewrite | AddTable
 
+
+def _games_with_competitions(read: Read) -> Iterable[Row]:
+    of_stage = {row["id"]: row["competition"] for row in read("stages")}
+    of_match = {row["id"]: of_stage.get(row["stage"]) for row in read("matches")}
+    return (row | {"competition": of_match.get(row["match"])} for row in read("match_games"))
+
+
 # Each step is listed under the version that it leads to.
 STEPS: dict[int, list[Operation]] = {
-    2: [],
+    2: [
+        AddColumn("rounds", "opened_on", None),
+        AddColumn("match_games", "correctable_until", None),
+        Rewrite("match_games", _games_with_competitions),
+    ],
 }
 VERSION = max(STEPS)
 

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from uuid import UUID
 
 from django.db.models import F, Q
 
 from leagues.desk.tables import LiveTable, live_tables
 from leagues.desk.tonight import Tonight
-from leagues.models import Entry, Match, MatchGame, Round, Stage, Substitution
+from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.services.night.attendance import ticks, to_be_drawn
 from leagues.services.night.draws import is_drawn_on_the_night
 from leagues.services.night.seatings import draws_of, first_untouched_round
@@ -19,9 +18,8 @@ _MOST_OF_A_KIND = 12
 
 @dataclass(frozen=True)
 class Matter:
-    kind: Literal["dispute", "clash", "late", "missing", "absent"]
+    kind: Literal["dispute", "missing", "absent"]
     table: LiveTable
-    game: UUID | None = None
     who: str = ""
 
 
@@ -40,10 +38,15 @@ def matters(tonight: Tonight, shown: list[LiveTable]) -> list[Matter]:
     disputed = stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
     return [
         *(Matter("dispute", table) for table in live_tables(stage, disputed)),
-        *_held_hands(stage),
         *_empty_seats(tonight, shown),
         *(Matter("missing", table) for table in _overdue(tonight)),
     ]
+
+
+def held_games(competition: Competition) -> list[MatchGame]:
+    """Games with lines that wait for a person, of any stage, with or without a match."""
+    links = competition.games.filter(game__held__gt=0).order_by("pk")
+    return list(links.select_related("game", "table", "match__round"))
 
 
 def stale_draw(tonight: Tonight) -> StaleDraw | None:
@@ -73,18 +76,6 @@ def pads_at_risk(stage: Stage, number: int) -> str:
         f"A score pad is open at {'tables' if tables[1:] else 'table'} {listed(tables)}. "
         "With no signal it may hold hands that would no longer count, so ask there first."
     )
-
-
-def _held_hands(stage: Stage) -> list[Matter]:
-    links = MatchGame.objects.filter(match__stage=stage, game__held__gt=0)
-    held = list(links.select_related("game").order_by("pk"))
-    clashing = live_tables(stage, stage.matches.filter(pk__in=[link.match_id for link in held]))
-    tables = {table.match.id: table for table in clashing}
-    return [
-        Matter("late" if link.detached else "clash", table, link.game_id, who=str(link.game))
-        for link in held
-        if (table := tables.get(link.match_id))
-    ]
 
 
 def _overdue(tonight: Tonight) -> list[LiveTable]:

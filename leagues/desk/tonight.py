@@ -4,16 +4,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
-from django.utils import timezone
 
 from leagues.models import Competition, Match, Round, Stage
-
-# A night that runs past midnight is still that night until this hour.
-_MORNING = 5
 
 
 @dataclass(frozen=True)
@@ -70,12 +65,8 @@ class Tonight:
 
 def usual_night(stage: Stage) -> date:
     """Today or, where a schedule has nothing today, its night in progress, its next or its last."""
-    club = stage.competition.club
-    today, days = club.today(), nights_of(stage)
+    today, days = stage.competition.club.today(), nights_of(stage)
     yesterday = today - timedelta(days=1)
-    small_hours = timezone.localtime(timezone=ZoneInfo(club.time_zone)).hour < _MORNING
-    if small_hours and yesterday in days and today not in days:
-        return yesterday
     if stage.format != Stage.Format.ROUND_ROBIN or today in days or not days:
         return today
     playing = stage.matches.filter(round__status=Round.Status.OPEN, night__date__gte=yesterday)

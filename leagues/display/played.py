@@ -35,7 +35,7 @@ def _told(seat: Seat) -> ToldGame:
     beside = (name for at, name in enumerate(game.sides[seat.side]) if at != seat.position)
     return ToldGame(
         date=seat.link.date,
-        competition=seat.link.match.stage.competition.name,
+        competition=seat.link.competition.name,
         url=game.get_absolute_url(),
         outcome=_OUTCOMES[result],
         score=scoreline([game.totals[side] for side in (seat.side, *others)]),

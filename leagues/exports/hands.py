@@ -24,6 +24,7 @@ def hands_sheet(competition: Competition) -> Sheet:
     rows = []
     for link in links.iterator(chunk_size=500):
         match, names = link.match, link.game.side_names
+        assert match is not None
         where: Cells = {
             "date": link.date,
             "part": match.stage.name,

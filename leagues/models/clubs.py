@@ -1,13 +1,13 @@
 """A club, the people who run it and its house rules."""
 
 from datetime import date
-from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from leagues.days import night_of
 from leagues.limits import NAME_LENGTH
 from scoring.keys import new_key
 
@@ -42,7 +42,8 @@ class Club(models.Model):
         return self.visibility == self.Visibility.PUBLIC
 
     def today(self) -> date:
-        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+        """Tonight's date, which is still yesterday's in the small hours."""
+        return night_of(timezone.now(), self.time_zone)
 
 
 class Membership(models.Model):

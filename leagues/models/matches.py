@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from leagues.models.competitions import Entry
+from leagues.models.competitions import Competition, Entry
 from leagues.models.nights import Night, Round, Table
 from leagues.models.players import Player
 from leagues.models.stages import Stage
@@ -97,13 +97,15 @@ class MatchSide(models.Model):
 
 
 class MatchGame(models.Model):
-    """Ties a game to its match.
+    """Ties a game to its competition and its match.
 
     Side `n` of the game plays for side `n % sides` of the match. The two differ only when
     partners are called, where every player has a column of their own on the sheet.
     """
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="games")
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="games")
+    # A game outlives its match, detached, because a phone with no signal may hold hands for it.
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="games")
     game = models.OneToOneField(Game, models.CASCADE, related_name="link")
     # Which of the match's tables, from 0, and which game on that table, from 1.
     board = models.PositiveSmallIntegerField(default=0)
@@ -114,6 +116,8 @@ class MatchGame(models.Model):
     counted = models.BooleanField(default=False)
     # After a reset or a forfeit the sheet is kept, but counts for nothing.
     detached = models.BooleanField(default=False)
+    # How long its phones can change a finished game. With none, only an organiser can.
+    correctable_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["number", "board", "id"]

@@ -44,6 +44,8 @@ class Round(models.Model):
     title = models.CharField(max_length=NAME_LENGTH, blank=True)
     night = models.ForeignKey(Night, models.RESTRICT, related_name="rounds")
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
+    # The night on which an organiser last opened it, which need not be the one it is dated.
+    opened_on = models.DateField(null=True, blank=True)
     clock_ends_at = models.DateTimeField(null=True, blank=True)
     time_called = models.BooleanField(default=False)
 

@@ -12,6 +12,12 @@ competition = [
     path("manage/cards/", table_cards.cards, name="table-cards"),
     path("manage/cards/print.pdf", table_cards.printed_cards, name="table-cards-pdf"),
     path("manage/cards/code/", table_cards.revoke_code, name="revoke-code"),
+    path("manage/cards/play-on/", table_cards.play_on, name="play-on"),
+    path(
+        "manage/cards/game/<uuid:game_id>/revoke/",
+        table_cards.revoke_removed_link,
+        name="revoke-removed-link",
+    ),
     path("manage/cards/<int:table>/revoke/", table_cards.revoke_card, name="revoke-card"),
     path(
         "manage/cards/match/<int:stage>/<int:match>/",

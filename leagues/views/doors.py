@@ -5,11 +5,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from leagues.doors import Door, Place, open_by_link
+from leagues.doors import Door, Place, left_unfinished, open_by_link
 from leagues.forms.table_cards import CodeForm
 from leagues.models import Match, Night, Table
 from leagues.problems import REFUSALS
 from leagues.services.match.table_cards import game_at
+from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.views.access import enter
 
@@ -27,6 +28,7 @@ def table_card(request: HttpRequest, key: str) -> HttpResponse:
     return _open_table(request, Door(table))
 
 
+@safe_to_repeat
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def night_code(request: HttpRequest) -> HttpResponse:
@@ -68,6 +70,8 @@ def _open_table(request: HttpRequest, door: Door) -> HttpResponse:
     if place := door.place():
         return _open(request, place, door.key)
     advice = "The card opens its game as soon as the organiser starts the round."
+    if left_unfinished(door.table.competition).exists():
+        advice = "The open round is from an earlier night. Ask the organiser to start play tonight."
     return _closed(request, f"Nothing to score at {door.table} yet", advice)
 
 

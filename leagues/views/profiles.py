@@ -111,7 +111,7 @@ def _profile(
     ids = counted.values_list("pk", flat=True)
     page = Paginator(ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
     shown = counted.filter(pk__in=list(page)).select_related(
-        "link__game", "link__match__stage__competition", "substitute_for"
+        "link__game", "link__competition", "substitute_for"
     )
     return {
         "club": club,

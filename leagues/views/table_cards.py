@@ -1,10 +1,9 @@
 """The organiser's side of table cards, the night's code and a match's link."""
 
-from datetime import timedelta
+from uuid import UUID
 
 import segno
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,13 +11,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.access import organiser_page
+from leagues.doors import left_unfinished, playing_tonight
 from leagues.exports.table_cards import Card, cards_pdf
 from leagues.forms.table_cards import TablesForm
-from leagues.models import Competition, Match, Night, Round
+from leagues.models import Competition, Match, Night
 from leagues.problems import Problem
 from leagues.services.match import table_cards
 from leagues.views.asking import actor, ask
 from pitchleague.plumbing.links import public_link
+from scoring.engine.wording import listed
 
 read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -37,6 +38,7 @@ def cards(request: HttpRequest, competition: Competition) -> HttpResponse:
         "tables": tables,
         "form": form,
         "night": _tonight(competition),
+        "set_aside": table_cards.set_aside_games(competition).select_related("game"),
         "code_link": public_link(request, reverse("night-code")),
     }
     return render(request, "leagues/cards/cards.html", context)
@@ -117,11 +119,41 @@ def match_link(
     return render(request, "leagues/cards/match_link.html", context)
 
 
+@organiser_page
+@read_or_post
+def revoke_removed_link(
+    request: HttpRequest, competition: Competition, game_id: UUID
+) -> HttpResponse:
+    found = get_object_or_404(competition.games, game=game_id)
+    back = reverse("table-cards", args=competition.address)
+    if request.method == "POST":
+        table_cards.revoke_removed_link(found, by=actor(request))
+        messages.success(request, "That link no longer works.")
+        return redirect(back)
+    detail = "Phones that opened it can no longer see its games or send hands for them."
+    question = f"Revoke the link of {found.game}?"
+    return ask(request, competition, question, verb="Revoke", back=back, detail=detail, danger=True)
+
+
+@organiser_page
+@read_or_post
+def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
+    back = reverse("manage", args=competition.address)
+    rounds = list(left_unfinished(competition))
+    if request.method == "POST" or not rounds:
+        if rounds:
+            table_cards.play_on_tonight(competition, by=actor(request))
+        return redirect(back)
+    detail = f"Until 5 a.m. the table cards will open the games of {listed(map(str, rounds))}."
+    return ask(request, competition, "Play on tonight?", verb="Play on", back=back, detail=detail)
+
+
 def _tonight(competition: Competition) -> Night | None:
-    """The latest night with a round open or, failing that, the next."""
-    today = competition.club.today()
-    playing = Q(rounds__status=Round.Status.OPEN) | Q(
-        rounds=None, date__range=(today - timedelta(days=1), today)
+    """The night whose games the cards open now or, failing that, the next."""
+    today, nights = competition.club.today(), competition.nights
+    playing = nights.filter(pk__in=playing_tonight(competition).values("night"))
+    return (
+        playing.filter(date=today).first()
+        or playing.last()
+        or nights.filter(date__gte=today).first()
     )
-    nights = competition.nights
-    return nights.filter(playing).last() or nights.filter(date__gte=today).first()

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from scoring.actors import Actor
-from scoring.host import Access, host
+from scoring.host import Access, Confirmation, NextGame, host
 from scoring.models import Game
 from scoring.services.access import Visitor
 from scoring.services.games import rematch_of, start_rematch
@@ -15,17 +15,25 @@ def next_step(game: Game, visitor: Visitor) -> str:
     if visitor.access is Access.NONE or (visitor.access is Access.SCORE and not game.finished):
         return ""
     if game.hosted:
-        return "Go to the next game" if host().has_next(game, visitor.key) else ""
+        return "Go to the next game" if host().next_games(game, visitor.key) else ""
     if rematch_of(game):
         return "Go to the rematch"
     return "Rematch" if game.finished else ""
 
 
-def move_on(game: Game, visitor: Visitor) -> Game | None:
+def next_games(game: Game, visitor: Visitor) -> list[NextGame]:
     visitor.require(Access.LATE)
-    if game.hosted:
-        return host().next_game(game, visitor.key)
-    return start_rematch(game) if game.finished else rematch_of(game)
+    return host().next_games(game, visitor.key) if game.hosted else []
+
+
+def move_on(game: Game, visitor: Visitor, choice: str = "") -> Game | None:
+    """The game to go on to. None if there is none, or if the visitor has to choose among them."""
+    visitor.require(Access.LATE)
+    if not game.hosted:
+        return start_rematch(game) if game.finished else rematch_of(game)
+    if not choice:
+        choice = next((each.id for each in next_games(game, visitor) if each.same_people), "")
+    return host().open_next(game, visitor.key, choice) if choice else None
 
 
 @transaction.atomic
@@ -36,6 +44,7 @@ def answer_result(game: Game, *, agreed: bool, version: int, by: Actor) -> bool:
     visitor.require(Access.LATE)
     if game.version != version or not game.hosted:
         return False
-    if visitor.access >= Access.SCORE:
+    # A result can be answered for longer than it can be changed.
+    if visitor.access >= Access.SCORE or host().occasion(game).confirmation is Confirmation.WANTED:
         host().confirm(game, visitor.actor, agreed=agreed)
     return True

@@ -8,17 +8,19 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
 from scoring.documents import pad_json
 from scoring.models import Game
 from scoring.polling import etag_for
 from scoring.quick import wins_before
 from scoring.services.access import Visitor, is_key_of
-from scoring.services.endings import answer_result, move_on, next_step
+from scoring.services.endings import answer_result, move_on, next_games, next_step
 from scoring.views.access import actor_of, enter, occasion_of, readable_game
 from scoring.views.installing import shell
 
@@ -64,15 +66,21 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
     return response
 
 
-@require_POST
+@safe_to_repeat
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
 @ANONYMOUS_WRITES.on_writes
 def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """Goes on to the players' next game, and asks which when they part."""
     game = readable_game(request, game_id)
     visitor = Visitor(game, actor_of(request))
-    following = move_on(game, visitor)
-    if following is None or not visitor.key:
-        return redirect("pad", (following or game).pk)
-    return enter(request, following, visitor.key)
+    if request.method != "POST":
+        context = {"game": game, "choices": next_games(game, visitor)}
+        return render(request, "scoring/next.html", context)
+    following = move_on(game, visitor, request.POST.get("choice", ""))
+    if following is None:
+        return redirect("game-next" if game.hosted else "pad", game.pk)
+    return enter(request, following, visitor.key) if visitor.key else redirect("pad", following.pk)
 
 
 @require_POST

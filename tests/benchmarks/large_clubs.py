@@ -26,7 +26,8 @@ def build_club(name, drafts, *, players, nights, games, with_lines):
         Night(competition=competition, date=FIRST_NIGHT + timedelta(weeks=n)) for n in range(nights)
     )
     match = Match(stage=competition.stages.get(), number=1, status=Match.Status.FINISHED)
-    link, seat = MatchGame(date=FIRST_NIGHT, counted=True), Seat(side=0, position=0)
+    link = MatchGame(competition=competition, date=FIRST_NIGHT, counted=True)
+    seat = Seat(side=0, position=0)
     taken = [model.objects.aggregate(last=Max("pk"))["last"] or 0 for model in (Match, MatchGame)]
 
     chance, rows = random.Random(0), {Game: [], Hand: [], Match: [], MatchGame: [], Seat: []}

@@ -154,6 +154,7 @@ def test_a_phone_offline_across_a_change_of_round_keeps_its_hands_in_their_game(
     pad.shows("This game is closed. 2 late lines will go to the organiser.")
     pad.shows(f"{old.sides[0][0]} bid 3")
     pad.tap("Go to the next game")
+    phone.get_by_role("button", name="Round 2 · Table 1").click()
 
     pad.shows("Round 2 · Table 1")
     assert stored(old) == ([0, 0], 0, 2)

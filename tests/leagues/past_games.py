@@ -30,7 +30,7 @@ def add_sheets(club, sheets, name="Open play"):
         for number, day in enumerate(dates, start=1)
     )
     links = MatchGame.objects.bulk_create(
-        MatchGame(match=match, game=game, date=day, counted=True)
+        MatchGame(competition=competition, match=match, game=game, date=day, counted=True)
         for match, game, day in zip(matches, games, dates, strict=True)
     )
     Seat.objects.bulk_create(

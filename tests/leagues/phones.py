@@ -15,6 +15,14 @@ class Phone(Client):
         self.game, self.last = Game.objects.get(pk=response.url.split("/")[2]), None
         return self
 
+    def choices(self):
+        """What it is asked to choose between when it goes to the next game."""
+        page = self.post(f"/g/{self.game.pk}/next/", follow=True)
+        return page.context["choices"]
+
+    def go_on(self, choice=""):
+        return self.open(f"/g/{self.game.pk}/next/", choice=choice)
+
     def send(self, line=SWEEP, **headers):
         body = {"id": uuid4(), "after": self.last, "line": line}
         self.last = body["id"]

@@ -128,7 +128,8 @@ def test_a_phone_left_behind_is_offered_the_current_game(card, rounds):
     open_round(rounds[1], by=DESK)
     assert phone.state()["next_step"] == "Go to the next game"
 
-    phone.open(f"/g/{phone.game.pk}/next/", go=1)
+    choices = {choice.place: choice.id for choice in phone.choices()}
+    phone.go_on(choices["Round 2 · Table 2"])
 
     assert phone.state()["occasion"]["place"] == "Round 2 · Table 2"
     assert phone.send() == 201

@@ -40,7 +40,7 @@ class Journal:
         if competition:
             self._watched += [
                 Entry.objects.filter(competition=competition),
-                MatchGame.objects.filter(match__stage__competition=competition),
+                MatchGame.objects.filter(competition=competition),
                 *(
                     model.objects.filter(stage__competition=competition)
                     for model in (StageEntry, Adjustment, NightTotal)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from leagues.models import (
     Adjustment,
@@ -72,7 +72,12 @@ def _take_back_results(batch: Import, by: Actor) -> None:
     touched: set[int] = set()
     for links in _made(batch, MatchGame):
         touched.update(links.values_list("match", flat=True))
-        Game.objects.filter(pk__in=list(links.values_list("game", flat=True))).delete()
+        # A phone that opened one may have sent hands for it, or may yet.
+        opened = links.filter(Q(game__scorers__isnull=False) | Q(game__held__gt=0))
+        Game.objects.filter(
+            pk__in=list(links.exclude(pk__in=opened).values_list("game", flat=True))
+        ).delete()
+        links.update(detached=True, counted=False)
     for matches in _made(batch, Match):
         scored_since = begun_games().filter(match__in=matches)
         unscored = matches.exclude(pk__in=list(scored_since.values_list("match", flat=True)))
@@ -154,7 +159,7 @@ def _take_back_competition(batch: Import, competition: Competition) -> None:
     in_play |= NightTotal.objects.filter(stage__competition=competition).exists()
     _restore(batch, Stage, only="tie_decisions" if in_play else "")
     discard_empty_nights(competition)
-    if not competition.entries.exists():
+    if not (competition.entries.exists() or competition.games.exists()):
         _restore(batch, Competition)
         for made in _made(batch, Competition):
             made.delete()

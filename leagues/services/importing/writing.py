@@ -133,9 +133,9 @@ def _add_games(
     ids = iter(save_copies([(game.sheet.draft, game.names) for game in games]))
     links = insert(
         MatchGame(counted=True),
-        ("match", "game", "table", "date", "number", "board"),
+        ("competition", "match", "game", "table", "date", "number", "board"),
         (
-            (match, next(ids), table, plan.night, turn + 1, board)
+            (plan.stage.competition_id, match, next(ids), table, plan.night, turn + 1, board)
             for plan, match, table in zip(plans, matches, tables, strict=True)
             for index in range(len(plan.results) - len(plan.games), len(plan.results))
             for turn, board in [divmod(index, plan.stage.tables_per_match)]

@@ -70,7 +70,12 @@ def add_game(match: Match, board: int, number: int) -> MatchGame:
     if table and board:
         table, _ = match.stage.competition.tables.get_or_create(number=table.number + board)
     link = match.games.create(
-        game=game, board=board, number=number, table=table, date=match.night.date
+        competition_id=match.stage.competition_id,
+        game=game,
+        board=board,
+        number=number,
+        table=table,
+        date=match.night.date,
     )
     Seat.objects.bulk_create(seats(link, sides))
     return link

@@ -53,13 +53,12 @@ def open_games(match: Match) -> list[MatchGame]:
     return start_games(match)
 
 
-def game_changed(link: MatchGame, by: Actor) -> None:
+def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     """Follow a change to a game's sheet, in the transaction that holds the locks."""
-    match, game = link.match, link.game
-    competition = match.stage.competition
+    game, competition = link.game, match.stage.competition
     was_counted, before = link.counted, _tally(match) if link.counted else ""
     in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
-    moved = not (link.detached or in_mid_game) and settle(match)
+    moved = not in_mid_game and settle(match)
     if not (moved or was_counted):
         mark_hand_played(competition.pk)
         return
@@ -112,6 +111,9 @@ def enter_score(
         record_final(
             link.game, totals, winner=winner, time=time, by=by, overrule_note=overrule_note
         )
+        # Totals that agree with the sheet add no line, and are the organiser's score all the same.
+        link.correctable_until = None
+        link.save(update_fields=["correctable_until"])
         match.refresh_from_db()
         if match.finished:
             _mark(match, Match.Confirmation.CONFIRMED, by)

@@ -137,7 +137,7 @@ def update_competition(
 def delete_competition(competition: Competition, *, by: Actor) -> None:
     with changing_club(competition.club):
         log(competition.club, by, f"Deleted {competition} and all its results.")
-        Game.objects.filter(link__match__stage__competition=competition).delete()
+        Game.objects.filter(link__competition=competition).delete()
         competition.delete()
 
 

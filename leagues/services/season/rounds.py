@@ -103,7 +103,7 @@ def discard_empty_nights(competition: Competition) -> None:
 
 
 def open_round(round_: Round, *, by: Actor) -> None:
-    """Let the tables' cards score it."""
+    """Let the tables' cards score it: tonight, and on the night that it is dated."""
     _set_status(round_, Round.Status.OPEN, "Opened", by)
 
 
@@ -117,6 +117,8 @@ def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> No
     with changing(competition):
         round_.refresh_from_db()
         if round_.status != status:
-            round_.status = status
-            round_.save(update_fields=["status"])
             log(competition, by, f"{verb} {round_}.")
+        round_.status = status
+        if status == Round.Status.OPEN:
+            round_.opened_on = competition.club.today()
+        round_.save(update_fields=["status", "opened_on"])

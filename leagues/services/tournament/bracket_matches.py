@@ -15,8 +15,9 @@ from leagues.formats.elimination import (
     Spot,
     Winner,
 )
-from leagues.models import Match, MatchGame, MatchSide, Night, Round, Stage
+from leagues.models import Match, MatchSide, Night, Round, Stage
 from leagues.services.match.matches import discard_empty_games
+from leagues.services.season.set_aside import games_set_aside
 from leagues.services.tournament.bracket_state import settings_of
 from scoring.engine import resolve_rules
 
@@ -68,10 +69,9 @@ def add_second_final(stage: Stage, plan: Plan) -> None:
 
 
 def remove_matches(stage: Stage, ids: Collection[int]) -> None:
-    """Their games must be detached. The sheets are filed under the last match, not lost."""
-    last = stage.matches.exclude(pk__in=ids).latest("number")
-    MatchGame.objects.filter(match__in=ids).update(match=last)
-    stage.matches.filter(pk__in=ids).delete()
+    doomed = stage.matches.filter(pk__in=ids)
+    with games_set_aside(stage, doomed):
+        doomed.delete()
     stage.rounds.filter(matches=None).delete()
 
 
@@ -93,7 +93,14 @@ def set_finals_apart(stage: Stage, plan: Plan) -> None:
 
 
 def _round(stage: Stage, number: int, title: str, night: int) -> Round:
-    return Round(stage=stage, number=number, title=title, night_id=night, status=Round.Status.OPEN)
+    return Round(
+        stage=stage,
+        number=number,
+        title=title,
+        night_id=night,
+        status=Round.Status.OPEN,
+        opened_on=stage.competition.club.today(),
+    )
 
 
 def _match(planned: PlannedMatch, round_: Round) -> Match:

@@ -10,8 +10,10 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from leagues.access import organiser_page
+from leagues.desk.attention import held_games
 from leagues.desk.door import arrivals
 from leagues.desk.tonight import Tonight
+from leagues.doors import left_unfinished
 from leagues.formats.advancing import State
 from leagues.models import Competition, Match, Stage
 from leagues.services.match.listings import list_matches
@@ -71,7 +73,8 @@ def arrangements(request: HttpRequest, competition: Competition) -> HttpResponse
 
 
 def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:
-    return f"director {stage.pk}", stage.competition.live_version, lambda: _render_live(stage)
+    version = stage.competition.live_version, stage.competition.club.today()
+    return f"director {stage.pk}", version, lambda: _render_live(stage)
 
 
 def _render_live(stage: Stage) -> str:
@@ -93,7 +96,8 @@ def _render_live(stage: Stage) -> str:
         "unseeded": stage.competition.entries.filter(
             places__stage=stage, places__seed=None, places__withdrawn_from=None
         ),
-        "held": stage.matches.filter(games__game__held__gt=0).values_list("number", "games__game"),
+        "held": held_games(stage.competition),
+        "left_open": left_unfinished(stage.competition),
         "picture": bracket_html(stage, bracket),
     }
     return render_to_string("leagues/director/_desk.html", context)

@@ -7,10 +7,11 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from leagues.desk.attention import matters, stale_draw
+from leagues.desk.attention import held_games, matters, stale_draw
 from leagues.desk.door import Arrival, arrivals, door_stamp
 from leagues.desk.tables import live_tables
 from leagues.desk.tonight import Tonight, nights_of
+from leagues.doors import left_unfinished
 from leagues.forms.night import NightOptionsForm, OpenGameForm
 from leagues.models import Player, Stage, Substitution
 from leagues.services.night.clock import EXTRA_MINUTES
@@ -96,6 +97,8 @@ def _render_live(tonight: Tonight) -> str:
         "out": [entry.name for table in shown if table.match.is_bye for entry in table.entries],
         "unfinished": sum(not table.match.finished for table in due),
         "matters": matters(tonight, tables),
+        "held": held_games(tonight.competition),
+        "left_open": left_unfinished(tonight.competition),
         "stale": stale_draw(tonight),
         "minutes": options.minutes,
         "extra_minutes": EXTRA_MINUTES,

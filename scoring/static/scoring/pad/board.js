@@ -184,7 +184,7 @@ function afterwards(pad, losers) {
   if (pad.game.outbox.length > 0 && pad.signal === "offline") {
     return html`<p>The game is safe on this phone, and will be sent when the signal returns.</p>`;
   }
-  if (confirmation === "wanted" && pad.mayScore) {
+  if (confirmation === "wanted" && pad.snapshot.access !== "none") {
     const answers = html`<button name="answer" value="confirm">Confirm</button>
       <button class="danger" name="answer" value="dispute">Dispute</button>`;
     return html`<p><b>${losers.join(", ") || "Everybody"}: is this right?</b></p>${posted(pad, "confirm", answers)}`;

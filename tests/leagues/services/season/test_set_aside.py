@@ -1,10 +1,14 @@
 """A phone opens a game and loses its signal, and then the game's match leaves the draw."""
 
+from io import BytesIO
+
 import pytest
 
+from leagues.archive.writing import write_archive
 from leagues.models import MatchGame
-from leagues.problems import Problem
 from leagues.rosters import Roster
+from leagues.services.club.backups import restore_upload
+from leagues.services.club.clubs import delete_club
 from leagues.services.club.identities import erase_player
 from leagues.services.club.players import is_removable, remove_player
 from leagues.services.importing.undoing import undo_import
@@ -13,11 +17,13 @@ from leagues.services.night.attendance import check_out
 from leagues.services.night.draws import propose, publish, take_back
 from leagues.services.night.open_play import cancel_open_game, start_open_game
 from leagues.services.season.entries import add_entries, remove_entry
+from leagues.services.season.rounds import open_round
 from scoring.models import Game
 from tests.cast import DESK, meeting
 from tests.leagues.nights import draw_round, gather, play_out
 from tests.leagues.phones import Phone
 from tests.leagues.services.importing.scenes import HEADINGS, load
+from tests.leagues.tournaments import started, win
 
 SCREEN = "/c/elks/winter/manage/"
 HELD = [409] * 3
@@ -69,7 +75,7 @@ def test_they_outlive_their_table_and_a_second_redraw_and_follow_an_erasure(soci
     erase_player(club.players.get(name=phone.game.sides[0][0]), by=DESK)
 
     link = MatchGame.objects.get(game=phone.game)
-    assert (link.game.held, link.match.round.number, link.table.number) == (3, 1, 3)
+    assert (link.game.held, link.table.number) == (3, 3)
     assert link.game.sides[0][0] == "Former player 1"
 
 
@@ -84,19 +90,61 @@ def test_a_round_that_is_taken_back_still_takes_late_hands(social):
     assert phone.win() == HELD
 
 
-def test_a_game_goes_only_when_no_match_is_left_and_nothing_waits_on_it(social):
+def test_hands_reach_the_organiser_when_no_match_is_left(social, desk, club):
     phone = at_table(social, 1)
-    redraw(social)
     take_back(social, by=DESK)
+
+    assert not social.matches.exists()
+    assert phone.win() == HELD
+    assert phone.state()["occasion"]["replaced"]
+    review = f"/g/{phone.game.pk}/review/"
+    assert review in desk.get(SCREEN).text
+
+    desk.post(review, {"id": phone.state()["clash"]["id"], "choice": "held"})
+
+    assert review not in desk.get(SCREEN).text
+    assert phone.game.get_absolute_url() in desk.get(f"{SCREEN}cards/").text
+    assert "12" in desk.get(phone.game.get_absolute_url()).text
+    delete_club(club)
     assert not Game.objects.exists()
 
-    draw_round(social)
-    phone = at_table(social, 1)
-    redraw(social)
-    phone.win()
-    with pytest.raises(Problem, match="late hands"):
-        take_back(social, by=DESK)
-    assert MatchGame.objects.get().game.held == 3
+
+def test_a_game_with_no_match_is_in_the_backup(social, club):
+    phone, file = at_table(social, 1), BytesIO()
+    take_back(social, by=DESK)
+    write_archive(file, club)
+
+    restore_upload(file, owner=club.memberships.get().user, replace=True)
+
+    assert phone.win() == HELD
+
+
+def test_a_match_that_leaves_a_bracket_keeps_its_game_and_its_link(club, desk):
+    stage = started(club, 2, double=True)
+    win(stage, 1)
+    win(stage, 2, side=1)
+    phone = Phone().open(f"/m/{stage.matches.get(number=3).key}/")
+
+    win(stage, 2, side=0)
+
+    assert stage.matches.count() == 2
+    assert phone.win() == HELD
+    assert f"/g/{phone.game.pk}/review/" in desk.get("/c/elks/cup/manage/", follow=True).text
+
+
+def test_a_removed_matchs_link_can_be_revoked(social, desk):
+    key = social.matches.get(table__number=1).key
+    phone = Phone().open(f"/m/{key}/")
+    take_back(social, by=DESK)
+    revoke = f"{SCREEN}cards/game/{phone.game.pk}/revoke/"
+    assert revoke in desk.get(f"{SCREEN}cards/").text
+    assert phone.send() == 409
+
+    desk.post(revoke)
+
+    assert (phone.send(), phone.send(**{"X-Scoring-Key": key})) == (403, 403)
+    assert Phone().get(f"/g/{phone.game.pk}/pad/", {"key": key}).status_code == 403
+    assert revoke not in desk.get(f"{SCREEN}cards/").text
 
 
 def test_a_round_whose_only_hands_were_reset_can_be_drawn_again(social):
@@ -166,7 +214,7 @@ def test_a_mistyped_player_can_be_removed_after_their_pad_was_opened(league):
 
 
 @pytest.mark.parametrize("reset_first", [False, True])
-def test_undoing_an_import_keeps_late_hands_that_were_filed_under_its_match(club, reset_first):
+def test_undoing_an_import_keeps_late_hands(club, reset_first):
     stage = gather(club, 8, "open-play")
     kept, mistake = open_game(stage, 0), open_game(stage, 4)
     phone = at_table(stage, 2)
@@ -176,9 +224,21 @@ def test_undoing_an_import_keeps_late_hands_that_were_filed_under_its_match(club
         reset_match(mistake, by=DESK)
     cancel_open_game(mistake, by=DESK)
     phone.send()
-    assert phone.game.link.match != kept
 
     undo_import(batch, by=DESK)
 
     assert list(stage.matches.all()) == [kept]
-    assert kept.games.get(detached=True).game.held == 1
+    assert stage.competition.games.get(detached=True).game.held == 1
+
+
+def test_undoing_an_import_keeps_an_imported_game_that_a_phone_opened(league):
+    match = meeting(league, "Ann & Cal", "Bea & Dov")
+    batch = load(league, f"{HEADINGS}{match.night},Ann & Cal,11,Bea & Dov,7")
+    match.refresh_from_db()
+    open_round(match.round, by=DESK)
+    phone = at_table(match.stage, match.table.number)
+
+    undo_import(batch, by=DESK)
+
+    match.refresh_from_db()
+    assert (match.status, phone.send()) == ("ready", 409)
