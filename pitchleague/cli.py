@@ -7,6 +7,7 @@ import textwrap
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
+from platformdirs import user_data_path
 
 from pitchleague import __version__
 
@@ -15,6 +16,10 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
     # Starting up and reading a file make many objects that all stay, so collecting finds nothing.
     gc.set_threshold(100_000)
+    if sys.argv[1:2] == ["demo"] and not os.environ.get("PITCHLEAGUE_DATA_DIR"):
+        # Made-up people stay out of the folder that `serve` uses.
+        folder = user_data_path("pitchleague-demo", appauthor=False)
+        os.environ["PITCHLEAGUE_DATA_DIR"] = str(folder)
     match sys.argv[1:]:
         case [] | ["-h" | "--help"]:
             print(_overview())

@@ -18,11 +18,10 @@ from leagues.services.season.rounds import close_round, open_round
 from leagues.services.season.schedule import Plan
 from leagues.services.tournament.bracket_state import KnockoutSettings
 from leagues.services.tournament.knockouts import set_knockout, start_bracket
-from pitchleague.accounts.models import User
+from pitchleague.accounts.models import DEMO_EMAIL, User
 from scoring.engine import PRESETS
 
 SLUG = "demo"
-EMAIL = "organiser@demo.invalid"
 
 _PAIRS = read_rosters(
     "Ada & Walt; Bea & Otis; Cora & Hank; Dot & Lou; Edie & Ray; Faye & Gus; Hattie & Vern; "
@@ -35,15 +34,16 @@ _WEEKS_PLAYED = 7
 
 def demo_club() -> Club | None:
     club = Club.objects.filter(slug=SLUG).first()
-    if club and not club.memberships.filter(user__email=EMAIL, role=Membership.Role.OWNER).exists():
+    demo_owner = Membership.objects.filter(user__email=DEMO_EMAIL, role=Membership.Role.OWNER)
+    if club and not demo_owner.filter(club=club).exists():
         raise Problem(f"A real club already has the address “{SLUG}”, so the demo cannot use it.")
     return club
 
 
 @transaction.atomic
 def add_demo_club() -> Club:
-    owner = User.objects.filter(email=EMAIL).first()
-    owner = owner or User.objects.create_user(EMAIL, name="Demo organiser")
+    owner = User.objects.filter(email=DEMO_EMAIL).first()
+    owner = owner or User.objects.create_user(DEMO_EMAIL, name="Demo organiser")
     club = create_club("Demo Club (all made up)", owner=owner, slug=SLUG)
     players = Players(_NAMES, seed=1907)
     _holiday_cup(club, players)
@@ -53,7 +53,7 @@ def add_demo_club() -> Club:
 
 
 def new_password() -> str:
-    owner, password = User.objects.get(email=EMAIL), secrets.token_urlsafe(9)
+    owner, password = User.objects.get(email=DEMO_EMAIL), secrets.token_urlsafe(9)
     owner.set_password(password)
     owner.save(update_fields=["password"])
     return password

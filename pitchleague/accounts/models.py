@@ -1,10 +1,12 @@
 """People who sign in, and their API tokens. Players and scorers need neither."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
+
+DEMO_EMAIL = "organiser@demo.invalid"
 
 
 class UserManager(BaseUserManager["User"]):
@@ -33,6 +35,14 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """A new password revokes the API tokens, since whoever knew the old one could make them."""
+        # Django sets `_password` for a new password, and not when it only upgrades the hash.
+        if self.pk and getattr(self, "_password", None) is not None:
+            self.api_tokens.all().delete()
+        super().save(*args, **kwargs)
 
     @classmethod
     def normalize_username(cls, username: str) -> str:

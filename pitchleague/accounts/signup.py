@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlencode
 
-from pitchleague.accounts.models import User
+from pitchleague.accounts.models import DEMO_EMAIL, User
 
 INVITED = "invited"
 
@@ -27,11 +27,11 @@ def may_sign_up(request: HttpRequest) -> bool:
 
 def first_organiser_path() -> str | None:
     """The link that makes the site's first account. It dies as soon as there is one."""
-    return None if User.objects.exists() else reverse("first-organiser", args=[_first_key()])
+    return None if _has_real_account() else reverse("first-organiser", args=[_first_key()])
 
 
 def is_first_organiser_key(key: str) -> bool:
-    return constant_time_compare(key, _first_key()) and not User.objects.exists()
+    return constant_time_compare(key, _first_key()) and not _has_real_account()
 
 
 def sign_up(request: HttpRequest, *, email: str, password: str, name: str) -> User:
@@ -39,6 +39,10 @@ def sign_up(request: HttpRequest, *, email: str, password: str, name: str) -> Us
     request.session.pop(INVITED, None)
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return user
+
+
+def _has_real_account() -> bool:
+    return User.objects.exclude(email=DEMO_EMAIL).exists()
 
 
 def _first_key() -> str:

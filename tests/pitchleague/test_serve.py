@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from pitchleague import network, server
+from pitchleague.accounts.models import DEMO_EMAIL, User
 from pitchleague.accounts.signup import first_organiser_path
 from tests.services.processes import free_port
 
@@ -46,6 +47,17 @@ def test_the_first_organisers_link_is_not_printed_again(serve, make_user):
     make_user("Ann")
 
     assert "first account" not in serve()[0]
+
+
+def test_the_demos_account_is_not_the_first(serve, client):
+    User.objects.create_user(DEMO_EMAIL)
+    path = first_organiser_path()
+    assert path in serve()[0]
+
+    client.post(path, {"name": "Ann", "email": "ann@example.org", "password": "right-bower-1907"})
+
+    assert User.objects.count() == 2
+    assert client.get(path).status_code == 404
 
 
 def test_the_hall_gets_the_wifi_address_as_a_qr_code(serve):

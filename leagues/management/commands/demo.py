@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management import call_command
 
-from leagues.demo.club import EMAIL, add_demo_club, demo_club, new_password
+from leagues.demo.club import add_demo_club, demo_club, new_password
+from pitchleague.accounts.models import DEMO_EMAIL
 from pitchleague.plumbing.commands import DatabaseCommand
 
 
@@ -21,7 +23,8 @@ class Command(DatabaseCommand):
             self.stdout.flush()
             club = add_demo_club()
         self.stdout.write(f"The demo club is at http://127.0.0.1:{port}{club.get_absolute_url()}")
-        self.stdout.write(f"Sign in as {EMAIL} with the password {new_password()}")
+        self.stdout.write(f"Its data folder is {settings.DATA_DIR}")
+        self.stdout.write(f"Sign in as {DEMO_EMAIL} with the password {new_password()}")
         self.stdout.flush()
         if not no_serve:
             call_command("serve", port=port)

@@ -1,0 +1,21 @@
+import os
+import sys
+
+import pytest
+
+from pitchleague import cli
+
+
+@pytest.mark.parametrize(
+    ("command", "chosen", "used"),
+    [("demo", "", "pitchleague-demo"), ("demo", "mine", "mine"), ("serve", "", "")],
+)
+def test_the_demo_has_its_own_folder_unless_one_is_chosen(monkeypatch, command, chosen, used):
+    seen = []
+    monkeypatch.setattr(os, "environ", {**os.environ, "PITCHLEAGUE_DATA_DIR": chosen})
+    monkeypatch.setattr(sys, "argv", ["pitchleague", command])
+    monkeypatch.setattr(cli, "execute_from_command_line", lambda _: seen.append({**os.environ}))
+
+    cli.main()
+
+    assert seen[0]["PITCHLEAGUE_DATA_DIR"].rpartition(os.sep)[2] == used
