@@ -5,8 +5,10 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
+from django.core.mail import get_connection, send_mail
+from django.template.loader import render_to_string
 
-from pitchleague.accounts.models import User
+from pitchleague.accounts.models import DEMO_EMAIL, User
 
 PASSWORD_HINT = "Eight characters or more. A few words work well."
 
@@ -30,15 +32,39 @@ class SignInForm(auth_forms.AuthenticationForm):
     }
 
 
-class ProfileForm(forms.ModelForm[User]):
+class NameAndEmailForm(forms.ModelForm[User]):
     class Meta:
         model = User
         fields = ["name", "email"]
         field_classes = {"email": AddressField}
         labels = {"name": "Your name"}
 
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"]
+        if email == DEMO_EMAIL and "email" in self.changed_data:
+            raise forms.ValidationError("That address is the demo's. Use your own.")
+        return email
 
-class SignUpForm(ProfileForm):
+
+class ProfileForm(NameAndEmailForm):
+    password = forms.CharField(
+        label="Your password",
+        help_text="Needed only to change your email.",
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def clean_password(self) -> None:
+        """Whoever controls the email can reset the password."""
+        password = self.cleaned_data["password"]
+        if "email" in self.changed_data and not self.instance.check_password(password):
+            raise forms.ValidationError(
+                "That is not your password." if password else "Type it to change your email."
+            )
+
+
+class SignUpForm(NameAndEmailForm):
     password = forms.CharField(
         strip=False,
         help_text=PASSWORD_HINT,
@@ -57,6 +83,29 @@ class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
 
 class ChangePasswordForm(NewPasswordForm, auth_forms.PasswordChangeForm):
     pass
+
+
+class ForgottenPasswordForm(auth_forms.PasswordResetForm):
+    """Unlike Django's, `save` raises OSError when the mail server fails."""
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Connect first, so that a dead server gives the same answer for known and unknown emails.
+        self.connection = get_connection()
+        with self.connection:
+            super().save(*args, **kwargs)
+
+    def send_mail(
+        self,
+        subject_template_name: str,
+        email_template_name: str,
+        context: dict[str, Any],
+        from_email: str | None,
+        to_email: str,
+        html_email_template_name: str | None = None,
+    ) -> None:
+        subject = render_to_string(subject_template_name, context).strip()
+        body = render_to_string(email_template_name, context)
+        send_mail(subject, body, from_email, [to_email], connection=self.connection)
 
 
 class TokenForm(forms.Form):

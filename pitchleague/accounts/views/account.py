@@ -8,18 +8,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 
 from pitchleague.accounts import tokens
 from pitchleague.accounts.forms import ProfileForm, TokenForm
 from pitchleague.accounts.models import ApiToken, User
+from pitchleague.accounts.views.passwords import PASSWORD_CHECKS
 
 
+@sensitive_post_parameters("password")
 @login_required
+@PASSWORD_CHECKS.on_writes
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = ProfileForm(request.POST or None, instance=user)
     if form.is_valid():
-        form.save()
+        user.save(update_fields=[name for name in ("name", "email") if name in form.changed_data])
         messages.success(request, "Your details are saved.")
         return redirect("account")
     context = {"form": form, "tokens": user.api_tokens.all()}

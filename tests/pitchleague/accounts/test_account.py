@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from pitchleague.accounts.models import ApiToken
 from pitchleague.accounts.tokens import find_token, issue_token
+from tests.conftest import PASSWORD
 
 
 @pytest.fixture
@@ -12,11 +13,31 @@ def ann(make_user, client):
     return user
 
 
-def test_details_can_be_changed(client, ann):
-    client.post(reverse("account"), {"name": "Ann Lee", "email": "Lee@example.org"})
+@pytest.mark.parametrize(
+    ("email", "password", "saved", "words"),
+    [
+        ("Ann@example.org", "", ("Ann Lee", "ann@example.org"), "are saved"),
+        ("Lee@example.org", PASSWORD, ("Ann Lee", "lee@example.org"), "are saved"),
+        ("lee@example.org", "", ("Ann", "ann@example.org"), "Type it to change your email"),
+        ("lee@example.org", "wrong", ("Ann", "ann@example.org"), "That is not your password"),
+        ("organiser@demo.invalid", PASSWORD, ("Ann", "ann@example.org"), "Use your own"),
+    ],
+)
+def test_only_a_new_email_needs_the_password(client, ann, email, password, saved, words):
+    details = {"name": "Ann Lee", "email": email, "password": password}
+
+    assert words in client.post(reverse("account"), details, follow=True).text
 
     ann.refresh_from_db()
-    assert (ann.name, ann.email) == ("Ann Lee", "lee@example.org")
+    assert (ann.name, ann.email) == saved
+    assert ann.check_password(PASSWORD)
+
+
+def test_the_account_page_is_no_place_to_guess_the_password(client, ann):
+    guess = {"name": "Ann", "email": "lee@example.org", "password": "wrong"}
+
+    # Enough to use up the tries even if the limit's period turns on the way.
+    assert any(client.post(reverse("account"), guess).status_code == 429 for _ in range(62))
 
 
 def test_a_token_is_shown_once_and_never_stored(client, ann):

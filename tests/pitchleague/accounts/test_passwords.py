@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from pitchleague.accounts.tokens import find_token, issue_token
 from tests.conftest import PASSWORD
 
 NEW = "left-bower-1908"
@@ -73,3 +74,29 @@ def test_changing_a_password_needs_the_old_one(client, ann):
         client.post(reverse("change-password"), {"old_password": old, **NEW_TWICE})
         ann.refresh_from_db()
         assert ann.check_password(now)
+
+
+def test_a_changed_or_reset_password_revokes_that_accounts_tokens(client, ann, make_user):
+    beas, anns = issue_token(make_user("Bea"), "Newsletter"), issue_token(ann, "Newsletter")
+    client.force_login(ann)
+    change = {"old_password": PASSWORD, **NEW_TWICE}
+    assert "tokens are revoked" in client.post(reverse("change-password"), change, follow=True).text
+    assert find_token(anns) is None
+
+    anns, output = issue_token(ann, "Newsletter"), io.StringIO()
+    call_command("reset_password", ann.email, stdout=output)
+    assert find_token(anns)
+    reset_at(client, output.getvalue())
+
+    assert find_token(anns) is None
+    assert find_token(beas)
+
+
+def test_a_rehashed_password_keeps_its_tokens(ann, settings):
+    secret, old_hash = issue_token(ann, "Newsletter"), ann.password
+    newer = "django.contrib.auth.hashers.ScryptPasswordHasher"
+    settings.PASSWORD_HASHERS = [newer, *settings.PASSWORD_HASHERS]
+
+    assert ann.check_password(PASSWORD)
+
+    assert find_token(secret).user.password != old_hash
