@@ -1,7 +1,10 @@
-"""`/healthz`: whether the database, the broker and the worker are alive."""
+"""`/healthz`: whether the database, the data folder, the broker and the worker are usable."""
 
+import sqlite3
 import time
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
 
 from django.conf import settings
 from django.core.cache import caches
@@ -25,27 +28,55 @@ def record_heartbeat() -> None:
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """Only a lost database is a 503. Without the rest, scoring and every page still work."""
+    """Only a database that cannot save is a 503. Without the rest, scoring still works."""
     broker, heartbeat = _broker_and_heartbeat()
     silence = None if heartbeat is None else max(0, round(time.time() - heartbeat))
     parts = {
-        "database": "ok" if _database_answers() else "down",
+        "database": _database_state(),
+        "data_folder": "ok" if _can_write_in(settings.DATA_DIR) else "read-only",
         "broker": broker,
         "worker": "ok" if silence is not None and silence < LONGEST_SILENCE_SECONDS else "down",
     }
-    if parts["database"] == "down":
+    if parts["database"] != "ok":
         status = "down"
     else:
-        status = "degraded" if "down" in parts.values() else "ok"
+        status = "degraded" if {"down", "read-only"} & set(parts.values()) else "ok"
     report = {"status": status, **parts, "heartbeat_age": silence, "release": settings.RELEASE}
     return JsonResponse(report, status=503 if status == "down" else 200)
 
 
-def _database_answers() -> bool:
+def _database_state() -> str:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
     except DatabaseError:
+        return "down"
+    return "ok" if _database_takes_writes() else "read-only"
+
+
+def _database_takes_writes() -> bool:
+    """Tries a write that changes nothing, without waiting behind another writer."""
+    sqlite, config = connection.vendor == "sqlite", connection.settings_dict
+    if sqlite and not _can_write_in(Path(config["NAME"]).parent):
+        return False
+    with connection.cursor() as cursor:
+        try:
+            if sqlite:
+                cursor.execute("PRAGMA busy_timeout = 0")
+            cursor.execute("DELETE FROM django_migrations WHERE 1 = 0")
+        except DatabaseError as error:
+            return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+        finally:
+            if sqlite:
+                cursor.execute(f"PRAGMA busy_timeout = {config['OPTIONS']['timeout'] * 1000}")
+    return True
+
+
+def _can_write_in(folder: Path) -> bool:
+    try:
+        with TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(b"?")  # A full disk still takes an empty file.
+    except OSError:
         return False
     return True
 

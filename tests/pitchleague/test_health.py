@@ -1,3 +1,6 @@
+import contextlib
+import os
+import sqlite3
 import time
 
 import pytest
@@ -43,3 +46,47 @@ def test_a_dead_database_is_an_outage(client):
 
     with connection.execute_wrapper(fail):
         assert health(client)[:3] == (503, "down", "down")
+
+
+@contextlib.contextmanager
+def read_only(folder):
+    user = os.geteuid()
+    folder.chmod(0o500)
+    os.seteuid(user or 65534)  # Root can write anywhere.
+    try:
+        yield
+    finally:
+        os.seteuid(user)
+        folder.chmod(0o700)
+
+
+def test_a_read_only_folder_is_an_outage_if_the_database_is_in_it(client, settings):
+    heartbeat()
+    assert client.get("/healthz").json()["data_folder"] == "ok"
+
+    with read_only(settings.DATA_DIR):
+        report = client.get("/healthz").json()
+
+    expected = ("down", "read-only") if connection.vendor == "sqlite" else ("degraded", "ok")
+    assert (report["status"], report["database"], report["data_folder"]) == (*expected, "read-only")
+    assert health(client)[:2] == (200, "ok")
+
+
+def test_a_database_that_answers_but_takes_no_writes_is_an_outage(client):
+    sqlite = connection.vendor == "sqlite"
+    connection.cursor().execute("PRAGMA query_only = ON" if sqlite else "SET TRANSACTION READ ONLY")
+    try:
+        assert health(client)[:3] == (503, "down", "read-only")
+    finally:
+        if sqlite:
+            connection.cursor().execute("PRAGMA query_only = OFF")
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has one lock for writers")
+def test_a_long_write_is_no_outage_and_later_writers_still_wait(client, transactional_db):
+    with contextlib.closing(sqlite3.connect(connection.settings_dict["NAME"])) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+
+        assert health(client)[2] == "ok"
+
+    assert connection.cursor().execute("PRAGMA busy_timeout").fetchone() == (30_000,)
