@@ -76,6 +76,12 @@ services:
 
   caddy:
     image: caddy:2
+    # Caddy reads a trailing slash as "serve only the home page", so drop it.
+    command:
+      - sh
+      - -c
+      - PITCHLEAGUE_URL=$${PITCHLEAGUE_URL%/} exec caddy run
+    working_dir: /etc/caddy
     restart: unless-stopped
     environment:
       PITCHLEAGUE_URL: ${PITCHLEAGUE_URL:?Set it in docker/.env}

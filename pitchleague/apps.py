@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from pitchleague.file_modes import protect_database
 
 
 class PitchleagueConfig(AppConfig):
@@ -10,3 +13,4 @@ class PitchleagueConfig(AppConfig):
         import_module("pitchleague.celery")
         import_module("pitchleague.checks")
         import_module("pitchleague.sqlite_lookups").install()
+        connection_created.connect(protect_database)

@@ -13,15 +13,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 from platformdirs import user_data_path
 
+from pitchleague.file_modes import protect_data_files
+
 T = TypeVar("T")
 
 SHORTEST_SECRET_KEY = 50
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
 
 @dataclass(frozen=True)
@@ -63,10 +66,13 @@ class Environment:
         self.redis_url = self._read(
             "REDIS_URL",
             _parse_redis_url,
-            "Use redis://HOST:6379/0, or unset it to run tasks in the server.",
+            "Use redis://HOST:6379/0 or rediss://HOST:6379/0, or unset it to run tasks in the "
+            "server. ssl_cert_reqs can be required or none.",
         )
         self.email = self._read(
-            "EMAIL_URL", _parse_email, "Use smtp+tls://USER:PASSWORD@HOST:587, or unset it."
+            "EMAIL_URL",
+            _parse_email,
+            "Use smtp+tls://USER:PASSWORD@HOST:587 or smtps://USER:PASSWORD@HOST:465, or unset it.",
         )
         self.email_from = self._read(
             "EMAIL_FROM", _parse_sender, "Give an email address, such as pitch@example.org."
@@ -90,6 +96,7 @@ class Environment:
         # A folder that cannot be made is reported when the secret key cannot be kept in it.
         with contextlib.suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        protect_data_files(folder)
         return folder
 
     def _stored_secret_key(self) -> str:
@@ -153,11 +160,28 @@ def _parse_redis_url(value: str) -> str:
     url = urlsplit(value)
     _require(url.scheme in {"redis", "rediss"} and url.hostname and url.port != 0)
     _require((url.path.strip("/") or "0").isdecimal())
-    return value
+    if url.scheme == "redis":
+        return value
+    # Celery checks no certificate unless the address says so, and takes an unknown word as "none".
+    options = dict(parse_qsl(url.query))
+    check = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    _require(check in {"required", "none"})
+    options["ssl_cert_reqs"] = check
+    options.setdefault("ssl_check_hostname", "true" if check == "required" else "false")
+    return url._replace(query=urlencode(options)).geturl()
 
 
 def _parse_email(value: str) -> dict[str, Any]:
     config: dict[str, Any] = Env.email_url_config(value)
+    url = urlsplit(value)
+    if url.scheme not in _SMTP_PORTS:
+        return config
+    _require(url.hostname and url.port != 0)
+    port = config["EMAIL_PORT"] = url.port or _SMTP_PORTS[url.scheme]
+    if url.scheme != "smtp":
+        # Speaking the wrong kind of TLS hangs, so a well-known port decides before the scheme does.
+        starttls = port in {25, 587} or (url.scheme == "smtp+tls" and port != 465)
+        config |= {"EMAIL_USE_TLS": starttls, "EMAIL_USE_SSL": not starttls}
     return config
 
 

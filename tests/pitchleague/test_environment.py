@@ -49,6 +49,8 @@ def test_good_values_are_understood(read):
         ("DATABASE_URL", "nonsense"),
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:hunter2@redis/first"),
+        ("REDIS_URL", "rediss://:hunter2@redis/0?ssl_cert_reqs=yes"),
+        ("EMAIL_URL", "smtps://"),
         ("EMAIL_URL", "pigeon://loft"),
         ("EMAIL_FROM", "nobody"),
     ],
@@ -83,4 +85,20 @@ def test_a_bad_setting_stops_a_command_before_it_falls_back_to_sqlite(installati
 def test_the_deployment_checks_are_clean_under_https(installation):
     installation.environment["PITCHLEAGUE_URL"] = "https://pitch.example.org"
 
-    assert "no issues (0 silenced)" in installation.run("check", "--deploy").stdout
+    assert "no issues (1 silenced)" in installation.run("check", "--deploy").stdout
+
+
+@pytest.mark.parametrize(
+    ("url", "port", "starttls"),
+    [
+        ("smtps://mail.test", 465, False),
+        ("smtps://mail.test:587", 587, True),
+        ("smtp+tls://mail.test", 587, True),
+        ("smtp+tls://mail.test:465", 465, False),
+    ],
+)
+def test_a_well_known_mail_port_gets_its_own_kind_of_tls(read, url, port, starttls):
+    email = read(EMAIL_URL=url).email
+
+    assert email["EMAIL_PORT"] == port
+    assert (email["EMAIL_USE_TLS"], email["EMAIL_USE_SSL"]) == (starttls, not starttls)

@@ -106,10 +106,10 @@ class Process:
 
 
 class Redis(Process):
-    def __init__(self):
+    def __init__(self, *options):
         program = require_program("Redis", "redis-server", "valkey-server")
         port = free_port()
-        super().__init__([program, "--bind", "127.0.0.1", "--port", port, "--save", ""])
+        super().__init__([program, "--bind", "127.0.0.1", "--port", port, "--save", "", *options])
         self.url = f"redis://127.0.0.1:{port}/0"
         self.client = redis.Redis.from_url(self.url, socket_timeout=1)
 

@@ -55,13 +55,15 @@ def test_compose_refuses_an_empty_database_password():
 class Caddy(Process):
     """Runs the real Caddyfile on loopback, with a certificate that nothing else will trust."""
 
-    def __init__(self, folder, port, upstream):
+    def __init__(self, folder, port, upstream, service):
         local = ["admin off", "skip_install_trust", "default_bind 127.0.0.1"]
         local += ["auto_https disable_redirects", f"http_port {free_port()}"]
         text = (DOCKER / "Caddyfile").read_text().replace("web:8000", upstream)
         (folder / "Caddyfile").write_text(text.replace("{", "\n".join(["{", *local]), 1))
-        environment = {"HOME": str(folder), "PITCHLEAGUE_URL": f"https://localhost:{port}"}
-        super().__init__([require_program("Caddy", "caddy"), "run"], cwd=folder, env=environment)
+        require_program("Caddy", "caddy")
+        environment = {"HOME": str(folder), "PATH": os.environ["PATH"], **service["environment"]}
+        command = [word.replace("$$", "$") for word in service["command"]]
+        super().__init__(command, cwd=folder, env=environment)
         self.folder, self.port = folder, port
 
     def get(self, path):
@@ -81,7 +83,7 @@ class Caddy(Process):
 @pytest.mark.drill
 def test_the_compose_commands_make_a_healthy_https_site(installation, postgres, redis, tmp_path):
     https_port, web_port = free_port(), free_port()
-    services = services_of(PITCHLEAGUE_URL=f"https://localhost:{https_port}")
+    services = services_of(PITCHLEAGUE_URL=f"https://localhost:{https_port}/")
     natively = {
         "postgres://pitch@postgres:5432/pitchleague": postgres.create_database(),
         "redis://redis:6379/0": redis.url,
@@ -117,12 +119,13 @@ def test_the_compose_commands_make_a_healthy_https_site(installation, postgres, 
         assert not healthy("worker")
         up("worker"), up("beat")
         wait_until(lambda: healthy("worker") and healthy("beat"), "a heartbeat")
-        caddy = running.enter_context(Caddy(tmp_path, https_port, natively["web:8000"]))
+        caddy = Caddy(tmp_path, https_port, natively["web:8000"], services["caddy"])
+        running.enter_context(caddy)
 
         page = caddy.get("/account/sign-in/")
         assert json.loads(caddy.get("/healthz").body)["status"] == "ok"
         assert page.status == 200
-        assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
+        assert page.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
         assert "Secure" in page.headers["Set-Cookie"]
         assert f"https://localhost:{https_port}/account/first/" in web.output
 
