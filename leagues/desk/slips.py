@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 
 from leagues.models import Match, MatchGame, MatchSide
+from leagues.scorelines import scoreline
 from leagues.services.match.lineups import PAIR, rules_of
+from leagues.services.match.listings import list_matches
 from leagues.services.match.matches import games_wanted
+from leagues.services.match.seen import seen_text
 from scoring.models import Game
 
 
@@ -25,6 +28,7 @@ class SlipRow:
     number: int
     columns: list[Column]
     game: Game | None
+    seen: str
 
     @property
     def key(self) -> str:
@@ -43,6 +47,10 @@ class SlipRow:
     def saved(self) -> Game | None:
         return self.game if self.game and self.game.finished else None
 
+    @property
+    def saved_score(self) -> str:
+        return scoreline(self.saved.totals) if self.saved else ""
+
 
 def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
     absent = MatchSide.objects.exclude(state=MatchSide.State.PRESENT)
@@ -52,17 +60,19 @@ def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
         "sides__entries__roster__player", Prefetch("games", links)
     )
     by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
-    return [row for match in by_table for row in _rows(match)]
+    # Read first: a result that arrives between the two reads then counts as unseen.
+    seen = {listed.id: seen_text(listed) for listed in list_matches(playable)}
+    return [row for match in by_table if match.pk in seen for row in _rows(match, seen[match.pk])]
 
 
-def _rows(match: Match) -> list[SlipRow]:
+def _rows(match: Match, seen: str) -> list[SlipRow]:
     games = {(link.board, link.number): link.game for link in match.games.all()}
     places = {place for place, game in games.items() if game.last or not match.finished}
     if not match.finished:
         boards, numbers = range(match.stage.tables_per_match), range(1, games_wanted(match) + 1)
         places |= {(board, number) for board in boards for number in numbers}
     return [
-        SlipRow(match, board, number, _columns(match, board, game), game)
+        SlipRow(match, board, number, _columns(match, board, game), game, seen)
         for board, number in sorted(places)
         for game in [games.get((board, number))]
     ]

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from leagues.desk.slips import SlipRow
+from leagues.services.match.results import named_winner
 from leagues.services.night.slips import Slip
 
 _SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
@@ -44,9 +45,7 @@ class SlipForm(forms.Form):
         if game := row.saved:
             self.initial.update({f"score_{at}": total for at, total in enumerate(game.totals)})
             self.initial["time"] = game.reason == "time"
-            leaders = [at for at, total in enumerate(game.totals) if total == max(game.totals)]
-            if game.winners != leaders:
-                self.initial["winner"] = game.winners[0]
+            self.initial["winner"] = named_winner(game)
 
     @property
     def scores(self) -> list[forms.BoundField]:

@@ -30,7 +30,7 @@ def check_slip(match: Match, slip: Slip) -> Outcome:
     return judge_final(rules, slip.totals, winner=slip.winner, time=slip.time)
 
 
-def enter_slip(match: Match, slip: Slip, *, by: Actor) -> MatchGame:
+def enter_slip(match: Match, slip: Slip, *, by: Actor, seen: str = "") -> MatchGame:
     with changing_match(match):
         link = _link(match, slip)
         if link is None:
@@ -47,6 +47,7 @@ def enter_slip(match: Match, slip: Slip, *, by: Actor) -> MatchGame:
             time=slip.time,
             overrule_note=slip.note,
             by=by,
+            seen=seen,
         )
 
 

@@ -1,5 +1,7 @@
 """The grid that takes a stack of paper slips."""
 
+from dataclasses import asdict, dataclass
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -7,12 +9,29 @@ from django.shortcuts import redirect, render
 from leagues.desk.slips import SlipRow, slip_rows
 from leagues.desk.tonight import Tonight
 from leagues.forms.slip import SlipForm
-from leagues.problems import REFUSALS, Problem
+from leagues.problems import REFUSALS, MatchChanged, Problem
+from leagues.services.match.seen import check_sides
 from leagues.services.night.slips import check_slip, enter_slip
-from leagues.views.asking import actor
+from leagues.views.asking import actor, seen_in
 from leagues.views.night.requests import night_page, posted_number
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What became of a row: "fine", "saved", "wrong", or "refused" if a note can overrule."""
+
+    state: str
+    message: str
+    seen: str  # What the row's next save names.
+    # The game's result, if this answer is the first to show it: in words, and for each field.
+    saved_score: str = ""
+    saved_fields: dict[str, object] | None = None
+
+    @classmethod
+    def showing(cls, row: SlipRow, state: str, message: str) -> "Answer":
+        return cls(state, message, row.seen, row.saved_score, dict(SlipForm(row=row).initial))
 
 
 @night_page
@@ -23,31 +42,39 @@ def slips(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     scripted = "application/json" in request.headers.get("Accept", "")
     try:
         form = SlipForm(request.POST, row=_posted_row(request, tonight))
+        answer = _judge(request, tonight, form)
     except Problem as problem:
         if scripted:
-            return JsonResponse({"state": "wrong", "message": str(problem)})
+            return JsonResponse(asdict(Answer("wrong", str(problem), seen_in(request))))
         raise
-    state, message = _judge(request, form)
     if scripted:
-        return JsonResponse({"state": state, "message": message})
-    if state == "saved":
-        messages.success(request, f"{form.row.label}: {message}")
+        return JsonResponse(asdict(answer))
+    if answer.state == "saved":
+        messages.success(request, f"{form.row.label}: {answer.message}")
         return redirect(request.get_full_path())
-    return _grid(request, tonight, typed=form, state=state, message=message)
+    return _grid(request, tonight, form, answer)
 
 
-def _judge(request: HttpRequest, form: SlipForm) -> tuple[str, str]:
-    """What became of the row: "fine", "saved", "wrong", or "refused" if a note can overrule."""
+def _judge(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
+    row, seen = form.row, seen_in(request)
+    check_sides(row.match, seen)  # What was typed for other people is not shown again.
     if not form.is_valid():
-        return "wrong", form.complaint
-    row, slip = form.row, form.slip
+        return Answer("wrong", form.complaint, seen)
     try:
         if "check" in request.POST:
-            return "fine", _verdict(row, list(check_slip(row.match, slip).winners))
-        game = enter_slip(row.match, slip, by=actor(request)).game
+            winners = check_slip(row.match, form.slip).winners
+            return Answer("fine", _verdict(row, list(winners)), seen)
+        game = enter_slip(row.match, form.slip, by=actor(request), seen=seen).game
+    except MatchChanged as changed:
+        if changed.other_sides:
+            raise
+        message = f"{changed} To replace that, save this slip again."
+        return Answer.showing(_posted_row(request, tonight), "wrong", message)
     except REFUSALS as refusal:
-        return "refused" if isinstance(refusal, Refusal) else "wrong", str(refusal)
-    return "saved", f"Saved. {_verdict(row, game.winners)}"
+        return Answer("refused" if isinstance(refusal, Refusal) else "wrong", str(refusal), seen)
+    now = _posted_row(request, tonight)
+    replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
+    return Answer.showing(now, "saved", f"Saved{replaced}. {_verdict(row, game.winners)}")
 
 
 def _verdict(row: SlipRow, winners: list[int]) -> str:
@@ -66,7 +93,10 @@ def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
 
 
 def _grid(
-    request: HttpRequest, tonight: Tonight, typed: SlipForm | None = None, **answer: str
+    request: HttpRequest,
+    tonight: Tonight,
+    typed: SlipForm | None = None,
+    answer: Answer | None = None,
 ) -> HttpResponse:
     called = tonight.round is not None and tonight.round.time_called
     forms = [

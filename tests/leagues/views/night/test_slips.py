@@ -1,7 +1,10 @@
 import pytest
 
 from leagues.desk.slips import slip_rows
-from leagues.services.match.results import forfeit
+from leagues.rosters import Roster
+from leagues.services.match.results import enter_score, forfeit
+from leagues.services.match.seen import seen_text
+from leagues.services.season.withdrawals import replace_entry
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 
 SLIPS = f"/c/elks/winter/manage/slips/?night={FIRST_NIGHT}"
@@ -36,6 +39,37 @@ def test_a_slip_sent_twice_is_one_game_however_its_minus_is_written(desk, league
         assert send(desk, match, 11, minus_three) == ("saved", "Saved. Won by Ann & Cal.")
 
     assert match.games.get().game.totals == [11, -3]
+    assert match.games.get().game.hands.count() == 1
+
+
+def test_a_slip_replaces_only_a_result_that_its_typist_has_been_shown(desk, league):
+    match = first_match(league)
+    seen = seen_text(match)
+    enter_score(match, [4, 11], by=DESK)
+
+    mistyped = desk.post(SLIPS, typed(match, 11, "x", seen=seen), headers=SCRIPT).json()
+    told = desk.post(SLIPS, typed(match, 11, 7, seen=mistyped["seen"]), headers=SCRIPT).json()
+
+    assert told["state"] == "wrong"
+    assert all(score in told["message"] for score in ("11–7", "4–11"))
+    assert match.games.get().game.totals == [4, 11]
+    assert send(desk, match, 11, 7, seen=told["seen"]) == (
+        "saved",
+        "Saved in place of 4–11. Won by Ann & Cal.",
+    )
+
+
+def test_a_slip_typed_for_other_people_is_never_saved(desk, league):
+    match = first_match(league)
+    seen = seen_text(match)
+    replace_entry(league.entries.get(name="Ann & Cal"), Roster(("Ida", "Jo")), by=DESK)
+
+    for _ in range(2):
+        answer = desk.post(SLIPS, typed(match, 11, 7, seen=seen), headers=SCRIPT).json()
+        assert answer["state"] == "wrong"
+        seen = answer["seen"]
+
+    assert not league.stages.get().matches.filter(status="finished").exists()
 
 
 def test_an_impossible_score_is_refused_until_a_note_overrules_it(desk, league):
