@@ -17,6 +17,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from leagues.models import Club, Competition, Membership
+from leagues.narrow_keys import has_address_key, keeps_score_in
 from leagues.problems import REFUSALS
 from leagues.views.resets import asking_before_resets
 
@@ -39,7 +40,7 @@ def role_in(club: Club, request: HttpRequest) -> str:
 def may_read(club: Club, request: HttpRequest) -> bool:
     if club.is_public:
         return True
-    # Calendar apps and embedded frames keep no cookies, so they bring the key every time.
+    # A program keeps no cookies, so it brings the key every time.
     keys = (request.COOKIES.get(link_cookie(club), ""), request.GET.get("key", ""))
     has_link = any(constant_time_compare(key, club.link_key) for key in keys)
     return has_link or bool(role_in(club, request))
@@ -62,7 +63,9 @@ def club_page(view: View) -> View:
     @wraps(view)
     def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
         found, scope = _find(club, competition)
-        if not may_read(found, request):
+        if not (may_read(found, request) or _may_read_part(found, scope, request)):
+            if keeps_score_in(found, request):
+                raise PermissionDenied("This page needs the club's private link. Ask an organiser.")
             raise Http404
         return view(request, scope, **rest)
 
@@ -102,6 +105,12 @@ def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
     came_from = request.headers.get("Referer", "") if request.method == "POST" else ""
     safe = url_has_allowed_host_and_scheme(came_from, {request.get_host()})
     return redirect(came_from if safe else fallback)
+
+
+def _may_read_part(club: Club, scope: Club | Competition, request: HttpRequest) -> bool:
+    return isinstance(scope, Competition) and (
+        has_address_key(club, request) or keeps_score_in(scope, request)
+    )
 
 
 def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:

@@ -7,13 +7,16 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.access import organiser_page, owner_page, role_in
+from leagues.forms.table_cards import ReplaceCardsForm
 from leagues.models import Club, Membership
 from leagues.problems import Problem
 from leagues.services.club import organisers
 from leagues.views.asking import actor, ask
-from pitchleague.accounts.signup import invite_to_sign_up
+from pitchleague.accounts.models import User
+from pitchleague.accounts.views.signing_in import sign_up_page
 from pitchleague.plumbing.errors import error_response
 from pitchleague.plumbing.links import public_link
+from scoring.engine.wording import listed
 
 
 @organiser_page
@@ -50,16 +53,21 @@ def accept(request: HttpRequest, key: str) -> HttpResponse:
     invitation = organisers.open_invitations().filter(key=key).select_related("club").first()
     if invitation is None:
         return error_response(request, 404, "not_found", organisers.SPENT)
-    if not request.user.is_authenticated:
-        return redirect(invite_to_sign_up(request))
-    if request.method != "POST":
-        return render(request, "leagues/setup/invitation.html", {"invitation": invitation})
+    club = invitation.club
+
+    def join(user: User) -> str:
+        organisers.accept_invitation(invitation, user)
+        messages.success(request, f"You are an organiser of {club}.")
+        return club.get_absolute_url()
+
     try:
-        organisers.accept_invitation(invitation, request.user)
+        if not request.user.is_authenticated:
+            return sign_up_page(request, f"Help run {club}", join)
+        if request.method != "POST":
+            return render(request, "leagues/setup/invitation.html", {"invitation": invitation})
+        return redirect(join(request.user))
     except Problem:
         return error_response(request, 404, "not_found", organisers.SPENT)
-    messages.success(request, f"You are an organiser of {invitation.club}.")
-    return redirect(invitation.club)
 
 
 @owner_page
@@ -67,11 +75,22 @@ def remove(request: HttpRequest, club: Club, membership: int) -> HttpResponse:
     found = get_object_or_404(club.memberships, pk=membership)
     back = reverse("organisers", args=[club.slug])
     if request.method == "POST":
-        organisers.remove_organiser(found, by=actor(request))
+        cards = bool(request.POST.get("replace_cards"))
+        organisers.remove_organiser(found, replace_cards=cards, by=actor(request))
+        to_do = ["send out any match links that are in use"]
+        to_do += [] if club.is_public else ["share the new private link from Settings"]
+        to_do += ["print the new table cards"] if cards else []
+        messages.success(request, f"{found.user} is removed. Next, {listed(to_do)}.")
         return redirect(back)
-    detail = "They can no longer change anything or see contact details."
-    question = f"Remove {found.user}?"
-    return ask(request, club, question, detail=detail, verb="Remove", back=back, danger=True)
+    private = "" if club.is_public else ", with the private link, calendars and embedded brackets"
+    detail = (
+        "They can no longer change anything or see contact details. Whatever they could have seen "
+        f"stops working for everybody: open invitations, match links and night codes{private}."
+    )
+    question, form = f"Remove {found.user}?", ReplaceCardsForm()
+    return ask(
+        request, club, question, detail=detail, form=form, verb="Remove", back=back, danger=True
+    )
 
 
 @owner_page

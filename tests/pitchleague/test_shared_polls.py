@@ -9,6 +9,7 @@ from django.test import RequestFactory
 from leagues.access import link_cookie
 from pitchleague import shared_polls
 from pitchleague.shared_polls import FRESH_SECONDS, OLDEST_SECONDS, SharedPolls
+from tests.leagues.phones import Phone
 from tests.leagues.scores import beat
 
 POLL = "/c/elks/winter/?live=1"
@@ -67,6 +68,15 @@ def test_a_private_clubs_answer_never_reaches_a_stranger(site, club, desk):
     assert "Ann" in get(site, cookie=f"{link_cookie(club)}={club.link_key}").text
     assert get(site).status == 404
     assert get(site, cookie=f"{link_cookie(club)}=guess").status == 404
+
+
+def test_nor_does_the_answer_given_to_one_of_its_scorers(site, club, league):
+    club.visibility = club.Visibility.LINK
+    club.save()
+    phone = Phone().open(f"/m/{league.stages.get().matches.first().key}/")
+
+    assert "Ann" in get(site, cookie=f"phone={phone.cookies['phone'].value}").text
+    assert get(site).status == 404
 
 
 def test_while_one_phone_waits_for_a_new_answer_the_others_get_the_last(clock):

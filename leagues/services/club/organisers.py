@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from leagues.models import Club, Invitation, Membership
 from leagues.problems import Problem
-from leagues.services.changes import lock_club
+from leagues.services.changes import changing_club, lock_club
+from leagues.services.club.keys import replace_keys
 from leagues.services.log import log
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
@@ -23,6 +24,9 @@ def open_invitations() -> QuerySet[Invitation]:
 
 @transaction.atomic
 def invite_organiser(club: Club, *, by: Actor) -> Invitation:
+    lock_club(club)
+    if by.user and not club.memberships.filter(user=by.user).exists():
+        raise Problem("You have been removed from this club, so you cannot invite anyone to it.")
     log(club, by, "Made an invitation for another organiser.")
     return club.invitations.create(expires_at=timezone.now() + timedelta(days=INVITATION_DAYS))
 
@@ -49,14 +53,21 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
     log(club, Actor.of(user), f"Joined as {role}.")
 
 
-@transaction.atomic
-def remove_organiser(membership: Membership, *, by: Actor) -> None:
-    lock_club(membership.club)
-    membership.refresh_from_db()
-    if membership.role == Membership.Role.OWNER:
-        raise Problem("A club needs its owner. Hand it to another organiser first.")
-    log(membership.club, by, f"Removed the organiser {Actor.of(membership.user)}.")
-    membership.delete()
+def remove_organiser(membership: Membership, *, replace_cards: bool = False, by: Actor) -> None:
+    """Every invitation, link and code that they could have seen stops working too."""
+    club = membership.club
+    with changing_club(club):
+        membership.refresh_from_db()
+        if membership.role == Membership.Role.OWNER:
+            raise Problem("A club needs its owner. Hand it to another organiser first.")
+        replaced = "links, codes and table cards" if replace_cards else "links and codes"
+        log(
+            club,
+            by,
+            f"Removed the organiser {Actor.of(membership.user)}, and replaced the {replaced}.",
+        )
+        membership.delete()
+        replace_keys(club, cards=replace_cards)
 
 
 @transaction.atomic

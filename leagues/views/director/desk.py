@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from leagues.access import organiser_page
@@ -26,7 +25,7 @@ from leagues.views.bracket import bracket_html
 from leagues.views.director.preparing import preview
 from leagues.views.director.stages import back_to_desk, knockout_or_404
 from leagues.views.night.screen import arrangements_of
-from pitchleague.plumbing.links import public_link
+from leagues.views.sharing import feed_link
 from scoring.polling import fragment, fragment_response
 
 
@@ -39,13 +38,11 @@ def page(request: HttpRequest, competition: Competition) -> HttpResponse:
     if stage.status == Stage.Status.PLANNED:
         return preview(request, stage)
     embed_path = reverse("embed-bracket", args=competition.address)
-    if not competition.club.is_public:
-        embed_path += "?" + urlencode({"key": competition.club.link_key})
     context = {
         "competition": competition,
         "stage": stage,
         "live": fragment(*_live(stage)),
-        "embed_link": public_link(request, embed_path),
+        "embed_link": feed_link(request, competition.club, embed_path),
     }
     return render(request, "leagues/director/desk.html", context)
 

@@ -3,6 +3,7 @@ import csv
 import pytest
 from django.urls import reverse
 
+from leagues.narrow_keys import address_key
 from leagues.services.tournament.knockouts import start_bracket
 from tests.cast import DESK, start
 from tests.leagues.tournaments import play, started, win
@@ -46,10 +47,8 @@ def test_a_private_clubs_bracket_needs_its_key(client, club, stage):
     embed, download = address("embed-bracket", stage), address("download-bracket", stage, "svg")
 
     assert [client.get(page).status_code for page in (embed, download)] == [404, 404]
-    assert (
-        f'data-poll="?key={club.link_key}&amp;live=1"'
-        in client.get(embed, {"key": club.link_key}).text
-    )
+    key = address_key(club, embed)
+    assert f'data-poll="?key={key}&amp;live=1"' in client.get(embed, {"key": key}).text
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from django.urls import reverse
 from icalendar import Calendar
 
 from leagues.models import Club
+from leagues.narrow_keys import address_key
 from leagues.services.match.results import confirm_result, enter_score, forfeit
 from leagues.services.season.dates import postpone_match
 from leagues.views import schedule
@@ -89,7 +90,8 @@ def test_a_name_stays_text_in_a_calendar(client, club):
 
 def test_a_private_clubs_feed_works_with_no_cookie_and_its_key_is_in_no_fragment(desk, league):
     Club.objects.update(visibility=Club.Visibility.LINK)
-    key, feed = league.club.link_key, reverse("calendar", args=league.address)
+    feed = reverse("calendar", args=league.address)
+    key = address_key(league.club, feed)
     page = reverse("schedule", args=league.address)
     assert f"{feed}?key={key}" in desk.get(page).text
     assert key not in desk.get(page, {"live": 1}).text

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from pitchleague.accounts.models import User
-from pitchleague.accounts.signup import first_organiser_path, invite_to_sign_up
+from pitchleague.accounts.signup import first_organiser_path
 from tests.conftest import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -56,17 +56,6 @@ def test_sign_up_is_by_invitation_unless_opened(client, settings):
     client.post(reverse("sign-up"), BEA)
 
     assert signed_in_email(client) == "bea@example.org"
-
-
-def test_an_invitation_makes_one_account_and_leads_back(client, rf):
-    request = rf.get("/join/abc/")
-    request.session = client.session
-    address = invite_to_sign_up(request)
-    request.session.save()
-
-    assert client.post(address, BEA).url == "/join/abc/"
-    client.post(address, {**BEA, "email": "second@example.org"})
-    assert [user.name for user in User.objects.all()] == ["Bea"]
 
 
 @pytest.mark.parametrize("onward", ["https://elsewhere.test/", "//elsewhere.test/", "account"])
