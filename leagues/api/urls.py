@@ -2,7 +2,17 @@
 
 from django.urls import path
 
-from leagues.api import backups, brackets, clubs, competitions, files, matches, ratings, stages
+from leagues.api import (
+    backups,
+    brackets,
+    clubs,
+    competitions,
+    erasing,
+    files,
+    matches,
+    ratings,
+    stages,
+)
 
 _CLUB = "clubs/<slug:club>/"
 _COMPETITION = f"{_CLUB}competitions/<slug:competition>/"
@@ -16,6 +26,7 @@ urlpatterns = [
     path(f"{_CLUB}backup/", backups.Backup.as_view()),
     path(f"{_CLUB}players/", clubs.Players.as_view()),
     path(f"{_CLUB}players/<int:player>/", clubs.OnePlayer.as_view()),
+    path(f"{_CLUB}players/<int:player>/erasure/", erasing.Erasure.as_view()),
     path(f"{_CLUB}partnerships/", clubs.Partnerships.as_view()),
     path(f"{_CLUB}house-rules/", clubs.SavedRules.as_view()),
     path(f"{_CLUB}competitions/", competitions.Competitions.as_view()),

@@ -9,7 +9,9 @@ from django.urls import reverse
 from leagues.access import club_page, organiser_page, owner_page, role_in
 from leagues.forms.clubs import AddPlayersForm, MergeForm, PlayerForm
 from leagues.models import Club, Membership
-from leagues.services.club.identities import erase_player, merge_players
+from leagues.problems import REFUSALS
+from leagues.services.club.erasing import erase_player, matches_to_decide
+from leagues.services.club.identities import merge_players
 from leagues.services.club.players import add_to_club, is_removable, remove_player, update_player
 from leagues.views.asking import actor, ask, refusals_on
 
@@ -87,20 +89,26 @@ def remove(request: HttpRequest, club: Club, player: int) -> HttpResponse:
 @owner_page
 def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
+    ticked, shown = request.POST.getlist("replace"), set(request.POST.get("shown", "").split())
+    refusal = ""
     if request.method == "POST":
-        erase_player(found, by=actor(request))
-        messages.success(request, f"Erased. The results now belong to “{found}”.")
-        return redirect("club-manage", club.slug)
-    return ask(
-        request,
-        club,
-        f"Erase {found}?",
-        detail="Their name, email and phone number are removed from every page, score sheet and "
-        "the log. Their results stay, under “Former player”. It cannot be undone.",
-        verb="Erase",
-        back=reverse("edit-player", args=[club.slug, player]),
-        danger=True,
-    )
+        try:
+            erase_player(found, replace=ticked, keep=shown.difference(ticked), by=actor(request))
+        except REFUSALS as problem:
+            refusal = str(problem)
+        else:
+            messages.success(request, f"Erased. The results now belong to “{found}”.")
+            return redirect("club-manage", club.slug)
+    matches = matches_to_decide(found)
+    suggested = [match.id for match in matches if match.likely and match.id not in shown]
+    context = {
+        "club": club,
+        "player": found,
+        "matches": matches,
+        "ticked": {*ticked, *suggested},
+        "refusal": refusal,
+    }
+    return render(request, "leagues/setup/erase.html", context)
 
 
 def _everyone(club: Club) -> dict[str, object]:

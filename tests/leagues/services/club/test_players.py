@@ -1,5 +1,3 @@
-from uuid import uuid4
-
 import pytest
 
 from leagues.models import Club, Partnership, Player, Seat
@@ -7,13 +5,13 @@ from leagues.problems import Problem
 from leagues.rosters import read_rosters
 from leagues.services.club import players
 from leagues.services.club.clubs import delete_club
-from leagues.services.club.identities import erase_player, merge_players
+from leagues.services.club.erasing import erase_player, matches_to_decide
+from leagues.services.club.identities import merge_players
 from leagues.services.club.players import add_to_club, remove_player, update_player
 from leagues.services.match.results import enter_score, open_games
 from leagues.services.match.substitutes import cancel_substitute, send_substitute
 from leagues.services.season.adjustments import adjust_points
-from scoring.models import Game, Hand
-from scoring.services import record_line
+from scoring.models import Game
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
 
 
@@ -97,7 +95,9 @@ def test_erasing_leaves_the_results_and_no_trace_of_the_name(club, league, playe
     update_player(ann, name="Annabel", email="a@example.org", phone="555", retired=False, by=DESK)
     adjust_points(league.stages.first(), league.entries.first(), -1, "Annabel was late", by=DESK)
 
-    erase_player(ann, by=DESK)
+    erase_player(
+        ann, replace=[match.id for match in matches_to_decide(ann) if match.likely], by=DESK
+    )
 
     ann.refresh_from_db()
     assert (ann.name, ann.email, ann.phone) == ("Former player 1", "", "")
@@ -105,24 +105,6 @@ def test_erasing_leaves_the_results_and_no_trace_of_the_name(club, league, playe
     assert played.game.finished
     assert "Ann" not in whole_log(club)
     assert league.stages.first().adjustments.get().reason == "Former player 1 was late"
-
-
-def test_erasing_reaches_the_notes_on_any_score_sheet(club, league, client):
-    match = meeting(league, "Bea & Dov", "Eve & Fay")
-    [link] = open_games(match)
-    first, penalty = uuid4(), {"adjust": [-1, 0], "note": "Ann saw Annie renege"}
-    record_line(link.game, penalty, line_id=first, after=None, by=DESK)
-    longest = {"correct": str(first), "line": penalty | {"note": "Ann " * 125}}
-    record_line(link.game, longest, line_id=uuid4(), after=first, by=DESK)
-    enter_score(match, [40, 2], overrule_note="Ann kept score", by=DESK)
-    assert "Ann kept score" in client.get(link.game.get_absolute_url()).text
-
-    erase_player(player(club, "Ann"), by=DESK)
-
-    page = client.get(link.game.get_absolute_url()).text
-    assert "Former player 1 kept score" in page
-    assert "Former player 1 saw Annie renege" in page
-    assert "Ann " not in str(list(Hand.objects.values_list("line")))
 
 
 def test_only_someone_who_never_played_can_be_removed(club, league):

@@ -9,7 +9,7 @@ from leagues.models import MatchGame
 from leagues.rosters import Roster
 from leagues.services.club.backups import restore_upload
 from leagues.services.club.clubs import delete_club
-from leagues.services.club.identities import erase_player
+from leagues.services.club.erasing import erase_player
 from leagues.services.club.players import is_removable, remove_player
 from leagues.services.importing.undoing import undo_import
 from leagues.services.match.results import reset_match

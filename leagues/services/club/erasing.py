@@ -1,0 +1,74 @@
+"""Erasing a person while their results stay."""
+
+from collections.abc import Collection
+from itertools import count
+
+from django.db import IntegrityError
+
+from leagues.models import Player
+from leagues.names import name_key
+from leagues.problems import Problem
+from leagues.services.changes import changing_club
+from leagues.services.club.renaming import spread_name
+from leagues.services.club.typed_names import (
+    FORMER_PLAYER,
+    NameMatch,
+    find_matches,
+    own_changes,
+    replace_matches,
+)
+from leagues.services.log import log
+from scoring.actors import Actor
+
+
+class UndecidedMatches(Problem):
+    """The name is in some text that the owner has not been shown."""
+
+
+def matches_to_decide(player: Player) -> list[NameMatch]:
+    return [] if FORMER_PLAYER.fullmatch(player.name) else find_matches(player)
+
+
+def erase_player(
+    player: Player, *, replace: Collection[str] = (), keep: Collection[str] = (), by: Actor
+) -> None:
+    """Remove the name and contact details for good.
+
+    The id of each of `matches_to_decide` must be in `replace` or in `keep`.
+    """
+    club = player.club
+    with changing_club(club):
+        player.refresh_from_db()
+        if FORMER_PLAYER.fullmatch(player.name) and not (player.email or player.phone):
+            return
+        found = {match.id for match in matches_to_decide(player)}
+        if undecided := found.difference(replace, keep):
+            raise UndecidedMatches(
+                f"Nobody was erased: the name is in typed text that you have not decided on "
+                f"({len(undecided)} of {len(found)} matches). Look through the list again."
+            )
+        taken = set(map(name_key, club.players.values_list("name", flat=True)))
+        candidates = (f"Former player {number}" for number in count(1))
+        blank = next(name for name in candidates if name_key(name) not in taken)
+        try:
+            replace_matches(player, found.intersection(replace), blank)
+        except IntegrityError:
+            raise Problem(
+                "Nobody was erased: two house rules would have the same name. Rename one first."
+            ) from None
+        own_changes(player).update(before="", after="")
+        _forget_imports(player)
+        player.name, player.email, player.phone, player.retired = blank, "", "", True
+        player.save()
+        spread_name(player)
+        log(club, by, "Erased the name and contact details of ", player, ".")
+
+
+def _forget_imports(player: Player) -> None:
+    """Files waiting to be imported, and the earlier details that an undo would put back."""
+    player.club.uploads.all().delete()
+    for batch in player.club.imports.only("club", "changed"):
+        kept = [row for row in batch.changed if row[:2] != [Player._meta.label, player.pk]]
+        if kept != batch.changed:
+            batch.changed = kept
+            batch.save(update_fields=["changed"])
