@@ -16,6 +16,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from leagues.indexing import allow_indexing_if_listed
 from leagues.models import Club, Competition, Membership
 from leagues.narrow_keys import has_address_key, keeps_score_in
 from leagues.problems import REFUSALS
@@ -67,6 +68,7 @@ def club_page(view: View) -> View:
             if keeps_score_in(found, request):
                 raise PermissionDenied("This page needs the club's private link. Ask an organiser.")
             raise Http404
+        allow_indexing_if_listed(request, found)
         return view(request, scope, **rest)
 
     return page

@@ -13,7 +13,7 @@ from leagues.models import Club, Competition, Player
 
 _SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
 # A player, who is then known in all the club's competitions, or a team with no players listed.
-_VALUE = re.compile(r"(player|team)-([0-9]{1,15})")
+_VALUE = re.compile(r"(player|team)-([0-9a-f]{1,20})")
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ def choices(competition: Competition) -> list[Choice]:
     entered = players.filter(roster_places__entry__competition=competition).values("pk")
     standing_in = competition.nights.values("substitutions__player")
     players = players.filter(Q(pk__in=entered) | Q(pk__in=standing_in))
-    found = [Choice(f"player-{player.pk}", player.name) for player in players]
-    found += [Choice(f"team-{e.pk}", e.name) for e in competition.entries.filter(roster=None)]
+    found = [Choice(f"player-{player.stable_id}", player.name) for player in players]
+    teams = competition.entries.filter(roster=None)
+    found += [Choice(f"team-{team.stable_id}", team.name) for team in teams]
     return sorted(found, key=lambda choice: choice.name.casefold())
 
 
@@ -52,10 +53,12 @@ def entry_id(request: HttpRequest, competition: Competition) -> int | None:
     found = _VALUE.fullmatch(request.COOKIES.get(cookie_name(competition.club), ""))
     if not found:
         return None
-    kind, pk = found[1], int(found[2])
+    kind, stable_id = found.groups()
     entries = competition.entries.values_list("pk", flat=True)
     if kind == "team":
-        return entries.filter(pk=pk).first()
-    tonight = competition.nights.filter(date=competition.club.today(), substitutions__player=pk)
+        return entries.filter(stable_id=stable_id).first()
+    tonight = competition.nights.filter(
+        date=competition.club.today(), substitutions__player__stable_id=stable_id
+    )
     standing_in = entries.filter(roster__player__in=tonight.values("substitutions__absent"))
-    return standing_in.first() or entries.filter(roster__player=pk).last()
+    return standing_in.first() or entries.filter(roster__player__stable_id=stable_id).last()

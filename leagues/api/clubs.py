@@ -10,15 +10,21 @@ from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from leagues.access import role_in
 from leagues.api.base import ClubView
 from leagues.limits import NAME_LENGTH
-from leagues.models import Club, HouseRules, Partnership, Player
+from leagues.models import Club, HouseRules, Membership, Partnership, Player
 from leagues.rosters import Roster
-from leagues.services.club.clubs import create_club, update_club
+from leagues.services.club.clubs import create_club, set_listed, update_club
 from leagues.services.club.house_rules import add_house_rules
 from leagues.services.club.players import add_to_club, find_or_add_partnerships, update_player
 from pitchleague.accounts.models import User
 from scoring.engine import resolve_rules
+
+
+def require_owner(view: ClubView) -> None:
+    if role_in(view.club, view.request) != Membership.Role.OWNER:
+        view.permission_denied(view.request, "Only the club's owner can do that.")
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):
@@ -28,7 +34,13 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
 
     class Meta:
         model = Club
-        fields = ["slug", "name", "time_zone", "visibility"]
+        fields = ["slug", "name", "time_zone", "visibility", "listed"]
+        extra_kwargs = {
+            "listed": {
+                "help_text": "Whether a public club is in lists and open to search engines. "
+                "Only its owner can change it."
+            }
+        }
 
 
 class PlayerSerializer(serializers.ModelSerializer[Player]):
@@ -89,7 +101,7 @@ class Clubs(generics.ListAPIView[Club]):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
     def get_queryset(self) -> QuerySet[Club]:
-        visible = Q(visibility=Club.Visibility.PUBLIC)
+        visible = Q(visibility=Club.Visibility.PUBLIC, listed=True)
         if self.request.user.is_authenticated:
             visible |= Q(memberships__user=self.request.user)
         return Club.objects.filter(visible).distinct()
@@ -114,6 +126,9 @@ class OneClub(ClubView):
     def patch(self, request: Request, club: str) -> Response:
         given = {**vars(self.club), **self.read(ClubSerializer, partial=True)}
         changes = {field: given[field] for field in ("name", "time_zone", "visibility")}
+        if given["listed"] != self.club.listed:
+            require_owner(self)
+            set_listed(self.club, given["listed"], by=self.actor)
         update_club(self.club, by=self.actor, **changes)
         return self.get(request, club)
 

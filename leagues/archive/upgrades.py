@@ -53,6 +53,10 @@ def _games_with_competitions(read: Read) -> Iterable[Row]:
 # Each step is listed under the version that it leads to.
 STEPS: dict[int, list[Operation]] = {
     2: [
+        AddColumn("clubs", "listed", False),
+        # Phones knew these rows by their ids.
+        AddColumn("players", "stable_id", lambda row: str(row["id"])),
+        AddColumn("entries", "stable_id", lambda row: str(row["id"])),
         AddColumn("rounds", "opened_on", None),
         AddColumn("match_games", "correctable_until", None),
         Rewrite("match_games", _games_with_competitions),

@@ -21,6 +21,8 @@ class Club(models.Model):
     slug = models.SlugField(unique=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PUBLIC)
+    # Whether the owner chose to show it on the home page, in the API's list and to search engines.
+    listed = models.BooleanField(default=False)
     link_key = models.CharField(max_length=32, default=new_key, unique=True)
     # How far apart players' skills are thought to be before any game is seen.
     rating_prior = models.FloatField(default=0.04)
@@ -40,6 +42,10 @@ class Club(models.Model):
     @property
     def is_public(self) -> bool:
         return self.visibility == self.Visibility.PUBLIC
+
+    @property
+    def is_listed(self) -> bool:
+        return self.listed and self.is_public
 
     def today(self) -> date:
         """Tonight's date, which is still yesterday's in the small hours."""

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from leagues.limits import NAME_LENGTH
 from leagues.models.clubs import Club
-from leagues.models.players import Partnership, Player
+from leagues.models.players import Partnership, Player, new_stable_id
 
 
 class Competition(models.Model):
@@ -57,6 +57,7 @@ class Entry(models.Model):
         Partnership, models.SET_NULL, null=True, blank=True, related_name="entries"
     )
     pinned_table = models.PositiveSmallIntegerField(null=True, blank=True)
+    stable_id = models.CharField(max_length=20, default=new_stable_id)
 
     class Meta:
         ordering = ["number", "id"]

@@ -1,9 +1,16 @@
 """The people who play. None of them needs an account."""
 
+import secrets
+
 from django.db import models
 
 from leagues.limits import NAME_LENGTH
 from leagues.models.clubs import Club
+
+
+def new_stable_id() -> str:
+    """Names a row to a phone. Unlike its id, it stays the same when the club is restored."""
+    return secrets.token_hex(8)
 
 
 class Player(models.Model):
@@ -12,6 +19,7 @@ class Player(models.Model):
     email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40, blank=True)
     retired = models.BooleanField(default=False)
+    stable_id = models.CharField(max_length=20, default=new_stable_id)
 
     class Meta:
         ordering = ["name", "id"]

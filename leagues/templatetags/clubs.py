@@ -14,7 +14,7 @@ _MOST_LISTED = 30
 def clubs_at_hand(context: RequestContext) -> dict[str, list[Club]]:
     user = context.request.user
     mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
-    public = Club.objects.filter(visibility=Club.Visibility.PUBLIC)
-    busiest_first = public.order_by("-results_version", "name", "pk")
+    listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
+    busiest_first = listed.order_by("-results_version", "name", "pk")
     others = busiest_first.exclude(pk__in=[club.pk for club in mine])
     return {"mine": mine, "others": list(others[:_MOST_LISTED])}

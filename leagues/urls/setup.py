@@ -47,6 +47,7 @@ club = [
     path(f"{_ORGANISER}hand-over/", organisers.hand_over, name="hand-over"),
     path("manage/settings/", clubs.settings, name="club-settings"),
     path("manage/settings/backup/", backups.download, name="club-backup"),
+    path("manage/settings/listing/", clubs.listing, name="club-listing"),
     path("manage/settings/link/", clubs.revoke_private_link, name="revoke-private-link"),
     path("manage/settings/delete/", clubs.delete_club, name="delete-club"),
     path("manage/log/", log.log, name="club-log"),

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
+from django.views.decorators.http import require_POST
 
 from leagues.access import club_page, organiser_page, owner_page, remember_link, role_in
 from leagues.forms.clubs import ClubForm, TypeTheNameForm
@@ -63,6 +64,14 @@ def settings(request: HttpRequest, club: Club) -> HttpResponse:
         "owns": role_in(club, request) == Membership.Role.OWNER,
     }
     return render(request, "leagues/setup/club_settings.html", context)
+
+
+@require_POST
+@owner_page
+def listing(request: HttpRequest, club: Club) -> HttpResponse:
+    clubs.set_listed(club, request.POST.get("listed") == "yes", by=actor(request))
+    messages.success(request, "The club is listed." if club.is_listed else "The club is unlisted.")
+    return redirect("club-settings", club.slug)
 
 
 @organiser_page

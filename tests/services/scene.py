@@ -41,7 +41,7 @@ def set_hall(tables, played_rounds, open_rounds):
     return {
         "cards": [reverse("table-card", args=[table.key]) for table in league.tables.all()],
         "standings": league.get_absolute_url(),
-        "player": club.players.first().pk,
+        "player": club.players.first().stable_id,
         "caught_up": is_caught_up(),
     }
 
@@ -55,7 +55,7 @@ def open_the_api():
         "club": league.club.slug,
         "competition": league.slug,
         "game_id": str(link.game_id),
-        "player": league.club.players.first().pk,
+        "player": league.club.players.first().stable_id,
         "match": match.number,
         **dict.fromkeys(["stage", "round", "entry"], 1),
     }

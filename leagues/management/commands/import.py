@@ -46,6 +46,14 @@ class Command(DatabaseCommand):
         add("--competition", metavar="SLUG", help=f"for results, {USUAL_COMPETITION} by default")
         add("--dry-run", action="store_true", help="show what would be saved, and save nothing")
 
+        add = parser.add_argument_group("for a new club").add_argument
+        add(
+            "--visibility",
+            choices=Club.Visibility.values,
+            help="public (the default) is unlisted, but open at its address; link is private",
+        )
+        add("--time-zone", metavar="ZONE", help="such as America/Chicago; UTC by default")
+
         add = parser.add_argument_group("for a new competition").add_argument
         add("--rules", choices=PRESETS, default="", metavar="PRESET", help="four-point by default")
         add("--target", type=int, metavar="N", help="the score that wins a game")
@@ -68,9 +76,7 @@ class Command(DatabaseCommand):
         slug = options["competition"] or (USUAL_COMPETITION if choices.kind is Kind.RESULTS else "")
         self.shown_at = time.monotonic()
         with transaction.atomic():
-            club = Club.objects.filter(slug=options["club"]).first() or create_club(
-                name_from(options["club"]), owner=None, slug=options["club"]
-            )
+            club = _club(options)
             destination = by_address(
                 club,
                 slug,
@@ -130,6 +136,21 @@ class Command(DatabaseCommand):
             f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}",
             str,
         )
+
+
+def _club(options: dict[str, Any]) -> Club:
+    slug = options["club"]
+    asked = {name: options[name] for name in ("visibility", "time_zone") if options[name]}
+    club = Club.objects.filter(slug=slug).first()
+    if club is None:
+        return create_club(name_from(slug), owner=None, slug=slug, **asked)
+    for name, value in asked.items():
+        if getattr(club, name) != value:
+            raise Problem(
+                f"{club} already exists, and its {name.replace('_', ' ')} is {getattr(club, name)}. "
+                "Change that under Manage, Settings, or leave the option out. Nothing was imported."
+            )
+    return club
 
 
 def _choices(options: dict[str, Any]) -> Choices:

@@ -24,6 +24,7 @@ def create_club(
     slug: str = "",
     time_zone: str = "UTC",
     visibility: str = Club.Visibility.PUBLIC,
+    listed: bool = False,
 ) -> Club:
     """A club made by a command has no owner until someone accepts an invitation to it."""
     name = clean_name(name)
@@ -33,7 +34,7 @@ def create_club(
     try:
         with transaction.atomic():
             club = Club.objects.create(
-                name=name, slug=slug, time_zone=time_zone, visibility=visibility
+                name=name, slug=slug, time_zone=time_zone, visibility=visibility, listed=listed
             )
             if owner:
                 club.memberships.create(user=owner, role=Membership.Role.OWNER)
@@ -52,6 +53,14 @@ def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: A
         club.save(update_fields=["name", "time_zone", "visibility"])
         if _summary(club) != before:
             log(club, by, "Changed the club's settings.", before=before, after=_summary(club))
+
+
+def set_listed(club: Club, listed: bool, *, by: Actor) -> None:
+    """Whether the home page, the API's list and search engines may show it. For its owner only."""
+    with changing_club(club):
+        if Club.objects.filter(pk=club.pk).exclude(listed=listed).update(listed=listed):
+            log(club, by, "Listed the club." if listed else "Stopped listing the club.")
+        club.listed = listed
 
 
 def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
@@ -75,7 +84,7 @@ def revoke_private_link(club: Club, *, by: Actor) -> None:
 
 def delete_club(club: Club) -> None:
     with changing_club(club):
-        Game.objects.filter(link__match__stage__competition__club=club).delete()
+        Game.objects.filter(link__competition__club=club).delete()
         club.delete()
 
 

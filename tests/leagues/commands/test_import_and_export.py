@@ -107,3 +107,17 @@ def test_a_bracket_can_be_blank_and_on_a4(run, club, tmp_path):
 def test_an_export_that_cannot_be_made_says_why(run, league, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         run("export", *arguments)
+
+
+def test_a_new_club_takes_a_visibility_and_a_time_zone_and_an_old_one_keeps_its_own(run):
+    chosen = ("--visibility", "link", "--time-zone", "America/Chicago")
+    with pytest.raises(CommandError, match="not a time zone"):
+        run("import", "results", *SETTLED, "--time-zone", "Chicago")
+
+    for _ in range(2):
+        run("import", "results", *SETTLED, *chosen)
+    with pytest.raises(CommandError, match="its visibility is link"):
+        run("import", "results", *SETTLED, "--visibility", "public")
+
+    club = Club.objects.get()
+    assert (club.visibility, club.time_zone, club.listed) == ("link", "America/Chicago", False)

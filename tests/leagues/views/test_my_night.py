@@ -1,3 +1,4 @@
+import io
 import re
 from datetime import timedelta
 from html import unescape
@@ -5,8 +6,11 @@ from html import unescape
 import pytest
 from django.urls import reverse
 
+from leagues.archive.writing import write_archive
 from leagues.display.agenda import agendas, on_now
-from leagues.models import Player
+from leagues.models import Entry, Player
+from leagues.services.club.backups import restore_upload
+from leagues.services.club.clubs import delete_club
 from leagues.services.match.results import enter_score, forfeit
 from leagues.services.match.substitutes import send_substitute
 from leagues.services.night.draws import draw_next_round
@@ -26,7 +30,7 @@ def tonight(club):
 
 
 def pick(client, competition, name):
-    value = f"player-{Player.objects.get(name=name).pk}"
+    value = f"player-{Player.objects.get(name=name).stable_id}"
     return client.post(reverse("my-night", args=competition.address), {"me": value}, follow=True)
 
 
@@ -48,6 +52,21 @@ def test_two_phones_with_different_owners_share_one_fragment(client, tonight):
         fragments.append((response["ETag"], response.text))
 
     assert fragments[0] == fragments[1]
+
+
+@pytest.mark.parametrize("name", ["Bea", "The Aces"])
+def test_a_phone_keeps_its_owner_when_a_restore_gives_every_row_a_new_id(client, club, owner, name):
+    league = start(club)
+    league.entries.create(number=5, team_name="The Aces", name="The Aces")
+    address = reverse("my-night", args=league.address)
+    [choice] = (c for c in client.get(address).context["choices"] if c.name == name)
+    client.post(address, {"me": choice.value})
+    write_archive(file := io.BytesIO(), club)
+    delete_club(club)
+
+    restore_upload(file, owner=owner, replace=False)
+
+    assert client.get(address).context["me"] == Entry.objects.get(name__startswith=name).pk
 
 
 def test_a_name_can_be_forgotten(client, tonight):

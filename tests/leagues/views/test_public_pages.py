@@ -28,7 +28,7 @@ def under_way(club, names, rounds, name):
 def test_no_page_makes_more_queries_for_more_rows(client, club):
     def queries(competition):
         me = competition.entries.first().players[0]
-        client.post(reverse("my-night", args=competition.address), {"me": f"player-{me.pk}"})
+        client.post(reverse("my-night", args=competition.address), {"me": f"player-{me.stable_id}"})
         counts = {}
         for name, url in addresses(competition).items():
             with CaptureQueriesContext(connection) as made:
