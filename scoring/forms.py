@@ -105,7 +105,9 @@ class PenaltyForm(LineForm):
         names = side_names(self.sheet)
         return {
             **{f"adjust_{n}": _number(f"Add to {name}", initial=0) for n, name in enumerate(names)},
-            "note": forms.CharField(label="What for", max_length=100, required=False),
+            "note": forms.CharField(
+                label="What for (everyone can read it)", max_length=100, required=False
+            ),
         }
 
     def line(self) -> Json:
@@ -141,7 +143,7 @@ class FinalForm(LineForm):
 
     def offer_overrule(self) -> None:
         self.fields["overrule"] = forms.CharField(
-            label="To accept a score that the rules cannot reach, say why",
+            label="To accept a score that the rules cannot reach, say why (everyone can read it)",
             max_length=200,
             required=False,
         )

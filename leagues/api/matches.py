@@ -78,7 +78,9 @@ class FinalScoreSerializer(SeenSerializer):
     )
     time = serializers.BooleanField(default=False, help_text="Whether time was called.")
     overrule_note = serializers.CharField(
-        max_length=200, required=False, help_text="Accepts a score that the rules cannot reach."
+        max_length=200,
+        required=False,
+        help_text="Accepts a score that the rules cannot reach. Everyone can read it on the sheet.",
     )
     game = serializers.UUIDField(required=False, help_text="To correct; otherwise the next game.")
 

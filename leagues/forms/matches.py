@@ -27,7 +27,7 @@ class ScoreForm(forms.Form):
         )
         self.fields["time"] = forms.BooleanField(label="Time was called", required=False)
         self.fields["overrule_note"] = forms.CharField(
-            label="To accept a score that the rules cannot reach, say why",
+            label="To accept a score that the rules cannot reach, say why (everyone can read it)",
             max_length=200,
             required=False,
         )

@@ -28,7 +28,9 @@ class ScoreField(forms.CharField):
 class SlipForm(forms.Form):
     winner = forms.TypedChoiceField(label="Winner", coerce=int, empty_value=None, required=False)
     time = forms.BooleanField(label="Time was called", required=False)
-    note = forms.CharField(label="Why it should stand anyway", max_length=200, required=False)
+    note = forms.CharField(
+        label="Why it should stand anyway (everyone can read it)", max_length=200, required=False
+    )
 
     def __init__(self, data: Any = None, *, row: SlipRow, time_called: bool = False) -> None:
         super().__init__(data, auto_id=f"slip-{row.key}-%s", initial={"time": time_called})

@@ -2,8 +2,10 @@
 
 import os
 import secrets
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -36,6 +38,14 @@ def new_file(path: Path, *, replace: bool, private: bool = True) -> Iterator[IO[
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def protect_standard_output() -> None:
+    """If the shell sent it to a file, as in `> roster.csv`, let only the owner read that file."""
+    with suppress(OSError):
+        descriptor = sys.stdout.fileno()
+        if sys.platform != "win32" and stat.S_ISREG(os.fstat(descriptor).st_mode):
+            os.fchmod(descriptor, 0o600)
 
 
 def _link(draft: Path, target: Path) -> bool:

@@ -8,7 +8,7 @@ from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
 from leagues.models import Club, Competition
 from leagues.problems import REFUSALS, Problem
 from pitchleague.plumbing.commands import DatabaseCommand
-from pitchleague.plumbing.files import new_file
+from pitchleague.plumbing.files import new_file, protect_standard_output
 
 ALL_FORMATS = sorted({name for names in FORMATS.values() for name in names})
 BINARY = ("xlsx", "pdf")
@@ -48,6 +48,8 @@ class Command(DatabaseCommand):
         elif file_format in BINARY and sys.stdout.isatty():
             raise Problem(f"A terminal cannot show {file_format.upper()}. Name a file with -o.")
         else:
+            if what in PRIVATE:
+                protect_standard_output()
             sys.stdout.buffer.write(content)
             sys.stdout.buffer.flush()
 

@@ -145,9 +145,9 @@ def _club(options: dict[str, Any]) -> Club:
     if club is None:
         return create_club(name_from(slug), owner=None, slug=slug, **asked)
     for name, value in asked.items():
-        if getattr(club, name) != value:
+        if (present := getattr(club, name)) != value:
             raise Problem(
-                f"{club} already exists, and its {name.replace('_', ' ')} is {getattr(club, name)}. "
+                f"{club} already exists, and its {name.replace('_', ' ')} is {present}. "
                 "Change that under Manage, Settings, or leave the option out. Nothing was imported."
             )
     return club

@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import pytest
@@ -121,3 +122,14 @@ def test_a_new_club_takes_a_visibility_and_a_time_zone_and_an_old_one_keeps_its_
 
     club = Club.objects.get()
     assert (club.visibility, club.time_zone, club.listed) == ("link", "America/Chicago", False)
+
+
+@pytest.mark.parametrize(("what", "mode"), [("roster", 0o600), ("standings", 0o644)])
+def test_contact_details_sent_to_a_file_by_the_shell_are_private(league, tmp_path, what, mode):
+    path = tmp_path / "out.csv"
+    with path.open("w") as file, contextlib.redirect_stdout(file):
+        path.chmod(0o644)
+        call_command("export", what, "--club", "elks")
+
+    assert "Ann" in path.read_text(encoding="utf-8")
+    assert path.stat().st_mode & 0o777 == mode

@@ -2,8 +2,10 @@ import io
 import re
 from datetime import timedelta
 from html import unescape
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from leagues.archive.writing import write_archive
@@ -67,6 +69,16 @@ def test_a_phone_keeps_its_owner_when_a_restore_gives_every_row_a_new_id(client,
     restore_upload(file, owner=owner, replace=False)
 
     assert client.get(address).context["me"] == Entry.objects.get(name__startswith=name).pk
+
+
+def test_a_name_picked_under_the_first_release_is_known_after_the_upgrade(client, league):
+    client.cookies["me-elks"] = f"player-{Player.objects.get(name='Bea').pk}"
+
+    migration = import_module("leagues.migrations.0003_listing_and_stable_ids")
+    migration.keep_what_phones_know(apps, None)
+
+    page = client.get(reverse("my-night", args=league.address))
+    assert page.context["me"] == entry(league, BEA).pk
 
 
 def test_a_name_can_be_forgotten(client, tonight):
