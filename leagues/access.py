@@ -4,9 +4,10 @@ Each decorator turns the route's `club` slug into a Club or, where the route als
 `competition`, turns both into that Competition, and passes it as the view's second argument.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
@@ -20,9 +21,11 @@ from leagues.indexing import allow_indexing_if_listed
 from leagues.models import Club, Competition, Membership
 from leagues.narrow_keys import has_address_key, keeps_score_in
 from leagues.problems import REFUSALS
+from leagues.services.changes import locked
 from leagues.views.resets import asking_before_resets
 
 View = Callable[..., HttpResponseBase]
+AnyView = TypeVar("AnyView")
 
 _LINK_COOKIE_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
 
@@ -83,18 +86,44 @@ def owner_page(view: View) -> View:
     return _members_page(view, [Membership.Role.OWNER], "Only the club's owner can do that.")
 
 
+@contextmanager
+def write_lock(
+    request: HttpRequest, scope: Club | Competition, check_role: Callable[[], None]
+) -> Iterator[None]:
+    """Around an organiser's whole write, so that the view reads every row under the lock."""
+    with locked(scope):
+        vars(request).pop("_club_roles", None)  # They may have been removed during the wait.
+        check_role()
+        yield
+
+
+def locks_for_itself(view: AnyView) -> AnyView:
+    """For a write that does slow work first, or locks more than the competition in its address.
+
+    Put it under `organiser_page`, or on an API view's class.
+    """
+    view.locks_for_itself = True  # type: ignore[attr-defined]
+    return view
+
+
 def _members_page(view: View, roles: list[str], denial: str) -> View:
     @wraps(view)
     def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
         found, scope = _find(club, competition)
-        if role_in(found, request) not in roles:
-            raise PermissionDenied(denial) if may_read(found, request) else Http404
+
+        def check_role() -> None:
+            if role_in(found, request) not in roles:
+                raise PermissionDenied(denial) if may_read(found, request) else Http404
+
+        check_role()
+        locks = request.method == "POST" and not hasattr(view, "locks_for_itself")
         try:
-            if isinstance(scope, Club):
-                return view(request, scope, **rest)
-            return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
+            with write_lock(request, scope, check_role) if locks else nullcontext():
+                if isinstance(scope, Club):
+                    return view(request, scope, **rest)
+                return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
         except REFUSALS as refusal:
             messages.error(request, str(refusal))
             return go_back(request, scope.get_absolute_url())

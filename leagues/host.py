@@ -46,8 +46,13 @@ class LeagueHost:
     def lock(self, game: Game) -> None:
         # Read before queueing for the lock, so that the tables behind this one do not wait for it.
         link = _read_link(game)
-        if link and lock_competition(link.competition_id) != link.competition.version:
-            _read_link(game)
+        while (
+            link and (version := lock_competition(link.competition_id)) != link.competition.version
+        ):
+            link = _read_link(game)
+            # With no version the competition has gone, and a restore may have made another.
+            if version is not None:
+                break
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         link = _link(game)

@@ -4,17 +4,19 @@ import logging
 import sqlite3
 
 from django.core.exceptions import PermissionDenied, TooManyFieldsSent
-from django.db import InterfaceError, OperationalError
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from pitchleague.plumbing.errors import NOT_FOUND, error_response
+from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.throttles import TooManyTries
 
 logger = logging.getLogger(__name__)
 
 _FULL = "The database's disk is full. Try again when some space has been freed."
 _BUSY = "The database is busy. Try again in a moment."
+_CROSSED = "Something else was saved or deleted at the same moment, so this was not. Try again."
 _DOWN = "The database is not answering. Try again in a moment."
 _UNWRITABLE = "The database's files cannot be read or written. Check its disk, then try again."
 _SQLITE_OUTAGES = {
@@ -27,6 +29,7 @@ _SQLITE_OUTAGES = {
     sqlite3.SQLITE_READONLY: _UNWRITABLE,
     sqlite3.SQLITE_PERM: _UNWRITABLE,
 }
+_FOREIGN_KEY_VIOLATION = "23503"
 # By the start of the SQLSTATE; the first that fits.
 _POSTGRES_OUTAGES = {
     "53100": _FULL,
@@ -50,13 +53,19 @@ def outage(error: Exception) -> str | None:
     return _DOWN
 
 
+def _crossed_a_delete(error: Exception) -> bool:
+    """Background work takes no lock, so on PostgreSQL it can add a row to what is being deleted."""
+    state = getattr(error.__cause__, "sqlstate", None)
+    return isinstance(error, IntegrityError) and state == _FOREIGN_KEY_VIOLATION
+
+
 class TryAgainMiddleware(MiddlewareMixin):
     """Answers the failures that pass with time, so that a phone knows to send again."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, TooManyTries):
             return error.as_page(request)
-        message = outage(error)
+        message = _CROSSED if _crossed_a_delete(error) else outage(error)
         if message is None:
             return None
         logger.error("The database failed: %s", error)
@@ -83,7 +92,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_response(request, 404, "not_found", NOT_FOUND)
+    message = str(exception) if isinstance(exception, Gone) else NOT_FOUND
+    return error_response(request, 404, "not_found", message)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

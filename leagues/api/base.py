@@ -1,10 +1,12 @@
 """What every league view of the API shares: finding the club, and who may do what in it."""
 
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import Any
 
 from django.http import Http404
+from django.http.request import RawPostDataException
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
@@ -13,7 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from leagues.access import may_read, role_in
+from leagues.access import may_read, role_in, write_lock
 from leagues.formats.draw import CannotDraw
 from leagues.forms.fields import check_day
 from leagues.models import Club, Competition, Stage
@@ -56,6 +58,20 @@ class ClubView(GenericAPIView[Any]):
     def actor(self) -> Actor:
         assert isinstance(self.request.user, User)
         return Actor.of(self.request.user)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Run a write's handler under the lock, so that the rows that it reads stay true."""
+        super().initial(request, *args, **kwargs)
+        method = str(request.method).lower()
+        if request.method in SAFE_METHODS or not hasattr(self, method):
+            return
+        if hasattr(self, "locks_for_itself"):
+            return
+        with suppress(RawPostDataException):
+            _ = request.body  # Read now, so that a slow client holds no lock.
+        scope = self.competition if "competition" in kwargs else self.club
+        lock = write_lock(request, scope, lambda: self.check_permissions(request))
+        setattr(self, method, lock(getattr(self, method)))
 
     def check_permissions(self, request: Request) -> None:
         if not may_read(self.club, request):

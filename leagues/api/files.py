@@ -14,6 +14,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from leagues.access import locks_for_itself
 from leagues.api.base import ClubView, FileView
 from leagues.api.import_shapes import (
     FileSerializer,
@@ -43,6 +44,7 @@ PUBLIC_EXPORTS = RateLimit("public-exports", tries=300, seconds=60)
 
 
 @accepts_uploads
+@locks_for_itself
 class ImportList(ListModelMixin, ClubView):
     parser_classes = [MultiPartParser, StorableJSONParser]
     serializer_class = ImportSerializer

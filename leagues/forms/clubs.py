@@ -10,6 +10,7 @@ from leagues.forms.fields import list_field, name_field
 from leagues.models import Club, Player
 from leagues.names import name_key
 from leagues.rosters import Roster, read_rosters
+from pitchleague.plumbing.edit_forms import EditForm
 
 
 def _time_zones() -> list[tuple[str, str]]:
@@ -17,7 +18,7 @@ def _time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ("UTC", *places)]
 
 
-class ClubForm(forms.Form):
+class ClubForm(EditForm):
     name = name_field("Club name")
     time_zone = forms.ChoiceField(choices=_time_zones, help_text="So that tonight is tonight.")
     visibility = forms.ChoiceField(
@@ -39,7 +40,7 @@ class AddPlayersForm(forms.Form):
         return read_rosters(self.cleaned_data["names"])
 
 
-class PlayerForm(forms.Form):
+class PlayerForm(EditForm):
     name = name_field(help_text="A new name also shows on past score sheets.")
     email = forms.EmailField(required=False, max_length=254)
     phone = forms.CharField(required=False, max_length=40)

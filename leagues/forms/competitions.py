@@ -22,6 +22,8 @@ from leagues.rosters import Roster
 from leagues.services.season.competitions import Answers
 from leagues.services.season.schedule import Plan
 from leagues.services.season.stages import MOST_GAMES
+from pitchleague.plumbing.edit_forms import EditForm
+from scoring.rules_form import HouseRulesForm
 
 _TIMES = ("Once", "Twice", "Three times", "Four times")[:MAX_CYCLES]
 _KINDS = {
@@ -37,7 +39,7 @@ def _games_field() -> forms.IntegerField:
     )
 
 
-class ScheduleForm(forms.Form):
+class ScheduleForm(EditForm):
     first_night = DayField(label="First night", help_text="Later nights fall on the same weekday.")
     cycles = forms.TypedChoiceField(
         label="Everyone meets", choices=list(enumerate(_TIMES, start=1)), coerce=int
@@ -141,7 +143,7 @@ class CopyForm(forms.Form):
     name = name_field("Name of the new one")
 
 
-class CompetitionForm(forms.Form):
+class CompetitionForm(EditForm):
     name = name_field(help_text="Its address stays the same.")
     asks_confirmation = forms.BooleanField(
         label="Ask the other side to confirm each result", required=False
@@ -149,7 +151,7 @@ class CompetitionForm(forms.Form):
     archived = forms.BooleanField(label="It is over: list it under past seasons", required=False)
 
 
-class MatchLengthForm(forms.Form):
+class MatchLengthForm(EditForm):
     games = _games_field()
     decided_by = forms.TypedChoiceField(
         label="With more than one game",
@@ -157,6 +159,10 @@ class MatchLengthForm(forms.Form):
         coerce=Decide,
         widget=forms.RadioSelect,
     )
+
+
+class StageRulesForm(EditForm, HouseRulesForm):
+    """The rules that a stage is played by."""
 
 
 class PickRulesForm(forms.Form):

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from leagues.forms.fields import LIST_HINTS, DayField, Kind, list_field, name_field, read_list
 from leagues.models import Competition, Entry, StageEntry
 from leagues.rosters import Roster, read_players
+from pitchleague.plumbing.edit_forms import EditForm
 
 _MOST_POINTS = 100_000
 
@@ -28,7 +29,7 @@ class AddEntriesForm(forms.Form):
         return [replace(roster, division=division) for roster in rosters]
 
 
-class RosterForm(forms.Form):
+class RosterForm(EditForm):
     team_name = name_field("Team name", required=False)
     players = list_field("Players", "One on each line, in the order they sit.", required=False)
 
@@ -50,7 +51,7 @@ class RosterForm(forms.Form):
         return Roster(names, self.cleaned_data.get("team_name", ""))
 
 
-class DivisionsForm(forms.Form):
+class DivisionsForm(EditForm):
     def __init__(self, data: Any, *, places: Sequence[StageEntry]) -> None:
         super().__init__(data)
         self.entries = {f"entry_{place.entry.number}": place.entry for place in places}

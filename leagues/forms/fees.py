@@ -11,6 +11,7 @@ from leagues.models import Purse
 from leagues.money import plain_money, read_money, read_stake, show_stake
 from leagues.ranking.prizes import Stake
 from leagues.services.money.treasury import HIGH_SCORE
+from pitchleague.plumbing.edit_forms import EditForm
 
 PLACES = range(1, 17)
 _USUAL_PLACES = 4
@@ -40,7 +41,7 @@ class StakeField(forms.CharField):
         return read_stake(text) if (text := super().clean(value)) else Stake()
 
 
-class FeesForm(forms.Form):
+class FeesForm(EditForm):
     symbol = forms.CharField(label="Currency sign", max_length=4, initial="$", required=False)
     entry_fee = MoneyField(label="To enter", required=False)
     night_fee = MoneyField(label="For each night played", required=False)
@@ -78,7 +79,7 @@ class PaymentForm(forms.Form):
     day = DayField(label="Date")
 
 
-class OwnFeeForm(forms.Form):
+class OwnFeeForm(EditForm):
     amount = MoneyField(label="Entry fee", required=False, help_text="Empty for the usual fee.")
 
 

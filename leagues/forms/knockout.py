@@ -13,6 +13,7 @@ from leagues.problems import Problem
 from leagues.services.season.stages import MOST_GAMES
 from leagues.services.tournament.bracket_state import KnockoutSettings, settings_of
 from leagues.services.tournament.knockout_field import ORDERS, earlier_stage
+from pitchleague.plumbing.edit_forms import EditForm
 
 
 def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:
@@ -21,7 +22,7 @@ def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerF
     )
 
 
-class KnockoutForm(forms.Form):
+class KnockoutForm(EditForm):
     double = forms.ChoiceField(
         label="Out after",
         choices=[("", "One loss (single elimination)"), ("yes", "Two losses (double elimination)")],
@@ -60,7 +61,7 @@ class KnockoutForm(forms.Form):
         return KnockoutSettings.model_validate(dict(self._saved) | given)
 
 
-class SeedsForm(forms.Form):
+class SeedsForm(EditForm):
     """A number beside each name. Only their order matters."""
 
     def __init__(self, data: Any, *, seeded: Sequence[Entry], others: Sequence[Entry]) -> None:

@@ -14,6 +14,7 @@ from leagues.services.night.night_options import (
     options_of,
     table_shape,
 )
+from pitchleague.plumbing.edit_forms import EditForm
 
 _TABLES = {
     "two-pairs": ("Two pairs", Shape(2)),
@@ -29,7 +30,7 @@ _SEATS = 9
 _USUAL_SEATS = 4
 
 
-class NightOptionsForm(forms.Form):
+class NightOptionsForm(EditForm):
     rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=MOST_ROUNDS)
     table = forms.ChoiceField(
         label="At each table", choices=[(key, label) for key, (label, _) in _TABLES.items()]

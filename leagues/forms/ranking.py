@@ -9,6 +9,7 @@ from django import forms
 from leagues.forms.fields import DayField
 from leagues.ranking.settings import Award, RankingSettings
 from leagues.ranking.wording import MEASURES, TIE_BREAKS
+from pitchleague.plumbing.edit_forms import EditForm
 
 TIE_BREAK_FIELDS = tuple(f"tie_break_{position}" for position in range(1, len(TIE_BREAKS) + 1))
 ABSENCES = {
@@ -39,7 +40,7 @@ def _league_points(label: str) -> forms.DecimalField:
     )
 
 
-class RankingForm(forms.Form):
+class RankingForm(EditForm):
     """Starts from `settings`. Once it is valid, `settings` holds the organiser's answers."""
 
     template_name = "leagues/_ranking_form.html"

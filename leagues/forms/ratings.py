@@ -6,6 +6,7 @@ from django import forms
 
 from leagues.models import Club, Player
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, POINTS_PER_SKILL
+from pitchleague.plumbing.edit_forms import EditForm
 
 
 class PresentForm(forms.Form):
@@ -29,7 +30,7 @@ class PresentForm(forms.Form):
         return players
 
 
-class SpreadForm(forms.Form):
+class SpreadForm(EditForm):
     spread = forms.IntegerField(
         min_value=20,
         max_value=400,

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leagues.models import Club, Competition
-from leagues.problems import REFUSALS, MatchChanged, NeedsReset
+from leagues.problems import REFUSALS, MatchChanged, NeedsReset, Problem
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
 
@@ -24,6 +24,15 @@ def actor(request: HttpRequest) -> Actor:
 def seen_in(request: HttpRequest) -> str:
     """What the page showed of a match. A button in a live list sends it in its address."""
     return request.POST.get("seen") or request.GET.get("seen", "")
+
+
+def check_question(request: HttpRequest, question: str) -> None:
+    """Refuse a yes to another question. For a page that was asked with `seen=question`."""
+    if (asked := request.POST.get("seen", question)) != question:
+        raise Problem(
+            f"Nothing was done, because that page was out of date. It asked “{asked[:300]}” "
+            f"The question is now “{question}”"
+        )
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from leagues.access import organiser_page
+from leagues.access import locks_for_itself, organiser_page
 from leagues.competition_templates import TEMPLATES
 from leagues.forms.clubs import TypeTheNameForm
 from leagues.forms.competitions import (
@@ -14,12 +14,12 @@ from leagues.forms.competitions import (
     MatchLengthForm,
     NewCompetitionForm,
     PickRulesForm,
+    StageRulesForm,
 )
 from leagues.forms.ranking import RankingForm
 from leagues.models import Club, Competition
 from leagues.services.season import competitions, stages
 from leagues.views.asking import actor, ask, refusals_on
-from scoring.rules_form import HouseRulesForm
 
 
 @organiser_page
@@ -99,7 +99,7 @@ def pick_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
 @organiser_page
 def edit_rules(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)
-    form = HouseRulesForm(request.POST or None, rules=found.rule_set)
+    form = StageRulesForm(request.POST or None, rules=found.rule_set)
     if form.is_valid():
         with refusals_on(form):
             stages.set_rules(found, form.rules, found.rules_name, by=actor(request))
@@ -135,6 +135,7 @@ def ranking(request: HttpRequest, competition: Competition, stage: int) -> HttpR
 
 
 @organiser_page
+@locks_for_itself
 def delete(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = TypeTheNameForm(request.POST or None, expected=competition.name)
     if form.is_valid():

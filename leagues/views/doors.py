@@ -1,7 +1,7 @@
 """Scanning a table's card, typing the night's code, or following a match's link."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -10,6 +10,7 @@ from leagues.forms.table_cards import CodeForm
 from leagues.models import Match, Night, Table
 from leagues.problems import REFUSALS
 from leagues.services.match.table_cards import game_at
+from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.views.access import enter
@@ -78,6 +79,8 @@ def _open_table(request: HttpRequest, door: Door) -> HttpResponse:
 def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:
     try:
         game = game_at(place)
+    except Gone:  # The round was drawn again meanwhile, so the card leads to another match.
+        return redirect(request.get_full_path())
     except REFUSALS as refusal:
         return _closed(request, "The organiser has something to put right", str(refusal))
     if game is None:

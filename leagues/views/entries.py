@@ -20,7 +20,7 @@ from leagues.forms.entries import (
 from leagues.models import Competition, Entry
 from leagues.services.season import adjustments, entries, withdrawals
 from leagues.services.season.stages import current_stage
-from leagues.views.asking import actor, ask, refusals_on
+from leagues.views.asking import actor, ask, check_question, refusals_on
 
 
 @organiser_page
@@ -107,12 +107,17 @@ def replace(request: HttpRequest, competition: Competition, entry: int) -> HttpR
 @organiser_page
 def remove(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _find(competition, entry)
+    question = f"Remove {found}?"  # The last entry's number is given out again once it is removed.
     if request.method == "POST":
+        check_question(request, question)
         entries.remove_entry(found, by=actor(request))
         messages.success(request, f"Removed {found}.")
         return redirect("manage-entries", *competition.address)
     detail = "For a mistake: it is as though they had never entered. Rounds to come are redrawn."
-    return _ask(request, found, f"Remove {found}?", "Remove", None, detail)
+    back = _page(found)
+    return ask(
+        request, competition, question, detail=detail, verb="Remove", back=back, seen=question
+    )
 
 
 @organiser_page

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from leagues.access import organiser_page
+from leagues.access import locks_for_itself, organiser_page
 from leagues.exports.downloads import FORMATS, OF_A_CLUB
 from leagues.forms.imports import NEW, ChoicesForm, DestinationForm, UploadForm
 from leagues.imports.cells import column_letter
@@ -80,6 +80,7 @@ def files(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
 
 
 @organiser_page
+@locks_for_itself
 def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
     where, kept = DestinationForm(club, request.GET), club.uploads.filter(pk=upload).first()
     if kept is None or not where.is_valid():

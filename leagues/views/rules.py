@@ -17,6 +17,7 @@ from leagues.services.club.house_rules import (
     delete_house_rules,
 )
 from leagues.views.asking import actor, ask
+from pitchleague.plumbing.edit_forms import EditForm
 from scoring.engine import PRESETS, Rules, resolve_rules
 from scoring.engine.oddities import oddities
 from scoring.rules_form import HouseRulesForm
@@ -24,7 +25,7 @@ from scoring.views.referee import referee_for
 from scoring.views.rules import preset_or_404
 
 
-class NamedRulesForm(HouseRulesForm):
+class NamedRulesForm(EditForm, HouseRulesForm):
     name = forms.CharField(label="Name of these rules", max_length=NAME_LENGTH)
 
 

@@ -15,7 +15,7 @@ from leagues.services.season.as_played import can_refit, refit_schedule
 from leagues.services.season.rounds import first_unplayed_round
 from leagues.services.season.schedule import Plan, make_schedule, plan_of
 from leagues.services.season.stages import current_stage
-from leagues.views.asking import actor, ask, refusals_on
+from leagues.views.asking import actor, ask, check_question, refusals_on
 
 
 @organiser_page
@@ -77,13 +77,16 @@ def skip_night(
     request: HttpRequest, competition: Competition, stage: int, round: int
 ) -> HttpResponse:
     found = _round(competition, stage, round)
+    question = f"Call off {show_date(found.night.date, 'l, F j')}?"
     if request.method == "POST":
+        check_question(request, question)
         dates.skip_night(found.night, by=actor(request))
         return redirect(_page(competition))
     return ask(
         request,
         competition,
-        f"Call off {show_date(found.night.date, 'l, F j')}?",
+        question,
+        seen=question,
         detail="Its rounds and all later ones move back a night, so the season ends a week later.",
         verb="Call it off",
         back=_page(competition),

@@ -9,6 +9,7 @@ from django.core.mail import get_connection, send_mail
 from django.template.loader import render_to_string
 
 from pitchleague.accounts.models import DEMO_EMAIL, User
+from pitchleague.plumbing.edit_forms import EditForm
 
 PASSWORD_HINT = "Eight characters or more. A few words work well."
 
@@ -46,7 +47,7 @@ class NameAndEmailForm(forms.ModelForm[User]):
         return email
 
 
-class ProfileForm(NameAndEmailForm):
+class ProfileForm(EditForm, NameAndEmailForm):
     password = forms.CharField(
         label="Your password",
         help_text="Needed only to change your email.",

@@ -12,6 +12,7 @@ from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler as default_exception_handler
 
 from pitchleague.plumbing.errors import NOT_FOUND
+from pitchleague.plumbing.gone import Gone
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -25,6 +26,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
 
 def _as_api_exception(error: Exception) -> Exception:
     match error:
+        case Gone():
+            return exceptions.NotFound(str(error))
         case Http404():
             return exceptions.NotFound(NOT_FOUND)  # Django's own text names the model.
         case PermissionDenied():

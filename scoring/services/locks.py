@@ -1,5 +1,6 @@
 """Makes writers to one game take turns."""
 
+from pitchleague.plumbing.gone import unless_gone
 from scoring.host import host
 from scoring.models import Game
 
@@ -11,6 +12,7 @@ def lock(game: Game) -> None:
     lock_alone(game)
 
 
+@unless_gone()
 def lock_alone(game: Game) -> None:
     """For a transaction that touches nothing of the host's, and so need not queue for its lock."""
     game.refresh_from_db(from_queryset=Game.objects.select_for_update())

@@ -25,6 +25,7 @@ from leagues.services.importing.results import import_results
 from leagues.services.importing.rosters import import_roster
 from leagues.services.log import log
 from leagues.services.season.stages import current_stage
+from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
 from scoring.engine.wording import counted
 
@@ -132,6 +133,7 @@ def _run(
     return job, competition
 
 
+@unless_gone()
 def _lock(destination: Destination, by: Actor) -> Competition | None:
     competition = None
     if destination.competition:

@@ -25,6 +25,7 @@ from leagues.services.match.matches import (
     start_games,
 )
 from leagues.services.match.seen import check_game, check_match, check_sides
+from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules, judge_final
 from scoring.models import Game
@@ -45,6 +46,7 @@ def changing_match(match: Match, seen: str = "") -> Iterator[None]:
 
 
 @transaction.atomic
+@unless_gone()
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
     lock_competition(match.stage.competition_id)

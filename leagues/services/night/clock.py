@@ -1,5 +1,6 @@
 """The round clock, and calling time. The pads finish the hand in progress and then stop."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -10,6 +11,7 @@ from leagues.problems import Problem
 from leagues.services.changes import changing
 from leagues.services.log import log
 from leagues.services.night.night_options import HEAD_TABLE, options_of
+from pitchleague.plumbing.gone import Gone
 from scoring.actors import Actor
 
 EXTRA_MINUTES = 5
@@ -45,7 +47,7 @@ def play_on(round_: Round, *, by: Actor) -> None:
 def call_time_where_due() -> None:
     """For the sweep, so that a clock runs out even when the organiser's laptop is shut."""
     for round_ in _due().select_related("stage__competition"):
-        with changing(round_.stage.competition):
+        with suppress(Gone), changing(round_.stage.competition):
             if _due().filter(pk=round_.pk).exists():
                 _stop_clock(round_, Actor.system("The clock"), time_called=True)
 

@@ -136,6 +136,7 @@ def update_competition(
 
 def delete_competition(competition: Competition, *, by: Actor) -> None:
     with changing_club(competition.club):
+        competition.refresh_from_db(fields=["name"])
         log(competition.club, by, f"Deleted {competition} and all its results.")
         Game.objects.filter(link__competition=competition).delete()
         competition.delete()

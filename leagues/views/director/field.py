@@ -13,7 +13,13 @@ from leagues.problems import Problem
 from leagues.rosters import read_players
 from leagues.services.night.attendance import to_be_drawn
 from leagues.services.tournament import knockouts, qualifying
-from leagues.services.tournament.knockout_field import ORDERS, candidates, field_of, in_order
+from leagues.services.tournament.knockout_field import (
+    ORDERS,
+    candidates,
+    earlier_stage,
+    field_of,
+    in_order,
+)
 from leagues.views.asking import actor, ask, refusals_on
 from leagues.views.director.stages import back_to_desk, knockout_or_404
 
@@ -24,7 +30,14 @@ USUAL_POOL = 4
 @organiser_page
 def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
     ticked = set(request.POST.getlist("here"))
-    here = [entry for entry in competition.entries.all() if str(entry.number) in ticked]
+    entries = {str(entry.number): entry for entry in competition.entries.all()}
+    if "shown_here" in request.POST:
+        # Only the ticks that were changed count, so that two people can work the door.
+        shown, stage = set(request.POST["shown_here"].split()), knockout_or_404(competition)
+        drawn = set(to_be_drawn(earlier_stage(stage) or stage, competition.club.today()))
+        now = {number for number, entry in entries.items() if entry.pk in drawn}
+        ticked = (now | (ticked - shown)) - (shown - ticked)
+    here = [entry for number, entry in entries.items() if number in ticked]
     qualifying.take_register(competition, here, by=actor(request))
     return back_to_desk(competition)
 

@@ -15,7 +15,7 @@ from leagues.problems import Problem
 from leagues.services.night import draws
 from leagues.services.night.draws import Proposal
 from leagues.services.night.seatings import first_untouched_round
-from leagues.views.asking import actor, ask
+from leagues.views.asking import actor, ask, check_question
 from leagues.views.night.requests import night_action, night_page, posted_number
 from leagues.views.night.screen import screen
 from scoring.actors import Actor
@@ -47,14 +47,17 @@ def shuffle(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
 
 @night_page
 def take_back(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    number = first_untouched_round(tonight.stage)
+    question = f"Take back the draw from round {number} on?"
     if request.method == "POST":
+        check_question(request, question)
         draws.take_back(tonight.stage, by=actor(request))
         return redirect(tonight.url())
-    number = first_untouched_round(tonight.stage)
     return ask(
         request,
         tonight.competition,
-        f"Take back the draw from round {number} on?",
+        question,
+        seen=question,
         detail=pads_at_risk(tonight.stage, number) or "Nothing has been scored in those rounds.",
         verb="Take it back",
         back=tonight.url(),

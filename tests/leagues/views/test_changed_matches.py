@@ -54,11 +54,11 @@ def test_a_second_score_shows_the_first_and_replaces_it_only_when_sent_again(des
 
 
 def test_the_same_score_from_two_people_and_hands_under_way_are_no_conflict(desk, first):
-    page = tab(desk, first)
+    pages = tab(desk, first), tab(desk, first)
     play_hand(first)
 
-    assert "Score saved." in words(score(page, 11, 7).response)
-    assert "Score saved." in words(score(page, 11, 7).response)
+    for page in pages:
+        assert "Score saved." in words(score(page, 11, 7).response)
 
 
 def test_a_score_for_one_game_ignores_a_correction_to_another(desk, club):

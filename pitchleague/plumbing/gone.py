@@ -1,0 +1,26 @@
+"""A row that was there when a request began, and was deleted while it waited for a lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.http import Http404
+
+
+class Gone(Http404):
+    """A 404 whose message is for people."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Nothing was saved: that has just been deleted, or replaced by a new draw or a "
+            "restored backup. Load the page again."
+        )
+
+
+@contextmanager
+def unless_gone() -> Iterator[None]:
+    """Around reading rows again under a lock."""
+    try:
+        yield
+    except ObjectDoesNotExist as error:
+        raise Gone from error

@@ -1,0 +1,45 @@
+"""Makes two writes really race, in a fixed order. Needs `django_db(transaction=True)`."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
+
+from django.db import connection, transaction
+
+_WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+
+
+def race(first, second):
+    """`second` reads the rows from before `first`, and waits for its lock. Returns its answer."""
+    writing = Event()
+
+    def notice_writes(execute, sql, *rest):
+        if sql.startswith(_WRITES):
+            writing.set()
+        return execute(sql, *rest)
+
+    def run_second():
+        try:
+            with connection.execute_wrapper(notice_writes):
+                return second()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            first()
+            connection.run_on_commit.clear()  # Background work would be a third writer.
+            answer = pool.submit(run_second)
+            is_waiting = writing.is_set if connection.vendor == "sqlite" else _blocks_another
+            while not is_waiting():
+                finished, _ = wait([answer], timeout=0.01)
+                assert not finished, f"It never waited for the lock: {answer.result()}"
+        return answer.result()
+
+
+def _blocks_another():
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_locks "
+            "WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        )
+        return cursor.fetchone() is not None
