@@ -45,7 +45,8 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
     except MatchChanged as changed:
         if changed.other_sides:
             raise  # What was typed was meant for other people.
-        form.add_error(None, ValidationError(str(changed), code=MATCH_CHANGED))
+        message = f"{changed} To go ahead, send the form again."
+        form.add_error(None, ValidationError(message, code=MATCH_CHANGED))
     except REFUSALS as refusal:
         form.add_error(None, str(refusal))
 

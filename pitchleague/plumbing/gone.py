@@ -1,10 +1,13 @@
 """A row that was there when a request began, and was deleted while it waited for a lock."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
+
+logger = logging.getLogger(__name__)
 
 
 class Gone(Http404):
@@ -23,4 +26,5 @@ def unless_gone() -> Iterator[None]:
     try:
         yield
     except ObjectDoesNotExist as error:
+        logger.warning("A row was missing under its lock.", exc_info=True)
         raise Gone from error

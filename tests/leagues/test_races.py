@@ -9,7 +9,7 @@ from django.db import connection, connections
 from django.urls import reverse
 
 from leagues.archive.writing import write_archive
-from leagues.models import Club, Competition, Match, Player
+from leagues.models import Club, Competition, Match, NightRatings, Player
 from leagues.rosters import Roster
 from leagues.services.changes import locked
 from leagues.services.club.backups import restore_upload
@@ -21,7 +21,7 @@ from leagues.services.match.matches import score_line
 from leagues.services.match.results import enter_score, open_games
 from leagues.services.season.competitions import delete_competition
 from leagues.services.season.entries import add_entries
-from tests.cast import DESK
+from tests.cast import DESK, FIRST_NIGHT
 from tests.races import race
 from tests.reading import words
 from tests.tabs import Tab
@@ -160,3 +160,24 @@ def test_a_write_in_one_competition_does_not_hold_up_another(league, api_as, own
         answer = pool.submit(api.patch, f"{CLUB}competitions/other/", {"archived": True})
         pool.submit(connections.close_all)
         assert answer.result(timeout=60).data["archived"]
+
+
+def test_a_delete_crossed_by_background_work_asks_to_be_sent_again(club, desk):
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one lock for everything.")
+    address = reverse("delete-club", args=["elks"])
+
+    def store_ratings_first(execute, sql, *rest):
+        if sql.startswith('DELETE FROM "leagues_club"'):
+            with ThreadPoolExecutor(1) as pool:
+                stored = pool.submit(NightRatings.objects.create, club=club, date=FIRST_NIGHT)
+                pool.submit(connections.close_all)
+                stored.result(timeout=60)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(store_ratings_first):
+        answer = desk.post(address, {"name": "Elks"})
+
+    assert (answer.status_code, "at the same moment" in answer.text) == (503, True)
+    assert desk.post(address, {"name": "Elks"}).status_code == 302
+    assert not Club.objects.exists()
