@@ -54,9 +54,9 @@ def routes(patterns=None, prefix=""):
             yield route
 
 
-def furnish(club):
+def furnish(club, league=None, in_the_cup=5):
     owner = club.memberships.get().user
-    league = scheduled(start(club))
+    league = league or scheduled(start(club))
     stage, entry, night = league.stages.get(), league.entries.first(), league.nights.first()
     ann, cal = entry.players
     update_player(
@@ -76,7 +76,7 @@ def furnish(club):
     purse = fees.set_fees(league, symbol="$", entry_fee=73_19, night_fee=0, stakes=stakes, by=DESK)
     fees.set_own_fee(purse, league.entries.last(), 0, by=DESK)
     fees.tick_paid(purse, entry, FIRST_NIGHT, paid=True, by=DESK)
-    started(club, 5, tables=2)
+    started(club, in_the_cup, tables=2)
     invitation = invite_organiser(club, by=DESK)
     rules = add_house_rules(club, "Ours", PRESETS["smudge"].rules, preset="smudge", by=DESK)
     upload = Upload.objects.create(club=club, name="names.csv", content=b"name\nUna")

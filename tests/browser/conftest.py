@@ -1,4 +1,4 @@
-"""A live server and the system's Chromium.
+"""A live server and the system's Chromium and WebKit.
 
 Pages open under a name that is mapped to loopback. Like a laptop in a hall, and unlike
 127.0.0.1, that is not a secure origin. A script error or a CSP violation fails the test.
@@ -7,7 +7,7 @@ Pages open under a name that is mapped to loopback. Like a laptop in a hall, and
 import os
 import socket
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -16,7 +16,9 @@ from django.test import Client
 from django.test.testcases import LiveServerThread
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.devices import ChromiumDevice, WebKitDevice
 from tests.browser.pad import NO_SHIELDS
+from tests.browser.webkit import Display, webkit_session
 from tests.requirements import require_chromium, require_package
 
 HALL_HOST = "hall.test"
@@ -151,6 +153,24 @@ def phone(new_page):
 @pytest.fixture
 def desktop(new_page):
     return new_page(DESKTOP)
+
+
+@pytest.fixture(params=["Chromium", "WebKit"])
+def new_device(request, site, browser_errors):
+    """Opens another `Device`. The test runs once in each browser."""
+    if request.param == "Chromium":
+        new_page = request.getfixturevalue("new_page")
+        yield lambda viewport=PHONE: ChromiumDevice(new_page(viewport))
+        return
+    with ExitStack() as running:
+        display = running.enter_context(Display())
+
+        def open_webkit(viewport=PHONE):
+            driver = running.enter_context(webkit_session(display, viewport, browser_errors))
+            # WebKit cannot be told where the hall's name leads.
+            return WebKitDevice(driver, site.secure_url)
+
+        yield open_webkit
 
 
 @pytest.fixture

@@ -13,15 +13,60 @@
  * @property {number} [heardAt] when the snapshot came
  */
 
+import { watched } from "./stalled.js";
+
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 let connection;
+
+// WebKit freezes a page that is left with its transactions open, and they then block every later
+// page's. So leaving aborts them, and they start again if the page comes back.
+
+/** @type {Set<IDBTransaction>} */
+const underWay = new Set();
+/** @type {Promise<unknown> | null} while the page is away, its return */
+let away = null;
+let departures = 0;
+
+addEventListener("pagehide", () => {
+  departures += 1;
+  away ??= new Promise((resolve) => {
+    const comeBack = () => {
+      away = null;
+      resolve();
+    };
+    addEventListener("pageshow", comeBack, { once: true });
+  });
+  for (const transaction of underWay) {
+    try {
+      transaction.abort();
+    } catch {
+      // It is already committing, and needs nothing more from this page.
+    }
+  }
+});
+
+/**
+ * @param {IDBTransaction} transaction
+ * @returns {Promise<void>}
+ */
+function finished(transaction) {
+  underWay.add(transaction);
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve();
+    transaction.onabort = () => reject(transaction.error ?? new DOMException("", "AbortError"));
+  }).finally(() => underWay.delete(transaction));
+}
 
 /** @returns {Promise<IDBDatabase>} */
 function database() {
   connection ??= new Promise((resolve, reject) => {
     const request = indexedDB.open("pitchleague", 1);
-    request.onupgradeneeded = () => request.result.createObjectStore("games", { keyPath: "id" });
+    request.onupgradeneeded = () => {
+      if (away) return request.transaction.abort();
+      finished(request.transaction).catch(reject);
+      request.result.createObjectStore("games", { keyPath: "id" });
+    };
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
@@ -29,22 +74,33 @@ function database() {
 }
 
 /**
- * Resolves only once the transaction is on disk.
+ * Resolves only once the transaction is on disk. `work` runs again if leaving the page undid it.
  * @template T
  * @param {IDBTransactionMode} mode
  * @param {(games: IDBObjectStore) => {result: T}} work
  * @returns {Promise<T>}
  */
 async function transact(mode, work) {
-  const begin = async () => (await database()).transaction("games", mode, { durability: "strict" });
-  const transaction = await begin().catch(() => {
-    connection = undefined; // Safari closes the connection of a page that has been asleep.
-    return begin();
-  });
-  const answer = work(transaction.objectStore("games"));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(answer.result);
-    transaction.onabort = () => reject(transaction.error ?? new DOMException("", "AbortError"));
+  const begin = async () => {
+    const opened = await database();
+    if (away) throw new DOMException("The page has been left", "AbortError");
+    return opened.transaction("games", mode, { durability: "strict" });
+  };
+  const attempt = async () => {
+    const transaction = await begin().catch((error) => {
+      if (away) throw error;
+      connection = undefined; // Safari closes the connection of a page that has been asleep.
+      return begin();
+    });
+    const answer = work(transaction.objectStore("games"));
+    await finished(transaction);
+    return answer.result;
+  };
+  while (away) await away;
+  const before = departures;
+  return watched(attempt()).catch((error) => {
+    if (departures === before) throw error;
+    return transact(mode, work);
   });
 }
 
@@ -84,8 +140,9 @@ export function forgetOld(except) {
   return transact("readwrite", (games) => {
     const request = games.getAll();
     request.onsuccess = () => {
-      for (const { id, heardAt, outbox } of request.result) {
-        if (id !== except && !outbox.length && Date.now() - heardAt > KEPT_MS) games.delete(id);
+      for (const { id, heardAt, outbox, aside, seating } of request.result) {
+        const isOwed = outbox.length || aside?.length || seating;
+        if (id !== except && !isOwed && Date.now() - heardAt > KEPT_MS) games.delete(id);
       }
     };
     return request;

@@ -1,0 +1,95 @@
+"""WebKitGTK under WebDriver: Safari's engine on Linux, which is not a real iPhone."""
+
+import os
+import re
+import socket
+import tempfile
+import warnings
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver.common.proxy import Proxy, ProxyType
+from selenium.webdriver.remote.client_config import ClientConfig
+
+from tests.requirements import require_program
+from tests.services.processes import Process, free_port
+
+
+class Display(Process):
+    """An X server with no screen. It picks a free display, and prints its number when ready."""
+
+    def __init__(self):
+        options = ["-displayfd", 1, "-nolisten", "tcp", "-noreset", "-screen", 0, "1400x1100x24"]
+        super().__init__([require_program("Xvfb", "Xvfb"), *options, "-extension", "GLX"])
+
+    def __exit__(self, *error):
+        self.stop()  # So that it removes its socket.
+        super().__exit__(*error)
+
+    @property
+    def name(self):
+        found = re.search(r"^(\d+)\n", self.output, re.MULTILINE)
+        return found and f":{found[1]}"
+
+    def is_ready(self):
+        return self.name
+
+
+class Listener(Process):
+    def __init__(self, command, port, **options):
+        super().__init__(command, **options)
+        self.address = f"127.0.0.1:{port}"
+        self.port = port
+
+    def is_ready(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), timeout=5):
+            return True
+
+
+def _browser(display, viewport, home):
+    folders = [
+        *Path("/usr/lib").glob("*/webkit2gtk-4.*"),
+        *Path("/usr/libexec").glob("webkit2gtk-*"),
+    ]
+    program = require_program("WebKitGTK's MiniBrowser", "MiniBrowser", folders=folders)
+    bus = require_program("D-Bus", "dbus-run-session")
+    port = free_port()
+    environment = {
+        "PATH": os.environ["PATH"],
+        "HOME": home,
+        "XDG_RUNTIME_DIR": home,
+        "DISPLAY": display.name,
+        "LANG": "C.UTF-8",
+        "NO_AT_BRIDGE": "1",
+        "GIO_USE_VFS": "local",
+        "GSETTINGS_BACKEND": "memory",
+        "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+        "WEBKIT_INSPECTOR_SERVER": f"127.0.0.1:{port}",
+    }
+    options = ["--automation", "--enable-write-console-messages-to-stdout=true"]
+    options.append("--geometry={width}x{height}".format(**viewport))  # At least 447 px wide.
+    return Listener([bus, "--", program, *options], port, env=environment)
+
+
+@contextmanager
+def webkit_session(display, viewport, errors):
+    """Selenium's driver of a new browser. Its script errors and CSP violations join `errors`."""
+    program, port = require_program("WebKitWebDriver", "WebKitWebDriver"), free_port()
+    with ExitStack() as running:
+        home = running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        browser = running.enter_context(_browser(display, viewport, home))
+        command = [program, "--host=127.0.0.1", f"--port={port}", f"--target={browser.address}"]
+        url = f"http://{running.enter_context(Listener(command, port)).address}"
+        options = webdriver.WebKitGTKOptions()
+        options.page_load_strategy = "none"  # `Device` waits for each page itself.
+        direct = ClientConfig(url, proxy=Proxy({"proxyType": ProxyType.DIRECT}), timeout=120)
+        with warnings.catch_warnings():
+            # Selenium warns of an argument that it passes itself.
+            warnings.filterwarnings("ignore", "setting remote_server_addr")
+            driver = webdriver.Remote(url, options=options, client_config=direct)
+        running.callback(driver.command_executor.close)
+        # A script that a navigation cuts off is never answered.
+        driver.set_script_timeout(5)
+        yield driver
+        errors += re.findall(r".*CONSOLE (?:JS|SECURITY) ERROR.*", browser.output)
