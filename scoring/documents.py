@@ -6,7 +6,7 @@ from typing import Any
 
 from scoring.engine import Rules, rulebook
 from scoring.engine.wording import listed
-from scoring.ledger import Ledger
+from scoring.ledger import Ledger, State
 from scoring.lines import line_json
 from scoring.models import Game
 from scoring.paper import question
@@ -21,7 +21,23 @@ def pad_json(game: Game) -> dict[str, Any]:
         if row.ruling:
             # Only a moon can need every trick, and then only `made` depends on it.
             written["line"] |= {"points": row.points, "all_tricks": bool(row.made)}
-    return document | {"house_rules": _house_rules(rules)}
+    return document | _history(ledger) | {"house_rules": _house_rules(rules)}
+
+
+def _history(ledger: Ledger) -> dict[str, Any]:
+    """What Undo would reverse, and what became of the lines that are not on the sheet."""
+    seating = ledger.sheet.start.seating
+    applied = [record for record in ledger.records if record.state == State.APPLIED]
+    log = applied if len(applied) > len(ledger.sheet.ids) else []  # Otherwise `lines` says it all.
+    return {
+        "log": [{"id": record.line_id, "line": line_json(record.line, seating)} for record in log],
+        "held_ids": list(ledger.held),
+        "same_as": {
+            str(record.line_id): record.same_as
+            for record in ledger.records
+            if record.same_as and record.state != State.HELD
+        },
+    }
 
 
 @lru_cache(maxsize=64)
@@ -48,6 +64,7 @@ def game_json(game: Game, ledger: Ledger | None = None) -> dict[str, Any]:
         "rules": game.rules,
         "sides": game.sides,
         "seating": game.seating,
+        "dealer_change": game.dealer_change,
         **sheet.as_json(),
         "lines": [
             {"id": line_id, "line": line_json(line, sheet.start.seating)}

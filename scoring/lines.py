@@ -32,12 +32,20 @@ class Final(Value):
 @dataclass(frozen=True)
 class Undo:
     target: UUID
+    was: UUID | None = None
+    """The line that last wrote or removed the target, as far as the sender knew."""
+    back: bool = False
+    """It is a press of Undo, so the next press goes further back. Only the pad reads this."""
 
 
 @dataclass(frozen=True)
 class Correction:
+    """With a `was` that is an undo, it puts the target back in its place."""
+
     target: UUID
     line: Line
+    was: UUID | None = None
+    back: bool = False
 
 
 SentLine = Line | Final | Undo | Correction
@@ -48,27 +56,30 @@ def read_line(data: object, seating: Seating) -> SentLine:
     if isinstance(data, dict):
         if "final" in data:
             return read(Final, data, Code.MALFORMED)
-        if data.keys() == {"undo"}:
-            return Undo(_line_id(data["undo"]))
-        if data.keys() == {"correct", "line"}:
-            return Correction(_line_id(data["correct"]), _read_named(data["line"], seating))
+        fields, back = data.keys() - {"was", "back"}, data.get("back") is True
+        was = None if data.get("was") is None else _line_id(data["was"])
+        if fields == {"undo"}:
+            return Undo(_line_id(data["undo"]), was, back)
+        if fields == {"correct", "line"}:
+            line = _read_named(data["line"], seating)
+            return Correction(_line_id(data["correct"]), line, was, back)
     return _read_named(data, seating)
 
 
 def line_json(line: SentLine, seating: Seating) -> dict[str, Any]:
     """The line as it is stored, with seat numbers for names."""
-    if isinstance(line, Undo):
-        return {"undo": str(line.target)}
-    if isinstance(line, Correction):
-        return {"correct": str(line.target), "line": line_json(line.line, seating)}
+    if isinstance(line, Undo | Correction):
+        marks = {"was": line.was and str(line.was), "back": line.back}
+        given = {name: mark for name, mark in marks.items() if mark}
+        if isinstance(line, Undo):
+            return {"undo": str(line.target), **given}
+        return {"correct": str(line.target), "line": line_json(line.line, seating), **given}
     data = line.model_dump(mode="json", exclude_defaults=True)
     return data | {f: seating.seat_of(data[f]) for f in _PLAYER_FIELDS if f in data}
 
 
 def agree(one: SentLine, other: SentLine, rules: Rules, sides: int) -> bool:
     """Whether two scorers wrote the same thing, though one may have given more detail."""
-    if isinstance(one, Correction) and isinstance(other, Correction):
-        return one.target == other.target and agree(one.line, other.line, rules, sides)
     if not (isinstance(one, Played) and isinstance(other, Played)):
         return one == other
     if one.trump and other.trump and one.trump != other.trump:

@@ -21,6 +21,9 @@ class Game(models.Model):
     sides = models.JSONField()
     # Seat numbers in the order that the deal passes, starting with the first dealer.
     seating = models.JSONField()
+    # {"seat", "lines"}: who was said to deal when the sheet had that many lines. The hand that
+    # follows carries its dealer, so this only tells the other phones in the meantime.
+    dealer_change = models.JSONField(null=True, blank=True)
     key = models.CharField(max_length=32, default=new_key)
     hosted = models.BooleanField(default=False)
     # A quick game and its rematches share a series, for their tally.
@@ -76,7 +79,8 @@ class Hand(models.Model):
     # Names seats, never people.
     line = models.JSONField()
     state = models.CharField(max_length=10, choices=State, default=State.APPLIED)
-    # The applied line that stands in for a twin or a dropped line.
+    # The applied line that stands in for a twin or a dropped line, or the held line that a held
+    # one waits behind.
     same_as = models.UUIDField(null=True, blank=True)
     by = models.CharField(max_length=100)
     at = models.DateTimeField(default=timezone.now)

@@ -6,10 +6,11 @@ from itertools import zip_longest
 from uuid import UUID
 
 from scoring import wording
-from scoring.engine import Played
+from scoring.engine import Line, Played
 from scoring.engine.cards import SYMBOLS
 from scoring.engine.wording import counted, figure
-from scoring.ledger import Choice, Ledger, Record, State
+from scoring.ledger import Choice, Ledger, State, first_clash
+from scoring.lines import Correction, Undo
 from scoring.models import Game
 from scoring.sheets import Sheet
 
@@ -95,6 +96,8 @@ def history(game: Game, ledger: Ledger) -> list[Event]:
     for hand, record in zip(game.hands.all(), ledger.records, strict=True):
         text = wording.describe(record.line, sheet)
         if record.state == State.APPLIED:
+            if isinstance(record.line, Correction) and sheet.line(record.line.target) is None:
+                text = f"Put back: {wording.describe(record.line.line, sheet)}"
             sheet = sheet.copy_in(record.line_id, record.line)
             if isinstance(record.line, Played):
                 text = f"{wording.line_name(sheet, record.line_id).capitalize()}: {text}"
@@ -103,30 +106,40 @@ def history(game: Game, ledger: Ledger) -> list[Event]:
 
 
 def question(ledger: Ledger) -> Question | None:
-    if (clash := ledger.clash()) is None:
+    if (clash := first_clash(ledger)) is None:
         return None
     sheet, first = ledger.sheet, clash.run[0]
-    if clash.rival and (rival := sheet.line(clash.rival)):
+    whose = f"From {first.by}"
+    if clash.rival and sheet.line(clash.rival):
         title = f"Two versions of {wording.line_name(sheet, clash.rival)}"
-        author = next(record.by for record in ledger.records if record.line_id == clash.rival)
         versions = [
-            Version(f"On the sheet, from {author}", [wording.describe(rival, sheet)]),
-            _held_version(clash.run[:1], sheet),
+            _on_the_sheet(ledger, clash.rival),
+            Version(whose, [wording.describe(clash.version, sheet)]),
         ]
-        if waiting := len(clash.run) - 1:
+        if waiting := sum(isinstance(record.line, Line) for record in ledger.held.values()) - 1:
             title += f", and {counted(waiting, 'later line')} waiting"
-        labels = ["Keep the sheet’s", f"Use {first.by}’s", "They are two different hands"]
+        keep, use = "Keep the sheet’s", f"Use {first.by}’s"
     else:
         title = f"{counted(len(clash.run), 'line')} from {first.by} could not be added"
         standing = "Final score" if sheet.outcome else "The score is"
         versions = [
             Version("On the sheet", [f"{standing} {wording.score_text(sheet.totals)}"]),
-            _held_version(clash.run, sheet),
+            Version(whose, [wording.describe(record.line, sheet) for record in clash.run]),
         ]
-        labels = ["Keep the sheet as it is", f"Use {first.by}’s lines"]
-    options = [Option(*pair) for pair in zip(clash.choices, labels, strict=False)]
+        if isinstance(first.line, Undo | Correction) and sheet.line(first.line.target):
+            versions.insert(1, _on_the_sheet(ledger, first.line.target))
+        keep, use = "Keep the sheet as it is", f"Use {first.by}’s lines"
+    labels = {Choice.SHEET: keep, Choice.HELD: use, Choice.BOTH: "They are two different hands"}
+    options = [Option(choice, labels[choice]) for choice in clash.choices]
     return Question(first.line_id, title, versions, options)
 
 
-def _held_version(run: tuple[Record, ...], sheet: Sheet) -> Version:
-    return Version(f"From {run[0].by}", [wording.describe(record.line, sheet) for record in run])
+def _on_the_sheet(ledger: Ledger, line_id: UUID) -> Version:
+    """A line as it stands, under the name of whoever wrote it last."""
+    authors = {
+        record.line.target if isinstance(record.line, Correction) else record.line_id: record.by
+        for record in ledger.records
+        if record.state == State.APPLIED
+    }
+    text = wording.describe(dict(ledger.sheet.lines)[line_id], ledger.sheet)
+    return Version(f"On the sheet, from {authors[line_id]}", [text])

@@ -33,6 +33,8 @@ class Sheet:
     final: tuple[UUID, Final] | None = None
     # The score of the first few lines, where that is known, to save playing them again.
     head_start: Scoreboard | None = None
+    # Every line that has been on the sheet, in order, so that one can be put back in its place.
+    places: tuple[UUID, ...] = ()
 
     @classmethod
     def blank(cls, game: Game) -> "Sheet":
@@ -83,11 +85,11 @@ class Sheet:
         """The sheet after one more line, or a `Refusal`."""
         if isinstance(line, Final):
             self._judge(line)
-        elif self.final and line != Undo(self.final[0]):
+        elif self.final and not (isinstance(line, Undo) and line.target == self.final[0]):
             raise Refusal(Code.GAME_OVER, "This game has a final score. Undo that first.")
         elif not isinstance(line, Undo | Correction):
             self.board.check_open()
-        elif line.target not in self.ids:
+        elif line.target not in (self.places if _may_restore(line) else self.ids):
             raise Refusal(Code.MALFORMED, "That line is not on the sheet.")
         sheet = replace(self, head_start=self.board).copy_in(line_id, line)
         _ = sheet.board  # A correction can make a later line illegal, and playing them finds out.
@@ -99,12 +101,20 @@ class Sheet:
             return replace(self, final=(line_id, line))
         if isinstance(line, Undo):
             lines = tuple(pair for pair in self.lines if pair[0] != line.target)
-            return Sheet(self.start, self.seating, lines)
+            return Sheet(self.start, self.seating, lines, places=self.places)
         if isinstance(line, Correction):
-            lines = tuple((i, line.line if i == line.target else old) for i, old in self.lines)
-            return Sheet(self.start, self.seating, lines)
-        lines = (*self.lines, (line_id, line))
-        return Sheet(self.start, self.seating, lines, head_start=self.head_start)
+            written = dict(self.lines) | {line.target: line.line}
+            lines = tuple((i, written[i]) for i in self.places if i in written)
+            return Sheet(self.start, self.seating, lines, places=self.places)
+        lines, places = (*self.lines, (line_id, line)), (*self.places, line_id)
+        return Sheet(self.start, self.seating, lines, head_start=self.head_start, places=places)
+
+    def up_to(self, line_id: UUID) -> "Sheet":
+        """The sheet without what was added after this line."""
+        if self.line(line_id) is None:
+            return self
+        lines = self.lines[: self.ids.index(line_id) + 1]
+        return Sheet(self.start, self.seating, lines, places=self.places)
 
     def as_json(self) -> dict[str, Any]:
         """The result, in the shape that the engine gives it."""
@@ -133,6 +143,10 @@ class Sheet:
         named = (slip.winner,) if isinstance(slip.winner, int) else slip.winner or ()
         winners = tuple(sorted(set(named))) or highest(slip.final, sides)
         return Outcome(winners, Reason.TIME if slip.time else Reason.TARGET)
+
+
+def _may_restore(line: Undo | Correction) -> bool:
+    return isinstance(line, Correction) and line.was is not None
 
 
 def sheet_of(game: Game) -> Sheet:

@@ -57,6 +57,7 @@ STEPS: dict[int, list[Operation]] = {
         # Phones knew these rows by their ids.
         AddColumn("players", "stable_id", lambda row: str(row["id"])),
         AddColumn("entries", "stable_id", lambda row: str(row["id"])),
+        AddColumn("games", "dealer_change", None),
         AddColumn("rounds", "opened_on", None),
         AddColumn("match_games", "correctable_until", None),
         Rewrite("match_games", _games_with_competitions),

@@ -72,7 +72,12 @@ def hands(request: Request, game_id: UUID) -> Response:
     with _changing(request, game_id) as game:
         sent = _read(serializers.SentLineSerializer, request)
         receipt, ledger = services.record_line(
-            game, sent["line"], line_id=sent["id"], after=sent["after"], by=actor_of(request)
+            game,
+            sent["line"],
+            line_id=sent["id"],
+            after=sent["after"],
+            by=actor_of(request),
+            queued=sent["queued"],
         )
     if receipt in CONFLICTS:
         raise ApiError(receipt.value, CONFLICTS[receipt], status=409, last=game.last)
@@ -101,7 +106,9 @@ def seating(request: Request, game_id: UUID) -> Response:
     """Say who dealt first and how the deal passes."""
     with _changing(request, game_id) as game:
         sent = _read(serializers.SeatingSerializer, request)
-        services.set_seating(game, sent["seating"], by=actor_of(request))
+        services.set_seating(
+            game, sent["seating"], by=actor_of(request), dealer_change=sent.get("dealer_change")
+        )
     return Response(game_json(game))
 
 

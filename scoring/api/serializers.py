@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from scoring.engine.rules import MOST_LINES
 from scoring.ledger import Choice
 
 Serializer = serializers.Serializer[Any]
@@ -31,12 +32,26 @@ class SentLineSerializer(Serializer):
         help_text="A line of a game document, in which a player may be a seat number; or "
         '`{"final": [11, 7]}`, `{"undo": id}` or `{"correct": id, "line": line}`.'
     )
+    queued = serializers.BooleanField(
+        default=False,
+        help_text="Hold the line if it is illegal, or if other hands are held before it.",
+    )
+
+
+class DealerChangeSerializer(Serializer):
+    seat = serializers.IntegerField(help_text="Who deals the next hand.")
+    lines = serializers.IntegerField(
+        min_value=0,
+        max_value=MOST_LINES,
+        help_text="How many lines the sheet had when that was said.",
+    )
 
 
 class SeatingSerializer(Serializer):
     seating = serializers.ListField(
         child=serializers.IntegerField(), help_text="Seats in dealing order, from the first dealer."
     )
+    dealer_change = DealerChangeSerializer(required=False)
 
 
 class SettlementSerializer(Serializer):
@@ -60,6 +75,7 @@ class GameSerializer(Serializer):
     rules = serializers.DictField()
     sides = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
     seating = serializers.ListField(child=serializers.IntegerField())
+    dealer_change = DealerChangeSerializer(allow_null=True)
     totals = serializers.ListField(child=serializers.IntegerField())
     finished = serializers.BooleanField()
     winners = serializers.ListField(child=serializers.IntegerField())

@@ -12,7 +12,16 @@ from scoring.actors import Actor
 from scoring.engine import Code, Refusal
 from scoring.engine.shapes import read
 from scoring.host import Access, host
-from scoring.ledger import Choice, Ledger, Receipt, Record
+from scoring.ledger import (
+    Choice,
+    Ledger,
+    Receipt,
+    Record,
+    first_clash,
+    receive,
+    settle,
+    write_final,
+)
 from scoring.lines import Final, read_line
 from scoring.models import Game, Hand
 from scoring.records import DERIVED, hands_for, ledger_of
@@ -26,7 +35,7 @@ class Recorded(NamedTuple):
 
 
 def record_line(
-    game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor
+    game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor, queued: bool = False
 ) -> Recorded:
     """Add a line's JSON to the game's sheet. Sending the same one again changes nothing."""
     with _writing(game, by) as (ledger, visitor):
@@ -35,7 +44,8 @@ def record_line(
         if isinstance(sent, Final) and sent.overrule:
             visitor.require(Access.MANAGE)
         record = Record(line_id, after, sent, visitor.actor.label)
-        return Recorded(ledger.offer(record, late=visitor.access is Access.LATE), ledger)
+        late = visitor.access is Access.LATE
+        return Recorded(receive(ledger, record, late=late, queued=queued), ledger)
 
 
 def record_final(
@@ -49,7 +59,7 @@ def record_final(
 ) -> None:
     """Type an organiser's slip over whatever the sheet has. The caller vouches for `by`."""
     with _writing(game, replace(by, trusted=True)) as (ledger, _):
-        ledger.write_final(slip(totals, winner, time, overrule_note), by.label)
+        write_final(ledger, slip(totals, winner, time, overrule_note), by.label)
 
 
 def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, note: str) -> Final:
@@ -61,21 +71,25 @@ def settle_clash(game: Game, line_id: UUID, choice: Choice, *, by: Actor) -> Non
     """Settle the held line `line_id`, unless someone else just has."""
     with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.SCORE)
-        clash = ledger.clash()
+        clash = first_clash(ledger)
         if clash and clash.run[0].line_id == line_id and choice in clash.choices:
-            ledger.settle(clash, choice, visitor.actor.label)
+            settle(ledger, clash, choice, visitor.actor.label)
 
 
 @transaction.atomic
-def set_seating(game: Game, seating: Sequence[int], *, by: Actor) -> None:
-    """Say who dealt first and how the deal passes. It never changes a score."""
+def set_seating(
+    game: Game, seating: Sequence[int], *, by: Actor, dealer_change: dict[str, int] | None = None
+) -> None:
+    """Say who dealt first, how the deal passes and who deals now. It never changes a score."""
     lock(game)
     Visitor(game, by).require(Access.SCORE)
     if sorted(seating) != sorted(game.seating):
         raise Refusal(Code.MALFORMED, "Give every seat once, in the order that they deal.")
-    game.seating = list(seating)
+    if dealer_change and dealer_change["seat"] not in seating:
+        raise Refusal(Code.UNKNOWN_PLAYER, f"The seats are numbered 0 to {len(seating) - 1}.")
+    game.seating, game.dealer_change = list(seating), dealer_change or game.dealer_change
     game.version += 1
-    game.save(update_fields=["seating", "version"])
+    game.save(update_fields=["seating", "dealer_change", "version"])
 
 
 @contextmanager

@@ -5,7 +5,9 @@ from uuid import uuid4
 import pytest
 
 from scoring.actors import Actor
-from scoring.ledger import Choice, Receipt
+from scoring.engine import parse_line
+from scoring.ledger import Choice, Receipt, Record, first_clash, receive
+from scoring.ledger import settle as settle_first
 from scoring.records import ledger_of
 from scoring.services import record_final, record_line, settle_clash
 
@@ -14,7 +16,7 @@ SWEEP = {"bidder": "Ann", "bid": 2, "taken": [4, 0]}
 
 
 def settle(game, choice):
-    settle_clash(game, ledger_of(game).clash().run[0].line_id, choice, by=DESK)
+    settle_clash(game, first_clash(ledger_of(game)).run[0].line_id, choice, by=DESK)
 
 
 def test_the_same_id_is_a_repeat_and_with_other_content_a_conflict(game):
@@ -139,3 +141,34 @@ def test_late_hands_that_differ_from_the_slip_wait_for_review(game, phone, choic
     settle(game, choice)
 
     assert (game.totals, game.held, game.finished) == (totals, 0, True)
+
+
+def test_a_queued_line_that_is_illegal_is_held_and_offers_only_what_can_be_done(game, phone):
+    for _ in range(3):
+        phone.send(SWEEP)
+
+    sent = record_line(game, SWEEP, line_id=uuid4(), after=game.last, by=DESK, queued=True)
+
+    assert (sent.receipt, first_clash(sent.ledger).choices) == (Receipt.HELD, (Choice.SHEET,))
+
+
+def test_settling_one_late_phones_hands_lets_in_no_others(game):
+    ledger = ledger_of(game)
+    for name, bid in [("Phone 1", 2), ("Phone 2", 3)]:
+        line = parse_line(SWEEP | {"bid": bid})
+        receive(ledger, Record(uuid4(), None, line, name), late=True, queued=True)
+
+    settle_first(ledger, first_clash(ledger), Choice.SHEET, "The desk")
+
+    assert (ledger.sheet.lines, [record.by for record in ledger.held.values()]) == ((), ["Phone 2"])
+
+
+def test_a_held_line_sent_again_after_the_last_is_added_even_if_it_is_like_another(game, phone):
+    phone.send(SWEEP)
+
+    for taken in ([3, 1], [2, 2]):
+        line, sent = SWEEP | {"taken": taken}, {"line_id": uuid4(), "by": DESK}
+        assert record_line(game, line, after=None, **sent).receipt is Receipt.HELD
+        assert record_line(game, line, after=game.last, **sent).receipt is Receipt.ADDED
+
+    assert (game.totals, game.held) == ([9, 3], 0)

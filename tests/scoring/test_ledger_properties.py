@@ -7,7 +7,7 @@ from random import Random
 from uuid import UUID
 
 from scoring.engine import Adjustment, Refusal, Scoreboard, resolve_rules
-from scoring.ledger import Ledger, Receipt, Record
+from scoring.ledger import Ledger, Receipt, Record, first_clash, receive, settle
 from scoring.lines import Correction, Undo
 from scoring.sheets import Sheet
 
@@ -50,7 +50,7 @@ class Phone:
         if not self.outbox:
             self.sheet, self.last = self.ledger.sheet, self.ledger.last
             return
-        assert self.ledger.offer(self.outbox[0]) is not Receipt.ID_REUSED
+        assert receive(self.ledger, self.outbox[0]) is not Receipt.ID_REUSED
         if self.chance.random() < 0.7:  # Otherwise the answer is lost.
             self.outbox.popleft()
 
@@ -61,9 +61,9 @@ def play(seed, slips):
     while any(phone.outbox for phone in phones) or len(ledger.sheet.lines) < HANDS:
         phone = chance.choice(phones)
         chance.choice([phone.enter, phone.send])()
-        if (clash := ledger.clash()) and chance.random() < 0.3:
+        if (clash := first_clash(ledger)) and chance.random() < 0.3:
             with suppress(Refusal):
-                ledger.settle(clash, chance.choice(clash.choices), "A person")
+                settle(ledger, clash, chance.choice(clash.choices), "A person")
     return ledger, phones
 
 
@@ -78,8 +78,8 @@ def test_phones_that_agree_leave_each_hand_on_the_sheet_once():
 def test_whatever_phones_get_wrong_every_line_is_kept_and_can_be_settled():
     for seed in range(300):
         ledger, phones = play(seed, slips=0.3)
-        while clash := ledger.clash():
-            ledger.settle(clash, clash.choices[0], "A person")
+        while clash := first_clash(ledger):
+            settle(ledger, clash, clash.choices[0], "A person")
 
         kept = {record.line_id for record in ledger.records}
         assert {record.line_id for phone in phones for record in phone.written} <= kept
