@@ -33,20 +33,23 @@ def hands_sheet(competition: Competition) -> Sheet:
             "game": (link.number - 1) * match.stage.tables_per_match + link.board + 1,
         }
         called = link.game.rules["partners"] == "called"
+        # The order of a stored line's own points differs between databases.
+        order = [point["key"] for point in link.game.rules["points"]]
         for number, row in enumerate(sheet_of(link.game).rows, start=1):
             sides: list[Cells] = [
                 {"side": name, "change": change, "total": total}
                 for name, change, total in zip(names, row.change, row.totals, strict=True)
             ]
             camps = ["bidders", "defenders"] if called else names
-            rows.append(SidedRow(where | {"hand": number} | _line(row, camps), sides))
+            rows.append(SidedRow(where | {"hand": number} | _line(row, camps, order), sides))
     return sided_sheet("Hands", _COLUMNS, rows)
 
 
-def _line(row: Row, camps: list[str]) -> Cells:
+def _line(row: Row, camps: list[str], order: list[str]) -> Cells:
     line = row.line
     if isinstance(line, Played):
-        points = (f"{point}: {camps[camp]}" for point, camp in (row.points or {}).items())
+        taken = row.points or {}
+        points = (f"{point}: {camps[taken[point]]}" for point in order if point in taken)
         return {
             "dealer": row.dealer,
             "bidder": line.bidder,
