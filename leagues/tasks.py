@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from leagues.background import queue_after_commit
+from leagues.services.club.safety_copies import discard_old_copies
 from leagues.services.figures.ratings import catch_up, clubs_behind
 from leagues.services.figures.standings import competitions_behind, refresh_snapshots
 from leagues.services.importing.uploads import discard_old_uploads
@@ -26,6 +27,7 @@ def sweep() -> None:
 
     call_time_where_due()
     discard_old_uploads()
+    discard_old_copies()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings, competition_id)
     for club_id in clubs_behind():

@@ -12,6 +12,7 @@ from leagues.ranking.prizes import Stake
 from leagues.services.club.house_rules import add_house_rules
 from leagues.services.club.organisers import invite_organiser
 from leagues.services.club.players import update_player
+from leagues.services.club.safety_copies import Kind, take_safety_copy
 from leagues.services.match.results import enter_score, open_games
 from leagues.services.match.substitutes import send_substitute
 from leagues.services.money import fees
@@ -82,6 +83,7 @@ def furnish(club, league=None, in_the_cup=5):
     upload = Upload.objects.create(club=club, name="names.csv", content=b"name\nUna")
     batch = Import.objects.create(club=club, name="old.csv", fingerprints=[], made={}, changed=[])
     issue_token(owner, "tests")
+    take_safety_copy(club, Kind.REPLACED)
     night.refresh_from_db()
     values = {
         **dict.fromkeys(["entry", "stage", "match", "round", "table"], 1),
@@ -100,6 +102,7 @@ def furnish(club, league=None, in_the_cup=5):
         "total": entry.night_totals.get().pk,
         "payment": entry.payments.get().pk,
         "upload": upload.pk,
+        "copy": club.safety_copies.get().pk,
         "batch": batch.pk,
         "token_id": owner.api_tokens.first().pk,
         "preset": "four-point",

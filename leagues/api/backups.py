@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from leagues.api.base import FileView
 from leagues.api.clubs import ClubSerializer
+from leagues.models import Club
 from leagues.services.club.backups import AlreadyHere, restore_upload
 from leagues.views.backups import backup_of
 from pitchleague.accounts.models import User
@@ -25,6 +26,18 @@ class RestoreSerializer(serializers.Serializer[Any]):
     replace = serializers.BooleanField(default=False, help_text="Overwrite your own copy of it.")
 
 
+class RestoredSerializer(ClubSerializer):
+    changes = serializers.SerializerMethodField(
+        help_text="What replacing the club lost and brought back, in sentences."
+    )
+
+    class Meta(ClubSerializer.Meta):
+        fields = [*ClubSerializer.Meta.fields, "changes"]
+
+    def get_changes(self, club: Club) -> list[str]:
+        return list(self.context["changes"])
+
+
 @extend_schema(tags=["files"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
 class Backup(FileView):
     def get(self, request: Request, club: str) -> FileResponse:
@@ -34,7 +47,7 @@ class Backup(FileView):
 
 
 @accepts_uploads
-@extend_schema(tags=["files"], request=RestoreSerializer, responses={201: ClubSerializer})
+@extend_schema(tags=["files"], request=RestoreSerializer, responses={201: RestoredSerializer})
 class Restore(APIView):
     parser_classes = [MultiPartParser]
 
@@ -44,9 +57,9 @@ class Restore(APIView):
         body = RestoreSerializer(data=request.data)
         body.is_valid(raise_exception=True)
         try:
-            club = restore_upload(owner=request.user, **body.validated_data)
+            restored = restore_upload(owner=request.user, **body.validated_data)
         except AlreadyHere as problem:
-            raise ApiError(
-                "conflict", f"{problem} Send `replace` to overwrite.", status=409
-            ) from None
-        return Response(ClubSerializer(club).data, status.HTTP_201_CREATED)
+            message = " ".join([f"{problem} Send `replace` to overwrite.", *problem.changes])
+            raise ApiError("conflict", message, status=409) from None
+        shown = RestoredSerializer(restored.clubs[0], context={"changes": restored.changes})
+        return Response(shown.data, status.HTTP_201_CREATED)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from django.db.models import Field, Model
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import AwareDatetime, BaseModel, ConfigDict, PositiveInt
 
 from leagues import models
 from leagues.archive.upgrades import Row
@@ -48,7 +48,7 @@ class Manifest(BaseModel):
     format: str
     version: PositiveInt
     scope: Literal["site", "club"]
-    created_at: str
+    created_at: AwareDatetime
     made_by: str
     tables: dict[str, Listed]
 
@@ -95,6 +95,7 @@ TABLES = (
     Table("changes", models.Change, "club"),
     Table("mentions", models.Mention, "change__club"),
 )
+BY_NAME = {table.name: table for table in TABLES}
 
 
 def tables_of(scope: str) -> list[Table]:

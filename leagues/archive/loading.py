@@ -6,7 +6,8 @@ takes a new one. A reference is followed only to a row of the same archive.
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -22,7 +23,6 @@ from leagues.archive.writing import Progress
 from leagues.models import Club, Competition, HouseRules, Stage
 from leagues.problems import Problem
 from leagues.services.club.clubs import check_time_zone
-from pitchleague.accounts.models import ApiToken, User
 from scoring.engine import Refusal, Scoreboard, resolve_rules
 from scoring.models import Game
 
@@ -35,14 +35,23 @@ _CHECKS: dict[type[Model], Callable[[Any], object]] = {
     Stage: lambda stage: (stage.rule_set, stage.ranking_settings, dict(stage.options)),
     Game: lambda game: Scoreboard.start(resolve_rules(game.rules), game.sides),
 }
-# Accounts belong to the site: one that is already here stays as it is.
-_KNOWN_BY: dict[type[Model], str] = {User: "email", ApiToken: "digest"}
+
+
+@dataclass
+class Edits:
+    """How to depart from an archive. Each is by table name, then by the row's id in the archive."""
+
+    # Other values for some of the row's columns.
+    values: dict[str, dict[Any, Row]] = field(default_factory=lambda: defaultdict(dict))
+    skipped: dict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
+    # The id of a row that the site already has, which stands for the archive's.
+    existing: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
 
 
 class Loader:
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-        self.ids: dict[type[Model], dict[object, object]] = defaultdict(dict)
+    def __init__(self, archive: Archive, edits: Edits) -> None:
+        self._archive, self._edits = archive, edits
+        self.ids: dict[type[Model], dict[Any, Any]] = defaultdict(dict)
         # Browsers and caches may know the versions of rows that had these ids before.
         self._fresh_version = time.time_ns() // 1000
 
@@ -62,18 +71,14 @@ class Loader:
         manager, ids = table.model._default_manager, self.ids[table.model]
         numbered = isinstance(table.model._meta.pk, AutoField)
         keep_ids = not numbered or self._may_keep_ids(table)
-        natural_key = _KNOWN_BY.get(table.model)
-        known = dict(manager.values_list(natural_key, "pk")) if natural_key else {}
-        rows = enumerate(self._archive.rows(table), start=1)
+        ids.update(self._edits.existing[table.name])
+        rows = self._edited_rows(table)
         while batch := list(islice(rows, _BATCH)):
             made: dict[object, Model] = {}
             for line, row in batch:
                 item = self._build(table, row, line)
                 if item.pk in made or item.pk in ids:
                     raise damaged(f"{table.file}, line {line}, repeats an id")
-                if natural_key and row[natural_key] in known:
-                    ids[item.pk] = known[row[natural_key]]
-                    continue
                 made[item.pk] = item
                 item.pk = item.pk if keep_ids else None
             manager.bulk_create(made.values())
@@ -82,6 +87,14 @@ class Loader:
             with connection.cursor() as cursor:
                 for statement in connection.ops.sequence_reset_sql(no_style(), [table.model]):
                     cursor.execute(statement)
+
+    def _edited_rows(self, table: Table) -> Iterator[tuple[int, Row]]:
+        skipped = self._edits.skipped[table.name] | self._edits.existing[table.name].keys()
+        for line, row in enumerate(self._archive.rows(table), start=1):
+            if not isinstance(row["id"], int | str):
+                raise damaged(f"{table.file}, line {line}")
+            if row["id"] not in skipped:
+                yield line, row | self._edits.values[table.name].get(row["id"], {})
 
     def _may_keep_ids(self, table: Table) -> bool:
         """Only a site's archive, which comes from the command line, may choose its ids."""

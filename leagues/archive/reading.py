@@ -4,11 +4,12 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from leagues.archive.contents import FORMAT, MANIFEST, Manifest, Table, tables_of
-from leagues.archive.upgrades import VERSION, Row, tables_added_since, upgraded
+from leagues.archive.contents import BY_NAME, FORMAT, MANIFEST, Manifest, Table, tables_of
+from leagues.archive.upgrades import VERSION, AddColumn, Row, tables_added_since, upgraded
 from leagues.problems import Problem
 
 NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
@@ -19,6 +20,15 @@ _LONGEST_MANIFEST = 1_000_000
 
 def damaged(where: str) -> Problem:
     return Problem(f"This backup is damaged ({where}). Nothing was changed. Try another copy.")
+
+
+@contextmanager
+def refusing_damage(where: str = "its tables do not agree") -> Iterator[None]:
+    """For code that uses rows before the loader has checked their values."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise damaged(where) from None
 
 
 class Archive:
@@ -46,13 +56,19 @@ class Archive:
     def rows(self, table: Table) -> Iterator[Row]:
         """The table's rows with today's columns, whatever the archive's version."""
         columns = table.columns.keys()
-        try:
+        with refusing_damage(f"{table.file} cannot be upgraded"):
             for number, row in enumerate(self._read(table.name), start=1):
                 if row.keys() != columns:
                     raise damaged(f"{table.file}, line {number}")
                 yield row
-        except (LookupError, TypeError, ValueError, AttributeError):
-            raise damaged(f"{table.file} cannot be upgraded") from None
+
+    def read(self, name: str) -> Iterator[Row]:
+        return self.rows(BY_NAME[name])
+
+    def move_to(self, slug: str) -> None:
+        """Read a club's archive as if the club had this address."""
+        stored, move = self._read, AddColumn("clubs", "slug", slug)
+        self._read = lambda name: move.rows(stored) if name == move.table else stored(name)
 
     def _stored_rows(self, name: str) -> Iterator[Row]:
         with self._zip.open(f"{name}.jsonl") as file:

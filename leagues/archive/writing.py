@@ -13,7 +13,7 @@ from django.db import connection
 from django.utils import timezone
 
 from leagues.archive.contents import FORMAT, MANIFEST, Listed, Manifest, Table, tables_of
-from leagues.archive.upgrades import VERSION
+from leagues.archive.upgrades import VERSION, Row
 from leagues.models import Club
 
 Progress = Callable[[str, int], None]
@@ -32,7 +32,7 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
             format=FORMAT,
             version=VERSION,
             scope=scope,
-            created_at=timezone.now().isoformat(timespec="seconds"),
+            created_at=timezone.now().replace(microsecond=0),
             made_by=f"Pitchleague {settings.RELEASE}",
             tables=listed,
         )
@@ -59,13 +59,17 @@ def _one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _write_table(archive: ZipFile, table: Table, club: Club | None) -> Listed:
+def rows_of(table: Table, club: Club | None) -> Iterator[Row]:
     rows = table.model._default_manager.order_by("pk")
     if club and table.club:
         rows = rows.filter(**{table.club: club.pk})
+    return rows.values(*table.columns).iterator(2000)
+
+
+def _write_table(archive: ZipFile, table: Table, club: Club | None) -> Listed:
     digest, count = hashlib.sha256(), 0
     with archive.open(table.file, "w", force_zip64=True) as file:
-        for row in rows.values(*table.columns).iterator(2000):
+        for row in rows_of(table, club):
             line = json.dumps(row, default=_plain, sort_keys=True, ensure_ascii=False) + "\n"
             digest.update(data := line.encode())
             file.write(data)

@@ -9,6 +9,7 @@ from leagues.models.money import OwnFee, Payment, Prize, Purse
 from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
+from leagues.models.safety import SafetyCopy
 from leagues.models.stages import Stage, StageEntry
 from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
 
@@ -40,6 +41,7 @@ __all__ = [
     "RatingsSnapshot",
     "RosterPlace",
     "Round",
+    "SafetyCopy",
     "Seat",
     "Stage",
     "StageEntry",

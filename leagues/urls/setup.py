@@ -24,6 +24,9 @@ _MATCH = "manage/schedule/<int:stage>/match/<int:match>/"
 site = [
     path("clubs/new/", clubs.new_club, name="new-club"),
     path("clubs/restore/", backups.restore, name="restore-club"),
+    path("clubs/restore/<int:copy>/", backups.safety_copy, name="safety-copy"),
+    path("clubs/restore/<int:copy>/download/", backups.download_copy, name="download-copy"),
+    path("clubs/restore/<int:copy>/delete/", backups.delete_copy, name="delete-copy"),
     path("invitation/<key>/", organisers.accept, name="invitation"),
 ]
 

@@ -13,6 +13,7 @@ from leagues.forms.clubs import ClubForm, TypeTheNameForm
 from leagues.models import Club, Membership
 from leagues.services.club import clubs
 from leagues.services.club.overview import competitions_of
+from leagues.services.club.safety_copies import KEPT_DAYS
 from leagues.views.asking import actor, ask, refusals_on
 from pitchleague.plumbing.links import public_link
 
@@ -91,14 +92,14 @@ def delete_club(request: HttpRequest, club: Club) -> HttpResponse:
     form = TypeTheNameForm(request.POST or None, expected=club.name)
     if form.is_valid():
         clubs.delete_club(club)
-        messages.success(request, f"{club} has been deleted.")
-        return redirect("/")
+        messages.success(request, f"{club} has been deleted. Its safety copy is listed below.")
+        return redirect("restore-club")
     return ask(
         request,
         club,
         f"Delete {club}?",
-        detail="Every player, season and score sheet goes with it, and nothing can bring them "
-        "back but a backup.",
+        detail="Every player, season and score sheet goes with it. You can bring it back "
+        f"from a safety copy for {KEPT_DAYS} days.",
         form=form,
         verb="Delete the club",
         back=reverse("club-settings", args=[club.slug]),

@@ -18,6 +18,7 @@ from leagues.forms.competitions import (
 )
 from leagues.forms.ranking import RankingForm
 from leagues.models import Club, Competition
+from leagues.services.club.safety_copies import KEPT_DAYS
 from leagues.services.season import competitions, stages
 from leagues.views.asking import actor, ask, refusals_on
 
@@ -146,7 +147,8 @@ def delete(request: HttpRequest, competition: Competition) -> HttpResponse:
         request,
         competition,
         f"Delete {competition}?",
-        detail="Its schedule, results and score sheets go with it. The players stay in the club.",
+        detail="Its schedule, results, score sheets and payments go with it. The players stay in "
+        f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings.",
         form=form,
         verb="Delete it",
         back=_settings_page(competition),

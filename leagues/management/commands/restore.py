@@ -4,11 +4,18 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.utils import timezone
 
+from leagues.archive.writing import write_archive
 from leagues.management.commands import backup
-from leagues.services.club.backups import AlreadyHere, restore_site
+from leagues.models import Membership
+from leagues.services.club.backups import AlreadyHere, Restored, restore_site
 from leagues.services.club.organisers import invite_organiser
+from pitchleague.plumbing.copies import KEPT, copies_folder
+from pitchleague.plumbing.files import new_file
 from scoring.actors import Actor
+
+BY = Actor.system("The restore command")
 
 
 class Command(backup.Command):
@@ -23,19 +30,45 @@ class Command(backup.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        by = Actor.system("The restore command")
+        copy = copies_folder() / f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"
+
+        def copy_the_site(changes: list[str]) -> bool:
+            copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with new_file(copy, replace=False) as file:
+                write_archive(file, None)
+            return True
+
         try:
             with options["file"].open("rb") as file:
-                clubs = restore_site(
-                    file, replace=options["replace"], by=by, progress=self.show_progress
-                )
+                replace = copy_the_site if options["replace"] else False
+                restored = restore_site(file, replace=replace, by=BY, progress=self.show_progress)
         except AlreadyHere as problem:
-            raise CommandError(f"{problem} To overwrite, add --replace.") from None
+            refusal = f"{problem} To overwrite, add --replace."
+            effects = ["This is what it would do.", *problem.changes] if problem.changes else []
+            raise CommandError(" ".join([refusal, *effects])) from None
+        except Exception:
+            copy.unlink(missing_ok=True)
+            raise
+        if copy.exists():
+            self.stdout.write(f"A backup of the site as it was is {copy}")
+            others = sorted(set(copy.parent.glob("before-restore-*.zip")) - {copy})
+            for old in others[: 1 - KEPT]:
+                old.unlink()
+        self._report(restored)
+
+    def _report(self, restored: Restored) -> None:
         site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-        for club in clubs:
+        for club in restored.clubs:
             self.stdout.write(f"Restored {club} at {site}{club.get_absolute_url()}")
-            if not club.memberships.exists():
-                link = invite_organiser(club, by=by).get_absolute_url()
+            if not club.memberships.filter(role=Membership.Role.OWNER).exists():
+                link = invite_organiser(club, by=BY).get_absolute_url()
                 self.stdout.write(f"Whoever opens this link becomes its owner: {site}{link}")
-        if not clubs:
+        if not restored.clubs:
             self.stdout.write("Restored the archive, which holds no clubs.")
+        for sentence in restored.changes:
+            self.stdout.write(sentence)
+        for email in restored.left_out:
+            self.stdout.write(
+                f"{email} is a different account on this site, so it needs an invitation to get "
+                "the roles that it has in the archive."
+            )

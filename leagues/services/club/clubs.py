@@ -4,11 +4,12 @@ from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
 
-from leagues.models import Club, Membership
+from leagues.models import Club, Membership, Payment
 from leagues.names import clean_name
 from leagues.problems import Problem
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from leagues.services.changes import changing_club
+from leagues.services.club.safety_copies import Kind, leave_copies_to_owner, take_safety_copy
 from leagues.services.club.slugs import choose_slug
 from leagues.services.log import log
 from pitchleague.accounts.models import User
@@ -84,8 +85,16 @@ def revoke_private_link(club: Club, *, by: Actor) -> None:
 
 def delete_club(club: Club) -> None:
     with changing_club(club):
-        Game.objects.filter(link__competition__club=club).delete()
-        club.delete()
+        take_safety_copy(club, Kind.DELETED_CLUB)
+        leave_copies_to_owner(club)
+        delete_without_a_copy(club)
+
+
+def delete_without_a_copy(club: Club) -> None:
+    # A payment keeps its entry from being deleted.
+    Payment.objects.filter(entry__competition__club=club).delete()
+    Game.objects.filter(link__competition__club=club).delete()
+    club.delete()
 
 
 def check_time_zone(time_zone: str) -> None:

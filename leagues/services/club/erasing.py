@@ -1,11 +1,11 @@
 """Erasing a person while their results stay."""
 
 from collections.abc import Collection
-from itertools import count
+from itertools import chain, count
 
 from django.db import IntegrityError
 
-from leagues.models import Player
+from leagues.models import Player, SafetyCopy
 from leagues.names import name_key
 from leagues.problems import Problem
 from leagues.services.changes import changing_club
@@ -13,9 +13,11 @@ from leagues.services.club.renaming import spread_name
 from leagues.services.club.typed_names import (
     FORMER_PLAYER,
     NameMatch,
+    TypedTexts,
     find_matches,
     own_changes,
     replace_matches,
+    replace_returned_matches,
 )
 from leagues.services.log import log
 from scoring.actors import Actor
@@ -47,26 +49,43 @@ def erase_player(
                 f"Nobody was erased: the name is in typed text that you have not decided on "
                 f"({len(undecided)} of {len(found)} matches). Look through the list again."
             )
-        taken = set(map(name_key, club.players.values_list("name", flat=True)))
-        candidates = (f"Former player {number}" for number in count(1))
-        blank = next(name for name in candidates if name_key(name) not in taken)
+        blank = _free_name(player)
         try:
             replace_matches(player, found.intersection(replace), blank)
         except IntegrityError:
             raise Problem(
                 "Nobody was erased: two house rules would have the same name. Rename one first."
             ) from None
-        own_changes(player).update(before="", after="")
         _forget_imports(player)
-        player.name, player.email, player.phone, player.retired = blank, "", "", True
-        player.save()
-        spread_name(player)
+        _blank_out(player, blank)
         log(club, by, "Erased the name and contact details of ", player, ".")
 
 
+def erase_again(player: Player, blank: str, before: TypedTexts) -> None:
+    """For a player whom a restore has brought back. `before` it, they were called `blank`."""
+    blank = _free_name(player, blank)
+    replace_returned_matches(player, blank, before)
+    _blank_out(player, blank)
+
+
+def _free_name(player: Player, *preferred: str) -> str:
+    others = player.club.players.exclude(pk=player.pk)
+    taken = set(map(name_key, others.values_list("name", flat=True)))
+    candidates = chain(preferred, (f"Former player {number}" for number in count(1)))
+    return next(name for name in candidates if name_key(name) not in taken)
+
+
+def _blank_out(player: Player, blank: str) -> None:
+    own_changes(player).update(before="", after="")
+    player.name, player.email, player.phone, player.retired = blank, "", "", True
+    player.save()
+    spread_name(player)
+
+
 def _forget_imports(player: Player) -> None:
-    """Files waiting to be imported, and the earlier details that an undo would put back."""
+    """Files waiting to be loaded, and the earlier details that an undo would put back."""
     player.club.uploads.all().delete()
+    player.club.safety_copies.filter(kind=SafetyCopy.Kind.UPLOADED).delete()
     for batch in player.club.imports.only("club", "changed"):
         kept = [row for row in batch.changed if row[:2] != [Player._meta.label, player.pk]]
         if kept != batch.changed:

@@ -6,7 +6,7 @@ A name can also be a word, a month or someone else's name, so only a person can 
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -30,6 +30,9 @@ _GAP = r"[\s,._-]+"
 _MONTHS = {str(month).lower() for month in (*MONTHS.values(), *MONTHS_3.values())}
 # What follows the month in a date that `day_name` wrote.
 _DAY_AND_YEAR = re.compile(r" \d{1,2}, \d{4}")
+
+# Each text of a club, after the kind of place that it is in.
+TypedTexts = set[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -59,19 +62,31 @@ class _Source:
 
 def find_matches(player: Player) -> list[NameMatch]:
     search, matches = _Search(player), dict[str, NameMatch]()
-
-    def note(source: _Source, own: bool, text: str) -> str:
+    for source, own, text in _texts(player):
         for _, match in search.matches(source, text, own=own):
             if known := matches.get(match.id):
                 match = replace(known, times=known.times + 1, likely=known.likely or match.likely)
             matches[match.id] = match
-        return text
-
-    for source in _sources(player):
-        own = set(source.rows.filter(source.own).values_list("pk", flat=True) if source.own else ())
-        for pk, value in source.rows.order_by("pk").values_list("pk", source.field):
-            _with_text(value, partial(note, source, pk in own))
     return list(matches.values())
+
+
+def typed_texts(players: Iterable[Player]) -> TypedTexts:
+    """Every text in which these players' names are looked for."""
+    return {(source.where, text) for player in players for source, _, text in _texts(player)}
+
+
+def replace_returned_matches(player: Player, new_name: str, before: TypedTexts) -> None:
+    """After a restore, repeat the owner's choices, as far as the texts from `before` it show them.
+
+    In a text that the club no longer had in either form, only the likely matches are replaced.
+    """
+    search, chosen = _Search(player), set[str]()
+    for source, own, text in _texts(player):
+        if (source.where, text) not in before:
+            found = dict(search.matches(source, text, own=own))
+            was_replaced = (source.where, _with_name(text, list(found), new_name)) in before
+            chosen.update(match.id for match in found.values() if was_replaced or match.likely)
+    replace_matches(player, chosen, new_name)
 
 
 def replace_matches(player: Player, chosen: Collection[str], new_name: str) -> None:
@@ -82,9 +97,7 @@ def replace_matches(player: Player, chosen: Collection[str], new_name: str) -> N
         spans = [span for span, match in search.matches(source, text) if match.id in chosen]
         if not spans:
             return text
-        text = unicodedata.normalize("NFC", text)
-        for start, end in reversed(spans):
-            text = text[:start] + new_name + text[end:]
+        text = _with_name(text, spans, new_name)
         longest = source.rows.model._meta.get_field(source.field).max_length
         return text[: _NOTE_LENGTH if source.field == "line" else longest]
 
@@ -92,6 +105,29 @@ def replace_matches(player: Player, chosen: Collection[str], new_name: str) -> N
         for pk, value in list(source.rows.values_list("pk", source.field)):
             if (changed := _with_text(value, partial(replaced, source))) != value:
                 _save(source.rows.get(pk=pk), source.field, changed)
+
+
+def _texts(player: Player) -> Iterator[tuple[_Source, bool, str]]:
+    """Each text, with its source and whether its row is about this player."""
+    texts: list[str] = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    for source in _sources(player):
+        own = set(source.rows.filter(source.own).values_list("pk", flat=True) if source.own else ())
+        for pk, value in source.rows.order_by("pk").values_list("pk", source.field):
+            _with_text(value, note)
+            yield from ((source, pk in own, text) for text in texts)
+            texts.clear()
+
+
+def _with_name(text: str, spans: list[tuple[int, int]], name: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    for start, end in reversed(spans):
+        text = text[:start] + name + text[end:]
+    return text
 
 
 def _save(row: Any, field: str, value: Any) -> None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from leagues.competition_templates import Template
-from leagues.models import Club, Competition, Stage
+from leagues.models import Club, Competition, Payment, Stage
 from leagues.names import clean_name
 from leagues.problems import Problem
 from leagues.rosters import Roster
 from leagues.services.changes import changing, changing_club, lock_club
+from leagues.services.club.safety_copies import Kind, take_safety_copy
 from leagues.services.club.slugs import CLUB_PAGES, choose_slug
 from leagues.services.log import log
 from leagues.services.season.entries import add_entries
@@ -137,7 +138,10 @@ def update_competition(
 def delete_competition(competition: Competition, *, by: Actor) -> None:
     with changing_club(competition.club):
         competition.refresh_from_db(fields=["name"])
+        take_safety_copy(competition.club, Kind.DELETED_COMPETITION, competition)
         log(competition.club, by, f"Deleted {competition} and all its results.")
+        # A payment keeps its entry from being deleted.
+        Payment.objects.filter(entry__competition=competition).delete()
         Game.objects.filter(link__competition=competition).delete()
         competition.delete()
 

@@ -25,7 +25,7 @@ from scoring.sheets import sheet_of
 from tests.cast import DESK, meeting, scheduled, start
 
 FIXTURES = Path(__file__).parent
-NOT_ARCHIVED = {"Invitation", "Upload"} | {
+NOT_ARCHIVED = {"Invitation", "SafetyCopy", "Upload"} | {
     "GameSummary",
     "NightRatings",
     "RatingsSnapshot",
@@ -90,7 +90,7 @@ def test_a_club_moves_to_a_site_that_has_others(club, season, outsider):
     delete_club(club)
     start(outsider.memberships.get().club, name="Theirs")
 
-    moved = restore_upload(file, owner=outsider, replace=False)
+    [moved] = restore_upload(file, owner=outsider, replace=False).clubs
 
     assert table_of("winter") == before
     assert moved.competitions.get().tables.first().key == key
@@ -228,4 +228,7 @@ def test_the_api_restores_what_it_backed_up(api_as, owner, club, season):
         return api.post("/api/v1/restore/", body, format="multipart")
 
     assert restore().json()["error"]["code"] == "conflict"
-    assert restore(replace=True).json()["slug"] == "elks"
+    enter_score(meeting(season, "Ann & Cal", "Bea & Dov"), [11, 9], by=DESK)
+    assert "Lost: what was scored in 1 game." in restore().json()["error"]["message"]
+    restored = restore(replace=True).json()
+    assert (restored["slug"], restored["changes"]) == ("elks", ["Lost: what was scored in 1 game."])

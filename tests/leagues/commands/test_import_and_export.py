@@ -72,9 +72,7 @@ def test_an_export_takes_its_format_from_the_files_name(run, tmp_path):
     assert len(json.loads((tmp_path / "ladder.JSON").read_bytes())) == 5
 
 
-def test_an_export_replaces_a_file_only_when_asked_and_keeps_contacts_private(
-    run, league, tmp_path
-):
+def test_an_export_replaces_a_file_only_when_asked_and_hides_contacts(run, league, tmp_path):
     (path := tmp_path / "names.csv").write_text("mine")
     path.chmod(0o644)
 

@@ -1,0 +1,85 @@
+"""A short form of a club, made alike from an archive and from the database, to compare the two."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from leagues.archive.contents import BY_NAME
+from leagues.archive.upgrades import Read, Row
+from leagues.archive.writing import rows_of
+from leagues.models import Club
+
+# The column of each table that lets someone in. The club's own is in `KEPT_OF_A_CLUB`.
+KEY_COLUMNS = {"tables": "key", "nights": "code", "matches": "key", "games": "key"}
+KEPT_OF_A_CLUB = ("visibility", "listed", "link_key")
+
+
+@dataclass(frozen=True)
+class Key:
+    row_id: Hashable
+    value: str
+
+
+@dataclass
+class Outline:
+    club: Row
+    # Names, by slug.
+    competitions: dict[str, str] = field(default_factory=dict)
+    players: list[Row] = field(default_factory=list)
+    # The last line of each game that has one, by the game's id.
+    sheets: dict[str, str] = field(default_factory=dict)
+    payments: Counter[Hashable] = field(default_factory=Counter)
+    # For each table, its keys by what they open. Ids would not do, since a restore changes them.
+    keys: dict[str, dict[Hashable, Key]] = field(default_factory=lambda: defaultdict(dict))
+
+
+def outlines_today(clubs: list[Club]) -> dict[str, Outline]:
+    def read(name: str) -> Iterator[Row]:
+        for club in clubs:
+            yield from rows_of(BY_NAME[name], club)
+
+    return outlines(read)
+
+
+def outlines(read: Read) -> dict[str, Outline]:
+    """Each club's, by its slug."""
+    clubs = {row["id"]: Outline(row) for row in read("clubs")}
+    for row in read("players"):
+        clubs[row["club"]].players.append(row)
+    competitions = {}
+    for row in read("competitions"):
+        clubs[row["club"]].competitions[row["slug"]] = row["name"]
+        competitions[row["id"]] = clubs[row["club"]], row["slug"]
+    entries = {row["id"]: (row["competition"], row["number"]) for row in read("entries")}
+    for row in read("payments"):
+        competition, number = entries[row["entry"]]
+        outline, slug = competitions[competition]
+        outline.payments[slug, number, str(row["date"]), row["amount"]] += 1
+    for table, row, competition, opens in _rows_with_keys(read, entries):
+        outline, slug = competitions[competition]
+        outline.keys[table][slug, opens] = Key(row["id"], row[KEY_COLUMNS[table]])
+        if table == "games" and row["last"]:
+            outline.sheets[str(row["id"])] = str(row["last"])
+    return {outline.club["slug"]: outline for outline in clubs.values()}
+
+
+def _rows_with_keys(
+    read: Read, entries: dict[int, tuple[int, int]]
+) -> Iterable[tuple[str, Row, int, Hashable]]:
+    """Each with its table, its competition's id, and what its key opens in that competition."""
+    for row in read("tables"):
+        yield "tables", row, row["competition"], row["number"]
+    for row in read("nights"):
+        yield "nights", row, row["competition"], str(row["date"])
+    stages = {row["id"]: (row["competition"], row["number"]) for row in read("stages")}
+    matches = {row["id"]: row["match"] for row in read("sides")}
+    playing = defaultdict(set)
+    for row in read("side_entries"):
+        playing[matches[row["matchside"]]].add(entries[row["entry"]][1])
+    for row in read("matches"):
+        competition, stage = stages[row["stage"]]
+        yield "matches", row, competition, (stage, row["number"], frozenset(playing[row["id"]]))
+    hosted = {str(row["game"]): row["competition"] for row in read("match_games")}
+    for row in read("games"):
+        if str(row["id"]) in hosted:
+            yield "games", row, hosted[str(row["id"])], str(row["id"])

@@ -1,0 +1,47 @@
+"""Archives of a club that the site keeps for its owner. They are in no archive themselves."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from leagues.limits import NAME_LENGTH
+from leagues.models.clubs import Club
+
+
+class SafetyCopy(models.Model):
+    """In the database, so that it is saved with the deletion or not at all, on any server."""
+
+    class Kind(models.TextChoices):
+        DELETED_CLUB = "deleted_club", "before it was deleted"
+        DELETED_COMPETITION = "deleted_competition", "before it was deleted from its club"
+        REPLACED = "replaced", "before a backup replaced it"
+        UPLOADED = "uploaded", "uploaded, and not yet restored"
+
+    # The copy is for the club's owner or, once the club is deleted, for its last owner.
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, related_name="safety_copies")
+    last_owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    # Finds a deleted club's copies when it is restored, perhaps at another address.
+    club_created_at = models.DateTimeField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    # The club's name, or the deleted competition's.
+    name = models.CharField(max_length=NAME_LENGTH)
+    # The deleted competition's id in the archive.
+    competition_id = models.BigIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # When it was first found to be too old.
+    expired_at = models.DateTimeField(null=True)
+    # Last, or SQLite would read through it to reach the other columns.
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name_plural = "safety copies"
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.get_kind_display()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("safety-copy", args=[self.pk])
