@@ -57,10 +57,24 @@ class HighScore:
     names: list[str]
 
 
+def cross_table_pages(standings: Standings) -> list[dict[str, list[int]]]:
+    """Each page's divisions, with their entries in order. One that is too big has none."""
+    pages: list[dict[str, list[int]]] = [{}]
+    for division, rows in groupby(standings.rows, lambda row: row.division):
+        ids = [row.entry for row in rows]
+        ids = ids if len(ids) <= CROSS_TABLE_ROWS else []
+        if sum(len(each) ** 2 for each in (ids, *pages[-1].values())) > CROSS_TABLE_ROWS**2:
+            pages.append({})
+        pages[-1][division] = ids
+    return pages
+
+
 def cross_table(
-    competition: Competition, standings: Standings, matches: list[ListedMatch]
+    competition: Competition,
+    standings: Standings,
+    page: dict[str, list[int]],
+    matches: list[ListedMatch],
 ) -> list[tuple[str, list[CrossRow]]]:
-    """By division, in the order of the standings. A division that is too big has no rows."""
     met: dict[tuple[int, int], list[Result]] = defaultdict(list)
     for match in (match for match in matches if not match.is_bye):
         url, begun = match_url(competition, match), match.round in standings.rounds
@@ -71,9 +85,7 @@ def cross_table(
                     met[pair].append(_result(match, own, other, url, begun=begun))
 
     divisions = []
-    for division, rows in groupby(standings.rows, lambda row: row.division):
-        ids = [row.entry for row in rows]
-        ids = ids if len(ids) <= CROSS_TABLE_ROWS else []
+    for division, ids in page.items():
         cells = {a: [None if a == b else met.get((a, b), []) for b in ids] for a in ids}
         divisions.append((division, [CrossRow(a, standings.names[a], cells[a]) for a in ids]))
     return divisions

@@ -1,6 +1,8 @@
 """The organiser's schedule: drawing a round robin, and moving its dates."""
 
 from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import date as show_date
@@ -8,7 +10,7 @@ from django.urls import reverse
 
 from leagues.access import organiser_page
 from leagues.forms.competitions import MoveForm, ScheduleForm
-from leagues.models import Competition, Round, Stage
+from leagues.models import Competition, Match, Round, Stage
 from leagues.services.match.listings import list_matches
 from leagues.services.season import dates
 from leagues.services.season.as_played import can_refit, refit_schedule
@@ -16,6 +18,8 @@ from leagues.services.season.rounds import first_unplayed_round
 from leagues.services.season.schedule import Plan, make_schedule, plan_of
 from leagues.services.season.stages import current_stage
 from leagues.views.asking import actor, ask, check_question, refusals_on
+
+MATCHES_A_PAGE = 1_000
 
 
 @organiser_page
@@ -27,11 +31,14 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
             make_schedule(stage, Plan(**form.cleaned_data), by=actor(request))
             messages.success(request, "The schedule is drawn, and players can see it.")
             return redirect(_page(competition))
-    matches = sorted(list_matches(stage.matches.all()), key=lambda m: (m.round or 0, m.number))
+    page = _page_of_matches(stage, request.GET.get("page"))
+    shown = list_matches(stage.matches.filter(pk__in=list(page)))
+    matches = sorted(shown, key=lambda m: (m.round or 0, m.number))
     context = {
         "competition": competition,
         "stage": stage,
         "matches": matches,
+        "page": page,
         "can_refit": can_refit(stage),
         "first_unplayed": first_unplayed_round(stage),
         "form": form if stage.format == Stage.Format.ROUND_ROBIN else None,
@@ -91,6 +98,17 @@ def skip_night(
         verb="Call it off",
         back=_page(competition),
     )
+
+
+def _page_of_matches(stage: Stage, number: str | None) -> Page[int]:
+    """Their ids. With no page named, it is the one with the first match still to finish."""
+    in_order = stage.matches.order_by(F("round__number").asc(nulls_first=True), "number")
+    statuses = dict(in_order.values_list("pk", "status"))
+    unfinished = (
+        n for n, status in enumerate(statuses.values()) if status != Match.Status.FINISHED
+    )
+    current = next(unfinished, len(statuses)) // MATCHES_A_PAGE + 1
+    return Paginator(list(statuses), MATCHES_A_PAGE).get_page(number or current)
 
 
 def _round(competition: Competition, stage: int, number: int) -> Round:

@@ -15,7 +15,7 @@ from leagues.access import club_page
 from leagues.display import grids
 from leagues.display.agenda import Agenda, agendas
 from leagues.display.table import LAYOUTS, places, table_of
-from leagues.models import Competition, Stage
+from leagues.models import Competition, MatchSide, Stage
 from leagues.ranking import nights, periods
 from leagues.ranking.wording import MEASURES
 from leagues.services.figures.stage_record import load_record
@@ -103,15 +103,25 @@ def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
 @require_safe
 @club_page
 def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
-    number = number_in(request, "stage")
+    number, page_number = number_in(request, "stage"), number_in(request, "page")
 
     def contents() -> Context:
         stage = stage_with_table(competition, number)
-        matches = list_matches(stage.matches.all())
-        divisions = grids.cross_table(competition, standings_for(stage), matches)
-        return {"stage": stage, "divisions": divisions, "most": grids.CROSS_TABLE_ROWS}
+        table = standings_for(stage)
+        pages = grids.cross_table_pages(table)
+        here = min(page_number or 1, len(pages))
+        entries = [entry for division in pages[here - 1].values() for entry in division]
+        sides = MatchSide.objects.filter(entries__in=entries)
+        matches = list_matches(stage.matches.filter(pk__in=sides.values("match")))
+        return {
+            "stage": stage,
+            "divisions": grids.cross_table(competition, table, pages[here - 1], matches),
+            "most": grids.CROSS_TABLE_ROWS,
+            "pages": [list(page) for page in pages],
+            "here": here,
+        }
 
-    return live_page(request, competition, "cross_table", contents, variant=number)
+    return live_page(request, competition, "cross_table", contents, variant=(number, page_number))
 
 
 @require_safe

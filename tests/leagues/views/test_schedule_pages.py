@@ -100,3 +100,15 @@ def test_a_private_clubs_feed_works_with_no_cookie_and_its_key_is_in_no_fragment
 
     assert desk.get(feed).status_code == 404
     assert len(events(desk.get(feed, {"key": key}))) == 3
+
+
+def test_an_organisers_long_schedule_opens_at_the_first_unfinished_match(desk, league, monkeypatch):
+    monkeypatch.setattr("leagues.views.scheduling.MATCHES_A_PAGE", 2)
+    for match in league.stages.get().matches.filter(round__number=1):
+        enter_score(match, (11, 3), by=DESK)
+
+    def shown(**query):
+        page = desk.get(reverse("manage-schedule", args=league.address), query)
+        return [match.number for match in page.context["matches"]]
+
+    assert (shown(), shown(page=1), shown(page=3)) == ([3, 4], [1, 2], [5, 6])

@@ -7,9 +7,10 @@ from django.urls import reverse
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.rosters import read_rosters
 from leagues.services.season.adjustments import adjust_points
+from leagues.services.season.entries import set_divisions
 from leagues.services.season.stages import set_ranking
 from leagues.services.season.withdrawals import replace_entry
-from tests.cast import DESK, PAIRS, entry, meeting
+from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start
 from tests.leagues import tournaments
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat, play_hand, play_round
@@ -151,3 +152,18 @@ def test_a_knockout_shows_its_bracket_which_follows_every_hand(client, club):
     for page, earlier in zip(pages, before, strict=True):
         assert "Semi-finals" in earlier
         assert client.get(page, {"live": 1}).text != earlier
+
+
+def test_a_cross_table_of_many_divisions_comes_in_pages(client, club, monkeypatch):
+    monkeypatch.setattr("leagues.display.grids.CROSS_TABLE_ROWS", 2)
+    league = start(club)
+    divisions = dict(zip(league.entries.all(), ["East", "East", "West", "West"], strict=True))
+    set_divisions(league.stages.get(), divisions, by=DESK)
+    beat(scheduled(league), GUS, EVE, (11, -2))
+    address = reverse("cross-table", args=league.address)
+
+    east, west = client.get(address), text_of(client.get(address, {"page": 2}))
+
+    assert (ANN in text_of(east), GUS in text_of(east), ANN in west) == (True, False, False)
+    assert 'page=2">West</a>' in east.text
+    assert f"1 {GUS} 11 to −2 ✓" in west
