@@ -67,9 +67,11 @@ def _draw_code(canvas: Canvas, link: str) -> None:
     # A card lies among drinks for a season, so a quarter of it may be lost.
     matrix = segno.make_qr(link, error="q").matrix
     canvas.scale(CODE_SIZE / len(matrix), CODE_SIZE / len(matrix))
-    path = canvas.beginPath()
-    for y, row in enumerate(reversed(matrix)):
-        for x, dark in enumerate(row):
-            if dark:
-                path.rect(x, y, 1, 1)
-    canvas.drawPath(path, stroke=0, fill=1)
+    # As PDF operators, since reportlab formats each number far more slowly.
+    squares = (
+        f"{x} {y} 1 1 re"
+        for y, row in enumerate(reversed(matrix))
+        for x, dark in enumerate(row)
+        if dark
+    )
+    canvas.addLiteral("\n".join([*squares, "f"]))

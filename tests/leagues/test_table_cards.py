@@ -1,11 +1,13 @@
 from io import BytesIO
 
 import pytest
+import segno
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from pypdf import PdfReader
 
+from leagues.exports.table_cards import Card, cards_pdf
 from leagues.models import Match
 from leagues.services.changes import lock_competition
 from leagues.services.match.results import enter_score, reset_match
@@ -247,3 +249,16 @@ def test_cards_print_four_to_a_sheet(league, desk):
 
     assert [page.extract_text().count("Scan to keep score") for page in pages] == [4, 1]
     assert "Table 5" in pages[1].extract_text()
+
+
+def test_a_printed_card_has_the_code_of_its_link():
+    link = "http://hall.test/t/key/"
+    [page] = PdfReader(BytesIO(cards_pdf([Card(1, link)], "Elks", "Winter", "hall.test"))).pages
+    boxes = [box for box, operator in page.get_contents().operations if operator == b"re"]
+    squares = {(x, y) for x, y, width, height in boxes if width == height == 1}
+
+    matrix = segno.make_qr(link, error="q").matrix
+    top = len(matrix) - 1
+    assert [[(x, top - y) in squares for x in range(top + 1)] for y in range(top + 1)] == [
+        list(row) for row in matrix
+    ]

@@ -1,6 +1,6 @@
 """Turns draws into rounds and matches, and opens and closes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from django.db.models import Max, Q
@@ -10,6 +10,7 @@ from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, T
 from leagues.services.changes import changing
 from leagues.services.log import log
 from leagues.services.season.set_aside import games_set_aside
+from pitchleague.plumbing.inserts import insert
 from scoring.actors import Actor
 
 
@@ -61,24 +62,25 @@ def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Rou
 def add_matches(stage: Stage, planned: Sequence[tuple[Match, Seating]]) -> None:
     """Number and save matches, each with its sides of entry ids. An empty side is a bye."""
     last = stage.matches.aggregate(last=Max("number"))["last"] or 0
-    sides: list[tuple[MatchSide, Iterable[int]]] = []
     for number, (match, seating) in enumerate(planned, start=last + 1):
-        bye = not all(seating)
         match.stage, match.number = stage, number
-        match.status = Match.Status.FINISHED if bye else Match.Status.READY
-        for position, entrants in enumerate(seating):
-            state = MatchSide.State.PRESENT if entrants else MatchSide.State.BYE
-            won = bye and bool(entrants)
-            sides.append(
-                (MatchSide(match=match, position=position, state=state, won=won), entrants)
-            )
+        match.status = Match.Status.READY if all(seating) else Match.Status.FINISHED
     Match.objects.bulk_create(match for match, _ in planned)
-    MatchSide.objects.bulk_create(side for side, _ in sides)
-    place = MatchSide.entries.through
-    place.objects.bulk_create(
-        place(matchside_id=side.pk, entry_id=entrant)
-        for side, entrants in sides
-        for entrant in entrants
+    present, bye = MatchSide.State.PRESENT.value, MatchSide.State.BYE.value
+    sides = insert(
+        MatchSide(),
+        ("match", "position", "state", "won"),
+        (
+            (match.pk, position, present if entrants else bye, bool(entrants) and not all(seating))
+            for match, seating in planned
+            for position, entrants in enumerate(seating)
+        ),
+    )
+    seated = (entrants for _, seating in planned for entrants in seating)
+    insert(
+        MatchSide.entries.through(),
+        ("matchside", "entry"),
+        ((side, entry) for side, entries in zip(sides, seated, strict=True) for entry in entries),
     )
     if stage.status == Stage.Status.PLANNED:
         stage.status = Stage.Status.RUNNING
