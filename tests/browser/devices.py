@@ -1,13 +1,15 @@
 """One way to drive Chromium and WebKit. Each step waits for what it needs, and for what it causes.
 
 `tap` is for a control that stays on the page, and `follow` for one that leaves it. `run` must
-never navigate.
+never navigate. Every other script may be cut off by a navigation, and is then run again.
 """
 
+import json
 import re
 from abc import ABC, abstractmethod
 from itertools import count
 
+from playwright.sync_api import Error as PlaywrightError
 from selenium.common import WebDriverException
 
 from tests.browser.pad import NO_SHIELDS
@@ -15,37 +17,94 @@ from tests.services.processes import wait_until
 
 CONTROLS = "a, button, summary"
 
+# A poll may redraw the page between finding a control and the click's arrival. So the page takes
+# only one click for each step, on the control that was found, and remembers that it has.
+_AIM = """(among, pattern, visit, step) => {
+  if (window.visit !== visit || window.tapped === step) return null;
+  const isWanted = (e) =>
+    !e.matches(":disabled") && e.getClientRects().length && e.textContent.match(pattern);
+  const element = [...document.querySelectorAll(among)].find(isWanted);
+  if (!element) return null;
+  element.scrollIntoView({ block: "center", behavior: "instant" });
+  window.aim = { element, step };
+  window.clickGuard ??= (event) => {
+    if (!event.isTrusted) return;
+    const { element, step } = window.aim;
+    if (window.tapped !== step && element.contains(event.target)) window.tapped = step;
+    else event.preventDefault(), event.stopImmediatePropagation();
+  };
+  addEventListener("click", window.clickGuard, true);
+  return element;
+}"""
+_HAS_TAPPED = "(visit, step) => window.visit !== visit || window.tapped === step"
+_MARK = "(visit) => window.visit = visit"
+_HAS_ARRIVED = """(visit) =>
+  window.visit !== visit && location.protocol === "http:" && document.readyState === "complete"
+"""
+_TEXTS = "(selector) => [...document.querySelectorAll(selector)].map((e) => e.innerText)"
+
+
+def _call(function, *arguments):
+    return f"({function})(...{json.dumps(arguments)})"
+
+
+def _pattern(text):
+    """As a JavaScript regular expression."""
+    words = (re.sub(r"[^\w\s]", r"\\\g<0>", word) for word in str(text).split())
+    return r"^\s*" + r"\s+".join(words) + r"\s*$" if text != "" else ""
+
 
 class Device(ABC):
-    @abstractmethod
-    def open(self, path): ...
+    def __init__(self):
+        self._numbers, self._visit = count(1), None
 
     @abstractmethod
-    def back(self): ...
-
-    @abstractmethod
-    def tap(self, text="", among=CONTROLS):
-        """The first visible element that has this text, or any text if none is given."""
-
-    @abstractmethod
-    def follow(self, text="", among=CONTROLS): ...
+    def run(self, expression):
+        """Runs it exactly once, on a page that is staying."""
 
     @abstractmethod
     def fill(self, selector, text): ...
 
     @abstractmethod
-    def run(self, expression): ...
+    def _go(self, path): ...
 
-    def texts(self, selector):
-        found = self.run(f"[...document.querySelectorAll({selector!r})].map((e) => e.innerText)")
-        return [" ".join(text.split()) for text in found]
+    @abstractmethod
+    def _go_back(self): ...
+
+    @abstractmethod
+    def _evaluate(self, expression): ...
+
+    @abstractmethod
+    def _click(self, expression):
+        """Clicks the element that it gives, if any."""
+
+    def open(self, path):
+        self._leave(lambda: self._go(path))
+
+    def back(self):
+        self._leave(self._go_back)
+
+    def tap(self, text="", among=CONTROLS):
+        """The first visible element that has this text, or any text if none is given."""
+        step = next(self._numbers)
+
+        def lands():
+            self._click(_call(_AIM, among, _pattern(text), self._visit, step))
+            return self._evaluate(_call(_HAS_TAPPED, self._visit, step))
+
+        self._wait(lands, f"a tap on {text or among}")
+
+    def follow(self, text="", among=CONTROLS):
+        self._leave(lambda: self.tap(text, among))
 
     def until(self, selector, condition):
-        try:
-            wait_until(lambda: condition(self.texts(selector)), selector, seconds=60)
-        except AssertionError as error:
-            error.add_note(f"It holds {self.texts(selector)}, on: {self.texts('body')}")
-            raise
+        """Waits for the texts of the elements that match, all read at one moment."""
+
+        def holds():
+            found = self._evaluate(_call(_TEXTS, selector))
+            return found is not None and condition([" ".join(text.split()) for text in found])
+
+        self._wait(holds, selector)
 
     def shows(self, text, within="main"):
         self.until(within, lambda texts: any(text in each for each in texts))
@@ -53,114 +112,92 @@ class Device(ABC):
     def has(self, selector, texts):
         self.until(selector, lambda found: found == texts)
 
+    def _wait(self, attempt, what):
+        def tried():
+            try:
+                return attempt()
+            except (PlaywrightError, WebDriverException) as error:
+                print(f"Trying {what} again after: {error}")
 
-def _pattern(text):
-    """As a regular expression that Python and JavaScript read alike."""
-    words = (re.sub(r"[^\w\s]", r"\\\g<0>", word) for word in str(text).split())
-    return r"^\s*" + r"\s+".join(words) + r"\s*$" if text != "" else ""
+        try:
+            return wait_until(tried, what, seconds=60)
+        except AssertionError as error:
+            error.add_note(f"The page says: {self.run('document.body.innerText')}")
+            raise
+
+    def _wait_for(self, expression):
+        return self._wait(lambda: self._evaluate(expression), expression)
+
+    def _leave(self, step):
+        """Each visit has a number, so that the next can be told from it at the same address."""
+        if self._visit is None:
+            self._number_the_visit()
+        step()
+        self._wait_for(_call(_HAS_ARRIVED, self._visit))
+        self._number_the_visit()
+        self._wait_for(_call(f"() => {{ {NO_SHIELDS} return true; }}"))
+
+    def _number_the_visit(self):
+        self._visit = next(self._numbers)
+        self._wait_for(_call(_MARK, self._visit))
 
 
 class ChromiumDevice(Device):
     def __init__(self, page):
+        super().__init__()
         self.page = page
-
-    def open(self, path):
-        self.page.goto(path)
-
-    def back(self):
-        self.page.go_back()
-
-    def tap(self, text="", among=CONTROLS):
-        wanted = re.compile(_pattern(text) or ".?")
-        self.page.locator(among).filter(has_text=wanted, visible=True).first.click()
-
-    def follow(self, text="", among=CONTROLS):
-        with self.page.expect_event("load"):
-            self.tap(text, among)
-
-    def fill(self, selector, text):
-        self.page.locator(selector).fill(str(text))
 
     def run(self, expression):
         return self.page.evaluate(expression)
 
+    def fill(self, selector, text):
+        self.page.locator(selector).fill(str(text))
 
-# The page may be redrawn between finding an element and the click's arrival. So a click that
-# lands elsewhere is swallowed, and `aim` says whether to try again.
-_AIM = """
-const [among, pattern] = arguments;
-const isWanted = (e) => !e.disabled && e.getClientRects().length && e.textContent.match(pattern);
-const element = [...document.querySelectorAll(among)].find(isWanted);
-if (!element) return null;
-element.scrollIntoView({ block: "center", behavior: "instant" });
-if (!("aim" in window)) {
-  addEventListener("click", (event) => {
-    if (!window.aim) return;
-    if (window.aim.contains(event.target)) window.aim = null;
-    else event.preventDefault(), event.stopImmediatePropagation();
-  }, true);
-}
-return window.aim = element;
-"""
+    def _go(self, path):
+        self.page.goto(path)
+
+    def _go_back(self):
+        self.page.go_back()
+
+    def _evaluate(self, expression):
+        return self.page.evaluate(expression)
+
+    def _click(self, expression):
+        if element := self.page.evaluate_handle(expression).as_element():
+            element.click()
 
 
 class WebKitDevice(Device):
     def __init__(self, driver, url):
-        self.driver, self.url, self._visits = driver, url, count(1)
-
-    def _read(self, script, *arguments):
-        """The script's first true answer. One that a navigation cuts off is run again."""
-        failures = []
-
-        def answer():
-            try:
-                return self.driver.execute_script(script, *arguments)
-            except WebDriverException as error:
-                failures[:] = [error.msg]
-
-        try:
-            return wait_until(answer, f"{arguments or script}", seconds=60)
-        except AssertionError as error:
-            error.add_note(f"{failures} on: {self.texts('body')}")
-            raise
-
-    def _leave(self, step):
-        """Marks this page, so that the next can be told from it even at the same address."""
-        visit = next(self._visits)
-        self._read("return window.visit = arguments[0]", visit)
-        step()
-        arrived = "return window.visit !== arguments[0] && document.readyState === 'complete'"
-        self._read(f"{arrived} && location.protocol === 'http:'", visit)
-        self._read(f"{NO_SHIELDS} return true")
-
-    def open(self, path):
-        self._leave(lambda: self.driver.get(self.url + path))
-
-    def back(self):
-        self._leave(self.driver.back)
-
-    def tap(self, text="", among=CONTROLS):
-        def lands():
-            element = self._read(_AIM, among, _pattern(text))
-            try:
-                element.click()
-            except WebDriverException as error:
-                print(f"Tapping {text or among}: {error.msg}")
-            return self._read("return [!window.aim]")[0]
-
-        wait_until(lands, f"a tap on {text or among}", seconds=60)
-
-    def follow(self, text="", among=CONTROLS):
-        self._leave(lambda: self.tap(text, among))
-
-    def fill(self, selector, text):
-        field = self._read("return document.querySelector(arguments[0])", selector)
-        field.clear()
-        field.send_keys(str(text))
-        self._read("return arguments[0].value === arguments[1]", field, str(text))
+        super().__init__()
+        self.driver, self.url = driver, url
 
     def run(self, expression):
+        return self._evaluate(expression, seconds=60)
+
+    def fill(self, selector, text):
+        def typed():
+            field = self.driver.find_element("css selector", selector)
+            field.clear()
+            field.send_keys(str(text))
+            return field.get_property("value") == str(text)
+
+        self._wait(typed, f"typing in {selector}")
+
+    def _go(self, path):
+        self.driver.get(self.url + path)
+
+    def _go_back(self):
+        self.driver.back()
+
+    def _evaluate(self, expression, seconds=5):
+        # A script that a navigation cuts off is never answered, so it must soon be given up.
+        self.driver.set_script_timeout(seconds)
         return self.driver.execute_script(f"return ({expression})")
+
+    def _click(self, expression):
+        if element := self._evaluate(expression):
+            element.click()
 
 
 class Scorer:

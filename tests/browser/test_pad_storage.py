@@ -11,7 +11,7 @@ pytestmark = pytest.mark.drill
 HOLD_THE_SAVE = """void (() => {
   const { put } = IDBObjectStore.prototype;
   IDBObjectStore.prototype.put = function (game) {
-    if (game.outbox.length) {
+    if (game.outbox.some((parcel) => !parcel.sent)) {
       IDBObjectStore.prototype.put = put;
       window.holding = true;
       const busy = () => window.holding && (this.count().onsuccess = () => busy());

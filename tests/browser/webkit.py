@@ -15,6 +15,9 @@ from selenium.webdriver.remote.client_config import ClientConfig
 from tests.requirements import require_program
 from tests.services.processes import Process, free_port
 
+# What WebKit logs when a page is left just as it polls, or just as its storage answers.
+CUT_OFF_BY_LEAVING = re.compile("due to access control checks|transaction is inactive or finished")
+
 
 class Display(Process):
     """An X server with no screen. It picks a free display, and prints its number when ready."""
@@ -89,7 +92,6 @@ def webkit_session(display, viewport, errors):
             warnings.filterwarnings("ignore", "setting remote_server_addr")
             driver = webdriver.Remote(url, options=options, client_config=direct)
         running.callback(driver.command_executor.close)
-        # A script that a navigation cuts off is never answered.
-        driver.set_script_timeout(5)
         yield driver
-        errors += re.findall(r".*CONSOLE (?:JS|SECURITY) ERROR.*", browser.output)
+        logged = re.findall(r".*CONSOLE (?:JS|SECURITY) ERROR.*", browser.output)
+        errors += [line for line in logged if not CUT_OFF_BY_LEAVING.search(line)]
