@@ -4,8 +4,8 @@ from uuid import uuid4
 
 import pytest
 
-from leagues.models import Entry, Player
-from tests.cast import start
+from leagues.models import Entry, Match, Player
+from tests.cast import pairs, start
 
 PLAYERS = "/api/v1/clubs/elks/players/"
 
@@ -47,6 +47,28 @@ def test_a_competition_has_1024_entries(organiser, club):
     assert "1,024" in refusal(enter("Bea"))
     assert Entry.objects.count() == 1_024
     assert not club.players.filter(name="Bea").exists()
+
+
+def test_a_schedule_of_over_20000_matches_is_refused_before_it_is_drawn(
+    organiser, club, monkeypatch
+):
+    """test_pages_at_the_limits.py draws one that fits."""
+    start(club, names=pairs(201))
+    monkeypatch.delattr("leagues.services.season.schedule.pooled_round_robin")
+
+    drawn = organiser.post("/api/v1/clubs/elks/competitions/winter/stages/1/rounds/", {})
+
+    assert "20,100 matches, and a schedule holds 20,000" in refusal(drawn)
+    assert not Match.objects.exists()
+
+
+def test_a_match_has_15_games(organiser, club):
+    def create(games):
+        answers = {"name": f"Best of {games}", "template": "weekly-league", "games": games}
+        return organiser.post("/api/v1/clubs/elks/competitions/", answers)
+
+    assert create(15).status_code == 201
+    assert "15" in refusal(create(16))
 
 
 def test_a_game_has_500_lines(api, db):
