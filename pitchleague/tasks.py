@@ -6,6 +6,7 @@ from django.core.management import call_command
 from pitchleague import health
 from pitchleague.plumbing.copies import copy_database_daily
 from pitchleague.sent_once import forget_old_forms
+from scoring.services.games import remove_unplayed_games
 
 
 @shared_task
@@ -17,4 +18,5 @@ def heartbeat() -> None:
 def keep_house() -> None:
     call_command("clearsessions")
     forget_old_forms()
+    remove_unplayed_games()
     copy_database_daily()

@@ -1,16 +1,20 @@
-"""Starting games, and naming their seats."""
+"""Starting games, naming their seats, and removing those that were never played."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
 
 from scoring.engine import Code, Refusal, Rules, Scoreboard
-from scoring.models import Game
+from scoring.models import Game, Hand
 from scoring.services.locks import lock
 from scoring.sheets import rules_of
 
 Sides = Sequence[Sequence[str]]
+
+UNPLAYED_GAMES_KEPT = timedelta(days=30)
 
 
 def new_game(
@@ -71,3 +75,19 @@ def rename_seats(game: Game, sides: Sides) -> None:
     Scoreboard.start(rules_of(game), sides)
     game.sides = [list(side) for side in sides]
     Game.objects.filter(pk=game.pk).update(sides=game.sides, version=F("version") + 1)
+
+
+def remove_unplayed_games() -> None:
+    """Delete the old quick games to which no line was ever sent."""
+    unplayed = Game.objects.filter(
+        ~Exists(Hand.objects.filter(game=OuterRef("pk"))),
+        hosted=False,
+        created_at__lt=timezone.now() - UNPLAYED_GAMES_KEPT,
+    )
+    while True:
+        with transaction.atomic():
+            locked = list(unplayed.select_for_update().values_list("pk", flat=True)[:500])
+            if not locked:
+                return
+            # A first line may have been saved while this waited for a lock, so ask again.
+            unplayed.filter(pk__in=locked).delete()

@@ -30,13 +30,14 @@ SHELL_SECONDS = 30 * 24 * 60 * 60
 @require_safe
 def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """With `?key=`, lets the phone in first."""
-    game = get_object_or_404(Game, pk=game_id)
     if "key" in request.GET:
+        game = get_object_or_404(Game, pk=game_id)
         if not is_key_of(game, request.GET["key"]):
             raise PermissionDenied("This link no longer works. Ask the scorer for a new one.")
         return enter(request, game, game.key)
     # The shell says nothing of the game or the visitor and reads no cookie. That lets the
     # browser's cache reopen it with no signal, even on plain http where no service worker runs.
+    # It is served for a game that is gone too, since the phone may still hold hands for it.
     response = shell(game_id)
     patch_cache_control(response, private=True, max_age=SHELL_SECONDS)
     return response
