@@ -186,7 +186,9 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
-    }
+    },
+    # A policy does nothing on a script or a stylesheet, and the pad fetches over twenty of them.
+    "EXCLUDE_URL_PREFIXES": [f"{STATIC_URL}scoring/"],
 }
 
 # A body's real limit depends on its view: see plumbing/limits.py.
