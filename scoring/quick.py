@@ -42,6 +42,12 @@ def is_unnamed(game: Game) -> bool:
     return bool(game.sides == [[name] for name in _UNNAMED[: len(game.sides)]])
 
 
+def partners_named(game: Game) -> int:
+    """How many players each side's one name lists, as "Ann & Cal" does. 1 unless they agree."""
+    counts = {len(_BETWEEN_PARTNERS.split(name)) for name in game.side_names}
+    return counts.pop() if len(counts) == 1 else 1
+
+
 class NamesForm(forms.Form):
     def __init__(self, game: Game, data: Any) -> None:
         super().__init__(data)
@@ -66,12 +72,17 @@ def wins_before(game: Game) -> list[int] | None:
         return None
     earlier = Game.objects.filter(series=game.series, created_at__lt=game.created_at)
     results = list(earlier.values_list("winners", flat=True))
-    return [results.count([side]) for side in range(len(game.sides))]
+    return [sum(_is_win(game, won, side) for won in results) for side in range(len(game.sides))]
+
+
+def _is_win(game: Game, winners: list[int], side: int) -> bool:
+    """A shared win counts for each who shares it. One that every side shares is a draw."""
+    return side in winners and len(winners) < len(game.sides)
 
 
 def tally(game: Game) -> list[tuple[str, int]]:
     """Each side's name and the games it has won, up to and including this rematch."""
     return [
-        (game.side_names[side], wins + (game.winners == [side]))
+        (game.side_names[side], wins + _is_win(game, game.winners, side))
         for side, wins in enumerate(wins_before(game) or [])
     ]

@@ -108,13 +108,21 @@ def verdict(sheet: Sheet) -> tuple[str, str] | None:
 def _why_out(sheet: Sheet, winners: tuple[int, ...]) -> str:
     rules = sheet.start.rules
     target = rules.target or 0
-    if not any(total >= target for side, total in enumerate(sheet.totals) if side not in winners):
+    rivals = {side for side, total in enumerate(sheet.totals) if total >= target} - set(winners)
+    if not rivals:
         return f"First to {target}."
     if rules.going_out == "count_in_order":
         return f"First to {target}, counting the points in order."
-    if rules.going_out != "high_score" and winners[0] in sheet.rows[-1].bidders:
-        return f"More than one side reached {target}, and the bidder goes out first."
-    return f"The highest total at or past {target}."
+    bidders = sheet.rows[-1].bidders
+    if rules.going_out == "high_score" or winners[0] not in bidders or rivals.issubset(bidders):
+        return f"The highest total at or past {target}."
+    reached = f"More than one side reached {target}"
+    if rivals.intersection(bidders):
+        return f"{reached}. The bidder and partner go out first, and the higher total wins."
+    if len(winners) > 1:
+        return f"{reached}, and the bidder and partner go out first."
+    who = "bidder" if winners[0] == bidders[0] else "bidder’s partner"
+    return f"{reached}, and the {who} goes out first."
 
 
 def _points(hand: Played, sheet: Sheet) -> str:

@@ -14,6 +14,7 @@ from tests.cast import DESK
 
 NAMES = ["Ann & Cal", "Bea & Dov"]
 LONG_SIDES = [["Margaret Hale", "Christopher Wren"], ["Bartholomew Roberts", "Wilhelmina Murray"]]
+SHOWS_EVERY_COLUMN = "sheet => sheet.scrollWidth <= sheet.clientWidth"
 MEASURE = """() => {
   const buttons = [...document.querySelectorAll(".table-top button")];
   return {
@@ -196,6 +197,7 @@ def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     pad.tap("Bea", 6, "Eve", 7)
     pad.save()
     pad.has_totals(3, 7, 3, 3, 7)
+    assert page.locator(".paper").evaluate(SHOWS_EVERY_COLUMN)
 
     pad = Pad(page, quick_game("ten-point-31").get_scoring_url())
     pad.tap("Dov", "Double moon", 9)
@@ -205,6 +207,7 @@ def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     pad = Pad(page, quick_game(sides=players).get_scoring_url())
     pad.hand("Ida", 2, Low="Bea", Game="Fay")
     pad.has_totals(0, 1, 0, 0, 0, 1, 0, 0, 2)
+    assert page.locator(".paper").evaluate(SHOWS_EVERY_COLUMN)
 
 
 @pytest.mark.drill
@@ -280,3 +283,19 @@ def test_the_history_is_in_the_readers_own_time(new_page):
     page.goto(game.get_absolute_url())
 
     expect(page.locator("time")).to_contain_text("Jan 6, 2026, 8:30")
+
+
+def test_the_screen_is_kept_awake_by_a_browser_that_allows_it_only_after_a_tap(page):
+    page.add_init_script("""
+      addEventListener("pointerdown", () => { window.tapped = true });
+      navigator.wakeLock = {
+        async request(kind) {
+          if (!window.tapped) throw new DOMException("", "NotAllowedError");
+          document.body.dataset.awake = kind;
+        },
+      }""")
+    pad = Pad(page, quick_game().get_scoring_url())
+
+    pad.tap("Ann")
+
+    expect(page.locator("body")).to_have_attribute("data-awake", "screen")

@@ -6,10 +6,23 @@ from django.utils import timezone
 from pitchleague.tasks import keep_house
 from scoring.engine import resolve_rules
 from scoring.models import Game
+from scoring.quick import tally
 from scoring.services import start_game
+from scoring.services.games import start_rematch
 from tests.scoring.conftest import SIDES, Phone
 
 pytestmark = pytest.mark.django_db
+
+
+def test_the_tally_counts_a_shared_win_for_each_winner_and_a_draw_for_nobody():
+    game = start_game(resolve_rules("call-partner"), [[n] for n in "ABCDE"], rules_name="Pitch")
+    for days_ago, winners in [(3, [0, 2]), (2, [0, 1, 2, 3, 4]), (1, [2])]:
+        game.winners, game.created_at = winners, timezone.now() - timedelta(days=days_ago)
+        game.save()
+        game = start_rematch(game)
+    game.winners = [2, 4]
+
+    assert tally(game) == [("A", 1), ("B", 0), ("C", 3), ("D", 0), ("E", 1)]
 
 
 def test_only_quick_games_that_never_had_a_line_go_after_30_days(client, monkeypatch):

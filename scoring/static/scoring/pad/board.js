@@ -6,7 +6,7 @@
 import { isHand } from "./arithmetic.js";
 import { isByCount, stepOf } from "./draft.js";
 import { button, html, inParts } from "./html.js";
-import { handNumber } from "./sheet.js";
+import { handNumber, score } from "./sheet.js";
 import { csrfToken, unsent } from "./sync.js";
 import * as words from "./wording.js";
 
@@ -162,7 +162,8 @@ export function ending(pad) {
   if (!sheet.outcome) return "";
   const { winners } = sheet.outcome;
   const names = words.sideNames(sheet.table);
-  const wins = snapshot.wins_before?.map((n, side) => n + Number(`${winners}` === `${side}`));
+  const isWin = (side) => winners.includes(side) && winners.length < names.length;
+  const wins = snapshot.wins_before?.map((n, side) => n + Number(isWin(side)));
   const spare = sheet.final ? [] : sheet.lines.slice(sheet.board.rows.length);
   const spareNames = spare.map(({ id }) => words.lineName(sheet, id)).join(", ");
   return html`<section class="ending">
@@ -206,7 +207,8 @@ export function tools(pad) {
   const full = (seat) =>
     table.sides[seat % table.sides.length][Math.floor(seat / table.sides.length)];
   const query = new URLSearchParams({ about: "hand" });
-  query.set("dealer", full(pad.dealer ?? pad.sheet.board.dealer));
+  const dealer = pad.hand.dealer ?? (target ? undefined : pad.dealer);
+  query.set("dealer", full(dealer ?? score(table, pad.linesBefore).dealer));
   if (bidder != null) query.set("bidder", full(bidder));
   if (bidder != null) query.set("bid", bid);
   if (trump) query.set("trump", trump);
@@ -244,11 +246,13 @@ export function paper({ sheet, mayScore }) {
     const label = html`<span class="number">${isHand(line) && handNumber(lines, index)}</span>
       <span>${words.heading(table, line)}${suit}</span>`;
     return html`<tr>
-      <th scope="row">${mayScore && !final ? button(label, "correct", id, { kind: "line" }) : label}</th>
+      <th scope="row" class="${mayScore && !final && "editable"}">${mayScore && !final ? button(label, "correct", id, { kind: "line" }) : label}</th>
       ${row ? row.totals.map(cell(row)) : html`<td class="muted" colspan="${table.sides.length}">No longer counts</td>`}
     </tr>`;
   });
-  return html`<div class="scroll paper" tabindex="0" role="region" aria-label="Score sheet"><table>
+  const { length } = table.sides;
+  const kind = `${length > 2 ? "several" : ""} ${length > 4 ? "five-or-more" : ""}`;
+  return html`<div class="scroll paper" tabindex="0" role="region" aria-label="Score sheet"><table class="${kind}">
     <thead><tr><th scope="col">Hand</th>${words.sideNames(table).map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows}</tbody></table></div>
     ${mayScore && !final && html`<p class="hint">Tap a hand to correct it.</p>`}`;

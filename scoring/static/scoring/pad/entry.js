@@ -22,15 +22,17 @@ const group = (label, kind, buttons) =>
 /** @param {Pad} pad */
 export function entry(pad) {
   const steps = { bid: bidding, partner: calling, points: scoring };
-  return steps[stepOf(pad.sheet.table, pad.hand)](pad);
+  const { target } = pad.hand;
+  return [
+    target && html`<h2 class="correcting">Correcting ${words.lineName(pad.sheet, target)}</h2>`,
+    steps[stepOf(pad.sheet.table, pad.hand)](pad),
+  ];
 }
 
 /** @type {(pad: Pad, question: string) => unknown} */
 function title(pad, question) {
   const { table } = pad.sheet;
-  const { target } = pad.hand;
-  if (target)
-    return html`<div class="ask"><h2>Correct ${words.lineName(pad.sheet, target)}</h2></div>`;
+  if (pad.hand.target) return html`<h2>${question}</h2>`;
   const board = score(table, pad.linesBefore);
   const of = table.rules.hands > board.hands ? ` of ${table.rules.hands}` : "";
   const dealer = words.seatNames(table)[pad.dealer ?? board.dealer];
@@ -60,10 +62,13 @@ function bidding(pad) {
       disabled,
     });
   const passes = ["redeal", "next_dealer"].includes(rules.all_pass) && !target;
+  const hasWords = moons.length > 0 || passes || rules.all_pass === "play";
+  const playerRows =
+    players.length === 2 ? "one-row" : [2, 4].includes(sides.length) ? "" : "threes";
   return html`${title(pad, "Who bid?")}
-    ${group("Who bid", `players ${sides.length === 2 || sides.length === 4 ? "" : "threes"}`, players)}
+    ${group("Who bid", `players ${playerRows}`, players)}
     <h2>How much?</h2>
-    ${group("The bid", `numbers ${bids.length > 6 ? "many" : ""}`, [
+    ${group("The bid", `numbers ${bids.length > 6 ? "many" : hasWords ? "" : "one-row"}`, [
       bids.map((value) => amount(value, "quiet")),
       moons.map((value) => amount(value, "quiet word", !mayBidMoon(rules, total))),
       passes && button("All passed", "write", { passed: true }, { kind: "quiet word" }),
@@ -154,7 +159,7 @@ function counts({ sheet: { table }, hand }) {
     const buttons = choices.map((n) =>
       button(n, "count", [camp, n], { pressed: n === known[camp] }),
     );
-    return html`<h2>${label}</h2>${group(label, `numbers ${choices.length > 6 ? "many" : ""}`, buttons)}`;
+    return html`<h2>${label}</h2>${group(label, `numbers ${choices.length > 6 ? "many" : "one-row"}`, buttons)}`;
   });
 }
 

@@ -23,15 +23,18 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @type {(number: number, noun: string) => string} */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/** First words that are not a name by themselves. */
+const NOT_A_NAME = /^(the|l[oa]s|la|el|mrs?|ms|miss|dr|aunt|uncle|big|little|old)\.? /i;
+
 /**
- * The players in seat order, by first name where that tells them all apart.
+ * The players in seat order. Partners go by first name where that tells them all apart. A side's
+ * only name stays whole, since it may be a team's.
  * @param {Table} table
  */
 export function seatNames({ sides }) {
   const full = sides[0].flatMap((_, place) => sides.map((side) => side[place]));
-  const first = full.map((name) => name.trim().split(" ")[0]);
-  const tellsApart = new Set(first).size === full.length && !first.includes("The");
-  return tellsApart ? first : full;
+  const first = full.map((name) => (NOT_A_NAME.test(name) ? name : name.trim().split(" ")[0]));
+  return sides[0].length > 1 && new Set(first).size === full.length ? first : full;
 }
 
 /** @param {Table} table */
@@ -107,13 +110,18 @@ export function whyWon({ table: { rules }, board, totals, outcome: { winners, re
       hands: `That is the end of ${counted(board.hands, "hand")}.`,
     }[reason];
   }
-  if (!totals.some((total, side) => total >= target && !winners.includes(side))) {
-    return `First to ${target}.`;
-  }
+  const rivals = [...totals.keys()].filter((n) => totals[n] >= target && !winners.includes(n));
+  if (!rivals.length) return `First to ${target}.`;
   if (rules.going_out === "count_in_order")
     return `First to ${target}, counting the points in order.`;
   const { bidders } = board.rows[board.rows.length - 1];
-  return rules.going_out !== "high_score" && bidders.includes(winners[0])
-    ? `More than one side reached ${target}, and the bidder goes out first.`
-    : `The highest total at or past ${target}.`;
+  const bidding = (side) => bidders.includes(side);
+  if (rules.going_out === "high_score" || !bidding(winners[0]) || rivals.every(bidding)) {
+    return `The highest total at or past ${target}.`;
+  }
+  const reached = `More than one side reached ${target}`;
+  if (rivals.some(bidding))
+    return `${reached}. The bidder and partner go out first, and the higher total wins.`;
+  if (winners.length > 1) return `${reached}, and the bidder and partner go out first.`;
+  return `${reached}, and the bidder${winners[0] === bidders[0] ? "" : "’s partner"} goes out first.`;
 }
