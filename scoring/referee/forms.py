@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from django import forms
@@ -20,12 +21,14 @@ class Table:
     """`order` is how the players really sit, which need not be the order of `seating`.
 
     `unlisted` are partners who play cards but have no name on the score sheet.
+    `possible_shapes` are given while it is not known how many play.
     """
 
     rules: Rules
     seating: Seating
     order: tuple[str, ...]
     unlisted: frozenset[str] = frozenset()
+    possible_shapes: dict[str, str] | None = None
 
 
 def table_shapes(rules: Rules) -> dict[str, str]:
@@ -59,10 +62,16 @@ def numbered_table(rules: Rules, shape: str) -> Table:
 def with_partners(table: Table, shape: str) -> Table:
     """A table of one name a side, filled out to `shape` with Us 2, Them 2 and so on."""
     places = range(2, int(shape.split("x")[1]) + 1)
-    sides = [[name, *(f"{name} {place}" for place in places)] for name in table.seating.seats]
-    added = [f"{name} {place}" for place in places for name in table.order]
-    seating = Seating.of(table.rules, sides)
-    return Table(table.rules, seating, (*table.order, *added), frozenset(added))
+    sides = {name: [name] for name in table.seating.seats}
+    order = list(table.order)
+    for place in places:
+        for name in table.order:
+            # It has to be a legal name: not too long, and not another side's.
+            free = (f"{name[:90]} {number}" for number in count(place))
+            order.append(next(partner for partner in free if partner not in order))
+            sides[name].append(order[-1])
+    seating = Seating.of(table.rules, list(sides.values()))
+    return Table(table.rules, seating, tuple(order), frozenset(order) - set(table.order))
 
 
 class BidForm(forms.Form):
@@ -73,6 +82,8 @@ class BidForm(forms.Form):
         rules = table.rules
         players = {name: name for name in table.order if name not in table.unlisted}
         bid_needed = rules.min_bid is not None and rules.all_pass != "play"
+        if table.possible_shapes:
+            self._ask("table", "Who is playing", table.possible_shapes)
         if rules.min_bid is not None:
             nobody = {} if bid_needed else {"": "Nobody bid"}
             self._ask("bidder", "Who bid", players | nobody)

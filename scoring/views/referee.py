@@ -1,6 +1,7 @@
 """“Ask the referee”, for a preset, a game or any other rule set. It stores nothing."""
 
 import json
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 from uuid import UUID
@@ -13,7 +14,8 @@ from django.views.decorators.http import require_safe
 from scoring.engine import PRESETS, Rules
 from scoring.engine.cards import SUITS, SYMBOLS
 from scoring.engine.seating import Seating
-from scoring.quick import is_unnamed
+from scoring.models import Game
+from scoring.quick import is_unnamed, partners_named
 from scoring.referee.forms import (
     BidForm,
     Table,
@@ -54,14 +56,27 @@ def game_referee(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "rules_url": reverse("game-rules", args=[game.pk]),
         "pad_url": reverse("pad", args=[game.pk]),
     }
-    if is_unnamed(game):
-        prefix = f"{len(game.sides)}x"
-        shapes = {key: text for key, text in table_shapes(rules).items() if key.startswith(prefix)}
-        wanted = (request.GET.get("table", ""), usual_shape(rules))
-        shape = next((key for key in wanted if key in shapes), f"{prefix}1")
-        context |= {"shapes": shapes, "shape": shape}
-        table = with_partners(table, shape)
+    prefix = f"{len(game.sides)}x"
+    shapes = {key: text for key, text in table_shapes(rules).items() if key.startswith(prefix)}
+    if not game.hosted and len(game.sides[0]) == 1 and len(shapes) > 1:
+        shape = request.GET.get("table", "")
+        if known := shape if shape in shapes else _shape_by_names(game, rules, shapes):
+            context |= {"shapes": shapes, "shape": known}
+            table = with_partners(table, known)
+        else:
+            table = replace(table, possible_shapes=shapes)
     return _page(request, table, "hand" if request.GET.get("bidder") else "trick", context)
+
+
+def _shape_by_names(game: Game, rules: Rules, shapes: dict[str, str]) -> str | None:
+    """The table at which each side has one name. None if that could be a player's or a team's."""
+    usual, alone = usual_shape(rules), f"{len(game.sides)}x1"
+    named = f"{len(game.sides)}x{partners_named(game)}"
+    if named != alone and named in shapes:
+        return named
+    if usual == alone or usual not in shapes:
+        return alone
+    return usual if is_unnamed(game) else None
 
 
 def referee_for(request: HttpRequest, rules: Rules, **context: Any) -> HttpResponse:

@@ -3,8 +3,10 @@ from playwright.sync_api import expect
 from scoring.engine import resolve_rules
 from scoring.services import start_game
 from scoring.templatetags.rulebook import spoken
+from tests.browser.pad import Pad, quick_game
 from tests.browser.pages import fits
 from tests.scoring.conftest import SIDES
+from tests.scoring.views.test_referee import TRUMPED
 
 # The off-jack takes both jokers in the third trick.
 TEN_POINT = "AS 2S 4S 5S KS 10S 3S 6S LJ JC HJ 7S 8S out JS 9S QS"
@@ -74,3 +76,32 @@ def test_it_works_without_javascript_on_the_narrowest_phone(new_page):
 
     expect(page.get_by_text("The 2♠ takes it.")).to_be_visible()
     assert fits(page)
+
+
+def test_a_ruling_on_a_saved_hand_corrects_it_in_mid_game_and_at_the_end(phone):
+    game = quick_game(target=7)
+    pad = Pad(phone, game.get_scoring_url())
+
+    def bring_back_ruling(bidder):
+        """The bidder takes High, Low and Game, and the jack is not dealt."""
+        phone.goto(f"/referee/game/{game.pk}/?bidder={bidder}&bid=2&cards={TRUMPED}")
+        phone.get_by_role("link", name="Put it on the sheet").tap()
+
+    pad.hand("Ann", 2)
+    bring_back_ruling("Ann")
+    expect(pad.button("A new hand, not yet saved")).to_be_visible()
+    pad.tap("Correct hand 1: Ann bid 2")
+    pad.shows("Correcting hand 1")
+    pad.save()
+    pad.has_totals(3, 0)
+
+    pad.hand("Cal", 2)
+    pad.shows("Game to Ann & Cal")
+    bring_back_ruling("Cal")
+    pad.shows("Correcting hand 2")
+    pad.save()
+
+    pad.has_totals(6, 0)
+    pad.shows("All sent")
+    game.refresh_from_db()
+    assert (game.totals, game.hands_played, game.finished) == ([6, 0], 2, False)

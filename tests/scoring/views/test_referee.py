@@ -133,6 +133,30 @@ def test_us_and_them_are_two_pairs_unless_they_say_otherwise(client, db):
     assert said(alone) == "Trick 2: what did Them lead?"
 
 
+@pytest.mark.parametrize("names", [("Ann & Cal", "Bea and Dov"), ("A & " + "x" * 96, "B/C")])
+def test_sides_renamed_to_pairs_still_play_24_cards(client, db, names):
+    game = start_game(resolve_rules("four-point"), [[name] for name in names], rules_name="Pitch")
+    address, start = f"/referee/game/{game.pk}/", {"bidder": names[1], "bid": 2}
+
+    half = client.get(address, {**start, "cards": TRUMPED[:35]})
+    whole = client.get(address, {**start, "cards": TRUMPED})
+
+    assert said(half).startswith("Trick 4")
+    assert handed_over(whole) == {**start, "trump": "H", "points": {"high": 1, "low": 1, "game": 1}}
+
+
+def test_names_that_may_be_players_or_teams_are_asked_about(client, db):
+    game = start_game(resolve_rules("four-point"), [["Owls"], ["Owls 2"]], rules_name="Pitch")
+    address, start = f"/referee/game/{game.pk}/", {"bidder": "Owls", "bid": 2, "trump": "H"}
+
+    for unanswered in (start, {**start, "cards": ""}):
+        page = client.get(address, unanswered).text
+        assert re.findall(r'type="radio" name="table" value="(\w+)"', page) == ["2x1", "2x2", "2x3"]
+    pairs = client.get(address, {**start, "table": "2x2", "cards": TRUMPED})
+
+    assert said(pairs) == "Owls made the bid of 2. Owls took 3. Owls 2 took 0."
+
+
 def test_play_goes_round_as_the_players_really_sit(client, game):
     game.seating = [0, 3, 2, 1]
     game.save()

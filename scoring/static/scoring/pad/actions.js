@@ -8,6 +8,7 @@
 import { highest, isHand, mayBidMoon, takenIn } from "./arithmetic.js";
 import { gameCounts } from "./dialogs.js";
 import { countsOf, filledFrom, isByCount } from "./draft.js";
+import { placeRuling } from "./ruling.js";
 import { score } from "./sheet.js";
 import { post } from "./sync.js";
 
@@ -129,6 +130,7 @@ const inDialogs = {
     await pad.seat([...order, ...left]);
     pad.dealer = pad.sheet.board.dealer === order[0] ? undefined : order[0];
   },
+  placeRuling: (pad, target) => placeRuling(pad, pad.dialog.line, target ?? undefined),
   awardGame(pad) {
     const counts = gameCounts(pad);
     const [best, tied] = highest(counts, [...counts.keys()]);

@@ -8,6 +8,7 @@
 import { highest, sum } from "./arithmetic.js";
 import { isByCount } from "./draft.js";
 import { button, html } from "./html.js";
+import { handsRuledOn } from "./ruling.js";
 import * as words from "./wording.js";
 
 const GAME_CARDS = [
@@ -173,6 +174,19 @@ const echo = () => [
 ];
 
 /** @type {Dialog} */
+function ruling({ dialog: { line }, sheet }) {
+  const saved = handsRuledOn(sheet, line).map(({ id, line: old }) =>
+    button(
+      `Correct ${words.lineName(sheet, id)}: ${words.heading(sheet.table, old)}`,
+      "placeRuling",
+      id,
+    ),
+  );
+  const fresh = !sheet.outcome && button("A new hand, not yet saved", "placeRuling");
+  return ["Which hand is the ruling for?", stack(saved, fresh)];
+}
+
+/** @type {Dialog} */
 const remove = ({ dialog: { target }, sheet }) => [
   `Remove ${words.lineName(sheet, target)}?`,
   stack(button("Remove it", "write", { undo: target }, { kind: "danger" })),
@@ -187,7 +201,19 @@ const discard = () => [
   ],
 ];
 
-const DIALOGS = { menu, rules, penalty, time, dealer, seats, counter, echo, remove, discard };
+const DIALOGS = {
+  menu,
+  rules,
+  penalty,
+  time,
+  dealer,
+  seats,
+  counter,
+  echo,
+  ruling,
+  remove,
+  discard,
+};
 
 /** @param {Pad} pad */
 export function dialog(pad) {

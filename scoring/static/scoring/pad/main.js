@@ -6,10 +6,10 @@ import { Refusal } from "./arithmetic.js";
 import * as board from "./board.js";
 import { install, keepAwake } from "./device.js";
 import { dialog } from "./dialogs.js";
-import { filledFrom } from "./draft.js";
 import { entry, foot } from "./entry.js";
 import { paint } from "./html.js";
 import { Pad } from "./pad.js";
+import { takeRuling } from "./ruling.js";
 import { forgetOld, readAll } from "./store.js";
 import { sendAll, synchronise } from "./sync.js";
 import { drawAfterTap, drawNews, guardTaps } from "./taps.js";
@@ -36,35 +36,15 @@ function draw(pad) {
   paint("foot", pad.mayScore && foot(pad));
   paint("tools", board.tools(pad));
   paint("sheet", board.paper(pad));
+  const footer = document.getElementById("foot");
+  footer.classList.toggle("saving", footer.querySelector(".save") !== null);
   // Undo and a disagreement's choices look the same whichever line they are about. See taps.js.
-  document.getElementById("foot").dataset.about = pad.draft ? "" : pad.sheet.last;
+  footer.dataset.about = pad.draft ? "" : pad.sheet.last;
   document.getElementById("notices").dataset.about = pad.snapshot.clash?.id ?? "";
   if (pad.dialog) paint("dialog", dialog(pad));
   if (pad.dialog && !modal.open) modal.showModal();
   if (!pad.dialog && modal.open) modal.close();
   pad.remember();
-}
-
-/**
- * Takes the hand that the referee's page sends back in the address, to be checked and saved.
- * @param {Pad} pad
- */
-function takeRuling(pad) {
-  const ruling = new URLSearchParams(location.hash.slice(1)).get("line");
-  if (!ruling) return;
-  history.replaceState(null, "", location.pathname);
-  const { sides } = pad.sheet.table;
-  const seats = sides[0].flatMap((_, place) => sides.map((side) => side[place]));
-  const seated = (key, value) =>
-    ["bidder", "partner", "dealer"].includes(key) ? seats.indexOf(value) : value;
-  try {
-    const { after, seen, target } = pad.hand;
-    pad.draft = { ...filledFrom(pad.sheet, JSON.parse(ruling, seated), target), after, seen };
-    pad.preview();
-  } catch {
-    pad.draft = null;
-    pad.problem = "The referee’s hand could not be read. Please tap it in.";
-  }
 }
 
 /**
