@@ -5,6 +5,7 @@ from uuid import UUID
 
 import segno
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -24,19 +25,21 @@ from scoring.services.access import Visitor, revoke_link
 from scoring.views.access import actor_of, enter, readable_game
 from scoring.wording import score_text
 
-GAMES_LISTED = 8
+GAMES_ON_A_PAGE = 10
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     phone = actor_of(request).phone
     scored = Game.objects.filter(scorers__phone=phone).order_by("-created_at", "pk")
-    games = list(scored[:GAMES_LISTED]) if phone else []
-    latest = next((game for game in games if not game.hosted), None)
+    scored = scored if phone else scored.none()
+    page = Paginator(scored, GAMES_ON_A_PAGE).get_page(request.GET.get("page"))
+    latest = scored.filter(hosted=False).first()
     preset = next((k for k, p in PRESETS.items() if latest and p.title == latest.rules_name), None)
     context = {
         "form": QuickGameForm(initial={"preset": preset}),
-        "games": [(game, score_text(game.totals)) for game in games],
+        "games": [(game, score_text(game.totals)) for game in page],
+        "page": page,
         "tally": tally(latest) if latest else [],
     }
     return render(request, "scoring/home.html", context)

@@ -146,6 +146,16 @@ def test_both_phones_get_the_same_rematch_and_the_home_page_keeps_the_tally(clie
     assert str(game.pk) not in Client().get("/").text
 
 
+def test_the_home_page_reaches_every_game_of_the_phone(client):
+    games = {str(start(client, players=f"Ann {n}\nBea").pk) for n in range(12)}
+
+    first = client.get("/").text
+    second = client.get("/" + re.search(r'href="([^"#]+)#games">Older games', first)[1]).text
+
+    assert sorted(re.findall(r'data-game="([^"]+)"', first + second)) == sorted(games)
+    assert "Older games" not in second
+
+
 def test_the_pads_shell_can_be_kept_by_the_browser_alone(client):
     response = client.get(f"/g/{start(client).pk}/pad/")
 
