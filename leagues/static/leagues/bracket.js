@@ -24,6 +24,9 @@ function show() {
   for (const side of bracket.querySelectorAll("[data-entries]")) {
     side.classList.toggle("followed", side.dataset.entries === entry);
   }
+  for (const part of bracket.querySelectorAll(".round, .bracket-match")) {
+    part.classList.toggle("on-their-way", part.querySelector(".followed") !== null);
+  }
 }
 
 document.addEventListener("click", ({ target }) => {

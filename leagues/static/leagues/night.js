@@ -93,9 +93,11 @@ function keepTheDoor(redrawn) {
     if (doorStamp !== door.dataset.stamp) takeListFrom(await pageAt(door.dataset.screen));
   }
 
-  form.addEventListener("submit", (event) => {
-    const button = /** @type {HTMLButtonElement} */ (event.submitter);
-    if (!button.closest("[data-quick]")) return;
+  door.addEventListener("click", (event) => {
+    // By the second half of a double click, the tick under the pointer has become its opposite.
+    if (event.detail > 1) return event.preventDefault();
+    const button = /** @type {Element} */ (event.target).closest("[data-quick] button");
+    if (button?.form !== form) return;
     event.preventDefault();
     if (button.hasAttribute("aria-busy")) return;
     const body = new FormData(form);
@@ -105,10 +107,6 @@ function keepTheDoor(redrawn) {
     button.setAttribute("aria-busy", "true");
     waiting += 1;
     queue = queue.then(() => send(button, body));
-  });
-  door.addEventListener("click", (event) => {
-    // By the second half of a double click, the tick under the pointer has become its opposite.
-    if (event.detail > 1) event.preventDefault();
   });
   document.addEventListener("poll:updated", () => {
     queue = queue.then(catchUp);

@@ -15,6 +15,7 @@ function show(step) {
   const at = slides.findIndex((slide) => slide.id === showing);
   const next = slides[at < 0 ? 0 : (at + step + slides.length) % slides.length];
   for (const slide of slides) slide.toggleAttribute("hidden", slide !== next);
+  next.classList.toggle("long-names", next.querySelector(".long") !== null);
   showing = next.id;
 }
 
@@ -42,9 +43,11 @@ pause.addEventListener("click", () => {
   turn(0);
 });
 document.getElementById("next").addEventListener("click", () => turn(1));
-document.getElementById("full").addEventListener("click", () => {
+const full = document.getElementById("full");
+full.hidden = !document.documentElement.requestFullscreen;
+full.addEventListener("click", () => {
   if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen?.();
+  else document.documentElement.requestFullscreen();
 });
 addEventListener("keydown", (event) => {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];

@@ -17,11 +17,8 @@ let queue = Promise.resolve(true);
 panel.parentElement?.classList.add("scripted");
 guardTaps();
 
-panel.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
-  if (button?.getAttribute("aria-disabled") === "true") return;
-  const { id } = /** @type {HTMLFormElement} */ (event.target);
+/** @type {(form: HTMLFormElement, button?: HTMLButtonElement) => void} */
+function submit({ id }, button) {
   const [name, value] = [button?.name, button?.value ?? ""];
   // Taps behind one that was lost would be given to the wrong players, so they go with it.
   const mine = queue.then((arrived) => arrived && send(id, name, value));
@@ -29,13 +26,21 @@ panel.addEventListener("submit", (event) => {
   mine.then(() => {
     if (queue === mine) queue = Promise.resolve(true);
   });
+}
+
+panel.addEventListener("click", (event) => {
+  const button = /** @type {Element} */ (event.target).closest("button");
+  if (!button?.form) return;
+  event.preventDefault();
+  if (button.getAttribute("aria-disabled") === "true") return;
+  if (button.form.reportValidity()) submit(button.form, button);
 });
 
 panel.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLSelectElement) || !target.form) return;
   // Another game is usually played at a table of its own.
   if (target.name === "rules") target.form.querySelector("[name=table]")?.removeAttribute("name");
-  target.form.requestSubmit();
+  submit(target.form);
 });
 
 /**
