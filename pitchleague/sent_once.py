@@ -24,7 +24,7 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-from pitchleague.failures import TryAgainMiddleware
+from pitchleague.failures import TryAgainMiddleware, stale_form
 from pitchleague.models import SentForm
 from pitchleague.plumbing.errors import error_response
 from pitchleague.refused_forms import added_messages, is_refusal
@@ -60,17 +60,19 @@ class Send:
     secret: bytes
 
     @classmethod
-    def of(cls, request: HttpRequest, token: str) -> "Send":
-        page = f"{request.META.get('CSRF_COOKIE')} {token}"
+    def of(cls, request: HttpRequest) -> "Send | None":
+        token = request.POST.get("csrfmiddlewaretoken", "")
+        if len(token) != CSRF_TOKEN_LENGTH:
+            return None  # A script sent the cookie's own value, which names no page.
         files = [(name, file) for name, each in request.FILES.lists() for file in each]
         named = [(name, file.name, file.size) for name, file in files]
         fields = sorted(request.POST.lists())
-        digest = hashlib.sha256(json.dumps([page, request.get_full_path(), fields, named]).encode())
+        digest = hashlib.sha256(json.dumps([request.get_full_path(), fields, named]).encode())
         for _, file in files:
             for chunk in file.chunks():
                 digest.update(chunk)
             file.seek(0)
-        return cls(hashlib.sha256(page.encode()).hexdigest(), digest.digest())
+        return cls(hashlib.sha256(token.encode()).hexdigest(), digest.digest())
 
     @property
     def key(self) -> str:
@@ -132,11 +134,8 @@ class ClaimFormMiddleware(MiddlewareMixin):
         period = getattr(view, "once_within", KEPT)
         if request.method != "POST" or getattr(view, "csrf_exempt", False) or not period:
             return None
-        token = request.POST.get("csrfmiddlewaretoken", "")
-        if len(token) != CSRF_TOKEN_LENGTH:
-            return None  # A script sent the cookie's own value, which names no page.
         try:
-            return _claim_or_repeat(request, Send.of(request, token), period)
+            return _claim_or_repeat(request, send, period) if (send := Send.of(request)) else None
         except Error as error:
             # Django passes only a view's exceptions to middleware.
             if response := TryAgainMiddleware(self.get_response).process_exception(request, error):
@@ -165,6 +164,16 @@ class KeepAnswerMiddleware(MiddlewareMixin):
             # The view's answer is still true. The claim stays, so a repeat does nothing.
             logger.error("A form's answer could not be stored: %s", error)
         return response
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Signing in changes the CSRF cookie, so the second half of a double click arrives here."""
+    send, session = Send.of(request), _session_cookie(request)
+    if send and session and (first := SentForm.objects.filter(key=send.key).first()):
+        answer = first.answer and Answer.decrypted(bytes(first.answer), send)
+        if answer and session in answer.sessions[1:]:
+            return answer.repeat(request, explain=False)
+    return stale_form(request, reason)
 
 
 def forget_old_forms() -> None:

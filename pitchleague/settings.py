@@ -166,7 +166,7 @@ AXES_CLIENT_IP_CALLABLE = "pitchleague.plumbing.throttles.client_address"
 _public_host = urlsplit(PUBLIC_URL).hostname
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public_host])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "pitchleague.failures.stale_form"
+CSRF_FAILURE_VIEW = "pitchleague.sent_once.csrf_failure"
 SECURE_REFERRER_POLICY = "same-origin"
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if BEHIND_PROXY else None  # Needs https.
 if BEHIND_PROXY:

@@ -23,6 +23,7 @@ from leagues.services.match.matches import boards_to_start, games_of, is_playabl
 from leagues.services.match.seen import check_match, check_sides, seen_text
 from leagues.services.season.dates import postpone_match
 from leagues.views.asking import MATCH_CHANGED, actor, ask, refusals_on, seen_in
+from pitchleague.plumbing.resending import safe_to_repeat
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
     return render(request, "leagues/setup/match.html", context)
 
 
+@safe_to_repeat
 @require_POST
 @organiser_page
 def open_pad(

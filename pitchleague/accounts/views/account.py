@@ -14,6 +14,7 @@ from pitchleague.accounts import tokens
 from pitchleague.accounts.forms import ProfileForm, TokenForm
 from pitchleague.accounts.models import ApiToken, User
 from pitchleague.accounts.views.passwords import PASSWORD_CHECKS
+from pitchleague.plumbing.resending import acted
 
 
 @sensitive_post_parameters("password")
@@ -37,7 +38,7 @@ def new_token(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/new_token.html", {"form": form})
     secret = tokens.issue_token(cast(User, request.user), form.cleaned_data["name"])
-    return render(request, "accounts/new_token.html", {"secret": secret})
+    return acted(render(request, "accounts/new_token.html", {"secret": secret}))
 
 
 @login_required
