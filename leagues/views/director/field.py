@@ -66,11 +66,11 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     context = {"competition": competition, "form": form, "count": len(here)}
     if form.is_valid():
         count = form.cleaned_data["pools"]
+        if request.method == "POST":  # A refusal goes back to the preview, which is dealt afresh.
+            previewed, day = StartForm(request.POST).answers()
+            qualifying.start_pools(stage, previewed, count, day=day, by=actor(request))
+            return redirect("manage", *competition.address)
         with refusals_on(form):
-            if request.method == "POST":
-                previewed, day = StartForm(request.POST).answers()
-                qualifying.start_pools(stage, previewed, count, day=day, by=actor(request))
-                return redirect("manage", *competition.address)
             seeded = in_order(list(here.values()), form.cleaned_data["order"])
             context["pools"] = qualifying.deal_pools(seeded, count).items()
             context["start_form"] = StartForm(initial={"previewed": seeded, "day": today})

@@ -1,0 +1,371 @@
+"""How to fill in each form of the site. tests/test_every_form.py sends them."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from uuid import uuid4
+
+from django.contrib.auth.tokens import default_token_generator
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.http import urlsafe_base64_encode
+
+from leagues.archive.writing import write_archive
+from leagues.imports.choices import Choices, Kind
+from leagues.models import Match, Membership, Player
+from leagues.services.club.clubs import create_club
+from leagues.services.importing.destination import Destination
+from leagues.services.importing.runs import import_file
+from leagues.services.match.results import confirm_result, enter_score, open_games
+from leagues.services.night.attendance import check_in
+from leagues.services.night.draws import take_back
+from leagues.services.night.open_play import start_open_game
+from leagues.services.season.competitions import update_competition
+from leagues.services.season.dates import postpone_match
+from leagues.services.season.withdrawals import withdraw
+from pitchleague.accounts.models import User
+from pitchleague.accounts.signup import first_organiser_path
+from scoring.models import Game
+from scoring.services import record_final, record_line
+from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
+from tests.conftest import PASSWORD
+from tests.leagues.nights import draw_round, people
+from tests.page_forms import button_on
+
+NIGHT = f"?night={FIRST_NIGHT}"
+NEW_PASSWORD = "left-bower-2026"
+
+
+@dataclass(frozen=True)
+class Form:
+    """A form of the furnished club, as its owner sends it."""
+
+    typed: dict = field(default_factory=dict)
+    # What to type in place of that to be refused. With none, its first write is made to fail.
+    wrong: dict = field(default_factory=dict)
+    # The route of its page, if opening its own address does not lead there.
+    on: str = ""
+    query: str = ""
+    label: str = ""
+    # Prepares the club. It may return values for the address, and under "typed" for the form.
+    scene: Callable = lambda scene: None
+    # False for a form that only shows something.
+    acts: bool = True
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+    def opened(self):
+        return SimpleUploadedFile(self.name, self.content)
+
+
+def signed_out(scene):
+    scene.client.logout()
+
+
+def with_open_sign_up(scene):
+    scene.client.logout()
+    scene.settings.SIGNUP_OPEN = True
+
+
+def with_email(scene):
+    scene.settings.EMAIL_ENABLED = True
+
+
+def with_only_the_demo(scene):
+    scene.client.logout()
+    scene.monkeypatch.setattr("pitchleague.accounts.signup._has_real_account", lambda: False)
+    return {"key": first_organiser_path().split("/")[-2]}
+
+
+def with_a_reset_link(scene):
+    scene.client.logout()
+    owner = User.objects.get(pk=scene.owner.pk)
+    token = default_token_generator.make_token(owner)
+    return {"uidb64": urlsafe_base64_encode(str(owner.pk).encode()), "token": token}
+
+
+def invited(scene):
+    scene.client.force_login(User.objects.create_user("ida@example.org", PASSWORD, "Ida"))
+    return {"key": scene.club.invitations.get().key}
+
+
+def with_a_second_organiser(scene):
+    user = User.objects.create_user("ida@example.org", PASSWORD, "Ida")
+    return {
+        "membership": scene.club.memberships.create(user=user, role=Membership.Role.ORGANISER).pk
+    }
+
+
+def with_a_spare_player(scene):
+    spare = Player.objects.create(club=scene.club, name="Una")
+    return {"player": spare.pk}
+
+
+def with_a_duplicate(scene):
+    return with_a_spare_player(scene) | {"typed": {"into": scene.values["player"]}}
+
+
+def with_a_backup(scene):
+    other, file = create_club("Moose", owner=scene.owner), io.BytesIO()
+    write_archive(file, other)
+    other.delete()
+    return {"typed": {"file": Upload("moose.zip", file.getvalue())}}
+
+
+def with_an_import(scene):
+    choices = Choices(kind=Kind.ROSTER)
+    done = import_file(Destination(scene.club, None), b"name\nUna", choices, name="u.csv", by=DESK)
+    return {"batch": done.saved.pk}
+
+
+def with_a_quick_game(scene):
+    start = button_on(scene.client.get("/"), "new-game")
+    scene.client.post(start.address, start.fields)
+    return {"game_id": Game.objects.get(hosted=False).pk}
+
+
+def with_a_finished_quick_game(scene):
+    values = with_a_quick_game(scene)
+    record_final(Game.objects.get(hosted=False), (11, 7), by=DESK)
+    return values
+
+
+def with_a_clash(scene):
+    game = Game.objects.get(pk=scene.values["game_id"])
+    hand = {"bidder": game.sides[1][0], "bid": 3, "taken": [0, 4]}
+    record_line(game, hand, line_id=uuid4(), after=None, by=DESK)
+
+
+def with_a_result_to_confirm(scene):
+    update_competition(scene.league, name="Winter", asks_confirmation=True, archived=False, by=DESK)
+    record_final(Game.objects.get(pk=scene.values["game_id"]), (11, 7), by=DESK)
+
+
+def with_a_dispute(scene):
+    with_a_result_to_confirm(scene)
+    confirm_result(_match(scene, 1), agreed=False, by=DESK)
+
+
+def with_a_withdrawal(scene):
+    withdraw(scene.league.entries.get(number=1), by=DESK)
+
+
+def with_a_tie(scene):
+    values = scheduled_league(scene)
+    for match in scene.other.stages.get().matches.filter(round__number=1):
+        enter_score(match, [11, 7], by=DESK)
+    return values
+
+
+def with_a_substitute_to_seat(scene):
+    return {"typed": {"absent": scene.values["player"]}}
+
+
+def other(template, names, **answers):
+    """A second competition, with nothing played."""
+
+    def begin(scene):
+        scene.other = start(scene.club, template, names, name="Other", **answers)
+        return {"competition": "other"}
+
+    return begin
+
+
+fresh_league = other("weekly-league", pairs(4))
+knockout = other("knockout", pairs(4))
+open_play = other("open-play", people(4))
+
+
+def scheduled_league(scene):
+    values = fresh_league(scene)
+    scheduled(scene.other)
+    return values
+
+
+def with_a_round_played_early(scene):
+    values = scheduled_league(scene)
+    for match in scene.other.stages.get().matches.filter(round__number=3):
+        postpone_match(match, FIRST_NIGHT, by=DESK)
+        enter_score(match, [11, 7], by=DESK)
+    return values
+
+
+def social_night(scene):
+    values = other("social-night", people(8))(scene)
+    check_in(scene.other, scene.club.today(), [entry.pk for entry in scene.other.entries.all()])
+    return values
+
+
+def drawn_night(scene):
+    values = social_night(scene)
+    draw_round(scene.other.stages.get())
+    return values
+
+
+def with_tonights_code(scene):
+    drawn_night(scene)
+    scene.client.logout()
+    return {"typed": {"code": scene.other.nights.get().code}}
+
+
+def with_a_removed_match(scene):
+    values, stage = drawn_night(scene), scene.other.stages.get()
+    [link] = open_games(stage.matches.first())
+    take_back(stage, by=DESK)
+    return values | {"game_id": link.game_id}
+
+
+def with_an_open_game(scene):
+    values, entries = open_play(scene), list(scene.other.entries.all())
+    start_open_game(
+        scene.other.stages.get(), scene.club.today(), [entries[:2], entries[2:]], by=DESK
+    )
+    return values
+
+
+def with_last_nights_round(scene):
+    stage = scene.league.stages.get()
+    stage.rounds.filter(number=1).update(opened_on=scene.club.today() - timedelta(days=2))
+
+
+def _match(scene, number):
+    return Match.objects.get(stage__competition=scene.league, number=number)
+
+
+_ACCOUNT = {"name": "Ida", "email": "ida@example.org", "password": NEW_PASSWORD}
+_PASSWORDS = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+_ROSTER = {"file": Upload("names.csv", b"name\nUna")}
+_NO_DAY = {"day": "1066-10-14"}
+
+# By the name of the route that the form posts to.
+FORMS = {
+    # Accounts
+    "account": Form({"name": "Olivia"}, {"email": "olivia"}),
+    "new-token": Form({"name": "Sheets"}, {"name": ""}),
+    "revoke-token": Form(),
+    "sign-in": Form(
+        {"username": "olive@example.org", "password": PASSWORD}, {"password": "x"}, scene=signed_out
+    ),
+    "sign-out": Form(),
+    "sign-up": Form(_ACCOUNT, {"password": "short"}, scene=with_open_sign_up),
+    "first-organiser": Form(_ACCOUNT, {"password": "short"}, scene=with_only_the_demo),
+    "change-password": Form({"old_password": PASSWORD, **_PASSWORDS}, {"old_password": "x"}),
+    "forgotten-password": Form({"email": "olive@example.org"}, {"email": "x"}, scene=with_email),
+    "reset-password": Form(_PASSWORDS, {"new_password2": "x"}, scene=with_a_reset_link),
+    # Games
+    "new-game": Form(on="home", label="Start"),
+    "pad-form": Form(
+        {"final_0": 11, "final_1": 7}, {"final_0": 9}, query="?kind=final", label="Save"
+    ),
+    "game-review": Form(scene=with_a_clash),
+    "game-confirm": Form(on="pad-form", scene=with_a_result_to_confirm),
+    "game-next": Form(on="pad-form", scene=with_a_finished_quick_game),
+    "game-share": Form(scene=with_a_quick_game),
+    "game-revoke": Form(scene=with_a_quick_game),
+    "night-code": Form({"table": 1}, {"table": 99}, scene=with_tonights_code),
+    "chart": Form({"count": 8}, {"count": 1}, acts=False),
+    "my-night": Form(wrong={"me": "nobody"}),
+    # A club
+    "new-club": Form({"name": "Moose"}, {"time_zone": ""}),
+    "restore-club": Form(wrong={"file": Upload("x.zip", b"x")}, scene=with_a_backup),
+    "safety-copy": Form(),
+    "delete-copy": Form(),
+    "invitation": Form(scene=invited),
+    "club-manage": Form({"names": "Una\nVic"}, {"names": ""}),
+    "edit-player": Form({"name": "Anne"}, {"email": "anne"}),
+    "merge-player": Form(scene=with_a_duplicate),
+    "remove-player": Form(scene=with_a_spare_player),
+    "erase-player": Form(),
+    "invite": Form(),
+    "revoke-invitation": Form(),
+    "remove-organiser": Form(scene=with_a_second_organiser),
+    "hand-over": Form(scene=with_a_second_organiser),
+    "club-settings": Form({"name": "Moose"}, {"name": ""}),
+    "club-listing": Form(on="club-settings"),
+    "revoke-private-link": Form(),
+    "delete-club": Form({"name": "Elks"}, {"name": "Moose"}),
+    "new-competition": Form({"name": "Spring", "names": "A & B\nC & D"}, {"skip": "soon"}),
+    "house-rules-add": Form({"name": "Theirs"}, {"name": "Ours"}, query="?preset=smudge"),
+    "house-rules-edit": Form({"name": "Theirs"}, {"name": ""}),
+    "house-rules-delete": Form(),
+    "rating-settings": Form({"spread": 77}, {"spread": 1}),
+    "club-files": Form(_ROSTER, {"into": "+"}),
+    "import-preview": Form(wrong={"year": "soon"}, query="?kind=roster&into=", label="Import"),
+    "undo-import": Form(scene=with_an_import),
+    # A competition
+    "competition-files": Form(_ROSTER, {"file": Upload("empty.csv", b"")}),
+    "manage-ties": Form(scene=with_a_tie),
+    "manage-entries": Form({"names": "Ida & Jo"}, {"names": "Ann & Jo"}),
+    "divisions": Form({f"entry_{n}": "EW"[n % 2] for n in range(1, 5)}, scene=fresh_league),
+    "manage-entry": Form({"team_name": "Aces"}, {"players": "Ann\nBea"}),
+    "withdraw": Form(),
+    "rejoin": Form(scene=with_a_withdrawal),
+    "replace-entry": Form({"players": "Ida\nJo"}, {"players": "Ida\nBea"}),
+    "remove-entry": Form(scene=fresh_league),
+    "adjust": Form({"points": -2, "reason": "Late"}, {"points": "two"}),
+    "remove-adjustment": Form(on="manage-entry"),
+    "night-total": Form({"points": 12, "day": "2026-01-01"}, _NO_DAY),
+    "remove-night-total": Form(on="manage-entry"),
+    "manage-schedule": Form(wrong={"skip": "soon"}, scene=fresh_league),
+    "refit-schedule": Form(scene=with_a_round_played_early),
+    "move-round": Form({"day": "2026-01-07"}, _NO_DAY, scene=scheduled_league),
+    "skip-night": Form(scene=scheduled_league),
+    "manage-match": Form({"game-0-1-total_0": 11, "game-0-1-total_1": 7}, {"game-0-1-total_0": 9}),
+    "open-pad": Form(scene=scheduled_league),
+    "forfeit": Form({"positions": 0}),
+    "reset-match": Form(),
+    "confirm-match": Form(scene=with_a_dispute),
+    "postpone": Form({"day": "2026-01-08"}, _NO_DAY, scene=scheduled_league),
+    "manage-settings": Form({"name": "Spring"}, {"name": ""}),
+    "copy-competition": Form({"name": "Spring"}),
+    "delete-competition": Form({"name": "Winter"}, {"name": "Spring"}),
+    "pick-rules": Form({"rules": "smudge"}),
+    "stage-rules": Form({"target": 15}, {"target": -1}),
+    "match-length": Form({"games": 3}, {"games": 0}),
+    "stage-ranking": Form(),
+    # The night
+    "check-in": Form(query=NIGHT),
+    "check-out": Form(query=NIGHT),
+    "walk-in": Form({"names": "Ida"}, scene=social_night),
+    "substitute": Form({"name": "Ida"}, query=NIGHT, scene=with_a_substitute_to_seat),
+    "end-substitute": Form(query=NIGHT),
+    "draw": Form({"table": [0, 1]}, {"table": []}, scene=social_night, acts=False),
+    "publish-draw": Form(scene=social_night),
+    "shuffle-draw": Form(scene=social_night),
+    "take-back-draw": Form(scene=drawn_night),
+    "run-round": Form(label="clock", scene=drawn_night),
+    "let-stand": Form(query=NIGHT, scene=with_a_dispute),
+    "night-options": Form({"minutes": 25}, {"minutes": 0}, scene=social_night),
+    "pin": Form({"entry": 2, "table": 1}, {"table": 0}, scene=social_night),
+    "move-table": Form({"from": 1, "to": 2}, {"from": 9}, scene=drawn_night),
+    "start-open-game": Form({f"seat_{n}": n for n in range(1, 5)}, {"seat_4": 1}, scene=open_play),
+    "cancel-open-game": Form(scene=with_an_open_game),
+    "slips": Form({"score_0": 11, "score_1": 7}, {"score_0": 9}, query=NIGHT),
+    "table-cards": Form({"count": 9}, {"count": 0}),
+    "revoke-code": Form(scene=drawn_night),
+    "revoke-card": Form(),
+    "manage-match-link": Form({"confirmed": "yes"}),
+    "revoke-removed-link": Form(scene=with_a_removed_match),
+    "play-on": Form(scene=with_last_nights_round),
+    # Tournaments
+    "pause-tables": Form(),
+    "bracket-settings": Form({"tables": 1}, {"game_minutes": 0}, scene=knockout),
+    "start-bracket": Form(wrong=_NO_DAY, scene=knockout),
+    "playoffs": Form(scene=fresh_league),
+    "bracket-seeds": Form({"seed_1": 9}, {"seed_1": 2}, scene=knockout),
+    "order-seeds": Form(on="manage-bracket", scene=knockout),
+    "bracket-check-in": Form({"here": [1, 2]}, scene=knockout),
+    "draw-partners": Form({"names": "Ida\nJo"}, {"names": "Ida"}, scene=knockout),
+    "deal-pools": Form(scene=other("open-tournament", pairs(8), format="round_robin")),
+    # Fees
+    "fee-settings": Form({"night_fee": "2"}, {"night_fee": "two"}),
+    "fees-off": Form(on="fee-settings"),
+    "fee-account": Form({"amount": "5"}, {"amount": "five"}),
+    "own-fee": Form({"amount": "5"}),
+    "fee-tick": Form(on="manage", query=NIGHT),
+    "strike-out": Form(),
+}
