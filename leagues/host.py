@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare
 from leagues.access import may_read
 from leagues.doors import Place, door_for, open_by_card, open_by_link
 from leagues.models import Match, MatchGame
+from leagues.narrow_keys import keeps_score_in
 from leagues.next_games import NextPlace, next_places
 from leagues.services.changes import lock_competition, mark_hand_played
 from leagues.services.match.matches import games_wanted
@@ -56,7 +57,9 @@ class LeagueHost:
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         link = _link(game)
-        return link is not None and may_read(link.competition.club, request)
+        if link is None:
+            return False
+        return may_read(link.competition.club, request) or keeps_score_in(link.competition, request)
 
     def access(self, game: Game, actor: Actor, key: str) -> Access:
         if (link := _link(game)) is None:
@@ -177,7 +180,7 @@ def _next_places(game: Game, key: str) -> list[NextPlace]:
     if (link := _link(game)) is None:
         return []
     if link.match and (not key or (_is_own_key(link, key) and open_by_link(link.match))):
-        return next_places(link, Match.objects.filter(pk=link.match_id))
+        return next_places(link, Match.objects.filter(pk=link.match.pk))
     door = door_for(key, link.competition)
     return next_places(link, door.matches()) if door else []
 

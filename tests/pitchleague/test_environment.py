@@ -82,9 +82,10 @@ def test_a_bad_setting_stops_a_command_before_it_falls_back_to_sqlite(installati
     assert not list(installation.data_dir.glob("*.sqlite3"))
 
 
-def test_the_deployment_checks_are_clean_under_https(installation):
+def test_the_deployment_checks_are_clean_under_https_and_hsts_does_not_preload(installation):
     installation.environment["PITCHLEAGUE_URL"] = "https://pitch.example.org"
 
+    # The silenced one is Django's warning that HSTS does not ask for preloading.
     assert "no issues (1 silenced)" in installation.run("check", "--deploy").stdout
 
 

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from leagues.desk.slips import slip_rows
 from leagues.rosters import Roster
@@ -80,6 +81,21 @@ def test_an_impossible_score_is_refused_until_a_note_overrules_it(desk, league):
 
     assert send(desk, match, 9, 7, note="The hall closed")[0] == "saved"
     assert match.games.get().game.hands.get().line["overrule"] == "The hall closed"
+
+
+def test_each_box_for_an_overruling_reason_says_that_it_is_public(desk, league):
+    match = first_match(league)
+    send(desk, match, 9, 7, note="The hall closed")
+    sheet = match.games.get().game.get_absolute_url()
+    pages = [
+        SLIPS,
+        f"{sheet}form/?kind=final",
+        reverse("manage-match", args=[*league.address, 1, match.number]),
+    ]
+
+    assert ["(everyone can read it)" in desk.get(page).text for page in pages] == [True] * 3
+    desk.logout()
+    assert "The hall closed" in desk.get(sheet).text
 
 
 def test_the_bidder_can_win_with_the_lower_score_and_the_grid_remembers(desk, league):
