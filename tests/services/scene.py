@@ -5,6 +5,7 @@ from datetime import timedelta
 from random import Random
 
 from django.urls import reverse
+from django.utils import timezone
 
 from leagues.formats.round_robin import round_robin
 from leagues.models import Competition, Match
@@ -24,7 +25,9 @@ from tests.services.processes import wait_until
 
 def set_hall(tables, played_rounds, open_rounds):
     """A league with some weeks behind it, whose rounds tonight are all open to the cards."""
-    club = create_club("Elks", owner=User.objects.create_user("olive@example.org", name="Olive"))
+    owner = User.objects.create_user("olive@example.org", name="Olive")
+    # The clock here is real. It is about noon in this zone, so the night cannot end in mid-test.
+    club = create_club("Elks", owner=owner, time_zone=f"Etc/GMT{timezone.now().hour - 12:+d}")
     league = start(club, names=pairs(2 * tables))
     stage, chance = league.stages.get(), Random(1)
     draws = round_robin([entry.pk for entry in league.entries.all()], cycles=4)
