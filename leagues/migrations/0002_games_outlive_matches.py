@@ -1,8 +1,12 @@
+from typing import Any
+
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def fill_in_competitions(apps, schema_editor):
+def fill_in_competitions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     match = apps.get_model("leagues", "Match").objects.filter(pk=models.OuterRef("match"))
     apps.get_model("leagues", "MatchGame").objects.update(
         competition=models.Subquery(match.order_by().values("stage__competition"))
@@ -12,7 +16,7 @@ def fill_in_competitions(apps, schema_editor):
         schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
-def competition(**options):
+def competition(**options: Any) -> Any:
     return models.ForeignKey(
         on_delete=django.db.models.deletion.CASCADE,
         related_name="games",

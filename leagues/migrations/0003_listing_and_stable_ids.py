@@ -1,10 +1,12 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models.functions import Cast
 
 import leagues.models.players
 
 
-def keep_what_phones_know(apps, schema_editor):
+def keep_what_phones_know(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Phones hold the ids of the rows that exist already."""
     for name in ("Player", "Entry"):
         apps.get_model("leagues", name).objects.update(stable_id=Cast("id", models.CharField()))

@@ -65,6 +65,6 @@ def _as_sent(field: forms.Field, value: Any) -> list[str]:
 
 
 def _in_words(field: forms.Field, sent: list[str]) -> str:
-    choices = flatten_choices(getattr(field, "choices", ()))
-    labels = {str(value): label for value, label in choices}
+    choices: Any = getattr(field, "choices", ())
+    labels = {str(value): label for value, label in flatten_choices(choices)}
     return ", ".join(f"“{labels.get(text, text)}”" for text in sent) or "nothing"

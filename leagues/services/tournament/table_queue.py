@@ -71,5 +71,6 @@ def _seat(state: BracketState, chosen: dict[int, int]) -> None:
     Match.objects.bulk_update([Match(pk=pk, table=tables[at[pk]]) for pk in at], ["table"])
     # The desk may have opened a game while its match was still in the queue.
     for link in MatchGame.objects.filter(match__in=at, detached=False, counted=False):
+        assert link.match_id is not None
         link.table = tables[at[link.match_id] + link.board]
         link.save(update_fields=["table"])
