@@ -1,5 +1,6 @@
 """Forms that edit stored values, and put nothing back when they are sent from a stale tab."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -65,6 +66,6 @@ def _as_sent(field: forms.Field, value: Any) -> list[str]:
 
 
 def _in_words(field: forms.Field, sent: list[str]) -> str:
-    choices: Any = getattr(field, "choices", ())
-    labels = {str(value): label for value, label in flatten_choices(choices)}
+    choices: Iterable[tuple[Any, Any]] = flatten_choices(getattr(field, "choices", ()))
+    labels = {str(value): label for value, label in choices}
     return ", ".join(f"“{labels.get(text, text)}”" for text in sent) or "nothing"
