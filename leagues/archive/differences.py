@@ -14,14 +14,14 @@ def differences(backup: Outline, today: Outline) -> list[str]:
     lost_sheets = [game for game, last in today.sheets.items() if backup.sheets.get(game) != last]
     lost = [
         *(name for slug, name in today.competitions.items() if slug not in backup.competitions),
-        *_some((today.payments - backup.payments).total(), "payment"),
+        *_records_only_in(today, backup),
         *_some(len(_ids(today.players) - _ids(backup.players)), "new player"),
         *_some(len(lost_sheets), "game", "what was scored in {}"),
     ]
     back = [
         *(name for slug, name in backup.competitions.items() if slug not in today.competitions),
         *_some(len(backup.sheets.keys() - today.sheets.keys()), "game"),
-        *_some((backup.payments - today.payments).total(), "payment"),
+        *_records_only_in(backup, today),
     ]
     return [
         *([f"Lost: {listed(lost)}."] if lost else []),
@@ -54,6 +54,11 @@ def _names(backup: list[Row], today: list[Row]) -> Iterator[str]:
         more = _some(max(0, len(back) - _MOST_NAMED), "other")
         shown = listed([*back[:_MOST_NAMED], *more])
         yield f"Names that the club no longer has come back: {shown}."
+
+
+def _records_only_in(one: Outline, other: Outline) -> Iterator[str]:
+    for noun, records in one.records.items():
+        yield from _some((records - other.records[noun]).total(), noun)
 
 
 def _is_erased(player: Row) -> bool:

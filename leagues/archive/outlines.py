@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from leagues.archive.contents import BY_NAME
 from leagues.archive.upgrades import Read, Row
 from leagues.archive.writing import rows_of
-from leagues.models import Club
+from leagues.models import Club, MatchSide
 
 # The column of each table that lets someone in. The club's own is in `KEPT_OF_A_CLUB`.
 KEY_COLUMNS = {"tables": "key", "nights": "code", "matches": "key", "games": "key"}
@@ -28,7 +28,8 @@ class Outline:
     players: list[Row] = field(default_factory=list)
     # The last line of each game that has one, by the game's id.
     sheets: dict[str, str] = field(default_factory=dict)
-    payments: Counter[Hashable] = field(default_factory=Counter)
+    # What organisers entered that is on no score sheet, by what it is called.
+    records: dict[str, Counter[Hashable]] = field(default_factory=lambda: defaultdict(Counter))
     # For each table, its keys by what they open. Ids would not do, since a restore changes them.
     keys: dict[str, dict[Hashable, Key]] = field(default_factory=lambda: defaultdict(dict))
 
@@ -51,16 +52,37 @@ def outlines(read: Read) -> dict[str, Outline]:
         clubs[row["club"]].competitions[row["slug"]] = row["name"]
         competitions[row["id"]] = clubs[row["club"]], row["slug"]
     entries = {row["id"]: (row["competition"], row["number"]) for row in read("entries")}
-    for row in read("payments"):
-        competition, number = entries[row["entry"]]
+    for noun, entry, what in _records(read):
+        competition, number = entries[entry]
         outline, slug = competitions[competition]
-        outline.payments[slug, number, str(row["date"]), row["amount"]] += 1
+        outline.records[noun][slug, number, what] += 1
     for table, row, competition, opens in _rows_with_keys(read, entries):
         outline, slug = competitions[competition]
         outline.keys[table][slug, opens] = Key(row["id"], row[KEY_COLUMNS[table]])
         if table == "games" and row["last"]:
             outline.sheets[str(row["id"])] = str(row["last"])
     return {outline.club["slug"]: outline for outline in clubs.values()}
+
+
+def _records(read: Read) -> Iterator[tuple[str, int, Hashable]]:
+    """Each with what it is called, its entry's id, and what it says."""
+    for row in read("payments"):
+        yield "payment", row["entry"], (str(row["date"]), row["amount"])
+    for row in read("adjustments"):
+        yield "points adjustment", row["entry"], (row["round_number"], row["points"])
+    nights = {row["id"]: str(row["date"]) for row in read("nights")}
+    for row in read("night_totals"):
+        yield "night total", row["entry"], (nights[row["night"]], row["points"])
+    for row in read("stage_entries"):
+        if row["withdrawn_from"] is not None:
+            yield "withdrawal", row["entry"], row["withdrawn_from"]
+    numbers = {row["id"]: row["number"] for row in read("matches")}
+    forfeited = {
+        r["id"]: r["match"] for r in read("sides") if r["state"] == MatchSide.State.FORFEIT
+    }
+    for row in read("side_entries"):
+        if row["matchside"] in forfeited:
+            yield "forfeit", row["entry"], numbers[forfeited[row["matchside"]]]
 
 
 def _rows_with_keys(

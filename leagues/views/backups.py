@@ -78,7 +78,7 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
             return _ask(request, found, "club", [])
         seen = request.POST.get("seen")
         restored = restore_copy(
-            found, owner=_user(request), replace=lambda changes: seen == _digest(changes)
+            found, owner=_user(request), replace=lambda changes: seen == _digest("replace", changes)
         )
     except AlreadyHere as problem:
         if request.method == "POST":
@@ -131,7 +131,7 @@ def _ask(request: HttpRequest, copy: SafetyCopy, action: str, changes: list[str]
         "action": action,
         "taken": f"{day_name(taken)} at {time_format(taken, 'g:i A')}",
         "changes": changes,
-        "seen": _digest(changes),
+        "seen": _digest(action, changes),
         "days": KEPT_DAYS,
     }
     return render(request, "leagues/setup/safety_copy.html", context)
@@ -143,8 +143,9 @@ def _restored(request: HttpRequest, restored: Restored) -> HttpResponse:
     return redirect(club)
 
 
-def _digest(changes: list[str]) -> str:
-    return sha256("\n".join(changes).encode()).hexdigest()
+def _digest(action: str, changes: list[str]) -> str:
+    """With the action, so that agreeing to bring a club back never agrees to replace it."""
+    return sha256("\n".join([action, *changes]).encode()).hexdigest()
 
 
 def _copy(request: HttpRequest, pk: int) -> SafetyCopy:

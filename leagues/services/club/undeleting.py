@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import count
 
 from leagues.archive.access import keep_todays_keys
 from leagues.archive.contents import BY_NAME, TABLES
@@ -12,14 +13,16 @@ from leagues.archive.outlines import outlines, outlines_today
 from leagues.archive.reading import Archive
 from leagues.archive.upgrades import Row
 from leagues.archive.writing import rows_of
+from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy
+from leagues.names import name_key
 from leagues.problems import Problem
 from leagues.services.changes import changing_club
 from leagues.services.club.erasing import erase_again
 from leagues.services.club.players import find_or_add_partnerships
 from leagues.services.club.renaming import spread_name
 from leagues.services.club.slugs import CLUB_PAGES, choose_slug
-from leagues.services.club.typed_names import typed_texts
+from leagues.services.club.typed_names import FORMER_PLAYER, typed_texts
 from leagues.services.log import log
 from scoring.actors import Actor
 from scoring.engine.wording import listed
@@ -35,6 +38,8 @@ class _Plan:
     wanted: dict[str, set[object]]
     # Each of its players in the archive, and the club's player who is the same person, if any.
     players: list[tuple[Row, Row | None]]
+    # The name that each of the others comes back under, by their id in the archive.
+    returning: dict[int, str]
     # Each player of the club who has been erased since, in the archive and today.
     erased: list[tuple[Row, Row]]
 
@@ -43,7 +48,7 @@ def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
     plan, changes = _plan(copy, club), []
     if _edits(plan, club).values["tables"]:
         changes.append("The club's private link has changed since, so it needs new table cards.")
-    if removed := [old["name"] for old, now in plan.players if not now]:
+    if removed := list(plan.returning.values()):
         changes.append(f"Players who were removed or merged since come back: {listed(removed)}.")
     return changes + staying_erased(plan.erased)
 
@@ -59,8 +64,8 @@ def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competit
         _link_partnerships(plan, loader, club)
         _link_log(plan, loader, competition)
         for old, now in plan.players:
-            if now and now["name"] != old["name"]:
-                spread_name(club.players.get(pk=now["id"]))
+            if (now["name"] if now else plan.returning[old["id"]]) != old["name"]:
+                spread_name(club.players.get(pk=loader.ids[Player][old["id"]]))
         for old, now in plan.erased:
             player = erased[now["id"]]
             # What to look for in the competition's text. These are not saved.
@@ -83,10 +88,30 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
     archived = [row for row in archive.read("players") if row["id"] in wanted["players"]]
     by_id = {row["stable_id"]: row for row in today}
     known = {row["stable_id"] for row in archived}
-    by_name = {row["name"]: row for row in today if row["stable_id"] not in known}
-    players = [(row, by_id.get(row["stable_id"]) or by_name.get(row["name"])) for row in archived]
+    by_name = {
+        name_key(row["name"]): row
+        for row in today
+        if row["stable_id"] not in known and not FORMER_PLAYER.fullmatch(row["name"])
+    }
+    players = [
+        (row, by_id.get(row["stable_id"]) or by_name.get(name_key(row["name"]))) for row in archived
+    ]
     erased = erased_since(list(archive.read("players")), today)
-    return _Plan(archive, competition, wanted, players, erased)
+    return _Plan(archive, competition, wanted, players, _returning(players, today), erased)
+
+
+def _returning(players: list[tuple[Row, Row | None]], today: list[Row]) -> dict[int, str]:
+    """Someone whose name has passed to another player gets a number with it."""
+    names = {old["id"]: old["name"] for old, now in players if not now}
+    in_use = {name_key(row["name"]) for row in today}
+    taken = in_use | set(map(name_key, names.values()))
+    for player, name in names.items():
+        if name_key(name) in in_use:
+            stem = "Former player" if FORMER_PLAYER.fullmatch(name) else name[: NAME_LENGTH - 6]
+            numbered = (f"{stem} {number}" for number in count(2))
+            names[player] = next(each for each in numbered if name_key(each) not in taken)
+            taken.add(name_key(names[player]))
+    return names
 
 
 def _wanted_rows(archive: Archive, competition: int) -> dict[str, set[object]]:
@@ -117,6 +142,7 @@ def _edits(plan: _Plan, club: Club) -> Edits:
     keep_todays_keys(edits, backup, today, recent=True)
     edits.existing["clubs"] = {backup.club["id"]: club.pk}
     edits.existing["players"] = {old["id"]: now["id"] for old, now in plan.players if now}
+    edits.values["players"] = {player: {"name": name} for player, name in plan.returning.items()}
     edits.values["entries"] = {entry: {"partnership": None} for entry in plan.wanted["entries"]}
     if (slug := plan.competition["slug"]) in today.competitions:
         slug = choose_slug(slug, "", taken=CLUB_PAGES | set(today.competitions), fallback="season")

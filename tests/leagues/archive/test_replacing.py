@@ -24,14 +24,15 @@ from leagues.models.nights import new_code
 from leagues.services.club import clubs, organisers
 from leagues.services.club.backups import restore_site, restore_upload
 from leagues.services.club.erasing import erase_player, matches_to_decide
-from leagues.services.club.players import remove_player
+from leagues.services.club.players import remove_player, update_player
 from leagues.services.club.safety_copies import KEPT_DAYS
 from leagues.services.figures.ratings import catch_up
 from leagues.services.figures.standings import refresh_snapshots
-from leagues.services.match.results import open_games
+from leagues.services.match.results import forfeit, open_games
 from leagues.services.match.table_cards import revoke_card
-from leagues.services.season.adjustments import adjust_points
+from leagues.services.season.adjustments import adjust_points, set_night_total
 from leagues.services.season.competitions import delete_competition
+from leagues.services.season.withdrawals import withdraw
 from leagues.tasks import sweep
 from pitchleague.accounts.models import ApiToken
 from scoring.engine import PRESETS
@@ -303,6 +304,51 @@ def test_a_competition_comes_back_to_a_club_that_has_moved_on(desk, club, league
     assert all(entry.partnership for entry in back.entries.all())
     assert not club.players.filter(name="Ann").exists()
     assert not Table.objects.filter(key__in=cards).exists()
+
+
+def test_a_competition_comes_back_after_its_players_names_have_passed_to_others(desk, club, league):
+    erase(club.players.get(name="Dov"))
+    delete_competition(league, by=DESK)
+    for name in ("Ann", "Bea", "Former player 1"):
+        remove_player(club.players.get(name=name), by=DESK)
+    cal = club.players.get(name="Cal")
+    update_player(cal, name="Ann", email="", phone="", retired=False, by=DESK)
+    club.players.create(name="BEA")
+    erase(club.players.create(name="Zed"))
+
+    asking = newest_copy(desk)
+    confirm(desk, asking)
+
+    names = [entry.name for entry in Competition.objects.get().entries.all()[:2]]
+    assert names == ["Ann 2 & Ann", "BEA & Former player 2"]
+    assert "come back: Ann 2 and Former player 2." in asking.text
+
+
+def test_a_restore_says_that_results_with_no_score_sheet_are_lost(desk, club, league):
+    file, stage, entry = archive_of(club), league.stages.get(), league.entries.first()
+    forfeit(stage.matches.first(), [0], by=DESK)
+    adjust_points(stage, entry, -1, "Late", by=DESK)
+    set_night_total(stage, entry, club.today(), 9, by=DESK)
+    withdraw(league.entries.last(), by=DESK)
+    records = "1 points adjustment, 1 night total, 1 withdrawal and 1 forfeit."
+
+    asking = upload(desk, file)
+    confirm(desk, asking)
+
+    assert f"Lost: {records}" in asking.text
+    assert f"Brought back: {records}" in newest_copy(desk).text
+
+
+def test_a_stale_page_that_brings_a_club_back_does_not_replace_it(desk, club, league):
+    desk.post(reverse("delete-club", args=[club.slug]), {"name": "Elks"})
+    asking = newest_copy(desk)
+    confirm(desk, asking)
+    Competition.objects.update(name="Renamed since")
+
+    again = confirm(desk, asking)
+
+    assert Competition.objects.get().name == "Renamed since"
+    assert "Replace Elks?" in again.text
 
 
 def test_a_deleted_club_comes_back_even_if_its_address_was_taken(desk, club, league, outsider):
