@@ -166,9 +166,11 @@ def new_device(request, site, browser_errors):
         display = running.enter_context(Display())
 
         def open_webkit(viewport=PHONE):
-            driver = running.enter_context(webkit_session(display, viewport, browser_errors))
+            driver = running.enter_context(webkit_session(display, viewport))
             # WebKit cannot be told where the hall's name leads.
-            return WebKitDevice(driver, site.secure_url)
+            device = WebKitDevice(driver, site.secure_url)
+            running.callback(lambda: browser_errors.extend(device.errors()))
+            return device
 
         yield open_webkit
 

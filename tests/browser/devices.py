@@ -7,10 +7,12 @@ never navigate. Every other script may be cut off by a navigation, and is then r
 import json
 import re
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from itertools import count
 
 from playwright.sync_api import Error as PlaywrightError
-from selenium.common import WebDriverException
+from selenium.common import TimeoutException, WebDriverException
+from urllib3.exceptions import ReadTimeoutError
 
 from tests.browser.pad import NO_SHIELDS
 from tests.services.processes import wait_until
@@ -42,6 +44,19 @@ _HAS_ARRIVED = """(visit) =>
   window.visit !== visit && location.protocol === "http:" && document.readyState === "complete"
 """
 _TEXTS = "(selector) => [...document.querySelectorAll(selector)].map((e) => e.innerText)"
+# WebKit keeps no console log under WebDriver.
+_NOTE_ERRORS = """() => {
+  window.noteError ??= ({ type, message, reason, violatedDirective }) => {
+    const what = message ?? reason ?? violatedDirective;
+    localStorage.testErrors = `${localStorage.testErrors ?? ""}${type}: ${what}\\n`;
+  };
+  for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
+    addEventListener(type, window.noteError);
+  }
+  return true;
+}"""
+# Storage had just answered when the page was left, and the pad starts that transaction again.
+_CUT_OFF_BY_LEAVING = "transaction is inactive or finished"
 
 
 def _call(function, *arguments):
@@ -59,8 +74,7 @@ class Device(ABC):
         self._numbers, self._visit = count(1), None
 
     @abstractmethod
-    def run(self, expression):
-        """Runs it exactly once, on a page that is staying."""
+    def run(self, expression): ...
 
     @abstractmethod
     def fill(self, selector, text): ...
@@ -70,9 +84,6 @@ class Device(ABC):
 
     @abstractmethod
     def _go_back(self): ...
-
-    @abstractmethod
-    def _evaluate(self, expression): ...
 
     @abstractmethod
     def _click(self, expression):
@@ -90,7 +101,7 @@ class Device(ABC):
 
         def lands():
             self._click(_call(_AIM, among, _pattern(text), self._visit, step))
-            return self._evaluate(_call(_HAS_TAPPED, self._visit, step))
+            return self.run(_call(_HAS_TAPPED, self._visit, step))
 
         self._wait(lands, f"a tap on {text or among}")
 
@@ -101,7 +112,7 @@ class Device(ABC):
         """Waits for the texts of the elements that match, all read at one moment."""
 
         def holds():
-            found = self._evaluate(_call(_TEXTS, selector))
+            found = self.run(_call(_TEXTS, selector))
             return found is not None and condition([" ".join(text.split()) for text in found])
 
         self._wait(holds, selector)
@@ -116,17 +127,17 @@ class Device(ABC):
         def tried():
             try:
                 return attempt()
-            except (PlaywrightError, WebDriverException) as error:
+            except (PlaywrightError, WebDriverException, ReadTimeoutError) as error:
                 print(f"Trying {what} again after: {error}")
 
         try:
-            return wait_until(tried, what, seconds=60)
+            return wait_until(tried, what)
         except AssertionError as error:
             error.add_note(f"The page says: {self.run('document.body.innerText')}")
             raise
 
     def _wait_for(self, expression):
-        return self._wait(lambda: self._evaluate(expression), expression)
+        return self._wait(lambda: self.run(expression), expression)
 
     def _leave(self, step):
         """Each visit has a number, so that the next can be told from it at the same address."""
@@ -159,9 +170,6 @@ class ChromiumDevice(Device):
     def _go_back(self):
         self.page.go_back()
 
-    def _evaluate(self, expression):
-        return self.page.evaluate(expression)
-
     def _click(self, expression):
         if element := self.page.evaluate_handle(expression).as_element():
             element.click()
@@ -173,7 +181,7 @@ class WebKitDevice(Device):
         self.driver, self.url = driver, url
 
     def run(self, expression):
-        return self._evaluate(expression, seconds=60)
+        return self.driver.execute_script(f"return ({expression})")
 
     def fill(self, selector, text):
         def typed():
@@ -184,19 +192,25 @@ class WebKitDevice(Device):
 
         self._wait(typed, f"typing in {selector}")
 
+    def errors(self):
+        """The script errors and CSP violations of every page, from when it had loaded."""
+        noted = self._wait_for("[localStorage.testErrors ?? '']")[0].splitlines()
+        return [error for error in noted if _CUT_OFF_BY_LEAVING not in error]
+
+    def _leave(self, step):
+        super()._leave(step)
+        self._wait_for(_call(_NOTE_ERRORS))
+
     def _go(self, path):
-        self.driver.get(self.url + path)
+        with suppress(TimeoutException):  # `_leave` waits longer.
+            self.driver.get(self.url + path)
 
     def _go_back(self):
-        self.driver.back()
-
-    def _evaluate(self, expression, seconds=5):
-        # A script that a navigation cuts off is never answered, so it must soon be given up.
-        self.driver.set_script_timeout(seconds)
-        return self.driver.execute_script(f"return ({expression})")
+        with suppress(TimeoutException):
+            self.driver.back()
 
     def _click(self, expression):
-        if element := self._evaluate(expression):
+        if element := self.run(expression):
             element.click()
 
 

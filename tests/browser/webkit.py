@@ -15,9 +15,6 @@ from selenium.webdriver.remote.client_config import ClientConfig
 from tests.requirements import require_program
 from tests.services.processes import Process, free_port
 
-# What WebKit logs when a page is left just as it polls, or just as its storage answers.
-CUT_OFF_BY_LEAVING = re.compile("due to access control checks|transaction is inactive or finished")
-
 
 class Display(Process):
     """An X server with no screen. It picks a free display, and prints its number when ready."""
@@ -70,14 +67,13 @@ def _browser(display, viewport, home):
         "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
         "WEBKIT_INSPECTOR_SERVER": f"127.0.0.1:{port}",
     }
-    options = ["--automation", "--enable-write-console-messages-to-stdout=true"]
-    options.append("--geometry={width}x{height}".format(**viewport))  # At least 447 px wide.
-    return Listener([bus, "--", program, *options], port, env=environment)
+    size = "--geometry={width}x{height}".format(**viewport)  # At least 447 px wide.
+    return Listener([bus, "--", program, "--automation", size], port, env=environment)
 
 
 @contextmanager
-def webkit_session(display, viewport, errors):
-    """Selenium's driver of a new browser. Its script errors and CSP violations join `errors`."""
+def webkit_session(display, viewport):
+    """Selenium's driver of a new browser."""
     program, port = require_program("WebKitWebDriver", "WebKitWebDriver"), free_port()
     with ExitStack() as running:
         home = running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -85,13 +81,15 @@ def webkit_session(display, viewport, errors):
         command = [program, "--host=127.0.0.1", f"--port={port}", f"--target={browser.address}"]
         url = f"http://{running.enter_context(Listener(command, port)).address}"
         options = webdriver.WebKitGTKOptions()
-        options.page_load_strategy = "none"  # `Device` waits for each page itself.
+        # `back()` must wait: a script that is running when a kept page returns is never answered.
+        options.page_load_strategy = "normal"
         direct = ClientConfig(url, proxy=Proxy({"proxyType": ProxyType.DIRECT}), timeout=120)
         with warnings.catch_warnings():
             # Selenium warns of an argument that it passes itself.
             warnings.filterwarnings("ignore", "setting remote_server_addr")
             driver = webdriver.Remote(url, options=options, client_config=direct)
         running.callback(driver.command_executor.close)
+        # A command that gets no answer is given up in time for `Device` to try it again.
+        driver.set_page_load_timeout(20)
+        direct.timeout = 30
         yield driver
-        logged = re.findall(r".*CONSOLE (?:JS|SECURITY) ERROR.*", browser.output)
-        errors += [line for line in logged if not CUT_OFF_BY_LEAVING.search(line)]
