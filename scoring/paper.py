@@ -66,6 +66,8 @@ class Question:
     """A clash, put to a person."""
 
     id: UUID
+    through: UUID
+    """The last held line that it covers."""
     title: str
     versions: list[Version]
     options: list[Option]
@@ -113,7 +115,7 @@ def question(ledger: Ledger) -> Question | None:
     if clash.rival and sheet.line(clash.rival):
         title = f"Two versions of {wording.line_name(sheet, clash.rival)}"
         versions = [
-            _on_the_sheet(ledger, clash.rival),
+            _on_the_sheet(ledger, clash.rival, "On the sheet"),
             Version(whose, [wording.describe(clash.version, sheet)]),
         ]
         if waiting := sum(isinstance(record.line, Line) for record in ledger.held.values()) - 1:
@@ -121,20 +123,25 @@ def question(ledger: Ledger) -> Question | None:
         keep, use = "Keep the sheet’s", f"Use {first.by}’s"
     else:
         title = f"{counted(len(clash.run), 'line')} from {first.by} could not be added"
+        lines = [ledger.translate(record.line) for record in clash.run]
+        targets = {line.target for line in lines if isinstance(line, Undo | Correction)}
         standing = "Final score" if sheet.outcome else "The score is"
         versions = [
             Version("On the sheet", [f"{standing} {wording.score_text(sheet.totals)}"]),
-            Version(whose, [wording.describe(record.line, sheet) for record in clash.run]),
+            *(
+                _on_the_sheet(ledger, i, wording.line_name(sheet, i).capitalize())
+                for i, _ in sheet.lines
+                if i in targets
+            ),
+            Version(whose, [wording.describe(line, sheet) for line in lines]),
         ]
-        if isinstance(first.line, Undo | Correction) and sheet.line(first.line.target):
-            versions.insert(1, _on_the_sheet(ledger, first.line.target))
         keep, use = "Keep the sheet as it is", f"Use {first.by}’s lines"
     labels = {Choice.SHEET: keep, Choice.HELD: use, Choice.BOTH: "They are two different hands"}
     options = [Option(choice, labels[choice]) for choice in clash.choices]
-    return Question(first.line_id, title, versions, options)
+    return Question(first.line_id, clash.run[-1].line_id, title, versions, options)
 
 
-def _on_the_sheet(ledger: Ledger, line_id: UUID) -> Version:
+def _on_the_sheet(ledger: Ledger, line_id: UUID, title: str) -> Version:
     """A line as it stands, under the name of whoever wrote it last."""
     authors = {
         record.line.target if isinstance(record.line, Correction) else record.line_id: record.by
@@ -142,4 +149,4 @@ def _on_the_sheet(ledger: Ledger, line_id: UUID) -> Version:
         if record.state == State.APPLIED
     }
     text = wording.describe(dict(ledger.sheet.lines)[line_id], ledger.sheet)
-    return Version(f"On the sheet, from {authors[line_id]}", [text])
+    return Version(f"{title}, from {authors[line_id]}", [text])

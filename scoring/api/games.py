@@ -93,7 +93,13 @@ def settle(request: Request, game_id: UUID) -> Response:
     """Settle the game's `clash`. Settling it again changes nothing."""
     with _changing(request, game_id) as game:
         sent = _read(serializers.SettlementSerializer, request)
-        services.settle_clash(game, sent["id"], Choice(sent["choice"]), by=actor_of(request))
+        services.settle_clash(
+            game,
+            sent["id"],
+            Choice(sent["choice"]),
+            by=actor_of(request),
+            through=sent.get("through"),
+        )
     return Response(game_json(game))
 
 

@@ -56,6 +56,9 @@ class SeatingSerializer(Serializer):
 
 class SettlementSerializer(Serializer):
     id = serializers.UUIDField(help_text="The `id` of the game's `clash`.")
+    through = serializers.UUIDField(
+        required=False, help_text="The clash's `through`, so that lines held since are left out."
+    )
     choice = serializers.ChoiceField([choice.value for choice in Choice])
 
 

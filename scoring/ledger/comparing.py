@@ -65,21 +65,24 @@ def rival_of(ledger: Ledger, record: Record) -> UUID | None:
 
 def _never_seen(ledger: Ledger, record: Record) -> list[UUID]:
     """The sheet's lines that are not the sender's, and came after it last had the sheet."""
-    known: set[UUID | None] = set()
-    while record.after and record.after not in known and record.after in ledger.settled:
+    known: list[tuple[UUID, SentLine]] = []
+    passed: set[UUID] = set()
+    while record.after and record.after not in passed and record.after in ledger.settled:
         sent, settled = ledger.received[record.after], ledger.settled[record.after]
         # A line that is on the sheet may have been read there, unless its sender was waiting.
         if settled.state == State.APPLIED and (sent is settled or sent.by != record.by):
             break
-        known.add(sent.line_id)
-        stand_in = ledger.id_on_sheet(sent.line_id)
-        if settled.state != State.DROPPED or _same_bid(ledger.sheet.line(stand_in), sent.line):
-            known.add(stand_in)
+        passed.add(sent.line_id)
+        if isinstance(sent.line, Correction):
+            known.append((ledger.id_on_sheet(sent.line.target), sent.line.line))
+        else:
+            known.append((ledger.id_on_sheet(sent.line_id), sent.line))
         record = sent
-    seen, now = ledger.seen_after(record.after) or ledger.sheet, dict(ledger.sheet.lines)
+    known += (ledger.seen_after(record.after) or ledger.sheet).lines
+    now = dict(ledger.sheet.lines)
     # A line that has since been corrected to another bid may have become another hand.
-    known.update(i for i, line in seen.lines if now.get(i) == line or _same_bid(now.get(i), line))
-    return [line_id for line_id in now if line_id not in known]
+    same = {i for i, line in known if now.get(i) == line or _same_bid(now.get(i), line)}
+    return [line_id for line_id in now if line_id not in same]
 
 
 def _same_bid(one: SentLine | None, other: SentLine) -> bool:

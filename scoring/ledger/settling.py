@@ -21,7 +21,7 @@ class Choice(StrEnum):
 
 @dataclass(frozen=True)
 class Clash:
-    """A held line, all that follow it, and the sheet's version of it, if there is one."""
+    """A held line, those that go with it, and the sheet's version of it, if there is one."""
 
     run: tuple[Record, ...]
     version: SentLine
@@ -30,8 +30,11 @@ class Clash:
     choices: tuple[Choice, ...]
 
 
-def first_clash(ledger: Ledger) -> Clash | None:
-    """The oldest thing that a person has to settle, with the choices that can be carried out."""
+def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
+    """The oldest thing that a person has to settle, with the choices that can be carried out.
+
+    `through` is the last line that the person was shown. Any that came since are left out.
+    """
     first = next(iter(ledger.held.values()), None)
     if first is None:
         return None
@@ -42,6 +45,11 @@ def first_clash(ledger: Ledger) -> Clash | None:
             Choice.BOTH: _fits(ledger.sheet, first.line),
         }
     else:
+        if isinstance(first.line, Undo | Correction):
+            # Hands that only wait behind a change do not share its fate.
+            run = (first, *(record for record in run[1:] if not record.same_as))
+        shown = next((n for n, record in enumerate(run, 1) if record.line_id == through), len(run))
+        run = run[:shown]
         possible = {Choice.HELD: _first_that_fits(ledger, run) is not None}
     return Clash(run, version, rival, (Choice.SHEET, *(c for c in possible if possible[c])))
 

@@ -96,7 +96,8 @@ class Ledger:
         passed, anchor = self._trail(after)
         view = self._views.get(anchor)
         for record in reversed(passed):
-            if view and record.state == State.TWIN:
+            # The sender's sheet lacked a line that it undid, even if the undo was dropped.
+            if view and (record.state == State.TWIN or isinstance(record.line, Undo)):
                 view = view.copy_in(record.line_id, self.translate(record.line))
         return view
 

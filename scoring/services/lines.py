@@ -67,11 +67,13 @@ def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, 
     return read(Final, fields, Code.MALFORMED)
 
 
-def settle_clash(game: Game, line_id: UUID, choice: Choice, *, by: Actor) -> None:
+def settle_clash(
+    game: Game, line_id: UUID, choice: Choice, *, by: Actor, through: UUID | None = None
+) -> None:
     """Settle the held line `line_id`, unless someone else just has."""
     with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.SCORE)
-        clash = first_clash(ledger)
+        clash = first_clash(ledger, through)
         if clash and clash.run[0].line_id == line_id and choice in clash.choices:
             settle(ledger, clash, choice, visitor.actor.label)
 

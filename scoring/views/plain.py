@@ -75,8 +75,9 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if request.method == "POST":
         choice = request.POST.get("choice", "")
         if question and request.POST.get("id") == str(question.id) and choice in tuple(Choice):
+            through = next((i for i in ledger.held if str(i) == request.POST.get("through")), None)
             try:
-                services.settle_clash(game, question.id, Choice(choice), by=actor)
+                services.settle_clash(game, question.id, Choice(choice), by=actor, through=through)
             except Refusal as refusal:
                 messages.error(request, refusal.message)
             except ValidationError as refusal:  # The host's: a later match may hang on this one.

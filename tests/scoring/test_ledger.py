@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from django.urls import reverse
 
 from scoring.actors import Actor
 from scoring.engine import parse_line
@@ -172,3 +173,22 @@ def test_a_held_line_sent_again_after_the_last_is_added_even_if_it_is_like_anoth
         assert record_line(game, line, after=game.last, **sent).receipt is Receipt.ADDED
 
     assert (game.totals, game.held) == ([9, 3], 0)
+
+
+@pytest.mark.parametrize("through", ["the API", "the review page"])
+def test_a_choice_drops_no_hand_that_came_after_the_question_was_shown(
+    game, phone, client, through
+):
+    record_final(game, [11, 3], by=DESK)
+    client.get(game.get_scoring_url())
+    phone.bid("Ann", 2, 4, 0)
+    shown = client.get(f"/api/v1/games/{game.pk}/").json()["clash"]
+    phone.bid("Bea", 3, 0, 4)
+    answer = {"id": shown["id"], "through": shown["through"], "choice": "sheet"}
+
+    if through == "the API":
+        client.post(f"/api/v1/games/{game.pk}/settle/", answer, content_type="application/json")
+    else:
+        client.post(reverse("game-review", args=[game.pk]), answer)
+
+    assert list(ledger_of(game).held) == [phone.last]
