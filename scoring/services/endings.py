@@ -1,5 +1,8 @@
 """After the last hand: confirming the result, and moving on."""
 
+from datetime import timedelta
+from uuid import UUID
+
 from django.db import transaction
 
 from scoring.actors import Actor
@@ -8,6 +11,8 @@ from scoring.models import Game
 from scoring.services.access import Visitor
 from scoring.services.games import rematch_of, start_rematch
 from scoring.services.locks import lock
+
+_ONE_SITTING = timedelta(hours=3)
 
 
 def next_step(game: Game, visitor: Visitor) -> str:
@@ -19,6 +24,23 @@ def next_step(game: Game, visitor: Visitor) -> str:
     if rematch_of(game):
         return "Go to the rematch"
     return "Rematch" if game.finished else ""
+
+
+def unsettled_before(game: Game, visitor: Visitor) -> UUID | None:
+    """An earlier game of this phone's with held lines, which can arrive after it has moved on."""
+    if visitor.access < Access.SCORE or not visitor.actor.phone or game.series == game.pk:
+        return None
+    earlier = Game.objects.filter(
+        scorers__phone=visitor.actor.phone,
+        series=game.series,
+        held__gt=0,
+        created_at__lt=game.created_at,
+    )
+    if game.hosted:
+        # Anything older, or closed to this phone, is the organiser's to settle.
+        earlier = earlier.filter(created_at__gt=game.created_at - _ONE_SITTING)
+    held = earlier.order_by("created_at", "pk").last()
+    return held.pk if held and Visitor(held, visitor.actor).access >= Access.SCORE else None
 
 
 def next_games(game: Game, visitor: Visitor) -> list[NextGame]:

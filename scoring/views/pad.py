@@ -20,7 +20,7 @@ from scoring.models import Game
 from scoring.polling import etag_for
 from scoring.quick import wins_before
 from scoring.services.access import Visitor, is_key_of
-from scoring.services.endings import answer_result, move_on, next_games, next_step
+from scoring.services.endings import answer_result, move_on, next_games, next_step, unsettled_before
 from scoring.views.access import actor_of, enter, occasion_of, readable_game
 from scoring.views.installing import shell
 
@@ -55,6 +55,7 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "me": visitor.actor.label,
         "occasion": asdict(occasion_of(game)),
         "next_step": next_step(game, visitor),
+        "unsettled": unsettled_before(game, visitor),
         "wins_before": wins_before(game),
     }
     if "CSRF_COOKIE" not in request.META:

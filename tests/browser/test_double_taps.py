@@ -82,7 +82,9 @@ def test_news_from_another_phone_does_not_turn_a_tap_on_undo_against_its_hand(pa
     pad.has_totals(5, 3)
     assert page.evaluate(UNDER, undo) == "undo"
     page.touchscreen.tap(*undo)
-    pad.hand("Cal", 2)
+    pad.tap("Cal", 2)
+    page.locator(".save").click()
+    pad.button("It is a new hand").press("Enter")
 
     pad.has_totals(9, 3)
 

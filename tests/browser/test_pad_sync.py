@@ -138,6 +138,83 @@ def test_the_same_hand_on_two_phones_counts_once_whoever_is_slower(phone, new_pa
     assert stored(game) == ([4, 4], 2, 0)
 
 
+def test_two_phones_share_the_dealer_and_are_asked_about_each_others_hands(phone, new_page, axe):
+    game = quick_game()
+    first, second = (Pad(page, game.get_scoring_url()) for page in (phone, new_page()))
+    first.hand("Ann", 2)
+    first.tap("Dealer Bea")
+    first.page.get_by_role("dialog").get_by_role("button", name="Dov").click()
+    expect(second.button("Dealer Dov")).to_be_visible()
+
+    second.page.reload()
+    second.tap("Ann", 2)
+    second.tap("Bea & Dov", group="Low")
+    second.page.locator(".save").click()
+    expect(second.page.get_by_role("dialog")).to_contain_text("Hand 1, from another phone")
+    assert axe(second.page) == []
+    second.tap("The same hand: use mine")
+    second.shows("Hand 1 is corrected")
+    second.shows("All sent")
+    first.poll()
+    first.has_totals(3, 1)
+
+    for pad, point in ((first, "High"), (second, "Game")):
+        pad.tap("1 Ann bid 2")
+        pad.tap("Bea & Dov", group=point)
+    first.save()
+    first.shows("All sent")
+    second.poll()
+    second.has_totals(2, 2)
+    second.save()
+    second.shows("High and Low to Bea & Dov")
+    second.shows("Low and Game to Bea & Dov")
+    assert axe(second.page) == []
+    second.tap("Keep the sheet as it is")
+
+    expect(second.page.locator(".clash")).to_have_count(0)
+    assert stored(game) == ([2, 2], 1, 0)
+
+
+@pytest.mark.drill
+def test_a_disagreement_that_arrives_after_the_rematch_began_is_settled_from_it(
+    phone, new_page, axe
+):
+    game = quick_game()
+    first, second = (Pad(page, game.get_scoring_url()) for page in (phone, new_page()))
+    second.go_offline()
+    second.hand("Bea", 3)
+    for _ in range(3):
+        first.hand("Ann", 2)
+    first.tap("Rematch")
+    first.has_totals(0, 0)
+
+    second.go_online()
+    first.shows("An earlier game has hands to settle")
+    assert axe(first.page) == []
+    first.page.get_by_role("link", name="Show it").click()
+    first.tap("Keep the sheet’s")
+
+    second.has_totals(12, 0)
+    assert stored(game) == ([12, 0], 3, 0)
+
+
+@pytest.mark.drill
+def test_hands_that_were_set_aside_stay_on_the_phone_and_can_be_sent_again(phone, axe):
+    game = quick_game()
+    pad = Pad(phone, game.get_scoring_url())
+    game.scorers.update(key="revoked")
+    pad.hand("Ann", 2, Low="Bea & Dov")
+
+    pad.tap("Set them aside")
+    pad.shows("Ann bid 2. High, Jack and Game to Ann & Cal; Low to Bea & Dov")
+    assert axe(phone) == []
+    phone.goto(game.get_scoring_url())
+    pad.tap("Send again")
+
+    pad.shows("All sent")
+    assert stored(game) == ([3, 1], 1, 0)
+
+
 def test_a_phone_offline_across_a_change_of_round_keeps_its_hands_in_their_game(phone, league):
     rounds = list(league.stages.get().rounds.all())
     open_round(rounds[0], by=DESK)

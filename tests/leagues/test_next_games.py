@@ -5,7 +5,7 @@ from leagues.services.night.draws import take_back
 from leagues.services.night.turnover import begin_round
 from tests.cast import DESK
 from tests.leagues.nights import draw_round, gather, play_out
-from tests.leagues.phones import Phone
+from tests.leagues.phones import SWEEP, Phone
 from tests.leagues.tournaments import started
 
 
@@ -45,6 +45,20 @@ def test_the_same_four_go_straight_on(club):
     begin_round(draw_round(stage), by=DESK)
 
     assert phone.go_on().state()["occasion"]["place"] == "Round 2 · Table 1"
+
+
+def test_held_hands_follow_a_phone_into_its_next_game_while_it_may_settle_them(club):
+    stage = started(club, 2, tables=1, games=3)
+    phone, other = at_table(stage, 1), at_table(stage, 1)
+    phone.win()
+    first = phone.game
+    assert phone.go_on().state()["unsettled"] is None
+
+    assert other.send(SWEEP | {"bid": 3}) == 409
+    assert phone.state()["unsettled"] == str(first.pk)
+
+    stage.competition.games.update(correctable_until=first.created_at)
+    assert phone.state()["unsettled"] is None
 
 
 def test_a_bracket_does_not_offer_the_match_that_took_the_table(club):

@@ -4,7 +4,7 @@ import { ask, heartbeat } from "./heartbeat.js";
 import { install } from "./pad/device.js";
 import { html, paint } from "./pad/html.js";
 import { readAll } from "./pad/store.js";
-import { sendAll, unsent } from "./pad/sync.js";
+import { sendAll, undelivered } from "./pad/sync.js";
 import { drawNews, guardTaps } from "./pad/taps.js";
 import { counted } from "./pad/wording.js";
 
@@ -28,16 +28,16 @@ function showUnsent(games) {
     const badge = document.querySelector(`[data-game="${game.id}"] .badge`);
     if (badge) {
       badge.dataset.usual ??= badge.textContent;
-      badge.textContent = unsent(game) ? `${unsent(game)} unsent` : badge.dataset.usual;
-    } else if (unsent(game)) unlisted.push(game);
+      badge.textContent = undelivered(game) ? `${undelivered(game)} unsent` : badge.dataset.usual;
+    } else if (undelivered(game)) unlisted.push(game);
   }
   const reminder = (game) => html`<p class="notice warning">
     <a href="/g/${game.id}/pad/">${game.snapshot.sides.map((side) => side.join(" & ")).join(" v ")}</a>
-    has ${counted(unsent(game), "unsent line")} on this phone.</p>`;
+    has ${counted(undelivered(game), "unsent line")} on this phone.</p>`;
   paint("unsent", unlisted.map(reminder));
 }
 
-const allUnsent = (games) => games.map(unsent).join();
+const allUnsent = (games) => games.map(undelivered).join();
 
 install();
 guardTaps();

@@ -5,27 +5,17 @@
  * @typedef {Record<string, (pad: Pad, value: any) => unknown>} Actions
  */
 
-import { highest, isHand, mayBidMoon, takenIn } from "./arithmetic.js";
+import { highest, isHand, mayBidMoon } from "./arithmetic.js";
 import { gameCounts } from "./dialogs.js";
 import { countsOf, filledFrom, isByCount } from "./draft.js";
 import { placeRuling } from "./ruling.js";
 import { score } from "./sheet.js";
 import { post } from "./sync.js";
-
-/** Two hands are never this close together, so an equal one is probably the same one. */
-const ECHO_MS = 90_000;
+import { redo, undo } from "./undoing.js";
 
 /** @type {(pad: Pad, changes: Partial<import("./draft.js").Draft>) => void} */
 function tap(pad, changes) {
   pad.draft = { ...pad.hand, ...changes };
-}
-
-/** @type {(pad: Pad, line: import("./arithmetic.js").Line) => boolean} */
-function echoesArrival({ arrival, sheet, hand, isOvertaken }, line) {
-  const newest = sheet.lines[sheet.lines.length - 1];
-  if (hand.target || isOvertaken || !arrival || arrival.id !== newest?.id) return false;
-  const essence = (one) => `${one.bidder} ${one.bid} ${takenIn(sheet.table, one)}`;
-  return Date.now() - arrival.at < ECHO_MS && essence(newest.line) === essence(line);
 }
 
 /** @type {Actions} */
@@ -54,12 +44,18 @@ const entering = {
   tricks: (pad, all_tricks) => tap(pad, { all_tricks }),
   method: (pad) => tap(pad, { byCount: !isByCount(pad.sheet.table, pad.hand) }),
   clear: (pad) => Object.assign(pad, { draft: null, dialog: null }),
+  async agree(pad) {
+    const theirs = pad.game.arrivals?.slice(-1)[0];
+    entering.clear(pad);
+    if (theirs) await pad.agreeWith(theirs.id);
+  },
 
   async save(pad, isNew) {
     const { line, sent, board } = pad.preview();
     if (!line) return;
-    if (!isNew && echoesArrival(pad, line)) {
-      pad.dialog = { kind: "echo" };
+    const theirs = !isNew && pad.echoOf(line);
+    if (theirs) {
+      pad.dialog = { kind: "echo", target: theirs.id };
       return;
     }
     const { target, after } = pad.hand;
@@ -67,7 +63,16 @@ const entering = {
     await pad.write([sent, ...time], after);
     pad.draft = null;
     scrollTo(0, 0);
-    if (!target) Object.assign(pad, { dealer: undefined, timeHeard: false });
+    if (!target) pad.timeHeard = false;
+  },
+  /** The draft is a hand that another phone has entered, and may replace that version of it. */
+  async sameHand(pad, useMine) {
+    const { target } = pad.dialog;
+    const { dealer } = pad.sheet.lines.find(({ id }) => id === target).line;
+    if (useMine) await pad.write([{ correct: target, line: { ...pad.preview().line, dealer } }]);
+    entering.clear(pad);
+    await pad.agreeWith(target);
+    scrollTo(0, 0);
   },
 };
 
@@ -77,30 +82,28 @@ const writing = {
     await pad.write([line]);
     pad.draft = null;
     if (line.time) pad.timeHeard = false;
-    if (line.passed) pad.dealer = undefined;
   },
-  async redo(pad) {
-    const { redo, earlier } = pad.news;
-    await pad.write([redo]);
-    pad.news = earlier ?? null;
-  },
+  redo,
   async undo(pad) {
-    const { final, lines } = pad.sheet;
     if (pad.draft) pad.draft = null;
-    else await pad.write([{ undo: (final ?? lines[lines.length - 1]).id }]);
+    else await undo(pad);
   },
   correct(pad, id) {
     const { line } = pad.sheet.lines.find((written) => written.id === id);
+    const opened = { target: id, was: pad.sheet.versions[id] };
     if (isHand(line)) pad.draft = filledFrom(pad.sheet, line, id);
-    else pad.dialog = { ...line, kind: line.adjust ? "penalty" : "remove", target: id };
+    else pad.dialog = { ...line, ...opened, kind: line.adjust ? "penalty" : "remove" };
     scrollTo(0, 0);
   },
   async settle(pad, choice) {
-    const answer = await post(pad.id, "settle", { id: pad.snapshot.clash.id, choice });
+    const { id, through } = pad.snapshot.clash;
+    const answer = await post(pad.id, "settle", { id, through, choice });
     pad.problem = answer ? (answer.error?.message ?? "") : "That needs a signal. Try again soon.";
   },
+  setAside: (pad) => pad.setUnsentAside(),
+  sendAgain: (pad) => pad.emptyAside(true),
   async discard(pad) {
-    await pad.discardUnsent();
+    await pad.emptyAside(false);
     pad.dialog = null;
   },
 };
@@ -117,18 +120,16 @@ const inDialogs = {
   },
   async deal(pad, seat) {
     const { lines, table } = pad.sheet;
-    const at = table.seating.indexOf(seat);
+    // The order begins with the first dealer, who is settled once there is a line.
+    const at = lines.length ? 0 : table.seating.indexOf(seat);
     pad.dialog = null;
-    if (lines.length) pad.dealer = seat;
-    else await pad.seat([...table.seating.slice(at), ...table.seating.slice(0, at)]);
+    await pad.seat([...table.seating.slice(at), ...table.seating.slice(0, at)], seat);
   },
   async sit(pad, seat) {
     const order = [...(pad.dialog.order ?? []), seat];
     const left = pad.sheet.table.seating.filter((other) => !order.includes(other));
     pad.dialog = left.length > 1 ? { kind: "seats", order } : null;
-    if (pad.dialog) return;
-    await pad.seat([...order, ...left]);
-    pad.dealer = pad.sheet.board.dealer === order[0] ? undefined : order[0];
+    if (!pad.dialog) await pad.seat([...order, ...left], order[0]);
   },
   placeRuling: (pad, target) => placeRuling(pad, pad.dialog.line, target ?? undefined),
   awardGame(pad) {

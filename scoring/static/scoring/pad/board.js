@@ -7,12 +7,12 @@ import { isHand } from "./arithmetic.js";
 import { isByCount, stepOf } from "./draft.js";
 import { button, html, inParts } from "./html.js";
 import { handNumber, score } from "./sheet.js";
-import { csrfToken, unsent } from "./sync.js";
+import { csrfToken, undelivered, unsent } from "./sync.js";
 import * as words from "./wording.js";
 
 /** @param {Pad} pad */
 export function bar({ snapshot, game, signal }) {
-  const waiting = unsent(game);
+  const waiting = undelivered(game);
   const status = waiting ? `${waiting} unsent` : "All sent";
   const title = html`<b>${snapshot.occasion.place || snapshot.rules_name}</b>
     <u>${snapshot.occasion.place ? snapshot.rules_name : "House"} rules</u>`;
@@ -65,14 +65,16 @@ export function notices(pad) {
   return [
     pad.problem && notice("error", pad.problem),
     game.refused && refusal(pad),
+    game.aside?.length > 0 && !pad.draft && setAside(pad),
     standing(pad),
     !pad.draft && pad.stranded.map(reminder),
+    !pad.draft && snapshot.unsettled && unsettled(snapshot.unsettled),
     pad.mayScore && snapshot.clash && clash(snapshot.clash, snapshot.me),
     pad.isOvertaken &&
       notice(
         "warning",
         `${pad.news?.text ?? "Another phone has entered this hand"}. Agree, or save yours.`,
-        button("Agree", "clear"),
+        button("Agree", "agree"),
       ),
     pad.mayScore &&
       pad.timeIsUp &&
@@ -96,14 +98,33 @@ function refusal({ game, signal }) {
       ? "The game was taken out of the draw, or closed to this phone. The sheet below is safe here, so show it to the organiser."
       : game.refused;
   const stuck = `${words.counted(unsent(game), "line")} on this phone could not be sent.`;
-  return notice("error", `${stuck} ${why}`, button("Give up on them", "open", "discard"));
+  return notice("error", `${stuck} ${why}`, button("Set them aside", "setAside"));
 }
+
+/** @param {Pad} pad */
+function setAside({ game: { aside }, sheet: { table } }) {
+  const reasons = [...new Set(aside.map(({ why }) => why))].join(" ");
+  const lines = aside.map(({ line }) => html`<li>${words.describe(table, line)}</li>`);
+  return notice("warning", `Set aside on this phone, and not on the sheet. ${reasons}`, [
+    html`<ol class="held">${lines}</ol>`,
+    button("Send again", "sendAgain"),
+    button("Delete", "open", "discard"),
+  ]);
+}
+
+/** @param {string} id an earlier game's, with lines that arrived after this phone had left it */
+const unsettled = (id) =>
+  notice(
+    "warning",
+    "An earlier game has hands to settle.",
+    html`<a class="button quiet" href="/g/${id}/pad/">Show it</a>`,
+  );
 
 /** @param {import("./store.js").Kept} game another game, whose lines the server will not take */
 const reminder = (game) =>
   notice(
     "warning",
-    `Another game on this phone has ${words.counted(unsent(game), "unsent line")}.`,
+    `Another game on this phone has ${words.counted(undelivered(game), "unsent line")}.`,
     html`<a class="button quiet" href="/g/${game.id}/pad/">Show it</a>`,
   );
 
@@ -266,7 +287,9 @@ export function shelf(games, why) {
   const kept = games.filter((game) => game.snapshot).sort((a, b) => b.heardAt - a.heardAt);
   const link = (game) => {
     const { sides, occasion } = game.snapshot;
-    const about = [occasion.place, unsent(game) && `${unsent(game)} unsent`].filter(Boolean);
+    const about = [occasion.place, undelivered(game) && `${undelivered(game)} unsent`].filter(
+      Boolean,
+    );
     const names = sides.map((side) => side.join(" & ")).join(" v ");
     return html`<a class="button quiet" href="/g/${game.id}/pad/">${[names, ...about].join(" · ")}</a>`;
   };

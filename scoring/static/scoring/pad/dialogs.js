@@ -5,7 +5,7 @@
  * @typedef {(pad: Pad) => [string, unknown]} Dialog
  */
 
-import { highest, sum } from "./arithmetic.js";
+import { highest, sum, takenIn } from "./arithmetic.js";
 import { isByCount } from "./draft.js";
 import { button, html } from "./html.js";
 import { handsRuledOn } from "./ruling.js";
@@ -165,13 +165,29 @@ function counter(pad) {
 }
 
 /** @type {Dialog} */
-const echo = () => [
-  "Another phone has just entered this",
-  stack(
-    button("It is the same hand", "clear", null, { kind: "" }),
-    button("It is a new hand", "save", true),
-  ),
-];
+function echo(pad) {
+  const { sheet, dialog: open } = pad;
+  const theirs = sheet.lines.find(({ id }) => id === open.target).line;
+  const mine = pad.preview().line ?? theirs;
+  const version = (title, line) =>
+    html`<h3>${title}</h3><p>${words.describe(sheet.table, line)}</p>`;
+  const essence = (line) => `${words.heading(sheet.table, line)} ${takenIn(sheet.table, line)}`;
+  const isEqual = essence(theirs) === essence(mine);
+  const same = isEqual
+    ? button("It is the same hand", "sameHand", false, { kind: "" })
+    : [
+        button("The same hand: keep theirs", "sameHand", false),
+        button("The same hand: use mine", "sameHand", true),
+      ];
+  return [
+    "Is this hand already on the sheet?",
+    [
+      version(`${words.capital(words.lineName(sheet, open.target))}, from another phone`, theirs),
+      !isEqual && version("Yours", mine),
+      stack(same, button("It is a new hand", "save", true)),
+    ],
+  ];
+}
 
 /** @type {Dialog} */
 function ruling({ dialog: { line }, sheet }) {
@@ -194,7 +210,7 @@ const remove = ({ dialog: { target }, sheet }) => [
 
 /** @type {Dialog} */
 const discard = () => [
-  "Give up on the unsent lines?",
+  "Delete the lines that were set aside?",
   [
     html`<p>They are on this phone and nowhere else. Show them to the organiser first.</p>`,
     stack(button("Delete them from this phone", "discard", null, { kind: "danger" })),

@@ -8,6 +8,7 @@
  * @property {string | null} after the line that it follows
  * @property {string[]} seen the lines that were on the sheet when it was begun
  * @property {string} [target] the line that it corrects
+ * @property {string} [was] the version that the target had when it was opened
  * @property {number | null} [bidder] null when the hand is played with no bid
  * @property {number | string} [bid]
  * @property {number} [partner]
@@ -39,7 +40,8 @@ export function filledFrom(sheet, line, target) {
   const award = ({ key }) => [key, line.points[key] ?? null];
   const points = line.points ? Object.fromEntries(sheet.table.rules.points.map(award)) : {};
   const given = { bidder, bid, partner, dealer, trump, all_tricks, points };
-  return { ...begin(sheet), ...given, target, counts: { ...line.taken }, byCount: !line.points };
+  const opened = { target, was: sheet.versions[target] };
+  return { ...begin(sheet), ...given, ...opened, counts: { ...line.taken }, byCount: !line.points };
 }
 
 /**

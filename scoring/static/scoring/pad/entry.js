@@ -168,8 +168,8 @@ function counts({ sheet: { table }, hand }) {
  * @param {Pad} pad
  */
 export function foot(pad) {
-  const { table, lines, final } = pad.sheet;
-  const disabled = !(pad.draft || final || lines.length);
+  const { table, steps, final } = pad.sheet;
+  const disabled = !(pad.draft || final || steps.length);
   const undo = button(pad.hand.target ? "Cancel" : "Undo", "undo", null, { disabled });
   const saving = pad.isEntering && stepOf(table, pad.hand) === "points";
   return [undo, saving ? save(pad) : news(pad)];

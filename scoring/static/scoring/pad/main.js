@@ -23,7 +23,7 @@ const NOTHING_TO_SHOW = {
   gone: "This game is not open to this phone. Scan the table’s card or open the game’s link.",
 };
 
-const WRITES = ["save", "write", "penalise", "undo", "redo"];
+const WRITES = ["save", "write", "penalise", "undo", "redo", "sameHand"];
 
 const modal = document.getElementById("dialog");
 

@@ -3,15 +3,18 @@
  *
  * @typedef {import("./arithmetic.js").Board} Board
  * @typedef {import("./arithmetic.js").Line} Line
- * @typedef {{text: string, redo?: Line, verb?: string, earlier?: News | null}} News what was last
- *   done, and the line that reverses it
  */
 
 import { isHand, Refusal } from "./arithmetic.js";
 import { begin, carried, lineOf } from "./draft.js";
-import { score, sheetOf, withLine } from "./sheet.js";
+import { score, sheetOf, spelled, withLine } from "./sheet.js";
 import { newId, read, update } from "./store.js";
-import { capital, heading, lineName, resultOf } from "./wording.js";
+import { putAside } from "./sync.js";
+import { newsOf } from "./undoing.js";
+import { heading, resultOf } from "./wording.js";
+
+/** No hand is played this quickly, so one entered this soon after another may be the same. */
+const ECHO_MS = 90_000;
 
 export class Pad {
   /** @param {string} id the game's */
@@ -23,10 +26,8 @@ export class Pad {
     this.sheet = null;
     /** @type {"connecting" | "online" | "offline" | "gone"} */
     this.signal = "connecting";
-    /** @type {News | null} */
+    /** @type {import("./undoing.js").News | null} */
     this.news = null;
-    /** @type {{id: string, at: number} | null} the newest hand, if another phone entered it */
-    this.arrival = null;
     /** @type {Record<string, any> | null} the open dialog: its `kind`, and what is tapped in it */
     this.dialog = null;
     this.problem = "";
@@ -36,16 +37,14 @@ export class Pad {
     const before = JSON.parse(sessionStorage.getItem(id) ?? "{}");
     /** @type {import("./draft.js").Draft | null} */
     this.draft = before.draft ?? null;
-    /** @type {number | undefined} who really deals the next hand */
-    this.dealer = before.dealer;
     /** @type {boolean} whether the table has heard time called, and is finishing its hand */
     this.timeHeard = before.timeHeard ?? false;
   }
 
   /** Lets a half-entered hand survive a reload, or a visit to the referee. */
   remember() {
-    const { draft, dealer, timeHeard } = this;
-    sessionStorage.setItem(this.id, JSON.stringify({ draft, dealer, timeHeard }));
+    const { draft, timeHeard } = this;
+    sessionStorage.setItem(this.id, JSON.stringify({ draft, timeHeard }));
   }
 
   get snapshot() {
@@ -64,6 +63,17 @@ export class Pad {
   get timeIsUp() {
     const { outcome, board } = this.sheet;
     return (this.timeHeard || this.snapshot.occasion.time_called) && !outcome && !board.time;
+  }
+
+  /** @returns {number | undefined} who really deals the next hand, if a scorer has said */
+  get dealer() {
+    const { lines, table } = this.sheet;
+    const change = this.game.dealerChange ?? this.snapshot.dealer_change;
+    const since = change && lines.length >= change.lines && lines.slice(change.lines);
+    if (!since || since.some(({ line }) => isHand(line))) return undefined;
+    const { rules, seating } = table;
+    const passes = since.filter(({ line }) => line.passed && rules.all_pass === "next_dealer");
+    return seating[(seating.indexOf(change.seat) + passes.length) % seating.length];
   }
 
   /** The draft, or the empty one that the first tap would begin. */
@@ -101,76 +111,130 @@ export class Pad {
     }
   }
 
+  /**
+   * The hand from another phone that this one may be too, unless the server will compare them.
+   * @param {Line} line
+   * @returns {import("./sheet.js").Written | undefined}
+   */
+  echoOf({ bidder, bid }) {
+    if (this.hand.target || this.isOvertaken) return undefined;
+    const { lines, table } = this.sheet;
+    const arrived = (this.game.arrivals ?? [])
+      .map(({ id, at }) => ({ ...lines.find((written) => written.id === id), at }))
+      .filter(({ line }) => line);
+    const side = (seat = 0) => seat % table.sides.length;
+    const alike = ({ line }) => line.bid === bid && side(line.bidder) === side(bidder);
+    const recent = arrived.filter(({ at }) => Date.now() - at < ECHO_MS);
+    return recent.find(alike) ?? arrived.slice(-1).find(alike) ?? recent.pop();
+  }
+
+  /**
+   * Notes that the scorer has agreed with a hand from another phone, and so with those before it.
+   * @param {string} id
+   */
+  async agreeWith(id) {
+    const agree = (game) =>
+      game.arrivals?.splice(0, game.arrivals.findIndex((one) => one.id === id) + 1);
+    this.show(await update(this.id, agree));
+  }
+
   /** Takes in what the store has now, which the server or another tab may have changed. */
   async reload() {
     const before = this.sheet;
     this.show(await read(this.id));
-    if (!before || JSON.stringify(before.lines) === JSON.stringify(this.sheet.lines)) return;
+    const said = ({ lines }) => spelled(lines.map(({ line }) => line));
+    if (!before || said(before) === said(this.sheet)) return;
     const { table, lines, board } = this.sheet;
     if (lines.length > before.lines.length && lines.length === board.rows.length) {
-      const { id, line } = lines[lines.length - 1];
       const result = resultOf(table, board.rows[lines.length - 1]);
-      this.arrival = isHand(line) ? { id, at: Date.now() } : null;
+      const { line } = lines[lines.length - 1];
       this.news = { text: `From another phone: ${heading(table, line)}. ${result}` };
-      this.dealer = undefined;
-    } else if (`${before.totals}` !== `${this.sheet.totals}`) {
-      this.news = { text: "The sheet has changed." };
+    } else {
+      this.news =
+        `${before.totals}` === `${this.sheet.totals}` ? null : { text: "The sheet has changed." };
     }
   }
 
   /**
    * Stores lines on the phone, and only then shows them. Throws a `Refusal` if one is illegal.
-   * @param {Line[]} lines
+   * @param {Line[]} written
    * @param {string | null} [after]
    */
-  async write(lines, after = this.sheet.last) {
+  async write(written, after = this.sheet.last) {
+    const lines = written.map((line) => this.addressed(line));
     const ids = lines.map(newId);
     const parcels = lines.map((line, n) => ({ id: ids[n], after: n ? ids[n - 1] : after, line }));
-    const news = this.newsOf(lines[0]);
-    sheetOf({ ...this.game, outbox: [...this.game.outbox, ...parcels] });
-    const game = await update(this.id, ({ outbox }) => outbox.push(...parcels));
-    Object.assign(this, { news, dialog: null, arrival: null });
+    const news = newsOf(this.sheet, lines[0]);
+    const sheet = sheetOf({ ...this.game, outbox: [...this.game.outbox, ...parcels] });
+    if (!sheet.final) score(sheet.table, sheet.lines);
+    const isNewHand = !(lines[0].undo || lines[0].correct) && isHand(lines[0]);
+    const game = await update(this.id, (kept) => {
+      kept.outbox.push(...parcels);
+      if (isNewHand) kept.arrivals = [];
+    });
+    Object.assign(this, { news, dialog: null });
     this.show(game);
   }
 
-  /** @param {number[]} seating */
-  async seat(seating) {
-    this.show(await update(this.id, (game) => Object.assign(game, { seating })));
+  /**
+   * An undo or a correction names the version that the scorer saw, so that it overwrites no other.
+   * @param {Line} line
+   */
+  addressed(line) {
+    const kind = ["undo", "correct"].find((key) => line[key]);
+    if (!kind) return line;
+    const id = this.idOnSheet(line[kind]);
+    const open = [this.draft, this.dialog].find((one) => one?.target === id);
+    const isOff = kind === "correct" && !this.sheet.lines.some((written) => written.id === id);
+    // Putting a line back needs a version. A snapshot from release 1.0.0 has none to give.
+    const was = open?.was ?? this.sheet.versions[id] ?? (isOff ? this.sheet.last : undefined);
+    return { ...line, [kind]: id, was };
   }
 
-  /** Gives up on the lines that the server will not take. */
-  async discardUnsent() {
-    const emptied = { outbox: [], refused: "", etag: "" };
-    this.show(await update(this.id, (game) => Object.assign(game, emptied)));
+  /**
+   * A hand that two phones entered goes by the id that reached the server first.
+   * @param {string} id
+   */
+  idOnSheet(id) {
+    return this.sheet.places.includes(id) ? id : (this.snapshot.same_as?.[id] ?? id);
+  }
+
+  /**
+   * @param {number[]} seating
+   * @param {number} seat who deals now
+   */
+  async seat(seating, seat) {
+    const dealerChange = { seat, lines: this.sheet.lines.length };
+    this.show(await update(this.id, (game) => Object.assign(game, { seating, dealerChange })));
+  }
+
+  /** Takes the lines that cannot be sent out of the queue. They stay on the phone. */
+  async setUnsentAside() {
+    const setAside = (game) => {
+      for (const { id, sent } of game.outbox) if (!sent) putAside(game, id, game.refused);
+      Object.assign(game, { refused: "", etag: "" });
+    };
+    this.show(await update(this.id, setAside));
+  }
+
+  /** @param {boolean} again whether to queue the lines that were set aside, or to delete them */
+  async emptyAside(again) {
+    const empty = (game) => {
+      if (again) game.outbox.push(...(game.aside ?? []).map(({ why, ...parcel }) => parcel));
+      game.aside = [];
+    };
+    this.show(await update(this.id, empty));
   }
 
   /** @param {import("./store.js").Kept} game */
   show(game) {
     this.game = game;
     this.sheet = game.snapshot && sheetOf(game);
+    if (this.sheet && this.draft?.target) this.draft.target = this.idOnSheet(this.draft.target);
     this.draft &&= this.sheet && carried(this.draft, this.sheet);
-  }
-
-  /**
-   * @param {Line} line one that is about to be written
-   * @returns {News | null}
-   */
-  newsOf({ undo, correct }) {
-    const id = undo ?? correct;
-    if (!id) return null;
-    const { lines } = this.sheet;
-    const old = lines.find((written) => written.id === id);
-    const name = capital(lineName(this.sheet, id));
-    const { tricks, ...line } = old?.line ?? {};
-    if (correct)
-      return { text: `${name} is corrected.`, redo: { correct, line }, verb: "Change back" };
-    const wasLast = old && old === lines[lines.length - 1];
-    return {
-      text: `${name} is off the sheet.`,
-      redo: wasLast ? line : undefined,
-      verb: "Put it back",
-      // So that a double tap on Undo, which takes off two hands, loses neither.
-      earlier: this.news?.redo && !this.news.redo.correct ? this.news : null,
-    };
+    const { kind, target } = this.dialog ?? {};
+    const isGone = target && !this.sheet.lines.some(({ id }) => id === this.idOnSheet(target));
+    if (isGone || (kind === "echo" && !this.draft)) this.dialog = null;
+    else if (target) this.dialog.target = this.idOnSheet(target);
   }
 }

@@ -28,7 +28,8 @@ export const handsRuledOn = ({ lines, board }, { bidder, bid }) =>
 export function placeRuling(pad, line, target) {
   const { after, seen } = pad.hand;
   const dealer = pad.sheet.lines.find(({ id }) => id === target)?.line.dealer;
-  pad.draft = { ...filledFrom(pad.sheet, { dealer, ...line }, target), after, seen };
+  const opened = target && target === pad.hand.target && { was: pad.hand.was };
+  pad.draft = { ...filledFrom(pad.sheet, { dealer, ...line }, target), after, seen, ...opened };
   pad.dialog = null;
 }
 

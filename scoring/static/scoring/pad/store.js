@@ -9,7 +9,10 @@
  * @property {string} etag
  * @property {Parcel[]} outbox lines that the snapshot does not include yet
  * @property {number[]} [seating] a change of dealer or seats that is still to be sent
- * @property {string} [refused] why the server would not take the first unsent line
+ * @property {{seat: number, lines: number}} [dealerChange] likewise: who deals the next hand
+ * @property {string} [refused] why the server has shut this phone out of the game
+ * @property {(Parcel & {why: string})[]} [aside] lines that the server would not take
+ * @property {{id: string, at: number}[]} [arrivals] other phones' hands since this one's last
  * @property {number} [heardAt] when the snapshot came
  */
 

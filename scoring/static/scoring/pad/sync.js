@@ -4,15 +4,25 @@
  */
 
 import { ask } from "../heartbeat.js";
-import { read, readAll, update } from "./store.js";
+import { isHand } from "./arithmetic.js";
+import { sheetOf } from "./sheet.js";
+import { newId, read, readAll, update } from "./store.js";
 
 /** The conflicts after which the server has the line, so the phone can let go of it. */
 const KEPT_BY_SERVER = ["held", "dropped"];
+/** The refusals that are about the phone or the game, and would meet any other line too. */
+const SHUT_OUT = [401, 403, 404];
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 /** @param {Kept} game */
 export const unsent = (game) => game.outbox.filter((parcel) => !parcel.sent).length;
+
+/**
+ * How many lines are on this phone and nowhere else.
+ * @param {Kept} game
+ */
+export const undelivered = (game) => unsent(game) + (game.aside?.length ?? 0);
 
 /**
  * The server's own JSON, or null for anything else, such as a hotspot's welcome page.
@@ -22,7 +32,7 @@ function bodyOf(answer) {
   if (!answer || answer.status >= 500 || answer.status === 429) return null;
   try {
     const body = JSON.parse(answer.text);
-    return body.id || body.error?.code ? body : null;
+    return body.id || body.error?.code ? { ...body, status: answer.status } : null;
   } catch {
     return null;
   }
@@ -32,7 +42,7 @@ function bodyOf(answer) {
  * @param {string} id the game's
  * @param {string} route
  * @param {object} body
- * @returns {Promise<{error?: {code: string, message: string}} | null>} null for no answer
+ * @returns {Promise<{status: number, error?: {code: string, message: string}} | null>} null for no answer
  */
 export async function post(id, route, body) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
@@ -41,30 +51,58 @@ export async function post(id, route, body) {
 }
 
 /**
- * Stops at the first line that the server does not take, since the rest follow it.
- * @param {Kept} game
+ * Takes a line out of the queue and keeps it on the phone.
+ * @type {(game: Kept, id: string, why: string) => void}
+ */
+export function putAside(game, id, why) {
+  const parcel = game.outbox.find((kept) => kept.id === id);
+  if (!parcel) return;
+  game.outbox = game.outbox.filter((kept) => kept !== parcel);
+  game.aside = [...(game.aside ?? []), { ...parcel, why }];
+}
+
+/** @type {(game: Kept, parcel: import("./store.js").Parcel, answer: Record<string, any>) => void} */
+function takeAnswer(game, { id, after }, { status, error }) {
+  game.refused = SHUT_OUT.includes(status) ? error.message : "";
+  if (game.refused) return;
+  const parcel = game.outbox.find((kept) => kept.id === id);
+  if (!parcel) return; // Another tab has dealt with it.
+  parcel.sent = !error || KEPT_BY_SERVER.includes(error.code);
+  if (parcel.sent) return;
+  for (const next of game.outbox) if (next.after === id) next.after = after;
+  if (error.code === "id_reused") parcel.id = newId();
+  putAside(game, parcel.id, error.message);
+}
+
+/**
+ * Sends the outbox in order. Only a phone that is shut out of the game stops before its end.
+ * @param {Kept} kept
  * @param {() => void} [onProgress]
  * @returns {Promise<boolean>} whether the server answered
  */
-async function send({ id, outbox, seating }, onProgress) {
-  for (const { sent, ...parcel } of outbox) {
-    if (sent) continue;
-    const answer = await post(id, "hands", parcel);
+async function send(kept, onProgress) {
+  const { id, seating, dealerChange } = kept;
+  while (unsent(kept)) {
+    const { sent, ...parcel } = kept.outbox.find((one) => !one.sent);
+    const answer = await post(id, "hands", { ...parcel, queued: true });
     if (!answer) return false;
-    const taken = !answer.error || KEPT_BY_SERVER.includes(answer.error.code);
-    await update(id, (game) => {
-      game.refused = taken ? "" : answer.error.message;
-      for (const kept of game.outbox) kept.sent ||= taken && kept.id === parcel.id;
-    });
+    kept = await update(id, (game) => takeAnswer(game, parcel, answer));
     onProgress?.();
-    if (!taken) return true;
+    if (kept.refused) return true;
   }
   if (!seating) return true;
-  if (!(await post(id, "seating", { seating }))) return false;
+  const answer = await post(id, "seating", { seating, dealer_change: dealerChange });
+  if (!answer) return false;
   await update(id, (game) => {
-    game.snapshot.seating = seating;
+    if (!answer.error) {
+      Object.assign(game.snapshot, { seating, dealer_change: answer.dealer_change });
+    }
     game.etag = "";
-    if (`${game.seating}` === `${seating}`) game.seating = undefined;
+    if (
+      JSON.stringify([game.seating, game.dealerChange]) !== JSON.stringify([seating, dealerChange])
+    )
+      return;
+    Object.assign(game, { seating: undefined, dealerChange: undefined });
   });
   return true;
 }
@@ -77,12 +115,39 @@ async function send({ id, outbox, seating }, onProgress) {
 export async function sendAll(except) {
   const refused = [];
   for (const game of await readAll()) {
-    if (game.id === except || !(unsent(game) || game.seating)) continue;
+    if (game.id === except || !(undelivered(game) || game.seating)) continue;
     await send(game);
     const after = await read(game.id);
-    if (after.refused) refused.push(after);
+    if (after.refused || after.aside?.length) refused.push(after);
   }
   return refused;
+}
+
+/**
+ * While the table has yet to choose between two versions, each phone goes on with its own.
+ * @type {(game: Kept, snapshot: Record<string, any>) => boolean}
+ */
+const keepsOwnVersion = ({ outbox }, { access, clash, held_ids, lines }) =>
+  ["score", "manage"].includes(access) &&
+  clash?.options.length > 1 &&
+  !lines.some(({ line }) => line.final) &&
+  outbox.some(({ id }) => held_ids.includes(id));
+
+/**
+ * The hands from other phones since the last one that this phone entered, and when each came.
+ * @type {(snapshot: Record<string, any>, game: Kept) => Kept["arrivals"]}
+ */
+function arrivalsIn({ lines, same_as }, game) {
+  const hands = lines.filter(({ line }) => isHand(line)).map(({ id }) => id);
+  if (!game.snapshot) return hands.slice(-1).map((id) => ({ id, at: 0 }));
+  const own = game.outbox.map(({ id }) => same_as[id] ?? id);
+  const known = sheetOf(game).places;
+  return hands
+    .slice(Math.max(-1, ...own.map((id) => hands.indexOf(id))) + 1)
+    .map((id) =>
+      known.includes(id) ? game.arrivals?.find((old) => old.id === id) : { id, at: Date.now() },
+    )
+    .filter(Boolean);
 }
 
 /**
@@ -98,18 +163,20 @@ export async function synchronise(id, onProgress) {
   const answer = await ask(`/g/${id}/pad/state/`, { headers });
   if (answer?.status === 304) return "online";
   if (answer?.status === 404) return "gone";
-  const snapshot = bodyOf(answer);
-  if (snapshot?.id !== id) return "offline";
+  const { status, ...snapshot } = bodyOf(answer) ?? {};
+  if (snapshot.id !== id) return "offline";
 
   const included = outbox.filter((parcel) => parcel.sent).map((parcel) => parcel.id);
   await update(id, (game) => {
     game.heardAt = Date.now();
-    if (game.outbox.every((parcel) => included.includes(parcel.id))) {
-      Object.assign(game, { snapshot, etag: answer.etag, outbox: [] });
+    const allThere = game.outbox.every((parcel) => included.includes(parcel.id));
+    if (allThere && !keepsOwnVersion(game, snapshot)) {
+      const arrivals = arrivalsIn(snapshot, game);
+      Object.assign(game, { snapshot, etag: answer.etag, outbox: [], arrivals });
     } else {
       // The outbox was written on the old sheet, which has to stay under it until it has gone.
-      const { lines, last, winners } = game.snapshot;
-      Object.assign(game, { snapshot: { ...snapshot, lines, last, winners }, etag: "" });
+      const { lines, log, last, winners } = game.snapshot;
+      Object.assign(game, { snapshot: { ...snapshot, lines, log, last, winners }, etag: "" });
     }
   });
   return "online";

@@ -68,6 +68,26 @@ export function heading(table, line) {
   return `${names[line.bidder]} bid ${bidName(table, line.bid)}${partner}`;
 }
 
+/**
+ * The whole line, as in "Ann bid 2. High and Jack to Ann & Cal; Low and Game to Bea & Dov".
+ * @type {(table: Table, line: Line) => string}
+ */
+export function describe(table, line) {
+  if (line.undo) return "Undo a line";
+  if (line.correct) return `Correct a line to: ${describe(table, line.line)}`;
+  const camps = campNames(table);
+  const share = (name, camp) => {
+    const won = table.rules.points.filter(({ key }) => line.points[key] === camp);
+    const labels = won.map(({ label }) => label).join(", ");
+    return labels && `${labels.replace(/, ([^,]*)$/, " and $1")} to ${name}`;
+  };
+  const parts = line.points
+    ? camps.map(share)
+    : (line.taken?.map((count, camp) => `${camps[camp]} took ${count}`) ??
+      line.adjust?.map((change, side) => change && `${sideNames(table)[side]} ${signed(change)}`));
+  return [heading(table, line), parts?.filter(Boolean).join("; ")].filter(Boolean).join(". ");
+}
+
 /** @type {(sheet: Sheet, id: string) => string} */
 export function lineName({ table, lines }, id) {
   const index = lines.findIndex((written) => written.id === id);

@@ -1,0 +1,85 @@
+// A phone with no screen: the pad's own modules, driven by phones.py in lines of JSON.
+// Each request that the pad makes goes back the same way, for the server to answer.
+import "fake-indexeddb/auto";
+import { createInterface } from "node:readline";
+
+const say = (message) => console.log(JSON.stringify(message));
+const session = new Map();
+let [now, pad, answered] = [1e12, null, null];
+
+Date.now = () => now;
+Object.assign(globalThis, {
+  setTimeout() {}, // The test says when a request fails, however slow the machine.
+  addEventListener() {},
+  scrollTo() {},
+  document: { cookie: "", addEventListener() {} },
+  sessionStorage: { getItem: (key) => session.get(key), setItem: session.set.bind(session) },
+  async fetch(url, { method = "GET", headers, body }) {
+    say({ request: { url, method, headers, body } });
+    const answer = await new Promise((resolve) => {
+      answered = resolve;
+    });
+    if (!answer) throw new TypeError("No answer");
+    return { ...answer, headers: { get: () => answer.etag }, text: async () => answer.text };
+  },
+});
+
+const load = (name) => import(`../../../scoring/static/scoring/pad/${name}.js`);
+const names = [
+  "actions",
+  "arithmetic",
+  "board",
+  "dialogs",
+  "entry",
+  "html",
+  "pad",
+  "store",
+  "sync",
+];
+const { ACTIONS, Pad, Refusal, dialog, foot, html, notices, synchronise, update } = Object.assign(
+  {},
+  ...(await Promise.all(names.map(load))),
+);
+
+const COMMANDS = {
+  async open(id, isNewTab) {
+    if (isNewTab) session.clear();
+    pad = new Pad(id);
+    await pad.reload();
+  },
+  async sync() {
+    pad.signal = await synchronise(pad.id, () => {});
+    await pad.reload();
+  },
+  async tap(action, value) {
+    pad.problem = "";
+    try {
+      await ACTIONS[action](pad, value);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      pad.problem = error.message;
+    }
+  },
+  store: (kept) => update(kept.id, (game) => Object.assign(game, kept)),
+  wait(seconds) {
+    now += seconds * 1000;
+  },
+};
+
+function screen() {
+  if (!pad?.sheet) return {};
+  pad.remember();
+  const { lines, totals, outcome, board } = pad.sheet;
+  const { outbox, aside = [], snapshot } = pad.game;
+  const { text } = html`${notices(pad)}${foot(pad)}${pad.dialog && dialog(pad)}`;
+  const dealer = pad.dealer ?? board.dealer;
+  return { lines, totals, outcome, dealer, outbox, aside, clash: snapshot.clash, markup: text };
+}
+
+createInterface({ input: process.stdin }).on("line", async (text) => {
+  const { command, values, answer, cookie } = JSON.parse(text);
+  Object.assign(document, { cookie });
+  if (!command) return answered(answer);
+  await COMMANDS[command](...values);
+  say({ screen: screen() });
+});
