@@ -8,10 +8,9 @@ from playwright.sync_api import expect
 from leagues.formats.history import History
 from leagues.services.figures.standings import standings_for
 from leagues.services.night.attendance import check_in
-from leagues.services.night.draws import take_back
 from leagues.services.season.competitions import update_competition
 from scoring.models import Game
-from tests.browser.pad import Pad
+from tests.browser.pad import Pad, quick_game
 from tests.browser.pages import poll, press
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.nights import draw_round, gather, people, published
@@ -213,20 +212,18 @@ def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, si
     expect(phone.locator(".scores input").first).to_have_value("9")
 
 
-def test_a_phone_whose_game_is_gone_keeps_its_sheet_and_points_to_it_later(phone, club):
+def test_a_phone_that_is_shut_out_keeps_its_sheet_and_points_to_it_later(phone, club):
     stage = gather(club, 4)
     draw_round(stage)
-    card = f"/t/{stage.competition.tables.get().key}/"
-    pad = Pad(phone, card)
+    pad = Pad(phone, f"/t/{stage.competition.tables.get().key}/")
     pad.go_offline()
     pad.hand(Game.objects.get().sides[0][0], 2)
-    take_back(stage, by=DESK)
+    Game.objects.get().scorers.update(key="revoked")
 
     pad.go_online()
     pad.poll()
-    pad.shows("1 line on this phone could not be sent. The game was taken out of the draw")
-    draw_round(stage)
-    phone.goto(card)
+    pad.shows("1 line on this phone could not be sent")
+    phone.goto(quick_game().get_scoring_url())
     press(phone, "Show it")
 
     pad.has_totals(4, 0)

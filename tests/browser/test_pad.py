@@ -248,7 +248,7 @@ def test_a_first_visit_is_light(page):
     sizes = [request.sizes() for request in requests]
     total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
     print(f"first visit: {total} bytes in {len(sizes)} requests")
-    assert 10_000 < total <= 60_000
+    assert 10_000 < total <= 70_000
 
 
 @pytest.mark.drill

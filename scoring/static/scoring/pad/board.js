@@ -95,7 +95,7 @@ export function notices(pad) {
 function refusal({ game, signal }) {
   const why =
     signal === "gone"
-      ? "The game was taken out of the draw, or closed to this phone. The sheet below is safe here, so show it to the organiser."
+      ? "The game was deleted, or closed to this phone. The sheet below is safe here, so show it to the organiser."
       : game.refused;
   const stuck = `${words.counted(unsent(game), "line")} on this phone could not be sent.`;
   return notice("error", `${stuck} ${why}`, button("Set them aside", "setAside"));
