@@ -7,15 +7,15 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from leagues.access import may_read
-from leagues.doors import Place, door_for, open_by_card, open_by_link
+from leagues.core.access import may_read
+from leagues.core.narrow_keys import keeps_score_in
+from leagues.core.writes import lock_competition, mark_hand_played
+from leagues.matches.next_games import NextPlace, next_places
+from leagues.matches.services.matches import games_wanted
+from leagues.matches.services.results import confirm_result, game_changed
+from leagues.matches.services.table_cards import game_at
+from leagues.matches.table_keys import Place, door_for, open_by_card, open_by_link
 from leagues.models import Match, MatchGame
-from leagues.narrow_keys import keeps_score_in
-from leagues.next_games import NextPlace, next_places
-from leagues.services.changes import lock_competition, mark_hand_played
-from leagues.services.match.matches import games_wanted
-from leagues.services.match.results import confirm_result, game_changed
-from leagues.services.match.table_cards import game_at
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game

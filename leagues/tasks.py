@@ -2,11 +2,11 @@
 
 from celery import shared_task
 
-from leagues.background import queue_after_commit
-from leagues.services.club.safety_copies import discard_old_copies
-from leagues.services.figures.ratings import catch_up, clubs_behind
-from leagues.services.figures.standings import competitions_behind, refresh_snapshots
-from leagues.services.importing.uploads import discard_old_uploads
+from leagues.backups.services.safety_copies import discard_old_copies
+from leagues.core.background import queue_after_commit
+from leagues.files.services.uploads import discard_old_uploads
+from leagues.ratings.services import catch_up, clubs_behind
+from leagues.standings.queries import competitions_behind, refresh_snapshots
 
 
 @shared_task
@@ -23,7 +23,7 @@ def recompute_ratings(club_id: int) -> None:
 def sweep() -> None:
     """Mind the round clocks, and queue whatever is behind, such as work lost with Redis."""
     # Every service that writes imports this module, to queue its tasks.
-    from leagues.services.night.clock import call_time_where_due
+    from leagues.nights.services.clock import call_time_where_due
 
     call_time_where_due()
     discard_old_uploads()

@@ -17,7 +17,7 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from leagues import background
+from leagues.core import background
 from pitchleague.buffering import BufferedApplication
 from pitchleague.plumbing.copies import checkpoint_and_copy
 

@@ -75,7 +75,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "leagues.indexing.NoIndexMiddleware",
+    "leagues.core.indexing.NoIndexMiddleware",
     "pitchleague.refused_forms.RefusedFormMiddleware",
     "pitchleague.sent_once.ClaimFormMiddleware",
     "pitchleague.failures.TryAgainMiddleware",
@@ -93,6 +93,10 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
+            "libraries": {
+                feature: f"leagues.{feature}.templatetags"
+                for feature in ("clubs", "matches", "ratings", "fees")
+            },
         },
     },
 ]

@@ -16,7 +16,7 @@ from wsgiref.types import StartResponse
 
 from django.http import parse_cookie
 
-from leagues.access import link_cookie
+from leagues.core.access import link_cookie
 from leagues.models import Club
 
 Environ = dict[str, Any]

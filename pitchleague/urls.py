@@ -3,6 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from leagues.urls import api_urlpatterns
 from pitchleague import failures, health
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="api_docs.html")
@@ -10,7 +11,7 @@ api_v1: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", api_docs, name="api-docs"),
     path("", include("scoring.api.urls")),
-    path("", include("leagues.api.urls")),
+    path("", include(api_urlpatterns)),
 ]
 
 urlpatterns = [

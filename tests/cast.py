@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from leagues.competition_templates import TEMPLATES
-from leagues.rosters import read_rosters
-from leagues.services.club.clubs import create_club
-from leagues.services.season.competitions import Answers, create_competition
-from leagues.services.season.schedule import Plan, make_schedule
+from leagues.clubs.services.clubs import create_club
+from leagues.competitions.competition_templates import TEMPLATES
+from leagues.competitions.services.competitions import Answers, create_competition
+from leagues.competitions.services.schedule import Plan, make_schedule
+from leagues.core.rosters import read_rosters
 from scoring.actors import Actor
 from scoring.engine import PRESETS
 

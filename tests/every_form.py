@@ -10,26 +10,26 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.http import urlsafe_base64_encode
 
-from leagues.archive.writing import write_archive
-from leagues.imports.choices import Choices, Kind
+from leagues.backups.archive.writing import write_archive
+from leagues.clubs.services.clubs import create_club
+from leagues.competitions.services.attendance import check_in
+from leagues.competitions.services.competitions import update_competition
+from leagues.competitions.services.dates import postpone_match
+from leagues.competitions.services.withdrawals import withdraw
+from leagues.files.reading.choices import Choices, Kind
+from leagues.files.services.destination import Destination
+from leagues.files.services.runs import import_file
+from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.models import Match, Membership, Player
-from leagues.services.club.clubs import create_club
-from leagues.services.importing.destination import Destination
-from leagues.services.importing.runs import import_file
-from leagues.services.match.results import confirm_result, enter_score, open_games
-from leagues.services.night.attendance import check_in
-from leagues.services.night.draws import take_back
-from leagues.services.night.open_play import start_open_game
-from leagues.services.season.competitions import update_competition
-from leagues.services.season.dates import postpone_match
-from leagues.services.season.withdrawals import withdraw
+from leagues.nights.services.draws import take_back
+from leagues.nights.services.open_play import start_open_game
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game
 from scoring.services import record_final, record_line
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.conftest import PASSWORD
-from tests.leagues.nights import draw_round, people
+from tests.leagues.nights.scenes import draw_round, people
 from tests.page_forms import button_on
 
 NIGHT = f"?night={FIRST_NIGHT}"

@@ -6,24 +6,24 @@ from uuid import uuid4
 
 from django.urls import get_resolver
 
-from leagues.imports.samples import SAMPLES
+from leagues.backups.services.safety_copies import Kind, take_safety_copy
+from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.organisers import invite_organiser
+from leagues.clubs.services.players import update_player
+from leagues.competitions.services.adjustments import adjust_points, set_night_total
+from leagues.fees import services as fees
+from leagues.files.reading.samples import SAMPLES
+from leagues.matches.services.results import enter_score, open_games
+from leagues.matches.services.rounds import open_round
+from leagues.matches.services.substitutes import send_substitute
 from leagues.models import Import, Upload
 from leagues.ranking.prizes import Stake
-from leagues.services.club.house_rules import add_house_rules
-from leagues.services.club.organisers import invite_organiser
-from leagues.services.club.players import update_player
-from leagues.services.club.safety_copies import Kind, take_safety_copy
-from leagues.services.match.results import enter_score, open_games
-from leagues.services.match.substitutes import send_substitute
-from leagues.services.money import fees
-from leagues.services.season.adjustments import adjust_points, set_night_total
-from leagues.services.season.rounds import open_round
 from pitchleague.accounts.tokens import issue_token
 from scoring.engine import PRESETS
 from scoring.services import record_line
 from scoring.services.access import admit
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
-from tests.leagues.tournaments import started
+from tests.leagues.knockouts.scenes import started
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 WRONG_KEY = "x" * 22

@@ -15,8 +15,8 @@ from django.db import OperationalError, connection, transaction
 from django.test import Client
 from django.urls import resolve
 
+from leagues.core.refusals import Problem
 from leagues.models import Club
-from leagues.problems import Problem
 from tests.every_form import FORMS, Upload
 from tests.every_route import furnish, routes
 from tests.page_forms import button_on, buttons_on

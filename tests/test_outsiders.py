@@ -5,9 +5,9 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
-from leagues.archive.contents import TABLES
+from leagues.backups.archive.contents import TABLES
+from leagues.core.slugs import CLUB_PAGES
 from leagues.models import Club, Invitation, Upload
-from leagues.services.club.slugs import CLUB_PAGES
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import scheduled, start
 from tests.every_route import PARAMETER, furnish, routes

@@ -8,19 +8,19 @@ import pytest
 from django.db import connection
 
 from leagues import limits
-from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
+from leagues.competitions.services.stages import MOST_GAMES
+from leagues.core.writes import changing
+from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, export
+from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Match, MatchSide, Player, RosterPlace, Seat, Upload
-from leagues.services.changes import changing
-from leagues.services.figures.ratings import catch_up
-from leagues.services.match.results import enter_score, open_games
-from leagues.services.season.stages import MOST_GAMES
+from leagues.ratings.services import catch_up
 from pitchleague.plumbing.inserts import insert
 from scoring.bulk import Draft
 from scoring.copies import save_copies
 from scoring.services import record_line
 from tests.cast import DESK, pairs, scheduled, start
 from tests.every_route import PARAMETER, furnish, routes
-from tests.leagues.nights import draw_round, gather
+from tests.leagues.nights.scenes import draw_round, gather
 from tests.requirements import ROOT
 from tests.services.processes import Process, python_module
 

@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from leagues.days import night_of
+from leagues.core.tonight import night_of
 from leagues.limits import NAME_LENGTH
 from scoring.keys import new_key
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from tests.benchmarks.harness import Report
-from tests.leagues.imports.workbooks import OVERSIZED
+from tests.leagues.files.reading.workbooks import OVERSIZED
 from tests.requirements import ROOT
 
 PAIRS = 200

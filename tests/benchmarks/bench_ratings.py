@@ -56,7 +56,7 @@ def time_pages(report):
     from django.test import Client
     from django.urls import reverse
 
-    from leagues.services.figures.ratings import catch_up, clubs_behind
+    from leagues.ratings.services import catch_up, clubs_behind
     from scoring.bulk import played_game
     from tests.benchmarks.large_clubs import build_club
     from tests.cast import DESK

@@ -26,11 +26,11 @@ BROWSER = {"Accept-Encoding": "gzip, deflate"}
 
 def played_league():
     """One table of 88, with its whole round robin scheduled and four rounds of it played."""
+    from leagues.clubs.services.clubs import create_club
+    from leagues.core.writes import changing
     from leagues.formats.round_robin import round_robin
-    from leagues.services.changes import changing
-    from leagues.services.club.clubs import create_club
-    from leagues.services.match.results import enter_score
-    from leagues.services.season.rounds import publish_rounds
+    from leagues.matches.services.results import enter_score
+    from leagues.matches.services.rounds import publish_rounds
     from tests.cast import DESK, FIRST_NIGHT, pairs, start
 
     league = start(create_club("Bench", owner=None), names=pairs(ENTRIES))
@@ -48,7 +48,7 @@ def played_league():
 
 def corrections(league, *, worker_is_quick):
     """Each call turns one result around."""
-    from leagues.services.match.results import enter_score
+    from leagues.matches.services.results import enter_score
     from leagues.tasks import refresh_standings
     from tests.cast import DESK
 
@@ -130,7 +130,7 @@ def measure(report, league):
 def main():
     report = Report(f"Standings of {ENTRIES} entries and {ENTRIES // 2 * ROUNDS} results")
     # With no server, tasks would run inline. Here the benchmark says when the worker has run.
-    with throwaway_site(), with_a_bare_view(), patch("leagues.background.Job.dispatch"):
+    with throwaway_site(), with_a_bare_view(), patch("leagues.core.background.Job.dispatch"):
         measure(report, played_league())
     return report.exit_status
 

@@ -7,7 +7,7 @@ from random import Random
 
 from leagues.formats.swiss import swiss_round
 from tests.benchmarks.harness import Report, median_seconds, throwaway_site
-from tests.leagues.knockouts import Knockout, rematches_before_the_final
+from tests.leagues.formats.knockout_play import Knockout, rematches_before_the_final
 
 
 def rematches(report):
@@ -35,13 +35,13 @@ def swiss(report):
 def large_bracket(report):
     from django.contrib.auth import get_user_model
 
-    from leagues.background import start_thread
-    from leagues.exports.bracket import export_bracket
-    from leagues.services.club.clubs import create_club
-    from leagues.services.match.results import enter_score
-    from leagues.services.tournament.knockouts import start_bracket
+    from leagues.clubs.services.clubs import create_club
+    from leagues.core.background import start_thread
+    from leagues.knockouts.exports.downloads import export_bracket
+    from leagues.knockouts.services.knockouts import start_bracket
+    from leagues.matches.services.results import enter_score
     from tests.cast import DESK
-    from tests.leagues.tournaments import planned
+    from tests.leagues.knockouts.scenes import planned
 
     club = create_club("Elks", owner=get_user_model().objects.create_user("o@example.org", "", "O"))
     start_thread()  # As under `serve`, where a request does not wait for the ratings.

@@ -8,8 +8,8 @@ from uuid import uuid4
 from django.db import connection, transaction
 from django.db.models import Max
 
+from leagues.clubs.services.clubs import create_club
 from leagues.models import Match, MatchGame, Night, Player, Seat
-from leagues.services.club.clubs import create_club
 from scoring.models import Game, Hand
 from tests.cast import start
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from leagues.services.night.clock import call_time, start_clock
-from leagues.services.night.draws import draw_next_round
+from leagues.nights.services.clock import call_time, start_clock
+from leagues.nights.services.draws import draw_next_round
 from tests.browser.pages import fits
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import addresses

@@ -5,15 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from leagues.competitions.services.attendance import check_in
+from leagues.competitions.services.competitions import update_competition
 from leagues.formats.history import History
-from leagues.services.figures.standings import standings_for
-from leagues.services.night.attendance import check_in
-from leagues.services.season.competitions import update_competition
+from leagues.standings.queries import standings_for
 from scoring.models import Game
 from tests.browser.pad import Pad, quick_game
 from tests.browser.pages import poll, press
 from tests.cast import DESK, pairs, scheduled, start
-from tests.leagues.nights import draw_round, gather, people, published
+from tests.leagues.nights.scenes import draw_round, gather, people, published
 
 SCREEN = "/c/elks/winter/manage/"
 

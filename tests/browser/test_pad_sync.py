@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from leagues.services.season.rounds import close_round, open_round
+from leagues.matches.services.rounds import close_round, open_round
 from scoring.models import Game
 from tests.browser.pad import SMALL, Pad, quick_game
 from tests.cast import DESK

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from leagues.services.figures.ratings import catch_up
+from leagues.ratings.services import catch_up
 from tests.browser.pages import fits
-from tests.leagues.past_games import add_sheets
-from tests.leagues.statistics.small_season import SEASON
+from tests.leagues.ratings.past_games import add_sheets
+from tests.leagues.ratings.statistics.small_season import SEASON
 
 
 def test_a_player_finds_their_rating_and_statistics_on_a_small_phone(new_page, axe, club):

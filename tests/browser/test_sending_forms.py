@@ -4,13 +4,13 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from leagues.services.match.results import enter_score
-from leagues.services.night.attendance import check_in, check_out
-from leagues.services.night.clock import start_clock
+from leagues.competitions.services.attendance import check_in, check_out
+from leagues.matches.services.results import enter_score
+from leagues.nights.services.clock import start_clock
 from tests.browser.pages import poll
 from tests.browser.test_night import SCREEN, keys
 from tests.cast import DESK, pairs, scheduled, start
-from tests.leagues.nights import draw_round, gather
+from tests.leagues.nights.scenes import draw_round, gather
 
 
 def test_each_slip_lands_in_its_own_row_and_shows_what_it_replaces(desktop, sign_in, club, owner):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.pad import Pad
 from tests.cast import pairs, start
-from tests.leagues.tournaments import numbers, play, sides, started
+from tests.leagues.knockouts.scenes import numbers, play, sides, started
 
 
 class Director:

@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from leagues.services.match.results import enter_score, open_games
+from leagues.matches.services.results import enter_score, open_games
 from scoring.services import record_line
 from tests.cast import DESK, meeting
 

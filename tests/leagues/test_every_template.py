@@ -5,14 +5,14 @@ Knockout has its turn with the other knockout tests.
 
 import pytest
 
-from leagues.competition_templates import TEMPLATES
-from leagues.desk.slips import slip_rows
-from leagues.services.figures.standings import standings_for
-from leagues.services.night.open_play import start_open_game
-from leagues.services.tournament.knockouts import knockout_of, start_bracket
+from leagues.competitions.competition_templates import TEMPLATES
+from leagues.knockouts.services.knockouts import knockout_of, start_bracket
+from leagues.nights.queries.slips import slip_rows
+from leagues.nights.services.open_play import start_open_game
+from leagues.standings.queries import standings_for
 from scoring.engine import PRESETS
 from tests.cast import DESK, pairs, scheduled, start
-from tests.leagues.nights import draw_round, gather, play_out
+from tests.leagues.nights.scenes import draw_round, gather, play_out
 
 
 def play_a_schedule(club, template, preset):

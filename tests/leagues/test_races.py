@@ -8,19 +8,18 @@ import pytest
 from django.db import connection, connections
 from django.urls import reverse
 
-from leagues.archive.writing import write_archive
+from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.restoring import restore_upload
+from leagues.clubs.services.clubs import delete_club
+from leagues.clubs.services.organisers import remove_organiser
+from leagues.clubs.services.players import add_to_club, merge_players
+from leagues.competitions.services.competitions import delete_competition
+from leagues.competitions.services.entries import add_entries
+from leagues.core.rosters import Roster
+from leagues.core.writes import locked
+from leagues.matches.services.matches import score_line
+from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Club, Competition, Match, NightRatings, Player
-from leagues.rosters import Roster
-from leagues.services.changes import locked
-from leagues.services.club.backups import restore_upload
-from leagues.services.club.clubs import delete_club
-from leagues.services.club.identities import merge_players
-from leagues.services.club.organisers import remove_organiser
-from leagues.services.club.players import add_to_club
-from leagues.services.match.matches import score_line
-from leagues.services.match.results import enter_score, open_games
-from leagues.services.season.competitions import delete_competition
-from leagues.services.season.entries import add_entries
 from tests.cast import DESK, FIRST_NIGHT
 from tests.races import race
 from tests.reading import words

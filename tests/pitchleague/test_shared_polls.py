@@ -6,7 +6,7 @@ import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.test import RequestFactory
 
-from leagues.access import link_cookie
+from leagues.core.access import link_cookie
 from pitchleague import shared_polls
 from pitchleague.shared_polls import FRESH_SECONDS, OLDEST_SECONDS, SharedPolls
 from tests.leagues.phones import Phone

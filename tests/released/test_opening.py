@@ -10,8 +10,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from leagues.archive.reading import Archive
-from leagues.services.club.backups import restore_site, restore_upload
+from leagues.backups.archive.reading import Archive
+from leagues.backups.services.restoring import restore_site, restore_upload
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import DESK
 from tests.released.answers import answers, doors

@@ -7,15 +7,19 @@ from random import Random
 from django.urls import reverse
 from django.utils import timezone
 
+from leagues.clubs.services.clubs import create_club
+from leagues.core.writes import changing
 from leagues.formats.round_robin import round_robin
+from leagues.matches.services.results import enter_score, open_games
+from leagues.matches.services.rounds import close_round, open_round, publish_rounds
 from leagues.models import Competition, Match
-from leagues.services.changes import changing
-from leagues.services.club.clubs import create_club
-from leagues.services.figures.ratings import clubs_behind
-from leagues.services.figures.stage_record import load_record
-from leagues.services.figures.standings import competitions_behind, compute_standings, standings_for
-from leagues.services.match.results import enter_score, open_games
-from leagues.services.season.rounds import close_round, open_round, publish_rounds
+from leagues.ratings.services import clubs_behind
+from leagues.standings.queries import (
+    competitions_behind,
+    compute_standings,
+    load_record,
+    standings_for,
+)
 from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 
-from leagues.demo.club import add_demo_club, demo_club, new_password
+from leagues.management.demo.club import add_demo_club, demo_club, new_password
 from pitchleague.accounts.models import DEMO_EMAIL
 from pitchleague.plumbing.commands import DatabaseCommand
 

@@ -3,10 +3,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from leagues.exports.bracket import PAPERS
-from leagues.exports.downloads import FORMATS, OF_A_CLUB, export
+from leagues.core.refusals import REFUSALS, Problem
+from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, export
+from leagues.knockouts.exports.downloads import PAPERS
 from leagues.models import Club, Competition
-from leagues.problems import REFUSALS, Problem
 from pitchleague.plumbing.commands import DatabaseCommand
 from pitchleague.plumbing.files import new_file, protect_standard_output
 

@@ -11,17 +11,17 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from leagues.imports.cells import column_letter
-from leagues.imports.choices import Choices, Kind, read_meanings, read_same
-from leagues.imports.dates import Order
-from leagues.imports.limits import FILE_BYTES
-from leagues.imports.report import Effect, Report
+from leagues.clubs.services.clubs import create_club
+from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
+from leagues.core.refusals import REFUSALS, Problem
+from leagues.files.reading.cells import column_letter
+from leagues.files.reading.choices import Choices, Kind, read_meanings, read_same
+from leagues.files.reading.dates import Order
+from leagues.files.reading.limits import FILE_BYTES
+from leagues.files.reading.report import Effect, Report
+from leagues.files.services.destination import by_address, name_from
+from leagues.files.services.runs import import_file, preview_file, summary
 from leagues.models import Club
-from leagues.problems import REFUSALS, Problem
-from leagues.services.club.clubs import create_club
-from leagues.services.club.organisers import INVITATION_DAYS, invite_organiser
-from leagues.services.importing.destination import by_address, name_from
-from leagues.services.importing.runs import import_file, preview_file, summary
 from pitchleague.plumbing.commands import DatabaseCommand
 from scoring.actors import Actor
 from scoring.engine import PRESETS

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from leagues.archive.writing import write_archive
+from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.restoring import AlreadyHere, Restored, restore_site
+from leagues.clubs.services.organisers import invite_organiser
 from leagues.management.commands import backup
 from leagues.models import Membership
-from leagues.services.club.backups import AlreadyHere, Restored, restore_site
-from leagues.services.club.organisers import invite_organiser
 from pitchleague.plumbing.copies import KEPT, copies_folder
 from pitchleague.plumbing.files import new_file
 from scoring.actors import Actor

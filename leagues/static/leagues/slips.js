@@ -12,7 +12,7 @@ const UNSENT = {
 };
 
 /**
- * @typedef {object} Answer See leagues/views/night/slips.py.
+ * @typedef {object} Answer See leagues/nights/views/slips.py.
  * @property {string} state
  * @property {string} message
  * @property {string} seen

@@ -5,7 +5,7 @@ import pytest
 
 from leagues.formats.advancing import BYE, UNDECIDED, Slot, State
 from leagues.formats.elimination import SECOND_FINAL, Section, Spot
-from tests.leagues.knockouts import Knockout
+from tests.leagues.formats.knockout_play import Knockout
 
 
 def losses(knockout):

@@ -5,7 +5,7 @@ import pytest
 
 from leagues.formats.draw import CannotDraw
 from leagues.formats.elimination import Loser, Seed, Shape, Winner, plan_bracket
-from tests.leagues.knockouts import Knockout, rematches_before_the_final
+from tests.leagues.formats.knockout_play import Knockout, rematches_before_the_final
 
 
 def test_eight_are_seeded_in_the_standard_order():

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from leagues.formats.seeding import seed_from_pools
-from tests.leagues.knockouts import Knockout
+from tests.leagues.formats.knockout_play import Knockout
 
 
 def qualifiers(pools, each, luck):

@@ -1,1 +1,0 @@
-"""The leagues part of the REST API."""

@@ -1,0 +1,1 @@
+"""Backups, safety copies and restoring."""

@@ -1,0 +1,65 @@
+"""A club's backup, out and in."""
+
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from leagues.backups.services.restoring import AlreadyHere, restore_upload
+from leagues.backups.views import backup_of
+from leagues.clubs.api import ClubSerializer
+from leagues.core.api import FileView
+from leagues.models import Club
+from pitchleague.accounts.models import User
+from pitchleague.plumbing.errors import ApiError
+from pitchleague.plumbing.limits import accepts_uploads
+
+
+class RestoreSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField()
+    replace = serializers.BooleanField(default=False, help_text="Overwrite your own copy of it.")
+
+
+class RestoredSerializer(ClubSerializer):
+    changes = serializers.SerializerMethodField(
+        help_text="What replacing the club lost and brought back, in sentences."
+    )
+
+    class Meta(ClubSerializer.Meta):
+        fields = [*ClubSerializer.Meta.fields, "changes"]
+
+    def get_changes(self, club: Club) -> list[str]:
+        return list(self.context["changes"])
+
+
+@extend_schema(tags=["files"], responses={(200, "application/zip"): OpenApiTypes.BINARY})
+class Backup(FileView):
+    def get(self, request: Request, club: str) -> FileResponse:
+        """The club's archive. For organisers only: it holds contact details, money and keys."""
+        self.require_organiser()
+        return backup_of(self.club)
+
+
+@accepts_uploads
+@extend_schema(tags=["files"], request=RestoreSerializer, responses={201: RestoredSerializer})
+class Restore(APIView):
+    parser_classes = [MultiPartParser]
+
+    def post(self, request: Request) -> Response:
+        """Restore a club's archive, as its owner."""
+        assert isinstance(request.user, User)
+        body = RestoreSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        try:
+            restored = restore_upload(owner=request.user, **body.validated_data)
+        except AlreadyHere as problem:
+            message = " ".join([f"{problem} Send `replace` to overwrite.", *problem.changes])
+            raise ApiError("conflict", message, status=409) from None
+        shown = RestoredSerializer(restored.clubs[0], context={"changes": restored.changes})
+        return Response(shown.data, status.HTTP_201_CREATED)

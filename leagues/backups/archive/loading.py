@@ -1,0 +1,134 @@
+"""Inserts an archive's rows. Call it in a transaction: a bad row raises part of the way through.
+
+A row keeps its id if its table is empty, so a site that moves keeps every address. Otherwise it
+takes a new one. A reference is followed only to a row of the same archive.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection
+from django.db.models import AutoField, Field, JSONField, Model
+
+from leagues.backups.archive.contents import Table
+from leagues.backups.archive.reading import Archive, damaged
+from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.writing import Progress
+from leagues.clubs.services.clubs import check_time_zone
+from leagues.core.refusals import Problem
+from leagues.models import Club, Competition, HouseRules, Stage
+from scoring.engine import Refusal, Scoreboard, resolve_rules
+from scoring.models import Game
+
+_BATCH = 1000
+
+# What a column's type cannot show, and every page relies on.
+_CHECKS: dict[type[Model], Callable[[Any], object]] = {
+    Club: lambda club: check_time_zone(club.time_zone),
+    HouseRules: lambda saved: resolve_rules(saved.rules),
+    Stage: lambda stage: (stage.rule_set, stage.ranking_settings, dict(stage.options)),
+    Game: lambda game: Scoreboard.start(resolve_rules(game.rules), game.sides),
+}
+
+
+@dataclass
+class Edits:
+    """How to depart from an archive. Each is by table name, then by the row's id in the archive."""
+
+    # Other values for some of the row's columns.
+    values: dict[str, dict[Any, Row]] = field(default_factory=lambda: defaultdict(dict))
+    skipped: dict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
+    # The id of a row that the site already has, which stands for the archive's.
+    existing: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
+
+
+class Loader:
+    def __init__(self, archive: Archive, edits: Edits) -> None:
+        self._archive, self._edits = archive, edits
+        self.ids: dict[type[Model], dict[Any, Any]] = defaultdict(dict)
+        # Browsers and caches may know the versions of rows that had these ids before.
+        self._fresh_version = time.time_ns() // 1000
+
+    def load(self, progress: Progress | None = None) -> None:
+        for table in self._archive.tables:
+            try:
+                self._load_table(table)
+            except (IntegrityError, DataError, OverflowError):
+                raise Problem(
+                    f"The {table.name.replace('_', ' ')} in this backup clash with each other, or "
+                    "with some already on this site. Nothing was changed."
+                ) from None
+            if progress:
+                progress(table.name, len(self.ids[table.model]))
+
+    def _load_table(self, table: Table) -> None:
+        manager, ids = table.model._default_manager, self.ids[table.model]
+        numbered = isinstance(table.model._meta.pk, AutoField)
+        keep_ids = not numbered or self._may_keep_ids(table)
+        ids.update(self._edits.existing[table.name])
+        rows = self._edited_rows(table)
+        while batch := list(islice(rows, _BATCH)):
+            made: dict[object, Model] = {}
+            for line, row in batch:
+                item = self._build(table, row, line)
+                if item.pk in made or item.pk in ids:
+                    raise damaged(f"{table.file}, line {line}, repeats an id")
+                made[item.pk] = item
+                item.pk = item.pk if keep_ids else None
+            manager.bulk_create(made.values())
+            ids.update((old, item.pk) for old, item in made.items())
+        if numbered and keep_ids:
+            with connection.cursor() as cursor:
+                for statement in connection.ops.sequence_reset_sql(no_style(), [table.model]):
+                    cursor.execute(statement)
+
+    def _edited_rows(self, table: Table) -> Iterator[tuple[int, Row]]:
+        skipped = self._edits.skipped[table.name] | self._edits.existing[table.name].keys()
+        for line, row in enumerate(self._archive.rows(table), start=1):
+            if not isinstance(row["id"], int | str):
+                raise damaged(f"{table.file}, line {line}")
+            if row["id"] not in skipped:
+                yield line, row | self._edits.values[table.name].get(row["id"], {})
+
+    def _may_keep_ids(self, table: Table) -> bool:
+        """Only a site's archive, which comes from the command line, may choose its ids."""
+        return self._archive.manifest.scope == "site" and not table.model._default_manager.exists()
+
+    def _build(self, table: Table, row: Row, line: int) -> Model:
+        try:
+            values = {
+                column.attname: self._value(column, row[name])
+                for name, column in table.columns.items()
+            }
+            item = table.model(**values, **table.left_out)
+            if check := _CHECKS.get(table.model):
+                check(item)
+        except (ValidationError, Refusal, KeyError, TypeError, ValueError, AttributeError):
+            raise damaged(f"{table.file}, line {line}") from None
+        if isinstance(item, Competition):
+            item.version = item.live_version = self._fresh_version
+        elif isinstance(item, Club):
+            item.results_version = self._fresh_version
+        elif isinstance(item, Game) and self._archive.manifest.scope == "club":
+            item.hosted, item.series = True, None
+        return item
+
+    def _value(self, column: "Field[Any, Any]", stated: object) -> object:
+        if stated is None and column.null:
+            return None
+        value = column.to_python(stated)
+        if isinstance(column.related_model, type):
+            return self.ids[column.related_model][value]
+        if value is None:
+            raise ValueError(column.name)
+        if not isinstance(column, JSONField) and value != "":
+            column.run_validators(value)
+            if column.choices and value not in dict(column.flatchoices):
+                raise ValueError(column.name)
+        return value

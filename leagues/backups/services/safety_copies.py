@@ -1,0 +1,77 @@
+"""Taking, finding and expiring the copies that let an owner take back a deletion or a restore."""
+
+from datetime import timedelta
+from io import BytesIO
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from leagues.backups.archive.writing import write_archive
+from leagues.models import Club, Competition, Membership, SafetyCopy
+from pitchleague.accounts.models import User
+
+KEPT_DAYS = 30
+Kind = SafetyCopy.Kind
+
+
+def take_safety_copy(club: Club, kind: Kind, deleted: Competition | None = None) -> None:
+    """Call it while `changing_club`, in the transaction that goes on to delete."""
+    write_archive(file := BytesIO(), club)
+    name, competition = (deleted.name, deleted.pk) if deleted else (club.name, None)
+    _store(club, kind, file.getvalue(), name=name, competition_id=competition)
+
+
+def keep_upload(club: Club, content: bytes) -> SafetyCopy:
+    """Keep a backup while its owner reads what restoring it would change."""
+    club.safety_copies.filter(kind=Kind.UPLOADED).delete()
+    return _store(club, Kind.UPLOADED, content, name=club.name)
+
+
+def leave_copies_to_owner(club: Club) -> None:
+    """For a club that is about to be deleted."""
+    club.safety_copies.filter(kind=Kind.UPLOADED).delete()
+    owner = club.memberships.filter(role=Membership.Role.OWNER).first()
+    club.safety_copies.update(last_owner=owner.user_id if owner else None)
+
+
+def reclaim_copies(club: Club) -> None:
+    """For a club that has been restored: the copies from before its deletion are its own again."""
+    owner = club.memberships.filter(role=Membership.Role.OWNER).values("user")
+    left = SafetyCopy.objects.filter(club=None, club_created_at=club.created_at)
+    left.filter(last_owner__in=owner).update(club=club)
+
+
+def copies_for(user: User) -> QuerySet[SafetyCopy]:
+    """Newest first. A deleted club shows only its last, since the others may hold revoked keys."""
+    owned = user.memberships.filter(role=Membership.Role.OWNER).values("club")
+    left = SafetyCopy.objects.filter(club=None, last_owner=user).order_by("pk")
+    last = dict(left.values_list("club_created_at", "pk"))
+    copies = SafetyCopy.objects.filter(Q(club__in=owned) | Q(pk__in=last.values()))
+    return copies.select_related("club").defer("content")
+
+
+def discard_copy(copy: SafetyCopy) -> None:
+    """A deleted club's earlier copies go with its last."""
+    if copy.club_id is None:
+        same_club = {"last_owner": copy.last_owner_id, "club_created_at": copy.club_created_at}
+        SafetyCopy.objects.filter(club=None, **same_club).delete()
+    else:
+        copy.delete()
+
+
+def discard_old_copies() -> None:
+    """A copy must be too old on two days, so one evening with a wrong clock deletes nothing."""
+    now, copies = timezone.now(), SafetyCopy.objects
+    oldest = now - timedelta(days=KEPT_DAYS)
+    if not copies.exclude(created_at__gt=oldest, expired_at=None).exists():
+        return  # Without taking SQLite's write lock.
+    copies.filter(Q(created_at__gt=oldest) | Q(expired_at__gt=now)).update(expired_at=None)
+    copies.filter(expired_at__lt=now - timedelta(days=1)).delete()
+    copies.filter(created_at__lte=oldest, expired_at=None).update(expired_at=now)
+
+
+def _store(club: Club, kind: Kind, content: bytes, **fields: Any) -> SafetyCopy:
+    return club.safety_copies.create(
+        kind=kind, content=content, club_created_at=club.created_at, **fields
+    )

@@ -1,0 +1,178 @@
+"""Brings a deleted competition back from its safety copy, and leaves the rest of its club alone."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import count
+
+from leagues.backups.archive.access import keep_todays_keys
+from leagues.backups.archive.contents import BY_NAME, TABLES
+from leagues.backups.archive.differences import erased_since, staying_erased
+from leagues.backups.archive.loading import Edits, Loader
+from leagues.backups.archive.outlines import outlines, outlines_today
+from leagues.backups.archive.reading import Archive
+from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.writing import rows_of
+from leagues.clubs.services.erasing import erase_again
+from leagues.clubs.services.players import find_or_add_partnerships
+from leagues.clubs.services.renaming import spread_name
+from leagues.clubs.services.typed_names import FORMER_PLAYER, typed_texts
+from leagues.core.log import log
+from leagues.core.names import name_key
+from leagues.core.refusals import Problem
+from leagues.core.slugs import CLUB_PAGES, choose_slug
+from leagues.core.writes import changing_club
+from leagues.limits import NAME_LENGTH
+from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy
+from scoring.actors import Actor
+from scoring.engine.wording import listed
+
+_NAMES = {table.model: table.name for table in TABLES}
+
+
+@dataclass(frozen=True)
+class _Plan:
+    archive: Archive
+    competition: Row
+    # The ids of the rows to load, by table.
+    wanted: dict[str, set[object]]
+    # Each of its players in the archive, and the club's player who is the same person, if any.
+    players: list[tuple[Row, Row | None]]
+    # The name that each of the others comes back under, by their id in the archive.
+    returning: dict[int, str]
+    # Each player of the club who has been erased since, in the archive and today.
+    erased: list[tuple[Row, Row]]
+
+
+def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
+    plan, changes = _plan(copy, club), []
+    if _edits(plan, club).values["tables"]:
+        changes.append("The club's private link has changed since, so it needs new table cards.")
+    if removed := list(plan.returning.values()):
+        changes.append(f"Players who were removed or merged since come back: {listed(removed)}.")
+    return changes + staying_erased(plan.erased)
+
+
+def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competition:
+    with changing_club(club):
+        plan = _plan(copy, club)
+        erased = club.players.in_bulk([now["id"] for _, now in plan.erased])
+        texts = typed_texts(erased.values())
+        loader = Loader(plan.archive, _edits(plan, club))
+        loader.load()
+        competition = club.competitions.get(pk=loader.ids[Competition][copy.competition_id])
+        _link_partnerships(plan, loader, club)
+        _link_log(plan, loader, competition)
+        for old, now in plan.players:
+            if (now["name"] if now else plan.returning[old["id"]]) != old["name"]:
+                spread_name(club.players.get(pk=loader.ids[Player][old["id"]]))
+        for old, now in plan.erased:
+            player = erased[now["id"]]
+            # What to look for in the competition's text. These are not saved.
+            player.name, player.email, player.phone = old["name"], old["email"], old["phone"]
+            erase_again(player, now["name"], texts)
+        copy.delete()
+        log(competition, by, f"Brought back {competition}, which had been deleted.")
+    return competition
+
+
+def _plan(copy: SafetyCopy, club: Club) -> _Plan:
+    archive = Archive(BytesIO(copy.content))
+    archive.move_to(club.slug)
+    [competition] = (r for r in archive.read("competitions") if r["id"] == copy.competition_id)
+    same = club.competitions.filter(slug=competition["slug"], created_at=competition["created_at"])
+    if same.exists():
+        raise Problem(f"{competition['name']} is already back in {club}.")
+    wanted = _wanted_rows(archive, competition["id"])
+    today = list(rows_of(BY_NAME["players"], club))
+    archived = [row for row in archive.read("players") if row["id"] in wanted["players"]]
+    by_id = {row["stable_id"]: row for row in today}
+    known = {row["stable_id"] for row in archived}
+    by_name = {
+        name_key(row["name"]): row
+        for row in today
+        if row["stable_id"] not in known and not FORMER_PLAYER.fullmatch(row["name"])
+    }
+    players = [
+        (row, by_id.get(row["stable_id"]) or by_name.get(name_key(row["name"]))) for row in archived
+    ]
+    erased = erased_since(list(archive.read("players")), today)
+    return _Plan(archive, competition, wanted, players, _returning(players, today), erased)
+
+
+def _returning(players: list[tuple[Row, Row | None]], today: list[Row]) -> dict[int, str]:
+    """Someone whose name has passed to another player gets a number with it."""
+    names = {old["id"]: old["name"] for old, now in players if not now}
+    in_use = {name_key(row["name"]) for row in today}
+    taken = in_use | set(map(name_key, names.values()))
+    for player, name in names.items():
+        if name_key(name) in in_use:
+            stem = "Former player" if FORMER_PLAYER.fullmatch(name) else name[: NAME_LENGTH - 6]
+            numbered = (f"{stem} {number}" for number in count(2))
+            names[player] = next(each for each in numbered if name_key(each) not in taken)
+            taken.add(name_key(names[player]))
+    return names
+
+
+def _wanted_rows(archive: Archive, competition: int) -> dict[str, set[object]]:
+    """The ids of the competition's own rows, and of the players that they name."""
+    wanted: dict[str, set[object]] = defaultdict(set, competitions={competition})
+    links = archive.read("match_games")
+    wanted["games"] = {row["game"] for row in links if row["competition"] == competition}
+    for table in archive.tables:
+        lookup = "competition__club" if table.name == "imports" else str(table.club)
+        if not lookup.endswith("competition__club") or table.name == "games":
+            continue
+        parent = lookup.partition("__")[0]
+        parents = wanted[_NAMES[table.columns[parent].related_model]]  # type: ignore[index]
+        players = [name for name, column in table.columns.items() if column.related_model is Player]
+        for row in archive.rows(table):
+            if row[parent] in parents:
+                wanted[table.name].add(row["id"])
+                wanted["players"].update(row[name] for name in players)
+    return wanted
+
+
+def _edits(plan: _Plan, club: Club) -> Edits:
+    edits, archive = Edits(), plan.archive
+    for name in (table.name for table in archive.tables):
+        edits.skipped[name] = {row["id"] for row in archive.read(name)} - plan.wanted[name]
+    backup, today = outlines(archive.read)[club.slug], outlines_today([club])[club.slug]
+    today.keys.clear()  # They belong to other competitions, even if one has taken its address.
+    keep_todays_keys(edits, backup, today, recent=True)
+    edits.existing["clubs"] = {backup.club["id"]: club.pk}
+    edits.existing["players"] = {old["id"]: now["id"] for old, now in plan.players if now}
+    edits.values["players"] = {player: {"name": name} for player, name in plan.returning.items()}
+    edits.values["entries"] = {entry: {"partnership": None} for entry in plan.wanted["entries"]}
+    if (slug := plan.competition["slug"]) in today.competitions:
+        slug = choose_slug(slug, "", taken=CLUB_PAGES | set(today.competitions), fallback="season")
+        edits.values["competitions"][plan.competition["id"]] = {"slug": slug}
+    return edits
+
+
+def _link_partnerships(plan: _Plan, loader: Loader, club: Club) -> None:
+    rows = plan.archive.read("entries")
+    paired = [
+        loader.ids[Entry][row["id"]]
+        for row in rows
+        if row["partnership"] and row["id"] in plan.wanted["entries"]
+    ]
+    entries = list(Entry.objects.filter(pk__in=paired).prefetch_related("roster__player"))
+    pairs = [(entry.players[0], entry.players[1]) for entry in entries]
+    for entry, partnership in zip(entries, find_or_add_partnerships(club, pairs), strict=True):
+        entry.partnership = partnership
+    Entry.objects.bulk_update(entries, ["partnership"], batch_size=200)
+
+
+def _link_log(plan: _Plan, loader: Loader, competition: Competition) -> None:
+    """The club's log kept the competition's lines, though a restore may have renumbered them."""
+    rows = plan.archive.read("changes")
+    times = {row["id"]: row["at"] for row in rows if row["competition"] == plan.competition["id"]}
+    changes = competition.club.changes.filter(pk__in=times, competition=None)
+    found = [pk for pk, at in changes.values_list("pk", "at") if at.isoformat() == times[pk]]
+    changes.filter(pk__in=found).update(competition=competition)
+    entries = {row["id"]: row["entry"] for row in plan.archive.read("mentions")}
+    mentions = list(Mention.objects.filter(change__competition=competition, player=None))
+    for mention in mentions:
+        mention.entry_id = loader.ids[Entry].get(entries.get(mention.pk))
+    Mention.objects.bulk_update(mentions, ["entry"], batch_size=200)

@@ -1,0 +1,157 @@
+"""Downloading a club's backup, and restoring one or a safety copy."""
+
+from hashlib import sha256
+from io import BytesIO
+from tempfile import TemporaryFile
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.formats import time_format
+from django.utils.text import slugify
+
+from leagues.backups.archive.reading import Archive
+from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.restoring import AlreadyHere, Restored, restore_copy, restore_upload
+from leagues.backups.services.safety_copies import (
+    KEPT_DAYS,
+    Kind,
+    copies_for,
+    discard_copy,
+    keep_upload,
+)
+from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
+from leagues.core.access import organiser_page
+from leagues.core.confirm import actor
+from leagues.core.refusals import Problem
+from leagues.core.tonight import day_name
+from leagues.models import Club, SafetyCopy
+from pitchleague.accounts.models import User
+from pitchleague.plumbing.limits import accepts_uploads
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(label="The backup", widget=forms.FileInput({"accept": ".zip"}))
+
+
+def backup_of(club: Club) -> FileResponse:
+    file = TemporaryFile()  # noqa: SIM115 The response closes it.
+    write_archive(file, club)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"{club.slug}-{club.today()}.zip")
+
+
+@organiser_page
+def download(request: HttpRequest, club: Club) -> FileResponse:
+    return backup_of(club)
+
+
+@accepts_uploads
+@login_required
+def restore(request: HttpRequest) -> HttpResponse:
+    form = RestoreForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        try:
+            return _restored(request, restore_upload(file, owner=_user(request), replace=False))
+        except AlreadyHere as problem:
+            file.seek(0)
+            return redirect(keep_upload(problem.clubs[0], file.read()))
+        except Problem as problem:
+            form.add_error("file", problem)
+    copies = copies_for(_user(request)).exclude(kind=Kind.UPLOADED)
+    context = {"form": form, "copies": copies, "days": KEPT_DAYS}
+    return render(request, "leagues/backups/restore.html", context)
+
+
+@login_required
+def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
+    """Say what restoring the copy would change, and do it if that is still what was shown."""
+    found = _copy(request, copy)
+    try:
+        if found.club and found.kind == Kind.DELETED_COMPETITION:
+            return _undelete(request, found, found.club)
+        if not found.club and request.method != "POST":
+            return _ask(request, found, "club", [])
+        seen = request.POST.get("seen")
+        restored = restore_copy(
+            found, owner=_user(request), replace=lambda changes: seen == _digest("replace", changes)
+        )
+    except AlreadyHere as problem:
+        if request.method == "POST":
+            messages.error(request, "Nothing was restored: the club has changed. Read this again.")
+            return redirect(found)
+        return _ask(request, found, "replace", problem.changes)
+    except Problem as problem:
+        messages.error(request, str(problem))
+        return redirect("restore-club")
+    return _restored(request, restored)
+
+
+@login_required
+def download_copy(request: HttpRequest, copy: int) -> FileResponse:
+    found = _copy(request, copy)
+    filename = f"{slugify(str(found.club or found.name)) or 'club'}-{found.created_at:%Y-%m-%d}.zip"
+    return FileResponse(BytesIO(found.content), as_attachment=True, filename=filename)
+
+
+@login_required
+def delete_copy(request: HttpRequest, copy: int) -> HttpResponse:
+    found = _copy(request, copy)
+    if request.method == "POST":
+        discard_copy(found)
+        messages.success(request, "The safety copy has been deleted.")
+        return redirect("restore-club")
+    context = {
+        "question": f"Delete the safety copy of {found.name}?",
+        "detail": "After that, only a backup that you have downloaded can bring it back.",
+        "verb": "Delete the copy",
+        "back": found.get_absolute_url(),
+    }
+    return render(request, "confirm.html", context)
+
+
+def _undelete(request: HttpRequest, copy: SafetyCopy, club: Club) -> HttpResponse:
+    if request.method != "POST":
+        return _ask(request, copy, "competition", describe_undeleting(copy, club))
+    competition = undelete_competition(copy, club, by=actor(request))
+    messages.success(request, f"{competition} is back.")
+    return redirect(competition)
+
+
+def _ask(request: HttpRequest, copy: SafetyCopy, action: str, changes: list[str]) -> HttpResponse:
+    archive = Archive(BytesIO(copy.content))
+    time_zone = copy.club.time_zone if copy.club else next(archive.read("clubs"))["time_zone"]
+    taken = archive.manifest.created_at.astimezone(ZoneInfo(time_zone))
+    context = {
+        "copy": copy,
+        "action": action,
+        "taken": f"{day_name(taken)} at {time_format(taken, 'g:i A')}",
+        "changes": changes,
+        "seen": _digest(action, changes),
+        "days": KEPT_DAYS,
+    }
+    return render(request, "leagues/backups/safety_copy.html", context)
+
+
+def _restored(request: HttpRequest, restored: Restored) -> HttpResponse:
+    [club] = restored.clubs
+    messages.success(request, " ".join([f"{club} is restored.", *restored.changes]))
+    return redirect(club)
+
+
+def _digest(action: str, changes: list[str]) -> str:
+    """With the action, so that agreeing to bring a club back never agrees to replace it."""
+    return sha256("\n".join([action, *changes]).encode()).hexdigest()
+
+
+def _copy(request: HttpRequest, pk: int) -> SafetyCopy:
+    return get_object_or_404(copies_for(_user(request)), pk=pk)
+
+
+def _user(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user

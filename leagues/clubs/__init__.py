@@ -1,0 +1,1 @@
+"""Clubs, their organisers, players and house rules."""

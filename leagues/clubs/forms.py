@@ -1,0 +1,71 @@
+"""Forms about a club and its players."""
+
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from leagues.core.fields import list_field, name_field
+from leagues.core.names import name_key
+from leagues.core.rosters import Roster, read_rosters
+from leagues.models import Club, Player
+from pitchleague.plumbing.edit_forms import EditForm
+
+
+def _time_zones() -> list[tuple[str, str]]:
+    places = sorted(zone for zone in available_timezones() if "/" in zone)
+    return [(zone, zone.replace("_", " ")) for zone in ("UTC", *places)]
+
+
+class ClubForm(EditForm):
+    name = name_field("Club name")
+    time_zone = forms.ChoiceField(choices=_time_zones, help_text="So that tonight is tonight.")
+    visibility = forms.ChoiceField(
+        label="Who can look",
+        choices=Club.Visibility,
+        initial=Club.Visibility.PUBLIC,
+        widget=forms.RadioSelect,
+        help_text="Contact details and money are never shown to anyone but organisers.",
+    )
+
+
+class AddPlayersForm(forms.Form):
+    names = list_field(
+        "Add players or partnerships",
+        "One name on each line, or a pair such as Ann & Cal. You can paste a whole list.",
+    )
+
+    def clean_names(self) -> list[Roster]:
+        return read_rosters(self.cleaned_data["names"])
+
+
+class PlayerForm(EditForm):
+    name = name_field(help_text="A new name also shows on past score sheets.")
+    email = forms.EmailField(required=False, max_length=254)
+    phone = forms.CharField(required=False, max_length=40)
+    retired = forms.BooleanField(
+        label="Retired: keep the results, but leave out of new seasons", required=False
+    )
+
+
+class MergeForm(forms.Form):
+    def __init__(self, data: Any, *, duplicate: Player) -> None:
+        super().__init__(data)
+        others = duplicate.club.players.exclude(pk=duplicate.pk)
+        self.fields["into"] = forms.ModelChoiceField(others, label="Is the same person as")
+
+
+class TypeTheNameForm(forms.Form):
+    """Makes sure that the person means this very one."""
+
+    name = forms.CharField()
+
+    def __init__(self, data: Any, *, expected: str) -> None:
+        super().__init__(data)
+        self.expected = expected
+        self.fields["name"].label = f"Type “{expected}” to go on"
+
+    def clean_name(self) -> None:
+        if name_key(self.cleaned_data["name"]) != name_key(self.expected):
+            raise ValidationError("That is not the name, so nothing was deleted.")

@@ -1,0 +1,106 @@
+"""Founding, changing and deleting a club."""
+
+from zoneinfo import available_timezones
+
+from django.db import IntegrityError, transaction
+
+from leagues.backups.services.safety_copies import Kind, leave_copies_to_owner, take_safety_copy
+from leagues.core.log import log
+from leagues.core.names import clean_name
+from leagues.core.refusals import Problem
+from leagues.core.slugs import choose_slug
+from leagues.core.writes import changing_club
+from leagues.models import Club, Membership, Payment
+from leagues.ranking.ratings.skills import POINTS_PER_SKILL
+from pitchleague.accounts.models import User
+from scoring.actors import Actor
+from scoring.keys import new_key
+from scoring.models import Game
+
+
+def create_club(
+    name: str,
+    *,
+    owner: User | None,
+    slug: str = "",
+    time_zone: str = "UTC",
+    visibility: str = Club.Visibility.PUBLIC,
+    listed: bool = False,
+) -> Club:
+    """A club made by a command has no owner until someone accepts an invitation to it."""
+    name = clean_name(name)
+    check_time_zone(time_zone)
+    taken = set(Club.objects.values_list("slug", flat=True))
+    slug = choose_slug(name, slug, taken=taken, fallback="club")
+    try:
+        with transaction.atomic():
+            club = Club.objects.create(
+                name=name, slug=slug, time_zone=time_zone, visibility=visibility, listed=listed
+            )
+            if owner:
+                club.memberships.create(user=owner, role=Membership.Role.OWNER)
+            log(club, Actor.of(owner) if owner else Actor.system("Set-up"), "Founded the club.")
+    except IntegrityError:
+        raise Problem(f"The address “{slug}” has just been taken. Try again.") from None
+    return club
+
+
+def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: Actor) -> None:
+    check_time_zone(time_zone)
+    with changing_club(club):
+        club.refresh_from_db()
+        before = _summary(club)
+        club.name, club.time_zone, club.visibility = clean_name(name), time_zone, visibility
+        club.save(update_fields=["name", "time_zone", "visibility"])
+        if _summary(club) != before:
+            log(club, by, "Changed the club's settings.", before=before, after=_summary(club))
+
+
+def set_listed(club: Club, listed: bool, *, by: Actor) -> None:
+    """Whether the home page, the API's list and search engines may show it. For its owner only."""
+    with changing_club(club):
+        if Club.objects.filter(pk=club.pk).exclude(listed=listed).update(listed=listed):
+            log(club, by, "Listed the club." if listed else "Stopped listing the club.")
+        club.listed = listed
+
+
+def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
+    """The ratings' prior, given in rating points."""
+    with changing_club(club):
+        club.refresh_from_db()
+        before = round(club.rating_prior * POINTS_PER_SKILL)
+        club.rating_prior = points / POINTS_PER_SKILL
+        club.save(update_fields=["rating_prior"])
+        if points != before:
+            log(club, by, "Changed the spread of ratings.", before=str(before), after=str(points))
+
+
+def revoke_private_link(club: Club, *, by: Actor) -> None:
+    """Shut out everyone who came in by the old link."""
+    with changing_club(club):
+        club.link_key = new_key()
+        club.save(update_fields=["link_key"])
+        log(club, by, "Replaced the club's private link.")
+
+
+def delete_club(club: Club) -> None:
+    with changing_club(club):
+        take_safety_copy(club, Kind.DELETED_CLUB)
+        leave_copies_to_owner(club)
+        delete_without_a_copy(club)
+
+
+def delete_without_a_copy(club: Club) -> None:
+    # A payment keeps its entry from being deleted.
+    Payment.objects.filter(entry__competition__club=club).delete()
+    Game.objects.filter(link__competition__club=club).delete()
+    club.delete()
+
+
+def check_time_zone(time_zone: str) -> None:
+    if time_zone != "UTC" and time_zone not in available_timezones():
+        raise Problem(f"“{time_zone}” is not a time zone. Use a name such as America/Chicago.")
+
+
+def _summary(club: Club) -> str:
+    return f"{club.name}, {club.time_zone}, {'public' if club.is_public else 'by link only'}"

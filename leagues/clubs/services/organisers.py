@@ -1,0 +1,109 @@
+"""Who may run a club: invitations, removals and handing it over."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from leagues.core.log import log
+from leagues.core.refusals import Problem
+from leagues.core.writes import changing_club, lock_club
+from leagues.models import Club, Invitation, Match, Membership, Night, Table
+from leagues.models.nights import new_code
+from pitchleague.accounts.models import User
+from scoring.actors import Actor
+from scoring.keys import new_key
+from scoring.models import Game
+
+INVITATION_DAYS = 14
+SPENT = "This invitation has been used or has run out. Ask for a new one."
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+@transaction.atomic
+def invite_organiser(club: Club, *, by: Actor) -> Invitation:
+    lock_club(club)
+    if by.user and not club.memberships.filter(user=by.user).exists():
+        raise Problem("You have been removed from this club, so you cannot invite anyone to it.")
+    log(club, by, "Made an invitation for another organiser.")
+    return club.invitations.create(expires_at=timezone.now() + timedelta(days=INVITATION_DAYS))
+
+
+@transaction.atomic
+def revoke_invitation(invitation: Invitation, *, by: Actor) -> None:
+    log(invitation.club, by, "Withdrew an invitation.")
+    invitation.delete()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """The first person into a club that has no owner becomes it."""
+    club = invitation.club
+    lock_club(club)
+    if club.memberships.filter(user=user).exists():
+        return
+    used, _ = open_invitations().filter(pk=invitation.pk).delete()
+    if not used:
+        raise Problem(SPENT)
+    owned = club.memberships.filter(role=Membership.Role.OWNER).exists()
+    role = Membership.Role.ORGANISER if owned else Membership.Role.OWNER
+    club.memberships.create(user=user, role=role)
+    log(club, Actor.of(user), f"Joined as {role}.")
+
+
+def remove_organiser(membership: Membership, *, replace_cards: bool = False, by: Actor) -> None:
+    """Every invitation, link and code that they could have seen stops working too."""
+    club = membership.club
+    with changing_club(club):
+        membership.refresh_from_db()
+        if membership.role == Membership.Role.OWNER:
+            raise Problem("A club needs its owner. Hand it to another organiser first.")
+        replaced = "links, codes and table cards" if replace_cards else "links and codes"
+        log(
+            club,
+            by,
+            f"Removed the organiser {Actor.of(membership.user)}, and replaced the {replaced}.",
+        )
+        membership.delete()
+        replace_keys(club, cards=replace_cards)
+
+
+@transaction.atomic
+def hand_over(membership: Membership, *, by: Actor) -> None:
+    club = membership.club
+    lock_club(club)
+    club.memberships.update(role=Membership.Role.ORGANISER)
+    membership.role = Membership.Role.OWNER
+    membership.save(update_fields=["role"])
+    log(club, by, f"Handed the club to {Actor.of(membership.user)}.")
+
+
+def replace_keys(club: Club, *, cards: bool) -> None:
+    """The printed cards' too, if `cards`. Call it while `changing_club`."""
+    club.invitations.all().delete()
+    club.link_key = new_key()
+    club.save(update_fields=["link_key"])
+    _replace(Match.objects.filter(stage__competition__club=club), "key", new_key)
+    _replace(Night.objects.filter(competition__club=club), "code", new_code)
+    # A game that was set aside may hold the key of its match's link.
+    _replace(Game.objects.filter(link__competition__club=club, link__detached=True), "key", new_key)
+    if cards:
+        _replace(Table.objects.filter(competition__club=club), "key", new_key)
+
+
+def _replace(rows: QuerySet[Any], column: str, new: Callable[[], str]) -> None:
+    """A club can have 100,000 matches, for which `bulk_update` is far too slow."""
+    meta, quote = rows.model._meta, connection.ops.quote_name
+    ids = (
+        meta.pk.get_db_prep_value(pk, connection)
+        for pk in rows.order_by().values_list("pk", flat=True)
+    )
+    statement = f"UPDATE {quote(meta.db_table)} SET {quote(column)} = %s WHERE id = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [(new(), pk) for pk in ids])

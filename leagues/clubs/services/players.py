@@ -1,0 +1,154 @@
+"""Adding players and partnerships to a club, and keeping their details."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Q, RestrictedError
+
+from leagues.clubs.services.renaming import spread_name
+from leagues.core.log import listed, log
+from leagues.core.names import clean_name, name_key, tidy
+from leagues.core.refusals import Problem
+from leagues.core.rosters import Roster
+from leagues.core.writes import changing_club, lock_club, mark_results_changed
+from leagues.limits import PLAYERS_IN_A_CLUB
+from leagues.models import (
+    Club,
+    Partnership,
+    Player,
+    RosterPlace,
+    Seat,
+    Substitution,
+)
+from scoring.actors import Actor
+
+# A seat in a game that was opened, and set aside before anything was sent to it.
+_BLANK = Q(link__detached=True, link__game__last=None, link__game__held=0)
+
+
+@transaction.atomic
+def find_or_add_players(club: Club, names: Iterable[str], *, by: Actor) -> dict[str, Player]:
+    """Each name's player. Names that differ only in case or spacing are one person."""
+    lock_club(club)
+    known = {name_key(player.name): player for player in club.players.all()}
+    found, new = {}, []
+    for name in names:
+        key = name_key(name)
+        if key not in known:
+            known[key] = Player(club=club, name=clean_name(name))
+            new.append(known[key])
+        found[name] = known[key]
+    if len(known) > PLAYERS_IN_A_CLUB:
+        raise Problem(
+            f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {len(known):,}."
+        )
+    if new:
+        Player.objects.bulk_create(new)
+        log(club, by, "Added ", *listed(new), " to the club.")
+    return found
+
+
+@transaction.atomic
+def find_or_add_partnerships(
+    club: Club, pairs: Sequence[tuple[Player, Player]]
+) -> list[Partnership]:
+    """Each pair's partnership, whichever way round the two are given."""
+    lock_club(club)
+    known = {(pair.first_id, pair.second_id): pair for pair in club.partnerships.all()}
+    found = []
+    for one, other in pairs:
+        if one == other:
+            raise Problem(f"{one} is named twice in one pair.")
+        first, second = sorted((one, other), key=lambda player: player.pk)
+        made = Partnership(club=club, first=first, second=second)
+        found.append(known.setdefault((first.pk, second.pk), made))
+    Partnership.objects.bulk_create(pair for pair in known.values() if pair.pk is None)
+    return found
+
+
+@transaction.atomic
+def add_to_club(club: Club, rosters: Sequence[Roster], *, by: Actor) -> list[Player]:
+    """Add everyone on a list. Two on one line also become a partnership."""
+    names = (name for roster in rosters for name in roster.players)
+    players = find_or_add_players(club, names, by=by)
+    lines = [[players[name] for name in roster.players] for roster in rosters]
+    find_or_add_partnerships(club, [(line[0], line[1]) for line in lines if len(line) == 2])
+    mark_results_changed(club.pk)
+    return list(dict.fromkeys(players.values()))
+
+
+def update_player(
+    player: Player, *, name: str, email: str, phone: str, retired: bool, by: Actor
+) -> None:
+    club, name = player.club, clean_name(name)
+    with changing_club(club):
+        player.refresh_from_db()
+        others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
+        if name_key(name) in map(name_key, others):
+            raise Problem(f"The club already has a {name}. If they are one person, merge them.")
+        if name != player.name:
+            log(club, by, "Renamed ", player, ".", before=player.name, after=name)
+        if (email, tidy(phone)) != (player.email, player.phone):
+            log(club, by, "Changed the contact details of ", player, ".")
+        if retired != player.retired:
+            log(club, by, "Retired " if retired else "Brought back ", player, ".")
+        renamed = name != player.name
+        player.name, player.email, player.phone, player.retired = name, email, tidy(phone), retired
+        player.save()
+        if renamed:
+            spread_name(player)
+
+
+def is_removable(player: Player) -> bool:
+    return not (player.roster_places.exists() or player.seats.exclude(_BLANK).exists())
+
+
+def remove_player(player: Player, *, by: Actor) -> None:
+    """Only for someone who was added by mistake and is in no competition."""
+    with changing_club(player.club):
+        player.seats.filter(_BLANK).delete()
+        try:
+            player.delete()
+        except RestrictedError:
+            raise Problem(
+                f"{player} is in a competition or has played. Retire or erase them instead."
+            ) from None
+        log(player.club, by, "Removed a player who had never played.")
+
+
+def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
+    """Give `into` all of the duplicate's results, and delete the duplicate."""
+    with changing_club(into.club):
+        _check_one_person(duplicate, into)
+        pairs = Partnership.objects.filter(Q(first=duplicate) | Q(second=duplicate))
+        for pair in pairs.exclude(first=into).exclude(second=into):
+            partner = pair.second if pair.first == duplicate else pair.first
+            [merged] = find_or_add_partnerships(into.club, [(into, partner)])
+            pair.entries.update(partnership=merged)
+        duplicate.roster_places.update(player=into)
+        duplicate.seats.update(player=into)
+        duplicate.mentions.update(player=into)
+        Seat.objects.filter(substitute_for=duplicate).update(substitute_for=into)
+        Seat.objects.filter(player=into, substitute_for=into).update(substitute_for=None)
+        both = [duplicate, into]
+        Substitution.objects.filter(absent__in=both, player__in=both).delete()
+        Substitution.objects.filter(absent=duplicate).update(absent=into)
+        Substitution.objects.filter(player=duplicate).update(player=into)
+        into.email, into.phone = into.email or duplicate.email, into.phone or duplicate.phone
+        into.save(update_fields=["email", "phone"])
+        log(into.club, by, "Merged a duplicate into ", into, ".", before=duplicate.name)
+        duplicate.delete()
+        spread_name(into)
+
+
+def _check_one_person(duplicate: Player, into: Player) -> None:
+    if duplicate == into or duplicate.club_id != into.club_id:
+        raise Problem("Choose another player of this club to merge with.")
+    entered = RosterPlace.objects.filter(player=into).values("entry__competition")
+    if clash := duplicate.roster_places.filter(entry__competition__in=entered).first():
+        raise Problem(
+            f"{duplicate} and {into} are both entered in {clash.entry.competition}, so they cannot "
+            "be one person. If one has no results there, remove that one from it first."
+        )
+    if duplicate.seats.filter(link__seats__player=into).exists():
+        raise Problem(f"{duplicate} and {into} sat at the same table, so they are two people.")

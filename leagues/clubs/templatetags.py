@@ -1,0 +1,120 @@
+"""The tabs over a club's and a competition's pages."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.http import HttpRequest
+from django.template import RequestContext
+from django.urls import reverse
+
+from leagues.core.access import role_in
+from leagues.models import Club, Competition, Stage
+
+register = template.Library()
+
+_CLUB = {
+    "club": "Play",
+    "players": "Players",
+    "ratings": "Ratings",
+    "club-statistics": "Stats",
+    "club-rules": "Rules",
+}
+_CLUB_DESK = {
+    "club-manage": "Players",
+    "club-files": "Import and export",
+    "organisers": "Organisers",
+    "club-settings": "Settings",
+    "club-log": "Log",
+}
+_COMPETITION = {
+    "competition": "Standings",
+    "schedule": "Schedule",
+    "my-night": "My night",
+    "season-statistics": "Stats",
+}
+_COMPETITION_DESK = {
+    "manage": "Tonight",
+    "manage-entries": "Who plays",
+    "manage-schedule": "Schedule",
+    "manage-bracket": "Bracket",
+    "table-cards": "Table cards",
+    "printables": "Print",
+    "competition-files": "Files",
+    "fees": "Fees",
+    "manage-settings": "Settings",
+    "competition-log": "Log",
+}
+# Pages whose address does not begin with that of their tab.
+_FILED_UNDER = {
+    "player": "players",
+    "partnership": "players",
+    "match": "schedule",
+    "live-tables": "schedule",
+    "printables": "manage",
+    "manage-ties": "manage-settings",
+}
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    url: str
+    current: bool
+
+
+@register.simple_tag(takes_context=True)
+def organises(context: RequestContext, club: Club) -> bool:
+    return bool(role_in(club, context.request))
+
+
+@register.inclusion_tag("leagues/_tabs.html", takes_context=True)
+def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
+    if isinstance(scope, Club):
+        club, pages = scope, {**_CLUB, "club-manage": "Manage"}
+    else:
+        club, pages = scope.club, {**_COMPETITION, "manage": "Manage"}
+    if not role_in(club, context.request):
+        pages.popitem()
+    return {"tabs": _tabs(context.request, scope, pages), "kind": "tabs", "label": scope.name}
+
+
+@register.inclusion_tag("leagues/_tabs.html", takes_context=True)
+def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
+    pages = _CLUB_DESK if isinstance(scope, Club) else _desk_of(scope)
+    return {"tabs": _tabs(context.request, scope, pages), "kind": "desk", "label": "Manage"}
+
+
+def _desk_of(competition: Competition) -> dict[str, str]:
+    """Without a bracket, that page offers playoffs, and only fixed sides can have those."""
+    pages, stages = dict(_COMPETITION_DESK), list(competition.stages.all())
+    if any(stage.is_bracket for stage in stages):
+        return pages
+    if stages[-1].format in {Stage.Format.ROUND_ROBIN, Stage.Format.SWISS}:
+        pages["manage-bracket"] = "Playoffs"
+    else:
+        del pages["manage-bracket"]
+    return pages
+
+
+def _tabs(request: HttpRequest, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
+    address = [scope.slug] if isinstance(scope, Club) else scope.address
+    urls = {label: reverse(name, args=address) for name, label in pages.items()}
+    path, route = request.path, request.resolver_match
+    page = route.url_name if route else None
+    if page in _FILED_UNDER and page not in pages:
+        path = reverse(_FILED_UNDER[page], args=address)
+    nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
+    return [Tab(label, url, url == nearest) for label, url in urls.items()]
+
+
+_MOST_LISTED = 30
+
+
+@register.simple_tag(takes_context=True)
+def clubs_at_hand(context: RequestContext) -> dict[str, list[Club]]:
+    user = context.request.user
+    mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
+    listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
+    busiest_first = listed.order_by("-results_version", "name", "pk")
+    others = busiest_first.exclude(pk__in=[club.pk for club in mine])
+    return {"mine": mine, "others": list(others[:_MOST_LISTED])}

@@ -1,0 +1,1 @@
+"""Competitions: templates, entries, stages, the schedule and attendance."""

@@ -1,0 +1,206 @@
+"""Competitions and who is entered in them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from leagues.competitions.competition_templates import TEMPLATES
+from leagues.competitions.services.competitions import (
+    Answers,
+    create_competition,
+    update_competition,
+)
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.stages import MOST_GAMES
+from leagues.competitions.services.withdrawals import rejoin, withdraw
+from leagues.core.api import ClubView
+from leagues.core.rosters import Roster
+from leagues.limits import NAME_LENGTH
+from leagues.models import Competition, Entry, Stage, StageEntry
+from scoring.engine import PRESETS, resolve_rules
+
+
+class StageSerializer(serializers.ModelSerializer[Stage]):
+    class Meta:
+        model = Stage
+        fields = [
+            "number",
+            "name",
+            "format",
+            "status",
+            "rules_name",
+            "rules",
+            "games",
+            "decided_by",
+        ]
+
+
+class CompetitionSerializer(serializers.ModelSerializer[Competition]):
+    stages = StageSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Competition
+        fields = [
+            "slug",
+            "name",
+            "template",
+            "entry_kind",
+            "asks_confirmation",
+            "archived",
+            "stages",
+        ]
+        read_only_fields = ["slug", "template", "entry_kind"]
+
+
+class RosterSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(
+        child=serializers.CharField(max_length=NAME_LENGTH),
+        help_text="By name. Those who are new to the club join it.",
+    )
+    team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
+    division = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
+
+    def to_internal_value(self, data: Any) -> Roster:
+        given = super().to_internal_value(data)
+        return Roster(tuple(given["players"]), given["team_name"], given["division"])
+
+
+class RostersSerializer(serializers.Serializer[Any]):
+    entries = RosterSerializer(many=True)
+
+
+class NewCompetitionSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=NAME_LENGTH)
+    slug = serializers.SlugField(max_length=50, required=False)
+    template = serializers.ChoiceField(list(TEMPLATES))
+    rules = serializers.CharField(
+        default="four-point", help_text="A preset's key, or the name of the club's house rules."
+    )
+    options = serializers.DictField(required=False, help_text="Replaces fields of the rules.")
+    entry_kind = serializers.ChoiceField(Competition.EntryKind.choices, required=False)
+    format = serializers.ChoiceField(Stage.Format.choices, required=False)
+    games = serializers.IntegerField(min_value=1, max_value=MOST_GAMES, required=False)
+    entries = RosterSerializer(many=True, required=False)
+
+
+class PlaceSerializer(serializers.ModelSerializer[StageEntry]):
+    stage = serializers.IntegerField(source="stage.number")
+    division = serializers.CharField(source="pool", allow_blank=True)
+
+    class Meta:
+        model = StageEntry
+        fields = ["stage", "division", "seed", "first_round", "withdrawn_from", "results_void"]
+
+
+class RosterPlayerSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    players = RosterPlayerSerializer(many=True)
+    places = PlaceSerializer(many=True)
+
+    class Meta:
+        model = Entry
+        fields = ["number", "name", "team_name", "players", "places"]
+
+
+class AddedEntriesSerializer(serializers.Serializer[Any]):
+    entries = EntrySerializer(many=True)
+
+
+class WithdrawalSerializer(serializers.Serializer[Any]):
+    void_results = serializers.BooleanField(default=False)
+
+
+@extend_schema(tags=["competitions"])
+class Competitions(mixins.ListModelMixin, ClubView):
+    serializer_class = CompetitionSerializer
+    queryset = Competition.objects.none()
+    filterset_fields = ["archived"]
+
+    def get_queryset(self) -> QuerySet[Competition]:
+        return Competition.objects.filter(club__slug=self.kwargs.get("club")).prefetch_related(
+            "stages"
+        )
+
+    def get(self, request: Request, club: str) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewCompetitionSerializer, responses={201: CompetitionSerializer})
+    def post(self, request: Request, club: str) -> Response:
+        """Start a competition from a template. Draw its rounds through its stage."""
+        given = self.read(NewCompetitionSerializer)
+        saved = self.club.house_rules.filter(name=given["rules"]).first()
+        rules = resolve_rules(saved.rules if saved else given["rules"], given.get("options"))
+        asked = ("entry_kind", "format", "games")
+        competition = create_competition(
+            self.club,
+            given["name"],
+            TEMPLATES[given["template"]],
+            rules,
+            saved.name if saved else PRESETS[given["rules"]].title,
+            answers=Answers(**{name: given[name] for name in asked if name in given}),
+            rosters=given.get("entries", ()),
+            slug=given.get("slug", ""),
+            by=self.actor,
+        )
+        return Response(CompetitionSerializer(competition).data, status.HTTP_201_CREATED)
+
+
+@extend_schema(tags=["competitions"])
+class OneCompetition(ClubView):
+    serializer_class = CompetitionSerializer
+
+    def get(self, request: Request, **address: str) -> Response:
+        return Response(CompetitionSerializer(self.competition).data)
+
+    def patch(self, request: Request, **address: str) -> Response:
+        given = {**vars(self.competition), **self.read(CompetitionSerializer, partial=True)}
+        changes = {field: given[field] for field in ("name", "asks_confirmation", "archived")}
+        update_competition(self.competition, by=self.actor, **changes)
+        return self.get(request)
+
+
+@extend_schema(tags=["competitions"])
+class Entries(mixins.ListModelMixin, ClubView):
+    serializer_class = EntrySerializer
+    queryset = Entry.objects.none()
+
+    def get_queryset(self) -> QuerySet[Entry]:
+        return self.competition.entries.prefetch_related("roster__player", "places__stage")
+
+    def get(self, request: Request, **address: str) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=RostersSerializer, responses={201: AddedEntriesSerializer})
+    def post(self, request: Request, **address: str) -> Response:
+        """Enter players, pairs or teams: all of them, or none."""
+        added = add_entries(
+            self.competition, self.read(RostersSerializer)["entries"], by=self.actor
+        )
+        entries = self.get_queryset().filter(number__gte=added[0].number)
+        return Response(AddedEntriesSerializer({"entries": entries}).data, status.HTTP_201_CREATED)
+
+
+@extend_schema(tags=["competitions"])
+class Withdrawal(ClubView):
+    serializer_class = WithdrawalSerializer
+
+    @extend_schema(responses=EntrySerializer)
+    def put(self, request: Request, entry: int, **address: str) -> Response:
+        """Withdraw the entry."""
+        found = get_object_or_404(self.competition.entries, number=entry)
+        withdraw(found, by=self.actor, **self.read(WithdrawalSerializer))
+        return Response(EntrySerializer(found).data)
+
+    def delete(self, request: Request, entry: int, **address: str) -> Response:
+        """Bring a withdrawn entry back."""
+        rejoin(get_object_or_404(self.competition.entries, number=entry), by=self.actor)
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,0 +1,83 @@
+"""Who is in the hall tonight."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from django.db import transaction
+
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.stages import current_stage
+from leagues.core.log import log
+from leagues.core.names import name_key
+from leagues.core.refusals import Problem
+from leagues.core.rosters import Roster
+from leagues.core.tonight import day_name
+from leagues.core.writes import changing, lock_competition, mark_hand_played
+from leagues.matches.services.rounds import night_on
+from leagues.models import CheckIn, Competition, Entry, Stage
+from scoring.actors import Actor
+
+
+def ticks(competition: Competition, day: date) -> dict[int, bool]:
+    """By entry: True for checked in, False for away or gone home. The rest have no tick."""
+    check_ins = CheckIn.objects.filter(night__competition=competition, night__date=day)
+    return dict(check_ins.values_list("entry", "here"))
+
+
+def to_be_drawn(stage: Stage, day: date) -> list[int]:
+    """Those checked in or, on a night when nobody is, all who are not marked away."""
+    ticked = ticks(stage.competition, day)
+    unticked_play = not any(ticked.values())
+    return [entry for entry in _playing(stage) if ticked.get(entry, unticked_play)]
+
+
+@transaction.atomic
+def check_in(competition: Competition, day: date, entries: Iterable[int]) -> None:
+    _tick(competition, day, entries, here=True)
+
+
+@transaction.atomic
+def check_in_everyone(stage: Stage, day: date) -> None:
+    """Everyone, that is, who has not been marked away."""
+    lock_competition(stage.competition_id)
+    ticked = ticks(stage.competition, day)
+    check_in(stage.competition, day, [entry for entry in _playing(stage) if entry not in ticked])
+
+
+@transaction.atomic
+def check_out(entry: Entry, day: date, *, by: Actor) -> None:
+    """Away tonight, or gone home early. Results stand, and later draws leave them out."""
+    _tick(entry.competition, day, [entry.pk], here=False)
+    if entry.sides.filter(match__night__date=day).exists():
+        log(entry.competition, by, entry, f" is away, or left early, on {day_name(day)}.")
+
+
+def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, by: Actor) -> None:
+    """Check these people in, first entering those who are not on the list."""
+    if not rosters:
+        raise Problem("Type the name of whoever has walked in.")
+    with changing(competition):
+        places = current_stage(competition).places.select_related("entry")
+        listed = {name_key(place.entry.name): place for place in places}
+        known = [listed[key] for roster in rosters if (key := name_key(str(roster))) in listed]
+        if gone := next((place for place in known if place.withdrawn), None):
+            raise Problem(f"{gone.entry} has withdrawn. Bring them back under Who plays.")
+        new = [roster for roster in rosters if name_key(str(roster)) not in listed]
+        added = add_entries(competition, new, by=by) if new else []
+        check_in(competition, day, {*(place.entry_id for place in known), *(e.pk for e in added)})
+
+
+def _playing(stage: Stage) -> list[int]:
+    return list(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
+
+
+def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:
+    lock_competition(competition.pk)
+    mark_hand_played(competition.pk)
+    night = night_on(competition, day)
+    CheckIn.objects.bulk_create(
+        (CheckIn(night=night, entry_id=entry, here=here) for entry in entries),
+        update_conflicts=True,
+        unique_fields=["night", "entry"],
+        update_fields=["here"],
+    )

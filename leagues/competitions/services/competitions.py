@@ -1,0 +1,165 @@
+"""Starting, copying, changing and deleting a competition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from leagues.backups.services.safety_copies import Kind, take_safety_copy
+from leagues.competitions.competition_templates import Template
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.schedule import Plan
+from leagues.competitions.services.stages import check_games
+from leagues.core.log import log
+from leagues.core.names import clean_name
+from leagues.core.refusals import Problem
+from leagues.core.rosters import Roster
+from leagues.core.slugs import CLUB_PAGES, choose_slug
+from leagues.core.writes import changing, changing_club, lock_club
+from leagues.models import Club, Competition, Payment, Stage
+from scoring.actors import Actor
+from scoring.engine import Rules
+from scoring.models import Game
+
+_COPIED_FROM_A_STAGE = (
+    "number",
+    "name",
+    "format",
+    "rules",
+    "rules_name",
+    "games",
+    "decided_by",
+    "tables_per_match",
+)
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What a template leaves open. Anything left out takes the template's usual choice."""
+
+    entry_kind: str = ""
+    format: str = ""
+    # The target, or the number of hands, whichever ends this template's games.
+    length: int | None = None
+    moon: int | None = None
+    games: int = 1
+    # With one, the schedule is drawn as soon as there are two to play.
+    schedule: Plan | None = None
+
+
+@transaction.atomic
+def create_competition(
+    club: Club,
+    name: str,
+    template: Template,
+    rules: Rules,
+    rules_name: str,
+    *,
+    by: Actor,
+    answers: Answers | None = None,
+    rosters: Sequence[Roster] = (),
+    slug: str = "",
+) -> Competition:
+    answers = answers or Answers()
+    kind = _chosen(answers.entry_kind, template.entry_kinds, template)
+    stage_format = _chosen(answers.format, template.formats, template)
+    check_games(answers.games)
+    competition = _add(club, name, slug, template=template.key, entry_kind=kind)
+    played = {
+        "rules": template.fit(rules, length=answers.length, moon=answers.moon).as_json(),
+        "rules_name": rules_name,
+        "games": answers.games,
+        "decided_by": template.decided_by,
+        "tables_per_match": 2 if kind == Competition.EntryKind.TEAM else 1,
+    }
+    ranking = template.ranking_for(stage_format).model_dump(mode="json")
+    options = {"schedule": answers.schedule.model_dump(mode="json")} if answers.schedule else {}
+    competition.stages.create(
+        number=1,
+        name=template.stage_name,
+        format=stage_format,
+        ranking=ranking,
+        options=options,
+        **played,
+    )
+    if template.then_a_knockout:
+        knockout = Stage.Format.SINGLE_ELIMINATION
+        competition.stages.create(number=2, name="Knockout", format=knockout, **played)
+    log(competition, by, f"Started {competition} ({template.title}).")
+    if rosters:
+        add_entries(competition, rosters, by=by)
+    return competition
+
+
+@transaction.atomic
+def copy_competition(source: Competition, name: str, *, by: Actor) -> Competition:
+    """The same settings and the same people, less those who left, with no dates or results."""
+    competition = _add(
+        source.club,
+        name,
+        "",
+        template=source.template,
+        entry_kind=source.entry_kind,
+        asks_confirmation=source.asks_confirmation,
+    )
+    stages = list(source.stages.all())
+    for stage in stages:
+        ranking = stage.ranking_settings.model_copy(update={"second_half_starts": None})
+        competition.stages.create(
+            ranking=ranking.model_dump(mode="json"),
+            options={key: value for key, value in stage.options.items() if key != "schedule"},
+            **{field: getattr(stage, field) for field in _COPIED_FROM_A_STAGE},
+        )
+    staying = stages[0].places.filter(withdrawn_from=None).select_related("entry")
+    rosters = [
+        Roster(tuple(map(str, place.entry.players)), place.entry.team_name, place.pool)
+        for place in staying.prefetch_related("entry__roster__player")
+        if not any(player.retired for player in place.entry.players)
+    ]
+    log(competition, by, f"Started {competition} as a copy of {source}.")
+    if rosters:
+        add_entries(competition, rosters, by=by)
+    return competition
+
+
+def update_competition(
+    competition: Competition, *, name: str, asks_confirmation: bool, archived: bool, by: Actor
+) -> None:
+    with changing(competition):
+        competition.refresh_from_db()
+        before = _summary(competition)
+        competition.name = clean_name(name)
+        competition.asks_confirmation, competition.archived = asks_confirmation, archived
+        competition.save(update_fields=["name", "asks_confirmation", "archived"])
+        if (after := _summary(competition)) != before:
+            log(competition, by, "Changed the settings.", before=before, after=after)
+
+
+def delete_competition(competition: Competition, *, by: Actor) -> None:
+    with changing_club(competition.club):
+        competition.refresh_from_db(fields=["name"])
+        take_safety_copy(competition.club, Kind.DELETED_COMPETITION, competition)
+        log(competition.club, by, f"Deleted {competition} and all its results.")
+        # A payment keeps its entry from being deleted.
+        Payment.objects.filter(entry__competition=competition).delete()
+        Game.objects.filter(link__competition=competition).delete()
+        competition.delete()
+
+
+def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
+    lock_club(club)
+    name = clean_name(name)
+    taken = CLUB_PAGES | set(club.competitions.values_list("slug", flat=True))
+    slug = choose_slug(name, slug, taken=taken, fallback="season")
+    return club.competitions.create(name=name, slug=slug, **fields)
+
+
+def _chosen(answer: str, choices: Sequence[str], template: Template) -> str:
+    if answer and answer not in choices:
+        raise Problem(f"{template.title} takes {' or '.join(choices)}, not {answer}.")
+    return answer or choices[0]
+
+
+def _summary(competition: Competition) -> str:
+    flags = {"results confirmed": competition.asks_confirmation, "over": competition.archived}
+    return ", ".join([competition.name, *(flag for flag, on in flags.items() if on)])

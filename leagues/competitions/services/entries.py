@@ -1,0 +1,182 @@
+"""Who is in a competition: entering, changing a roster, and taking out a mistake."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max
+
+from leagues.clubs.services.players import find_or_add_partnerships, find_or_add_players
+from leagues.clubs.services.renaming import entry_name
+from leagues.competitions.services.stages import current_stage
+from leagues.core.log import listed, log
+from leagues.core.names import clean_name, name_key, tidy
+from leagues.core.refusals import Problem
+from leagues.core.rosters import Roster
+from leagues.core.writes import changing
+from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.matches.handlers import after_field_changed
+from leagues.matches.services.lineups import reseat
+from leagues.matches.services.rounds import first_unplayed_round
+from leagues.models import Competition, Entry, Match, Player, RosterPlace, Stage, StageEntry
+from scoring.actors import Actor
+
+Kind = Competition.EntryKind
+
+
+def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Actor) -> list[Entry]:
+    """Enter everyone on the list, or nobody. Players who are new to the club join it.
+
+    Once play has begun these are late entries, from the first round still to come.
+    """
+    with changing(competition):
+        stage = current_stage(competition)
+        if stage.status == Stage.Status.FINISHED:
+            raise Problem(f"{stage} has finished, so nobody else can enter.")
+        entries = create_entries(competition, rosters, by=by)
+        first_round = first_unplayed_round(stage)
+        StageEntry.objects.bulk_create(
+            StageEntry(
+                stage=stage, entry=entry, pool=_division(roster.division), first_round=first_round
+            )
+            for entry, roster in zip(entries, rosters, strict=True)
+        )
+        log(competition, by, "Entered ", *listed(entries), ".")
+        after_field_changed(stage, by)
+    return entries
+
+
+def create_entries(
+    competition: Competition, rosters: Sequence[Roster], *, by: Actor, share_players: bool = False
+) -> list[Entry]:
+    """Number the entries, without placing them in a stage. Call it while `changing`.
+
+    Where nothing is drawn, as in imported results, entries may `share_players`.
+    """
+    if not rosters:
+        raise Problem("Type or paste at least one name.")
+    total = competition.entries.count() + len(rosters)
+    if total > ENTRIES_IN_A_COMPETITION:
+        raise Problem(
+            f"A competition holds {ENTRIES_IN_A_COMPETITION:,}, and this would make {total:,}."
+        )
+    lineups = _find_players(competition, rosters, by=by, share_players=share_players)
+    last = competition.entries.aggregate(last=Max("number"))["last"] or 0
+    entries = [
+        Entry(competition=competition, number=number)
+        for number in range(last + 1, last + 1 + len(rosters))
+    ]
+    _fill(competition, entries, rosters, lineups)
+    return entries
+
+
+def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
+    """Change the team's name or players. Games that have begun keep who sat in them."""
+    competition = entry.competition
+    with changing(competition):
+        entry.refresh_from_db()
+        old_name, old_players = entry.team_name, entry.players
+        [players] = _find_players(competition, [roster], by=by, replacing=entry)
+        entry.roster.all().delete()
+        _fill(competition, [entry], [roster], [players])
+        if entry.team_name != old_name:
+            log(competition, by, "Renamed ", entry, ".", before=old_name, after=entry.team_name)
+        if players != old_players:
+            was, now = listed(old_players) or ["nobody"], listed(players) or ["nobody"]
+            log(competition, by, "Changed a roster from ", *was, " to ", *now, ".")
+            for match in Match.objects.filter(sides__entries=entry, status=Match.Status.READY):
+                reseat(match)
+
+
+def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> None:
+    with changing(stage.competition):
+        places = stage.places.filter(entry__in=divisions).select_related("entry")
+        moved = [place for place in places if place.pool != _division(divisions[place.entry])]
+        for place in moved:
+            before, place.pool = place.pool, _division(divisions[place.entry])
+            place.save(update_fields=["pool"])
+            log(stage.competition, by, "Moved ", place.entry, ".", before=before, after=place.pool)
+        if moved:
+            after_field_changed(stage, by)
+
+
+def remove_entry(entry: Entry, *, by: Actor) -> None:
+    """Take out an entry as though it had never been made. One with results is withdrawn."""
+    competition = entry.competition
+    with changing(competition):
+        stage = current_stage(competition)
+        log(competition, by, "Removed ", *listed(entry.players, " & ") or [entry.name], ".")
+        entry.places.all().delete()
+        after_field_changed(stage, by)
+        if entry.sides.exists() or entry.night_totals.exists():
+            raise Problem(f"{entry} has already been drawn to play. Withdraw them instead.")
+        if entry.payments.exists():
+            raise Problem(f"{entry} has payments on record. Strike those out first, under Fees.")
+        entry.delete()
+
+
+def _find_players(
+    competition: Competition,
+    rosters: Sequence[Roster],
+    *,
+    by: Actor,
+    replacing: Entry | None = None,
+    share_players: bool = False,
+) -> list[list[Player]]:
+    """Each roster's players, having checked that nobody would be playing for two entries."""
+    others = (
+        competition.entries.exclude(pk=replacing.pk) if replacing else competition.entries.all()
+    )
+    names_taken = {name_key(name) for name in others.values_list("name", flat=True)}
+    active = others.exclude(places__withdrawn_from__isnull=False)
+    playing = RosterPlace.objects.filter(entry__in=active).values_list("player__name", flat=True)
+    players_taken = set(map(name_key, playing))
+    for roster in rosters:
+        _check_size(competition, roster)
+        for name in roster.players:
+            if name_key(name) in players_taken and not share_players:
+                raise Problem(
+                    f"{name} is entered twice. If these are two people, add an initial to one."
+                )
+            players_taken.add(name_key(name))
+        if name_key(str(roster)) in names_taken:
+            raise Problem(f"{roster} is already in {competition}.")
+        names_taken.add(name_key(str(roster)))
+    names = [name for roster in rosters for name in roster.players]
+    found = find_or_add_players(competition.club, names, by=by)
+    return [[found[name] for name in roster.players] for roster in rosters]
+
+
+def _check_size(competition: Competition, roster: Roster) -> None:
+    """A pair or team may be known by its name alone."""
+    size, kind = len(roster.players), competition.entry_kind
+    if kind == Kind.PLAYER and size != 1:
+        raise Problem(f"“{roster}” is not one player. Put each player on a line of their own.")
+    if kind == Kind.PARTNERSHIP and size != 2 and (size or not roster.team_name):
+        raise Problem(f"“{roster}” is not a pair. Write two names on a line, as in Ann & Cal.")
+    if kind == Kind.TEAM and not (roster.team_name or size > 1):
+        raise Problem(f"“{roster}” is not a team. Write it as in Aces: Ann & Bea & Cal & Dov.")
+
+
+def _fill(
+    competition: Competition,
+    entries: list[Entry],
+    rosters: Sequence[Roster],
+    lineups: list[list[Player]],
+) -> None:
+    pairs = [(players[0], players[1]) for players in lineups if len(players) == 2]
+    partnerships = iter(find_or_add_partnerships(competition.club, pairs))
+    for entry, roster, players in zip(entries, rosters, lineups, strict=True):
+        entry.team_name = clean_name(roster.team_name) if tidy(roster.team_name) else ""
+        entry.name = entry_name(entry.team_name, players)
+        entry.partnership = next(partnerships) if len(players) == 2 else None
+        if entry.pk:
+            entry.save()
+    Entry.objects.bulk_create(entry for entry in entries if not entry.pk)
+    RosterPlace.objects.bulk_create(
+        RosterPlace(entry=entry, player=player, position=position)
+        for entry, players in zip(entries, lineups, strict=True)
+        for position, player in enumerate(players)
+    )
+
+
+def _division(text: str) -> str:
+    return clean_name(text) if tidy(text) else ""

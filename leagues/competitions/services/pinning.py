@@ -1,0 +1,90 @@
+"""Keeping someone at one table, and moving scheduled matches between tables."""
+
+from collections import defaultdict
+
+from leagues.competitions.queries import first_untouched_round
+from leagues.core.log import log, match_words
+from leagues.core.refusals import Problem
+from leagues.core.writes import changing
+from leagues.formats.draw import Draw, Side
+from leagues.formats.pins import Pins, move_tables
+from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.matches.services.rounds import tables_up_to
+from leagues.models import Entry, Match, MatchGame, Stage
+from scoring.actors import Actor
+
+MOST_TABLES = ENTRIES_IN_A_COMPETITION
+
+
+def pins_of(stage: Stage) -> Pins:
+    """By entry, the place in a draw of the match that has its table."""
+    pinned = stage.competition.entries.exclude(pinned_table=None).values_list("pk", "pinned_table")
+    return {entry: (table - 1) // stage.tables_per_match for entry, table in pinned if table}
+
+
+def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
+    """Seat the entry at `table` in every draw from now on. None lets them move again."""
+    if table is not None:
+        _check_table(table)
+    with changing(stage.competition):
+        entry.pinned_table = table
+        entry.save(update_fields=["pinned_table"])
+        words = f" stays at table {table}." if table else " can sit anywhere again."
+        log(stage.competition, by, entry, words)
+        if stage.format == Stage.Format.ROUND_ROBIN:
+            honour_pins(stage)
+
+
+def honour_pins(stage: Stage) -> None:
+    """Renumber the tables of the rounds to come. Call it while `changing`."""
+    pins = pins_of(stage)
+    if not pins:
+        return
+    to_come = stage.matches.filter(round__number__gte=first_untouched_round(stage))
+    rounds: dict[int | None, dict[Side, Match]] = defaultdict(dict)
+    seated = to_come.exclude(table=None).select_related("table").order_by("table__number", "pk")
+    for match in seated.prefetch_related("sides__entries"):
+        entries = tuple(entry.pk for side in match.sides.all() for entry in side.entries.all())
+        rounds[match.round_id][entries] = match
+    for matches in rounds.values():
+        tables = [match.table for match in matches.values()]
+        moved = move_tables(Draw(tuple((entries,) for entries in matches)), pins)
+        for (entries,), table in zip(moved.tables, tables, strict=True):
+            if table and matches[entries].table != table:
+                _seat_at(matches[entries], table.number)
+
+
+def move_to_table(match: Match, number: int, *, by: Actor) -> None:
+    """Whoever had that table in the same round takes this match's old one."""
+    _check_table(number)
+    stage = match.stage
+    with changing(stage.competition):
+        match.refresh_from_db()
+        number -= (number - 1) % stage.tables_per_match
+        if match.table is None:
+            raise Problem(f"{match} has no table to move from.")
+        before = match.table.number
+        neighbours = stage.matches.filter(round=match.round, night=match.night)
+        if stage.is_bracket:  # Only the matches being played hold a table, whatever their round.
+            neighbours = stage.matches.all()
+        elif match.round is None:
+            neighbours = neighbours.exclude(status=Match.Status.FINISHED)
+        for other in neighbours.filter(table__number=number):
+            _seat_at(other, before)
+        _seat_at(match, number)
+        words = [*match_words(match), ": moved."]
+        log(stage.competition, by, *words, before=f"Table {before}", after=f"Table {number}")
+
+
+def _seat_at(match: Match, number: int) -> None:
+    stage = match.stage
+    tables = tables_up_to(stage.competition, number + stage.tables_per_match - 1)
+    match.table = tables[number]
+    match.save(update_fields=["table"])
+    for board in range(stage.tables_per_match):
+        MatchGame.objects.filter(match=match, board=board).update(table=tables[number + board])
+
+
+def _check_table(number: int) -> None:
+    if not 1 <= number <= MOST_TABLES:
+        raise Problem(f"Tables are numbered from 1 to {MOST_TABLES:,}.")

@@ -1,0 +1,131 @@
+"""The organiser's schedule: drawing a round robin, and moving its dates."""
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import date as show_date
+from django.urls import reverse
+
+from leagues.competitions.forms.competitions import MoveForm, ScheduleForm
+from leagues.competitions.services import dates
+from leagues.competitions.services.as_played import can_refit, refit_schedule
+from leagues.competitions.services.schedule import Plan, make_schedule, plan_of
+from leagues.competitions.services.stages import current_stage
+from leagues.core.access import organiser_page
+from leagues.core.confirm import actor, ask, check_question, refusals_on
+from leagues.matches.queries import list_matches
+from leagues.matches.services.rounds import first_unplayed_round
+from leagues.models import Competition, Match, Round, Stage
+
+MATCHES_A_PAGE = 1_000
+
+
+@organiser_page
+def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = current_stage(competition)
+    form = ScheduleForm(request.POST or None, initial=_plan_so_far(stage))
+    if form.is_valid():
+        with refusals_on(form):
+            make_schedule(stage, Plan(**form.cleaned_data), by=actor(request))
+            messages.success(request, "The schedule is drawn, and players can see it.")
+            return redirect(_page(competition))
+    page = _page_of_matches(stage, request.GET.get("page"))
+    shown = list_matches(stage.matches.filter(pk__in=list(page)))
+    matches = sorted(shown, key=lambda m: (m.round or 0, m.number))
+    context = {
+        "competition": competition,
+        "stage": stage,
+        "matches": matches,
+        "page": page,
+        "can_refit": can_refit(stage),
+        "first_unplayed": first_unplayed_round(stage),
+        "form": form if stage.format == Stage.Format.ROUND_ROBIN else None,
+    }
+    return render(request, "leagues/competitions/schedule.html", context)
+
+
+@organiser_page
+def refit(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        refit_schedule(current_stage(competition), by=actor(request))
+        messages.success(request, "The schedule now follows the results.")
+        return redirect(_page(competition))
+    return ask(
+        request,
+        competition,
+        "Fit the schedule to the results?",
+        detail="Matches were played in another order than the schedule's. Each result goes into "
+        "the round of its night, and the meetings still owed are drawn for the nights after. "
+        "No score changes, but a schedule that you have printed will be out of date.",
+        verb="Fit the schedule",
+        back=_page(competition),
+    )
+
+
+@organiser_page
+def move_round(
+    request: HttpRequest, competition: Competition, stage: int, round: int
+) -> HttpResponse:
+    found = _round(competition, stage, round)
+    form = MoveForm(request.POST or None, initial={"day": found.night.date})
+    if form.is_valid():
+        with refusals_on(form):
+            dates.move_round(found, form.cleaned_data["day"], by=actor(request))
+            return redirect(_page(competition))
+    return ask(
+        request, competition, f"Move {found}", form=form, verb="Move", back=_page(competition)
+    )
+
+
+@organiser_page
+def skip_night(
+    request: HttpRequest, competition: Competition, stage: int, round: int
+) -> HttpResponse:
+    found = _round(competition, stage, round)
+    question = f"Call off {show_date(found.night.date, 'l, F j')}?"
+    if request.method == "POST":
+        check_question(request, question)
+        dates.skip_night(found.night, by=actor(request))
+        return redirect(_page(competition))
+    return ask(
+        request,
+        competition,
+        question,
+        seen=question,
+        detail="Its rounds and all later ones move back a night, so the season ends a week later.",
+        verb="Call it off",
+        back=_page(competition),
+    )
+
+
+def _page_of_matches(stage: Stage, number: str | None) -> Page[int]:
+    """Their ids. With no page named, it is the one with the first match still to finish."""
+    in_order = stage.matches.order_by(F("round__number").asc(nulls_first=True), "number")
+    statuses = dict(in_order.values_list("pk", "status"))
+    unfinished = (
+        n for n, status in enumerate(statuses.values()) if status != Match.Status.FINISHED
+    )
+    current = next(unfinished, len(statuses)) // MATCHES_A_PAGE + 1
+    return Paginator(list(statuses), MATCHES_A_PAGE).get_page(number or current)
+
+
+def _round(competition: Competition, stage: int, number: int) -> Round:
+    return get_object_or_404(
+        Round, stage__competition=competition, stage__number=stage, number=number
+    )
+
+
+def _plan_so_far(stage: Stage) -> dict[str, object]:
+    """The stored plan, carried on from the first round that has not begun."""
+    upcoming = (
+        stage.rounds.select_related("night").filter(number__gte=first_unplayed_round(stage)).first()
+    )
+    first_night = upcoming.night.date if upcoming else stage.competition.club.today()
+    plan = plan_of(stage) or Plan(first_night=first_night)
+    return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}
+
+
+def _page(competition: Competition) -> str:
+    return reverse("manage-schedule", args=competition.address)

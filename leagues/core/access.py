@@ -1,0 +1,157 @@
+"""Who may see and change a club. Every lookup starts from the club in the address.
+
+Each decorator turns the route's `club` slug into a Club or, where the route also has a
+`competition`, turns both into that Competition, and passes it as the view's second argument.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.crypto import constant_time_compare
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from leagues.core.indexing import allow_indexing_if_listed
+from leagues.core.narrow_keys import has_address_key, keeps_score_in
+from leagues.core.refusals import REFUSALS
+from leagues.core.writes import locked
+from leagues.matches.views.resets import asking_before_resets
+from leagues.models import Club, Competition, Membership
+
+View = Callable[..., HttpResponseBase]
+AnyView = TypeVar("AnyView")
+
+_LINK_COOKIE_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
+
+
+def role_in(club: Club, request: HttpRequest) -> str:
+    """The visitor's role in the club, or "" for none."""
+    if not request.user.is_authenticated:
+        return ""
+    roles: dict[int, str] = vars(request).setdefault("_club_roles", {})
+    if club.pk not in roles:
+        membership = club.memberships.filter(user=request.user).first()
+        roles[club.pk] = membership.role if membership else ""
+    return roles[club.pk]
+
+
+def may_read(club: Club, request: HttpRequest) -> bool:
+    if club.is_public:
+        return True
+    # A program keeps no cookies, so it brings the key every time.
+    keys = (request.COOKIES.get(link_cookie(club), ""), request.GET.get("key", ""))
+    has_link = any(constant_time_compare(key, club.link_key) for key in keys)
+    return has_link or bool(role_in(club, request))
+
+
+def remember_link(club: Club, request: HttpRequest, response: HttpResponse) -> None:
+    response.set_cookie(
+        link_cookie(club),
+        club.link_key,
+        max_age=_LINK_COOKIE_SECONDS,
+        httponly=True,
+        samesite="Lax",
+        secure=request.is_secure(),
+    )
+
+
+def club_page(view: View) -> View:
+    """For anyone who may read the club. To others, a private club does not exist."""
+
+    @wraps(view)
+    def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
+        found, scope = _find(club, competition)
+        if not (may_read(found, request) or _may_read_part(found, scope, request)):
+            if keeps_score_in(found, request):
+                raise PermissionDenied("This page needs the club's private link. Ask an organiser.")
+            raise Http404
+        allow_indexing_if_listed(request, found)
+        return view(request, scope, **rest)
+
+    return page
+
+
+def organiser_page(view: View) -> View:
+    """For the club's organisers. A refusal that the view lets out is shown where they came from."""
+    return _members_page(view, Membership.Role.values, "Only this club's organisers can do that.")
+
+
+def owner_page(view: View) -> View:
+    return _members_page(view, [Membership.Role.OWNER], "Only the club's owner can do that.")
+
+
+@contextmanager
+def write_lock(
+    request: HttpRequest, scope: Club | Competition, check_role: Callable[[], None]
+) -> Iterator[None]:
+    """Around an organiser's whole write, so that the view reads every row under the lock."""
+    with locked(scope):
+        vars(request).pop("_club_roles", None)  # They may have been removed during the wait.
+        check_role()
+        yield
+
+
+def locks_for_itself(view: AnyView) -> AnyView:
+    """For a write that does slow work first, or locks more than the competition in its address.
+
+    Put it under `organiser_page`, or on an API view's class.
+    """
+    view.locks_for_itself = True  # type: ignore[attr-defined]
+    return view
+
+
+def _members_page(view: View, roles: list[str], denial: str) -> View:
+    @wraps(view)
+    def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        found, scope = _find(club, competition)
+
+        def check_role() -> None:
+            if role_in(found, request) not in roles:
+                raise PermissionDenied(denial) if may_read(found, request) else Http404
+
+        check_role()
+        locks = request.method == "POST" and not hasattr(view, "locks_for_itself")
+        try:
+            with write_lock(request, scope, check_role) if locks else nullcontext():
+                if isinstance(scope, Club):
+                    return view(request, scope, **rest)
+                return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
+        except REFUSALS as refusal:
+            messages.error(request, str(refusal))
+            return go_back(request, scope.get_absolute_url())
+
+    return page
+
+
+def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
+    """Return to the page whose form was posted."""
+    came_from = request.headers.get("Referer", "") if request.method == "POST" else ""
+    safe = url_has_allowed_host_and_scheme(came_from, {request.get_host()})
+    return redirect(came_from if safe else fallback)
+
+
+def _may_read_part(club: Club, scope: Club | Competition, request: HttpRequest) -> bool:
+    return isinstance(scope, Competition) and (
+        has_address_key(club, request) or keeps_score_in(scope, request)
+    )
+
+
+def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:
+    if not competition:
+        found = get_object_or_404(Club, slug=club)
+        return found, found
+    competitions = Competition.objects.select_related("club")
+    scope = get_object_or_404(competitions, club__slug=club, slug=competition)
+    return scope.club, scope
+
+
+def link_cookie(club: Club) -> str:
+    return f"club-{club.slug}"

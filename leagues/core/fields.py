@@ -1,0 +1,84 @@
+"""Form fields that several pages share."""
+
+import re
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from leagues.core.rosters import Roster, read_players, read_rosters
+from leagues.limits import NAME_LENGTH
+from leagues.models import Club, Competition
+from scoring.engine import PRESETS, Rules, resolve_rules
+
+Kind = Competition.EntryKind
+
+EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
+
+LIST_HINTS = {
+    Kind.PLAYER: "One name on each line. You can paste a column from a spreadsheet.",
+    Kind.PARTNERSHIP: "One pair on each line: Ann & Cal, or with a team name, Aces: Ann & Cal.",
+    Kind.TEAM: "One team on each line: Aces: Ann & Cal & Bea & Dov. The first two play at "
+    "the first table, the next two at the second, and any others are reserves.",
+}
+
+
+def name_field(label: str = "Name", **extra: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=NAME_LENGTH, **extra)
+
+
+def list_field(label: str, hint: str, **extra: Any) -> forms.CharField:
+    box = forms.Textarea({"rows": 6, "autocapitalize": "words", "spellcheck": "false"})
+    return forms.CharField(label=label, help_text=hint, widget=box, **extra)
+
+
+def read_list(text: str, kind: str) -> list[Roster]:
+    return read_players(text) if kind == Kind.PLAYER else read_rosters(text)
+
+
+def check_day(day: date) -> None:
+    if not EARLIEST <= day <= LATEST:
+        raise ValidationError(f"Check the year: {day.year} cannot be right.")
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value:
+            check_day(value)
+
+
+class DaysField(forms.CharField):
+    """Dates with commas, spaces or line ends between them."""
+
+    def clean(self, value: Any) -> tuple[date, ...]:
+        days = []
+        for word in re.findall(r"[^\s,;]+", super().clean(value)):
+            try:
+                days.append(date.fromisoformat(word))
+            except ValueError:
+                raise ValidationError(f"“{word}” is not a date like 2027-03-16.") from None
+        return tuple(days)
+
+
+class RulesField(forms.ChoiceField):
+    """Chooses among a club's house rules and the presets. Cleans to the rules and their name."""
+
+    def __init__(self, club: Club, **extra: Any) -> None:
+        saved = {f"house-{own.pk}": (own.rules, own.name) for own in club.house_rules.all()}
+        presets = {key: (preset.rules, preset.title) for key, preset in PRESETS.items()}
+        self._known: dict[str, tuple[object, str]] = {**saved, **presets}
+        groups = {"Our house rules": saved, "Well-known games": presets}
+        choices = [
+            (title, [(key, self._known[key][1]) for key in group])
+            for title, group in groups.items()
+            if group
+        ]
+        super().__init__(label="Game", choices=choices, **extra)
+
+    def clean(self, value: Any) -> tuple[Rules, str]:
+        rules, name = self._known[super().clean(value)]
+        return resolve_rules(rules), name

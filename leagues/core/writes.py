@@ -1,0 +1,95 @@
+"""Makes writers take turns, and tells readers that something changed.
+
+Locks are taken in one order: competitions by id, then the club, then a game.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from leagues.core.background import queue_after_commit
+from leagues.models import Club, Competition
+from leagues.ratings.services import BURST_SECONDS
+from leagues.tasks import recompute_ratings, refresh_standings
+from pitchleague.plumbing.gone import Gone, unless_gone
+
+
+@contextmanager
+def changing(competition: Competition) -> Iterator[None]:
+    """One transaction in which nobody else writes to the competition.
+
+    Rows loaded before it began may be out of date. Reloading one that is deleted raises `Gone`.
+    """
+    with transaction.atomic(), unless_gone():
+        if not mark_changed(competition.pk):
+            raise Gone
+        yield
+
+
+@contextmanager
+def changing_club(club: Club) -> Iterator[None]:
+    """The same for a change that can show in any of the club's competitions, such as a rename."""
+    with transaction.atomic(), unless_gone():
+        for competition_id in _lock_whole_club(club):
+            mark_changed(competition_id)
+        mark_results_changed(club.pk)
+        yield
+
+
+@contextmanager
+def locked(scope: Club | Competition) -> Iterator[None]:
+    """One transaction in which `scope` is reloaded, and all that is read through it stays true.
+
+    It raises no version. With a competition, do not go on to lock another or the whole club.
+    """
+    with transaction.atomic():
+        if isinstance(scope, Club):
+            _lock_whole_club(scope)
+        else:
+            lock_competition(scope.pk)
+        with unless_gone():
+            scope.refresh_from_db()
+        yield
+
+
+def _lock_whole_club(club: Club) -> list[int]:
+    """Returns the ids of its competitions."""
+    locking = club.competitions.select_for_update(no_key=True).order_by("pk")
+    list(locking.values_list("pk"))
+    lock_club(club)
+    # Again, for a competition that was started during the wait.
+    return list(locking.values_list("pk", flat=True))
+
+
+def lock_competition(competition_id: int) -> int | None:
+    """Returns its version, or None if it was deleted during the wait."""
+    locking = Competition.objects.select_for_update(no_key=True).filter(pk=competition_id)
+    return next(iter(locking.order_by().values_list("version", flat=True)), None)
+
+
+@unless_gone()
+def lock_club(club: Club) -> None:
+    Club.objects.select_for_update(no_key=True).values("pk").get(pk=club.pk)
+
+
+def mark_changed(competition_id: int) -> bool:
+    """False if the competition has been deleted."""
+    found = Competition.objects.filter(pk=competition_id).update(
+        version=F("version") + 1, live_version=F("live_version") + 1
+    )
+    # Results come in bursts, and a reader who cannot wait computes the table on the spot.
+    queue_after_commit(refresh_standings, competition_id, wait=BURST_SECONDS)
+    return bool(found)
+
+
+def mark_hand_played(competition_id: int) -> None:
+    """For a change that shows on the live tables but cannot move the standings."""
+    Competition.objects.filter(pk=competition_id).update(live_version=F("live_version") + 1)
+
+
+def mark_results_changed(club_id: int) -> None:
+    """For a change that can move a rating or a statistic."""
+    Club.objects.filter(pk=club_id).update(results_version=F("results_version") + 1)
+    queue_after_commit(recompute_ratings, club_id, wait=BURST_SECONDS)

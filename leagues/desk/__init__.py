@@ -1,1 +1,0 @@
-"""What the organiser's screen shows. These modules only read."""

@@ -1,1 +1,0 @@
-"""What the public pages show, arranged and worded for their templates. Nothing here writes."""

@@ -1,1 +1,0 @@
-"""Files out: tables, documents and drawings that people take away."""

@@ -1,0 +1,88 @@
+"""Forms for fees, prizes and payments."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.core.exceptions import ValidationError
+
+from leagues.core.fields import DayField
+from leagues.fees.money import plain_money, read_money, read_stake, show_stake
+from leagues.fees.queries import HIGH_SCORE
+from leagues.models import Purse
+from leagues.ranking.prizes import Stake
+from pitchleague.plumbing.edit_forms import EditForm
+
+PLACES = range(1, 17)
+_USUAL_PLACES = 4
+
+
+class MoneyField(forms.CharField):
+    """Cleans to cents, or None when empty."""
+
+    def __init__(self, *, signed: bool = False, **extra: Any) -> None:
+        super().__init__(
+            widget=forms.TextInput({} if signed else {"inputmode": "decimal"}), **extra
+        )
+        self.signed = signed
+
+    def prepare_value(self, value: Any) -> Any:
+        return plain_money(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        cents = read_money(text) if (text := super().clean(value)) else None
+        if cents and cents < 0 and not self.signed:
+            raise ValidationError("A fee cannot be below zero.")
+        return cents
+
+
+class StakeField(forms.CharField):
+    def clean(self, value: Any) -> Stake:
+        return read_stake(text) if (text := super().clean(value)) else Stake()
+
+
+class FeesForm(EditForm):
+    symbol = forms.CharField(label="Currency sign", max_length=4, initial="$", required=False)
+    entry_fee = MoneyField(label="To enter", required=False)
+    night_fee = MoneyField(label="For each night played", required=False)
+
+    def __init__(self, data: Any, *, purse: Purse | None) -> None:
+        super().__init__(data, initial=dict(vars(purse)) if purse else None)
+        labels = {place: f"{ordinal(place)} place" for place in PLACES}
+        for place, label in {HIGH_SCORE: "Each night's high score", **labels}.items():
+            self.fields[f"prize_{place}"] = StakeField(label=label, required=False)
+        for prize in purse.prizes.all() if purse else ():
+            self.initial[f"prize_{prize.place}"] = show_stake(Stake(prize.amount, prize.share))
+
+    def usual_places(self) -> list[forms.BoundField]:
+        return [self[f"prize_{place}"] for place in PLACES[:_USUAL_PLACES]]
+
+    def lower_places(self) -> list[forms.BoundField]:
+        return [self[f"prize_{place}"] for place in PLACES[_USUAL_PLACES:]]
+
+    def pays_lower_places(self) -> bool:
+        return any(field.value() for field in self.lower_places())
+
+    def fees(self) -> dict[str, Any]:
+        """As `set_fees` takes them."""
+        given = self.cleaned_data
+        return {
+            "symbol": given["symbol"],
+            "entry_fee": given["entry_fee"] or 0,
+            "night_fee": given["night_fee"] or 0,
+            "stakes": {place: given[f"prize_{place}"] for place in (HIGH_SCORE, *PLACES)},
+        }
+
+
+class PaymentForm(forms.Form):
+    amount = MoneyField(signed=True, help_text="With a minus sign for money handed back.")
+    day = DayField(label="Date")
+
+
+class OwnFeeForm(EditForm):
+    amount = MoneyField(label="Entry fee", required=False, help_text="Empty for the usual fee.")
+
+
+class TickForm(forms.Form):
+    day = DayField()
+    paid = forms.BooleanField(required=False)

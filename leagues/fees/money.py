@@ -1,0 +1,48 @@
+"""Money as people write it. Everywhere else it is a whole number of cents."""
+
+import re
+from decimal import Decimal
+
+from leagues.core.refusals import Problem
+from leagues.ranking.prizes import WHOLE, Stake
+
+MOST = 100_000_000
+
+# Three digits after a comma or point could be thousands or a slip, so neither is guessed.
+_FIGURE = re.compile(r"([-−]?)\s*[^\d\s.,%−-]{0,4}\s*(\d{1,7})(?:[.,](\d{1,2}))?\s*[^\d\s.,%]{0,4}")
+
+
+def read_money(text: str) -> int:
+    found = _FIGURE.fullmatch(text.strip())
+    if not found:
+        raise Problem(f"“{text}” is not an amount. Write it like 1250 or 12.50.")
+    sign, whole, cents = found.groups()
+    amount = int(Decimal(f"{whole}.{cents or 0}") * 100)
+    if amount > MOST:
+        raise Problem(f"An amount can be {MOST // 100:,} at most.")
+    return -amount if sign else amount
+
+
+def read_stake(text: str) -> Stake:
+    """An amount or, with a percent sign, a share."""
+    figure = read_money(text.strip().removesuffix("%"))
+    if figure < 0:
+        raise Problem("A prize cannot be below zero.")
+    if not text.strip().endswith("%"):
+        return Stake(amount=figure)
+    if figure > WHOLE:
+        raise Problem("A share can be 100% at most.")
+    return Stake(share=figure)
+
+
+def plain_money(cents: int) -> str:
+    """As a form shows it."""
+    return f"{Decimal(cents) / 100:.2f}"
+
+
+def show_money(cents: int, symbol: str) -> str:
+    return f"{'−' if cents < 0 else ''}{symbol}{Decimal(abs(cents)) / 100:,.2f}"
+
+
+def show_stake(stake: Stake, symbol: str = "") -> str:
+    return f"{stake.share / 100:g}%" if stake.share else symbol + plain_money(stake.amount)

@@ -1,0 +1,164 @@
+"""Works out the treasurer's sheet from fees, payments and results. All sums are in cents."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from leagues.competitions.services.stages import current_stage
+from leagues.knockouts.queries.bracket_state import load_bracket
+from leagues.models import (
+    CheckIn,
+    Competition,
+    Entry,
+    MatchSide,
+    NightTotal,
+    OwnFee,
+    Payment,
+    Purse,
+    Stage,
+)
+from leagues.ranking.nights import by_night
+from leagues.ranking.prizes import Placing, Stake, place_prizes, split
+from leagues.standings.queries import load_record, standings_for
+
+HIGH_SCORE = 0
+
+
+@dataclass(frozen=True)
+class Account:
+    entry: Entry
+    nights: frozenset[date]
+    owes: int
+    paid: int
+
+    @property
+    def due(self) -> int:
+        return self.owes - self.paid
+
+
+@dataclass(frozen=True)
+class Payout:
+    """For a night's high score, or else for a place."""
+
+    entry: Entry
+    amount: int
+    night: date | None = None
+    placing: Placing | None = None
+
+
+@dataclass(frozen=True)
+class TreasurersSheet:
+    accounts: list[Account]
+    payouts: list[Payout]
+
+    @property
+    def owed(self) -> int:
+        return sum(account.owes for account in self.accounts)
+
+    @property
+    def pot(self) -> int:
+        return sum(account.paid for account in self.accounts)
+
+    @property
+    def due(self) -> int:
+        return self.owed - self.pot
+
+    @property
+    def prizes(self) -> int:
+        return sum(payout.amount for payout in self.payouts)
+
+    @property
+    def left(self) -> int:
+        return self.pot - self.prizes
+
+
+def purse_of(competition: Competition) -> Purse | None:
+    return Purse.objects.filter(competition=competition, in_use=True).first()
+
+
+def accounts_of(purse: Purse) -> list[Account]:
+    competition = purse.competition
+    nights = _nights_attended(competition)
+    own_fees = dict(
+        OwnFee.objects.filter(entry__competition=competition).values_list("entry", "amount")
+    )
+    paid: Counter[int] = Counter()
+    for payment in Payment.objects.filter(entry__competition=competition):
+        paid[payment.entry_id] += payment.amount
+    return [
+        Account(
+            entry,
+            frozenset(nights[entry.pk]),
+            own_fees.get(entry.pk, purse.entry_fee) + purse.night_fee * len(nights[entry.pk]),
+            paid[entry.pk],
+        )
+        for entry in competition.entries.all()
+    ]
+
+
+def due_at_the_door(purse: Purse, account: Account, day: date) -> int:
+    """What settles the account, counting this night whether or not they are checked in yet."""
+    return account.due + (0 if day in account.nights else purse.night_fee)
+
+
+def treasurers_sheet(purse: Purse) -> TreasurersSheet:
+    """Prizes for places go by how things stand, and so are final only when play is over."""
+    accounts = accounts_of(purse)
+    entries = {account.entry.pk: account.entry for account in accounts}
+    stakes = {prize.place: Stake(prize.amount, prize.share) for prize in purse.prizes.all()}
+    payouts = []
+    if stake := stakes.pop(HIGH_SCORE, None):
+        heads = Counter(night for account in accounts for night in account.nights)
+        for night, scorers in _high_scorers(purse.competition):
+            parts = split(stake.of(purse.night_fee * heads[night]), scorers)
+            payouts += [Payout(entries[entry], part, night) for entry, part in parts.items()]
+    rest = TreasurersSheet(accounts, payouts).left
+    won = place_prizes(rest, stakes, _placings(purse.competition)) if stakes else {}
+    places = [Payout(entries[at.entry], cents, placing=at) for at, cents in won.items()]
+    return TreasurersSheet(accounts, places + payouts)
+
+
+def _nights_attended(competition: Competition) -> dict[int, set[date]]:
+    """An entry was there if it checked in, played a game or was given a total."""
+    sides = MatchSide.objects.filter(
+        match__stage__competition=competition, match__games__counted=True
+    )
+    seen = (
+        CheckIn.objects.filter(night__competition=competition, here=True).values_list(
+            "entry", "night__date"
+        ),
+        NightTotal.objects.filter(stage__competition=competition).values_list(
+            "entry", "night__date"
+        ),
+        sides.values_list("entries", "match__night__date"),
+    )
+    nights = defaultdict(set)
+    for rows in seen:
+        for entry, night in rows:
+            nights[entry].add(night)
+    return nights
+
+
+def _high_scorers(competition: Competition) -> list[tuple[date, tuple[int, ...]]]:
+    tabled = (stage for stage in competition.stages.all() if not stage.is_bracket)
+    return [
+        (scores.night, scores.high_scorers)
+        for stage in tabled
+        for scores in by_night(load_record(stage).results, stage.ranking_settings)
+        if scores.high_scorers
+    ]
+
+
+def _placings(competition: Competition) -> list[Placing]:
+    """A bracket gives places only once it is over. A table gives them to those who have played."""
+    stage = current_stage(competition)
+    if stage.is_bracket:
+        begun = stage.status != Stage.Status.PLANNED
+        places = load_bracket(stage).progress.places() if begun else {}
+        return [Placing(entry, place) for entry, place in places.items()]
+    rows = standings_for(stage).rows
+    return [
+        Placing(row.entry, row.rank, row.division)
+        for row in rows
+        if row.qualified and (row.tally.played or row.score)
+    ]

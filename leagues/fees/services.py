@@ -1,0 +1,111 @@
+"""Recording fees, prizes and payments. Nothing public changes, so no version rises."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from django.db import transaction
+
+from leagues.competitions.services.attendance import check_in
+from leagues.core.log import log
+from leagues.core.refusals import Problem
+from leagues.core.writes import lock_competition
+from leagues.fees.money import show_money, show_stake
+from leagues.fees.queries import HIGH_SCORE, accounts_of, due_at_the_door
+from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
+from leagues.ranking.prizes import WHOLE, Stake
+from scoring.actors import Actor
+
+
+@transaction.atomic
+def set_fees(
+    competition: Competition,
+    *,
+    symbol: str,
+    entry_fee: int,
+    night_fee: int,
+    stakes: Mapping[int, Stake],
+    by: Actor,
+) -> Purse:
+    """Turn fees on. `stakes` is by place, with `HIGH_SCORE` for each night's."""
+    shares = sum(stake.share for place, stake in stakes.items() if place != HIGH_SCORE)
+    if shares > WHOLE:
+        raise Problem(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
+    if stakes.get(HIGH_SCORE, Stake()).share and not night_fee:
+        raise Problem(
+            "A night's prize is a share of that night's fees. Set one, or give an amount."
+        )
+    lock_competition(competition.pk)
+    old = Purse.objects.filter(competition=competition).first()
+    before = _summary(old) if old else ""
+    fees = {"in_use": True, "symbol": symbol, "entry_fee": entry_fee, "night_fee": night_fee}
+    purse, _ = Purse.objects.update_or_create(competition=competition, defaults=fees)
+    purse.prizes.all().delete()
+    Prize.objects.bulk_create(
+        Prize(purse=purse, place=place, amount=stake.amount, share=stake.share)
+        for place, stake in stakes.items()
+        if stake != Stake()
+    )
+    log(competition, by, "Set the fees and prizes.", before=before, after=_summary(purse))
+    return purse
+
+
+@transaction.atomic
+def turn_fees_off(purse: Purse, *, by: Actor) -> None:
+    purse.in_use = False
+    purse.save(update_fields=["in_use"])
+    log(purse.competition, by, "Turned fees off. The records are kept.")
+
+
+@transaction.atomic
+def set_own_fee(purse: Purse, entry: Entry, amount: int | None, *, by: Actor) -> None:
+    """With no amount, the entry owes the usual entry fee again."""
+    lock_competition(purse.competition_id)
+    OwnFee.objects.filter(entry=entry).delete()
+    if amount is not None:
+        OwnFee.objects.create(entry=entry, amount=amount)
+    after = "the usual" if amount is None else show_money(amount, purse.symbol)
+    log(purse.competition, by, "Set the entry fee of ", entry, ".", after=after)
+
+
+@transaction.atomic
+def record_payment(
+    purse: Purse, entry: Entry, amount: int, day: date, *, ticked: bool = False, by: Actor
+) -> None:
+    if not amount:
+        raise Problem("Give the amount that was paid, or with a minus sign, handed back.")
+    entry.payments.create(date=day, amount=amount, ticked=ticked)
+    verb = " paid " if amount > 0 else " was handed back "
+    log(purse.competition, by, entry, f"{verb}{show_money(abs(amount), purse.symbol)}.")
+
+
+@transaction.atomic
+def remove_payment(purse: Purse, payment: Payment, *, by: Actor) -> None:
+    before = show_money(payment.amount, purse.symbol)
+    log(purse.competition, by, "Struck out a payment by ", payment.entry, ".", before=before)
+    payment.delete()
+
+
+@transaction.atomic
+def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -> None:
+    """Check the entry in and settle all it owes, or take that night's tick back."""
+    lock_competition(purse.competition_id)
+    if not paid:
+        for payment in entry.payments.filter(date=day, ticked=True):
+            remove_payment(purse, payment, by=by)
+        return
+    check_in(purse.competition, day, [entry.pk])
+    account = next(account for account in accounts_of(purse) if account.entry == entry)
+    if (due := due_at_the_door(purse, account, day)) > 0:
+        record_payment(purse, entry, due, day, ticked=True, by=by)
+
+
+def _summary(purse: Purse) -> str:
+    fees = [
+        f"{show_money(purse.entry_fee, purse.symbol)} to enter",
+        f"{show_money(purse.night_fee, purse.symbol)} a night",
+    ]
+    prizes = [
+        f"{str(prize).lower()} {show_stake(Stake(prize.amount, prize.share), purse.symbol)}"
+        for prize in purse.prizes.all()
+    ]
+    return ", ".join(fees + prizes)

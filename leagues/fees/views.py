@@ -1,0 +1,102 @@
+"""The treasurer's pages. Only organisers see them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from leagues.core.access import go_back, organiser_page
+from leagues.core.confirm import actor, ask, refusals_on
+from leagues.core.refusals import Problem
+from leagues.fees import services as fees
+from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
+from leagues.fees.queries import accounts_of, purse_of, treasurers_sheet
+from leagues.models import Competition, OwnFee, Purse
+
+
+@organiser_page
+def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
+    purse = purse_of(competition)
+    context = {
+        "competition": competition,
+        "purse": purse,
+        "sheet": purse and treasurers_sheet(purse),
+    }
+    return render(request, "leagues/fees/sheet.html", context)
+
+
+@organiser_page
+def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
+    purse = Purse.objects.filter(competition=competition).first()
+    form = FeesForm(request.POST or None, purse=purse)
+    if form.is_valid():
+        with refusals_on(form):
+            fees.set_fees(competition, by=actor(request), **form.fees())
+            return redirect("fees", *competition.address)
+    context = {"competition": competition, "purse": purse, "form": form}
+    return render(request, "leagues/fees/settings.html", context)
+
+
+@require_POST
+@organiser_page
+def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
+    fees.turn_fees_off(_purse(competition), by=actor(request))
+    messages.success(request, "Fees are off. Turn them on again to see the records.")
+    return redirect("fees", *competition.address)
+
+
+@organiser_page
+def account(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
+    purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
+    own = next(account for account in accounts_of(purse) if account.entry == found)
+    initial = {"amount": own.due if own.due > 0 else None, "day": competition.club.today()}
+    form = PaymentForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            fees.record_payment(purse, found, by=actor(request), **form.cleaned_data)
+            return redirect("fee-account", *competition.address, entry)
+    context = {"competition": competition, "purse": purse, "account": own, "form": form}
+    return render(request, "leagues/fees/account.html", context)
+
+
+@organiser_page
+def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
+    purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
+    initial = OwnFee.objects.filter(entry=found).values("amount").first()
+    form = OwnFeeForm(request.POST or None, initial=dict(initial or {}))
+    back = reverse("fee-account", args=[*competition.address, entry])
+    if form.is_valid():
+        fees.set_own_fee(purse, found, form.cleaned_data["amount"], by=actor(request))
+        return redirect(back)
+    return ask(
+        request, competition, f"A different fee for {found}", form=form, verb="Save", back=back
+    )
+
+
+@require_POST
+@organiser_page
+def strike_out(
+    request: HttpRequest, competition: Competition, entry: int, payment: int
+) -> HttpResponse:
+    found = get_object_or_404(
+        get_object_or_404(competition.entries, number=entry).payments, pk=payment
+    )
+    fees.remove_payment(_purse(competition), found, by=actor(request))
+    return redirect("fee-account", *competition.address, entry)
+
+
+@require_POST
+@organiser_page
+def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
+    found, form = get_object_or_404(competition.entries, number=entry), TickForm(request.GET)
+    if not form.is_valid():
+        raise Problem("That tick named no night. Reload the page and tick again.")
+    fees.tick_paid(_purse(competition), found, by=actor(request), **form.cleaned_data)
+    return go_back(request, reverse("manage", args=competition.address))
+
+
+def _purse(competition: Competition) -> Purse:
+    if purse := purse_of(competition):
+        return purse
+    raise Problem(f"Fees are off for {competition}. Turn them on under Fees.")

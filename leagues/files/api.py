@@ -1,0 +1,239 @@
+"""What the import API takes and gives."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework import serializers, status
+from rest_framework.generics import get_object_or_404
+from rest_framework.mixins import ListModelMixin
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from leagues.core.access import locks_for_itself
+from leagues.core.api import ClubView, FileView
+from leagues.core.spreadsheets import Format
+from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS, export
+from leagues.files.reading.cells import column_letter
+from leagues.files.reading.choices import Choices, Kind, read_meanings, read_same
+from leagues.files.reading.dates import Order
+from leagues.files.reading.report import Effect
+from leagues.files.services.destination import by_address
+from leagues.files.services.runs import Outcome, import_file, preview_file, summary
+from leagues.files.services.undoing import undo_import
+from leagues.knockouts.exports.downloads import CONTENT_TYPES
+from leagues.models import Import
+from pitchleague.plumbing.errors import ApiError
+from pitchleague.plumbing.limits import accepts_uploads
+from pitchleague.plumbing.parsers import StorableJSONParser
+from pitchleague.plumbing.throttles import RateLimit
+from scoring.engine import PRESETS
+
+
+def _many(child: serializers.Field[Any, Any, Any, Any], help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=child, required=False, help_text=help_text)
+
+
+class FileSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(list(map(str, Kind)))
+    file = serializers.FileField(required=False, help_text="CSV, TSV, XLSX, ODS or exported JSON.")
+    text = serializers.CharField(
+        required=False, trim_whitespace=False, help_text="The cells as text, in place of `file`."
+    )
+    competition = serializers.SlugField(
+        required=False, help_text="Made if it is new. Without it, a roster goes to the club alone."
+    )
+    rules = serializers.ChoiceField(list(PRESETS), required=False, help_text="If it is new.")
+    target = serializers.IntegerField(required=False, min_value=1, help_text="If it is new.")
+    rank_players = serializers.BooleanField(default=False, help_text="If it is new.")
+    dry_run = serializers.BooleanField(default=False)
+    previewed = serializers.CharField(required=False, help_text="The `digest` of a dry run.")
+    sheet = serializers.CharField(required=False)
+    columns = _many(serializers.CharField(), "What columns hold, as in `C=score 1`.")
+    dates = serializers.ChoiceField(list(map(str, Order)), required=False)
+    year = serializers.IntegerField(required=False, min_value=1900, max_value=2199)
+    date = serializers.DateField(required=False, help_text="Of undated results, or of week 1.")
+    same = _many(serializers.CharField(), "Two names of one person, as in `Bob S.=Bob Smith`.")
+    accept = _many(serializers.IntegerField(), "Rows whose odd scores are to be saved.")
+    accept_all = serializers.BooleanField(default=False)
+    leave_out = _many(serializers.IntegerField(), "Rows that are not to be imported.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("file" in attrs) == ("text" in attrs):
+            raise serializers.ValidationError("Send `file` or `text`: one of the two.")
+        return attrs
+
+
+def content_of(sent: dict[str, Any]) -> tuple[str, bytes]:
+    if "file" in sent:
+        return sent["file"].name, sent["file"].read()
+    return "pasted text", sent["text"].encode()
+
+
+def choices_of(sent: dict[str, Any]) -> Choices:
+    return Choices(
+        Kind(sent["kind"]),
+        sheet=sent.get("sheet", ""),
+        meanings=read_meanings(sent.get("columns", [])),
+        order=Order(sent["dates"]) if sent.get("dates") else None,
+        year=sent.get("year"),
+        night=sent.get("date"),
+        same=read_same(sent.get("same", [])),
+        accepted=frozenset(sent.get("accept", [])),
+        accept_all=sent["accept_all"],
+        left_out=frozenset(sent.get("leave_out", [])),
+    )
+
+
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    competition = serializers.CharField(source="competition.slug", allow_null=True)
+
+    class Meta:
+        model = Import
+        fields = ("id", "competition", "name", "summary", "by", "at")
+
+
+class ImportedRowSerializer(serializers.Serializer[Any]):
+    row = serializers.IntegerField()
+    effect = serializers.ChoiceField(list(map(str, Effect)))
+    text = serializers.CharField(allow_blank=True, help_text="What the row was read as.")
+    remark = serializers.CharField(allow_blank=True)
+
+
+class LookalikeSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    others = serializers.ListField(child=serializers.CharField())
+    answer = serializers.CharField(allow_blank=True, help_text="Empty for someone new.")
+
+
+def _texts(source: str, **extra: Any) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(allow_blank=True), source=source, **extra
+    )
+
+
+class OutcomeSerializer(serializers.Serializer[Outcome]):
+    saved = ImportSerializer(allow_null=True)
+    summary = serializers.SerializerMethodField()
+    digest = serializers.CharField(source="report.digest")
+    objections = _texts("report.objections", help_text="What stands in the way of saving.")
+    notes = _texts("report.notes")
+    sheets = _texts("report.reading.sheets")
+    columns = serializers.SerializerMethodField(help_text="Each recognised column, by its letter.")
+    new_players = _texts("report.new_players")
+    new_entries = _texts("report.new_entries")
+    lookalikes = LookalikeSerializer(source="report.doubts", many=True)
+    rows = ImportedRowSerializer(source="report.lines", many=True)
+
+    def get_summary(self, outcome: Outcome) -> str:
+        return summary(outcome.report)
+
+    def get_columns(self, outcome: Outcome) -> dict[str, str]:
+        meanings = enumerate(outcome.report.reading.layout.meanings)
+        return {column_letter(x): meaning for x, meaning in meanings if meaning}
+
+
+Get = TypeVar("Get", bound=Callable[..., Any])
+
+TAGS = ["files"]
+OBJECTIONS_SHOWN = 100
+# An export can take a second of work, and needs no account.
+PUBLIC_EXPORTS = RateLimit("public-exports", tries=300, seconds=60)
+
+
+@accepts_uploads
+@locks_for_itself
+class ImportList(ListModelMixin, ClubView):
+    parser_classes = [MultiPartParser, StorableJSONParser]
+    serializer_class = ImportSerializer
+    queryset = Import.objects.none()
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return self.club.imports.select_related("competition").defer("fingerprints", "made")
+
+    @extend_schema(tags=TAGS, summary="List the club's imports, newest first")
+    def get(self, request: Request, **address: str) -> Response:
+        """For organisers."""
+        self.require_organiser()
+        return self.list(request)
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Import a roster or results",
+        request=FileSerializer,
+        responses={
+            200: OpenApiResponse(OutcomeSerializer, "A dry run, or a file with nothing new."),
+            201: OpenApiResponse(OutcomeSerializer, "Saved."),
+        },
+    )
+    def post(self, request: Request, **address: str) -> Response:
+        """All of the file is saved or none of it.
+
+        A file with `objections` is refused as `not_imported`, except in a dry run. Send a dry
+        run's `digest` as `previewed` to save exactly what it showed, or get a 409.
+        """
+        sent = self.read(FileSerializer)
+        (name, data), choices = content_of(sent), choices_of(sent)
+        options = {"target": sent.get("target"), "rank_players": sent["rank_players"]}
+        slug, preset = sent.get("competition", ""), sent.get("rules", "")
+        destination = by_address(self.club, slug, preset=preset, **options)
+        if sent["dry_run"]:
+            outcome = Outcome(preview_file(destination, data, choices, by=self.actor))
+            return Response(OutcomeSerializer(outcome).data)
+        digest = sent.get("previewed", "")
+        outcome = import_file(
+            destination, data, choices, name=name, by=self.actor, previewed=digest
+        )
+        if objections := outcome.report.objections[:OBJECTIONS_SHOWN]:
+            raise ApiError("not_imported", objections[0], objections=objections)
+        if outcome.differs:
+            message = "This is no longer what was previewed. Do the dry run again."
+            raise ApiError("preview_changed", message, status=status.HTTP_409_CONFLICT)
+        code = status.HTTP_201_CREATED if outcome.saved else status.HTTP_200_OK
+        return Response(OutcomeSerializer(outcome).data, code)
+
+
+class ImportDetail(ClubView):
+    @extend_schema(tags=TAGS, summary="Undo an import", request=None, responses={204: None})
+    def delete(self, request: Request, club: str, batch: int) -> Response:
+        undo_import(get_object_or_404(self.club.imports, pk=batch), by=self.actor)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callable[[Get], Get]:
+    types = {(CONTENT_TYPES.get(end) or Format(end).content_type) for end in formats}
+    return extend_schema(
+        tags=TAGS,
+        operation_id=f"export_{name}",
+        summary=f"Export a file of a {name}",
+        description="A roster has contact details only for the club's organisers.",
+        parameters=[
+            OpenApiParameter("what", str, OpenApiParameter.PATH, enum=whats),
+            OpenApiParameter("file_format", str, OpenApiParameter.PATH, enum=formats),
+        ],
+        responses={
+            (200, kind.partition(";")[0]): OpenApiTypes.ANY
+            if "json" in kind
+            else OpenApiTypes.BINARY
+            for kind in sorted(types)
+        },
+    )
+
+
+class ClubExport(FileView):
+    @_describes_export("club", list(OF_A_CLUB), list(TABLE_FORMATS))
+    def get(self, request: Request, what: str, file_format: str, **address: str) -> HttpResponse:
+        scope = self.competition if "competition" in address else self.club
+        if not self.organises:
+            PUBLIC_EXPORTS.spend(request)
+        return export(scope, what, file_format, contact=self.organises).as_response()
+
+
+class CompetitionExport(ClubExport):
+    @_describes_export("competition", list(FORMATS), sorted({*TABLE_FORMATS, *CONTENT_TYPES}))
+    def get(self, request: Request, what: str, file_format: str, **address: str) -> HttpResponse:
+        return super().get(request, what, file_format, **address)

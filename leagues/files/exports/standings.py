@@ -1,0 +1,52 @@
+"""A competition's table, with every column."""
+
+from leagues.core.spreadsheets import Cell, Sheet
+from leagues.knockouts.queries.bracket_state import load_bracket
+from leagues.models import Competition, Stage
+from leagues.ranking.standings import Row
+from leagues.standings.queries import standings_for, table_stage
+
+_TALLY = (
+    *("played", "won", "drawn", "lost", "points_for", "points_against", "difference"),
+    *("league_points", "games", "average", "best_game", "sets"),
+)
+_COLUMNS = ("rank", "name", *_TALLY, "adjustment", "division", "withdrawn", "tie_break")
+
+
+def standings_sheet(competition: Competition) -> Sheet:
+    return stage_standings(table_stage(competition) or competition.stages.all()[0], "Standings")
+
+
+def stage_standings(stage: Stage, title: str) -> Sheet:
+    table = standings_for(stage)
+    divisions = list(dict.fromkeys(row.division for row in table.rows))
+    ranks = _places(stage) if stage.is_bracket else {row.entry: row.rank for row in table.rows}
+
+    def order(row: Row) -> tuple[int, int, str]:
+        """Those who share a place go by name, which is the same in every copy of the season."""
+        return divisions.index(row.division), ranks.get(row.entry, 0), table.names[row.entry]
+
+    rows = [
+        [
+            ranks.get(row.entry),
+            table.names[row.entry],
+            *(_figure(getattr(row.tally, column)) for column in _TALLY),
+            _figure(sum(adjustment.points for adjustment in row.adjustments)),
+            row.division,
+            row.withdrawn,
+            "" if stage.is_bracket else table.explain(row),
+        ]
+        for row in sorted(table.rows, key=order)
+    ]
+    return Sheet(title, _COLUMNS, rows)
+
+
+def _places(stage: Stage) -> dict[int, int]:
+    """A knockout has none until it is over."""
+    return {} if stage.status == Stage.Status.PLANNED else load_bracket(stage).progress.places()
+
+
+def _figure(value: float | None) -> Cell:
+    if value is None:
+        return None
+    return int(value) if value == int(value) else round(value, 3)

@@ -1,0 +1,153 @@
+"""Sending a file, and answering the questions of its preview."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from leagues.core.fields import DayField, name_field
+from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.dates import Order
+from leagues.files.reading.limits import COLUMNS
+from leagues.files.services.destination import Destination
+from leagues.models import Club
+from scoring.engine import PRESETS
+
+NEW = "+"
+
+
+class DestinationForm(forms.Form):
+    """What a file is and where it goes. Between pages it travels in the address."""
+
+    kind = forms.ChoiceField(
+        label="What is in it?",
+        choices=[
+            (Kind.ROSTER.value, "A roster: players, pairs or teams"),
+            (Kind.RESULTS.value, "Results: game by game, or teams by weeks"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    into = forms.ChoiceField(label="Put it in", required=False)
+    name = name_field("Name of the new competition", required=False)
+    rules = forms.ChoiceField(
+        label="Game",
+        choices=[(key, preset.title) for key, preset in PRESETS.items()],
+        required=False,
+    )
+    target = forms.IntegerField(
+        label="Played to", help_text="If not the game's usual score.", min_value=1, required=False
+    )
+    rank_players = forms.BooleanField(label="Rank each player, not pairs or teams", required=False)
+
+    def __init__(self, club: Club, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.club = club
+        self.competitions = {season.slug: season for season in club.competitions.all()}
+        into = self.fields["into"]
+        assert isinstance(into, forms.ChoiceField)
+        into.choices = [
+            *((slug, season.name) for slug, season in self.competitions.items()),
+            (NEW, "A new competition"),
+            ("", "The club's list of players only"),
+        ]
+
+    def clean(self) -> None:
+        answers = self.cleaned_data
+        if answers.get("into") == NEW and answers.get("name") == "":
+            self.add_error("name", "Give the new competition a name.")
+        if answers.get("into") == "" and answers.get("kind") == Kind.RESULTS:
+            self.add_error("into", "Results belong to a competition. Choose one, or a new one.")
+
+    @property
+    def destination(self) -> Destination:
+        answers = self.cleaned_data
+        if answers["into"] != NEW:
+            return Destination(self.club, self.competitions.get(answers["into"]))
+        return Destination(
+            self.club,
+            new_name=answers["name"],
+            preset=answers["rules"],
+            target=answers["target"],
+            rank_players=answers["rank_players"],
+        )
+
+    @property
+    def query(self) -> str:
+        query = QueryDict(mutable=True)
+        names = DestinationForm.base_fields if self.data.get("into") == NEW else ("kind", "into")
+        query.update({name: self.data[name] for name in names if self.data.get(name)})
+        return query.urlencode()
+
+
+class UploadForm(DestinationForm):
+    file = forms.FileField(
+        label="Choose a file",
+        help_text="Excel, OpenDocument or CSV, up to 10 MB.",
+        required=False,
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.json"}),
+    )
+    text = forms.CharField(
+        label="Or paste cells from a spreadsheet",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 3, "spellcheck": "false"}),
+    )
+
+    def clean(self) -> None:
+        super().clean()
+        given = [self.cleaned_data.get("file"), self.cleaned_data.get("text", "").strip()]
+        if not self.errors.keys() & {"file", "text"} and sum(map(bool, given)) != 1:
+            self.add_error("file", "Choose a file or paste some cells: one of the two.")
+
+    @property
+    def content(self) -> tuple[str, bytes]:
+        if file := self.cleaned_data["file"]:
+            return file.name, file.read()
+        return "pasted text", self.cleaned_data["text"].encode()
+
+
+class ChoicesForm(forms.Form):
+    """The preview's fixed questions. Those about a column, a name or a row are read by name."""
+
+    sheet = forms.CharField(required=False, strip=False)
+    # The sheet that was on show, which the other answers are about.
+    shown = forms.CharField(required=False, strip=False)
+    order = forms.ChoiceField(
+        label="Which comes first in the dates?",
+        choices=[
+            (Order.MONTH_FIRST.value, "The month: 1/2 is January 2"),
+            (Order.DAY_FIRST.value, "The day: 1/2 is 1 February"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    year = forms.IntegerField(
+        label="Year of the first date", min_value=1900, max_value=2199, required=False
+    )
+    night = DayField(label="Date of undated results, or of week 1", required=False)
+    accept_all = forms.BooleanField(label="Accept every odd score", required=False)
+
+    def choices(self, kind: Kind) -> Choices:
+        self.is_valid()
+        answers, data = getattr(self, "cleaned_data", {}), self.data
+        sheet = answers.get("sheet", "")
+        if not isinstance(data, QueryDict) or sheet != answers.get("shown", ""):
+            return Choices(kind, sheet)
+        return Choices(
+            kind,
+            sheet,
+            meanings={
+                x: data.get(f"column-{x}", "") for x in range(COLUMNS) if f"column-{x}" in data
+            },
+            order=Order(answers["order"]) if answers.get("order") else None,
+            year=answers.get("year"),
+            night=answers.get("night"),
+            same=dict(zip(data.getlist("name"), data.getlist("same"), strict=False)),
+            accepted=_rows(data, "accept"),
+            accept_all=answers.get("accept_all", False),
+            left_out=_rows(data, "leave_out"),
+        )
+
+
+def _rows(data: QueryDict, name: str) -> frozenset[int]:
+    return frozenset(int(row) for row in data.getlist(name) if row.isdecimal() and len(row) < 9)

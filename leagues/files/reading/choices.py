@@ -1,0 +1,68 @@
+"""What a person can tell the importer about a file."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from leagues.core.refusals import Problem
+from leagues.files.reading.cells import as_seen, column_letter, quoted
+from leagues.files.reading.dates import YEARS, Order
+from leagues.files.reading.limits import COLUMNS
+
+
+class Kind(StrEnum):
+    ROSTER = "roster"
+    # Game by game or as a grid: the headings tell which.
+    RESULTS = "results"
+
+
+@dataclass(frozen=True)
+class Choices:
+    kind: Kind
+    sheet: str = ""
+    # Corrections: a column, counted from 0, and its meaning. An empty meaning leaves it out.
+    meanings: Mapping[int, str] = field(default_factory=dict)
+    order: Order | None = None
+    # For dates written without one.
+    year: int | None = None
+    # The night of results that have no date, or of a grid's first week.
+    night: date | None = None
+    # A new name, and the name that it is another spelling of. Empty if it is someone else.
+    same: Mapping[str, str] = field(default_factory=dict)
+    # Rows whose score is to be saved although the rules cannot give it.
+    accepted: frozenset[int] = frozenset()
+    accept_all: bool = False
+    left_out: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        for year in (self.year, self.night and self.night.year):
+            if year is not None and year not in YEARS:
+                raise Problem(f"Check the year: {year} cannot be right.")
+
+    def accepts(self, row: int) -> bool:
+        return self.accept_all or row in self.accepted
+
+
+def read_meanings(settings: Iterable[str]) -> dict[int, str]:
+    """Corrections as a command or a program gives them: "C=score 1"."""
+    columns = {column_letter(x): x for x in range(COLUMNS)}
+    meanings = {}
+    for setting in settings:
+        letter, equals, meaning = setting.partition("=")
+        if not equals or letter.strip().upper() not in columns:
+            raise Problem(f"{quoted(setting)} is not a column's letter and meaning, as in C=date.")
+        meanings[columns[letter.strip().upper()]] = as_seen(meaning).lower()
+    return meanings
+
+
+def read_same(settings: Iterable[str]) -> dict[str, str]:
+    """Answers as a command or a program gives them: "Bob S.=Bob Smith"."""
+    same = {}
+    for setting in settings:
+        # A name may itself begin with "=".
+        rest, _, other = setting[1:].partition("=")
+        if not other.strip():
+            raise Problem(f"{quoted(setting)} is not two names, as in “Bob S.=Bob Smith”.")
+        same[as_seen(setting[0] + rest)] = as_seen(other)
+    return same

@@ -1,0 +1,135 @@
+"""Dates as people write them. A file's dates are read together, since one can settle the rest."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from leagues.files.reading.cells import quoted
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
+_TIME = re.compile(
+    r"(?:t|\s|\sat\s)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$"
+)
+_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\b(of|the)\b")
+_PIECE = re.compile(r"[0-9]+|[^\W\d]+")
+_SERIAL = re.compile(r"([2-7][0-9]{4})(\.[0-9]+)?")
+_COMPACT = re.compile(r"((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
+_SERIAL_ZERO = date(1899, 12, 30)
+YEARS = range(1900, 2200)
+
+
+class Order(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class _Written(NamedTuple):
+    """Where `either_way` is set, the month is whichever came first."""
+
+    year: int | None
+    month: int
+    day: int
+    either_way: bool = False
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Each text is in `found` or in `problems`."""
+
+    found: dict[str, date]
+    problems: dict[str, str]
+    # A date that could be read both ways, when nothing in the file says which is meant.
+    ambiguous: str | None
+    # The year that was given to the first date without one.
+    assumed_year: int | None
+
+
+def is_date(text: str) -> bool:
+    return _parse(text) is not None
+
+
+def read_dates(
+    texts: Iterable[str], *, order: Order | None, year: int | None, today: date
+) -> Dates:
+    written = {text: _parse(text) for text in dict.fromkeys(texts) if text}
+    numeric = {text: parts for text, parts in written.items() if parts and parts.either_way}
+    order = order or _evident_order(numeric.values())
+    doubtful = (text for text, (_, a, b, _) in numeric.items() if a != b and max(a, b) <= 12)
+    ambiguous = None if order else next(doubtful, None)
+    found: dict[str, date] = {}
+    problems: dict[str, str] = {}
+    assumed_year = previous = None
+    for text, parts in written.items():
+        try:
+            if parts is None:
+                raise ValueError(text)
+            stated, month, day, either_way = parts
+            if either_way and (order == Order.DAY_FIRST or (order is None and month > 12)):
+                month, day = day, month
+            if stated is None and previous is None:
+                stated = assumed_year = year or today.year - ((month, day) > today.timetuple()[1:3])
+            previous = found[text] = _dated(stated, month, day, previous)
+        except ValueError:
+            way = f" with the {order.replace('-', ' ')}" if order and text in numeric else ""
+            problems[text] = f"{quoted(text)} is not a date{way}. Write it like 2025-01-31."
+    return Dates(found, problems, ambiguous, assumed_year)
+
+
+def _dated(year: int | None, month: int, day: int, previous: date | None) -> date:
+    if year is None and previous is not None:
+        # The nearest such day, so that a season runs on from December into January.
+        months_on = month - previous.month
+        year = previous.year + (months_on < -5) - (months_on > 6)
+    if year is None or year not in YEARS:
+        raise ValueError(year)
+    return date(year, month, day)
+
+
+def _evident_order(dates: Iterable[_Written]) -> Order | None:
+    """The way that the first date which can be read only one way is written."""
+    for _, first, second, _ in dates:
+        if (first > 12) != (second > 12):
+            return Order.DAY_FIRST if first > 12 else Order.MONTH_FIRST
+    return None
+
+
+def _parse(text: str) -> _Written | None:
+    if len(text) > 60:
+        return None
+    text = unicodedata.normalize("NFKC", text).lower()
+    if serial := _SERIAL.fullmatch(text):
+        return _Written(*(_SERIAL_ZERO + timedelta(days=int(serial[1]))).timetuple()[:3])
+    if compact := _COMPACT.fullmatch(text):
+        return _Written(int(compact[1]), int(compact[2]), int(compact[3]))
+    pieces = _PIECE.findall(_ORDINAL.sub("", _WEEKDAY.sub("", _TIME.sub("", text))))
+    digits = [piece for piece in pieces if piece.isascii() and piece.isdigit() and len(piece) < 5]
+    words = [piece for piece in pieces if piece not in digits]
+    if not words:
+        return _from_numbers(digits)
+    months = [n for n, name in enumerate(_MONTHS, start=1) if name.startswith(words[0])]
+    if len(words) > 1 or len(words[0]) < 3 or not months or len(digits) not in {1, 2}:
+        return None
+    day, *rest = digits[::-1] if len(digits[0]) == 4 else digits
+    return _Written(_year(rest[0]) if rest else None, months[0], int(day)) if len(day) < 3 else None
+
+
+def _from_numbers(digits: list[str]) -> _Written | None:
+    match digits:
+        case [year, month, day] if len(year) == 4:
+            return _Written(int(year), int(month), int(day))
+        case [first, second, *rest] if len(rest) < 2 and max(int(first), int(second)) <= 31:
+            return _Written(_year(rest[0]) if rest else None, int(first), int(second), True)
+    return None
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year + (1900 if year >= 70 else 2000) if len(digits) == 2 else year

@@ -1,0 +1,228 @@
+"""Who a file's names are: the club's players, the competition's entries, or someone new."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from leagues.core.refusals import Problem
+from leagues.files.reading.cells import as_seen, quoted
+from leagues.files.reading.names import Lookalikes, key, split_side
+from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
+from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
+
+_STANDS_IN = re.compile(r"(.+) \((?:sub )?for (.+)\)", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Entrant:
+    """An entry. `id` is None until it has been saved."""
+
+    team: str
+    players: tuple[str, ...]
+    id: int | None = None
+    withdrawn: bool = False
+
+    def __str__(self) -> str:
+        return self.team or " & ".join(self.players)
+
+
+class Sitting(NamedTuple):
+    """Who sat down, and whose seat it is: the same name, except for a substitute."""
+
+    player: str
+    regular: str
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    """A side: the entries that it plays for and, if the file says, who sat down."""
+
+    entrants: tuple[Entrant, ...]
+    sittings: tuple[Sitting, ...] = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def name(self) -> str:
+        return " & ".join(map(str, self.entrants))
+
+    @cached_property
+    def entries(self) -> tuple[int, ...]:
+        """Their ids in order, once they have been saved."""
+        return tuple(sorted(entrant.id or 0 for entrant in self.entrants))
+
+
+class Doubt(NamedTuple):
+    """Is this new name one of the others? `answer` is the one chosen, or empty for no."""
+
+    name: str
+    others: list[str]
+    answer: str
+
+
+class Register:
+    """The names of one kind that are in use, and the new ones that a file brings."""
+
+    def __init__(self, known: Iterable[str], same: Mapping[str, str]) -> None:
+        self._known = list(known)
+        self._by_key = {key(name): name for name in self._known}
+        self._exact = set(self._known)
+        self._same = {key(name): as_seen(other) for name, other in same.items() if as_seen(other)}
+        self._unknown: dict[str, str] = {}
+        self.new: list[str] = []
+
+    def has(self, name: str) -> bool:
+        return key(self._meant(name)) in self._by_key
+
+    def __call__(self, written: str) -> str:
+        """The name's one spelling. A name that is not in use is from now on."""
+        if written in self._exact:
+            return written
+        self._unknown.setdefault(key(written), written)
+        name = self._meant(written)
+        if key(name) not in self._by_key:
+            self._by_key[key(name)] = checked_name(name)
+            self.new.append(name)
+        return self._by_key[key(name)]
+
+    def doubts(self) -> list[Doubt]:
+        for name in self._known:
+            self._unknown.pop(key(name), None)
+        lookalikes, doubts = Lookalikes(), []
+        for name in self._known if self._unknown else ():
+            lookalikes.add(name)
+        # Of two new names the fuller is kept, so the question is about the shorter.
+        for name in sorted(self._unknown.values(), key=len, reverse=True):
+            answer = self._same.get(key(name), "")
+            if others := list(dict.fromkeys(filter(None, [*lookalikes.of(name), answer]))):
+                doubts.append(Doubt(name, others, answer))
+            lookalikes.add(name)
+        return sorted(doubts)
+
+    def _meant(self, name: str) -> str:
+        seen = set()
+        while key(name) in self._same and key(name) not in seen and name not in self._exact:
+            seen.add(key(name))
+            name = self._same[key(name)]
+        return name
+
+
+class Casting:
+    def __init__(
+        self, players: Iterable[str], entrants: Sequence[Entrant], same: Mapping[str, str]
+    ) -> None:
+        self.person = Register(players, same)
+        self.team = Register((entrant.team for entrant in entrants if entrant.team), same)
+        self.entrants: list[Entrant] = []
+        # Whether each player is ranked, and not the side that they are in.
+        self.ranks_players = False
+        # With no schedule to keep, a player can have any number of partners.
+        self.shares_players = False
+        self._joins_players = True
+        self._by_team: dict[str, Entrant] = {}
+        self._by_players: dict[frozenset[str], Entrant] = {}
+        self._plays_for: dict[str, Entrant] = {}
+        self._casts: dict[tuple[str, tuple[str, ...]], Cast] = {}
+        for entrant in entrants:
+            self._enter(entrant)
+
+    @property
+    def new_entrants(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if entrant.id is None]
+
+    def survey(self, names: Iterable[str]) -> None:
+        """Decide whether "Salt and Pepper" is two players, by what most of the names look like."""
+        joined = [len(split_side(name)) > 1 for name in set(names) if name]
+        self._joins_players = 2 * sum(joined) >= len(joined)
+
+    def players_in(self, name: str) -> list[str]:
+        """The players that a name joins. None, if it is one player's or a team's."""
+        parts = split_side(name, self.person.has)
+        if len(parts) < 2 or self.team.has(name):
+            return []
+        return parts if self._joins_players or all(map(self.person.has, parts)) else []
+
+    def player(self, written: str) -> str:
+        name = self.person(written)
+        if len(self.person.new) > PLAYERS_IN_A_CLUB:
+            raise Problem(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and the file has more.")
+        return name
+
+    def cast(self, side: Side) -> Cast:
+        written = side.name, side.players
+        if written not in self._casts:
+            self._casts[written] = self._cast(side)
+        return self._casts[written]
+
+    def entrant(self, team: str, players: Sequence[str]) -> Entrant:
+        """The entry with this name or, failing that, these players. It is new if there is none."""
+        check_distinct(players)
+        found = self._by_team.get(key(self.team(team))) if team else None
+        found = found or self._by_players.get(frozenset(players))
+        if found and (not team or not found.team or key(found.team) == key(self.team(team))):
+            return found
+        teams = {self._plays_for.get(player) for player in players}
+        if not team and len(teams) == 1 and (only := teams.pop()) and only.team:
+            return only
+        for player in () if self.shares_players else players:
+            if other := self._plays_for.get(player):
+                raise BadRow(
+                    f"{player} already plays for {other}. Write a substitute as "
+                    "“Substitute (for Regular)”."
+                )
+        if len(self.entrants) >= ENTRIES_IN_A_COMPETITION:
+            raise Problem(
+                f"A competition holds {ENTRIES_IN_A_COMPETITION:,} players, pairs or teams, and "
+                "this file would make more. Where partners change, rank the players instead."
+            )
+        return self._enter(Entrant(team and self.team(team), tuple(players)))
+
+    def _enter(self, entrant: Entrant) -> Entrant:
+        self.entrants.append(entrant)
+        if entrant.team:
+            self._by_team[key(entrant.team)] = entrant
+        if entrant.players:
+            self._by_players.setdefault(frozenset(entrant.players), entrant)
+        if not entrant.withdrawn:
+            self._plays_for.update(dict.fromkeys(entrant.players, entrant))
+        return entrant
+
+    def _cast(self, side: Side) -> Cast:
+        cells = side.players
+        sittings = self._sittings(
+            split_side(cells[0], self.person.has) if len(cells) == 1 else cells
+        )
+        regulars = [sitting.regular for sitting in sittings]
+        if self.ranks_players:
+            sittings = sittings or self._sittings(split_side(side.name, self.person.has))
+            return Cast(tuple(self.entrant("", [s.regular]) for s in sittings), sittings)
+        if not side.name:
+            return Cast((self._pair_or_team(regulars),), sittings)
+        if sittings:
+            parts = split_side(side.name, self.person.has)
+            named = (
+                len(parts) < 2 or self.team.has(side.name) or not any(map(self.person.has, parts))
+            )
+            players = [] if named else parts
+        else:
+            players = self.players_in(side.name)
+        if not players:
+            return Cast((self.entrant(side.name, regulars),), sittings)
+        joined = self._sittings(players)
+        return Cast((self._pair_or_team([s.regular for s in joined]),), sittings or joined)
+
+    def _pair_or_team(self, players: list[str]) -> Entrant:
+        if len(players) == 1 and players[0] not in self._plays_for:
+            raise BadRow(f"{quoted(players[0])} has no partner.")
+        return self.entrant("", players)
+
+    def _sittings(self, names: Iterable[str]) -> tuple[Sitting, ...]:
+        return tuple(map(self._sitting, names))
+
+    def _sitting(self, text: str) -> Sitting:
+        substitute = None if self.person.has(text) else _STANDS_IN.fullmatch(text[:210])
+        player, regular = substitute.groups() if substitute else (text, text)
+        return Sitting(self.player(player), self.player(regular))

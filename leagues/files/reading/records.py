@@ -1,0 +1,123 @@
+"""What a file says, row by row, before it is compared with what the club has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from leagues.files.reading.cells import Fault, quoted
+from leagues.files.reading.extras import NO_EXTRAS, Extras
+from leagues.files.reading.numbers import whole_number
+from leagues.limits import NAME_LENGTH
+
+
+class BadRow(Exception):
+    """A row cannot be used. The message says why, and what to change."""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    email: str = ""
+    phone: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RosterRecord:
+    row: int
+    team: str
+    people: tuple[Person, ...]
+    division: str = ""
+    seed: int | None = None
+
+
+class What(StrEnum):
+    """What a row of results records. Without a "Record" column, every row is a game."""
+
+    GAME = "game"
+    BYE = "bye"
+    FORFEIT = "forfeit"
+    NIGHT_TOTAL = "night total"
+    ADJUSTMENT = "adjustment"
+    ENTERED = "entered"
+    WITHDRAWN = "withdrawn"
+    VOIDED = "withdrawn and void"
+    TIE_DECIDED = "tie decided"
+
+    @property
+    def is_match(self) -> bool:
+        return self in {What.GAME, What.BYE, What.FORFEIT}
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """`name` is a team's, or players joined; `players` is who sat down, where the file says."""
+
+    name: str
+    players: tuple[str, ...] = ()
+    score: int | None = None
+    # "forfeit" or "withdrawn", for a side that did not play.
+    absence: str = ""
+
+    def __str__(self) -> str:
+        return self.name or " & ".join(self.players)
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRecord:
+    row: int
+    what: What
+    sides: tuple[Side, ...]
+    night: date | None = None
+    winner: int | None = None
+    # In a grid without dates, the week.
+    round: str = ""
+    table: int | None = None
+    match: str = ""
+    part: str = ""
+    division: str = ""
+    note: str = ""
+    extras: Extras = NO_EXTRAS
+
+
+@dataclass
+class Contents:
+    roster: list[RosterRecord] = field(default_factory=list)
+    results: list[ResultRecord] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    # Rows that hold no record, by the reason.
+    passed_over: dict[str, list[int]] = field(default_factory=dict)
+    ambiguous_date: str | None = None
+    assumed_year: int | None = None
+
+    def pass_over(self, row: int, reason: str) -> None:
+        self.passed_over.setdefault(reason, []).append(row)
+
+
+OVERFLOW = (
+    "It has more cells than there are headings. Put quotation marks round a name that has a "
+    "comma in it."
+)
+
+
+def checked_name(text: str, longest: int = NAME_LENGTH) -> str:
+    if len(text) > longest:
+        raise BadRow(f"{quoted(text)} is longer than {longest} characters.")
+    if text.startswith("#") and text.endswith(("!", "?", "N/A")) and text.isupper():
+        raise BadRow(f"{quoted(text)} is a spreadsheet's error, not a name.")
+    return text
+
+
+def check_distinct(players: Sequence[str]) -> None:
+    if len(set(players)) < len(players):
+        raise BadRow("It names one player twice. If these are two people, add an initial.")
+
+
+def counting_number(text: str, of: str) -> int | None:
+    """A seed, table or round: "3", "#3" and "Table 3" are all 3."""
+    if not text:
+        return None
+    number = whole_number(text.lower().removeprefix(of).lstrip(" #"))
+    if number is None or not 1 <= number <= 9_999:
+        raise BadRow(f"The {of} is {quoted(text)}. It must be a whole number from 1 to 9,999.")
+    return number

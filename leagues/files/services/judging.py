@@ -1,0 +1,150 @@
+"""Seats a row's players and has the engine judge its score."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from leagues.files.reading.name_matching import Cast, Sitting
+from leagues.files.reading.records import BadRow, ResultRecord
+from leagues.files.reading.report import Effect
+from leagues.files.services.job import Job
+from leagues.files.services.rows import ResultRow
+from leagues.formats.deciding import GameResult, game_result
+from leagues.matches.services.lineups import PAIR, Lineup, Sitter, fill_table
+from leagues.models import Stage
+from scoring.bulk import Draft, finished_game, played_game
+from scoring.engine import Code, Refusal, Rules, Scoreboard, resolve_rules
+
+ACCEPTED = "Accepted on import."
+_LARGEST_SIDE = 3
+
+Names = list[list[str]]
+
+
+class OddScore(BadRow):
+    """The rules cannot give this score, but an organiser may know better."""
+
+
+def effect_of(why: BadRow) -> Effect:
+    return Effect.ODD if isinstance(why, OddScore) else Effect.PROBLEM
+
+
+class JudgedSheet(NamedTuple):
+    """A sheet that stands. Games with the same score share one, whatever names are on it."""
+
+    draft: Draft
+    result: GameResult
+    # Why the rules cannot give this score, if they cannot.
+    oddity: str = ""
+
+
+class Judged(NamedTuple):
+    sheet: JudgedSheet
+    lineup: Lineup
+
+    @property
+    def names(self) -> Names:
+        return [[sitter.name for sitter in side] for side in self.lineup]
+
+
+class Judge:
+    def __init__(self, job: Job, stage: Stage) -> None:
+        self.job, self.stage, self.rules = job, stage, stage.rule_set
+        self._sheets: dict[Hashable, JudgedSheet] = {}
+        self._sitters: dict[tuple[Cast, int], list[Sitter]] = {}
+
+    def __call__(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
+        """The row's game. `order` gives the row's side for each side of its match."""
+        try:
+            judged = self._judge(row, order, board, row.record.extras.rules or own_rules)
+        except Refusal as refusal:
+            raise BadRow(refusal.message) from None
+        if judged.sheet.oddity and not self.job.choices.accepts(row.record.row):
+            raise OddScore(judged.sheet.oddity)
+        return judged
+
+    def _judge(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
+        record, rules = row.record, resolve_rules(own_rules) if own_rules else self.rules
+        lineup = self._lineup([row.casts[n] for n in order], board, rules)
+        names = [[sitter.name for sitter in side] for side in lineup]
+        scores = tuple(record.sides[n].score or 0 for n in order)
+        # The lines count seats in the order of the row's own sides.
+        if record.extras.lines and order == sorted(order):
+            return Judged(self._replay(record, rules, names, scores), lineup)
+        winner = None if record.winner is None else order.index(record.winner)
+        case = (repr(own_rules), len(names), len(names[0]), scores, winner)
+        if case not in self._sheets:
+            self._sheets[case] = self._from_totals(rules, names, scores, winner)
+        elif len({name.casefold() for side in names for name in side}) < len(names) * len(names[0]):
+            # The engine says what is wrong with this table.
+            Scoreboard.start(rules, names)
+        return Judged(self._sheets[case], lineup)
+
+    def _replay(
+        self, record: ResultRecord, rules: Rules, names: Names, scores: tuple[int, ...]
+    ) -> JudgedSheet:
+        seats = [name for across in zip(*names, strict=True) for name in across]
+        draft = played_game(
+            rules,
+            names,
+            record.extras.lines,
+            rules_name=self.stage.rules_name,
+            by=self.job.by,
+            first_dealer=seats[record.extras.first_dealer % len(seats)],
+        )
+        result = game_result(draft.game.totals, draft.game.winners, len(scores))
+        if result.points != scores or not draft.game.finished:
+            raise BadRow(
+                "Its scores are not what its hands add up to. To keep the scores, empty its "
+                "“Pitchleague data” cell."
+            )
+        return JudgedSheet(draft, result)
+
+    def _from_totals(
+        self, rules: Rules, names: Names, scores: tuple[int, ...], winner: int | None
+    ) -> JudgedSheet:
+        def sheet(oddity: str = "") -> JudgedSheet:
+            draft = finished_game(
+                rules,
+                names,
+                scores,
+                rules_name=self.stage.rules_name,
+                by=self.job.by,
+                winner=winner,
+                # Such a game can end in no other way.
+                time=rules.target is None and rules.hands is None,
+                overrule_note=oddity and ACCEPTED,
+            )
+            return JudgedSheet(draft, game_result(scores, draft.game.winners, len(scores)), oddity)
+
+        try:
+            return sheet()
+        except Refusal as refusal:
+            if refusal.code not in {Code.IMPOSSIBLE_SCORE, Code.WINNER_NEEDED}:
+                raise
+            return sheet(refusal.message)
+
+    def _lineup(self, casts: list[Cast], board: int, rules: Rules) -> Lineup:
+        for cast in casts:
+            if (cast, board) not in self._sitters:
+                sittings = _sittings(cast, self.stage.tables_per_match, board)
+                self._sitters[cast, board] = list(map(self._sitter, sittings))
+        sides = [self._sitters[cast, board] for cast in casts]
+        full = all(len(side) == len(sides[0]) > 0 for side in sides)
+        if full and rules.partners != "called":
+            return sides
+        if not full and self.job.casting.ranks_players:
+            raise BadRow("Its sides are not the same size.")
+        return fill_table(list(map(list, sides)), list(map(str, casts)), rules)
+
+    def _sitter(self, sitting: Sitting) -> Sitter:
+        players = self.job.players
+        regular = None if sitting.regular == sitting.player else players[sitting.regular]
+        return Sitter(sitting.player, players[sitting.player], regular)
+
+
+def _sittings(cast: Cast, tables: int, board: int) -> Sequence[Sitting]:
+    sittings = cast.sittings or [Sitting(name, name) for name in cast.entrants[0].players]
+    if tables > 1 and (len(sittings) > PAIR or not cast.sittings):
+        return sittings[board * PAIR : (board + 1) * PAIR]
+    # Of a large team that the row only names, nobody knows who sat down.
+    return sittings if cast.sittings or len(sittings) <= _LARGEST_SIDE else ()

@@ -1,0 +1,155 @@
+"""Finds each game, forfeit and bye its match: one that waits for it, or else a new one."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from leagues.competitions.services.stages import MOST_GAMES
+from leagues.files.reading.records import BadRow, What
+from leagues.files.reading.report import Effect
+from leagues.files.services.job import Job
+from leagues.files.services.judging import Judge, OddScore, effect_of
+from leagues.files.services.on_record import Fixture, Meeting, Played, Score, fixtures_of
+from leagues.files.services.planned import PlannedMatch
+from leagues.files.services.rows import ResultRow
+from leagues.files.services.writing import close_finished_rounds, write_matches
+from leagues.matches.services.rounds import discard_empty_nights
+from leagues.models import Stage
+
+
+def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
+    if not rows:
+        return
+    played, fixtures = Played(stage), fixtures_of(stage)
+    for row in rows:
+        for _ in range(row.twins):
+            played.claim(_score(row), row.night)
+    new = []
+    for row in rows:
+        if played.claim(_score(row), row.night):
+            job.tell(row.record.row, Effect.ALREADY, str(row))
+        else:
+            new.append(row)
+    scheduled = stage.format != Stage.Format.OPEN and stage.rounds.exists()
+    matcher = _Matcher(job, stage, played, fixtures, scheduled)
+    for done, row in enumerate(new):
+        job.progress("Checking", done, len(new))
+        try:
+            effect, remark = matcher.add(row)
+        except BadRow as why:
+            effect, remark = effect_of(why), str(why)
+        job.tell(row.record.row, effect, str(row), remark)
+        if effect in {Effect.ADDED, Effect.FILLS}:
+            job.journal.fingerprints.append(row.fingerprint)
+    if job.saving and not job.report.stoppers:
+        write_matches(job, stage, matcher.planned)
+        if not stage.is_bracket:
+            close_finished_rounds(job, stage)
+        discard_empty_nights(stage.competition)
+
+
+def _score(row: ResultRow) -> Score:
+    played = row.record.what is What.GAME
+    values = (side.score or 0 if played else side.absence or "present" for side in row.record.sides)
+    return frozenset(zip(row.sides, values, strict=True))
+
+
+@dataclass
+class _Matcher:
+    job: Job
+    stage: Stage
+    played: Played
+    fixtures: dict[Meeting, list[Fixture]]
+    scheduled: bool
+
+    def __post_init__(self) -> None:
+        self.judge = Judge(self.job, self.stage)
+        self.planned: list[PlannedMatch] = []
+        # The match that these sides' next game may belong to.
+        self.latest: dict[Meeting, PlannedMatch] = {}
+
+    def add(self, row: ResultRow) -> tuple[Effect, str]:
+        record, meeting = row.record, frozenset(row.sides)
+        if record.what is What.BYE and self.scheduled:
+            return Effect.ALREADY, "The schedule has its own byes."
+        match = self.latest.get(meeting)
+        if match is None or not match.goes_on_with(row):
+            fixture = self._fixture(row, meeting)
+            if fixture is None and self.scheduled and self.played.claim(_score(row), None):
+                return Effect.ALREADY, "It is on record for another night."
+            self._check_no_other_result(row, meeting, fixture)
+            match = PlannedMatch(self.stage, row, fixture, self._night(row, fixture))
+        row.night = match.night
+        remark = ""
+        if record.what is What.GAME:
+            remark = self._add_game(match, row)
+        elif match.results:
+            raise BadRow("That match already has a game, so it cannot be forfeited.")
+        self._keep(match, meeting)
+        if match.fixture:
+            where = match.fixture.match.round or match.fixture.match
+            return Effect.FILLS, f"{where}. {remark}".strip()
+        return Effect.ADDED, f"Not on the schedule. {remark}".strip() if self.scheduled else remark
+
+    def _add_game(self, match: PlannedMatch, row: ResultRow) -> str:
+        if len(match.results) >= MOST_GAMES * self.stage.tables_per_match:
+            raise BadRow(f"A match has at most {MOST_GAMES} games. Check the “match” column.")
+        order = list(map(row.sides.index, match.sides))
+        board = len(match.results) % self.stage.tables_per_match
+        judged = self.judge(row, order, board, match.fixture and match.fixture.match.own_rules)
+        match.add(judged)
+        return judged.sheet.oddity and f"Accepted: {judged.sheet.oddity}"
+
+    def _keep(self, match: PlannedMatch, meeting: Meeting) -> None:
+        if self.latest.get(meeting) is not match:
+            self.latest[meeting] = match
+            self.planned.append(match)
+            if match.fixture:
+                self.fixtures[meeting].remove(match.fixture)
+
+    def _advance(self) -> None:
+        """Who meets next depends on the results so far, so they are written even in a preview."""
+        write_matches(self.job, self.stage, self.planned)
+        self.planned, self.latest, self.fixtures = [], {}, fixtures_of(self.stage)
+
+    def _fixture(self, row: ResultRow, meeting: Meeting) -> Fixture | None:
+        def distance(fixture: Fixture) -> tuple[bool, bool]:
+            match = fixture.match
+            in_round = bool(match.round and str(match.round.number) == row.record.round)
+            return not in_round, match.night.date != row.night
+
+        if self.stage.is_bracket and self.planned and not self.fixtures.get(meeting):
+            self._advance()
+        waiting = self.fixtures.get(meeting, [])
+        if self.stage.format == Stage.Format.OPEN:
+            # Here a match waits only for its own night's games, and never for a game under way.
+            waiting = [f for f in waiting if f.match.night.date == row.night and not f.busy]
+        fixture = min(waiting, key=distance, default=None)
+        if fixture and fixture.busy:
+            raise BadRow(f"Its match, in {fixture.match.round}, is being scored on a pad.")
+        if fixture is None and self.stage.is_bracket:
+            raise BadRow(
+                "The bracket has no match waiting for these sides. Draw it first, and list the "
+                "results in the order in which they were played."
+            )
+        return fixture
+
+    def _check_no_other_result(
+        self, row: ResultRow, meeting: Meeting, fixture: Fixture | None
+    ) -> None:
+        if not self.scheduled or row.night is None or self.job.choices.accepts(row.record.row):
+            return
+        due = fixture and fixture.match.night.date == row.night
+        if not due and self.played.has_another(meeting, row.night):
+            raise OddScore(
+                "These sides already have a different result that night. Correct it on its "
+                "match's page, or accept this as one more game."
+            )
+
+    def _night(self, row: ResultRow, fixture: Fixture | None) -> date:
+        if row.night:
+            return row.night
+        if fixture:
+            return fixture.match.night.date
+        self.job.report.undated = True
+        self.job.report.note(f"Results without a date are dated {self.job.today}.")
+        return self.job.today

@@ -1,0 +1,154 @@
+"""Importing a roster. It adds people and fills in blanks; it never overwrites."""
+
+from dataclasses import dataclass, replace
+
+from leagues.clubs.services.players import find_or_add_partnerships
+from leagues.competitions.services.stages import current_stage
+from leagues.core.refusals import Problem
+from leagues.files.reading.name_matching import Entrant
+from leagues.files.reading.names import key
+from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
+from leagues.files.reading.report import Effect
+from leagues.files.services.job import Job, misfit, place, save_people
+from leagues.files.services.journal import IMPORTED_BEFORE, fingerprint
+from leagues.matches.handlers import after_field_changed
+from leagues.matches.services.rounds import first_unplayed_round
+from leagues.models import Competition, Stage, StageEntry
+
+
+@dataclass
+class _Listing:
+    """A row, and who it turned out to be."""
+
+    record: RosterRecord
+    mark: str
+    people: list[Person]
+    entrants: list[Entrant]
+    is_new: bool
+
+
+def import_roster(job: Job, competition: Competition | None) -> None:
+    records = job.report.reading.contents.roster
+    job.casting.survey(r.people[0].name for r in records if not r.team and len(r.people) == 1)
+    records = [_with_partners(job, record) for record in records]
+    if job.decides_kind and not job.casting.ranks_players:
+        job.casting.ranks_players = all(not r.team and len(r.people) == 1 for r in records)
+    listings = []
+    seen: set[object] = set()
+    for record in records:
+        mark = fingerprint(replace(record, row=0))
+        if mark in job.journal.earlier:
+            job.tell(record.row, Effect.ALREADY, _text(record), IMPORTED_BEFORE)
+            continue
+        try:
+            listings.append(_identify(job, competition, record, mark, seen))
+        except BadRow as why:
+            job.tell(record.row, Effect.PROBLEM, _text(record), str(why))
+    save_people(job, competition)
+    pairs = [[job.players[p.name] for p in one.people] for one in listings if len(one.people) == 2]
+    find_or_add_partnerships(job.club, [(first, second) for first, second in pairs])
+    placed = _place(job, current_stage(competition), listings) if competition else set()
+    for listing in listings:
+        _finish(job, listing, listing.record.row in placed)
+
+
+def _with_partners(job: Job, record: RosterRecord) -> RosterRecord:
+    """Read "Ann & Bob" in a column of names as a pair."""
+    if record.team and not record.people:
+        names = job.casting.players_in(record.team) if job.casting.ranks_players else []
+        return replace(record, team="", people=tuple(map(Person, names))) if names else record
+    if len(record.people) == 1 and (names := job.casting.players_in(record.people[0].name)):
+        first = replace(record.people[0], name=names[0])
+        return replace(record, people=(first, *map(Person, names[1:])))
+    return record
+
+
+def _identify(
+    job: Job, competition: Competition | None, record: RosterRecord, mark: str, seen: set[object]
+) -> _Listing:
+    casting = job.casting
+    known = len(casting.person.new), len(casting.entrants)
+    people = [replace(person, name=casting.player(person.name)) for person in record.people]
+    names = [person.name for person in people]
+    check_distinct(names)
+    if (who := (key(record.team), frozenset(names))) in seen:
+        job.report.note(
+            f"{_text(record)} is listed twice. If these are two people, add an initial."
+        )
+    seen.add(who)
+    entrants = []
+    if competition is None:
+        if record.team or record.division or record.seed:
+            job.report.note("Team names, divisions and seeds are kept only in a competition.")
+    elif casting.ranks_players:
+        entrants = [casting.entrant("", [name]) for name in names]
+    elif record.team or len(names) > 1:
+        entrants = [casting.entrant(record.team, names)]
+        if why := misfit(job, competition, entrants[0]):
+            raise BadRow(why)
+        if names and set(names) != set(entrants[0].players):
+            job.report.note(f"{entrants[0]} keeps the players it has. Change them on Who plays.")
+    else:
+        job.report.note(
+            f"Single players join the club but not {competition}, which is for pairs or teams. "
+            "If these are teams' names, give that column the meaning “team”."
+        )
+    is_new = known != (len(casting.person.new), len(casting.entrants))
+    return _Listing(record, mark, people, entrants, is_new)
+
+
+def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
+    """Enter the newcomers, and give a division or seed to those without. Returns their rows."""
+    places = {place.entry_id: place for place in stage.places.all()}
+    entered = set(job.report.new_entries)
+    first_round, new, rows = first_unplayed_round(stage), [], set()
+    for listing in listings:
+        record = listing.record
+        for entrant in listing.entrants:
+            assert entrant.id is not None
+            if entrant.id not in places and str(entrant) in entered:
+                places[entrant.id] = StageEntry(
+                    stage=stage,
+                    entry_id=entrant.id,
+                    pool=record.division,
+                    seed=record.seed,
+                    first_round=1 if stage.format == Stage.Format.OPEN else first_round,
+                )
+                new.append(places[entrant.id])
+            elif (old := places.get(entrant.id)) and old.pk:
+                pool, seed = old.pool or record.division, old.seed or record.seed
+                if job.journal.set(old, pool=pool, seed=seed):
+                    rows.add(record.row)
+    if (new or rows) and stage.status == Stage.Status.FINISHED:
+        raise Problem(f"{stage} has finished, so who played in it cannot change.")
+    place(job, stage, new)
+    if rows and not new:
+        after_field_changed(stage, job.by)
+    return rows
+
+
+def _finish(job: Job, listing: _Listing, changed: bool) -> None:
+    kept = []
+    for person in listing.people:
+        player = job.players[person.name]
+        email, phone = player.email or person.email, player.phone or person.phone
+        changed |= job.journal.set(player, email=email, phone=phone)
+        if person.email.lower() not in {"", email.lower()} or person.phone not in {"", phone}:
+            kept.append(f"{player} keeps the contact details that the club has.")
+    effect = Effect.ADDED if listing.is_new else Effect.CHANGED if changed else Effect.ALREADY
+    if effect is not Effect.ALREADY:
+        job.journal.fingerprints.append(listing.mark)
+    record = replace(listing.record, people=tuple(listing.people))
+    job.tell(record.row, effect, _text(record), " ".join(kept))
+
+
+def _text(record: RosterRecord) -> str:
+    people = " & ".join(
+        f"{person.name} ({contact})"
+        if (contact := ", ".join(filter(None, [person.email, person.phone])))
+        else person.name
+        for person in record.people
+    )
+    who = ": ".join(filter(None, [record.team, people]))
+    seed = f"seed {record.seed}" if record.seed else ""
+    return " · ".join(filter(None, [who, record.division, seed]))

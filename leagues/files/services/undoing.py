@@ -1,0 +1,173 @@
+"""Takes an import back. Whatever has been scored, changed or relied on since then stays."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import Model, Q, QuerySet
+
+from leagues.core.log import log
+from leagues.core.refusals import Problem
+from leagues.core.writes import changing_club
+from leagues.files.services.journal import mark_of
+from leagues.files.services.reopening import reopen_rounds
+from leagues.matches.handlers import after_field_changed, after_result
+from leagues.matches.services.matches import begun_games, discard_empty_games, settle
+from leagues.matches.services.rounds import discard_empty_nights
+from leagues.matches.services.set_aside import games_set_aside
+from leagues.models import (
+    Adjustment,
+    Competition,
+    Entry,
+    Import,
+    Match,
+    MatchGame,
+    MatchSide,
+    Night,
+    NightTotal,
+    Partnership,
+    Player,
+    Round,
+    Stage,
+    StageEntry,
+)
+from scoring.actors import Actor
+from scoring.models import Game
+
+# Few enough ids for any database to take in one query.
+_CHUNK = 900
+
+
+def undo_import(batch: Import, *, by: Actor) -> None:
+    club, competition = batch.club, batch.competition
+    if not batch.made:
+        raise Problem("That import came here in a backup, so it can no longer be undone.")
+    with changing_club(club):
+        if not club.imports.filter(pk=batch.pk).delete()[0]:
+            raise Problem("That import has already been undone.")
+        log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
+        _take_back_results(batch, by)
+        for model in (NightTotal, Adjustment):
+            for rows in _made(batch, model):
+                rows.delete()
+        for rounds in _made(batch, Round):
+            rounds.filter(matches=None).delete()
+        if competition:
+            unplayed = competition.stages.filter(matches=None, night_totals=None)
+            unplayed.update(status=Stage.Status.PLANNED)
+            _take_back_entries(batch, competition, by)
+            _take_back_competition(batch, competition)
+        _take_back_people(batch)
+
+
+def _made(batch: Import, model: type[Model]) -> Iterator[QuerySet[Any]]:
+    ids = batch.made.get(model._meta.label, [])
+    for start in range(0, len(ids), _CHUNK):
+        yield model._default_manager.filter(pk__in=ids[start : start + _CHUNK])
+
+
+def _take_back_results(batch: Import, by: Actor) -> None:
+    touched: set[int] = set()
+    for links in _made(batch, MatchGame):
+        touched.update(links.values_list("match", flat=True))
+        # A phone that opened one may have sent hands for it, or may yet.
+        opened = links.filter(Q(game__scorers__isnull=False) | Q(game__held__gt=0))
+        Game.objects.filter(
+            pk__in=list(links.exclude(pk__in=opened).values_list("game", flat=True))
+        ).delete()
+        links.update(detached=True, counted=False)
+    for matches in _made(batch, Match):
+        scored_since = begun_games().filter(match__in=matches)
+        unscored = matches.exclude(pk__in=list(scored_since.values_list("match", flat=True)))
+        touched.difference_update(unscored.values_list("pk", flat=True))
+        for stage in Stage.objects.filter(pk__in=unscored.values("stage")):
+            with games_set_aside(stage, unscored.filter(stage=stage)):
+                unscored.filter(stage=stage).delete()
+    for row in _restore(batch, Match, MatchSide):
+        touched.add(row.match_id if isinstance(row, MatchSide) else row.pk)
+    _restore(batch, Round, NightTotal)
+    left = list(Match.objects.select_related("stage__competition").in_bulk(touched).values())
+    for match in left:
+        discard_empty_games(match)
+        settle(match)
+    # Only now, so that a bracket never sees a result taken from under a later one.
+    for match in left:
+        after_result(match, by)
+    reopen_rounds(batch, left, by)
+
+
+def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Model]:
+    """Put back the fields that still hold what the import wrote."""
+    restored = []
+    for label, pk, before, marks in reversed(batch.changed):
+        model = apps.get_model(label)
+        row = model._default_manager.filter(pk=pk).first() if marks and model in models else None
+        if row is None:
+            continue
+        fields = [name for name in before if mark_of(getattr(row, name)) == marks[name]]
+        fields = [name for name in fields if only in {"", name}]
+        for name in fields:
+            setattr(row, name, before[name])
+        if isinstance(row, Match) and not Night.objects.filter(pk=row.night_id).exists():
+            row.night = row.round.night if row.round else Match.objects.get(pk=pk).night
+        row.save(update_fields=fields)
+        restored.append(row)
+    return restored
+
+
+def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> None:
+    moved = {
+        place.stage_id for place in _restore(batch, StageEntry) if isinstance(place, StageEntry)
+    }
+    for stage in competition.stages.all():
+        in_use = {
+            *competition.entries.exclude(payments=None).values_list("pk", flat=True),
+            *stage.night_totals.values_list("entry", flat=True),
+            *stage.adjustments.values_list("entry", flat=True),
+            *_drawn(stage, begun=True),
+        }
+        mine = [
+            place for places in _made(batch, StageEntry) for place in places.filter(stage=stage)
+        ]
+        leaving = [place for place in mine if place.entry_id not in in_use]
+        if not leaving and stage.pk not in moved:
+            continue
+        # A schedule is drawn again without them. Where a draw cannot be, they stay in it.
+        with suppress(Problem), transaction.atomic():
+            StageEntry.objects.filter(pk__in=[place.pk for place in leaving]).delete()
+            after_field_changed(stage, by)
+            if _drawn(stage, begun=False) & {place.entry_id for place in leaving}:
+                raise Problem("They have been drawn to play.")
+    for entries in _made(batch, Entry):
+        entries.filter(places=None, sides=None, payments=None).delete()
+
+
+def _drawn(stage: Stage, *, begun: bool) -> set[int]:
+    sides = MatchSide.objects.filter(match__stage=stage)
+    if begun:
+        sides = sides.filter(match__games__in=begun_games())
+    return set(sides.values_list("entries", flat=True))
+
+
+def _take_back_competition(batch: Import, competition: Competition) -> None:
+    for stages in _made(batch, Stage):
+        stages.filter(matches=None, places=None).delete()
+    # Later results may rely on the rules and ranking that this import brought.
+    in_play = Match.objects.filter(stage__competition=competition).exists()
+    in_play |= NightTotal.objects.filter(stage__competition=competition).exists()
+    _restore(batch, Stage, only="tie_decisions" if in_play else "")
+    discard_empty_nights(competition)
+    if not (competition.entries.exists() or competition.games.exists()):
+        _restore(batch, Competition)
+        for made in _made(batch, Competition):
+            made.delete()
+
+
+def _take_back_people(batch: Import) -> None:
+    _restore(batch, Player)
+    for partnerships in _made(batch, Partnership):
+        partnerships.filter(entries=None).delete()
+    for players in _made(batch, Player):
+        players.filter(roster_places=None, seats=None).delete()

@@ -1,0 +1,1 @@
+"""Brackets, their drawings and their exports."""

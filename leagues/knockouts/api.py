@@ -1,0 +1,102 @@
+"""Starting a competition's knockout, and fetching its bracket as a file."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from leagues.core.api import ClubView, FileView
+from leagues.core.refusals import Problem
+from leagues.core.writes import lock_competition
+from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
+from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
+from leagues.knockouts.queries.field import field_of
+from leagues.knockouts.services import knockouts
+from leagues.knockouts.views.bracket import bracket_file
+from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.models import Stage
+from pitchleague.plumbing.errors import ApiError
+
+
+def _count(least: int, most: int = ENTRIES_IN_A_COMPETITION) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=least, max_value=most, required=False)
+
+
+class BracketQuery(serializers.Serializer[Any]):
+    paper = serializers.ChoiceField(PAPERS, default="letter", help_text="For a PDF.")
+    blank = serializers.BooleanField(default=False, help_text="Leave out names and results.")
+
+
+class BracketStartSerializer(serializers.Serializer[Any]):
+    double = serializers.BooleanField(required=False, help_text="Double elimination.")
+    third_place = serializers.BooleanField(required=False)
+    second_final = serializers.BooleanField(required=False)
+    final_games = _count(1)
+    final_target = _count(1)
+    qualifiers = _count(2)
+    tables = _count(1)
+    seeds = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        max_length=ENTRIES_IN_A_COMPETITION,
+        help_text="Entry numbers, best first.",
+    )
+
+
+class StartedBracketSerializer(serializers.Serializer[Any]):
+    stage = serializers.IntegerField()
+    seeds = serializers.ListField(child=serializers.IntegerField())
+
+
+@extend_schema(tags=["brackets"])
+class StartBracket(ClubView):
+    @extend_schema(request=BracketStartSerializer, responses={201: StartedBracketSerializer})
+    @transaction.atomic
+    def post(self, request: Request, **address: str) -> Response:
+        """Start the knockout. A season that has none is given playoffs."""
+        given = self.read(BracketStartSerializer)
+        double, numbers = given.pop("double", None), given.pop("seeds", None)
+        lock_competition(self.competition.pk)
+        stage = knockouts.add_playoffs(self.competition, by=self.actor)
+        if stage.status != Stage.Status.PLANNED:
+            raise ApiError("conflict", f"{stage} has already started.", status=409)
+        settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | given)
+        knockouts.set_knockout(stage, settings, double=double, by=self.actor)
+        if numbers is not None:
+            entries = {entry.number: entry for entry in self.competition.entries.all()}
+            if unknown := set(numbers) - entries.keys():
+                raise Problem(f"Nobody in {self.competition} has the number {min(unknown)}.")
+            knockouts.set_seeds(stage, [entries[number] for number in numbers], by=self.actor)
+        knockouts.start_bracket(stage, by=self.actor)
+        seeds = [entry.number for entry in field_of(stage)]
+        return Response({"stage": stage.number, "seeds": seeds}, status=201)
+
+
+@extend_schema(tags=["brackets"])
+class BracketFile(FileView):
+    @extend_schema(
+        operation_id="bracket_file",
+        parameters=[
+            BracketQuery,
+            OpenApiParameter("file_format", str, "path", enum=list(CONTENT_TYPES)),
+        ],
+        responses={
+            (200, kind.partition(";")[0]): (
+                OpenApiTypes.OBJECT if name == "json" else OpenApiTypes.BINARY
+            )
+            for name, kind in CONTENT_TYPES.items()
+        },
+    )
+    def get(self, request: Request, file_format: str, **address: str) -> HttpResponse:
+        """The knockout as a picture, a printable, a list of matches or brackets-manager's data."""
+        query = BracketQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        try:
+            return bracket_file(self.competition, file_format, **query.validated_data)
+        except Problem as problem:
+            raise ApiError("not_found", str(problem), status=404) from None

@@ -1,0 +1,156 @@
+"""Where each match of a bracket goes on a screen or a sheet, and how a large one is split."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from leagues.formats.elimination import Section, Spot, Winner
+from leagues.knockouts.drawing.view import Box, Bracket
+
+BOX_WIDTH, ROW_HEIGHT, CAPTION_HEIGHT = 208, 30, 17
+COLUMN_GAP, BOX_GAP = 26, 7
+COLUMN_PITCH = BOX_WIDTH + COLUMN_GAP
+BOX_PITCH = CAPTION_HEIGHT + 2 * ROW_HEIGHT + BOX_GAP
+HEADING_HEIGHT, PANEL_GAP, MARGIN = 30, 16, 4
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    box: Box
+    x: float
+    y: float
+    """The top of its two rows. The caption is above."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    width: float
+    height: float
+    boxes: tuple[Placed, ...]
+    headings: tuple[Heading, ...]
+    links: tuple[tuple[Placed, Placed], ...]
+    """From a match to the one that its winner goes on to."""
+
+
+def panels(bracket: Bracket) -> list[list[Box]]:
+    """The winners' side with the finals and, if there is one, the losers' side."""
+    boxes = bracket.boxes.values()
+    upper = [box for box in boxes if box.spot.section is not Section.LOSERS]
+    lower = [box for box in boxes if box.spot.section is Section.LOSERS]
+    return [panel for panel in (upper, lower) if panel]
+
+
+def lay_out(stack: Sequence[Sequence[Box]]) -> Layout:
+    """Draw each panel as a tree that grows to the right, one panel under another."""
+    placed: dict[Spot, Placed] = {}
+    headings: list[Heading] = []
+    links: list[tuple[Placed, Placed]] = []
+    top: float = MARGIN
+    for panel in stack:
+        lines = _lines(panel)
+        for column, boxes in enumerate(_columns(panel)):
+            x = MARGIN + column * COLUMN_PITCH
+            headings.append(Heading(boxes[-1].round_title, x, top))
+            for box in boxes:
+                y = top + HEADING_HEIGHT + CAPTION_HEIGHT + lines[box.spot] * BOX_PITCH
+                placed[box.spot] = Placed(box, x, y)
+        links += [
+            (placed[spot], placed[box.spot])
+            for box in panel
+            for spot in _feeders(box)
+            if spot in lines
+        ]
+        top += HEADING_HEIGHT + (max(lines.values()) + 1) * BOX_PITCH + PANEL_GAP
+    width = max(each.x for each in placed.values()) + BOX_WIDTH + MARGIN
+    return Layout(width, top - PANEL_GAP, tuple(placed.values()), tuple(headings), tuple(links))
+
+
+def split(panel: Sequence[Box], *, columns: int, lines: int) -> Iterator[list[Box]]:
+    """Cut a panel into pieces of at most this size, keeping each branch whole for its rounds."""
+    remaining = _columns(panel)
+    while remaining:
+        for width in range(min(columns, len(remaining)), 0, -1):
+            branches = _branches([box for column in remaining[:width] for box in column])
+            if all(_height(branch) <= lines for branch in branches):
+                break
+        piece: list[Box] = []
+        for branch in branches:
+            if piece and _height(piece + branch) > lines:
+                yield piece
+                piece = []
+            piece += branch
+        yield piece
+        remaining = remaining[width:]
+
+
+def screens(bracket: Bracket) -> list[Layout]:
+    """The whole bracket if a hall can read it on one screen, or else the parts now in play."""
+    whole = lay_out(panels(bracket))
+    if whole.width <= 6 * COLUMN_PITCH and whole.height <= 14 * BOX_PITCH:
+        return [whole]
+    layouts = []
+    for panel in panels(bracket):
+        columns = _columns(panel)
+        while len(columns) > 4 and all(box.over for box in columns[0]):
+            del columns[0]
+        for piece in split([box for column in columns for box in column], columns=4, lines=8):
+            in_play = any(row.name for box in piece if not box.over for row in box.rows)
+            if in_play or bracket.progress.finished:
+                layouts.append(lay_out([piece]))
+    return layouts
+
+
+def _feeders(box: Box) -> list[Spot]:
+    return [origin.of for origin in box.origins if isinstance(origin, Winner)]
+
+
+def _columns(panel: Sequence[Box]) -> list[list[Box]]:
+    ordered = sorted(panel, key=lambda box: box.number)
+    columns = [list(run) for _, run in groupby(ordered, lambda box: box.spot[:2])]
+    if len(columns) > 1 and columns[-2][0].spot.section is Section.THIRD_PLACE:
+        columns[-2:] = [columns[-2] + columns[-1]]
+    return columns
+
+
+def _branches(boxes: Sequence[Box]) -> list[list[Box]]:
+    """The separate trees among the boxes, from the top down. Each lists feeders first."""
+    by_spot = {box.spot: box for box in boxes}
+    feeding = {spot for box in boxes for spot in _feeders(box)}
+
+    def branch(box: Box) -> list[Box]:
+        feeders = (by_spot[spot] for spot in _feeders(box) if spot in by_spot)
+        return [*(each for feeder in feeders for each in branch(feeder)), box]
+
+    def from_the_top(box: Box) -> tuple[bool, int]:
+        return box.spot.section is Section.THIRD_PLACE, box.spot.position
+
+    roots = sorted((box for box in boxes if box.spot not in feeding), key=from_the_top)
+    return [branch(root) for root in roots]
+
+
+def _lines(panel: Sequence[Box]) -> dict[Spot, float]:
+    """How far down each box is: a line each for those that nothing feeds, the rest centred."""
+    lines: dict[Spot, float] = {}
+    free = 0
+    for branch in _branches(panel):
+        for box in branch:
+            fed_from = [lines[spot] for spot in _feeders(box) if spot in lines]
+            if fed_from:
+                lines[box.spot] = sum(fed_from) / len(fed_from)
+            elif box.spot.section is Section.THIRD_PLACE and lines:
+                lines[box.spot] = next(reversed(lines.values())) + 1.5
+            else:
+                lines[box.spot] = free
+                free += 1
+    return lines
+
+
+def _height(boxes: Sequence[Box]) -> float:
+    return max(_lines(boxes).values()) + 1

@@ -1,0 +1,138 @@
+"""A bracket on paper: outlines only, room to write, and as many pages as keep it legible."""
+
+from dataclasses import replace
+from io import BytesIO
+
+from reportlab.lib.pagesizes import A4, LETTER, landscape
+from reportlab.pdfgen.canvas import Canvas
+
+from leagues.core.fitting import one_line
+from leagues.core.fonts import fonts
+from leagues.formats.advancing import State
+from leagues.knockouts.drawing import marks
+from leagues.knockouts.drawing.layout import (
+    BOX_PITCH,
+    BOX_WIDTH,
+    COLUMN_PITCH,
+    HEADING_HEIGHT,
+    ROW_HEIGHT,
+    Layout,
+    Placed,
+    lay_out,
+    panels,
+    split,
+)
+from leagues.knockouts.drawing.marks import Point, Role, Text
+from leagues.knockouts.drawing.view import Box, Bracket
+
+PAPERS = {"letter": landscape(LETTER), "a4": landscape(A4)}
+BORDER, HEADER_HEIGHT = 28, 42
+# Below the least, a row is too low to write a name in.
+LEAST_SCALE, MOST_SCALE = 0.52, 1.1
+
+
+def bracket_pdf(bracket: Bracket, paper: str = "letter") -> bytes:
+    width, height = PAPERS[paper]
+    room = (width - 2 * BORDER, height - 2 * BORDER - HEADER_HEIGHT)
+    pages = _pages(bracket, room)
+    page_of = {each.box.number: at for at, page in enumerate(pages, 1) for each in page.boxes}
+    file = BytesIO()
+    canvas = Canvas(file, pagesize=(width, height), invariant=True)
+    canvas.setTitle(one_line(bracket.title))
+    for number, page in enumerate(pages, start=1):
+        # From here on, y runs down the page as it does in the layout.
+        canvas.transform(1, 0, 0, -1, BORDER, height - BORDER)
+        _header(canvas, bracket, room[0], f"Page {number} of {len(pages)}")
+        canvas.translate(0, HEADER_HEIGHT)
+        canvas.scale(_scale(page, room), _scale(page, room))
+        for heading in marks.headings(page):
+            _write(canvas, heading)
+        for ends in page.links:
+            _line(canvas, *marks.link(*ends))
+        for placed in page.boxes:
+            _draw_box(canvas, placed, page_of)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def _pages(bracket: Bracket, room: Point) -> list[Layout]:
+    whole = lay_out(panels(bracket))
+    if _scale(whole, room) >= LEAST_SCALE:
+        return [whole]
+    columns = int(room[0] / LEAST_SCALE / COLUMN_PITCH)
+    lines = int((room[1] / LEAST_SCALE - HEADING_HEIGHT) / BOX_PITCH)
+    pieces = (split(panel, columns=columns, lines=lines) for panel in panels(bracket))
+    return [lay_out([piece]) for panel in pieces for piece in panel]
+
+
+def _scale(layout: Layout, room: Point) -> float:
+    return min(room[0] / layout.width, room[1] / layout.height, MOST_SCALE)
+
+
+def _header(canvas: Canvas, bracket: Bracket, width: float, page: str) -> None:
+    half = width / 2
+    _write(canvas, Text(Role.HEADING, bracket.title, 2, 8, half + 40, 16, bold=True))
+    _write(canvas, Text(Role.CAPTION, f"{bracket.kind} · {page}", 2, 26, half, 9))
+    _write(canvas, Text(Role.CAPTION, "Champion", half + 50, 14, 55, 9))
+    _write(canvas, Text(Role.NAME, bracket.champion, half + 105, 8, half - 105, 13, bold=True))
+    _line(canvas, (half + 102, 22), (width, 22))
+
+
+def _directions(box: Box, page_of: dict[int, int]) -> tuple[str, str]:
+    """Where the loser goes and, if no line on this page shows it, where the winner goes."""
+
+    def way(who: str, number: int | None) -> str:
+        if number is None:
+            return ""
+        if page_of[number] != page_of[box.number]:
+            return f"{who} to {number}, page {page_of[number]}"
+        return f"{who} to {number}" if who == "Loser" else ""
+
+    return way("Loser", box.loser_to), way("Winner", box.winner_to)
+
+
+def _draw_box(canvas: Canvas, placed: Placed, page_of: dict[int, int]) -> None:
+    x, y, bottom = placed.x, placed.y, placed.y + 2 * ROW_HEIGHT
+    right = x + BOX_WIDTH
+    _line(canvas, (x, y), (right, y), (right, bottom), (x, bottom), (x, y))
+    _line(canvas, (x, y + ROW_HEIGHT), (right, y + ROW_HEIGHT))
+    _line(canvas, (right - marks.SCORE_WIDTH, y), (right - marks.SCORE_WIDTH, bottom))
+    loser_goes, winner_goes = _directions(placed.box, page_of)
+    # A table or a place in the queue would be stale before the ink is dry.
+    note = "" if placed.box.state is State.READY else placed.box.status
+    for text in marks.caption(placed, loser_goes or note):
+        _write(canvas, replace(text, bold=False))
+    _write(canvas, Text(Role.STATUS, winner_goes, x, bottom + 8, BOX_WIDTH - 2, 11, align=1))
+    for side, row in enumerate(placed.box.rows):
+        for text in marks.row_texts(row, x, y + side * ROW_HEIGHT):
+            if text.role is Role.PLACEHOLDER:
+                # Tucked into the corner, to leave the row free for a pen.
+                _write(canvas, replace(text, x=x + 3, y=text.y - 8, size=10.5))
+            else:
+                _write(canvas, text)
+
+
+def _line(canvas: Canvas, start: Point, *corners: Point) -> None:
+    path = canvas.beginPath()
+    path.moveTo(*start)
+    for corner in corners:
+        path.lineTo(*corner)
+    canvas.setStrokeGray(0.4)
+    canvas.setLineWidth(0.8)
+    canvas.drawPath(path)
+
+
+def _write(canvas: Canvas, text: Text) -> None:
+    font = fonts().bold if text.bold else fonts().regular
+    wrap = text.role is Role.NAME
+    fitted = font.fit(text.text, text.width, size=text.size, smallest=text.smallest, wrap=wrap)
+    pen = canvas.beginText()
+    pen.setFont(font.name, fitted.size)
+    pen.setFillGray(0 if text.role in {Role.HEADING, Role.NAME, Role.SCORE} else 0.3)
+    for line, y in zip(fitted.lines, text.baselines(len(fitted.lines), fitted.size), strict=True):
+        pen.setTextTransform(
+            1, 0, 0, -1, text.anchor - font.width(line, fitted.size) * text.align, y
+        )
+        pen.textOut(line)
+    canvas.drawText(pen)

@@ -1,0 +1,133 @@
+"""A bracket as SVG. Colours are attributes, so a file stands alone and a page can restyle it."""
+
+import unicodedata
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from leagues.core.fitting import fit, one_line
+from leagues.knockouts.drawing import marks
+from leagues.knockouts.drawing.layout import (
+    BOX_WIDTH,
+    HEADING_HEIGHT,
+    MARGIN,
+    ROW_HEIGHT,
+    Layout,
+    Placed,
+    lay_out,
+    panels,
+)
+from leagues.knockouts.drawing.marks import Role, Text
+from leagues.knockouts.drawing.view import Bracket
+
+PAPER, CARD, WON = "#f5efe1", "#fffcf5", "#e3eedf"
+INK, MUTED, LINE, FELT = "#1f2420", "#5a5f55", "#82806f", "#14603f"
+INKS = {Role.HEADING: FELT, Role.NAME: INK, Role.SCORE: INK}
+ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
+BORDER, TITLE_HEIGHT, LEAST_WIDTH = 20, 64, 520
+
+
+def bracket_drawing(bracket: Bracket, part: Layout | None = None) -> str:
+    """An `<svg>` element to put in a page."""
+    layout = part or lay_out(panels(bracket))
+    svg = _canvas(bracket, layout.width, layout.height)
+    columns = len({placed.x for placed in layout.boxes})
+    if columns > 4:
+        svg.set("class", f"bracket-drawing {'vast' if columns > 6 else 'wide'}")
+    _draw(svg, layout)
+    return tostring(svg, encoding="unicode")
+
+
+def bracket_svg(bracket: Bracket) -> bytes:
+    """A file of its own, with a title and a background."""
+    layout = lay_out(panels(bracket))
+    inner = max(layout.width, LEAST_WIDTH)
+    width, height = inner + 2 * BORDER, layout.height + TITLE_HEIGHT + 2 * BORDER
+    svg = _canvas(bracket, width, height)
+    _add(svg, "rect", width=width, height=height, fill=PAPER)
+    left = BORDER + MARGIN
+    summary = f"Champion: {bracket.champion}" if bracket.champion else bracket.kind
+    _write(svg, Text(Role.HEADING, bracket.title, left, BORDER + 12, inner, 24, bold=True))
+    _write(svg, Text(Role.CAPTION, summary, left, BORDER + 40, inner, 15))
+    _draw(_add(svg, "g", transform=f"translate({BORDER} {BORDER + TITLE_HEIGHT})"), layout)
+    document: bytes = tostring(svg, encoding="utf-8", xml_declaration=True)
+    return document
+
+
+def _canvas(bracket: Bracket, width: float, height: float) -> Element:
+    attributes = {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "class": "bracket-drawing",
+        "viewBox": f"0 0 {width:g} {height:g}",
+        "width": f"{width:g}",
+        "height": f"{height:g}",
+        "font-family": "system-ui, sans-serif",
+        "role": "img",
+    }
+    svg = Element("svg", attributes)
+    SubElement(svg, "title").text = one_line(f"{bracket.title}: the bracket")
+    return svg
+
+
+def _draw(parent: Element, layout: Layout) -> None:
+    rules = (f"M{h.x:g} {h.y + HEADING_HEIGHT - 5:g}h{BOX_WIDTH}" for h in layout.headings)
+    _add(parent, "path", class_="round-rule", d="".join(rules), stroke=FELT)
+    for heading in marks.headings(layout):
+        _write(parent, heading)
+    paths = (" ".join(f"{x:g} {y:g}" for x, y in marks.link(*ends)) for ends in layout.links)
+    links = "".join(f"M{path}" for path in paths)
+    _add(parent, "path", class_="link", d=links, fill="none", stroke=LINE, stroke_width=1.5)
+    for placed in layout.boxes:
+        _draw_box(parent, placed)
+
+
+def _draw_box(parent: Element, placed: Placed) -> None:
+    box, x, y = placed.box, placed.x, placed.y
+    group = _add(parent, "g", class_="match live" if box.live else "match", data_match=box.number)
+    for text in marks.caption(placed, box.status):
+        _write(group, text)
+    for side, row in enumerate(box.rows):
+        top = y + side * ROW_HEIGHT
+        line = _add(group, "g", class_="side" + " won" * row.won + " out" * row.out)
+        if row.name:
+            line.set("data-entries", str(row.entrant))
+            SubElement(line, "title").text = one_line(row.name)
+        fill = WON if row.won else CARD
+        _add(line, "rect", x=x, y=top, width=BOX_WIDTH, height=ROW_HEIGHT, fill=fill)
+        for text in marks.row_texts(row, x, top):
+            _write(line, text)
+    frame = f"M{x:g} {y:g}h{BOX_WIDTH}v{2 * ROW_HEIGHT}H{x:g}zm0 {ROW_HEIGHT}h{BOX_WIDTH}"
+    _add(group, "path", class_="frame", d=frame, fill="none", stroke=FELT if box.live else LINE)
+
+
+def _write(parent: Element, text: Text) -> None:
+    def measure(words: str) -> float:
+        return sum(map(_letter_width, words)) * (1.12 if text.bold else 1)
+
+    wrap = text.role is Role.NAME
+    fitted = fit(text.text, text.width, measure, size=text.size, smallest=text.smallest, wrap=wrap)
+    for line, y in zip(fitted.lines, text.baselines(len(fitted.lines), fitted.size), strict=True):
+        element = _add(parent, "text", class_=text.role, x=text.anchor, y=y, font_size=fitted.size)
+        element.set("fill", INKS.get(text.role, MUTED))
+        if text.align:
+            element.set("text-anchor", ANCHORS[text.align])
+        if text.bold:
+            element.set("font-weight", "bold")
+        element.text = line
+
+
+def _letter_width(letter: str) -> float:
+    """A generous guess, as a share of the size, since the reader's own font will be used."""
+    if letter in " .,'’-fijlrtI":
+        return 0.34
+    if letter in "mwMW@…жмфшщыюЖМФШЩЫЮ" or unicodedata.east_asian_width(letter) in "WF":
+        return 1
+    return 0.74 if letter.isupper() or letter == "&" else 0.62
+
+
+def _add(parent: Element, tag: str, **attributes: str | float) -> Element:
+    written = {
+        name.rstrip("_").replace("_", "-"): value
+        if isinstance(value, str)
+        else f"{round(value, 1):g}"
+        for name, value in attributes.items()
+    }
+    return SubElement(parent, tag, written)

@@ -1,0 +1,116 @@
+"""A director's forms."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django import forms
+
+from leagues.competitions.services.stages import MOST_GAMES
+from leagues.core.fields import DayField, list_field
+from leagues.core.refusals import Problem
+from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
+from leagues.knockouts.queries.field import ORDERS, earlier_stage
+from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.models import Entry, Stage
+from pitchleague.plumbing.edit_forms import EditForm
+
+
+def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, min_value=least, max_value=most, help_text=hint, required=False
+    )
+
+
+class KnockoutForm(EditForm):
+    double = forms.ChoiceField(
+        label="Out after",
+        choices=[("", "One loss (single elimination)"), ("yes", "Two losses (double elimination)")],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    third_place = forms.BooleanField(label="Play for third place", required=False)
+    second_final = forms.BooleanField(
+        label="Play a second final if the unbeaten side loses the first", required=False
+    )
+    qualifiers = _number(
+        "How many go through",
+        2,
+        ENTRIES_IN_A_COMPETITION,
+        "If empty: two from each pool, or up to half of a single table.",
+    )
+    tables = _number("Tables", 1, ENTRIES_IN_A_COMPETITION, "If empty: as many as can be used.")
+    final_games = _number("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
+    final_target = _number("Target in the final", 1, 1000, "If empty: as in other matches.")
+    game_minutes = forms.IntegerField(
+        label="Minutes a game", min_value=1, max_value=600, help_text="For the finishing time."
+    )
+
+    def __init__(self, data: Any, *, stage: Stage) -> None:
+        double = "yes" if stage.format == Stage.Format.DOUBLE_ELIMINATION else ""
+        super().__init__(data, initial={**dict(settings_of(stage)), "double": double})
+        if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
+            del self.fields["qualifiers"]
+        if stage.rule_set.target is None:
+            del self.fields["final_target"]
+        self._saved = settings_of(stage)
+
+    @property
+    def settings(self) -> KnockoutSettings:
+        given = {name: value for name, value in self.cleaned_data.items() if name != "double"}
+        return KnockoutSettings.model_validate(dict(self._saved) | given)
+
+
+class SeedsForm(EditForm):
+    """A number beside each name. Only their order matters."""
+
+    def __init__(self, data: Any, *, seeded: Sequence[Entry], others: Sequence[Entry]) -> None:
+        super().__init__(data)
+        self._entries = {f"seed_{entry.number}": entry for entry in [*seeded, *others]}
+        for at, (name, entry) in enumerate(self._entries.items(), start=1):
+            self.fields[name] = _number(entry.name, 1, 9999)
+            self.initial[name] = at if at <= len(seeded) else None
+
+    def clean(self) -> None:
+        holders: dict[int, Entry] = {}
+        for name, seed in list(self.cleaned_data.items()):
+            if seed in holders:
+                self.add_error(name, f"{holders[seed]} is seed {seed} too. Change one of them.")
+            elif seed:
+                holders[seed] = self._entries[name]
+        self.entries = [holders[seed] for seed in sorted(holders)]
+
+
+class PreviewedField(forms.CharField):
+    """The ids of the entries that a preview showed, in order."""
+
+    widget = forms.HiddenInput
+
+    def prepare_value(self, value: Any) -> Any:
+        return " ".join(str(entry.pk) for entry in value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[int]:
+        words = super().clean(value).split()
+        if not all(word.isascii() and word.isdigit() and len(word) < 19 for word in words):
+            raise forms.ValidationError("That preview could not be read. Look again, then start.")
+        return [int(word) for word in words]
+
+
+class StartForm(forms.Form):
+    previewed = PreviewedField()
+    day = DayField(label="Played on", error_messages={"required": "Choose the day of play."})
+
+    def answers(self) -> tuple[list[int], date]:
+        """A preview is drawn afresh rather than shown again, so an error is a refusal."""
+        for errors in self.errors.values():
+            raise Problem(str(errors[0]))
+        return self.cleaned_data["previewed"], self.cleaned_data["day"]
+
+
+class PoolsForm(forms.Form):
+    pools = forms.IntegerField(label="Pools", min_value=1, max_value=ENTRIES_IN_A_COMPETITION // 2)
+    order = forms.ChoiceField(label="Deal them", choices=ORDERS.items())
+
+
+class PartnersForm(forms.Form):
+    names = list_field("Players", "One name on each line. They are paired at random.")

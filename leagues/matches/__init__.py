@@ -1,0 +1,1 @@
+"""Matches: loading and showing them, results, line-ups, table cards and keys."""

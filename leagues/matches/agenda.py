@@ -1,0 +1,137 @@
+"""What is being played now, and what each entry plays next."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+
+from leagues.matches.cards import match_url, side_name, where
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
+
+# For each night and entry id, as in "Eve for Cal".
+StandIns = dict[tuple[date, int], list[str]]
+
+UNFINISHED = ~Q(status=Match.Status.FINISHED)
+ON_ITS_OWN_NIGHT = Q(round=None) | Q(night=F("round__night"))
+IN_PROGRESS = Q(status=Match.Status.PLAYING) | Q(ON_ITS_OWN_NIGHT, round__status=Round.Status.OPEN)
+
+
+@dataclass(frozen=True)
+class Appointment:
+    """A match as one of its entries sees it. With no opponents it is a round off."""
+
+    night: date
+    round_name: str
+    where: str
+    partners: str
+    opponents: str
+    substitutes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Agenda:
+    now: Appointment
+    url: str
+    # The one after it that night, and the first on a later night, where there are such.
+    later: tuple[Appointment, ...]
+
+
+def on_now(competition: Competition) -> list[ListedMatch]:
+    """What the hall is playing or, between rounds, will play next."""
+    matches = _of_unfinished_rounds(competition)
+    playable = matches.filter(status__in=[Match.Status.READY, Match.Status.PLAYING])
+    night = playable.values_list("night", flat=True).first()
+    if night is None:
+        return []
+    due = playable.filter(ON_ITS_OWN_NIGHT, night=night).values_list("round", flat=True)
+    rounds = set(due.filter(IN_PROGRESS)) or set(due[:1])
+    # A match that was moved to this night is played beside the night's own round.
+    shown = matches.filter(Q(round__in=rounds) | Q(round=None) | ~ON_ITS_OWN_NIGHT, night=night)
+    return list_matches(shown.exclude(status=Match.Status.WAITING))
+
+
+def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Agenda]:
+    """By entry id, for those that have anything left to play."""
+    ahead = _matches_ahead(competition, only)
+    wanted = Match.objects.filter(pk__in={pk for own in ahead.values() for pk in own})
+    matches = {match.id: match for match in list_matches(wanted)}
+    stand_ins = substitutes(competition)
+    found = {}
+    for entry, pks in ahead.items():
+        # A redraw can come between the two queries.
+        own = [matches[pk] for pk in pks if pk in matches and matches[pk].seats(entry)]
+        if own:
+            now, *later = (_appointment(match, entry, stand_ins) for match in own)
+            found[entry] = Agenda(now, match_url(competition, own[0]), tuple(later))
+    return found
+
+
+def substitutes(competition: Competition) -> StandIns:
+    rows = Substitution.objects.filter(
+        night__competition=competition, absent__roster_places__entry__competition=competition
+    ).values_list("night__date", "absent__roster_places__entry", "player__name", "absent__name")
+    found: StandIns = {}
+    for night, entry, player, absent in rows.order_by("pk"):
+        found.setdefault((night, entry), []).append(f"{player} for {absent}")
+    return found
+
+
+def substitutes_in(match: ListedMatch, stand_ins: StandIns) -> list[str]:
+    entries = (entry.id for side in match.sides for entry in side.entries)
+    return [words for entry in entries for words in stand_ins.get((match.night, entry), ())]
+
+
+def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
+    """Every match of each round that has something left to play, the most pressing first."""
+    today = competition.club.today()
+    matches = Match.objects.filter(stage__competition=competition).exclude(
+        stage__status=Stage.Status.FINISHED
+    )
+    rounds = matches.filter(UNFINISHED).exclude(round__status=Round.Status.CLOSED).values("round")
+    # A round that was left open gives way only to one that is due today. What was missed is last.
+    urgency = Case(
+        When(IN_PROGRESS, night__date__gte=today, then=0),
+        When(night__date=today, then=1),
+        When(IN_PROGRESS, then=2),
+        When(night__date__gt=today, then=3),
+        default=4,
+    )
+    return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(
+        urgency, "night__date", "stage__number", F("round__number").asc(nulls_last=True), "number"
+    )
+
+
+def _matches_ahead(competition: Competition, only: Entry | None) -> dict[int, list[int]]:
+    """The ids of the matches on each entry's agenda, picked from bare rows: a season has many."""
+    unfilled = MatchSide.objects.filter(match=OuterRef("pk")).exclude(state=MatchSide.State.PRESENT)
+    whose = Q(sides__entries=only) if only else Q(sides__entries__isnull=False)
+    rows = (
+        _of_unfinished_rounds(competition)
+        .filter(UNFINISHED | Exists(unfilled))
+        .filter(whose, sides__state=MatchSide.State.PRESENT)
+        .values_list("sides__entries", "pk", "night__date")
+    )
+    waiting: dict[int, list[tuple[int, date]]] = defaultdict(list)
+    for entry, pk, night in rows:
+        waiting[entry].append((pk, night))
+    ahead = {}
+    for entry, ((first, its_night), *rest) in waiting.items():
+        same_night = [pk for pk, night in rest if night == its_night]
+        later_nights = [pk for pk, night in rest if night > its_night]
+        ahead[entry] = [first, *same_night[:1], *later_nights[:1]]
+    return ahead
+
+
+def _appointment(match: ListedMatch, entry: int, stand_ins: StandIns) -> Appointment:
+    own = next(side for side in match.sides if entry in side.entry_ids)
+    others = [side for side in match.sides if side is not own] if match.is_contested else []
+    return Appointment(
+        night=match.night,
+        round_name=match.round_name,
+        where=where(match) if others else "",
+        partners=" & ".join(partner.name for partner in own.entries if partner.id != entry),
+        opponents=", ".join(map(side_name, others)),
+        substitutes=tuple(substitutes_in(match, stand_ins)),
+    )

@@ -1,0 +1,91 @@
+"""Forms for one match's result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from leagues.models import MatchSide
+from leagues.models.nights import CODE_LENGTH
+
+
+class ScoreForm(forms.Form):
+    """The final score of one game."""
+
+    def __init__(self, data: Any, *, sides: Sequence[str], prefix: str, **extra: Any) -> None:
+        super().__init__(data, prefix=prefix, **extra)
+        self.columns = [f"total_{number}" for number in range(len(sides))]
+        for column, name in zip(self.columns, sides, strict=True):
+            self.fields[column] = forms.IntegerField(
+                label=name, min_value=-100_000, max_value=100_000
+            )
+        self.fields["winner"] = forms.TypedChoiceField(
+            label="Who won",
+            choices=[("", "The highest score"), *enumerate(sides)],
+            coerce=int,
+            empty_value=None,
+            required=False,
+        )
+        self.fields["time"] = forms.BooleanField(label="Time was called", required=False)
+        self.fields["overrule_note"] = forms.CharField(
+            label="To accept a score that the rules cannot reach, say why (everyone can read it)",
+            max_length=200,
+            required=False,
+        )
+
+    def total_fields(self) -> list[forms.BoundField]:
+        return [self[column] for column in self.columns]
+
+    def is_unusual(self) -> bool:
+        """Whether to unfold the winner and the time. Side 0 is a winner like any other."""
+        named = self["winner"].value() not in {None, ""}
+        return bool(self.errors or named or self["time"].value())
+
+    def score(self) -> dict[str, Any]:
+        """As `enter_score` takes it."""
+        given = self.cleaned_data
+        rest = {name: given[name] for name in ("winner", "time", "overrule_note")}
+        return {"totals": [given[column] for column in self.columns], **rest}
+
+
+class ForfeitForm(forms.Form):
+    def __init__(self, data: Any, *, sides: Sequence[MatchSide]) -> None:
+        super().__init__(data)
+        self.fields["positions"] = forms.TypedMultipleChoiceField(
+            label="Who did not play",
+            choices=[(side.position, side.name) for side in sides],
+            coerce=int,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Tick the side that forfeits, or both."},
+        )
+
+
+MOST_TABLES = 512
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Tonight’s code",
+        help_text=f"{CODE_LENGTH} letters, from the organiser.",
+        max_length=3 * CODE_LENGTH,
+        widget=forms.TextInput(
+            attrs={"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
+        ),
+    )
+    table = forms.IntegerField(label="Your table’s number", min_value=1, max_value=32_000)
+
+    def clean_code(self) -> str:
+        return "".join(filter(str.isalpha, self.cleaned_data["code"])).upper()
+
+
+class TablesForm(forms.Form):
+    count = forms.IntegerField(label="Tables in the hall", min_value=1, max_value=MOST_TABLES)
+
+
+class ReplaceCardsForm(forms.Form):
+    replace_cards = forms.BooleanField(
+        required=False,
+        label="Replace the printed table cards too",
+        help_text="With a copy of a card, they could still follow its competition and score on a "
+        "club night. The old cards stop at once, and you will have to print new ones.",
+    )

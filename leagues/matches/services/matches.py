@@ -1,0 +1,146 @@
+"""Keeps a match in step with its games. Call all of these while holding the competition's lock."""
+
+from django.db.models import QuerySet
+
+from leagues.core.scorelines import scoreline
+from leagues.core.writes import mark_results_changed
+from leagues.formats.deciding import Decide, Verdict, decide, game_result
+from leagues.matches.services.lineups import check_nobody_twice, lineup, rules_of, seats
+from leagues.models import Match, MatchGame, MatchSide, Seat
+from scoring.services import start_game
+
+State = MatchSide.State
+
+_UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
+
+
+def games_of(match: Match) -> list[MatchGame]:
+    return list(match.games.filter(detached=False).select_related("game"))
+
+
+def begun_games() -> QuerySet[MatchGame]:
+    """The games that have something on their sheet, and have not been set aside."""
+    return MatchGame.objects.filter(detached=False, game__last__isnull=False)
+
+
+def games_wanted(match: Match) -> int:
+    """On each of the match's tables."""
+    return match.own_games or match.stage.games
+
+
+def is_playable(match: Match) -> bool:
+    return all(side.state == State.PRESENT for side in match.sides.all())
+
+
+def start_games(match: Match) -> list[MatchGame]:
+    """The game to play now on each of the match's tables, started if need be.
+
+    Games are made only when wanted, so that they get the rules and substitutes of the night.
+    """
+    if match.status not in _UNDER_WAY:
+        return []
+    links = games_of(match)
+    links += [add_game(match, board, number) for board, number in boards_to_start(match, links)]
+    unfinished = {link.board: link for link in reversed(links) if not link.game.finished}
+    return [unfinished[board] for board in sorted(unfinished)]
+
+
+def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int]]:
+    """Each of the match's tables that is ready for another game, with that game's number."""
+    if match.status not in _UNDER_WAY:
+        return []
+    boards, wanted = match.stage.tables_per_match, games_wanted(match)
+    level = len(links) >= wanted * boards and all(link.game.finished for link in links)
+    due = []
+    for board in range(boards):
+        here = [link for link in links if link.board == board]
+        idle = all(link.game.finished for link in here)
+        if idle and (len(here) < wanted or (level and board == 0)):
+            due.append((board, max((link.number for link in here), default=0) + 1))
+    return due
+
+
+def add_game(match: Match, board: int, number: int) -> MatchGame:
+    rules = rules_of(match)
+    sides = lineup(match, board, rules)
+    check_nobody_twice(sides)
+    names = [[sitter.name for sitter in side] for side in sides]
+    game = start_game(rules, names, rules_name=match.stage.rules_name, hosted=True)
+    table = match.table
+    if table and board:
+        table, _ = match.stage.competition.tables.get_or_create(number=table.number + board)
+    link = match.games.create(
+        competition_id=match.stage.competition_id,
+        game=game,
+        board=board,
+        number=number,
+        table=table,
+        date=match.night.date,
+    )
+    Seat.objects.bulk_create(seats(link, sides))
+    return link
+
+
+def settle(match: Match) -> bool:
+    """Work out the match's result afresh from its sides and games. True if anything moved."""
+    sides, links = list(MatchSide.objects.filter(match=match)), games_of(match)
+    finished = [link for link in links if link.game.finished]
+    verdict = _verdict(match, sides, finished)
+    if any(side.state == State.UNDECIDED for side in sides):
+        status = Match.Status.WAITING
+    elif verdict.winners or any(side.state != State.PRESENT for side in sides):
+        status = Match.Status.FINISHED
+    else:
+        begun = any(link.game.last for link in links)
+        status = Match.Status.PLAYING if begun else Match.Status.READY
+
+    moved = status != match.status
+    if moved:
+        match.status, match.confirmation = status, Match.Confirmation.NONE
+        match.save(update_fields=["status", "confirmation"])
+    for side in sides:
+        at = side.position
+        result = (at in verdict.winners, verdict.games_won[at], verdict.points[at])
+        if result != (side.won, side.games_won, side.points):
+            side.won, side.games_won, side.points = result
+            side.save(update_fields=["won", "games_won", "points"])
+            moved = True
+    counted = finished[: verdict.games_counted]
+    recounted = [link for link in links if link.counted != (link in counted)]
+    for link in recounted:
+        link.counted = not link.counted
+        link.save(update_fields=["counted"])
+    if recounted:
+        mark_results_changed(match.stage.competition.club_id)
+    return moved or bool(recounted)
+
+
+def detach_games(match: Match) -> None:
+    """Set the match's games aside. Their sheets stay, for the log and for phones still on them."""
+    if match.games.filter(counted=True).exists():
+        mark_results_changed(match.stage.competition.club_id)
+    match.games.update(detached=True, counted=False)
+
+
+def discard_empty_games(match: Match) -> None:
+    match.games.filter(game__last=None).update(detached=True)
+
+
+def score_line(match: Match) -> str:
+    """The finished games, as in "11–7, 9–12"."""
+    return ", ".join(scoreline(link.game.totals) for link in games_of(match) if link.game.finished)
+
+
+def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) -> Verdict:
+    count, states = len(sides), {side.state for side in sides}
+    if states != {State.PRESENT}:
+        present = tuple(side.position for side in sides if side.state == State.PRESENT)
+        winners = () if State.UNDECIDED in states else present
+        return Verdict((0,) * count, (0,) * count, winners, 0)
+    return decide(
+        [game_result(link.game.totals, link.game.winners, count) for link in finished],
+        sides=count,
+        games=games_wanted(match) * match.stage.tables_per_match,
+        by=Decide(match.own_decided_by or match.stage.decided_by),
+        must_win=match.stage.is_bracket,
+    )

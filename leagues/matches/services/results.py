@@ -1,0 +1,203 @@
+"""Results: following the pad, typed scores, forfeits, resets and confirmation."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from leagues.core.log import log, match_words
+from leagues.core.refusals import Problem
+from leagues.core.scorelines import scoreline
+from leagues.core.writes import (
+    changing,
+    lock_competition,
+    mark_changed,
+    mark_hand_played,
+    mark_results_changed,
+)
+from leagues.matches.handlers import after_result
+from leagues.matches.seen import check_game, check_match, check_sides
+from leagues.matches.services.matches import (
+    detach_games,
+    is_playable,
+    score_line,
+    settle,
+    start_games,
+)
+from leagues.models import Match, MatchGame, MatchSide
+from pitchleague.plumbing.gone import unless_gone
+from scoring.actors import Actor
+from scoring.engine import Refusal, Rules, judge_final
+from scoring.models import Game
+from scoring.services import record_final
+
+State = MatchSide.State
+
+_WITH_ITS_PLACE = Match.objects.select_related("stage__competition", "night", "table")
+
+
+@contextmanager
+def changing_match(match: Match, seen: str = "") -> Iterator[None]:
+    """Lock and reload the match, and refuse if it is no longer as it was `seen`."""
+    with changing(match.stage.competition):
+        match.refresh_from_db()
+        check_match(match, seen)
+        yield
+
+
+@transaction.atomic
+@unless_gone()
+def open_games(match: Match) -> list[MatchGame]:
+    """The game to play now on each of the match's tables: none, once it is over."""
+    lock_competition(match.stage.competition_id)
+    match.refresh_from_db(from_queryset=_WITH_ITS_PLACE)
+    mark_hand_played(match.stage.competition_id)
+    return start_games(match)
+
+
+def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
+    """Follow a change to a game's sheet, in the transaction that holds the locks."""
+    game, competition = link.game, match.stage.competition
+    was_counted, before = link.counted, _tally(match) if link.counted else ""
+    in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
+    moved = not in_mid_game and settle(match)
+    if not (moved or was_counted):
+        mark_hand_played(competition.pk)
+        return
+    mark_changed(competition.pk)
+    if was_counted:
+        mark_results_changed(competition.club_id)
+    if was_counted and moved:
+        after = _tally(match) if game.finished else "still playing"
+        log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
+    elif game.finished and not was_counted:
+        log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
+    if was_counted or game.finished:
+        after_result(match, by)
+
+
+def enter_score(
+    match: Match,
+    totals: Sequence[int],
+    *,
+    by: Actor,
+    link: MatchGame | None = None,
+    board: int | None = None,
+    number: int | None = None,
+    winner: int | None = None,
+    time: bool = False,
+    overrule_note: str = "",
+    seen: str = "",
+) -> MatchGame:
+    """An organiser's typed score for the next game (at `board`), or in place of the game `link`.
+
+    It comes from the desk, so it needs no confirming. With the next game's `number`, the match's
+    earlier games need not be as they were `seen`.
+    """
+    with changing_match(match):
+        if link is None:
+            check_game(match, seen, totals, board=board, number=number)
+        else:
+            link.refresh_from_db()
+            if link.detached:
+                raise Problem(f"That game of {match} has been set aside, so it takes no score.")
+            if _already_says(link.game, totals, winner):
+                check_sides(match, seen)
+            else:
+                check_game(match, seen, totals, board=link.board, number=link.number)
+        if not is_playable(match):
+            raise Problem(f"{match} has a side missing, so it has no score. Reset it first.")
+        link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
+        if link is None:
+            raise Problem(f"{match} is already over. Choose the game to correct.")
+        record_final(
+            link.game, totals, winner=winner, time=time, by=by, overrule_note=overrule_note
+        )
+        # Totals that agree with the sheet add no line, and are the organiser's score all the same.
+        link.correctable_until = None
+        link.save(update_fields=["correctable_until"])
+        match.refresh_from_db()
+        if match.finished:
+            _mark(match, Match.Confirmation.CONFIRMED, by)
+    return link
+
+
+def named_winner(game: Game) -> int | None:
+    """The side that won a finished game, if the highest total alone would not say so."""
+    if not game.finished or not game.winners or game.winners == _leaders(game.totals):
+        return None
+    return int(game.winners[0])
+
+
+def winner_kept(game: Game, totals: Sequence[int], *, time: bool) -> int | None:
+    """For a correction that names no winner: the one named before, if the rules still allow it."""
+    winner = named_winner(game)
+    try:
+        judge_final(Rules.model_validate(game.rules), totals, winner=winner, time=time)
+    except Refusal:
+        return None
+    return winner
+
+
+def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = "") -> None:
+    """The sides at these positions did not play. Any other forfeit in the match is lifted."""
+    with changing_match(match, seen):
+        playing = match.sides.filter(state__in=[State.PRESENT, State.FORFEIT])
+        if playing.count() < match.sides.count():
+            raise Problem(f"{match} has no opponent yet, or a bye, so nobody can forfeit it.")
+        absent = playing.filter(position__in=positions).prefetch_related("entries")
+        if not absent:
+            raise Problem("Choose the side that forfeits, or both.")
+        names = [word for side in absent for entry in side.entries.all() for word in (", ", entry)]
+        words = [*match_words(match), ": forfeited by ", *names[1:], "."]
+        log(match.stage.competition, by, *words, before=score_line(match))
+        playing.update(state=State.PRESENT)
+        absent.update(state=State.FORFEIT)
+        detach_games(match)
+        settle(match)
+        _mark(match, Match.Confirmation.CONFIRMED, by, changed=True)
+
+
+def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
+    """Back to unplayed, with no forfeit. The old score stays in the log."""
+    with changing_match(match, seen):
+        words = [*match_words(match), ": reset."]
+        log(match.stage.competition, by, *words, before=score_line(match))
+        match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
+        detach_games(match)
+        settle(match)
+        after_result(match, by)
+
+
+def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = "") -> None:
+    """Confirm the result or, if not `agreed`, send it to the organiser as disputed."""
+    with changing_match(match, seen):
+        if not match.finished:
+            raise Problem(f"{match} is not over yet.")
+        answer = Match.Confirmation.CONFIRMED if agreed else Match.Confirmation.DISPUTED
+        if match.confirmation != answer:
+            words = [*match_words(match), f": {answer}."]
+            log(match.stage.competition, by, *words, after=score_line(match))
+            _mark(match, answer, by)
+
+
+def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool = False) -> None:
+    if changed or match.confirmation != answer:
+        match.confirmation = answer
+        match.save(update_fields=["confirmation"])
+        after_result(match, by)
+
+
+def _already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:
+    """Two people who type the same score have nothing to settle."""
+    winners = _leaders(totals) if winner is None else [winner]
+    return game.finished and (game.totals, game.winners) == (list(totals), winners)
+
+
+def _leaders(totals: Sequence[int]) -> list[int]:
+    return [side for side, total in enumerate(totals) if total == max(totals)]
+
+
+def _tally(match: Match) -> str:
+    points = MatchSide.objects.filter(match=match).values_list("points", flat=True)
+    return scoreline(list(points))

@@ -1,0 +1,126 @@
+"""Turns draws into rounds and matches, and opens and closes them."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django.db.models import Max, Q
+
+from leagues.core.log import log
+from leagues.core.writes import changing
+from leagues.formats.draw import Draw, Seating
+from leagues.matches.services.set_aside import games_set_aside
+from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
+from pitchleague.plumbing.inserts import insert
+from scoring.actors import Actor
+
+
+def night_on(competition: Competition, day: date) -> Night:
+    return competition.nights.get_or_create(date=day)[0]
+
+
+def tables_up_to(competition: Competition, count: int) -> dict[int, Table]:
+    """The competition's tables by number, with at least 1 to `count` among them."""
+    have = set(competition.tables.values_list("number", flat=True))
+    missing = sorted(set(range(1, count + 1)) - have)
+    Table.objects.bulk_create(Table(competition=competition, number=number) for number in missing)
+    return {table.number: table for table in competition.tables.all()}
+
+
+def first_unplayed_round(stage: Stage) -> int:
+    """The number after the last round that is open, closed, or has any hand or forfeit in it."""
+    begun = stage.rounds.filter(
+        ~Q(status=Round.Status.SCHEDULED)
+        | Q(matches__games__detached=False, matches__games__game__last__isnull=False)
+        | Q(matches__sides__state=MatchSide.State.FORFEIT)
+    )
+    return int(begun.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
+    """Add rounds after the stage's last, the draws' entrants being entry ids.
+
+    Call it while `changing`. The number of queries does not grow with the matches.
+    """
+    competition, stride = stage.competition, stage.tables_per_match
+    nights = {day: night_on(competition, day) for day in {day for _, day in draws}}
+    tables = tables_up_to(competition, max(len(draw.tables) for draw, _ in draws) * stride)
+    last = stage.rounds.aggregate(last=Max("number"))["last"] or 0
+    rounds = Round.objects.bulk_create(
+        Round(stage=stage, number=number, night=nights[day])
+        for number, (_, day) in enumerate(draws, start=last + 1)
+    )
+    planned: list[tuple[Match, Seating]] = []
+    for round_, (draw, _) in zip(rounds, draws, strict=True):
+        where = {"round": round_, "night": round_.night}
+        for index, seating in enumerate(draw.tables):
+            planned.append((Match(table=tables[index * stride + 1], **where), seating))
+        planned += [(Match(**where), ((entrant,), ())) for entrant in draw.out]
+    add_matches(stage, planned)
+    return rounds
+
+
+def add_matches(stage: Stage, planned: Sequence[tuple[Match, Seating]]) -> None:
+    """Number and save matches, each with its sides of entry ids. An empty side is a bye."""
+    last = stage.matches.aggregate(last=Max("number"))["last"] or 0
+    for number, (match, seating) in enumerate(planned, start=last + 1):
+        match.stage, match.number = stage, number
+        match.status = Match.Status.READY if all(seating) else Match.Status.FINISHED
+    Match.objects.bulk_create(match for match, _ in planned)
+    present, bye = MatchSide.State.PRESENT.value, MatchSide.State.BYE.value
+    sides = insert(
+        MatchSide(),
+        ("match", "position", "state", "won"),
+        (
+            (match.pk, position, present if entrants else bye, bool(entrants) and not all(seating))
+            for match, seating in planned
+            for position, entrants in enumerate(seating)
+        ),
+    )
+    seated = (entrants for _, seating in planned for entrants in seating)
+    insert(
+        MatchSide.entries.through(),
+        ("matchside", "entry"),
+        ((side, entry) for side, entries in zip(sides, seated, strict=True) for entry in entries),
+    )
+    if stage.status == Stage.Status.PLANNED:
+        stage.status = Stage.Status.RUNNING
+        stage.save(update_fields=["status"])
+
+
+def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
+    """Put these draws, if any, in place of round `number` and those after it."""
+    with games_set_aside(stage, stage.matches.filter(round__number__gte=number)):
+        stage.rounds.filter(number__gte=number).delete()
+        return publish_rounds(stage, draws) if draws else []
+
+
+def discard_unplayed_rounds(stage: Stage) -> None:
+    replace_rounds(stage, first_unplayed_round(stage), [])
+
+
+def discard_empty_nights(competition: Competition) -> None:
+    competition.nights.filter(
+        rounds=None, matches=None, totals=None, check_ins=None, substitutions=None
+    ).delete()
+
+
+def open_round(round_: Round, *, by: Actor) -> None:
+    """Let the tables' cards score it: tonight, and on the night that it is dated."""
+    _set_status(round_, Round.Status.OPEN, "Opened", by)
+
+
+def close_round(round_: Round, *, by: Actor) -> None:
+    """From now on only an organiser can change its results."""
+    _set_status(round_, Round.Status.CLOSED, "Closed", by)
+
+
+def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> None:
+    competition = round_.stage.competition
+    with changing(competition):
+        round_.refresh_from_db()
+        if round_.status != status:
+            log(competition, by, f"{verb} {round_}.")
+        round_.status = status
+        if status == Round.Status.OPEN:
+            round_.opened_on = competition.club.today()
+        round_.save(update_fields=["status", "opened_on"])

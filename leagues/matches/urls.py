@@ -1,0 +1,50 @@
+from django.urls import path
+
+from leagues.matches import api
+from leagues.matches.views import results, table_cards, table_keys
+
+site = [
+    path("t/", table_keys.night_code, name="night-code"),
+    path("t/<slug:key>/", table_keys.table_card, name="table-card"),
+    path("m/<slug:key>/", table_keys.match_link, name="match-link"),
+]
+
+competition = [
+    path("manage/schedule/<int:stage>/match/<int:match>/", results.desk, name="manage-match"),
+    path("manage/schedule/<int:stage>/match/<int:match>/pad/", results.open_pad, name="open-pad"),
+    path("manage/schedule/<int:stage>/match/<int:match>/forfeit/", results.forfeit, name="forfeit"),
+    path("manage/schedule/<int:stage>/match/<int:match>/reset/", results.reset, name="reset-match"),
+    path(
+        "manage/schedule/<int:stage>/match/<int:match>/confirm/",
+        results.confirm,
+        name="confirm-match",
+    ),
+    path(
+        "manage/schedule/<int:stage>/match/<int:match>/postpone/", results.postpone, name="postpone"
+    ),
+    path("manage/cards/", table_cards.cards, name="table-cards"),
+    path("manage/cards/print.pdf", table_cards.printed_cards, name="table-cards-pdf"),
+    path("manage/cards/code/", table_cards.revoke_code, name="revoke-code"),
+    path("manage/cards/play-on/", table_cards.play_on, name="play-on"),
+    path(
+        "manage/cards/game/<uuid:game_id>/revoke/",
+        table_cards.revoke_removed_link,
+        name="revoke-removed-link",
+    ),
+    path("manage/cards/<int:table>/revoke/", table_cards.revoke_card, name="revoke-card"),
+    path(
+        "manage/cards/match/<int:stage>/<int:match>/",
+        table_cards.match_link,
+        name="manage-match-link",
+    ),
+]
+
+competition_api = [
+    path("matches/", api.Matches.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/", api.OneMatch.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/games/", api.StartGames.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/score/", api.Score.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/forfeit/", api.Forfeit.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/reset/", api.Reset.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/confirm/", api.Confirm.as_view()),
+]

@@ -1,0 +1,1 @@
+"""The organiser's desk: draws, slips and the clock."""

@@ -1,0 +1,224 @@
+"""The questions on the public chart page."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from leagues.formats.chart import Kind
+from leagues.formats.layout import Shape, Spare
+from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
+from leagues.limits import NAME_LENGTH
+from leagues.matches.services.results import named_winner
+from leagues.models import Entry, Stage
+from leagues.nights.queries.slips import SlipRow
+from leagues.nights.services.options import (
+    MOST_MINUTES,
+    MOST_ROUNDS,
+    NightOptions,
+    options_of,
+    table_shape,
+)
+from leagues.nights.services.slips import Slip
+from pitchleague.plumbing.edit_forms import EditForm
+
+SPARE_CHOICES = [
+    (Spare.SIT_OUT.value, "Take turns to sit out"),
+    (Spare.THREE_HANDED.value, "Make three-handed tables"),
+    (Spare.FIVE_HANDED.value, "Make five-handed tables"),
+]
+
+
+class ChartForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="Kind of chart",
+        choices=[
+            (Kind.ROTATION.value, "Players change partners every round"),
+            (Kind.ROUND_ROBIN.value, "Fixed teams, and every team meets"),
+        ],
+        required=False,
+    )
+    count = forms.IntegerField(
+        label="Players or teams", min_value=2, max_value=MAX_PLAYERS, required=False
+    )
+    rounds = forms.IntegerField(
+        label="Rounds",
+        help_text="Leave it empty for the full chart.",
+        min_value=1,
+        max_value=MAX_ROUNDS,
+        required=False,
+    )
+    spare = forms.ChoiceField(label="Spare players", choices=SPARE_CHOICES, required=False)
+    names = forms.CharField(
+        label="Names, if you want them on the chart",
+        help_text="One on each line. They are not saved.",
+        widget=forms.Textarea({"rows": 4}),
+        required=False,
+    )
+
+    def clean_names(self) -> list[str]:
+        names = [line.strip() for line in self.cleaned_data["names"].splitlines() if line.strip()]
+        if len(names) > MAX_PLAYERS or any(len(name) > NAME_LENGTH for name in names):
+            raise forms.ValidationError(
+                f"Give up to {MAX_PLAYERS} names, each of up to {NAME_LENGTH} characters."
+            )
+        return names
+
+    def clean(self) -> dict[str, Any]:
+        asked = self.cleaned_data
+        if not self.errors:
+            asked["count"] = asked["count"] or len(asked["names"])
+            if not asked["count"]:
+                self.add_error("count", "Say how many are playing, or give their names.")
+            elif asked["count"] < len(asked["names"]):
+                self.add_error("count", f"You gave {len(asked['names'])} names. Raise or clear it.")
+        return asked
+
+
+_TABLES = {
+    "two-pairs": ("Two pairs", Shape(2)),
+    "three-pairs": ("Three pairs", Shape(3)),
+    **{f"{n}-alone": (f"{n} players, each scoring alone", Shape(n, False)) for n in range(2, 8)},
+}
+_HEAD_TABLE = ("with_head_table", "head_table_target")
+_ASKED: dict[str, tuple[str, ...]] = {
+    Stage.Format.ROTATION: ("rounds", "table", "spare", "hands", "minutes", *_HEAD_TABLE),
+    Stage.Format.PROGRESSIVE: ("rounds", "table", "keep_pairs", "hands", "minutes", *_HEAD_TABLE),
+}
+_SEATS = 9
+_USUAL_SEATS = 4
+
+
+class NightOptionsForm(EditForm):
+    rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=MOST_ROUNDS)
+    table = forms.ChoiceField(
+        label="At each table", choices=[(key, label) for key, (label, _) in _TABLES.items()]
+    )
+    spare = forms.ChoiceField(label="Spare players", choices=SPARE_CHOICES)
+    keep_pairs = forms.BooleanField(label="Partners stay together", required=False)
+    hands = forms.IntegerField(
+        label="Hands in a game",
+        help_text="Leave it empty to play until time is called.",
+        min_value=1,
+        max_value=100,
+        required=False,
+    )
+    minutes = forms.IntegerField(label="Minutes on the clock", min_value=1, max_value=MOST_MINUTES)
+    with_head_table = forms.BooleanField(label="Call time when table 1 finishes", required=False)
+    head_table_target = forms.IntegerField(
+        label="Table 1 then plays to",
+        help_text="Leave it empty if its game ends like the others.",
+        min_value=1,
+        max_value=1000,
+        required=False,
+    )
+
+    def __init__(self, data: Any = None, *, stage: Stage) -> None:
+        self.stage, shape = stage, table_shape(stage)
+        table = next((key for key, (_, known) in _TABLES.items() if known == shape), "")
+        initial = dict(options_of(stage)) | {"table": table, "hands": stage.rule_set.hands}
+        super().__init__(data, initial=initial)
+        self.fields = {name: self.fields[name] for name in _ASKED.get(stage.format, ("minutes",))}
+
+    @property
+    def options(self) -> NightOptions:
+        answers = {name: value for name, value in self.cleaned_data.items() if name != "hands"}
+        if "table" in self.changed_data:
+            answers["table"] = _TABLES[answers["table"]][1]
+        else:
+            answers.pop("table", None)  # So that it goes on following the rules.
+        return NightOptions.model_validate(dict(options_of(self.stage)) | answers)
+
+    @property
+    def hands_in_a_game(self) -> int | None:
+        hands: int | None = self.cleaned_data.get("hands", self.stage.rule_set.hands)
+        return hands
+
+
+class OpenGameForm(forms.Form):
+    side_size = forms.TypedChoiceField(
+        label="They play",
+        coerce=int,
+        choices=[
+            (2, "In pairs: 1 and 2 against 3 and 4"),
+            (1, "Each for themselves"),
+            (3, "In threes: 1, 2 and 3 against 4, 5 and 6"),
+        ],
+    )
+
+    def __init__(self, data: Any = None, *, stage: Stage, players: list[Entry]) -> None:
+        super().__init__(data, initial={"side_size": table_shape(stage).side_size})
+        self.players = {str(entry.number): entry for entry in players}
+        choices = [("", "Nobody"), *((key, entry.name) for key, entry in self.players.items())]
+        for seat in range(1, _SEATS + 1):
+            field = forms.ChoiceField(label=f"Player {seat}", choices=choices, required=False)
+            self.fields[f"seat_{seat}"] = field
+
+    @property
+    def usual_seats(self) -> list[forms.BoundField]:
+        return list(self)[1 : _USUAL_SEATS + 1]
+
+    @property
+    def more_seats(self) -> list[forms.BoundField]:
+        return list(self)[_USUAL_SEATS + 1 :]
+
+    @property
+    def sides(self) -> list[list[Entry]]:
+        chosen = (self.cleaned_data[f"seat_{seat}"] for seat in range(1, _SEATS + 1))
+        seated, size = [self.players[key] for key in chosen if key], self.cleaned_data["side_size"]
+        return [seated[start : start + size] for start in range(0, len(seated), size)]
+
+
+_SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
+
+
+class ScoreField(forms.CharField):
+    """A total as people write it on paper: 7, -3, −3 or (3)."""
+
+    def to_python(self, value: Any) -> Any:
+        text = super().to_python(value)
+        if not text:
+            return None
+        if not (found := _SCORE.fullmatch(text)):
+            raise forms.ValidationError(f"“{text[:12]}” is not a score. Type one like 7 or -3.")
+        minus, digits, bracketed = found.groups()
+        return -int(bracketed or digits) if minus or bracketed else int(digits)
+
+
+class SlipForm(forms.Form):
+    winner = forms.TypedChoiceField(label="Winner", coerce=int, empty_value=None, required=False)
+    time = forms.BooleanField(label="Time was called", required=False)
+    note = forms.CharField(
+        label="Why it should stand anyway (everyone can read it)", max_length=200, required=False
+    )
+
+    def __init__(self, data: Any = None, *, row: SlipRow, time_called: bool = False) -> None:
+        super().__init__(data, auto_id=f"slip-{row.key}-%s", initial={"time": time_called})
+        self.row = row
+        names = [column.name for column in row.columns]
+        self.fields["winner"].choices = [("", "Highest score"), *enumerate(names)]  # type: ignore[attr-defined]
+        for at, column in enumerate(row.columns):
+            attributes = {"autocomplete": "off", "data-numbers": " ".join(map(str, column.numbers))}
+            self.fields[f"score_{at}"] = ScoreField(
+                label=column.name,
+                widget=forms.TextInput(attributes),
+                error_messages={"required": f"Type the score of {column.name}."},
+            )
+        if game := row.saved:
+            self.initial.update({f"score_{at}": total for at, total in enumerate(game.totals)})
+            self.initial["time"] = game.reason == "time"
+            self.initial["winner"] = named_winner(game)
+
+    @property
+    def scores(self) -> list[forms.BoundField]:
+        return [self[f"score_{at}"] for at in range(len(self.row.columns))]
+
+    @property
+    def complaint(self) -> str:
+        return str(next((error for errors in self.errors.values() for error in errors), ""))
+
+    @property
+    def slip(self) -> Slip:
+        typed, row = self.cleaned_data, self.row
+        totals = tuple(typed[field.name] for field in self.scores)
+        return Slip(totals, row.board, row.number, typed["winner"], typed["time"], typed["note"])

@@ -1,0 +1,99 @@
+"""The director's one page: getting ready, and then the tables and their queue."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from leagues.core.access import organiser_page
+from leagues.core.confirm import actor
+from leagues.core.sharing import feed_link
+from leagues.formats.advancing import State
+from leagues.knockouts.queries.bracket_state import is_paused
+from leagues.knockouts.queries.brackets import bracket_of
+from leagues.knockouts.services.knockouts import can_have_playoffs, knockout_of, pause_tables
+from leagues.knockouts.services.table_queue import table_numbers
+from leagues.knockouts.views.bracket import bracket_html
+from leagues.knockouts.views.preparing import back_to_desk, knockout_or_404, preview
+from leagues.matches.queries import list_matches
+from leagues.matches.table_keys import left_unfinished
+from leagues.models import Competition, Match, Stage
+from leagues.nights.queries.attention import held_games
+from leagues.nights.queries.check_in import arrivals
+from leagues.nights.queries.tonight import Tonight
+from leagues.nights.views.screen import arrangements_of
+from scoring.polling import fragment, fragment_response
+
+
+@organiser_page
+def page(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_of(competition)
+    if stage is None:
+        context = {"competition": competition, "possible": can_have_playoffs(competition)}
+        return render(request, "leagues/knockouts/no_knockout.html", context)
+    if stage.status == Stage.Status.PLANNED:
+        return preview(request, stage)
+    embed_path = reverse("embed-bracket", args=competition.address)
+    context = {
+        "competition": competition,
+        "stage": stage,
+        "live": fragment(*_live(stage)),
+        "embed_link": feed_link(request, competition.club, embed_path),
+    }
+    return render(request, "leagues/nights/bracket_desk.html", context)
+
+
+@organiser_page
+def live(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return fragment_response(request, *_live(knockout_or_404(competition, started=True)))
+
+
+@require_POST
+@organiser_page
+def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition, started=True)
+    pause_tables(stage, paused=request.POST.get("paused") == "yes", by=actor(request))
+    return back_to_desk(competition)
+
+
+@organiser_page
+def arrangements(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition)
+    next_up = stage.matches.exclude(status=Match.Status.FINISHED).first()
+    tonight = Tonight(stage, next_up.night.date if next_up else competition.club.today())
+    context = arrangements_of(tonight, arrivals(tonight))
+    return render(request, "leagues/nights/bracket_arrangements.html", context)
+
+
+def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:
+    version = stage.competition.live_version, stage.competition.club.today()
+    return f"director {stage.pk}", version, lambda: _render_live(stage)
+
+
+def _render_live(stage: Stage) -> str:
+    bracket = bracket_of(stage)
+    ready = [box for box in bracket.boxes.values() if box.state is State.READY]
+    seated = {box.play.table: box for box in ready if box.play.table}
+    to_confirm = stage.matches.filter(number__in=[box.number for box in ready if box.play.pending])
+    listed = {match.number: match for match in list_matches(to_confirm)}
+    in_use = table_numbers(stage, bracket.plan.shape.entrants)
+    context = {
+        "competition": stage.competition,
+        "stage": stage,
+        "bracket": bracket,
+        "paused": is_paused(stage),
+        "at_tables": [(box, listed.get(box.number or 0)) for _, box in sorted(seated.items())],
+        "free_tables": [table for table in in_use if table not in seated],
+        "queue": [(box, listed.get(box.number or 0)) for box in ready if not box.play.table],
+        "results": [box for box in bracket.boxes.values() if box.state is State.DECIDED][::-1],
+        "unseeded": stage.competition.entries.filter(
+            places__stage=stage, places__seed=None, places__withdrawn_from=None
+        ),
+        "held": held_games(stage.competition),
+        "left_open": left_unfinished(stage.competition),
+        "picture": bracket_html(stage, bracket),
+    }
+    return render_to_string("leagues/nights/_bracket_desk.html", context)

@@ -1,0 +1,113 @@
+"""The grid that takes a stack of paper slips."""
+
+from dataclasses import asdict, dataclass
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from leagues.core.confirm import actor, seen_in
+from leagues.core.refusals import REFUSALS, MatchChanged, Problem
+from leagues.matches.seen import check_sides
+from leagues.nights.forms import SlipForm
+from leagues.nights.queries.slips import SlipRow, slip_rows
+from leagues.nights.queries.tonight import Tonight
+from leagues.nights.services.slips import check_slip, enter_slip
+from leagues.nights.views.requests import night_page, posted_number
+from scoring.engine import Refusal
+from scoring.engine.wording import listed
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What became of a row: "fine", "saved", "wrong", or "refused" if a note can overrule."""
+
+    state: str
+    message: str
+    seen: str  # What the row's next save names.
+    # The game's result, if this answer is the first to show it: in words, and for each field.
+    saved_score: str = ""
+    saved_fields: dict[str, object] | None = None
+
+    @classmethod
+    def showing(cls, row: SlipRow, state: str, message: str) -> "Answer":
+        return cls(state, message, row.seen, row.saved_score, dict(SlipForm(row=row).initial))
+
+
+@night_page
+def slips(request: HttpRequest, tonight: Tonight) -> HttpResponse:
+    """A row posts here. The grid's script asks for JSON, and with `check` nothing is saved."""
+    if request.method != "POST":
+        return _grid(request, tonight)
+    scripted = "application/json" in request.headers.get("Accept", "")
+    try:
+        form = SlipForm(request.POST, row=_posted_row(request, tonight))
+        answer = _judge(request, tonight, form)
+    except Problem as problem:
+        if scripted:
+            return JsonResponse(asdict(Answer("wrong", str(problem), seen_in(request))))
+        raise
+    if scripted:
+        return JsonResponse(asdict(answer))
+    if answer.state == "saved":
+        messages.success(request, f"{form.row.label}: {answer.message}")
+        return redirect(request.get_full_path())
+    return _grid(request, tonight, form, answer)
+
+
+def _judge(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
+    row, seen = form.row, seen_in(request)
+    check_sides(row.match, seen)  # What was typed for other people is not shown again.
+    if not form.is_valid():
+        return Answer("wrong", form.complaint, seen)
+    try:
+        if "check" in request.POST:
+            winners = check_slip(row.match, form.slip).winners
+            return Answer("fine", _verdict(row, list(winners)), seen)
+        game = enter_slip(row.match, form.slip, by=actor(request), seen=seen).game
+    except MatchChanged as changed:
+        if changed.other_sides:
+            raise
+        message = f"{changed} To replace that, save this slip again."
+        return Answer.showing(_posted_row(request, tonight), "wrong", message)
+    except REFUSALS as refusal:
+        return Answer("refused" if isinstance(refusal, Refusal) else "wrong", str(refusal), seen)
+    now = _posted_row(request, tonight)
+    replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
+    return Answer.showing(now, "saved", f"Saved{replaced}. {_verdict(row, game.winners)}")
+
+
+def _verdict(row: SlipRow, winners: list[int]) -> str:
+    if len(winners) == len(row.columns):
+        return "A draw."
+    return f"Won by {listed(row.columns[side].name for side in winners)}."
+
+
+def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
+    # By id, which a redraw never uses again, so a stale page cannot score other people's game.
+    matches = tonight.stage.matches.filter(pk=posted_number(request, "match"))
+    for row in slip_rows(matches):
+        if row.key == request.POST.get("row"):
+            return row
+    raise Problem("That game is no longer to be played. Reload the page to see the round as it is.")
+
+
+def _grid(
+    request: HttpRequest,
+    tonight: Tonight,
+    typed: SlipForm | None = None,
+    answer: Answer | None = None,
+) -> HttpResponse:
+    called = tonight.round is not None and tonight.round.time_called
+    forms = [
+        typed if typed and typed.row.key == row.key else SlipForm(row=row, time_called=called)
+        for row in slip_rows(tonight.matches)
+    ]
+    context = {
+        "competition": tonight.competition,
+        "tonight": tonight,
+        "forms": forms,
+        "has_target": tonight.stage.rule_set.target is not None,
+        "answer": answer,
+    }
+    return render(request, "leagues/nights/slips.html", context)

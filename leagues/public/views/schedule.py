@@ -1,0 +1,127 @@
+"""A competition's matches, for anyone to read: all of them, those on now, and one alone."""
+
+from datetime import date
+from itertools import groupby
+
+from django.db.models import Count, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from leagues.core.access import club_page
+from leagues.core.live import Context, live_page, number_in
+from leagues.core.scorelines import scoreline
+from leagues.core.sharing import feed_link
+from leagues.matches.agenda import on_now, substitutes, substitutes_in
+from leagues.matches.cards import card, round_cards
+from leagues.matches.queries import list_matches
+from leagues.models import Competition, Match
+from leagues.public.calendars import calendar_of
+from pitchleague.plumbing.links import public_link
+
+# A page holds whole nights, and ends with the one that takes it past this.
+MATCHES_A_PAGE = 250
+
+
+@require_safe
+@club_page
+def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
+    page_number = number_in(request, "page")
+
+    def contents() -> Context:
+        matches = Match.objects.filter(stage__competition=competition)
+        pages = _pages(matches)
+        nights = [night for page in pages for night in page]
+        today = competition.club.today()
+        past, coming = [n for n in nights if n < today], [n for n in nights if n >= today]
+        nearest = [today] if today in nights else coming[:1] + past[-1:]
+        here = next((n for n, page in enumerate(pages, 1) if nearest[0] in page), 1)
+        if page_number is not None and not 1 <= (here := page_number) <= len(pages):
+            raise Http404
+        shown = matches.filter(night__date__in=pages[here - 1] if pages else [])
+        rounds = round_cards(competition, list_matches(shown))
+        return {
+            "nights": [(night, list(own)) for night, own in groupby(rounds, lambda r: r.night)],
+            "played": {r.night for r in rounds if any(card.sheets for card in r.cards)},
+            "today": today,
+            "nearest": nearest,
+            "pages": [(page[0], page[-1]) for page in pages],
+            "here": here,
+        }
+
+    feed = feed_link(request, competition.club, reverse("calendar", args=competition.address))
+    return live_page(
+        request,
+        competition,
+        "public/schedule",
+        contents,
+        variant=page_number,
+        around={"feed": feed},
+    )
+
+
+def _pages(matches: QuerySet[Match]) -> list[list[date]]:
+    pages: list[list[date]] = []
+    room = 0
+    for night, count in (
+        matches.values_list("night__date").annotate(Count("pk")).order_by("night__date")
+    ):
+        if room <= 0:
+            pages.append([])
+            room = MATCHES_A_PAGE
+        pages[-1].append(night)
+        room -= count
+    return pages
+
+
+@require_safe
+@club_page
+def tables(request: HttpRequest, competition: Competition) -> HttpResponse:
+    def contents() -> Context:
+        return {"rounds": round_cards(competition, on_now(competition), live=True)}
+
+    return live_page(request, competition, "public/tables", contents, every_hand=True)
+
+
+@require_safe
+@club_page
+def match(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
+    matches = Match.objects.filter(
+        stage__competition=competition, stage__number=stage, number=match
+    )
+
+    def contents() -> Context:
+        found = list_matches(matches)
+        if not found:
+            raise Http404
+        begun = (game for game in found[0].games if game.finished or game.hands_played)
+        return {
+            "games": [(game, scoreline(game.points)) for game in begun],
+            "points": scoreline([side.points for side in found[0].sides]),
+            "match": found[0],
+            "card": card(competition, found[0], live=True),
+            "substitutes": substitutes_in(found[0], substitutes(competition)),
+        }
+
+    # Only the page itself needs the row, and a poll never looks.
+    around = {"match": SimpleLazyObject(matches.get)}
+    return live_page(request, competition, "public/match", contents, every_hand=True, around=around)
+
+
+@require_safe
+@club_page
+def calendar(
+    request: HttpRequest, competition: Competition, entry: int | None = None
+) -> HttpResponse:
+    """The nights of the whole competition, or of one entry, for a calendar app to follow."""
+    found = None if entry is None else get_object_or_404(competition.entries, number=entry)
+    page = public_link(request, competition.get_absolute_url())
+    disposition = content_disposition_header(False, f"{competition.slug}.ics") or ""
+    return HttpResponse(
+        calendar_of(competition, found, page=page),
+        content_type="text/calendar; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )

@@ -1,0 +1,83 @@
+"""The hall's screen: seating, live tables and standings in turn."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import TypeVar
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from leagues.competitions.services.stages import current_stage
+from leagues.core.access import club_page
+from leagues.core.live import Context, live_page
+from leagues.core.sharing import standings_link
+from leagues.knockouts.views.bracket import bracket_slides
+from leagues.matches.agenda import on_now, substitutes
+from leagues.matches.cards import card
+from leagues.models import Competition, Match, Round
+from leagues.public.paper import sitters
+from leagues.standings.queries import standings_for
+from leagues.standings.table import table_of
+
+T = TypeVar("T")
+
+# As much as fits on a screen in letters that can be read from across a hall.
+NAMES_A_SLIDE = 16
+TABLES_A_SLIDE = 6
+ROWS_A_SLIDE = 10
+
+
+@require_safe
+@club_page
+def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
+    link = standings_link(request, competition)
+    # Drawing the code takes longer than the rest of a poll, which does not show it.
+    code = "" if "live" in request.GET else segno.make_qr(link).svg_data_uri(light="#fff")
+    around = {"code": code}
+    return live_page(
+        request,
+        competition,
+        "public/tv",
+        lambda: _slides(competition),
+        every_hand=True,
+        around=around,
+    )
+
+
+def _slides(competition: Competition) -> Context:
+    stage, matches = current_stage(competition), on_now(competition)
+    at_tables = [match for match in matches if match.tables and match.is_contested]
+    if stage.is_bracket:
+        matches = at_tables = [match for match in at_tables if not match.finished]
+    begun = any(match.status != Match.Status.READY for match in at_tables)
+    cards = [
+        card(competition, match, live=True) for match in sorted(at_tables, key=lambda m: m.tables)
+    ]
+    rounds = dict.fromkeys(match.round_name for match in matches if not match.postponed)
+    context: Context = {
+        "stage": stage,
+        "title": stage.name if stage.is_bracket else " and ".join(rounds),
+        "night": matches[0].night if matches else None,
+        "today": competition.club.today(),
+        "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
+        "seating": _evenly(sitters(matches, substitutes(competition)), NAMES_A_SLIDE),
+        "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
+    }
+    if stage.is_bracket:
+        context["bracket"] = bracket_slides(stage)
+    else:
+        table = table_of(stage, standings_for(stage))
+        context["table"] = table
+        context["standings"] = [
+            (division, part)
+            for division, rows in (table.divisions if table.begun else ())
+            for part in _evenly(rows, ROWS_A_SLIDE)
+        ]
+    return context
+
+
+def _evenly(items: Sequence[T], most: int) -> list[Sequence[T]]:
+    """The fewest slides that hold the items, with none left nearly empty."""
+    size = ceil(len(items) / ceil(len(items) / most)) if items else 1
+    return [items[start : start + size] for start in range(0, len(items), size)]

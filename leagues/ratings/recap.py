@@ -1,0 +1,120 @@
+"""The story of one night, in sentences that suit both a printed page and a group message."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from leagues.core.scorelines import scoreline
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.models import Competition, Match, MatchGame, Night
+from leagues.ranking.ratings.skills import Move
+from leagues.ratings.queries.finished_games import played_games
+from leagues.ratings.queries.ladders import ClubRatings
+from leagues.ratings.queries.statistics import player_names
+from leagues.ratings.statistics.overviews import BoldBid, Overview, overview
+from leagues.ratings.statistics.records import Appearance
+from scoring.engine.wording import figure, listed
+
+_MOVERS = 3
+_SHARED = 3
+_TRUMPS = (" in spades", " in hearts", " in diamonds", " in clubs", "")
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Recap:
+    highlights: list[tuple[str, str]]
+    results: list[Section]
+    unfinished: int
+    ratings_lag: bool
+
+
+def nights_played(competition: Competition) -> QuerySet[Night, date]:
+    """The dates that have a recap, the latest first."""
+    nights = competition.nights.filter(matches__games__counted=True)
+    return nights.distinct().order_by("-date").values_list("date", flat=True)
+
+
+def recap_of(night: Night) -> Recap:
+    competition = night.competition
+    games = played_games(MatchGame.objects.filter(match__night=night, counted=True))
+    matches = [match for match in list_matches(night.matches.all()) if not match.is_bye]
+    ratings, names = ClubRatings.of(competition.club), player_names(competition.club)
+    here = {player for game in games for side in game.sides for player in side}
+    moves = {names[pk]: move for pk, move in ratings.moves(night.date).items() if pk in here}
+
+    def side_name(appearance: Appearance) -> str:
+        if appearance.players:
+            return " & ".join(names[player] for player in appearance.players)
+        match_id = Match.objects.values_list("pk", flat=True).get(games=appearance.game.key)
+        sides = next(match.sides for match in matches if match.id == match_id)
+        return sides[appearance.side % len(sides)].name
+
+    finished = [match for match in matches if match.finished]
+    rounds = groupby(finished, lambda match: (match.stage, match.round_name))
+    return Recap(
+        highlights=[*_feats(overview(games), names, side_name), *_movers(moves)],
+        results=[Section(title, [_result(m) for m in own]) for (_, title), own in rounds],
+        unfinished=len(matches) - len(finished),
+        ratings_lag=ratings.lagging,
+    )
+
+
+def _feats(
+    night: Overview, names: Mapping[int, str], side_name: Callable[[Appearance], str]
+) -> Iterator[tuple[str, str]]:
+    if night.high_scores:
+        shown = list(dict.fromkeys(map(side_name, night.high_scores[:_SHARED])))
+        if others := len(night.high_scores[_SHARED:]):
+            shown.append(f"{others} more")
+        yield "High score", f"{figure(night.high_scores[0].total)}, by {listed(shown)}."
+    if bold := night.boldest_bid:
+        known = bold.by.players[bold.hand.bidder :]
+        yield "Boldest bid", _bid(bold, names[known[0]] if known else side_name(bold.by))
+    if win := night.comeback:
+        yield "Biggest comeback", f"{side_name(win)} won from {win.game.summary.comeback} behind."
+
+
+def _bid(bold: BoldBid, bidder: str) -> str:
+    bid = f"shot the {bold.name.lower()}" if bold.is_moon else f"bid {bold.name}"
+    end = "made it" if bold.hand.made else "was set"
+    return f"{bidder} {bid}{_TRUMPS[bold.hand.trump]} and {end}."
+
+
+def _movers(moves: Mapping[str, Move]) -> Iterator[tuple[str, str]]:
+    for title, sign in (("Ratings up", 1), ("Ratings down", -1)):
+        moved = sorted((-sign * move.change, name) for name, move in moves.items())
+        lines = [
+            f"{name} {'+' if sign > 0 else '−'}{-size} to {moves[name].rating.value}"
+            for size, name in moved[:_MOVERS]
+            if size < 0
+        ]
+        if lines:
+            yield title, f"{', '.join(lines)}."
+
+
+def _result(match: ListedMatch) -> str:
+    if absent := [side.name for side in match.sides if side.absent]:
+        present = [side.name for side in match.sides if not side.absent]
+        if not present:
+            return f"{listed(absent)} did not play"
+        return f"{listed(present)} won by forfeit over {listed(absent)}"
+
+    standing = [(side.won, side.points) for side in match.sides]
+    order = sorted(range(len(standing)), key=standing.__getitem__, reverse=True)
+    names = [match.sides[at].name for at in order]
+    winners = sum(side.won for side in match.sides)
+    if winners == len(names):
+        outcome = f"{names[0]} drew with {listed(names[1:])}"
+    else:
+        outcome = f"{listed(names[:winners])} beat {listed(names[winners:])}"
+    games = [game for game in match.games if game.counted]
+    return ", ".join([outcome, *(scoreline([g.points[at] for at in order]) for g in games)])

@@ -1,0 +1,39 @@
+from datetime import date
+
+from django.urls import path, register_converter
+
+from leagues.ratings import api, views
+
+
+class DateConverter:
+    regex = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        return date.fromisoformat(value)
+
+    def to_url(self, value: date | str) -> str:
+        return str(value)
+
+
+register_converter(DateConverter, "date")
+
+
+club = [
+    path("ratings/", views.player_ladder, name="ratings"),
+    path("ratings/pairs/", views.pair_ladder, name="pair-ratings"),
+    path("ratings/partners/", views.even_partnerships, name="even-partnerships"),
+    path("ratings/explained/", views.explanation, name="ratings-explained"),
+    path("manage/ratings/", views.rating_settings, name="rating-settings"),
+    path("statistics/", views.club_statistics, name="club-statistics"),
+]
+
+competition = [
+    path("statistics/", views.season_statistics, name="season-statistics"),
+    path("statistics/<date:night>/", views.recap, name="recap"),
+]
+
+club_api = [
+    path("ratings/", api.PlayerLadder.as_view()),
+    path("ratings/pairs/", api.PairLadder.as_view()),
+    path("ratings/<int:player>/", api.RatingHistory.as_view()),
+]

@@ -1,0 +1,120 @@
+"""The ladders, what a rating means, suggested partnerships and the organiser's setting."""
+
+from datetime import date
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from leagues.clubs.services.clubs import set_rating_spread
+from leagues.core.access import club_page, organiser_page
+from leagues.core.confirm import actor
+from leagues.models import Club, Competition
+from leagues.ranking.ratings.skills import POINTS_PER_SKILL, chance_of
+from leagues.ratings.forms import PresentForm, SpreadForm
+from leagues.ratings.queries.ladders import ClubRatings, Rung
+from leagues.ratings.queries.statistics import overview_of
+from leagues.ratings.recap import nights_played, recap_of
+from leagues.ratings.statistics.charts import Axis
+from leagues.ratings.templatetags import Directory
+
+_RUNGS_A_PAGE = 100
+
+
+@require_safe
+@club_page
+def player_ladder(request: HttpRequest, club: Club) -> HttpResponse:
+    ratings = ClubRatings.of(club)
+    return _ladder(request, ratings, ratings.player_ladder(), "Player")
+
+
+@require_safe
+@club_page
+def pair_ladder(request: HttpRequest, club: Club) -> HttpResponse:
+    ratings = ClubRatings.of(club)
+    return _ladder(request, ratings, ratings.pair_ladder(), "Pair")
+
+
+@require_safe
+@club_page
+def explanation(request: HttpRequest, club: Club) -> HttpResponse:
+    gaps = [
+        (gap, *(round(100 * chance_of(gap / POINTS_PER_SKILL, hands)) for hands in (6, 12)))
+        for gap in (50, 100, 200, 400)
+    ]
+    return render(request, "leagues/ratings/explained.html", {"club": club, "gaps": gaps})
+
+
+@require_safe
+@club_page
+def even_partnerships(request: HttpRequest, club: Club) -> HttpResponse:
+    form = PresentForm(request.GET if "player" in request.GET else None, club=club)
+    ratings = ClubRatings.of(club)
+    suggestion = ratings.even_pairs(form.cleaned_data["player"]) if form.is_valid() else None
+    context = {"club": club, "form": form, "lagging": ratings.lagging, "suggestion": suggestion}
+    return render(request, "leagues/ratings/partners.html", context)
+
+
+@organiser_page
+def rating_settings(request: HttpRequest, club: Club) -> HttpResponse:
+    spread = round(club.rating_prior * POINTS_PER_SKILL)
+    form = SpreadForm(
+        request.POST if request.method == "POST" else None, initial={"spread": spread}
+    )
+    if form.is_valid():
+        set_rating_spread(club, form.cleaned_data["spread"], by=actor(request))
+        messages.success(request, "Saved. Every night is being rated again.")
+        return redirect("ratings", club.slug)
+    return render(request, "leagues/ratings/settings.html", {"club": club, "form": form})
+
+
+def _ladder(
+    request: HttpRequest, ratings: ClubRatings, ladder: list[Rung], kind: str
+) -> HttpResponse:
+    page = Paginator(ladder, _RUNGS_A_PAGE).get_page(request.GET.get("page"))
+    axis = Axis.around(rung.rating for rung in page)
+    context = {
+        "club": ratings.club,
+        "kind": kind,
+        "lagging": ratings.lagging,
+        "as_of": ratings.snapshot.date,
+        "page": page,
+        "rows": [(rung, axis.whisker(rung.rating)) for rung in page],
+        "any_twins": any(rung.twin for rung in page),
+    }
+    return render(request, "leagues/ratings/ladder.html", context)
+
+
+_PLAYERS_A_PAGE = 100
+
+
+@require_safe
+@club_page
+def club_statistics(request: HttpRequest, club: Club) -> HttpResponse:
+    return render(request, "leagues/ratings/statistics/club.html", _overview(request, club, club))
+
+
+@require_safe
+@club_page
+def season_statistics(request: HttpRequest, competition: Competition) -> HttpResponse:
+    context = _overview(request, competition.club, competition)
+    context |= {"competition": competition, "nights": nights_played(competition)}
+    return render(request, "leagues/ratings/statistics/season.html", context)
+
+
+@require_safe
+@club_page
+def recap(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    found = get_object_or_404(competition.nights, date=night)
+    context = {"competition": competition, "night": found, "recap": recap_of(found)}
+    message = render_to_string("leagues/ratings/statistics/recap.txt", context).strip()
+    return render(request, "leagues/ratings/statistics/recap.html", context | {"message": message})
+
+
+def _overview(request: HttpRequest, club: Club, scope: Club | Competition) -> dict[str, object]:
+    figures = overview_of(scope)
+    page = Paginator(figures.players, _PLAYERS_A_PAGE).get_page(request.GET.get("page"))
+    return {"club": club, "overview": figures, "page": page, "directory": Directory(club)}

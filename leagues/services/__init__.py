@@ -1,1 +1,0 @@
-"""Every write, as a plain function that pages, the API and commands share."""

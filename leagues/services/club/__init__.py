@@ -1,1 +1,0 @@
-"""A club and its people: founding, organisers, players, house rules and restoring."""

@@ -1,1 +1,0 @@
-"""One meeting: who sits where, its games and its result."""

@@ -1,1 +1,0 @@
-"""Running a night: check-in, the draw, the clock and paper slips."""

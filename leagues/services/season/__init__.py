@@ -1,1 +1,0 @@
-"""A competition over time: its settings, who is in it, its rounds and its dates."""

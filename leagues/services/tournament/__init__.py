@@ -1,1 +1,0 @@
-"""Pools, Swiss rounds and brackets."""

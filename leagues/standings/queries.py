@@ -1,0 +1,210 @@
+"""Load all that a stage's standings are computed from, as the values that `ranking` takes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from operator import itemgetter
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from pydantic import TypeAdapter, ValidationError
+
+from leagues.formats.deciding import fold, game_result
+from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
+from leagues.ranking import results
+from leagues.ranking.results import Results
+from leagues.ranking.settings import Measure
+from leagues.ranking.standings import Row, standings
+from leagues.ranking.wording import explain_tie
+
+State = MatchSide.State
+
+# Here a round without a table is sitting out; elsewhere it is a bye.
+SITTING_OUT = (Stage.Format.ROTATION, Stage.Format.PROGRESSIVE)
+
+
+@dataclass(frozen=True, slots=True)
+class StageRecord:
+    results: results.Results
+    names: dict[int, str]
+    numbers: dict[int, int]
+    # Each withdrawn entry whose place was taken over, and the name of who took it.
+    replacements: dict[int, str]
+
+
+def load_record(stage: Stage) -> StageRecord:
+    places = list(
+        stage.places.order_by("entry__number").values_list(
+            *("entry_id", "entry__number", "entry__name", "pool", "replaced_by__name"),
+            *("first_round", "withdrawn_from", "results_void"),
+            named=True,
+        )
+    )
+    rounds = tuple(
+        results.Round(number, night, closed=status == Round.Status.CLOSED)
+        for number, night, status in stage.rounds.values_list("number", "night__date", "status")
+    )
+    nights = {turn.number: turn.night for turn in rounds}
+    by_number = {place.entry__number: place.entry_id for place in places}
+    return StageRecord(
+        results=results.Results(
+            entrants=tuple(
+                results.Entrant(
+                    id=place.entry_id,
+                    division=place.pool,
+                    first_round=place.first_round,
+                    last_round=None if place.withdrawn_from is None else place.withdrawn_from - 1,
+                    voided=place.results_void,
+                )
+                for place in places
+            ),
+            meetings=tuple(_meetings(stage, nights)),
+            rounds=rounds,
+            adjustments=_adjustments(stage, nights),
+            night_totals=tuple(
+                results.NightTotal(*total)
+                for total in stage.night_totals.values_list("entry_id", "night__date", "points")
+            ),
+            decisions=tuple(
+                tuple(by_number[number] for number in order if number in by_number)
+                for order in stage.tie_decisions
+            ),
+        ),
+        names={place.entry_id: place.entry__name for place in places},
+        numbers={place.entry_id: place.entry__number for place in places},
+        replacements={
+            place.entry_id: place.replaced_by__name for place in places if place.replaced_by__name
+        },
+    )
+
+
+def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.Meeting]:
+    """Only matches that have begun, as bare rows: a reader may be waiting for this."""
+    games = defaultdict(list)
+    counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
+    for match, *game in counted.values_list("match", "game__totals", "game__winners", "game__sets"):
+        games[match].append(game)
+
+    begun = (Match.Status.PLAYING, Match.Status.FINISHED)
+    rows = (
+        MatchSide.objects.filter(match__stage=stage, match__status__in=begun)
+        .order_by("match_id", "position")
+        .values_list(
+            *("match", "match__round__number", "match__night__date"),
+            *("position", "state", "won", "entries"),
+        )
+    )
+    sit_out = stage.format in SITTING_OUT
+    for (match, number, night), own in groupby(rows, itemgetter(0, 1, 2)):
+        sides, winners = [], []
+        for (position, state, won), entries in groupby(own, itemgetter(3, 4, 5)):
+            if state != State.BYE:
+                ids = tuple(row[-1] for row in entries if row[-1])
+                sides.append(results.Side(ids, state == State.FORFEIT, state == State.WITHDRAWN))
+            if won:
+                winners.append(position)
+        scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
+        # A postponed match counts for the night of its round.
+        night = nights.get(number, night)
+        yield results.Meeting(tuple(sides), scores, tuple(winners), number, night, sit_out)
+
+
+def _score(
+    totals: list[int], winners: list[int], sets: list[int], *, sides: int
+) -> results.GameScore:
+    if len(totals) == sides:
+        return results.GameScore(tuple(totals), tuple(winners), tuple(sets))
+    result = game_result(totals, winners, sides)
+    return results.GameScore(result.points, result.winners, fold(sets, sides))
+
+
+def _adjustments(stage: Stage, nights: dict[int, date | None]) -> tuple[results.Adjustment, ...]:
+    rows = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
+    return tuple(
+        results.Adjustment(entry, points, reason, number, nights.get(number))
+        for entry, points, reason, number in rows
+    )
+
+
+@dataclass(frozen=True)
+class Standings:
+    measure: Measure
+    # By division, and best first within it.
+    rows: tuple[Row, ...]
+    # The rounds that have begun.
+    rounds: tuple[int, ...]
+    names: dict[int, str]
+    numbers: dict[int, int]
+    replacements: dict[int, str]
+
+    def explain(self, row: Row) -> str:
+        return explain_tie(row, self.measure, self.names)
+
+
+SNAPSHOT = TypeAdapter(Standings)
+
+
+def standings_for(stage: Stage) -> Standings:
+    """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
+    current = StandingsSnapshot.objects.filter(
+        stage=stage, version=F("stage__competition__version")
+    )
+    for data in current.values_list("data", flat=True):
+        # An earlier release may have stored another shape.
+        with suppress(ValidationError):
+            return SNAPSHOT.validate_python(data)
+    return compute_standings(stage, load_record(stage))
+
+
+def compute_standings(stage: Stage, record: StageRecord, part: Results | None = None) -> Standings:
+    """Rank the whole record, or a part of its results such as one half of the season."""
+    settings = stage.ranking_settings
+    results = part or record.results
+    return Standings(
+        measure=settings.measure,
+        rows=standings(results, settings),
+        rounds=tuple(turn.number for turn in record.results.begun_rounds()),
+        names=record.names,
+        numbers=record.numbers,
+        replacements=record.replacements,
+    )
+
+
+def table_stage(competition: Competition) -> Stage | None:
+    """The latest stage under way, or else the first, that is ranked in a table, not a bracket."""
+    stages = [stage for stage in competition.stages.all() if not stage.is_bracket]
+    begun = [stage for stage in stages if stage.status != Stage.Status.PLANNED]
+    return begun[-1] if begun else next(iter(stages), None)
+
+
+def refresh_snapshots(competition_id: int) -> None:
+    """Bring the competition's snapshots up to its version."""
+    # The version comes in the same query as the stage, and so before the results. If a change
+    # commits while they are being read, the snapshot is already behind and nobody will use it.
+    for stage in _behind().filter(competition_id=competition_id).select_related("competition"):
+        table = compute_standings(stage, load_record(stage))
+        store_snapshot(stage, stage.competition.version, table)
+
+
+def store_snapshot(stage: Stage, version: int, table: Standings) -> None:
+    """Keep the standings of this version, unless those of a later one are there already."""
+    fields = {"version": version, "data": SNAPSHOT.dump_python(table, mode="json")}
+    if StandingsSnapshot.objects.filter(stage=stage, version__lte=version).update(**fields):
+        return
+    # Another worker got there first, or the stage has just been deleted. The sweep mends the rest.
+    with suppress(IntegrityError), transaction.atomic():
+        StandingsSnapshot.objects.create(stage=stage, **fields)
+
+
+def competitions_behind() -> list[int]:
+    return sorted(set(_behind().values_list("competition_id", flat=True)))
+
+
+def _behind() -> QuerySet[Stage]:
+    """A bracket is ranked by who beat whom, so it keeps no table."""
+    brackets = (Stage.Format.SINGLE_ELIMINATION, Stage.Format.DOUBLE_ELIMINATION)
+    tables = Stage.objects.exclude(format__in=brackets)
+    return tables.exclude(snapshot__version=F("competition__version"))

@@ -1,0 +1,194 @@
+"""The standings as a table to read: its columns, and the notes under each name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypedDict
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.urls import reverse
+from django.utils.dateformat import format as format_date
+
+from leagues.models import Stage
+from leagues.ranking.settings import Measure, RankingSettings
+from leagues.ranking.standings import Row
+from leagues.ranking.tally import Tally
+from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure
+from leagues.standings.queries import Standings
+from scoring.engine.wording import counted, listed
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    meaning: str
+    value: Callable[[Tally], float | None]
+    signed: bool = False
+    # Always two decimals, so that the points line up down the column.
+    fractional: bool = False
+
+    @property
+    def is_points(self) -> bool:
+        """Points run to more digits than a count of games does, and may have decimals."""
+        return self in (FOR, AGAINST, AVERAGE, DIFFERENCE)
+
+    def text(self, tally: Tally) -> str:
+        value = self.value(tally)
+        return "–" if value is None else self.show(value)
+
+    def show(self, value: float) -> str:
+        text = figure(value, signed=self.signed)
+        whole, _, decimals = text.partition(".")
+        return f"{whole}.{decimals:0<2}" if self.fractional else text
+
+
+PLAYED = Column("P", "played", lambda tally: tally.played)
+WON = Column("W", "won", lambda tally: tally.won)
+DRAWN = Column("D", "drawn", lambda tally: tally.drawn)
+LOST = Column("L", "lost", lambda tally: tally.lost)
+LEAGUE_POINTS = Column("Lg", "league points", lambda tally: tally.league_points)
+FOR = Column("For", "points for", lambda tally: tally.points_for)
+AGAINST = Column("Agst", "points against", lambda tally: tally.points_against)
+AVERAGE = Column("Avg", "average a game", lambda tally: tally.average, fractional=True)
+BEST = Column("Best", "best game", lambda tally: tally.best_game)
+SETS = Column("Set", "times set", lambda tally: tally.sets)
+DIFFERENCE = Column("Diff", "points difference", lambda tally: tally.difference, signed=True)
+COLUMNS = (WON, DRAWN, LOST, LEAGUE_POINTS, FOR, AGAINST, AVERAGE, BEST, SETS, DIFFERENCE)
+
+# The heading of the score, the column that it repeats, and the one beside it on a phone.
+LAYOUTS = {
+    Measure.WINS: ("Wins", WON, DIFFERENCE),
+    Measure.LEAGUE_POINTS: ("Pts", LEAGUE_POINTS, DIFFERENCE),
+    Measure.TOTAL_POINTS: ("Pts", FOR, AVERAGE),
+    Measure.AVERAGE: ("Avg", AVERAGE, FOR),
+    Measure.DIFFERENCE: ("Diff", DIFFERENCE, WON),
+}
+
+
+class TableRow(TypedDict):
+    """A dictionary of ready text, which is what a template reads fastest."""
+
+    id: str
+    url: str
+    name: str
+    rank: str
+    up: str
+    down: str
+    note: str
+    detail: str
+    record: str
+    played: str
+    wide: list[str]
+    beside: str
+    score: str
+
+
+@dataclass(frozen=True)
+class Table:
+    heading: str
+    ranked_by: str
+    # Shown only where there is room. On a phone each row opens to give the same figures.
+    wide: list[Column]
+    beside: Column
+    divisions: list[tuple[str, list[TableRow]]]
+    begun: bool
+    halves: bool
+
+    @property
+    def has_long_scores(self) -> bool:
+        return any(len(row["score"]) > len("100") for _, rows in self.divisions for row in rows)
+
+
+def table_of(stage: Stage, standings: Standings) -> Table:
+    settings = stage.ranking_settings
+    # Reversing the address for each row would take a third of this function's time.
+    pages = reverse("entry", args=[*stage.competition.address, 0]).removesuffix("0/")
+    heading, repeated, beside = LAYOUTS[standings.measure]
+    rows = standings.rows
+    differs = any(row.score != (repeated.value(row.tally) or 0) for row in rows)
+    wide = [c for c in COLUMNS if c is not beside and (differs or c is not repeated)]
+    begun = has_begun(standings)
+
+    def shown(row: Row) -> TableRow:
+        tie = begun and row.qualified
+        return {
+            "id": str(row.entry),
+            "url": f"{pages}{standings.numbers[row.entry]}/",
+            "name": standings.names[row.entry],
+            "rank": f"{'=' * row.shares_place}{row.rank}" if begun and row.qualified else "–",
+            "up": str(row.movement) if row.movement > 0 else "",
+            "down": str(-row.movement) if row.movement < 0 else "",
+            "note": " · ".join(_notes(row, standings, settings, tie=tie)),
+            "detail": f"{standings.explain(row) * tie} {_dropped(row)}".strip(),
+            "record": record(row.tally),
+            "played": PLAYED.text(row.tally),
+            "wide": [column.text(row.tally) for column in wide],
+            "beside": beside.text(row.tally),
+            "score": repeated.show(row.score),
+        }
+
+    divisions = [(name, list(map(shown, own))) for name, own in groupby(rows, lambda r: r.division)]
+    return Table(heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves)
+
+
+def has_begun(standings: Standings) -> bool:
+    return any(row.score or row.tally.played or row.tally.games for row in standings.rows)
+
+
+def places(standings: Standings) -> dict[int, str]:
+    """Where each entry that has a place stands, as in "Joint 2nd of 12"."""
+    found: dict[int, str] = {}
+    for division, own in groupby(standings.rows if has_begun(standings) else (), _division):
+        rows = [row for row in own if row.qualified]
+        among = f" of {len(rows)}" + (f" in {division}" if division else "")
+        found |= {r.entry: f"{'Joint ' * r.shares_place}{ordinal(r.rank)}{among}" for r in rows}
+    return found
+
+
+def record(tally: Tally) -> str:
+    """Every column, as a few short sentences."""
+    text = (
+        f"Won {tally.won}, drawn {tally.drawn}, lost {tally.lost}. "
+        f"League points {figure(tally.league_points)}. "
+        f"Points for {figure(tally.points_for)}, against {figure(tally.points_against)}, "
+        f"difference {figure(tally.difference, signed=True)}."
+    )
+    if tally.games:
+        games = counted(tally.games, "game")
+        text += f" Average {AVERAGE.text(tally)} over {games}, best {BEST.text(tally)}."
+    return f"{text} Set {counted(tally.sets, 'time')}." if tally.sets else text
+
+
+def _division(row: Row) -> str:
+    return row.division
+
+
+def _notes(row: Row, standings: Standings, settings: RankingSettings, *, tie: bool) -> list[str]:
+    notes = [f"{figure(change.points, signed=True)}: {change.reason}" for change in row.adjustments]
+    if row.withdrawn:
+        notes.append("Withdrew; results void" if row.voided else "Withdrew")
+    if row.entry in standings.replacements:
+        notes.append(f"Place taken by {standings.replacements[row.entry]}")
+    if not row.qualified and not row.voided and settings.minimum_games:
+        notes.append(f"Needs {counted(settings.minimum_games, 'game')}")
+    if tie and row.tie and (rule := row.tie[-1].rule):
+        notes.append(f"Tie-break: {TIE_BREAKS[rule]}")
+    return notes
+
+
+def _dropped(row: Row) -> str:
+    nights = [format_date(night, "M j") for night in row.dropped_nights]
+    return f"Dropped: {listed(nights)}." if nights else ""
+
+
+def _ranked_by(settings: RankingSettings) -> str:
+    rules = [MEASURES[settings.measure], *(TIE_BREAKS[rule] for rule in settings.tie_breaks)]
+    sentences = [f"Ranked by {', then '.join(rules)}."]
+    if settings.measure is Measure.LEAGUE_POINTS:
+        win, draw, loss = map(figure, (settings.win, settings.draw, settings.loss))
+        sentences.append(f"A win is worth {win}, a draw {draw} and a loss {loss}.")
+    if settings.wins_count == "games":
+        sentences.append("Each game counts as a win or a loss.")
+    if settings.drop_worst:
+        sentences.append(f"Everyone drops their {counted(settings.drop_worst, 'worst night')}.")
+    return " ".join(sentences)

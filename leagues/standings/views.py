@@ -1,0 +1,189 @@
+"""A competition's front page, and the other ways to look at its table."""
+
+from functools import cache, lru_cache, partial
+
+from django.contrib import messages
+from django.core.cache import cache as memory
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_http_methods, require_safe
+
+from leagues.competitions.services.stages import current_stage
+from leagues.core.access import club_page, organiser_page
+from leagues.core.confirm import actor
+from leagues.core.live import Context, live_page, number_in, stage_with_table
+from leagues.core.refusals import Problem
+from leagues.knockouts.views.bracket import bracket_html
+from leagues.matches.agenda import Agenda, agendas
+from leagues.matches.queries import list_matches
+from leagues.models import Competition, MatchSide, Stage
+from leagues.ranking import nights, periods
+from leagues.ranking.wording import MEASURES
+from leagues.standings import grids
+from leagues.standings.forms import TieForm, tie_name
+from leagues.standings.queries import Standings, compute_standings, load_record, standings_for
+from leagues.standings.services import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
+from leagues.standings.table import LAYOUTS, has_begun, places, table_of
+
+NIGHTS_A_PAGE = 30
+
+
+@require_safe
+@club_page
+def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
+    if half not in (None, 1, 2):
+        raise Http404
+
+    stage = cache(partial(_stage, competition, number))
+    # A bracket shows running scores. The answer is kept, so that a poll makes no query for it.
+    key = f"bracket:{competition.pk}:{competition.version}:{number}"
+    bracket = bool(memory.get_or_set(key, lambda: stage().is_bracket))
+    return live_page(
+        request,
+        competition,
+        "standings/standings",
+        lambda: _contents(stage(), after_round, half),
+        variant=(number, after_round, half),
+        every_hand=bracket,
+        for_owners=_nights if after_round is None and half is None else None,
+        around={"bracket": bracket},
+        shared=True,
+    )
+
+
+def _stage(competition: Competition, number: int | None) -> Stage:
+    prefetch_related_objects([competition], "stages")
+    if number is None:
+        return current_stage(competition)
+    return get_object_or_404(competition.stages, number=number)
+
+
+def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
+    context: Context = {"stage": stage, "round": after_round, "half": half}
+    if stage.is_bracket:
+        return context | {"bracket": bracket_html(stage)}
+    ranked = _part(stage, after_round, half)
+    return context | {"standings": ranked, "table": table_of(stage, ranked)}
+
+
+def _nights(contents: Context) -> Context:
+    """Everyone's night, of which a phone shows its owner's."""
+    competition = contents["competition"]
+    standing = places(contents["standings"]) if "standings" in contents else {}
+    ahead = agendas(competition)
+    entries = competition.entries.values_list("pk", "name")
+    return {
+        "nights": [
+            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk))) for pk, name in entries
+        ]
+    }
+
+
+@lru_cache(maxsize=2048)
+def _agenda_html(agenda: Agenda | None) -> SafeString:
+    """A result changes few of these, and drawing them all takes longer than the table does."""
+    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
+
+
+def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
+    if after_round is None and half is None:
+        return standings_for(stage)
+    record = load_record(stage)
+    part = record.results
+    if half is not None:
+        part = periods.half(part, stage.ranking_settings, half)
+    if after_round is not None:
+        if after_round not in {turn.number for turn in record.results.rounds}:
+            raise Http404
+        part = periods.as_of_round(part, after_round)
+    return compute_standings(stage, record, part)
+
+
+@require_safe
+@club_page
+def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number, page_number = number_in(request, "stage"), number_in(request, "page")
+
+    def contents() -> Context:
+        stage = stage_with_table(competition, number)
+        table = standings_for(stage)
+        pages = grids.cross_table_pages(table)
+        here = min(page_number or 1, len(pages))
+        entries = [entry for division in pages[here - 1].values() for entry in division]
+        sides = MatchSide.objects.filter(entries__in=entries)
+        matches = list_matches(stage.matches.filter(pk__in=sides.values("match")))
+        return {
+            "stage": stage,
+            "divisions": grids.cross_table(competition, table, pages[here - 1], matches),
+            "most": grids.CROSS_TABLE_ROWS,
+            "pages": [list(page) for page in pages],
+            "here": here,
+        }
+
+    return live_page(
+        request, competition, "standings/cross_table", contents, variant=(number, page_number)
+    )
+
+
+@require_safe
+@club_page
+def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
+    number, page_number = number_in(request, "stage"), number_in(request, "page")
+
+    def contents() -> Context:
+        stage = stage_with_table(competition, number)
+        record = load_record(stage)
+        table = compute_standings(stage, record)
+        latest_first = nights.by_night(record.results, stage.ranking_settings)[::-1]
+        page = Paginator(latest_first, NIGHTS_A_PAGE).get_page(page_number)
+        shown = list(page)[::-1]
+        return {
+            "stage": stage,
+            "page": page,
+            "nights": shown,
+            "measure": MEASURES[table.measure],
+            "heading": LAYOUTS[table.measure][0],
+            "divisions": grids.night_rows(table, shown),
+            "high_scores": grids.high_scores(table, shown),
+        }
+
+    return live_page(
+        request, competition, "standings/by_night", contents, variant=(number, page_number)
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@organiser_page
+def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = stage_with_table(competition, number_in(request, "stage"))
+    by = actor(request)
+    decisions = {" ".join(map(str, numbers)): numbers for numbers in stage.tie_decisions}
+    if "undo" in request.POST:
+        undo_decision(stage, decisions.get(request.POST["undo"], []), by=by)
+        return redirect(request.get_full_path())
+
+    table, entries = standings_for(stage), competition.entries.in_bulk()
+    forms = []
+    for rows in shared_places(table) if has_begun(table) else ():
+        level = [entries[row.entry] for row in rows]
+        sent = request.POST.get("tie") == tie_name(level)
+        forms.append(
+            (rows[0].division, TieForm(request.POST if sent else None, level, rows[0].rank))
+        )
+    for _, form in forms:
+        if form.is_valid():
+            decide_tie(stage, form.order, by=by)
+            messages.success(request, "The tie is decided, and the standings say so.")
+            return redirect(request.get_full_path())
+    if request.method == "POST" and not any(form.is_bound for _, form in forms):
+        raise Problem(NO_LONGER_LEVEL)
+
+    names = {entry.number: entry.name for entry in entries.values()}
+    decided = [(key, [names[n] for n in order if n in names]) for key, order in decisions.items()]
+    context = {"competition": competition, "stage": stage, "forms": forms, "decided": decided}
+    return render(request, "leagues/standings/ties.html", context)

@@ -1,8 +1,0 @@
-"""`{{ match|seen }}`, for a button that acts on a listed match."""
-
-from django import template
-
-from leagues.services.match.seen import seen_text
-
-register = template.Library()
-register.filter("seen", seen_text)

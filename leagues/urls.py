@@ -1,0 +1,50 @@
+"""Gathers the features' routes. An organiser's page has `/manage/` in its path.
+
+A feature's `urls.py` may list `site`, `club` and `competition` routes for pages, and `site_api`,
+`club_api` and `competition_api` for the API.
+"""
+
+from django.urls import URLPattern, include, path
+
+from leagues.backups import urls as backups
+from leagues.clubs import urls as clubs
+from leagues.competitions import urls as competitions
+from leagues.fees import urls as fees
+from leagues.files import urls as files
+from leagues.knockouts import urls as knockouts
+from leagues.matches import urls as matches
+from leagues.nights import urls as nights
+from leagues.public import urls as public
+from leagues.ratings import urls as ratings
+from leagues.standings import urls as standings
+
+# The public pages come first, since nearly every request is a phone asking for one of them.
+_FEATURES = (
+    standings,
+    public,
+    matches,
+    nights,
+    clubs,
+    competitions,
+    knockouts,
+    ratings,
+    fees,
+    files,
+    backups,
+)
+
+
+def _routes(scope: str) -> list[URLPattern]:
+    return [route for feature in _FEATURES for route in getattr(feature, scope, ())]
+
+
+urlpatterns = [
+    *_routes("site"),
+    path("c/<slug:club>/", include(_routes("club"))),
+    path("c/<slug:club>/<slug:competition>/", include(_routes("competition"))),
+]
+api_urlpatterns = [
+    *_routes("site_api"),
+    path("clubs/<slug:club>/", include(_routes("club_api"))),
+    path("clubs/<slug:club>/competitions/<slug:competition>/", include(_routes("competition_api"))),
+]

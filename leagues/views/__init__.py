@@ -1,1 +1,0 @@
-"""The pages. Each reads the request, calls one service and renders a template."""

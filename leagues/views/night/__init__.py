@@ -1,1 +1,0 @@
-"""The organiser's night: one screen, the forms that post from it, and the slips grid."""

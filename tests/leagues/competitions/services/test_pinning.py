@@ -1,0 +1,39 @@
+import pytest
+
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.pinning import move_to_table, pin
+from leagues.core.refusals import Problem
+from leagues.core.rosters import read_rosters
+from leagues.matches.services.results import open_games
+from tests.cast import DESK, entry
+
+
+def tables_of(pair):
+    return set(pair.sides.exclude(match__table=None).values_list("match__table__number", flat=True))
+
+
+def test_a_pinned_pair_keeps_its_table_all_season_even_when_the_schedule_is_redrawn(league):
+    stage, pair = league.stages.get(), entry(league, "Ann & Cal")
+
+    pin(stage, pair, 2, by=DESK)
+    assert tables_of(pair) == {2}
+    assert len(set(stage.matches.values_list("round", "table"))) == 6
+
+    add_entries(league, read_rosters("Ida & Jo\nKit & Lou"), by=DESK)
+    assert tables_of(pair) == {2}
+
+
+def test_moving_to_a_table_in_use_swaps_the_two_with_their_games(league):
+    one, other = league.stages.get().rounds.first().matches.all()
+    open_games(one)
+
+    move_to_table(one, 2, by=DESK)
+
+    other.refresh_from_db()
+    assert (one.table.number, one.games.get().table.number, other.table.number) == (2, 2, 1)
+
+
+@pytest.mark.parametrize("table", [0, 5000])
+def test_a_table_that_cannot_exist_is_refused(league, table):
+    with pytest.raises(Problem, match="numbered from 1"):
+        pin(league.stages.get(), entry(league, "Ann & Cal"), table, by=DESK)

@@ -1,0 +1,25 @@
+import pytest
+
+from leagues.core.rosters import Roster, read_players, read_rosters
+
+
+@pytest.mark.parametrize(
+    "line", ["Ann & Cal", "Ann/Cal", " Ann  +  Cal ", "Ann AND Cal", "Ann\tCal", "3. Ann & Cal"]
+)
+def test_the_ways_of_writing_a_pair(line):
+    assert read_rosters(f"\r\n{line}\r\n\r\n") == [Roster(("Ann", "Cal"))]
+
+
+def test_a_team_name_comes_before_a_colon_and_may_stand_alone():
+    assert read_rosters("Salt & Pepper: Sandy & Randall\nAces:") == [
+        Roster(("Sandy", "Randall"), "Salt & Pepper"),
+        Roster((), "Aces"),
+    ]
+
+
+def test_a_players_line_is_one_name_whatever_is_in_it():
+    assert list(map(str, read_players("Ann\tLee\nO'Neil, Jr.\n<b>Al</b>"))) == [
+        "Ann Lee",
+        "O'Neil, Jr.",
+        "<b>Al</b>",
+    ]

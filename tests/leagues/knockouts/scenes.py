@@ -1,0 +1,64 @@
+"""Short ways to run a knockout through the real services. Pair 1 is seed 1, and so on."""
+
+from leagues.knockouts.queries.bracket_state import KnockoutSettings
+from leagues.knockouts.services.knockouts import set_knockout, start_bracket
+from leagues.matches.services.matches import games_of
+from leagues.matches.services.results import enter_score, open_games
+from scoring.services import record_final
+from tests.cast import DESK, pairs, start
+
+
+def planned(club, count, *, double=False, games=1, **settings):
+    stage = start(club, "knockout", pairs(count), name="Cup", games=games).stages.get()
+    set_knockout(stage, KnockoutSettings(**settings), double=double, by=DESK)
+    return stage
+
+
+def started(club, count, **settings):
+    stage = planned(club, count, **settings)
+    start_bracket(stage, by=DESK)
+    return stage
+
+
+def pair(stage, number):
+    return stage.competition.entries.get(number=number)
+
+
+def match(stage, number):
+    return stage.matches.get(number=number)
+
+
+def sides(stage, number):
+    return tuple(match(stage, number).sides.values_list("entries__number", flat=True))
+
+
+def tables(stage):
+    """Which match is at each table in use."""
+    return dict(stage.matches.exclude(table=None).values_list("table__number", "number"))
+
+
+def numbers(stage, status):
+    return list(stage.matches.filter(status=status).values_list("number", flat=True))
+
+
+def win(stage, number, side=0):
+    """The desk types in the match's games, or corrects its first."""
+    found, score = match(stage, number), (7, 11) if side else (11, 7)
+    if found.finished:
+        enter_score(found, score, link=games_of(found)[0], by=DESK)
+    while not found.finished:
+        enter_score(found, score, by=DESK)
+
+
+def finish_at_the_table(stage, number, score=(11, 7)):
+    """The game ends on the pad, so its result still needs confirming."""
+    (link,) = open_games(match(stage, number))
+    record_final(link.game, score, by=DESK)
+
+
+def play(stage, until=None):
+    """The better seed wins each match, in order, up to match number `until`."""
+    while (ready := numbers(stage, "ready")) and ready[0] <= (until or ready[0]):
+        one, other = sides(stage, ready[0])
+        win(stage, ready[0], side=int(other < one))
+    stage.refresh_from_db()
