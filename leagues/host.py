@@ -9,12 +9,12 @@ from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import may_read
 from leagues.core.narrow_keys import keeps_score_in
-from leagues.core.writes import lock_competition, mark_hand_played
+from leagues.core.writes import bump_live_version, lock_competition
 from leagues.matches.next_games import NextPlace, next_places
 from leagues.matches.services.matches import games_wanted
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
-from leagues.matches.table_keys import Place, door_for, open_by_card, open_by_link
+from leagues.matches.table_keys import Place, find_table_key, open_by_card, open_by_link
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
@@ -74,7 +74,7 @@ class LeagueHost:
             # A card is shown at its table, where the phone is let in. Sent with a request, it
             # would let a photograph reach games that it was never shown.
             return Access.NONE
-        elif _is_own_card(link, key) or door_for(key, link.competition):
+        elif _is_own_card(link, key) or find_table_key(key, link.competition):
             is_open = open_by_card
         else:
             return Access.NONE
@@ -90,7 +90,7 @@ class LeagueHost:
             _time_corrections(link, match, by)
             game_changed(link, match, by)
         else:
-            mark_hand_played(link.competition_id)
+            bump_live_version(link.competition_id)
 
     def occasion(self, game: Game) -> Occasion:
         if (link := _link(game)) is None:
@@ -181,8 +181,8 @@ def _next_places(game: Game, key: str) -> list[NextPlace]:
         return []
     if link.match and (not key or (_is_own_key(link, key) and open_by_link(link.match))):
         return next_places(link, Match.objects.filter(pk=link.match.pk))
-    door = door_for(key, link.competition)
-    return next_places(link, door.matches()) if door else []
+    table_key = find_table_key(key, link.competition)
+    return next_places(link, table_key.matches()) if table_key else []
 
 
 def _described(following: NextPlace) -> NextGame:

@@ -222,7 +222,7 @@ _often = {"schedule": 10, "options": {"expires": 30}}
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "heartbeat": {"task": "pitchleague.tasks.heartbeat", **_often},
     "sweep": {"task": "leagues.tasks.sweep", **_often},
-    "keep house": {"task": "pitchleague.tasks.keep_house", "schedule": 60 * 60},
+    "cleanup": {"task": "pitchleague.tasks.cleanup", "schedule": 60 * 60},
 }
 
 # Logs

@@ -15,7 +15,7 @@ def heartbeat() -> None:
 
 
 @shared_task
-def keep_house() -> None:
+def cleanup() -> None:
     call_command("clearsessions")
     forget_old_forms()
     remove_unplayed_games()

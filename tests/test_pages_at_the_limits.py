@@ -9,7 +9,7 @@ from django.db import connection
 
 from leagues import limits
 from leagues.competitions.services.stages import MOST_GAMES
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, export
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Match, MatchSide, Player, RosterPlace, Seat, Upload
@@ -66,7 +66,7 @@ def play(matches):
         for position, (player, _) in enumerate(players)
     )
     insert(Seat(), ("link", "side", "position", "player"), seats)
-    with changing(first.stage.competition):
+    with competition_write(first.stage.competition):
         Match.objects.filter(pk__in=sitters).update(status=Match.Status.FINISHED)
         for result in first.sides.values("position", "won", "games_won", "points"):
             MatchSide.objects.filter(match__in=others, position=result["position"]).update(**result)

@@ -17,7 +17,7 @@ from pitchleague.plumbing.gone import Gone, unless_gone
 
 
 @contextmanager
-def changing(competition: Competition) -> Iterator[None]:
+def competition_write(competition: Competition) -> Iterator[None]:
     """One transaction in which nobody else writes to the competition.
 
     Rows loaded before it began may be out of date. Reloading one that is deleted raises `Gone`.
@@ -29,7 +29,7 @@ def changing(competition: Competition) -> Iterator[None]:
 
 
 @contextmanager
-def changing_club(club: Club) -> Iterator[None]:
+def club_write(club: Club) -> Iterator[None]:
     """The same for a change that can show in any of the club's competitions, such as a rename."""
     with transaction.atomic(), unless_gone():
         for competition_id in _lock_whole_club(club):
@@ -84,7 +84,7 @@ def mark_changed(competition_id: int) -> bool:
     return bool(found)
 
 
-def mark_hand_played(competition_id: int) -> None:
+def bump_live_version(competition_id: int) -> None:
     """For a change that shows on the live tables but cannot move the standings."""
     Competition.objects.filter(pk=competition_id).update(live_version=F("live_version") + 1)
 

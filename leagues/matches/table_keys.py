@@ -19,7 +19,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Door:
+class TableKey:
     """A table, perhaps for one night only."""
 
     table: Table
@@ -72,15 +72,15 @@ def left_unfinished(competition: Competition) -> QuerySet[Round]:
     return rounds.exclude(opened_on=tonight)
 
 
-def door_for(key: str, competition: Competition) -> Door | None:
+def find_table_key(key: str, competition: Competition) -> TableKey | None:
     """The table that a key stands for, unless it has been revoked."""
     code, by_code, number = key.partition("/")
     if not by_code:
         table = competition.tables.filter(key=key).first() if key else None
-        return Door(table) if table else None
+        return TableKey(table) if table else None
     table = competition.tables.filter(number=number).first()
     night = competition.nights.filter(code=code).first()
-    return Door(table, night) if table and night else None
+    return TableKey(table, night) if table and night else None
 
 
 def open_by_card(match: Match) -> bool:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from leagues.core.log import listed, log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.models import Entry, Stage
 from leagues.ranking.settings import TieBreak
 from leagues.ranking.standings import Row
@@ -22,7 +22,7 @@ def shared_places(standings: Standings) -> list[list[Row]]:
 
 def decide_tie(stage: Stage, order: Sequence[Entry], *, by: Actor) -> None:
     """Put entries that share a place in order, best first. It holds while they are level."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         ties = [sorted(row.entry for row in rows) for rows in shared_places(standings_for(stage))]
         if sorted(entry.pk for entry in order) not in ties:
@@ -38,7 +38,7 @@ def decide_tie(stage: Stage, order: Sequence[Entry], *, by: Actor) -> None:
 
 def undo_decision(stage: Stage, numbers: Sequence[int], *, by: Actor) -> None:
     """Take back the decision that put the entries with these numbers in this order."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if list(numbers) not in stage.tie_decisions:
             return

@@ -27,7 +27,6 @@ BROWSER = {"Accept-Encoding": "gzip, deflate"}
 def played_league():
     """One table of 88, with its whole round robin scheduled and four rounds of it played."""
     from leagues.clubs.services.clubs import create_club
-    from leagues.core.writes import changing
     from leagues.formats.round_robin import round_robin
     from leagues.matches.services.results import enter_score
     from leagues.matches.services.rounds import publish_rounds
@@ -36,7 +35,7 @@ def played_league():
     league = start(create_club("Bench", owner=None), names=pairs(ENTRIES))
     stage, dice = league.stages.get(), random.Random(88)
     draws = round_robin(list(league.entries.values_list("pk", flat=True)))
-    with changing(league):
+    with competition_write(league):
         publish_rounds(
             stage, [(draw, FIRST_NIGHT + timedelta(weeks=n)) for n, draw in enumerate(draws)]
         )

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from pitchleague.tasks import keep_house
+from pitchleague.tasks import cleanup
 from scoring.engine import resolve_rules
 from scoring.models import Game
 from scoring.quick import tally
@@ -40,7 +40,7 @@ def test_only_quick_games_that_never_had_a_line_go_after_30_days(client, monkeyp
     phone.bid("Ann", 2, 4, 0)
     phone.send({"undo": str(phone.last)})
 
-    keep_house()
+    cleanup()
 
     assert set(Game.objects.all()) == {recent, undone, clubs}
     assert client.get(f"/g/{unplayed.pk}/pad/").status_code == 200

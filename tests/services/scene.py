@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leagues.clubs.services.clubs import create_club
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.round_robin import round_robin
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import close_round, open_round, publish_rounds
@@ -37,7 +37,7 @@ def set_hall(tables, played_rounds, open_rounds):
     draws = round_robin([entry.pk for entry in league.entries.all()], cycles=4)
     weeks_ago = [*range(played_rounds, 0, -1), *[0] * open_rounds]
     dates = [club.today() - timedelta(weeks=weeks) for weeks in weeks_ago]
-    with changing(league):
+    with competition_write(league):
         rounds = publish_rounds(stage, list(zip(draws[: len(dates)], dates, strict=True)))
         for round_ in rounds[:played_rounds]:
             for match in round_.matches.all():

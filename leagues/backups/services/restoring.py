@@ -23,7 +23,7 @@ from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.slugs import choose_slug
 from leagues.core.tonight import day_name, night_of
-from leagues.core.writes import changing_club
+from leagues.core.writes import club_write
 from leagues.models import Club, Invitation, Membership, Player, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
@@ -124,7 +124,7 @@ def _restore(
     ):
         raise damaged("it does not hold exactly one club")
     for club in clubs:
-        with changing_club(club):
+        with club_write(club):
             _settle_in(club, carried.get(club.slug), owner, loader)
             night = night_of(archive.manifest.created_at, club.time_zone)
             log(club, by, f"Restored from the backup of {day_name(night)}.")
@@ -136,7 +136,7 @@ def _in_the_way(archive: Archive, owner: User | None) -> list[Club]:
     slugs = {str(row["slug"]) for row in archive.read("clubs")}
     clubs = [club for club in Club.objects.order_by("pk") if club.slug in slugs]
     for club in clubs:
-        with changing_club(club):
+        with club_write(club):
             owners = club.memberships.filter(role=Membership.Role.OWNER)
             if owner and not owners.filter(user=owner).exists():
                 raise Problem(f"The address “{club.slug}” belongs to someone else's club here.")

@@ -16,7 +16,7 @@ Kind = SafetyCopy.Kind
 
 
 def take_safety_copy(club: Club, kind: Kind, deleted: Competition | None = None) -> None:
-    """Call it while `changing_club`, in the transaction that goes on to delete."""
+    """Call it inside `club_write`, in the transaction that goes on to delete."""
     write_archive(file := BytesIO(), club)
     name, competition = (deleted.name, deleted.pk) if deleted else (club.name, None)
     _store(club, kind, file.getvalue(), name=name, competition_id=competition)

@@ -21,7 +21,7 @@ from leagues.core.log import log
 from leagues.core.names import name_key
 from leagues.core.refusals import Problem
 from leagues.core.slugs import CLUB_PAGES, choose_slug
-from leagues.core.writes import changing_club
+from leagues.core.writes import club_write
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy
 from scoring.actors import Actor
@@ -54,7 +54,7 @@ def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
 
 
 def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competition:
-    with changing_club(club):
+    with club_write(club):
         plan = _plan(copy, club)
         erased = club.players.in_bulk([now["id"] for _, now in plan.erased])
         texts = typed_texts(erased.values())

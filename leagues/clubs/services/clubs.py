@@ -9,7 +9,7 @@ from leagues.core.log import log
 from leagues.core.names import clean_name
 from leagues.core.refusals import Problem
 from leagues.core.slugs import choose_slug
-from leagues.core.writes import changing_club
+from leagues.core.writes import club_write
 from leagues.models import Club, Membership, Payment
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from pitchleague.accounts.models import User
@@ -47,7 +47,7 @@ def create_club(
 
 def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: Actor) -> None:
     check_time_zone(time_zone)
-    with changing_club(club):
+    with club_write(club):
         club.refresh_from_db()
         before = _summary(club)
         club.name, club.time_zone, club.visibility = clean_name(name), time_zone, visibility
@@ -58,7 +58,7 @@ def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: A
 
 def set_listed(club: Club, listed: bool, *, by: Actor) -> None:
     """Whether the home page, the API's list and search engines may show it. For its owner only."""
-    with changing_club(club):
+    with club_write(club):
         if Club.objects.filter(pk=club.pk).exclude(listed=listed).update(listed=listed):
             log(club, by, "Listed the club." if listed else "Stopped listing the club.")
         club.listed = listed
@@ -66,7 +66,7 @@ def set_listed(club: Club, listed: bool, *, by: Actor) -> None:
 
 def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
     """The ratings' prior, given in rating points."""
-    with changing_club(club):
+    with club_write(club):
         club.refresh_from_db()
         before = round(club.rating_prior * POINTS_PER_SKILL)
         club.rating_prior = points / POINTS_PER_SKILL
@@ -77,14 +77,14 @@ def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
 
 def revoke_private_link(club: Club, *, by: Actor) -> None:
     """Shut out everyone who came in by the old link."""
-    with changing_club(club):
+    with club_write(club):
         club.link_key = new_key()
         club.save(update_fields=["link_key"])
         log(club, by, "Replaced the club's private link.")
 
 
 def delete_club(club: Club) -> None:
-    with changing_club(club):
+    with club_write(club):
         take_safety_copy(club, Kind.DELETED_CLUB)
         leave_copies_to_owner(club)
         delete_without_a_copy(club)

@@ -18,7 +18,7 @@ from leagues.clubs.services.typed_names import (
 from leagues.core.log import log
 from leagues.core.names import name_key
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing_club
+from leagues.core.writes import club_write
 from leagues.models import Player, SafetyCopy
 from scoring.actors import Actor
 
@@ -39,7 +39,7 @@ def erase_player(
     The id of each of `matches_to_decide` must be in `replace` or in `keep`.
     """
     club = player.club
-    with changing_club(club):
+    with club_write(club):
         player.refresh_from_db()
         if FORMER_PLAYER.fullmatch(player.name) and not (player.email or player.phone):
             return

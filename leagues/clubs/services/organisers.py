@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from leagues.core.log import log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing_club, lock_club
+from leagues.core.writes import club_write, lock_club
 from leagues.models import Club, Invitation, Match, Membership, Night, Table
 from leagues.models.nights import new_code
 from pitchleague.accounts.models import User
@@ -60,7 +60,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 def remove_organiser(membership: Membership, *, replace_cards: bool = False, by: Actor) -> None:
     """Every invitation, link and code that they could have seen stops working too."""
     club = membership.club
-    with changing_club(club):
+    with club_write(club):
         membership.refresh_from_db()
         if membership.role == Membership.Role.OWNER:
             raise Problem("A club needs its owner. Hand it to another organiser first.")
@@ -85,7 +85,7 @@ def hand_over(membership: Membership, *, by: Actor) -> None:
 
 
 def replace_keys(club: Club, *, cards: bool) -> None:
-    """The printed cards' too, if `cards`. Call it while `changing_club`."""
+    """The printed cards' too, if `cards`. Call it inside `club_write`."""
     club.invitations.all().delete()
     club.link_key = new_key()
     club.save(update_fields=["link_key"])

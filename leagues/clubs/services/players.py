@@ -10,7 +10,7 @@ from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
-from leagues.core.writes import changing_club, lock_club, mark_results_changed
+from leagues.core.writes import club_write, lock_club, mark_results_changed
 from leagues.limits import PLAYERS_IN_A_CLUB
 from leagues.models import (
     Club,
@@ -81,7 +81,7 @@ def update_player(
     player: Player, *, name: str, email: str, phone: str, retired: bool, by: Actor
 ) -> None:
     club, name = player.club, clean_name(name)
-    with changing_club(club):
+    with club_write(club):
         player.refresh_from_db()
         others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
         if name_key(name) in map(name_key, others):
@@ -105,7 +105,7 @@ def is_removable(player: Player) -> bool:
 
 def remove_player(player: Player, *, by: Actor) -> None:
     """Only for someone who was added by mistake and is in no competition."""
-    with changing_club(player.club):
+    with club_write(player.club):
         player.seats.filter(_BLANK).delete()
         try:
             player.delete()
@@ -118,7 +118,7 @@ def remove_player(player: Player, *, by: Actor) -> None:
 
 def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
     """Give `into` all of the duplicate's results, and delete the duplicate."""
-    with changing_club(into.club):
+    with club_write(into.club):
         _check_one_person(duplicate, into)
         pairs = Partnership.objects.filter(Q(first=duplicate) | Q(second=duplicate))
         for pair in pairs.exclude(first=into).exclude(second=into):

@@ -6,7 +6,7 @@ from leagues.core.log import log
 from leagues.core.names import tidy
 from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
 from leagues.models import Adjustment, Entry, NightTotal, Stage
 from scoring.actors import Actor
@@ -16,7 +16,7 @@ def adjust_points(stage: Stage, entry: Entry, points: int, reason: str, *, by: A
     """Add or deduct points in whatever the table is ranked by. Everyone can read the reason."""
     if not points or not tidy(reason):
         raise Problem("Give the points to add or deduct, and a reason for the table to show.")
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         _check_placed(stage, entry)
         adjustment = stage.adjustments.create(
             entry=entry,
@@ -30,13 +30,13 @@ def adjust_points(stage: Stage, entry: Entry, points: int, reason: str, *, by: A
 
 def remove_adjustment(adjustment: Adjustment, *, by: Actor) -> None:
     competition, entry = adjustment.stage.competition, adjustment.entry
-    with changing(competition):
+    with competition_write(competition):
         log(competition, by, "Took back an adjustment for ", entry, ".", before=str(adjustment))
         adjustment.delete()
 
 
 def set_night_total(stage: Stage, entry: Entry, day: date, points: int, *, by: Actor) -> None:
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         _check_placed(stage, entry)
         night = night_on(stage.competition, day)
         old = stage.night_totals.filter(entry=entry, night=night).first()
@@ -48,7 +48,7 @@ def set_night_total(stage: Stage, entry: Entry, day: date, points: int, *, by: A
 
 def remove_night_total(total: NightTotal, *, by: Actor) -> None:
     competition = total.stage.competition
-    with changing(competition):
+    with competition_write(competition):
         words = ("Took back the total of ", total.entry, f" for {day_name(total.night.date)}.")
         log(competition, by, *words, before=str(total.points))
         total.delete()

@@ -8,7 +8,7 @@ from leagues.competitions.services.schedule import plan_of, pools_of, redraw_rou
 from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing, mark_results_changed
+from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.rounds import add_matches
 from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Match, MatchSide, Round, Stage
@@ -33,7 +33,7 @@ def can_refit(stage: Stage) -> bool:
 
 def refit_schedule(stage: Stage, *, by: Actor) -> None:
     """Put each result in the round of its night, and draw what is still owed after them."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         plan = plan_of(stage)
         if plan is None or not can_refit(stage):

@@ -12,7 +12,7 @@ from leagues.core.names import name_key
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing, lock_competition, mark_hand_played
+from leagues.core.writes import bump_live_version, competition_write, lock_competition
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
@@ -56,7 +56,7 @@ def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, b
     """Check these people in, first entering those who are not on the list."""
     if not rosters:
         raise Problem("Type the name of whoever has walked in.")
-    with changing(competition):
+    with competition_write(competition):
         places = current_stage(competition).places.select_related("entry")
         listed = {name_key(place.entry.name): place for place in places}
         known = [listed[key] for roster in rosters if (key := name_key(str(roster))) in listed]
@@ -73,7 +73,7 @@ def _playing(stage: Stage) -> list[int]:
 
 def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:
     lock_competition(competition.pk)
-    mark_hand_played(competition.pk)
+    bump_live_version(competition.pk)
     night = night_on(competition, day)
     CheckIn.objects.bulk_create(
         (CheckIn(night=night, entry_id=entry, here=here) for entry in entries),

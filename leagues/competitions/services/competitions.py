@@ -15,7 +15,7 @@ from leagues.core.names import clean_name
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.slugs import CLUB_PAGES, choose_slug
-from leagues.core.writes import changing, changing_club, lock_club
+from leagues.core.writes import club_write, competition_write, lock_club
 from leagues.models import Club, Competition, Payment, Stage
 from scoring.actors import Actor
 from scoring.engine import Rules
@@ -125,7 +125,7 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
 def update_competition(
     competition: Competition, *, name: str, asks_confirmation: bool, archived: bool, by: Actor
 ) -> None:
-    with changing(competition):
+    with competition_write(competition):
         competition.refresh_from_db()
         before = _summary(competition)
         competition.name = clean_name(name)
@@ -136,7 +136,7 @@ def update_competition(
 
 
 def delete_competition(competition: Competition, *, by: Actor) -> None:
-    with changing_club(competition.club):
+    with club_write(competition.club):
         competition.refresh_from_db(fields=["name"])
         take_safety_copy(competition.club, Kind.DELETED_COMPETITION, competition)
         log(competition.club, by, f"Deleted {competition} and all its results.")

@@ -8,7 +8,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log, match_words
 from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing, mark_results_changed
+from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.lineups import reseat
 from leagues.matches.services.results import changing_match
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
@@ -28,7 +28,7 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
 
 def move_round(round_: Round, day: date, *, by: Actor) -> None:
     competition = round_.stage.competition
-    with changing(competition):
+    with competition_write(competition):
         round_.refresh_from_db()
         before = day_name(round_.night.date)
         log(competition, by, f"Moved {round_}.", before=before, after=day_name(day))
@@ -39,7 +39,7 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
 def skip_night(night: Night, *, by: Actor) -> None:
     """Call a night off: its rounds and all later ones move to the next night of the season."""
     competition, day = night.competition, day_name(night.date)
-    with changing(competition):
+    with competition_write(competition):
         stage = current_stage(competition)
         rounds = list(stage.rounds.filter(night__date__gte=night.date).select_related("night"))
         if not any(round_.night == night for round_ in rounds):

@@ -11,7 +11,7 @@ from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.lineups import reseat
@@ -27,7 +27,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
 
     Once play has begun these are late entries, from the first round still to come.
     """
-    with changing(competition):
+    with competition_write(competition):
         stage = current_stage(competition)
         if stage.status == Stage.Status.FINISHED:
             raise Problem(f"{stage} has finished, so nobody else can enter.")
@@ -47,7 +47,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
 def create_entries(
     competition: Competition, rosters: Sequence[Roster], *, by: Actor, share_players: bool = False
 ) -> list[Entry]:
-    """Number the entries, without placing them in a stage. Call it while `changing`.
+    """Number the entries, without placing them in a stage. Call it inside `competition_write`.
 
     Where nothing is drawn, as in imported results, entries may `share_players`.
     """
@@ -71,7 +71,7 @@ def create_entries(
 def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
     """Change the team's name or players. Games that have begun keep who sat in them."""
     competition = entry.competition
-    with changing(competition):
+    with competition_write(competition):
         entry.refresh_from_db()
         old_name, old_players = entry.team_name, entry.players
         [players] = _find_players(competition, [roster], by=by, replacing=entry)
@@ -87,7 +87,7 @@ def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
 
 
 def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> None:
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         places = stage.places.filter(entry__in=divisions).select_related("entry")
         moved = [place for place in places if place.pool != _division(divisions[place.entry])]
         for place in moved:
@@ -101,7 +101,7 @@ def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> No
 def remove_entry(entry: Entry, *, by: Actor) -> None:
     """Take out an entry as though it had never been made. One with results is withdrawn."""
     competition = entry.competition
-    with changing(competition):
+    with competition_write(competition):
         stage = current_stage(competition)
         log(competition, by, "Removed ", *listed(entry.players, " & ") or [entry.name], ".")
         entry.places.all().delete()

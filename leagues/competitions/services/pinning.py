@@ -5,7 +5,7 @@ from collections import defaultdict
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.log import log, match_words
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw, Side
 from leagues.formats.pins import Pins, move_tables
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -26,7 +26,7 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
     """Seat the entry at `table` in every draw from now on. None lets them move again."""
     if table is not None:
         _check_table(table)
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         entry.pinned_table = table
         entry.save(update_fields=["pinned_table"])
         words = f" stays at table {table}." if table else " can sit anywhere again."
@@ -36,7 +36,7 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
 
 
 def honour_pins(stage: Stage) -> None:
-    """Renumber the tables of the rounds to come. Call it while `changing`."""
+    """Renumber the tables of the rounds to come. Call it inside `competition_write`."""
     pins = pins_of(stage)
     if not pins:
         return
@@ -58,7 +58,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
     """Whoever had that table in the same round takes this match's old one."""
     _check_table(number)
     stage = match.stage
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         match.refresh_from_db()
         number -= (number - 1) % stage.tables_per_match
         if match.table is None:

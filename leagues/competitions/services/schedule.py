@@ -12,7 +12,7 @@ from leagues.competitions.services.pinning import honour_pins
 from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.catching_up import remaining_rounds
 from leagues.formats.draw import Draw
 from leagues.formats.round_robin import pooled_round_robin, weekly_dates
@@ -55,7 +55,7 @@ def preview_schedule(stage: Stage, plan: Plan) -> list[tuple[Draw, date]]:
 
 def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
     """Schedule every meeting still owed, replacing the rounds that have not begun."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if stage.format != Stage.Format.ROUND_ROBIN or stage.status == Stage.Status.FINISHED:
             raise Problem(f"{stage} is not a round robin under way, so it has no schedule to draw.")
@@ -82,7 +82,7 @@ def follow_field(stage: Stage, *, by: Actor) -> None:
 
 
 def redraw_rounds_to_come(stage: Stage, plan: Plan, *, by: Actor) -> None:
-    """Keep their dates, adding more if need be. Call it while `changing`."""
+    """Keep their dates, adding more if need be. Call it inside `competition_write`."""
     playable = any(len(pool) > 1 for pool in pools_of(stage))
     draws = _rounds_to_come(stage, plan.cycles) if playable else ()
     number = first_unplayed_round(stage)

@@ -3,7 +3,7 @@
 from leagues.core.log import log
 from leagues.core.names import clean_name
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.models import Competition, Match, Stage
@@ -23,7 +23,7 @@ def current_stage(competition: Competition) -> Stage:
 
 def set_rules(stage: Stage, rules: Rules, name: str, *, by: Actor) -> None:
     """Games that have begun keep the rules they began with."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         before = stage.rules_name
         changed = [field for field, value in rules if getattr(stage.rule_set, field) != value]
@@ -39,7 +39,7 @@ def set_rules(stage: Stage, rules: Rules, name: str, *, by: Actor) -> None:
 def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor) -> None:
     """Finished matches keep the length they were played at."""
     check_games(games)
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         before = _length(stage)
         if (games, decided_by) == (stage.games, stage.decided_by):
@@ -54,7 +54,7 @@ def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor)
 
 
 def set_ranking(stage: Stage, ranking: RankingSettings, *, by: Actor) -> None:
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         old = stage.ranking_settings
         if changed := [field for field, value in ranking if getattr(old, field) != value]:

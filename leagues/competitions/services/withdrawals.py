@@ -10,7 +10,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.matches import detach_games, settle
 from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
@@ -23,7 +23,7 @@ _FIXED_OPPONENTS = (Stage.Format.ROUND_ROBIN, Stage.Format.SWISS)
 
 
 def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
-    with changing(entry.competition):
+    with competition_write(entry.competition):
         place = _place(entry)
         if not place.withdrawn:
             _leave(place)
@@ -36,7 +36,7 @@ def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
 
 def rejoin(entry: Entry, *, by: Actor) -> None:
     """Matches that were missed in the meantime stay missed."""
-    with changing(entry.competition):
+    with competition_write(entry.competition):
         place = _place(entry, coming_back=True)
         if place.replaced_by:
             raise Problem(f"{place.replaced_by} has taken over the place of {entry}.")
@@ -52,7 +52,7 @@ def rejoin(entry: Entry, *, by: Actor) -> None:
 
 def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
     """A newcomer takes the entry's matches to come. Results so far stay with who played them."""
-    with changing(entry.competition):
+    with competition_write(entry.competition):
         place = _place(entry)
         if place.replaced_by:
             raise Problem(f"{place.replaced_by} has already taken over the place of {entry}.")

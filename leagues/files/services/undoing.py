@@ -10,7 +10,7 @@ from django.db.models import Model, Q, QuerySet
 
 from leagues.core.log import log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing_club
+from leagues.core.writes import club_write
 from leagues.files.services.journal import mark_of
 from leagues.files.services.reopening import reopen_rounds
 from leagues.matches.handlers import after_field_changed, after_result
@@ -44,7 +44,7 @@ def undo_import(batch: Import, *, by: Actor) -> None:
     club, competition = batch.club, batch.competition
     if not batch.made:
         raise Problem("That import came here in a backup, so it can no longer be undone.")
-    with changing_club(club):
+    with club_write(club):
         if not club.imports.filter(pk=batch.pk).delete()[0]:
             raise Problem("That import has already been undone.")
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)

@@ -1,4 +1,4 @@
-"""Brings a knockout's matches into line with its results. Call these while `changing`."""
+"""Brings a knockout's matches into line with its results. Call these inside `competition_write`."""
 
 from collections import defaultdict
 from collections.abc import Mapping

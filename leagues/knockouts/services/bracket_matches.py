@@ -1,4 +1,4 @@
-"""Gives a knockout's plan its rows in the database. Call these while `changing`."""
+"""Gives a knockout's plan its rows in the database. Call these inside `competition_write`."""
 
 from collections.abc import Collection, Mapping
 

@@ -7,7 +7,7 @@ from datetime import date
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import listed, log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.elimination import Spot
 from leagues.knockouts.queries.bracket_state import (
     KnockoutSettings,
@@ -39,7 +39,7 @@ def can_have_playoffs(competition: Competition) -> bool:
 
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
     """A knockout to follow the season, played by the same rules."""
-    with changing(competition):
+    with competition_write(competition):
         if existing := knockout_of(competition):
             return existing
         if not can_have_playoffs(competition):
@@ -59,7 +59,7 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
 
 
 def remove_playoffs(stage: Stage, *, by: Actor) -> None:
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
             raise Problem("Only playoffs that have not started can be removed.")
@@ -96,7 +96,7 @@ def set_seeds(stage: Stage, entries: Sequence[Entry], *, by: Actor) -> None:
 
 def seed_from_standings(stage: Stage, *, by: Actor) -> None:
     """Let the seeds follow the earlier stage's table again, until the start."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         _forget_seeds(stage)
         log(stage.competition, by, f"Seeded {stage} from the standings.")
@@ -110,7 +110,7 @@ def start_bracket(
     `previewed` is the entry ids that the director saw, in seed order.
     """
     competition = stage.competition
-    with changing(competition):
+    with competition_write(competition):
         stage.refresh_from_db()
         if stage.status != Stage.Status.PLANNED:
             return
@@ -132,7 +132,7 @@ def start_bracket(
 
 def pause_tables(stage: Stage, *, paused: bool, by: Actor) -> None:
     """While paused, matches at tables play on and no new one is called."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if paused != is_paused(stage):
             stage.options["paused"] = paused
@@ -145,7 +145,7 @@ def pause_tables(stage: Stage, *, paused: bool, by: Actor) -> None:
 @contextmanager
 def _reshaping(stage: Stage, by: Actor) -> Iterator[None]:
     """Around a change to the seeds or settings, which may give the bracket another plan."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if stage.status == Stage.Status.PLANNED:
             yield

@@ -11,7 +11,7 @@ from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.round_robin import snake_pools
 from leagues.matches.services.rounds import discard_unplayed_rounds, first_unplayed_round
 from leagues.models import Competition, Entry, Stage
@@ -26,7 +26,7 @@ def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) 
         raise Problem(f"{len(names)} players leave one without a partner. Add or take out a name.")
     hat = SystemRandom().sample(names, len(names))
     rosters = [Roster(pair) for pair in zip(hat[::2], hat[1::2], strict=True)]
-    with changing(competition):
+    with competition_write(competition):
         entries = add_entries(competition, rosters, by=by)
         log(competition, by, f"Drew partners blind for {len(names)} players.")
         today = competition.club.today()
@@ -39,7 +39,7 @@ def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) 
 def take_register(competition: Competition, here: Sequence[Entry], *, by: Actor) -> None:
     """Check these in for today, and mark everyone else away."""
     today = competition.club.today()
-    with changing(competition):
+    with competition_write(competition):
         check_in(competition, today, [entry.pk for entry in here])
         for entry in competition.entries.exclude(pk__in=[entry.pk for entry in here]):
             check_out(entry, today, by=by)
@@ -61,7 +61,7 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
     Anyone who is not here counts as withdrawn, and can be brought back.
     """
     competition = stage.competition
-    with changing(competition):
+    with competition_write(competition):
         stage.refresh_from_db()
         if first_unplayed_round(stage) > 1:
             raise Problem("Play has begun, so the pools stay. Change one under Who plays.")

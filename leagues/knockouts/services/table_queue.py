@@ -15,7 +15,7 @@ def table_numbers(stage: Stage, entrants: int) -> range:
 
 
 def call_to_tables(state: BracketState, refilled: Collection[int]) -> None:
-    """Free the tables of settled matches and fill them. Call it while `changing`.
+    """Free the tables of settled matches and fill them. Call it inside `competition_write`.
 
     The `refilled` matches have been given new sides, and lost any table, since `state` was read.
     """

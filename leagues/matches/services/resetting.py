@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db.models import QuerySet
 
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.seen import check_match
 from leagues.matches.services.results import reset_match
 from leagues.models import Competition, Match
@@ -28,7 +28,7 @@ def resetting(
 
     `seen` has what the director was shown of each match to reset, by its id.
     """
-    with changing(competition):
+    with competition_write(competition):
         # The latest first, so that no reset pulls a result from under another.
         matches = list(matches_of(competition, ids).order_by("-number"))
         for match in matches:

@@ -9,10 +9,10 @@ from leagues.core.log import log, match_words
 from leagues.core.refusals import Problem
 from leagues.core.scorelines import scoreline
 from leagues.core.writes import (
-    changing,
+    bump_live_version,
+    competition_write,
     lock_competition,
     mark_changed,
-    mark_hand_played,
     mark_results_changed,
 )
 from leagues.matches.handlers import after_result
@@ -39,7 +39,7 @@ _WITH_ITS_PLACE = Match.objects.select_related("stage__competition", "night", "t
 @contextmanager
 def changing_match(match: Match, seen: str = "") -> Iterator[None]:
     """Lock and reload the match, and refuse if it is no longer as it was `seen`."""
-    with changing(match.stage.competition):
+    with competition_write(match.stage.competition):
         match.refresh_from_db()
         check_match(match, seen)
         yield
@@ -51,7 +51,7 @@ def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
     lock_competition(match.stage.competition_id)
     match.refresh_from_db(from_queryset=_WITH_ITS_PLACE)
-    mark_hand_played(match.stage.competition_id)
+    bump_live_version(match.stage.competition_id)
     return start_games(match)
 
 
@@ -62,7 +62,7 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
     moved = not in_mid_game and settle(match)
     if not (moved or was_counted):
-        mark_hand_played(competition.pk)
+        bump_live_version(competition.pk)
         return
     mark_changed(competition.pk)
     if was_counted:

@@ -6,7 +6,7 @@ from datetime import date
 from django.db.models import Max, Q
 
 from leagues.core.log import log
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw, Seating
 from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
@@ -39,7 +39,7 @@ def first_unplayed_round(stage: Stage) -> int:
 def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
     """Add rounds after the stage's last, the draws' entrants being entry ids.
 
-    Call it while `changing`. The number of queries does not grow with the matches.
+    Call it inside `competition_write`. The number of queries does not grow with the matches.
     """
     competition, stride = stage.competition, stage.tables_per_match
     nights = {day: night_on(competition, day) for day in {day for _, day in draws}}
@@ -116,7 +116,7 @@ def close_round(round_: Round, *, by: Actor) -> None:
 
 def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> None:
     competition = round_.stage.competition
-    with changing(competition):
+    with competition_write(competition):
         round_.refresh_from_db()
         if round_.status != status:
             log(competition, by, f"{verb} {round_}.")

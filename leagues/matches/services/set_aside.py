@@ -16,7 +16,7 @@ from scoring.models import Game
 
 @contextmanager
 def games_set_aside(stage: Stage, doomed: QuerySet[Match]) -> Iterator[None]:
-    """For a block that deletes these matches, and perhaps draws others. Use it while `changing`.
+    """For a block that deletes these matches, and may draw others. Use in `competition_write`.
 
     Where the same sides meet again, the new match takes over the old one's link and its games.
     """

@@ -6,7 +6,7 @@ from leagues.clubs.services.players import find_or_add_players
 from leagues.core.log import log
 from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing, mark_results_changed
+from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.lineups import lineup, reseat, rules_of
 from leagues.matches.services.matches import is_playable
 from leagues.models import Match, Night, Player, Substitution
@@ -18,7 +18,7 @@ def send_substitute(
 ) -> Substitution:
     """Seat `name` for `absent` from now on or, with `whole_night`, in finished games too."""
     competition = night.competition
-    with changing(competition):
+    with competition_write(competition):
         if not absent.roster_places.filter(entry__competition=competition).exists():
             raise Problem(f"{absent} is not playing in {competition}.")
         player = find_or_add_players(competition.club, [name], by=by)[name]
@@ -35,7 +35,7 @@ def send_substitute(
 
 def cancel_substitute(substitution: Substitution, *, whole_night: bool = False, by: Actor) -> None:
     night, absent = substitution.night, substitution.absent
-    with changing(night.competition):
+    with competition_write(night.competition):
         substitution.delete()
         _reseat(night, absent, whole_night)
         log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")

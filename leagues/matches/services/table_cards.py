@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leagues.core.log import log, match_words
 from leagues.core.tonight import day_name
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import open_games
 from leagues.matches.services.rounds import tables_up_to
@@ -23,34 +23,34 @@ def game_at(place: Place) -> Game | None:
 
 
 def add_tables(competition: Competition, count: int) -> None:
-    with changing(competition):
+    with competition_write(competition):
         tables_up_to(competition, count)
 
 
 def play_on_tonight(competition: Competition, *, by: Actor) -> None:
     """Let the cards open the rounds that an earlier night left unfinished."""
-    with changing(competition):
+    with competition_write(competition):
         tonight = competition.club.today()
         if left_unfinished(competition).update(opened_on=tonight):
             log(competition, by, f"Let the cards open unfinished rounds on {day_name(tonight)}.")
 
 
 def revoke_card(table: Table, *, by: Actor) -> None:
-    with changing(table.competition):
+    with competition_write(table.competition):
         table.key = new_key()
         table.save(update_fields=["key"])
         log(table.competition, by, f"Revoked the card of {table}.")
 
 
 def revoke_code(night: Night, *, by: Actor) -> None:
-    with changing(night.competition):
+    with competition_write(night.competition):
         night.code = new_code()
         night.save(update_fields=["code"])
         log(night.competition, by, f"Changed the code for {day_name(night.date)}.")
 
 
 def revoke_link(match: Match, *, by: Actor) -> None:
-    with changing(match.stage.competition):
+    with competition_write(match.stage.competition):
         match.key = new_key()
         match.save(update_fields=["key"])
         Game.objects.filter(link__match=match, link__detached=True).update(key=new_key())
@@ -66,7 +66,7 @@ def set_aside_games(competition: Competition) -> QuerySet[MatchGame]:
 
 def revoke_removed_link(link: MatchGame, *, by: Actor) -> None:
     """End the link of a match that has left the draw, for every game that it opened."""
-    with changing(link.competition):
+    with competition_write(link.competition):
         games = Game.objects.filter(link__competition=link.competition, key=link.game.key)
         if games.update(key=new_key()):
             log(link.competition, by, "Revoked the link of a removed match.")

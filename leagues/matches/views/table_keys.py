@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from leagues.core.refusals import REFUSALS
 from leagues.matches.forms import CodeForm
 from leagues.matches.services.table_cards import game_at
-from leagues.matches.table_keys import Door, Place, left_unfinished, open_by_link
+from leagues.matches.table_keys import Place, TableKey, left_unfinished, open_by_link
 from leagues.models import Match, Night, Table
 from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.resending import safe_to_repeat
@@ -26,7 +26,7 @@ def table_card(request: HttpRequest, key: str) -> HttpResponse:
     if table is None:
         advice = "Ask the organiser for this table’s new card, or for tonight’s code."
         return _closed(request, "This card no longer works", advice, status=404)
-    return _open_table(request, Door(table))
+    return _open_table(request, TableKey(table))
 
 
 @safe_to_repeat
@@ -41,9 +41,9 @@ def night_code(request: HttpRequest) -> HttpResponse:
             WRONG_CODES.spend(request)
             form.add_error("code", "That is not tonight’s code. Check it with the organiser.")
         elif table := night.competition.tables.filter(number=form.cleaned_data["table"]).first():
-            door = Door(table, night)
-            if door.place():
-                return _open_table(request, door)
+            table_key = TableKey(table, night)
+            if table_key.place():
+                return _open_table(request, table_key)
             form.add_error("table", f"No round is open at {table} under this code.")
         else:
             form.add_error("table", "There is no table with that number.")
@@ -67,13 +67,13 @@ def match_link(request: HttpRequest, key: str) -> HttpResponse:
     return _open(request, Place(match, boards.index(board)), key)
 
 
-def _open_table(request: HttpRequest, door: Door) -> HttpResponse:
-    if place := door.place():
-        return _open(request, place, door.key)
+def _open_table(request: HttpRequest, table_key: TableKey) -> HttpResponse:
+    if place := table_key.place():
+        return _open(request, place, table_key.key)
     advice = "The card opens its game as soon as the organiser starts the round."
-    if left_unfinished(door.table.competition).exists():
+    if left_unfinished(table_key.table.competition).exists():
         advice = "The open round is from an earlier night. Ask the organiser to start play tonight."
-    return _closed(request, f"Nothing to score at {door.table} yet", advice)
+    return _closed(request, f"Nothing to score at {table_key.table} yet", advice)
 
 
 def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from leagues.core.log import log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.models import Match, Round
 from leagues.nights.services.options import HEAD_TABLE, options_of
 from pitchleague.plumbing.gone import Gone
@@ -19,27 +19,27 @@ EXTRA_MINUTES = 5
 
 def start_clock(round_: Round, *, by: Actor) -> None:
     """Call time after the night's usual minutes. A clock that is running is left alone."""
-    with changing(round_.stage.competition):
+    with competition_write(round_.stage.competition):
         _check_open(round_)
         if round_.clock_ends_at is None:
             _wind(round_, options_of(round_.stage).minutes, by)
 
 
 def extend_clock(round_: Round, *, by: Actor) -> None:
-    with changing(round_.stage.competition):
+    with competition_write(round_.stage.competition):
         _check_open(round_)
         _wind(round_, EXTRA_MINUTES, by)
 
 
 def call_time(round_: Round, *, by: Actor) -> None:
-    with changing(round_.stage.competition):
+    with competition_write(round_.stage.competition):
         _check_open(round_)
         _stop_clock(round_, by, time_called=True)
 
 
 def play_on(round_: Round, *, by: Actor) -> None:
     """Stop the clock, or take back a call of time. Games that it has ended stay ended."""
-    with changing(round_.stage.competition):
+    with competition_write(round_.stage.competition):
         round_.refresh_from_db()
         _stop_clock(round_, by, time_called=False)
 
@@ -47,7 +47,7 @@ def play_on(round_: Round, *, by: Actor) -> None:
 def call_time_where_due() -> None:
     """For the sweep, so that a clock runs out even when the organiser's laptop is shut."""
     for round_ in _due().select_related("stage__competition"):
-        with suppress(Gone), changing(round_.stage.competition):
+        with suppress(Gone), competition_write(round_.stage.competition):
             if _due().filter(pk=round_.pk).exists():
                 _stop_clock(round_, Actor.system("The clock"), time_called=True)
 

@@ -12,7 +12,7 @@ from leagues.competitions.services.attendance import check_in, to_be_drawn
 from leagues.competitions.services.pinning import pins_of
 from leagues.core.log import log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
 from leagues.formats.pins import move_tables
 from leagues.formats.progressive import Progressive
@@ -89,7 +89,7 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
     With `whole_night`, a rotation's remaining rounds come too. Sending it twice makes one round.
     """
     day, number, draw = proposal.day, proposal.number, proposal.draw
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         if number != _next_number(stage, proposal.redraw):
             return _already_published(stage, proposal)
@@ -116,7 +116,7 @@ def draw_next_round(stage: Stage, day: date, *, by: Actor) -> Round:
 
 def take_back(stage: Stage, *, by: Actor) -> None:
     """Delete the rounds that have not begun, as when a night ends early."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         _check_drawn_here(stage)
         number = first_untouched_round(stage)
@@ -127,7 +127,7 @@ def take_back(stage: Stage, *, by: Actor) -> None:
 
 def shuffle(stage: Stage) -> None:
     """Take a new seed, for a different draw."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.draw_seed = new_draw_seed()
         stage.save(update_fields=["draw_seed"])
 

@@ -7,7 +7,7 @@ from itertools import count
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log, match_words
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.services.matches import start_games
 from leagues.matches.services.results import changing_match
 from leagues.matches.services.rounds import add_matches, night_on, tables_up_to
@@ -24,7 +24,7 @@ def start_open_game(
     competition = stage.competition
     players = [entry for side in sides for entry in side]
     seating = tuple(tuple(entry.pk for entry in side) for side in sides)
-    with changing(competition):
+    with competition_write(competition):
         stage.refresh_from_db()
         _check_players(stage, players)
         check_table(stage.rule_set, list(map(len, sides)))

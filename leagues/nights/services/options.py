@@ -5,7 +5,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from leagues.competitions.services.stages import set_rules
 from leagues.core.log import log
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.formats.layout import TWO_PAIRS, Shape, Spare
 from leagues.matches.services.matches import discard_empty_games
 from leagues.models import Match, Round, Stage
@@ -49,7 +49,7 @@ def table_shape(stage: Stage) -> Shape:
 
 def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: Actor) -> None:
     """`hands` ends every game by count. Rounds that have been drawn keep their seating."""
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         rules = stage.rule_set
         if options.with_head_table and not (options.head_table_target or hands or rules.target):

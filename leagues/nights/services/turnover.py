@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.services.rounds import close_round, open_round
 from leagues.models import Match, Round
 from leagues.nights.services.options import set_head_table
@@ -12,7 +12,7 @@ from scoring.actors import Actor
 def begin_round(round_: Round, *, by: Actor) -> None:
     """Open a round, and close the earlier ones that are over or belong to another night."""
     stage = round_.stage
-    with changing(stage.competition):
+    with competition_write(stage.competition):
         stage.refresh_from_db()
         unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
         still_playing = unfinished.filter(night=round_.night).exclude(round=None).values("round")

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from leagues.competitions.services import attendance
 from leagues.core.fields import read_list
 from leagues.core.refusals import Problem
-from leagues.core.writes import changing
+from leagues.core.writes import competition_write
 from leagues.matches.services.rounds import night_on
 from leagues.matches.services.substitutes import cancel_substitute, send_substitute
 from leagues.models import Substitution
@@ -42,7 +42,7 @@ def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     absent = competition.club.players.filter(pk=posted_number(request, "absent")).first()
     if absent is None:
         raise Problem("Choose the player who is missing.")
-    with changing(competition):
+    with competition_write(competition):
         night, whole_night = night_on(competition, tonight.day), "whole_night" in request.POST
         made = send_substitute(night, absent, name, whole_night=whole_night, by=by)
     messages.success(request, f"{made.player} sits in for {absent}.")

@@ -40,7 +40,8 @@ def test_a_private_clubs_code_leads_a_new_phone_to_the_standings(client, league)
     league.club.visibility = Club.Visibility.LINK
     league.club.save()
 
-    arrival = client.get(standings_link(RequestFactory().get("/"), league), follow=True)
+    screen = RequestFactory().get("/", {"key": league.club.link_key})
+    arrival = client.get(standings_link(screen, league), follow=True)
 
     assert arrival.redirect_chain == [(league.get_absolute_url(), 302)]
     assert PAIRS[0] in text_of(arrival)
