@@ -27,6 +27,7 @@ BROWSER = {"Accept-Encoding": "gzip, deflate"}
 def played_league():
     """One table of 88, with its whole round robin scheduled and four rounds of it played."""
     from leagues.clubs.services.clubs import create_club
+    from leagues.core.writes import competition_write
     from leagues.formats.round_robin import round_robin
     from leagues.matches.services.results import enter_score
     from leagues.matches.services.rounds import publish_rounds

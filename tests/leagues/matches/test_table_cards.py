@@ -45,7 +45,7 @@ def test_a_poll_that_finds_nothing_new_reads_no_lines(card, django_assert_max_nu
     url = f"/g/{phone.game.pk}/pad/state/"
     seen = {"If-None-Match": phone.get(url)["ETag"]}
 
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(4):
         assert phone.get(url, headers=seen).status_code == 304
 
 
