@@ -261,7 +261,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "pitchleague.plumbing.schema.SchemaWithErrors",
     "DEFAULT_PAGINATION_CLASS": "pitchleague.plumbing.pagination.Pagination",
     "DEFAULT_THROTTLE_CLASSES": ["pitchleague.plumbing.throttles.AnonymousWriteThrottle"],
-    "EXCEPTION_HANDLER": "pitchleague.plumbing.exception_handler.exception_handler",
+    "EXCEPTION_HANDLER": "pitchleague.exception_handler.exception_handler",
     "DEFAULT_METADATA_CLASS": None,  # The schema describes the API, so OPTIONS need not.
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -116,7 +116,7 @@ def _name(player: object, seats: Sequence[str]) -> object:
     if type(player) is not int:
         return player
     if not 0 <= player < len(seats):
-        raise Refusal(Code.UNKNOWN_PLAYER, f"The seats are numbered 0 to {len(seats) - 1}.")
+        raise Refusal(f"The seats are numbered 0 to {len(seats) - 1}.", code=Code.UNKNOWN_PLAYER)
     return seats[player]
 
 
@@ -124,4 +124,4 @@ def _line_id(text: object) -> UUID:
     try:
         return UUID(str(text))
     except ValueError:
-        raise Refusal(Code.MALFORMED, "Name the line to undo or correct by its id.") from None
+        raise Refusal("Name the line to undo or correct by its id.", code=Code.MALFORMED) from None

@@ -86,11 +86,11 @@ class Sheet:
         if isinstance(line, Final):
             self._judge(line)
         elif self.final and not (isinstance(line, Undo) and line.target == self.final[0]):
-            raise Refusal(Code.GAME_OVER, "This game has a final score. Undo that first.")
+            raise Refusal("This game has a final score. Undo that first.", code=Code.GAME_OVER)
         elif not isinstance(line, Undo | Correction):
             self.board.check_open()
         elif line.target not in (self.places if _may_restore(line) else self.ids):
-            raise Refusal(Code.MALFORMED, "That line is not on the sheet.")
+            raise Refusal("That line is not on the sheet.", code=Code.MALFORMED)
         sheet = replace(self, head_start=self.board).copy_in(line_id, line)
         _ = sheet.board  # A correction can make a later line illegal, and playing them finds out.
         return sheet
@@ -134,7 +134,7 @@ class Sheet:
     def _judge(self, slip: Final) -> Outcome:
         sides = range(len(self.start.sides))
         if len(slip.final) != len(sides):
-            raise Refusal(Code.MALFORMED, f"Give {len(sides)} totals, one for each side.")
+            raise Refusal(f"Give {len(sides)} totals, one for each side.", code=Code.MALFORMED)
         try:
             return judge_final(self.start.rules, slip.final, winner=slip.winner, time=slip.time)
         except Refusal as refusal:

@@ -15,8 +15,8 @@ from django.db import OperationalError, connection, transaction
 from django.test import Client
 from django.urls import resolve
 
-from leagues.core.refusals import Problem
 from leagues.models import Club
+from scoring.engine import Refusal
 from tests.every_form import FORMS, Upload
 from tests.every_route import furnish, routes
 from tests.page_forms import button_on, buttons_on
@@ -157,7 +157,7 @@ def writes():
 @contextmanager
 def first_write_failing(address):
     """An organiser's page meets a service's refusal, and any other a database that is busy."""
-    failures = [Problem("Not this time.") if "/manage/" in address else OperationalError()]
+    failures = [Refusal("Not this time.") if "/manage/" in address else OperationalError()]
     if isinstance(failures[0], OperationalError):
         failures[0].__cause__ = sqlite3.OperationalError()
         failures[0].__cause__.sqlite_errorcode = sqlite3.SQLITE_BUSY

@@ -58,8 +58,8 @@ class Restore(APIView):
         body.is_valid(raise_exception=True)
         try:
             restored = restore_upload(owner=request.user, **body.validated_data)
-        except AlreadyHere as problem:
-            message = " ".join([f"{problem} Send `replace` to overwrite.", *problem.changes])
+        except AlreadyHere as refusal:
+            message = " ".join([f"{refusal} Send `replace` to overwrite.", *refusal.changes])
             raise ApiError("conflict", message, status=409) from None
         shown = RestoredSerializer(restored.clubs[0], context={"changes": restored.changes})
         return Response(shown.data, status.HTTP_201_CREATED)

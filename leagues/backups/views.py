@@ -26,11 +26,11 @@ from leagues.backups.services.safety_copies import (
 from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
 from leagues.core.access import organiser_page
 from leagues.core.confirm import actor
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.models import Club, SafetyCopy
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.limits import accepts_uploads
+from scoring.engine import Refusal
 
 
 class RestoreForm(forms.Form):
@@ -57,11 +57,11 @@ def restore(request: HttpRequest) -> HttpResponse:
         file = form.cleaned_data["file"]
         try:
             return _restored(request, restore_upload(file, owner=_user(request), replace=False))
-        except AlreadyHere as problem:
+        except AlreadyHere as refusal:
             file.seek(0)
-            return redirect(keep_upload(problem.clubs[0], file.read()))
-        except Problem as problem:
-            form.add_error("file", problem)
+            return redirect(keep_upload(refusal.clubs[0], file.read()))
+        except Refusal as refusal:
+            form.add_error("file", refusal.message)
     copies = copies_for(_user(request)).exclude(kind=Kind.UPLOADED)
     context = {"form": form, "copies": copies, "days": KEPT_DAYS}
     return render(request, "leagues/backups/restore.html", context)
@@ -80,13 +80,13 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
         restored = restore_copy(
             found, owner=_user(request), replace=lambda changes: seen == _digest("replace", changes)
         )
-    except AlreadyHere as problem:
+    except AlreadyHere as refusal:
         if request.method == "POST":
             messages.error(request, "Nothing was restored: the club has changed. Read this again.")
             return redirect(found)
-        return _ask(request, found, "replace", problem.changes)
-    except Problem as problem:
-        messages.error(request, str(problem))
+        return _ask(request, found, "replace", refusal.changes)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
         return redirect("restore-club")
     return _restored(request, restored)
 

@@ -253,6 +253,6 @@ class Erasure(ClubView):
         found = get_object_or_404(self.club.players, pk=player)
         try:
             erase_player(found, by=self.actor, **self.read(ErasureSerializer))
-        except UndecidedMatches as problem:
-            raise ApiError("conflict", str(problem), status=409) from None
+        except UndecidedMatches as refusal:
+            raise ApiError("conflict", str(refusal), status=409) from None
         return Response(PlayerSerializer(found, context={"view": self}).data)

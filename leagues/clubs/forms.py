@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leagues.core.fields import list_field, name_field
+from leagues.core.fields import as_field_error, list_field, name_field
 from leagues.core.names import name_key
 from leagues.core.rosters import Roster, read_rosters
 from leagues.models import Club, Player
@@ -36,6 +36,7 @@ class AddPlayersForm(forms.Form):
         "One name on each line, or a pair such as Ann & Cal. You can paste a whole list.",
     )
 
+    @as_field_error()
     def clean_names(self) -> list[Roster]:
         return read_rosters(self.cleaned_data["names"])
 

@@ -19,10 +19,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from leagues.core.indexing import allow_indexing_if_listed
 from leagues.core.narrow_keys import has_address_key, keeps_score_in
-from leagues.core.refusals import REFUSALS
 from leagues.core.writes import locked
 from leagues.matches.views.resets import asking_before_resets
 from leagues.models import Club, Competition, Membership
+from scoring.engine import Refusal
 
 View = Callable[..., HttpResponseBase]
 AnyView = TypeVar("AnyView")
@@ -124,7 +124,7 @@ def _members_page(view: View, roles: list[str], denial: str) -> View:
                 if isinstance(scope, Club):
                     return view(request, scope, **rest)
                 return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             messages.error(request, str(refusal))
             return go_back(request, scope.get_absolute_url())
 

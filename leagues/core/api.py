@@ -18,12 +18,10 @@ from rest_framework.serializers import BaseSerializer
 from leagues.core.access import may_read, role_in, write_lock
 from leagues.core.fields import check_day
 from leagues.core.refusals import MatchChanged
-from leagues.formats.draw import CannotDraw
 from leagues.models import Club, Competition, Stage
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
-from scoring.engine import Refusal
 
 
 class DayField(serializers.DateField):
@@ -90,11 +88,7 @@ class ClubView(GenericAPIView[Any]):
         return dict(serializer.validated_data)
 
     def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, Refusal):
-            exc = ApiError(exc.code.value, exc.message, hand=exc.hand)
-        elif isinstance(exc, CannotDraw):
-            exc = ApiError("invalid", str(exc))
-        elif isinstance(exc, MatchChanged):
+        if isinstance(exc, MatchChanged):
             exc = ApiError("conflict", str(exc), status=409)
         return super().handle_exception(exc)
 

@@ -8,10 +8,11 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from leagues.core.refusals import REFUSALS, MatchChanged, NeedsReset, Problem
+from leagues.core.refusals import MatchChanged, NeedsReset
 from leagues.models import Club, Competition
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 MATCH_CHANGED = "match_changed"
 
@@ -29,7 +30,7 @@ def seen_in(request: HttpRequest) -> str:
 def check_question(request: HttpRequest, question: str) -> None:
     """Refuse a yes to another question. For a page that was asked with `seen=question`."""
     if (asked := request.POST.get("seen", question)) != question:
-        raise Problem(
+        raise Refusal(
             f"Nothing was done, because that page was out of date. It asked “{asked[:300]}” "
             f"The question is now “{question}”"
         )
@@ -47,7 +48,7 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
             raise  # What was typed was meant for other people.
         message = f"{changed} To go ahead, send the form again."
         form.add_error(None, ValidationError(message, code=MATCH_CHANGED))
-    except REFUSALS as refusal:
+    except Refusal as refusal:
         form.add_error(None, str(refusal))
 
 

@@ -1,6 +1,8 @@
 """Form fields that several pages share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
@@ -10,7 +12,7 @@ from django.core.exceptions import ValidationError
 from leagues.core.rosters import Roster, read_players, read_rosters
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition
-from scoring.engine import PRESETS, Rules, resolve_rules
+from scoring.engine import PRESETS, Refusal, Rules, resolve_rules
 
 Kind = Competition.EntryKind
 
@@ -22,6 +24,15 @@ LIST_HINTS = {
     Kind.TEAM: "One team on each line: Aces: Ann & Cal & Bea & Dov. The first two play at "
     "the first table, the next two at the second, and any others are reserves.",
 }
+
+
+@contextmanager
+def as_field_error() -> Iterator[None]:
+    """For a `clean` method that can meet a refusal, since Django expects a ValidationError."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise ValidationError(refusal.message) from None
 
 
 def name_field(label: str = "Name", **extra: Any) -> forms.CharField:

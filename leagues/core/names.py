@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from leagues.core.refusals import Problem
 from leagues.limits import NAME_LENGTH
+from scoring.engine import Refusal
 
 
 def tidy(text: str) -> str:
@@ -15,9 +15,9 @@ def tidy(text: str) -> str:
 def clean_name(text: str) -> str:
     name = tidy(text)
     if not name:
-        raise Problem("A name cannot be empty.")
+        raise Refusal("A name cannot be empty.")
     if len(name) > NAME_LENGTH:
-        raise Problem(f"“{name[:30]}…” is too long: a name has at most {NAME_LENGTH} characters.")
+        raise Refusal(f"“{name[:30]}…” is too long: a name has at most {NAME_LENGTH} characters.")
     return name
 
 

@@ -1,22 +1,9 @@
-"""What a service raises when the organiser can put it right. Anything else is a bug."""
+"""The refusals that a caller answers with more than their message."""
 
-from django.core.exceptions import ValidationError
-
-from leagues.formats.draw import CannotDraw
 from scoring.engine import Refusal
 
 
-class Problem(ValidationError):
-    """The message names the cause and says what to change."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-
-    def __str__(self) -> str:
-        return self.messages[0]
-
-
-class NeedsReset(Problem):
+class NeedsReset(Refusal):
     """The change would put different sides into matches of a bracket that have begun."""
 
     def __init__(self, matches: dict[int, str]) -> None:
@@ -28,13 +15,9 @@ class NeedsReset(Problem):
         self.matches = matches
 
 
-class MatchChanged(Problem):
+class MatchChanged(Refusal):
     """The match is not as the person saw it. The message describes both."""
 
     def __init__(self, message: str, *, other_sides: bool) -> None:
         super().__init__(message)
         self.other_sides = other_sides
-
-
-# The pure packages cannot import Django, so each has an exception of its own.
-REFUSALS = (Problem, CannotDraw, Refusal)

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.utils.text import slugify
 
-from leagues.core.refusals import Problem
+from scoring.engine import Refusal
 
 # A competition lives at /c/<club>/<slug>/, beside the club's own pages.
 CLUB_PAGES = frozenset(
@@ -18,12 +18,12 @@ def choose_slug(name: str, wanted: str, *, taken: Collection[str], fallback: str
     """The slug that was asked for or, with none, the first free one that fits the name."""
     if wanted:
         if wanted != slugify(wanted) or len(wanted) > _LONGEST:
-            raise Problem(
+            raise Refusal(
                 f"“{wanted}” cannot be an address: use up to {_LONGEST} small letters, "
                 "digits and hyphens."
             )
         if wanted in taken:
-            raise Problem(f"The address “{wanted}” is taken. Choose another.")
+            raise Refusal(f"The address “{wanted}” is taken. Choose another.")
         return wanted
     stem = slugify(name)[: _LONGEST - 6].strip("-_") or fallback
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

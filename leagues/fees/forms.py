@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import ValidationError
 
-from leagues.core.fields import DayField
+from leagues.core.fields import DayField, as_field_error
 from leagues.fees.money import plain_money, read_money, read_stake, show_stake
 from leagues.fees.queries import HIGH_SCORE
 from leagues.models import Purse
@@ -29,6 +29,7 @@ class MoneyField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         return plain_money(value) if isinstance(value, int) else value
 
+    @as_field_error()
     def clean(self, value: Any) -> int | None:
         cents = read_money(text) if (text := super().clean(value)) else None
         if cents and cents < 0 and not self.signed:
@@ -37,6 +38,7 @@ class MoneyField(forms.CharField):
 
 
 class StakeField(forms.CharField):
+    @as_field_error()
     def clean(self, value: Any) -> Stake:
         return read_stake(text) if (text := super().clean(value)) else Stake()
 

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from leagues.core.refusals import Problem
 from leagues.ranking.prizes import WHOLE, Stake
+from scoring.engine import Refusal
 
 MOST = 100_000_000
 
@@ -15,11 +15,11 @@ _FIGURE = re.compile(r"([-−]?)\s*[^\d\s.,%−-]{0,4}\s*(\d{1,7})(?:[.,](\d{1,2
 def read_money(text: str) -> int:
     found = _FIGURE.fullmatch(text.strip())
     if not found:
-        raise Problem(f"“{text}” is not an amount. Write it like 1250 or 12.50.")
+        raise Refusal(f"“{text}” is not an amount. Write it like 1250 or 12.50.")
     sign, whole, cents = found.groups()
     amount = int(Decimal(f"{whole}.{cents or 0}") * 100)
     if amount > MOST:
-        raise Problem(f"An amount can be {MOST // 100:,} at most.")
+        raise Refusal(f"An amount can be {MOST // 100:,} at most.")
     return -amount if sign else amount
 
 
@@ -27,11 +27,11 @@ def read_stake(text: str) -> Stake:
     """An amount or, with a percent sign, a share."""
     figure = read_money(text.strip().removesuffix("%"))
     if figure < 0:
-        raise Problem("A prize cannot be below zero.")
+        raise Refusal("A prize cannot be below zero.")
     if not text.strip().endswith("%"):
         return Stake(amount=figure)
     if figure > WHOLE:
-        raise Problem("A share can be 100% at most.")
+        raise Refusal("A share can be 100% at most.")
     return Stake(share=figure)
 
 

@@ -7,13 +7,13 @@ from django.db import transaction
 
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import lock_competition
 from leagues.fees.money import show_money, show_stake
 from leagues.fees.queries import HIGH_SCORE, accounts_of, due_at_the_door
 from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 @transaction.atomic
@@ -29,9 +29,9 @@ def set_fees(
     """Turn fees on. `stakes` is by place, with `HIGH_SCORE` for each night's."""
     shares = sum(stake.share for place, stake in stakes.items() if place != HIGH_SCORE)
     if shares > WHOLE:
-        raise Problem(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
+        raise Refusal(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
     if stakes.get(HIGH_SCORE, Stake()).share and not night_fee:
-        raise Problem(
+        raise Refusal(
             "A night's prize is a share of that night's fees. Set one, or give an amount."
         )
     lock_competition(competition.pk)
@@ -72,7 +72,7 @@ def record_payment(
     purse: Purse, entry: Entry, amount: int, day: date, *, ticked: bool = False, by: Actor
 ) -> None:
     if not amount:
-        raise Problem("Give the amount that was paid, or with a minus sign, handed back.")
+        raise Refusal("Give the amount that was paid, or with a minus sign, handed back.")
     entry.payments.create(date=day, amount=amount, ticked=ticked)
     verb = " paid " if amount > 0 else " was handed back "
     log(purse.competition, by, entry, f"{verb}{show_money(abs(amount), purse.symbol)}.")

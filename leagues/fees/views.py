@@ -8,11 +8,11 @@ from django.views.decorators.http import require_POST
 
 from leagues.core.access import go_back, organiser_page
 from leagues.core.confirm import actor, ask, refusals_on
-from leagues.core.refusals import Problem
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
 from leagues.fees.queries import accounts_of, purse_of, treasurers_sheet
 from leagues.models import Competition, OwnFee, Purse
+from scoring.engine import Refusal
 
 
 @organiser_page
@@ -91,7 +91,7 @@ def strike_out(
 def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, form = get_object_or_404(competition.entries, number=entry), TickForm(request.GET)
     if not form.is_valid():
-        raise Problem("That tick named no night. Reload the page and tick again.")
+        raise Refusal("That tick named no night. Reload the page and tick again.")
     fees.tick_paid(_purse(competition), found, by=actor(request), **form.cleaned_data)
     return go_back(request, reverse("manage", args=competition.address))
 
@@ -99,4 +99,4 @@ def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResp
 def _purse(competition: Competition) -> Purse:
     if purse := purse_of(competition):
         return purse
-    raise Problem(f"Fees are off for {competition}. Turn them on under Fees.")
+    raise Refusal(f"Fees are off for {competition}. Turn them on under Fees.")

@@ -13,7 +13,6 @@ from leagues.competitions.services.as_played import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.confirm import actor, ask, refusals_on
-from leagues.core.refusals import REFUSALS
 from leagues.core.spreadsheets import Format, write
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS, Download, export
 from leagues.files.forms import NEW, ChoicesForm, DestinationForm, UploadForm
@@ -28,6 +27,7 @@ from leagues.files.services.undoing import undo_import
 from leagues.files.services.uploads import keep_upload
 from leagues.models import Club, Competition
 from pitchleague.plumbing.limits import accepts_uploads
+from scoring.engine import Refusal
 
 ROWS_SHOWN = 200
 IMPORTS_SHOWN = 20
@@ -106,7 +106,7 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
             messages.warning(request, "Nothing is saved yet: the preview has changed. Check it.")
         else:
             report = preview_file(destination, data, choices, by=by)
-    except REFUSALS as refusal:
+    except Refusal as refusal:
         messages.error(request, f"{kept.name}: {refusal}")
         return redirect(back)
     context = {

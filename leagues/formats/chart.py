@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from leagues.formats.draw import CannotDraw, Draw
+from leagues.formats.draw import Draw
 from leagues.formats.history import History
 from leagues.formats.layout import Spare
 from leagues.formats.rotation import MAX_PLAYERS, Rotation, full_length
 from leagues.formats.round_robin import MAX_CYCLES, round_robin
 from leagues.limits import ENTRIES_IN_A_COMPETITION
+from scoring.engine import Refusal
 
 
 class Kind(StrEnum):
@@ -31,7 +32,7 @@ def make_chart(
     """The chart for entrants 1 to `count`, in full unless a number of `rounds` is given."""
     most = MAX_PLAYERS if kind is Kind.ROTATION else ENTRIES_IN_A_COMPETITION
     if not 2 <= count <= most:
-        raise CannotDraw(f"A {kind} chart seats from one table's worth up to {most}, not {count}.")
+        raise Refusal(f"A {kind} chart seats from one table's worth up to {most}, not {count}.")
     entrants = range(1, count + 1)
     if kind is Kind.ROUND_ROBIN:
         return _round_robin_chart(entrants, rounds)
@@ -43,7 +44,7 @@ def _round_robin_chart(entrants: range, rounds: int | None) -> Chart:
     cycle = len(entrants) - 1 + len(entrants) % 2
     rounds = cycle if rounds is None else rounds
     if not 1 <= rounds <= cycle * MAX_CYCLES:
-        raise CannotDraw(f"Ask for 1 to {cycle * MAX_CYCLES} rounds, not {rounds}.")
+        raise Refusal(f"Ask for 1 to {cycle * MAX_CYCLES} rounds, not {rounds}.")
     cycles = -(-rounds // cycle)
     summary = f"Everyone meets {'at most ' if rounds % cycle else ''}{_times(cycles)}."
     drawn = round_robin(entrants, cycles)[:rounds]

@@ -9,10 +9,6 @@ Seating = tuple[Side, ...]
 """The sides at one table."""
 
 
-class CannotDraw(ValueError):
-    """A draw that cannot be made as asked. The message tells an organiser what to change."""
-
-
 @dataclass(frozen=True, slots=True)
 class Draw:
     """One round: its tables in order, and the entrants who sit out or have a bye."""

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import count, cycle, islice
 from typing import NamedTuple
 
-from leagues.formats.draw import CannotDraw
 from leagues.limits import ENTRIES_IN_A_COMPETITION
+from scoring.engine import Refusal
 
 
 class Section(StrEnum):
@@ -127,7 +127,7 @@ def seed_order(size: int) -> list[int]:
 def plan_bracket(shape: Shape) -> Plan:
     """Every match of the bracket. Those that will really be played are numbered from 1."""
     if not 2 <= shape.entrants <= ENTRIES_IN_A_COMPETITION:
-        raise CannotDraw(
+        raise Refusal(
             f"A bracket holds 2 to {ENTRIES_IN_A_COMPETITION:,}, and this has {shape.entrants:,}."
         )
     wiring = dict(_winners_side(shape))

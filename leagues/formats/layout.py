@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from leagues.formats.draw import CannotDraw
+from scoring.engine import Refusal
 
 
 class Spare(StrEnum):
@@ -46,5 +46,5 @@ def lay_out(
     tables = max(choices, key=lambda shapes: sum(shape.seats for shape in shapes))
     if not tables:
         fewest = min(usual.seats, odd.seats)
-        raise CannotDraw(f"A table needs {fewest} players, and there are only {players}.")
+        raise Refusal(f"A table needs {fewest} players, and there are only {players}.")
     return tables

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from leagues.formats.draw import CannotDraw, Draw, Seating, Side
+from leagues.formats.draw import Draw, Seating, Side
 from leagues.formats.history import History
 from leagues.formats.layout import TWO_PAIRS, Shape, Spare, lay_out
 from leagues.formats.opponents import spread_opponents
 from leagues.formats.partners import fresh_pairs, next_sides
 from leagues.formats.pins import Pins, move_players, move_tables
 from leagues.formats.whist import PERFECT_COUNTS, perfect_chart
+from scoring.engine import Refusal
 
 MAX_PLAYERS = 200
 MAX_ROUNDS = 200
@@ -37,9 +38,9 @@ class Rotation:
     ) -> tuple[Draw, ...]:
         """The `rounds` that follow those `played`, which may have had other people in them."""
         if len(players) > MAX_PLAYERS:
-            raise CannotDraw(f"A rotation takes up to {MAX_PLAYERS} players, not {len(players)}.")
+            raise Refusal(f"A rotation takes up to {MAX_PLAYERS} players, not {len(players)}.")
         if not 1 <= rounds <= MAX_ROUNDS:
-            raise CannotDraw(f"Ask for 1 to {MAX_ROUNDS} rounds, not {rounds}.")
+            raise Refusal(f"Ask for 1 to {MAX_ROUNDS} rounds, not {rounds}.")
         if played and all(set(draw.entrants) == set(players) for draw in played):
             # A night drawn one round at a time keeps to the chart that it started on.
             whole = self._plan(players, len(played) + rounds, ())

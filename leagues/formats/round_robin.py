@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from itertools import count, islice
 
-from leagues.formats.draw import CannotDraw, Draw, Seating
+from leagues.formats.draw import Draw, Seating
+from scoring.engine import Refusal
 
 MAX_CYCLES = 4
 
@@ -12,9 +13,9 @@ MAX_CYCLES = 4
 def round_robin(entrants: Sequence[int], cycles: int = 1) -> tuple[Draw, ...]:
     """Every round of the schedule. Each cycle repeats the one before with the sides swapped."""
     if len(entrants) < 2:
-        raise CannotDraw("A round robin needs at least two to play in it.")
+        raise Refusal("A round robin needs at least two to play in it.")
     if not 1 <= cycles <= MAX_CYCLES:
-        raise CannotDraw(f"Everyone can meet 1 to {MAX_CYCLES} times, not {cycles}.")
+        raise Refusal(f"Everyone can meet 1 to {MAX_CYCLES} times, not {cycles}.")
     circle = len(entrants) - 1 + len(entrants) % 2
     first = tuple(_turn_of_the_circle(entrants, circle, turn) for turn in range(circle))
     back = tuple(Draw(tuple(table[::-1] for table in draw.tables), draw.out) for draw in first)
@@ -24,7 +25,7 @@ def round_robin(entrants: Sequence[int], cycles: int = 1) -> tuple[Draw, ...]:
 def pooled_round_robin(pools: Sequence[Sequence[int]], cycles: int = 1) -> tuple[Draw, ...]:
     """Several pools side by side. A pool that has finished is in no later round, not on a bye."""
     if not pools:
-        raise CannotDraw("A round robin needs at least two to play in it.")
+        raise Refusal("A round robin needs at least two to play in it.")
     schedules = [round_robin(pool, cycles) for pool in pools]
     rounds = []
     for index in range(max(map(len, schedules))):
@@ -38,7 +39,7 @@ def snake_pools(seeded: Sequence[int], pools: int) -> tuple[tuple[int, ...], ...
     """Deal entrants, best first, there and back across the pools. The larger pools come first."""
     if pools < 1 or len(seeded) < 2 * pools:
         most = max(len(seeded) // 2, 1)
-        raise CannotDraw(f"Each pool needs at least two, so {len(seeded)} can fill 1 to {most}.")
+        raise Refusal(f"Each pool needs at least two, so {len(seeded)} can fill 1 to {most}.")
     dealt: list[list[int]] = [[] for _ in range(pools)]
     for row, start in enumerate(range(0, len(seeded), pools)):
         entrants = seeded[start : start + pools]

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 
-from leagues.formats.draw import CannotDraw, Draw
+from leagues.formats.draw import Draw
+from scoring.engine import Refusal
 
 
 def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw:
@@ -19,7 +20,7 @@ def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw
     ranked = list(scores)
     size = len(ranked)
     if size < 2:
-        raise CannotDraw("A Swiss round needs at least two to play in it.")
+        raise Refusal("A Swiss round needs at least two to play in it.")
     points = list(scores.values())
     met = _meetings(earlier)
     reach = [len(group) // 2 for _, run in groupby(points) for group in [list(run)] for _ in group]

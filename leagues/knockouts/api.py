@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from leagues.core.api import ClubView, FileView
-from leagues.core.refusals import Problem
 from leagues.core.writes import lock_competition
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
 from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
@@ -21,6 +20,7 @@ from leagues.knockouts.views.bracket import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Stage
 from pitchleague.plumbing.errors import ApiError
+from scoring.engine import Refusal
 
 
 def _count(least: int, most: int = ENTRIES_IN_A_COMPETITION) -> serializers.IntegerField:
@@ -70,7 +70,7 @@ class StartBracket(ClubView):
         if numbers is not None:
             entries = {entry.number: entry for entry in self.competition.entries.all()}
             if unknown := set(numbers) - entries.keys():
-                raise Problem(f"Nobody in {self.competition} has the number {min(unknown)}.")
+                raise Refusal(f"Nobody in {self.competition} has the number {min(unknown)}.")
             knockouts.set_seeds(stage, [entries[number] for number in numbers], by=self.actor)
         knockouts.start_bracket(stage, by=self.actor)
         seeds = [entry.number for entry in field_of(stage)]
@@ -98,5 +98,5 @@ class BracketFile(FileView):
         query.is_valid(raise_exception=True)
         try:
             return bracket_file(self.competition, file_format, **query.validated_data)
-        except Problem as problem:
-            raise ApiError("not_found", str(problem), status=404) from None
+        except Refusal as refusal:
+            raise ApiError("not_found", str(refusal), status=404) from None

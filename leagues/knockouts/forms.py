@@ -8,12 +8,12 @@ from django import forms
 
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.fields import DayField, list_field
-from leagues.core.refusals import Problem
 from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
 from leagues.knockouts.queries.field import ORDERS, earlier_stage
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Entry, Stage
 from pitchleague.plumbing.edit_forms import EditForm
+from scoring.engine import Refusal
 
 
 def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:
@@ -103,7 +103,7 @@ class StartForm(forms.Form):
     def answers(self) -> tuple[list[int], date]:
         """A preview is drawn afresh rather than shown again, so an error is a refusal."""
         for errors in self.errors.values():
-            raise Problem(str(errors[0]))
+            raise Refusal(str(errors[0]))
         return self.cleaned_data["previewed"], self.cleaned_data["day"]
 
 

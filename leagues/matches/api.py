@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from leagues.core.api import ClubView
-from leagues.core.refusals import Problem
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
 from leagues.models import Match, MatchSide
+from scoring.engine import Refusal
 
 
 class SideEntrySerializer(serializers.Serializer[Any]):
@@ -158,7 +158,7 @@ class Score(MatchView):
             link = match.games.filter(game=game, detached=False).first()
             if link is None:
                 check_match(match, given["seen"])
-                raise Problem(f"{game} is not a game of this match.")
+                raise Refusal(f"{game} is not a game of this match.")
             kept = results.winner_kept(link.game, given["totals"], time=given["time"])
             given.setdefault("winner", kept)
         results.enter_score(match, link=link, by=self.actor, **given)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from leagues.core.log import listed, log
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.models import Entry, Stage
 from leagues.ranking.settings import TieBreak
 from leagues.ranking.standings import Row
 from leagues.standings.queries import Standings, standings_for
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 NO_LONGER_LEVEL = "The standings have changed, and those no longer share a place."
 
@@ -26,7 +26,7 @@ def decide_tie(stage: Stage, order: Sequence[Entry], *, by: Actor) -> None:
         stage.refresh_from_db()
         ties = [sorted(row.entry for row in rows) for rows in shared_places(standings_for(stage))]
         if sorted(entry.pk for entry in order) not in ties:
-            raise Problem(NO_LONGER_LEVEL)
+            raise Refusal(NO_LONGER_LEVEL)
         settings = stage.ranking_settings
         if TieBreak.BY_HAND not in settings.tie_breaks:
             update = {"tie_breaks": (*settings.tie_breaks, TieBreak.BY_HAND)}

@@ -16,7 +16,6 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.confirm import actor
 from leagues.core.live import Context, live_page, number_in, stage_with_table
-from leagues.core.refusals import Problem
 from leagues.knockouts.views.bracket import bracket_html
 from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
@@ -28,6 +27,7 @@ from leagues.standings.forms import TieForm, tie_name
 from leagues.standings.queries import Standings, compute_standings, load_record, standings_for
 from leagues.standings.services import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
 from leagues.standings.table import LAYOUTS, has_begun, places, table_of
+from scoring.engine import Refusal
 
 NIGHTS_A_PAGE = 30
 
@@ -181,7 +181,7 @@ def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
             messages.success(request, "The tie is decided, and the standings say so.")
             return redirect(request.get_full_path())
     if request.method == "POST" and not any(form.is_bound for _, form in forms):
-        raise Problem(NO_LONGER_LEVEL)
+        raise Refusal(NO_LONGER_LEVEL)
 
     names = {entry.number: entry.name for entry in entries.values()}
     decided = [(key, [names[n] for n in order if n in names]) for key, order in decisions.items()]

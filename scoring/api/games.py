@@ -20,7 +20,7 @@ from scoring import services
 from scoring.api import serializers
 from scoring.api.serializers import GameSerializer
 from scoring.documents import game_json
-from scoring.engine import PRESETS, Refusal, resolve_rules
+from scoring.engine import PRESETS, resolve_rules
 from scoring.ledger import CONFLICTS, Choice, Receipt
 from scoring.models import Game
 from scoring.views.access import actor_of, readable_game
@@ -38,12 +38,11 @@ SCORING_KEY = OpenApiParameter(
 def games(request: Request) -> Response:
     """Start a quick game. It needs no account."""
     sent = _read(serializers.NewGameSerializer, request)
-    with _refusals():
-        rules = resolve_rules(sent["rules"], sent.get("options"))
-        name = PRESETS[sent["rules"]].title if isinstance(sent["rules"], str) else "House rules"
-        game = services.start_game(
-            rules, sent["sides"], rules_name=name, first_dealer=sent.get("first_dealer")
-        )
+    rules = resolve_rules(sent["rules"], sent.get("options"))
+    name = PRESETS[sent["rules"]].title if isinstance(sent["rules"], str) else "House rules"
+    game = services.start_game(
+        rules, sent["sides"], rules_name=name, first_dealer=sent.get("first_dealer")
+    )
     links = {
         "key": game.key,
         "pad_url": public_link(request, game.get_scoring_url()),
@@ -127,17 +126,8 @@ def _read(shape: type[serializers.Serializer], request: Request) -> dict[str, An
 @contextmanager
 def _changing(request: Request, game_id: UUID) -> Iterator[Game]:
     """The services check access, so only a refusal has to ask whether the game is hidden."""
-    with _refusals():
-        try:
-            yield get_object_or_404(Game, pk=game_id)
-        except (PermissionDenied, APIException):
-            readable_game(request, game_id)
-            raise
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
     try:
-        yield
-    except Refusal as refusal:
-        raise ApiError(refusal.code.value, refusal.message, hand=refusal.hand) from None
+        yield get_object_or_404(Game, pk=game_id)
+    except (PermissionDenied, APIException):
+        readable_game(request, game_id)
+        raise

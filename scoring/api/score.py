@@ -36,6 +36,6 @@ def score_document(request: Request) -> Response:
     try:
         return Response(score(request.data))
     except ParseError as error:
-        return Response(Refusal(Code.MALFORMED, str(error.detail)).as_json(), status=400)
+        return Response(Refusal(str(error.detail), code=Code.MALFORMED).as_json(), status=400)
     except Refusal as refusal:
         return Response(refusal.as_json(), status=400)

@@ -22,19 +22,19 @@ def count_points(
     for key, side in points.items():
         if key not in values:
             raise Refusal(
-                Code.MALFORMED,
                 f"{quoted(key)} is not a point in this game. The points are {listed(values)}.",
+                code=Code.MALFORMED,
             )
         if side is None:
             continue
         if not 0 <= side < sides:
             raise Refusal(
-                Code.MALFORMED, f"There is no side {side}. They are numbered 0 to {sides - 1}."
+                f"There is no side {side}. They are numbered 0 to {sides - 1}.", code=Code.MALFORMED
             )
         taken[side] += values[key]
         scored[key] = side
     if len(scored) < len(values) and (absent := on_offer.required.difference(scored)):
-        raise Refusal(Code.IMPOSSIBLE_POINTS, _say_who(rules, absent))
+        raise Refusal(_say_who(rules, absent), code=Code.IMPOSSIBLE_POINTS)
     return tuple(taken), scored
 
 
@@ -43,10 +43,10 @@ def check_taken(rules: Rules, taken: tuple[int, ...], sides: int) -> None:
     if len(taken) != sides:
         whose = "the bidding side and the defenders" if rules.partners == "called" else "each side"
         raise Refusal(
-            Code.MALFORMED, f"Give {sides} counts, for {whose}. You entered {len(taken)}."
+            f"Give {sides} counts, for {whose}. You entered {len(taken)}.", code=Code.MALFORMED
         )
     if not can_be_taken(rules, taken):
-        raise Refusal(Code.IMPOSSIBLE_POINTS, _why_not(rules, taken))
+        raise Refusal(_why_not(rules, taken), code=Code.IMPOSSIBLE_POINTS)
 
 
 def can_be_taken(rules: Rules, taken: tuple[int, ...]) -> bool:

@@ -42,7 +42,7 @@ class Document(Value):
 def score(document: object) -> dict[str, Any]:
     """The result of a game document. Whatever the JSON, it raises nothing but `Refusal`."""
     if not isinstance(document, dict):
-        raise Refusal(Code.MALFORMED, "A game is an object with “rules”, “sides” and “hands”.")
+        raise Refusal("A game is an object with “rules”, “sides” and “hands”.", code=Code.MALFORMED)
     game = read(Document, document, Code.MALFORMED)
     rules = resolve_rules(game.rules, game.options)
     board = Scoreboard.start(rules, game.sides, game.first_dealer)
@@ -50,8 +50,8 @@ def score(document: object) -> dict[str, Any]:
     if game.final is not None:
         if len(game.final) != len(game.sides):
             raise Refusal(
-                Code.MALFORMED,
                 f"Give {len(game.sides)} totals, one for each side. You entered {len(game.final)}.",
+                code=Code.MALFORMED,
             )
         outcome = judge_final(rules, game.final, winner=game.winner, time=game.time)
         return {**result_json(game.final, outcome), "dealer": None, "hands": []}

@@ -106,9 +106,9 @@ def _first_counted_out(
 ) -> int | None:
     if effect.points is None:
         raise Refusal(
-            Code.POINTS_NEEDED,
             f"More than one side reaches {target} on this hand, and the points are counted in "
             "order. Say who got each point.",
+            code=Code.POINTS_NEEDED,
         )
     running = list(before)
     for point in rules.points:

@@ -27,9 +27,11 @@ def judge_final(
     sides = range(len(totals))
     named = () if winner is None else (winner,) if isinstance(winner, int) else tuple(winner)
     if len(totals) < 2:
-        raise Refusal(Code.MALFORMED, "A final score has one total for each side.")
+        raise Refusal("A final score has one total for each side.", code=Code.MALFORMED)
     if any(side not in sides for side in named):
-        raise Refusal(Code.MALFORMED, f"The winner is a side, numbered 0 to {len(totals) - 1}.")
+        raise Refusal(
+            f"The winner is a side, numbered 0 to {len(totals) - 1}.", code=Code.MALFORMED
+        )
     _check_reachable(rules, totals)
 
     time = time or (rules.target is None and rules.hands is None)
@@ -38,20 +40,23 @@ def judge_final(
         return Outcome(winners, reason)
     if not named and len(winners) > 1 and _ending(rules, totals, winners[:1], time):
         raise Refusal(
-            Code.WINNER_NEEDED, f"The top totals are level at {figure(max(totals))}. Say who won."
+            f"The top totals are level at {figure(max(totals))}. Say who won.",
+            code=Code.WINNER_NEEDED,
         )
-    raise Refusal(Code.IMPOSSIBLE_SCORE, _why_not(rules, totals, winners, time))
+    raise Refusal(_why_not(rules, totals, winners, time), code=Code.IMPOSSIBLE_SCORE)
 
 
 def _check_reachable(rules: Rules, totals: Sequence[int]) -> None:
     second, best = sorted(totals)[-2:]
     if max(best, -min(totals)) > LARGEST_NUMBER:
-        raise Refusal(Code.IMPOSSIBLE_SCORE, f"No total can pass {LARGEST_NUMBER:,} either way.")
+        raise Refusal(
+            f"No total can pass {LARGEST_NUMBER:,} either way.", code=Code.IMPOSSIBLE_SCORE
+        )
     if rules.floor is not None and min(totals) < rules.floor:
         raise Refusal(
-            Code.IMPOSSIBLE_SCORE,
             f"No total goes below {figure(rules.floor)} in this game. "
             f"You entered {figure(min(totals))}.",
+            code=Code.IMPOSSIBLE_SCORE,
         )
 
     double = rules.moon is not None and rules.moon.double
@@ -63,18 +68,18 @@ def _check_reachable(rules: Rules, totals: Sequence[int]) -> None:
     target = rules.target
     if target is not None and best >= target + gain and not _plays_on(rules, totals, lead_before):
         raise Refusal(
-            Code.IMPOSSIBLE_SCORE,
             f"The game ends at {target} and one hand gives at most {gain}, so it would have been "
             f"over before anybody reached {best}.",
+            code=Code.IMPOSSIBLE_SCORE,
         )
 
     scored = best if rules.partners == "called" else sum(t for t in totals if t > 0)
     extra_hands = rules.on_tie == "extra_hand" and lead_before <= 0
     if rules.hands is not None and scored > rules.hands * gain and not extra_hands:
         raise Refusal(
-            Code.IMPOSSIBLE_SCORE,
             f"A game of {counted(rules.hands, 'hand')} holds at most "
             f"{counted(rules.hands * gain, 'point')}. You entered {scored}.",
+            code=Code.IMPOSSIBLE_SCORE,
         )
 
 

@@ -75,7 +75,9 @@ def _bidding_sides(seating: Seating, hand: Played, called: bool) -> tuple[int, .
         return bidders
     partner = seating.side_of(hand.partner)
     if not called:
-        raise Refusal(Code.MALFORMED, "Partners are fixed in this game, so none can be called.")
+        raise Refusal(
+            "Partners are fixed in this game, so none can be called.", code=Code.MALFORMED
+        )
     return (*bidders, partner) if bidders and partner not in bidders else bidders
 
 
@@ -89,27 +91,29 @@ def _check_bid(rules: Rules, hand: Played, in_the_hole: bool) -> None:
     bid, lowest = hand.bid, rules.min_bid
     if bid is None:
         if lowest is not None and rules.all_pass != "play":
-            raise Refusal(Code.BID_NEEDED, f"Say who bid, and how much. {all_pass_rule(rules)}")
+            raise Refusal(
+                f"Say who bid, and how much. {all_pass_rule(rules)}", code=Code.BID_NEEDED
+            )
     elif isinstance(bid, int):
         if lowest is None:
-            raise Refusal(Code.BID_OUT_OF_RANGE, "There is no bidding in this game.")
+            raise Refusal("There is no bidding in this game.", code=Code.BID_OUT_OF_RANGE)
         if bid < lowest:
-            raise Refusal(Code.BID_OUT_OF_RANGE, f"The lowest bid in this game is {lowest}.")
+            raise Refusal(f"The lowest bid in this game is {lowest}.", code=Code.BID_OUT_OF_RANGE)
         if bid > rules.points.total:
             raise Refusal(
-                Code.BID_OUT_OF_RANGE,
                 f"The top bid in this game is {rules.top_bid}, which is all that a hand holds.",
+                code=Code.BID_OUT_OF_RANGE,
             )
     elif rules.moon is None:
-        raise Refusal(Code.MOON_NOT_ALLOWED, "There is no moon bid in these rules.")
+        raise Refusal("There is no moon bid in these rules.", code=Code.MOON_NOT_ALLOWED)
     elif bid == "double_moon" and not rules.moon.double:
         raise Refusal(
-            Code.MOON_NOT_ALLOWED, f"There is no double {rules.moon_name} in these rules."
+            f"There is no double {rules.moon_name} in these rules.", code=Code.MOON_NOT_ALLOWED
         )
     elif in_the_hole and rules.moon.in_the_hole == "not_allowed":
         raise Refusal(
-            Code.MOON_NOT_ALLOWED,
             f"{hand.bidder} is in the hole, and nobody below zero may bid the {rules.moon_name}.",
+            code=Code.MOON_NOT_ALLOWED,
         )
 
 

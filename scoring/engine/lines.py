@@ -73,8 +73,8 @@ def parse_line(data: object) -> Line:
     """Read one line's JSON. Refuses with `malformed`; whether it is legal is for `play` to say."""
     if not isinstance(data, dict):
         raise Refusal(
-            Code.MALFORMED,
             'A line is an object, such as {"bidder": "Ann", "bid": 2, "taken": [3, 1]}.',
+            code=Code.MALFORMED,
         )
     if "adjust" in data:
         return read(Adjustment, data, Code.MALFORMED)
@@ -88,5 +88,5 @@ def parse_line(data: object) -> Line:
 def _read_flag(shape: type[Passed] | type[TimeCalled], flag: str, data: dict[str, object]) -> Line:
     # Python's 1 equals True, so pydantic alone would let {"passed": 1} through.
     if data[flag] is not True:
-        raise Refusal(Code.MALFORMED, f"“{flag}” must be true, or left out.")
+        raise Refusal(f"“{flag}” must be true, or left out.", code=Code.MALFORMED)
     return read(shape, data, Code.MALFORMED)

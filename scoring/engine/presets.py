@@ -165,11 +165,11 @@ def resolve_rules(rules: object, options: object = None) -> Rules:
     if isinstance(rules, Rules) and options in (None, {}):
         return rules
     if not isinstance(rules, Rules | dict):
-        raise Refusal(Code.BAD_RULES, "The rules are a preset's name, or an object of fields.")
+        raise Refusal("The rules are a preset's name, or an object of fields.", code=Code.BAD_RULES)
     if options is None:
         options = {}
     if not isinstance(options, dict):
-        raise Refusal(Code.BAD_RULES, 'The options are an object, such as {"target": 21}.')
+        raise Refusal('The options are an object, such as {"target": 21}.', code=Code.BAD_RULES)
     return read(Rules, {**dict(rules), **options}, Code.BAD_RULES)
 
 
@@ -178,4 +178,4 @@ def _find(key: str) -> Preset:
         return PRESETS[key]
     close = get_close_matches(key[:100].lower(), PRESETS, n=1)
     hint = f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(PRESETS)}."
-    raise Refusal(Code.BAD_RULES, f"There is no preset called {quoted(key)}. {hint}")
+    raise Refusal(f"There is no preset called {quoted(key)}. {hint}", code=Code.BAD_RULES)

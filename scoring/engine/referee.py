@@ -67,13 +67,15 @@ def rule_on(
 ) -> Ruling:
     """Referee a hand. `sides` gives each player's side, in seating order."""
     if len(tricks) != TRICKS:
-        raise Refusal(Code.MALFORMED, f"A hand has {TRICKS} tricks. You entered {len(tricks)}.")
+        raise Refusal(
+            f"A hand has {TRICKS} tricks. You entered {len(tricks)}.", code=Code.MALFORMED
+        )
     for number, trick in enumerate(tricks, 1):
         if len(trick) != len(sides):
             raise Refusal(
-                Code.MALFORMED,
                 f"Trick {number} needs one card from each of the {len(sides)} players. "
                 f"It has {len(trick)}.",
+                code=Code.MALFORMED,
             )
     check_cards(rules, [card for trick in tricks for card in trick])
     trumps = find_trumps(rules, trump, tricks[0][0])
@@ -94,34 +96,42 @@ def check_cards(rules: Rules, cards: Cards) -> None:
     for card in real:
         if card not in EVERY_CARD:
             raise Refusal(
-                Code.MALFORMED,
                 f"{quoted(card)} is not a card. Write the rank then the suit, as in AS or 10H; "
                 "the jokers are HJ and LJ.",
+                code=Code.MALFORMED,
             )
     in_pack = pack(rules)
     for card, times in Counter(real).items():
         if card not in in_pack:
-            raise Refusal(Code.IMPOSSIBLE_CARDS, f"This game's pack has no {card_name(card)}.")
+            raise Refusal(f"This game's pack has no {card_name(card)}.", code=Code.IMPOSSIBLE_CARDS)
         if times > 1:
-            raise Refusal(Code.IMPOSSIBLE_CARDS, f"The {card_name(card)} is played more than once.")
+            raise Refusal(
+                f"The {card_name(card)} is played more than once.", code=Code.IMPOSSIBLE_CARDS
+            )
     if len(real) < len(cards) and rules.follow != "trumps_only":
-        raise Refusal(Code.IMPOSSIBLE_CARDS, "In this game everybody plays a card to every trick.")
+        raise Refusal(
+            "In this game everybody plays a card to every trick.", code=Code.IMPOSSIBLE_CARDS
+        )
 
 
 def find_trumps(rules: Rules, named: Suit | None, first_lead: str | None) -> Trumps:
     """Trump for a hand, from the suit that was named or the first card pitched."""
     pitched = rules.trump_by == "first_lead"
     if pitched and first_lead is None:
-        raise Refusal(Code.IMPOSSIBLE_CARDS, "The first card led sets trump, and there is none.")
+        raise Refusal(
+            "The first card led sets trump, and there is none.", code=Code.IMPOSSIBLE_CARDS
+        )
     shown = next((suit for suit in SUITS if pitched and (first_lead or "").endswith(suit)), None)
     if (suit := named or shown) is None:
-        raise Refusal(Code.MALFORMED, "Say which suit was trump: the first lead does not show it.")
+        raise Refusal(
+            "Say which suit was trump: the first lead does not show it.", code=Code.MALFORMED
+        )
     trumps = Trumps.of(rules, suit)
     if pitched and first_lead and first_lead not in trumps.order:
         raise Refusal(
-            Code.IMPOSSIBLE_CARDS,
             f"The first card led sets trump, so it cannot be the {card_name(first_lead)} "
             f"when {SUITS[suit]} are trump.",
+            code=Code.IMPOSSIBLE_CARDS,
         )
     return trumps
 
@@ -164,7 +174,7 @@ def _check_for_reneges(trumps: Trumps, tricks: Sequence[Trick]) -> None:
 def _renege(number: int, fault: str, owed: list[str]) -> Refusal:
     cards = listed((f"the {card_name(card)}" for card in owed), "or")
     return Refusal(
-        Code.RENEGE, f"Renege in trick {number}: {fault}, but should have played {cards}."
+        f"Renege in trick {number}: {fault}, but should have played {cards}.", code=Code.RENEGE
     )
 
 
@@ -204,6 +214,8 @@ def _missing(key: str, label: str, card: str | None) -> Refusal:
         reason = "the count is tied"
     else:
         return Refusal(
-            Code.POINTS_NEEDED, f"The cards do not show who scored {label}. Enter the points."
+            f"The cards do not show who scored {label}. Enter the points.", code=Code.POINTS_NEEDED
         )
-    return Refusal(Code.IMPOSSIBLE_POINTS, f"{label} is always scored in this game, but {reason}.")
+    return Refusal(
+        f"{label} is always scored in this game, but {reason}.", code=Code.IMPOSSIBLE_POINTS
+    )

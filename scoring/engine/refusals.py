@@ -1,11 +1,11 @@
-"""The one exception the engine raises: an answer that a card player can act on."""
+"""The one exception for what a person can put right, in the engine and in the app."""
 
 from enum import StrEnum
 from typing import Any
 
 
 class Code(StrEnum):
-    """Why something was refused, for programs. People read the message."""
+    """Why the engine refused something, for programs. People read the message."""
 
     MALFORMED = "malformed"
     BAD_RULES = "bad_rules"
@@ -24,20 +24,21 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """Something that cannot be scored. `hand` counts lines from 1; None is the whole game."""
+    """The message names the cause and says what to change. Any other exception is a bug.
 
-    def __init__(self, code: Code, message: str, hand: int | None = None) -> None:
-        super().__init__(code, message, hand)
-        self.code = code
+    The engine always gives a `code`. `hand` counts lines from 1; None is the whole game.
+    """
+
+    def __init__(self, message: str, *, code: Code | None = None, hand: int | None = None) -> None:
+        super().__init__(message)
         self.message = message
+        self.code = code
         self.hand = hand
-
-    def __str__(self) -> str:
-        return self.message
 
     def on_line(self, number: int) -> "Refusal":
         """The same refusal, pinned to a line of the sheet."""
-        return Refusal(self.code, self.message, number)
+        return Refusal(self.message, code=self.code, hand=number)
 
     def as_json(self) -> dict[str, Any]:
-        return {"error": {"code": self.code.value, "hand": self.hand, "message": self.message}}
+        code = self.code.value if self.code else "invalid"
+        return {"error": {"code": code, "hand": self.hand, "message": self.message}}

@@ -121,21 +121,21 @@ class Scoreboard(NamedTuple):
         if isinstance(line, Adjustment):
             if len(line.adjust) != sides:
                 raise Refusal(
-                    Code.MALFORMED,
                     f"Give {sides} numbers, one for each side. You entered {len(line.adjust)}.",
+                    code=Code.MALFORMED,
                 )
             return line.adjust
         if isinstance(line, Passed) and self.rules.all_pass not in ("redeal", "next_dealer"):
             bidding = self.rules.min_bid is not None
             why = all_pass_rule(self.rules) if bidding else "There is no bidding."
-            raise Refusal(Code.BID_NEEDED, f"A hand cannot be passed out in this game. {why}")
+            raise Refusal(f"A hand cannot be passed out in this game. {why}", code=Code.BID_NEEDED)
         return (0,) * sides
 
 
 def _closed(outcome: Outcome | None) -> Refusal:
     if outcome is None:
-        return Refusal(Code.MALFORMED, f"A game can have at most {MOST_LINES} lines.")
-    return Refusal(Code.GAME_OVER, "The game is over, so nothing more can be added.")
+        return Refusal(f"A game can have at most {MOST_LINES} lines.", code=Code.MALFORMED)
+    return Refusal("The game is over, so nothing more can be added.", code=Code.GAME_OVER)
 
 
 def _row(line: Line, dealer: str, totals: tuple[int, ...], of: Effect) -> Row:

@@ -35,8 +35,8 @@ class Seating:
             return self.seats.index(name)
         except ValueError:
             raise Refusal(
-                Code.UNKNOWN_PLAYER,
                 f"{quoted(name)} is not at this table. The players are {listed(self.seats)}.",
+                code=Code.UNKNOWN_PLAYER,
             ) from None
 
     def side_of(self, name: str) -> int:
@@ -61,7 +61,7 @@ def check_table(rules: Rules, sizes: Sequence[int]) -> None:
         problem = "Calling a partner takes three or more players, each scoring alone."
     else:
         return
-    raise Refusal(Code.BAD_SIDES, problem)
+    raise Refusal(problem, code=Code.BAD_SIDES)
 
 
 def _check_names(names: tuple[str, ...]) -> None:
@@ -77,4 +77,4 @@ def _check_names(names: tuple[str, ...]) -> None:
         problem = f"{quoted(name)} is at the table twice. Add an initial to tell them apart."
     else:
         return
-    raise Refusal(Code.BAD_SIDES, problem)
+    raise Refusal(problem, code=Code.BAD_SIDES)

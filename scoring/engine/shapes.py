@@ -54,7 +54,7 @@ def read(shape: type[V], data: object, code: Code) -> V:
         # `model_validate` without its wrapper, since this runs for every hand.
         value: V = shape.__pydantic_validator__.validate_python(data)
     except ValidationError as error:
-        raise Refusal(code, _explain(error.errors(include_url=False))) from None
+        raise Refusal(_explain(error.errors(include_url=False)), code=code) from None
     return value
 
 

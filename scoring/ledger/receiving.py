@@ -43,7 +43,7 @@ def receive(ledger: Ledger, record: Record, *, late: bool = False, queued: bool 
     if record.line_id in ledger.settled:
         return _receipt_of_settled(ledger, record)
     if len(ledger.records) >= MOST_RECORDS:
-        raise Refusal(Code.MALFORMED, "This game has had too many changes to take another.")
+        raise Refusal("This game has had too many changes to take another.", code=Code.MALFORMED)
     if record.after == ledger.last and isinstance(record.line, Line) and not (late or queued):
         ledger.apply(record)
         return Receipt.ADDED

@@ -36,4 +36,4 @@ def one_trick(rules: Rules, asked: Mapping[str, str]) -> OneTrick:
 
 def _all_in(cards: Cards) -> None:
     if None in cards:
-        raise Refusal(Code.IMPOSSIBLE_CARDS, "Tap only the cards that were played.")
+        raise Refusal("Tap only the cards that were played.", code=Code.IMPOSSIBLE_CARDS)

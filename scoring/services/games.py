@@ -71,7 +71,7 @@ def rematch_of(game: Game) -> Game | None:
 def rename_seats(game: Game, sides: Sides) -> None:
     """Change the names on the sheet. Lines name seats, so they need no change."""
     if [len(side) for side in sides] != [len(side) for side in game.sides]:
-        raise Refusal(Code.BAD_SIDES, "A game that has started cannot gain or lose players.")
+        raise Refusal("A game that has started cannot gain or lose players.", code=Code.BAD_SIDES)
     Scoreboard.start(rules_of(game), sides)
     game.sides = [list(side) for side in sides]
     Game.objects.filter(pk=game.pk).update(sides=game.sides, version=F("version") + 1)

@@ -86,9 +86,9 @@ def set_seating(
     lock(game)
     Visitor(game, by).require(Access.SCORE)
     if sorted(seating) != sorted(game.seating):
-        raise Refusal(Code.MALFORMED, "Give every seat once, in the order that they deal.")
+        raise Refusal("Give every seat once, in the order that they deal.", code=Code.MALFORMED)
     if dealer_change and dealer_change["seat"] not in seating:
-        raise Refusal(Code.UNKNOWN_PLAYER, f"The seats are numbered 0 to {len(seating) - 1}.")
+        raise Refusal(f"The seats are numbered 0 to {len(seating) - 1}.", code=Code.UNKNOWN_PLAYER)
     game.seating, game.dealer_change = list(seating), dealer_change or game.dealer_change
     game.version += 1
     game.save(update_fields=["seating", "dealer_change", "version"])

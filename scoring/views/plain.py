@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -80,8 +79,6 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
                 services.settle_clash(game, question.id, Choice(choice), by=actor, through=through)
             except Refusal as refusal:
                 messages.error(request, refusal.message)
-            except ValidationError as refusal:  # The host's: a later match may hang on this one.
-                messages.error(request, refusal.messages[0])
         return redirect("game-review", game.pk)
     context = sheet_context(game, ledger, occasion_of(game)) | {"question": question}
     return render(request, "scoring/review.html", context)
@@ -114,9 +111,6 @@ def _save(request: HttpRequest, game: Game, form: LineForm, target: UUID | None)
         receipt, _ = services.record_line(game, line, **sent, by=actor_of(request))
     except Refusal as refusal:
         form.add_error(None, refusal.message)
-        return False
-    except ValidationError as refusal:
-        form.add_error(None, refusal)
         return False
     if receipt in CONFLICTS:
         messages.warning(request, CONFLICTS[receipt])

@@ -21,7 +21,6 @@ from leagues.backups.archive.reading import Archive, damaged
 from leagues.backups.archive.upgrades import Row
 from leagues.backups.archive.writing import Progress
 from leagues.clubs.services.clubs import check_time_zone
-from leagues.core.refusals import Problem
 from leagues.models import Club, Competition, HouseRules, Stage
 from scoring.engine import Refusal, Scoreboard, resolve_rules
 from scoring.models import Game
@@ -60,7 +59,7 @@ class Loader:
             try:
                 self._load_table(table)
             except (IntegrityError, DataError, OverflowError):
-                raise Problem(
+                raise Refusal(
                     f"The {table.name.replace('_', ' ')} in this backup clash with each other, or "
                     "with some already on this site. Nothing was changed."
                 ) from None

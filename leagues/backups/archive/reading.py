@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from leagues.backups.archive.contents import BY_NAME, FORMAT, MANIFEST, Manifest, Table, tables_of
 from leagues.backups.archive.upgrades import VERSION, AddColumn, Row, tables_added_since, upgraded
-from leagues.core.refusals import Problem
+from scoring.engine import Refusal
 
 NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
 
@@ -18,8 +18,8 @@ _UNREADABLE = (BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError
 _LONGEST_MANIFEST = 1_000_000
 
 
-def damaged(where: str) -> Problem:
-    return Problem(f"This backup is damaged ({where}). Nothing was changed. Try another copy.")
+def damaged(where: str) -> Refusal:
+    return Refusal(f"This backup is damaged ({where}). Nothing was changed. Try another copy.")
 
 
 @contextmanager
@@ -38,12 +38,12 @@ class Archive:
             with self._zip.open(MANIFEST) as listing:
                 stated = json.loads(listing.read(_LONGEST_MANIFEST))
         except _UNREADABLE:
-            raise Problem(NOT_AN_ARCHIVE) from None
+            raise Refusal(NOT_AN_ARCHIVE) from None
         self.manifest = _read_manifest(stated)
         self.tables = tables_of(self.manifest.scope)
         unpacked = sum(member.file_size for member in self._zip.infolist())
         if most_unpacked and unpacked > most_unpacked:
-            raise Problem(
+            raise Refusal(
                 f"This backup unpacks to more than {most_unpacked // 2**20} MB, which is too much "
                 "to upload. Whoever runs the site can load it with the restore command."
             )
@@ -94,10 +94,10 @@ class Archive:
 
 def _read_manifest(stated: object) -> Manifest:
     if not isinstance(stated, dict) or stated.get("format") != FORMAT:
-        raise Problem(NOT_AN_ARCHIVE)
+        raise Refusal(NOT_AN_ARCHIVE)
     version = stated.get("version")
     if isinstance(version, int) and version > VERSION:
-        raise Problem(
+        raise Refusal(
             f"This backup is of version {version}, and this Pitchleague reads up to {VERSION}. "
             "Upgrade Pitchleague, then restore it. Nothing was changed."
         )

@@ -20,13 +20,13 @@ from leagues.clubs.services.clubs import delete_without_a_copy
 from leagues.clubs.services.erasing import erase_again
 from leagues.clubs.services.typed_names import TypedTexts, typed_texts
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.slugs import choose_slug
 from leagues.core.tonight import day_name, night_of
 from leagues.core.writes import club_write
 from leagues.models import Club, Invitation, Membership, Player, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.engine.wording import counted
 from scoring.models import Game, Scorer
 
@@ -36,7 +36,7 @@ MOST_UNPACKED = 100 * 2**20
 Approve = Callable[[list[str]], bool]
 
 
-class AlreadyHere(Problem):
+class AlreadyHere(Refusal):
     """The archive holds a club that the site has too, and replacing it was not approved."""
 
     def __init__(self, what: str, clubs: list[Club], changes: list[str]) -> None:
@@ -64,7 +64,7 @@ def restore_upload(file: IO[bytes], *, owner: User, replace: bool | Approve) -> 
     """For anyone signed in: one club, which becomes theirs. They can replace only their own."""
     archive = Archive(file, most_unpacked=MOST_UNPACKED)
     if archive.manifest.scope != "club":
-        raise Problem("This is a backup of a whole site. Load it with the restore command.")
+        raise Refusal("This is a backup of a whole site. Load it with the restore command.")
     return _restore(archive, replace=replace, by=Actor.of(owner), owner=owner)
 
 
@@ -139,7 +139,7 @@ def _in_the_way(archive: Archive, owner: User | None) -> list[Club]:
         with club_write(club):
             owners = club.memberships.filter(role=Membership.Role.OWNER)
             if owner and not owners.filter(user=owner).exists():
-                raise Problem(f"The address “{club.slug}” belongs to someone else's club here.")
+                raise Refusal(f"The address “{club.slug}” belongs to someone else's club here.")
     return clubs
 
 

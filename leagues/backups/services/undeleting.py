@@ -19,12 +19,12 @@ from leagues.clubs.services.renaming import spread_name
 from leagues.clubs.services.typed_names import FORMER_PLAYER, typed_texts
 from leagues.core.log import log
 from leagues.core.names import name_key
-from leagues.core.refusals import Problem
 from leagues.core.slugs import CLUB_PAGES, choose_slug
 from leagues.core.writes import club_write
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
 _NAMES = {table.model: table.name for table in TABLES}
@@ -82,7 +82,7 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
     [competition] = (r for r in archive.read("competitions") if r["id"] == copy.competition_id)
     same = club.competitions.filter(slug=competition["slug"], created_at=competition["created_at"])
     if same.exists():
-        raise Problem(f"{competition['name']} is already back in {club}.")
+        raise Refusal(f"{competition['name']} is already back in {club}.")
     wanted = _wanted_rows(archive, competition["id"])
     today = list(rows_of(BY_NAME["players"], club))
     archived = [row for row in archive.read("players") if row["id"] in wanted["players"]]

@@ -7,13 +7,13 @@ from django.db import IntegrityError, transaction
 from leagues.backups.services.safety_copies import Kind, leave_copies_to_owner, take_safety_copy
 from leagues.core.log import log
 from leagues.core.names import clean_name
-from leagues.core.refusals import Problem
 from leagues.core.slugs import choose_slug
 from leagues.core.writes import club_write
 from leagues.models import Club, Membership, Payment
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.keys import new_key
 from scoring.models import Game
 
@@ -41,7 +41,7 @@ def create_club(
                 club.memberships.create(user=owner, role=Membership.Role.OWNER)
             log(club, Actor.of(owner) if owner else Actor.system("Set-up"), "Founded the club.")
     except IntegrityError:
-        raise Problem(f"The address “{slug}” has just been taken. Try again.") from None
+        raise Refusal(f"The address “{slug}” has just been taken. Try again.") from None
     return club
 
 
@@ -99,7 +99,7 @@ def delete_without_a_copy(club: Club) -> None:
 
 def check_time_zone(time_zone: str) -> None:
     if time_zone != "UTC" and time_zone not in available_timezones():
-        raise Problem(f"“{time_zone}” is not a time zone. Use a name such as America/Chicago.")
+        raise Refusal(f"“{time_zone}” is not a time zone. Use a name such as America/Chicago.")
 
 
 def _summary(club: Club) -> str:

@@ -17,13 +17,13 @@ from leagues.clubs.services.typed_names import (
 )
 from leagues.core.log import log
 from leagues.core.names import name_key
-from leagues.core.refusals import Problem
 from leagues.core.writes import club_write
 from leagues.models import Player, SafetyCopy
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
-class UndecidedMatches(Problem):
+class UndecidedMatches(Refusal):
     """The name is in some text that the owner has not been shown."""
 
 
@@ -53,7 +53,7 @@ def erase_player(
         try:
             replace_matches(player, found.intersection(replace), blank)
         except IntegrityError:
-            raise Problem(
+            raise Refusal(
                 "Nobody was erased: two house rules would have the same name. Rename one first."
             ) from None
         _forget_imports(player)

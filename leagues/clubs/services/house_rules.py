@@ -4,11 +4,10 @@ from django.db import transaction
 
 from leagues.core.log import log
 from leagues.core.names import clean_name, name_key
-from leagues.core.refusals import Problem
 from leagues.core.writes import lock_club
 from leagues.models import Club, HouseRules
 from scoring.actors import Actor
-from scoring.engine import Rules, resolve_rules
+from scoring.engine import Refusal, Rules, resolve_rules
 from scoring.engine.rulebook import in_words
 
 
@@ -27,7 +26,7 @@ def change_house_rules(saved: HouseRules, name: str, rules: Rules, *, by: Actor)
     lock_club(saved.club)
     current = saved.club.house_rules.filter(pk=saved.pk).first()
     if current is None:
-        raise Problem("Another organiser has just deleted these rules.")
+        raise Refusal("Another organiser has just deleted these rules.")
     saved.name, saved.rules = _free_name(saved.club, name, own=saved.pk), rules.as_json()
     saved.save(update_fields=["name", "rules"])
     old = [f"{current.name}.", *in_words(resolve_rules(current.rules))]
@@ -48,5 +47,5 @@ def _free_name(club: Club, text: str, own: int | None = None) -> str:
     name = clean_name(text)
     others = club.house_rules.values_list("pk", "name")
     if any(pk != own and name_key(other) == name_key(name) for pk, other in others):
-        raise Problem(f"The club already has rules called “{name}”. Choose another name.")
+        raise Refusal(f"The club already has rules called “{name}”. Choose another name.")
     return name

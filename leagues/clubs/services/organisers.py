@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import club_write, lock_club
 from leagues.models import Club, Invitation, Match, Membership, Night, Table
 from leagues.models.nights import new_code
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.keys import new_key
 from scoring.models import Game
 
@@ -30,7 +30,7 @@ def open_invitations() -> QuerySet[Invitation]:
 def invite_organiser(club: Club, *, by: Actor) -> Invitation:
     lock_club(club)
     if by.user and not club.memberships.filter(user=by.user).exists():
-        raise Problem("You have been removed from this club, so you cannot invite anyone to it.")
+        raise Refusal("You have been removed from this club, so you cannot invite anyone to it.")
     log(club, by, "Made an invitation for another organiser.")
     return club.invitations.create(expires_at=timezone.now() + timedelta(days=INVITATION_DAYS))
 
@@ -50,7 +50,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
         return
     used, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not used:
-        raise Problem(SPENT)
+        raise Refusal(SPENT)
     owned = club.memberships.filter(role=Membership.Role.OWNER).exists()
     role = Membership.Role.ORGANISER if owned else Membership.Role.OWNER
     club.memberships.create(user=user, role=role)
@@ -63,7 +63,7 @@ def remove_organiser(membership: Membership, *, replace_cards: bool = False, by:
     with club_write(club):
         membership.refresh_from_db()
         if membership.role == Membership.Role.OWNER:
-            raise Problem("A club needs its owner. Hand it to another organiser first.")
+            raise Refusal("A club needs its owner. Hand it to another organiser first.")
         replaced = "links, codes and table cards" if replace_cards else "links and codes"
         log(
             club,

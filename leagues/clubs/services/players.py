@@ -8,7 +8,6 @@ from django.db.models import Q, RestrictedError
 from leagues.clubs.services.renaming import spread_name
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.writes import club_write, lock_club, mark_results_changed
 from leagues.limits import PLAYERS_IN_A_CLUB
@@ -21,6 +20,7 @@ from leagues.models import (
     Substitution,
 )
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 # A seat in a game that was opened, and set aside before anything was sent to it.
 _BLANK = Q(link__detached=True, link__game__last=None, link__game__held=0)
@@ -39,7 +39,7 @@ def find_or_add_players(club: Club, names: Iterable[str], *, by: Actor) -> dict[
             new.append(known[key])
         found[name] = known[key]
     if len(known) > PLAYERS_IN_A_CLUB:
-        raise Problem(
+        raise Refusal(
             f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {len(known):,}."
         )
     if new:
@@ -58,7 +58,7 @@ def find_or_add_partnerships(
     found = []
     for one, other in pairs:
         if one == other:
-            raise Problem(f"{one} is named twice in one pair.")
+            raise Refusal(f"{one} is named twice in one pair.")
         first, second = sorted((one, other), key=lambda player: player.pk)
         made = Partnership(club=club, first=first, second=second)
         found.append(known.setdefault((first.pk, second.pk), made))
@@ -85,7 +85,7 @@ def update_player(
         player.refresh_from_db()
         others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
         if name_key(name) in map(name_key, others):
-            raise Problem(f"The club already has a {name}. If they are one person, merge them.")
+            raise Refusal(f"The club already has a {name}. If they are one person, merge them.")
         if name != player.name:
             log(club, by, "Renamed ", player, ".", before=player.name, after=name)
         if (email, tidy(phone)) != (player.email, player.phone):
@@ -110,7 +110,7 @@ def remove_player(player: Player, *, by: Actor) -> None:
         try:
             player.delete()
         except RestrictedError:
-            raise Problem(
+            raise Refusal(
                 f"{player} is in a competition or has played. Retire or erase them instead."
             ) from None
         log(player.club, by, "Removed a player who had never played.")
@@ -143,12 +143,12 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
 
 def _check_one_person(duplicate: Player, into: Player) -> None:
     if duplicate == into or duplicate.club_id != into.club_id:
-        raise Problem("Choose another player of this club to merge with.")
+        raise Refusal("Choose another player of this club to merge with.")
     entered = RosterPlace.objects.filter(player=into).values("entry__competition")
     if clash := duplicate.roster_places.filter(entry__competition__in=entered).first():
-        raise Problem(
+        raise Refusal(
             f"{duplicate} and {into} are both entered in {clash.entry.competition}, so they cannot "
             "be one person. If one has no results there, remove that one from it first."
         )
     if duplicate.seats.filter(link__seats__player=into).exists():
-        raise Problem(f"{duplicate} and {into} sat at the same table, so they are two people.")
+        raise Refusal(f"{duplicate} and {into} sat at the same table, so they are two people.")

@@ -14,11 +14,10 @@ from leagues.clubs.services.house_rules import (
 )
 from leagues.core.access import club_page, organiser_page
 from leagues.core.confirm import actor, ask
-from leagues.core.refusals import Problem
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, HouseRules, Stage
 from pitchleague.plumbing.edit_forms import EditForm
-from scoring.engine import PRESETS, Rules, resolve_rules
+from scoring.engine import PRESETS, Refusal, Rules, resolve_rules
 from scoring.engine.oddities import oddities
 from scoring.rules_form import HouseRulesForm
 from scoring.views.referee import referee_for
@@ -96,8 +95,8 @@ def add(request: HttpRequest, club: Club) -> HttpResponse:
         name, by = form.cleaned_data["name"], actor(request)
         try:
             saved = add_house_rules(club, name, form.rules, preset=preset.key, by=by)
-        except Problem as problem:
-            form.add_error("name", problem)
+        except Refusal as refusal:
+            form.add_error("name", refusal.message)
         else:
             messages.success(request, "Saved. Choose these rules when you start a competition.")
             return redirect(_address(saved))
@@ -112,8 +111,8 @@ def edit(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     if form.is_valid():
         try:
             change_house_rules(saved, form.cleaned_data["name"], form.rules, by=actor(request))
-        except Problem as problem:
-            form.add_error("name", problem)
+        except Refusal as refusal:
+            form.add_error("name", refusal.message)
         else:
             messages.success(request, "Saved.")
             return redirect(_address(saved))

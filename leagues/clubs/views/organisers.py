@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 from leagues.clubs.services import organisers
 from leagues.core.access import organiser_page, owner_page, role_in
 from leagues.core.confirm import actor, ask
-from leagues.core.refusals import Problem
 from leagues.matches.forms import ReplaceCardsForm
 from leagues.models import Club, Membership
 from pitchleague.accounts.models import User
 from pitchleague.accounts.views.signing_in import sign_up_page
 from pitchleague.plumbing.errors import error_response
 from pitchleague.plumbing.links import public_link
+from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
 
@@ -66,7 +66,7 @@ def accept(request: HttpRequest, key: str) -> HttpResponse:
         if request.method != "POST":
             return render(request, "leagues/clubs/invitation.html", {"invitation": invitation})
         return redirect(join(request.user))
-    except Problem:
+    except Refusal:
         return error_response(request, 404, "not_found", organisers.SPENT)
 
 

@@ -17,8 +17,8 @@ from leagues.clubs.services.players import (
 )
 from leagues.core.access import club_page, organiser_page, owner_page, role_in
 from leagues.core.confirm import actor, ask, refusals_on
-from leagues.core.refusals import REFUSALS
 from leagues.models import Club, Membership
+from scoring.engine import Refusal
 
 
 @club_page
@@ -99,8 +99,8 @@ def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     if request.method == "POST":
         try:
             erase_player(found, replace=ticked, keep=shown.difference(ticked), by=actor(request))
-        except REFUSALS as problem:
-            refusal = str(problem)
+        except Refusal as refused:
+            refusal = str(refused)
         else:
             messages.success(request, f"Erased. The results now belong to “{found}”.")
             return redirect("club-manage", club.slug)

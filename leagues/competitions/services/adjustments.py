@@ -4,18 +4,18 @@ from datetime import date
 
 from leagues.core.log import log
 from leagues.core.names import tidy
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
 from leagues.models import Adjustment, Entry, NightTotal, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def adjust_points(stage: Stage, entry: Entry, points: int, reason: str, *, by: Actor) -> Adjustment:
     """Add or deduct points in whatever the table is ranked by. Everyone can read the reason."""
     if not points or not tidy(reason):
-        raise Problem("Give the points to add or deduct, and a reason for the table to show.")
+        raise Refusal("Give the points to add or deduct, and a reason for the table to show.")
     with competition_write(stage.competition):
         _check_placed(stage, entry)
         adjustment = stage.adjustments.create(
@@ -57,4 +57,4 @@ def remove_night_total(total: NightTotal, *, by: Actor) -> None:
 
 def _check_placed(stage: Stage, entry: Entry) -> None:
     if not stage.places.filter(entry=entry).exists():
-        raise Problem(f"{entry} is not playing in {stage}.")
+        raise Refusal(f"{entry} is not playing in {stage}.")

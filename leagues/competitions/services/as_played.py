@@ -6,13 +6,13 @@ from django.db.models import F, Max, Q, QuerySet
 
 from leagues.competitions.services.schedule import plan_of, pools_of, redraw_rounds_to_come
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.rounds import add_matches
 from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Match, MatchSide, Round, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def can_refit(stage: Stage) -> bool:
@@ -37,7 +37,7 @@ def refit_schedule(stage: Stage, *, by: Actor) -> None:
         stage.refresh_from_db()
         plan = plan_of(stage)
         if plan is None or not can_refit(stage):
-            raise Problem("The schedule has changed, and cannot be fitted to the results now.")
+            raise Refusal("The schedule has changed, and cannot be fitted to the results now.")
         played = list(
             _played(stage)
             .select_related("night")
@@ -73,7 +73,7 @@ def _place(played: list[Match], rounds: list[Round]) -> dict[Round, set[int]]:
         round_ = next(free, None)
         if round_ is None:
             since = day_name(week)
-            raise Problem(f"No round from {since} on has room for {match}. Check its date.")
+            raise Refusal(f"No round from {since} on has room for {match}. Check its date.")
         seated[round_] |= entries
         if match.round_id != round_.pk:
             match.round, match.table = round_, None

@@ -9,13 +9,13 @@ from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
 from leagues.core.names import name_key
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.tonight import day_name
 from leagues.core.writes import bump_live_version, competition_write, lock_competition
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def ticks(competition: Competition, day: date) -> dict[int, bool]:
@@ -55,13 +55,13 @@ def check_out(entry: Entry, day: date, *, by: Actor) -> None:
 def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, by: Actor) -> None:
     """Check these people in, first entering those who are not on the list."""
     if not rosters:
-        raise Problem("Type the name of whoever has walked in.")
+        raise Refusal("Type the name of whoever has walked in.")
     with competition_write(competition):
         places = current_stage(competition).places.select_related("entry")
         listed = {name_key(place.entry.name): place for place in places}
         known = [listed[key] for roster in rosters if (key := name_key(str(roster))) in listed]
         if gone := next((place for place in known if place.withdrawn), None):
-            raise Problem(f"{gone.entry} has withdrawn. Bring them back under Who plays.")
+            raise Refusal(f"{gone.entry} has withdrawn. Bring them back under Who plays.")
         new = [roster for roster in rosters if name_key(str(roster)) not in listed]
         added = add_entries(competition, new, by=by) if new else []
         check_in(competition, day, {*(place.entry_id for place in known), *(e.pk for e in added)})

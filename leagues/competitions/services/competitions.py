@@ -12,13 +12,12 @@ from leagues.competitions.services.schedule import Plan
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import log
 from leagues.core.names import clean_name
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.slugs import CLUB_PAGES, choose_slug
 from leagues.core.writes import club_write, competition_write, lock_club
 from leagues.models import Club, Competition, Payment, Stage
 from scoring.actors import Actor
-from scoring.engine import Rules
+from scoring.engine import Refusal, Rules
 from scoring.models import Game
 
 _COPIED_FROM_A_STAGE = (
@@ -156,7 +155,7 @@ def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
 
 def _chosen(answer: str, choices: Sequence[str], template: Template) -> str:
     if answer and answer not in choices:
-        raise Problem(f"{template.title} takes {' or '.join(choices)}, not {answer}.")
+        raise Refusal(f"{template.title} takes {' or '.join(choices)}, not {answer}.")
     return answer or choices[0]
 
 

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log, match_words
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.lineups import reseat
@@ -14,6 +13,7 @@ from leagues.matches.services.results import changing_match
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
 from leagues.models import Match, MatchGame, Night, Round
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> None:
@@ -43,9 +43,9 @@ def skip_night(night: Night, *, by: Actor) -> None:
         stage = current_stage(competition)
         rounds = list(stage.rounds.filter(night__date__gte=night.date).select_related("night"))
         if not any(round_.night == night for round_ in rounds):
-            raise Problem(f"No round is scheduled for {day}.")
+            raise Refusal(f"No round is scheduled for {day}.")
         if min(round_.number for round_ in rounds) < first_unplayed_round(stage):
-            raise Problem(f"Play has begun on or after {day}. Move single rounds instead.")
+            raise Refusal(f"Play has begun on or after {day}. Move single rounds instead.")
         days = sorted({round_.night.date for round_ in rounds})
         following = dict(zip(days, [*days[1:], days[-1] + timedelta(weeks=1)], strict=True))
         for round_ in rounds:

@@ -9,7 +9,6 @@ from leagues.clubs.services.renaming import entry_name
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -18,6 +17,7 @@ from leagues.matches.services.lineups import reseat
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Entry, Match, Player, RosterPlace, Stage, StageEntry
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 Kind = Competition.EntryKind
 
@@ -30,7 +30,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
     with competition_write(competition):
         stage = current_stage(competition)
         if stage.status == Stage.Status.FINISHED:
-            raise Problem(f"{stage} has finished, so nobody else can enter.")
+            raise Refusal(f"{stage} has finished, so nobody else can enter.")
         entries = create_entries(competition, rosters, by=by)
         first_round = first_unplayed_round(stage)
         StageEntry.objects.bulk_create(
@@ -52,10 +52,10 @@ def create_entries(
     Where nothing is drawn, as in imported results, entries may `share_players`.
     """
     if not rosters:
-        raise Problem("Type or paste at least one name.")
+        raise Refusal("Type or paste at least one name.")
     total = competition.entries.count() + len(rosters)
     if total > ENTRIES_IN_A_COMPETITION:
-        raise Problem(
+        raise Refusal(
             f"A competition holds {ENTRIES_IN_A_COMPETITION:,}, and this would make {total:,}."
         )
     lineups = _find_players(competition, rosters, by=by, share_players=share_players)
@@ -107,9 +107,9 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         entry.places.all().delete()
         after_field_changed(stage, by)
         if entry.sides.exists() or entry.night_totals.exists():
-            raise Problem(f"{entry} has already been drawn to play. Withdraw them instead.")
+            raise Refusal(f"{entry} has already been drawn to play. Withdraw them instead.")
         if entry.payments.exists():
-            raise Problem(f"{entry} has payments on record. Strike those out first, under Fees.")
+            raise Refusal(f"{entry} has payments on record. Strike those out first, under Fees.")
         entry.delete()
 
 
@@ -133,12 +133,12 @@ def _find_players(
         _check_size(competition, roster)
         for name in roster.players:
             if name_key(name) in players_taken and not share_players:
-                raise Problem(
+                raise Refusal(
                     f"{name} is entered twice. If these are two people, add an initial to one."
                 )
             players_taken.add(name_key(name))
         if name_key(str(roster)) in names_taken:
-            raise Problem(f"{roster} is already in {competition}.")
+            raise Refusal(f"{roster} is already in {competition}.")
         names_taken.add(name_key(str(roster)))
     names = [name for roster in rosters for name in roster.players]
     found = find_or_add_players(competition.club, names, by=by)
@@ -149,11 +149,11 @@ def _check_size(competition: Competition, roster: Roster) -> None:
     """A pair or team may be known by its name alone."""
     size, kind = len(roster.players), competition.entry_kind
     if kind == Kind.PLAYER and size != 1:
-        raise Problem(f"“{roster}” is not one player. Put each player on a line of their own.")
+        raise Refusal(f"“{roster}” is not one player. Put each player on a line of their own.")
     if kind == Kind.PARTNERSHIP and size != 2 and (size or not roster.team_name):
-        raise Problem(f"“{roster}” is not a pair. Write two names on a line, as in Ann & Cal.")
+        raise Refusal(f"“{roster}” is not a pair. Write two names on a line, as in Ann & Cal.")
     if kind == Kind.TEAM and not (roster.team_name or size > 1):
-        raise Problem(f"“{roster}” is not a team. Write it as in Aces: Ann & Bea & Cal & Dov.")
+        raise Refusal(f"“{roster}” is not a team. Write it as in Aces: Ann & Bea & Cal & Dov.")
 
 
 def _fill(

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.log import log, match_words
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw, Side
 from leagues.formats.pins import Pins, move_tables
@@ -12,6 +11,7 @@ from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.rounds import tables_up_to
 from leagues.models import Entry, Match, MatchGame, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 MOST_TABLES = ENTRIES_IN_A_COMPETITION
 
@@ -62,7 +62,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         match.refresh_from_db()
         number -= (number - 1) % stage.tables_per_match
         if match.table is None:
-            raise Problem(f"{match} has no table to move from.")
+            raise Refusal(f"{match} has no table to move from.")
         before = match.table.number
         neighbours = stage.matches.filter(round=match.round, night=match.night)
         if stage.is_bracket:  # Only the matches being played hold a table, whatever their round.
@@ -87,4 +87,4 @@ def _seat_at(match: Match, number: int) -> None:
 
 def _check_table(number: int) -> None:
     if not 1 <= number <= MOST_TABLES:
-        raise Problem(f"Tables are numbered from 1 to {MOST_TABLES:,}.")
+        raise Refusal(f"Tables are numbered from 1 to {MOST_TABLES:,}.")

@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict
 
 from leagues.competitions.services.pinning import honour_pins
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write
 from leagues.formats.catching_up import remaining_rounds
@@ -24,6 +23,7 @@ from leagues.matches.services.rounds import (
 )
 from leagues.models import MatchSide, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 class Plan(BaseModel):
@@ -58,10 +58,10 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
     with competition_write(stage.competition):
         stage.refresh_from_db()
         if stage.format != Stage.Format.ROUND_ROBIN or stage.status == Stage.Status.FINISHED:
-            raise Problem(f"{stage} is not a round robin under way, so it has no schedule to draw.")
+            raise Refusal(f"{stage} is not a round robin under way, so it has no schedule to draw.")
         draws = preview_schedule(stage, plan)
         if not draws:
-            raise Problem("Everyone has already met that many times. Choose more meetings.")
+            raise Refusal("Everyone has already met that many times. Choose more meetings.")
         replace_rounds(stage, first_unplayed_round(stage), draws)
         honour_pins(stage)
         discard_empty_nights(stage.competition)
@@ -125,7 +125,7 @@ def _rounds_to_come(stage: Stage, cycles: int) -> tuple[Draw, ...]:
     pools = pools_of(stage)
     matches = sum(len(pool) * (len(pool) - 1) // 2 for pool in pools) * cycles
     if matches > MATCHES_IN_A_SCHEDULE:
-        raise Problem(
+        raise Refusal(
             f"That makes {matches:,} matches, and a schedule holds {MATCHES_IN_A_SCHEDULE:,}. "
             "Split the field into divisions."
         )

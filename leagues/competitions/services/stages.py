@@ -2,14 +2,13 @@
 
 from leagues.core.log import log
 from leagues.core.names import clean_name
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.models import Competition, Match, Stage
 from leagues.ranking.settings import RankingSettings
 from scoring.actors import Actor
-from scoring.engine import Rules
+from scoring.engine import Refusal, Rules
 
 MOST_GAMES = 15
 
@@ -66,7 +65,7 @@ def set_ranking(stage: Stage, ranking: RankingSettings, *, by: Actor) -> None:
 
 def check_games(games: int) -> None:
     if not 1 <= games <= MOST_GAMES:
-        raise Problem(f"A match has 1 to {MOST_GAMES} games, not {games}.")
+        raise Refusal(f"A match has 1 to {MOST_GAMES} games, not {games}.")
 
 
 def _redo_unfinished(stage: Stage) -> None:

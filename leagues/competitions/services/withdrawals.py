@@ -8,13 +8,13 @@ from django.db.models import Max, Q, QuerySet
 from leagues.competitions.services.entries import create_entries
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
 from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.matches import detach_games, settle
 from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 State = MatchSide.State
 
@@ -39,10 +39,10 @@ def rejoin(entry: Entry, *, by: Actor) -> None:
     with competition_write(entry.competition):
         place = _place(entry, coming_back=True)
         if place.replaced_by:
-            raise Problem(f"{place.replaced_by} has taken over the place of {entry}.")
+            raise Refusal(f"{place.replaced_by} has taken over the place of {entry}.")
         active = place.stage.places.filter(withdrawn_from=None).exclude(pk=place.pk)
         if other := active.filter(entry__roster__player__in=entry.players).first():
-            raise Problem(f"One of {entry} now plays for {other.entry}.")
+            raise Refusal(f"One of {entry} now plays for {other.entry}.")
         _restore(_vacated(place).exclude(match__round__status=Round.Status.CLOSED))
         place.withdrawn_from, place.results_void = None, False
         place.save()
@@ -55,7 +55,7 @@ def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
     with competition_write(entry.competition):
         place = _place(entry)
         if place.replaced_by:
-            raise Problem(f"{place.replaced_by} has already taken over the place of {entry}.")
+            raise Refusal(f"{place.replaced_by} has already taken over the place of {entry}.")
         if not place.withdrawn:
             _leave(place)
             place.save()
@@ -78,10 +78,10 @@ def _place(entry: Entry, *, coming_back: bool = False) -> StageEntry:
     stage = current_stage(entry.competition)
     # A withdrawal by mistake can itself finish a bracket.
     if stage.status == Stage.Status.FINISHED and not (coming_back and stage.is_bracket):
-        raise Problem(f"{stage} has finished, so who played in it cannot change.")
+        raise Refusal(f"{stage} has finished, so who played in it cannot change.")
     if place := stage.places.filter(entry=entry).first():
         return place
-    raise Problem(f"{entry} is not playing in {stage}.")
+    raise Refusal(f"{entry} is not playing in {stage}.")
 
 
 def _leave(place: StageEntry) -> None:

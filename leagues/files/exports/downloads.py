@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from leagues.core.refusals import Problem
 from leagues.core.spreadsheets import Format, Sheet, to_xlsx, write
 from leagues.files.exports.hands import hands_sheet
 from leagues.files.exports.ratings import ratings_sheet
@@ -16,6 +15,7 @@ from leagues.files.exports.schedules import schedule_sheet
 from leagues.files.exports.standings import stage_standings, standings_sheet
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS, export_bracket
 from leagues.models import Club, Competition
+from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
 TABLE_FORMATS = tuple(file_format.value for file_format in Format)
@@ -58,9 +58,9 @@ def export(
 ) -> Download:
     """Only with `contact` has a roster emails and phones. `paper` and `blank` are a bracket's."""
     if what not in FORMATS:
-        raise Problem(f"There is no export called “{what}”. There are {listed(FORMATS)}.")
+        raise Refusal(f"There is no export called “{what}”. There are {listed(FORMATS)}.")
     if file_format not in FORMATS[what]:
-        raise Problem(f"The {what} export comes as {listed(FORMATS[what], 'or')}.")
+        raise Refusal(f"The {what} export comes as {listed(FORMATS[what], 'or')}.")
     content_type = CONTENT_TYPES.get(file_format) or Format(file_format).content_type
     if what == "bracket" and isinstance(scope, Competition):
         content = export_bracket(scope, file_format, paper=paper, blank=blank)
@@ -74,7 +74,7 @@ def _content(scope: Club | Competition, what: str, file_format: str, contact: bo
         sheet = ratings_sheet(scope if isinstance(scope, Club) else scope.club)
     elif isinstance(scope, Club):
         if what != "roster":
-            raise Problem(f"The {what} export is of one competition. Say which.")
+            raise Refusal(f"The {what} export is of one competition. Say which.")
         sheet = club_roster(scope, contact=contact)
     elif what == "roster":
         sheet = competition_roster(scope, contact=contact)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
-from leagues.core.refusals import Problem
 from leagues.files.reading.cells import as_seen, column_letter, quoted
 from leagues.files.reading.dates import YEARS, Order
 from leagues.files.reading.limits import COLUMNS
+from scoring.engine import Refusal
 
 
 class Kind(StrEnum):
@@ -38,7 +38,7 @@ class Choices:
     def __post_init__(self) -> None:
         for year in (self.year, self.night and self.night.year):
             if year is not None and year not in YEARS:
-                raise Problem(f"Check the year: {year} cannot be right.")
+                raise Refusal(f"Check the year: {year} cannot be right.")
 
     def accepts(self, row: int) -> bool:
         return self.accept_all or row in self.accepted
@@ -51,7 +51,7 @@ def read_meanings(settings: Iterable[str]) -> dict[int, str]:
     for setting in settings:
         letter, equals, meaning = setting.partition("=")
         if not equals or letter.strip().upper() not in columns:
-            raise Problem(f"{quoted(setting)} is not a column's letter and meaning, as in C=date.")
+            raise Refusal(f"{quoted(setting)} is not a column's letter and meaning, as in C=date.")
         meanings[columns[letter.strip().upper()]] = as_seen(meaning).lower()
     return meanings
 
@@ -63,6 +63,6 @@ def read_same(settings: Iterable[str]) -> dict[str, str]:
         # A name may itself begin with "=".
         rest, _, other = setting[1:].partition("=")
         if not other.strip():
-            raise Problem(f"{quoted(setting)} is not two names, as in “Bob S.=Bob Smith”.")
+            raise Refusal(f"{quoted(setting)} is not two names, as in “Bob S.=Bob Smith”.")
         same[as_seen(setting[0] + rest)] = as_seen(other)
     return same

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from leagues.core.refusals import Problem
 from leagues.files.reading import headings, limits
 from leagues.files.reading.cells import Row, Tab, column_letter
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.dates import is_date
+from scoring.engine import Refusal
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _PHONE = re.compile(r"\+?[\d ().-]{7,}")
@@ -118,9 +118,9 @@ def find_layout(tab: Tab, choices: Choices) -> Layout:
         return layout
     for x, meaning in choices.meanings.items():
         if meaning and meaning not in layout.options:
-            raise Problem(f"“{meaning}” is not a column of {choices.kind} files.")
+            raise Refusal(f"“{meaning}” is not a column of {choices.kind} files.")
         if not 0 <= x < len(layout.meanings):
-            raise Problem(f"The file has no column {column_letter(abs(x))}.")
+            raise Refusal(f"The file has no column {column_letter(abs(x))}.")
     meanings = [choices.meanings.get(x, meaning) for x, meaning in enumerate(layout.meanings)]
     layout = replace(layout, meanings=meanings)
     if choices.kind is Kind.ROSTER:

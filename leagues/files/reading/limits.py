@@ -1,6 +1,6 @@
 """How much file is too much, and the refusals that say so."""
 
-from leagues.core.refusals import Problem
+from scoring.engine import Refusal
 
 FILE_BYTES = 10 * 1024 * 1024
 UNPACKED_BYTES = 100 * 1024 * 1024
@@ -11,8 +11,8 @@ COLUMNS = 400
 CELLS = 2_500_000
 
 
-def too_large(cause: str) -> Problem:
-    return Problem(f"{cause} Split it, or remove what is not needed.")
+def too_large(cause: str) -> Refusal:
+    return Refusal(f"{cause} Split it, or remove what is not needed.")
 
 
 def check_size(size: int) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from leagues.core.refusals import Problem
 from leagues.files.reading.cells import as_seen, quoted
 from leagues.files.reading.names import Lookalikes, key, split_side
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
+from scoring.engine import Refusal
 
 _STANDS_IN = re.compile(r"(.+) \((?:sub )?for (.+)\)", re.IGNORECASE)
 
@@ -148,7 +148,7 @@ class Casting:
     def player(self, written: str) -> str:
         name = self.person(written)
         if len(self.person.new) > PLAYERS_IN_A_CLUB:
-            raise Problem(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and the file has more.")
+            raise Refusal(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and the file has more.")
         return name
 
     def cast(self, side: Side) -> Cast:
@@ -174,7 +174,7 @@ class Casting:
                     "“Substitute (for Regular)”."
                 )
         if len(self.entrants) >= ENTRIES_IN_A_COMPETITION:
-            raise Problem(
+            raise Refusal(
                 f"A competition holds {ENTRIES_IN_A_COMPETITION:,} players, pairs or teams, and "
                 "this file would make more. Where partners change, rank the players instead."
             )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from leagues.core.refusals import Problem
 from leagues.files.reading import limits
 from leagues.files.reading.cells import Tab, quoted
 from leagues.files.reading.choices import Choices, Kind
@@ -14,6 +13,7 @@ from leagues.files.reading.records import Contents
 from leagues.files.reading.roster import read_roster
 from leagues.files.reading.text import read_text
 from leagues.files.reading.workbooks import OLD_OFFICE, ZIP, read_workbook
+from scoring.engine import Refusal
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def _likeliest(tabs: list[Tab], choices: Choices) -> list[Tab]:
         if chosen := [tab for tab in tabs if tab.name.casefold() == choices.sheet.casefold()]:
             return chosen[:1]
         names = ", ".join(quoted(tab.name) for tab in tabs if tab.name) or "none"
-        raise Problem(f"There is no sheet {quoted(choices.sheet)}. The file has {names}.")
+        raise Refusal(f"There is no sheet {quoted(choices.sheet)}. The file has {names}.")
     if len(tabs) == 1:
         return tabs
     layouts = [(tab, find_layout(tab, Choices(choices.kind))) for tab in tabs]
@@ -70,4 +70,4 @@ def read_tabs(data: bytes) -> list[Tab]:
     tabs = read_workbook(data) if data.startswith((ZIP, OLD_OFFICE)) else [read_text(data)]
     if filled := [tab for tab in tabs if tab.rows]:
         return filled
-    raise Problem("The file is empty.")
+    raise Refusal("The file is empty.")

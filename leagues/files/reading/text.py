@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from leagues.core.refusals import Problem
 from leagues.core.spreadsheets import unguard
 from leagues.files.reading import limits
 from leagues.files.reading.cells import Row, Tab
+from scoring.engine import Refusal
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -40,7 +40,7 @@ def read_text(data: bytes) -> Tab:
     text, notes = _decode(data)
     sample = text[:_SAMPLE_CHARACTERS]
     if _OTHER_FORMATS.match(sample) or len(_CONTROL.findall(sample)) * 50 > len(sample):
-        raise Problem(_NOT_A_TABLE)
+        raise Refusal(_NOT_A_TABLE)
     if _JSON.match(sample):
         return Tab("", _json_rows(text))
     # Spreadsheets write bare separators for every row that was ever formatted.
@@ -68,11 +68,11 @@ def _decode(data: bytes) -> tuple[str, tuple[str, ...]]:
         return data.decode(encoding or "utf-8"), ()
     except UnicodeDecodeError:
         if encoding:
-            raise Problem("The file's text is damaged. Save it again.") from None
+            raise Refusal("The file's text is damaged. Save it again.") from None
     try:
         return data.decode("cp1252"), ("The file was read as Windows-1252: check any accents.",)
     except UnicodeDecodeError:
-        raise Problem(
+        raise Refusal(
             "This is not text in UTF-8, UTF-16 or Windows-1252. Save it as XLSX or “CSV UTF-8”."
         ) from None
 
@@ -116,17 +116,17 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
                 cells.pop()
             limits.check_columns(len(cells))
             if not strict and any("\n" in cell for cell in cells):
-                raise Problem(_unclosed(number))
+                raise Refusal(_unclosed(number))
             yield Row(number, [unguard(cell) for cell in cells] if guarded else cells)
     except csv.Error as error:
         if "expected after" in str(error):
             raise
         if "field limit" in str(error):
-            raise Problem(
+            raise Refusal(
                 f"Row {number + 1} has a cell that is far too long, or a quotation mark that is "
                 "never closed."
             ) from None
-        raise Problem(_unclosed(number + 1)) from None
+        raise Refusal(_unclosed(number + 1)) from None
 
 
 def _unclosed(row: int) -> str:
@@ -140,9 +140,9 @@ def _json_rows(text: str) -> list[Row]:
     try:
         objects = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Problem(f"The file is not valid JSON: {error}.") from None
+        raise Refusal(f"The file is not valid JSON: {error}.") from None
     if not isinstance(objects, list) or not all(isinstance(item, dict) for item in objects):
-        raise Problem("A JSON file must be a list of objects, one for each row.")
+        raise Refusal("A JSON file must be a list of objects, one for each row.")
     limits.check_rows(len(objects))
     keys = list(dict.fromkeys(key for item in objects for key in item))
     limits.check_columns(len(keys))

@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from leagues.core.refusals import Problem
 from leagues.files.reading import limits
 from leagues.files.reading.cells import Row, Tab
+from scoring.engine import Refusal
 
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -55,7 +55,7 @@ def read_workbook(data: bytes) -> list[Tab]:
         if status < 0 or (status and _RAN_OUT.search(errors.read(2**16))):
             raise limits.too_large(_SPRAWLING)
         if status:
-            raise Problem(_DAMAGED)
+            raise Refusal(_DAMAGED)
     return tabs
 
 
@@ -65,7 +65,7 @@ def _check_archive(data: bytes) -> str:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
             if len(parts) > _PARTS:
-                raise Problem(_DAMAGED)
+                raise Refusal(_DAMAGED)
             if sum(part.file_size for part in parts) > limits.UNPACKED_BYTES:
                 raise limits.too_large(
                     f"The workbook unpacks to more than {limits.UNPACKED_BYTES // 2**20} MB."
@@ -76,14 +76,14 @@ def _check_archive(data: bytes) -> str:
                 limits.check_rows(rows)
             return "ods" if "content.xml" in archive.namelist() else "xlsx"
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-        raise Problem(_DAMAGED) from None
+        raise Refusal(_DAMAGED) from None
 
 
 def _chunks(archive: zipfile.ZipFile) -> Iterator[bytes]:
     for part in archive.infolist():
         # Workbooks use no other method, and the others cannot be unpacked a piece at a time.
         if part.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-            raise Problem(_DAMAGED)
+            raise Refusal(_DAMAGED)
         with archive.open(part) as stream:
             while chunk := stream.read(2**20):
                 yield chunk

@@ -7,7 +7,6 @@ from pydantic import ValidationError
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import create_competition
 from leagues.core.names import clean_name
-from leagues.core.refusals import Problem
 from leagues.files.reading.extras import SetUp
 from leagues.files.reading.layout import Shape
 from leagues.files.reading.read import Reading
@@ -15,7 +14,7 @@ from leagues.knockouts.queries.bracket_state import KnockoutSettings
 from leagues.models import Club, Competition, Stage
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
 from scoring.actors import Actor
-from scoring.engine import PRESETS, Rules, resolve_rules
+from scoring.engine import PRESETS, Refusal, Rules, resolve_rules
 
 USUAL_PRESET = "four-point"
 
@@ -106,7 +105,7 @@ def _knockout(set_up: SetUp) -> dict[str, object]:
     try:
         settings = KnockoutSettings.model_validate(set_up.knockout)
     except ValidationError:
-        raise Problem("The knockout's “Pitchleague data” is damaged. Export it again.") from None
+        raise Refusal("The knockout's “Pitchleague data” is damaged. Export it again.") from None
     shape = Stage.Format.DOUBLE_ELIMINATION if set_up.double else Stage.Format.SINGLE_ELIMINATION
     return {"format": shape.value, "options": {"knockout": settings.model_dump(mode="json")}}
 
@@ -114,7 +113,7 @@ def _knockout(set_up: SetUp) -> dict[str, object]:
 def check_agrees(stage: Stage, destination: Destination) -> None:
     """Refuse options that a competition under way would ignore."""
     if _rules(stage, destination) != stage.rule_set:
-        raise Problem(
+        raise Refusal(
             f"{stage.competition} is already under way with other rules. Leave out the rules and "
             "the target, or change them in its settings."
         )

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from datetime import date
 
-from leagues.core.refusals import Problem
 from leagues.files.services.job import Job
 from leagues.files.services.planned import PlannedMatch
 from leagues.models import Night, Round, Stage
+from scoring.engine import Refusal
 
 MOST_ROUNDS = 30_000
 
@@ -44,7 +44,7 @@ def rounds_for(
             )
             made.append(rounds[label])
     if last > MOST_ROUNDS:
-        raise Problem(f"A competition holds {MOST_ROUNDS:,} rounds. Leave out the “round” column.")
+        raise Refusal(f"A competition holds {MOST_ROUNDS:,} rounds. Leave out the “round” column.")
     job.journal.add(Round, (round_.pk for round_ in Round.objects.bulk_create(made)))
     return list(map(rounds.get, labels))
 

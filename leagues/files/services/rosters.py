@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from leagues.clubs.services.players import find_or_add_partnerships
 from leagues.competitions.services.stages import current_stage
-from leagues.core.refusals import Problem
 from leagues.files.reading.name_matching import Entrant
 from leagues.files.reading.names import key
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
@@ -14,6 +13,7 @@ from leagues.files.services.journal import IMPORTED_BEFORE, fingerprint
 from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Stage, StageEntry
+from scoring.engine import Refusal
 
 
 @dataclass
@@ -120,7 +120,7 @@ def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
                 if job.journal.set(old, pool=pool, seed=seed):
                     rows.add(record.row)
     if (new or rows) and stage.status == Stage.Status.FINISHED:
-        raise Problem(f"{stage} has finished, so who played in it cannot change.")
+        raise Refusal(f"{stage} has finished, so who played in it cannot change.")
     place(job, stage, new)
     if rows and not new:
         after_field_changed(stage, job.by)

@@ -6,7 +6,6 @@ from django.db import transaction
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import lock_club, mark_changed, mark_results_changed
 from leagues.files.reading.cells import as_seen
 from leagues.files.reading.choices import Choices, Kind
@@ -27,6 +26,7 @@ from leagues.limits import NAME_LENGTH
 from leagues.models import Competition, Import
 from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.engine.wording import counted
 
 _ROWS_NAMED = 8
@@ -126,7 +126,7 @@ def _run(
     if choices.kind is Kind.ROSTER:
         import_roster(job, competition)
     elif competition is None:
-        raise Problem("Results belong to a competition. Choose one, or name a new one.")
+        raise Refusal("Results belong to a competition. Choose one, or name a new one.")
     elif reading.contents.results:
         import_results(job, competition, blank=blank)
     job.report.lines.sort(key=lambda line: line.row)
@@ -160,7 +160,7 @@ def _prepare(job: Job, competition: Competition, destination: Destination) -> bo
     if job.decides_kind:
         job.casting.ranks_players = destination.rank_players
     elif destination.rank_players and not job.casting.ranks_players:
-        raise Problem(f"{competition} already ranks pairs or teams, so it cannot rank players.")
+        raise Refusal(f"{competition} already ranks pairs or teams, so it cannot rank players.")
     return blank
 
 

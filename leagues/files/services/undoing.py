@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import club_write
 from leagues.files.services.journal import mark_of
 from leagues.files.services.reopening import reopen_rounds
@@ -34,6 +33,7 @@ from leagues.models import (
     StageEntry,
 )
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.models import Game
 
 # Few enough ids for any database to take in one query.
@@ -43,10 +43,10 @@ _CHUNK = 900
 def undo_import(batch: Import, *, by: Actor) -> None:
     club, competition = batch.club, batch.competition
     if not batch.made:
-        raise Problem("That import came here in a backup, so it can no longer be undone.")
+        raise Refusal("That import came here in a backup, so it can no longer be undone.")
     with club_write(club):
         if not club.imports.filter(pk=batch.pk).delete()[0]:
-            raise Problem("That import has already been undone.")
+            raise Refusal("That import has already been undone.")
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
         _take_back_results(batch, by)
         for model in (NightTotal, Adjustment):
@@ -135,11 +135,11 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
         if not leaving and stage.pk not in moved:
             continue
         # A schedule is drawn again without them. Where a draw cannot be, they stay in it.
-        with suppress(Problem), transaction.atomic():
+        with suppress(Refusal), transaction.atomic():
             StageEntry.objects.filter(pk__in=[place.pk for place in leaving]).delete()
             after_field_changed(stage, by)
             if _drawn(stage, begun=False) & {place.entry_id for place in leaving}:
-                raise Problem("They have been drawn to play.")
+                raise Refusal("They have been drawn to play.")
     for entries in _made(batch, Entry):
         entries.filter(places=None, sides=None, payments=None).delete()
 

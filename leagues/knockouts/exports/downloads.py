@@ -2,7 +2,6 @@
 
 import json
 
-from leagues.core.refusals import Problem
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
 from leagues.knockouts.drawing.view import Box, Bracket
 from leagues.knockouts.exports.bracket_json import manager_data
@@ -10,6 +9,7 @@ from leagues.knockouts.exports.bracket_svg import bracket_svg
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.knockouts.services.knockouts import knockout_of
 from leagues.models import Competition
+from scoring.engine import Refusal
 
 CONTENT_TYPES = {
     "svg": "image/svg+xml",
@@ -25,12 +25,12 @@ def export_bracket(
 ) -> bytes:
     """Before the start it is the bracket as seeded so far. A `blank` one has only the seeds."""
     if file_format not in CONTENT_TYPES:
-        raise Problem(f"A bracket comes as svg, pdf, csv or json, not {file_format}.")
+        raise Refusal(f"A bracket comes as svg, pdf, csv or json, not {file_format}.")
     if paper not in PAPERS:
-        raise Problem(f"The paper is letter or a4, not {paper}.")
+        raise Refusal(f"The paper is letter or a4, not {paper}.")
     stage = knockout_of(competition)
     if stage is None:
-        raise Problem(f"{competition} has no knockout, so it has no bracket.")
+        raise Refusal(f"{competition} has no knockout, so it has no bracket.")
     bracket = bracket_of(stage).blank() if blank else bracket_of(stage)
     if file_format == "pdf":
         # ReportLab is slow to import, and only this needs it.

@@ -6,7 +6,6 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from leagues.core.refusals import Problem
 from leagues.formats.advancing import advance
 from leagues.formats.deciding import Decide
 from leagues.formats.elimination import Plan, PlannedMatch
@@ -17,6 +16,7 @@ from leagues.knockouts.queries.field import earlier_stage, field_of
 from leagues.knockouts.services.table_queue import table_numbers
 from leagues.matches.queries import ListedGame, ListedMatch, list_matches
 from leagues.models import Match, MatchSide, Stage
+from scoring.engine import Refusal
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def bracket_of(stage: Stage) -> Bracket:
             source = (
                 f"go through from {earlier}" if (earlier := earlier_stage(stage)) else "are here"
             )
-            raise Problem(f"There is no bracket until at least two {source}.")
+            raise Refusal(f"There is no bracket until at least two {source}.")
         progress, played = advance(plan_for(stage, len(seeded)), seeded, {}), {}
     else:
         progress = load_bracket(stage).progress

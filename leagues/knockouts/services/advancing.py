@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from leagues.core.log import log, match_words
-from leagues.core.refusals import NeedsReset, Problem
+from leagues.core.refusals import NeedsReset
 from leagues.formats.advancing import Meeting, Slot
 from leagues.formats.advancing import State as MeetingState
 from leagues.formats.elimination import SECOND_FINAL
@@ -23,6 +23,7 @@ from leagues.knockouts.services.table_queue import call_to_tables
 from leagues.matches.services.matches import detach_games, score_line
 from leagues.models import Match, MatchSide, Round, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 State = MatchSide.State
 
@@ -83,7 +84,7 @@ def follow_bracket_field(stage: Stage, *, by: Actor) -> None:
     """A late entry waits for the director to seed it. Nobody seeded can simply vanish."""
     starting_lines = MatchSide.objects.filter(match__stage=stage, source=None).count()
     if stage.places.filter(replaced_by=None).exclude(seed=None).count() < starting_lines:
-        raise Problem("They are already in the bracket. Withdraw them instead.")
+        raise Refusal("They are already in the bracket. Withdraw them instead.")
     stage.refresh_from_db(fields=["options"])
     stage.options["withdrawals"] = withdrawals(stage)
     stage.save(update_fields=["options"])

@@ -6,7 +6,6 @@ from datetime import date
 
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import listed, log
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.formats.elimination import Spot
 from leagues.knockouts.queries.bracket_state import (
@@ -22,7 +21,7 @@ from leagues.knockouts.services.bracket_matches import lay_matches, set_finals_a
 from leagues.matches.services.rounds import night_on
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from scoring.actors import Actor
-from scoring.engine import resolve_rules
+from scoring.engine import Refusal, resolve_rules
 
 Format = Stage.Format
 
@@ -43,7 +42,7 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
         if existing := knockout_of(competition):
             return existing
         if not can_have_playoffs(competition):
-            raise Problem(f"Partners change in {competition}, so it cannot end in playoffs.")
+            raise Refusal(f"Partners change in {competition}, so it cannot end in playoffs.")
         season = competition.stages.latest("number")
         log(competition, by, "Added playoffs.")
         return competition.stages.create(
@@ -62,7 +61,7 @@ def remove_playoffs(stage: Stage, *, by: Actor) -> None:
     with competition_write(stage.competition):
         stage.refresh_from_db()
         if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
-            raise Problem("Only playoffs that have not started can be removed.")
+            raise Refusal("Only playoffs that have not started can be removed.")
         log(stage.competition, by, f"Removed {stage}.")
         stage.delete()
 
@@ -116,7 +115,7 @@ def start_bracket(
             return
         entries = field_of(stage)
         if previewed is not None and list(previewed) != [entry.pk for entry in entries]:
-            raise Problem("The seeds have changed since that preview. Look again, then start.")
+            raise Refusal("The seeds have changed since that preview. Look again, then start.")
         plan = plan_for(stage, len(entries))
         if earlier := earlier_stage(stage):
             _finish(earlier)
@@ -166,7 +165,7 @@ def _reshaping(stage: Stage, by: Actor) -> Iterator[None]:
 def _write_seeds(stage: Stage, entries: Sequence[Entry]) -> None:
     seeds = {entry.pk: seed for seed, entry in enumerate(entries, start=1)}
     if len(seeds) != len(entries) or not seeds.keys() <= {each.pk for each in candidates(stage)}:
-        raise Problem(f"Each seed must be someone different who is playing in {stage.competition}.")
+        raise Refusal(f"Each seed must be someone different who is playing in {stage.competition}.")
     plan_for(stage, len(seeds))
     _forget_seeds(stage)
     stage.places.update(seed=None)
@@ -185,7 +184,7 @@ def _forget_seeds(stage: Stage) -> None:
 
 def _finish(earlier: Stage) -> None:
     if playing := earlier.matches.filter(status=Match.Status.PLAYING).first():
-        raise Problem(f"{playing} of {earlier} is still being played. Wait for it, or reset it.")
+        raise Refusal(f"{playing} of {earlier} is still being played. Wait for it, or reset it.")
     earlier.rounds.filter(status=Round.Status.OPEN).update(status=Round.Status.CLOSED)
     earlier.status = Stage.Status.FINISHED
     earlier.save(update_fields=["status"])

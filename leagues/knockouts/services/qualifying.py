@@ -9,21 +9,21 @@ from leagues.competitions.services.attendance import check_in, check_out, ticks,
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
 from leagues.formats.round_robin import snake_pools
 from leagues.matches.services.rounds import discard_unplayed_rounds, first_unplayed_round
 from leagues.models import Competition, Entry, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) -> list[Entry]:
     """Pair these people at random and enter the pairs."""
     if competition.entry_kind != Competition.EntryKind.PARTNERSHIP:
-        raise Problem(f"{competition} is not played in pairs, so there are no partners to draw.")
+        raise Refusal(f"{competition} is not played in pairs, so there are no partners to draw.")
     if len(names) % 2:
-        raise Problem(f"{len(names)} players leave one without a partner. Add or take out a name.")
+        raise Refusal(f"{len(names)} players leave one without a partner. Add or take out a name.")
     hat = SystemRandom().sample(names, len(names))
     rosters = [Roster(pair) for pair in zip(hat[::2], hat[1::2], strict=True)]
     with competition_write(competition):
@@ -64,9 +64,9 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
     with competition_write(competition):
         stage.refresh_from_db()
         if first_unplayed_round(stage) > 1:
-            raise Problem("Play has begun, so the pools stay. Change one under Who plays.")
+            raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
         if sorted(seeded) != sorted(to_be_drawn(stage, competition.club.today())):
-            raise Problem("Who is here has changed since that preview. Look again, then start.")
+            raise Refusal("Who is here has changed since that preview. Look again, then start.")
         discard_unplayed_rounds(stage)
         entries = competition.entries.in_bulk(seeded)
         pools = deal_pools([entries[entry] for entry in seeded], count)

@@ -10,7 +10,6 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
-from leagues.core.refusals import Problem
 from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.drawing.view import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
@@ -19,6 +18,7 @@ from leagues.knockouts.queries.brackets import bracket_of
 from leagues.knockouts.services.knockouts import knockout_of
 from leagues.models import Competition, Stage
 from pitchleague.plumbing.errors import error_response
+from scoring.engine import Refusal
 from scoring.polling import fragment, fragment_response
 
 
@@ -26,8 +26,8 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
     """It holds nothing personal, and needs leagues/bracket.css and leagues/bracket.js."""
     try:
         bracket = bracket or bracket_of(stage)
-    except Problem as problem:
-        return render_to_string("leagues/knockouts/_bracket.html", {"problem": problem})
+    except Refusal as refusal:
+        return render_to_string("leagues/knockouts/_bracket.html", {"problem": refusal})
     context = {
         "stage": stage,
         "competition": stage.competition,
@@ -43,7 +43,7 @@ def bracket_slides(stage: Stage) -> list[SafeString]:
     """For the hall's screen, each to fill an element of its own. They need leagues/bracket.css."""
     try:
         bracket = bracket_of(stage)
-    except Problem:
+    except Refusal:
         return []
     drawings = (SafeString(bracket_drawing(bracket, part)) for part in screens(bracket))
     return [
@@ -75,8 +75,8 @@ def download(request: HttpRequest, competition: Competition, file_format: str) -
     paper, blank = request.GET.get("paper", "letter"), "blank" in request.GET
     try:
         return bracket_file(competition, file_format, paper=paper, blank=blank)
-    except Problem as problem:
-        return error_response(request, 404, "not_found", str(problem))
+    except Refusal as refusal:
+        return error_response(request, 404, "not_found", str(refusal))
 
 
 def bracket_file(

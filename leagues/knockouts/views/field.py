@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import organiser_page
 from leagues.core.confirm import actor, ask, refusals_on
-from leagues.core.refusals import Problem
 from leagues.core.rosters import read_players
 from leagues.knockouts.forms import PartnersForm, PoolsForm, SeedsForm, StartForm
 from leagues.knockouts.queries.field import ORDERS, candidates, earlier_stage, field_of, in_order
 from leagues.knockouts.services import knockouts, qualifying
 from leagues.knockouts.views.preparing import back_to_desk, knockout_or_404
 from leagues.models import Competition, Stage
+from scoring.engine import Refusal
 
 USUAL_POOL = 4
 
@@ -53,7 +53,7 @@ def partners(request: HttpRequest, competition: Competition) -> HttpResponse:
 def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, today = competition.stages.earliest("number"), competition.club.today()
     if stage.format != Stage.Format.ROUND_ROBIN:
-        raise Problem(f"{stage} is not a round robin, so it has no pools.")
+        raise Refusal(f"{stage} is not a round robin, so it has no pools.")
     here = competition.entries.in_bulk(to_be_drawn(stage, today))
     usual = {"pools": max(round(len(here) / USUAL_POOL), 1), "order": "random"}
     form = PoolsForm(usual | (request.POST or request.GET).dict())
@@ -92,11 +92,11 @@ def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
 def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, how = knockout_or_404(competition), request.POST.get("order")
     if stage.status != Stage.Status.PLANNED:
-        raise Problem("The bracket has started, so change its seeds by hand.")
+        raise Refusal("The bracket has started, so change its seeds by hand.")
     if how == "standings":
         knockouts.seed_from_standings(stage, by=actor(request))
     elif how in ORDERS:
         knockouts.set_seeds(stage, in_order(field_of(stage), how), by=actor(request))
     else:
-        raise Problem("Choose how to seed them.")
+        raise Refusal("Choose how to seed them.")
     return back_to_desk(competition)

@@ -8,11 +8,13 @@ from leagues.backups.archive.writing import write_archive
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
 from pitchleague.plumbing.files import new_file
+from scoring.engine import Refusal
 from scoring.engine.wording import counted
 
 
 class Command(DatabaseCommand):
     help = "Write the whole site, or one club, to an archive. It is safe while games are scored."
+    refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="such as pitchleague.zip")

@@ -7,14 +7,14 @@ from dataclasses import asdict
 from typing import Any
 
 from leagues.formats.chart import Chart, Kind, make_chart
-from leagues.formats.draw import CannotDraw
 from leagues.formats.layout import Spare
 from pitchleague.plumbing.commands import PlainCommand
+from scoring.engine import Refusal
 
 
 class Command(PlainCommand):
     help = "Print a seating chart for players, or teams, numbered from 1."
-    refusals = (CannotDraw,)
+    refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -7,10 +7,12 @@ from django.core.management import call_command
 from leagues.management.demo.club import add_demo_club, demo_club, new_password
 from pitchleague.accounts.models import DEMO_EMAIL
 from pitchleague.plumbing.commands import DatabaseCommand
+from scoring.engine import Refusal
 
 
 class Command(DatabaseCommand):
     help = "Add a made-up club to try things on, print a sign-in for it, and run the site."
+    refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--no-serve", action="store_true", help="do not run the site")

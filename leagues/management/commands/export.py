@@ -3,12 +3,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from leagues.core.refusals import REFUSALS, Problem
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, export
 from leagues.knockouts.exports.downloads import PAPERS
 from leagues.models import Club, Competition
 from pitchleague.plumbing.commands import DatabaseCommand
 from pitchleague.plumbing.files import new_file, protect_standard_output
+from scoring.engine import Refusal
 
 ALL_FORMATS = sorted({name for names in FORMATS.values() for name in names})
 BINARY = ("xlsx", "pdf")
@@ -21,7 +21,7 @@ class Command(DatabaseCommand):
         "Export a table, a bracket, or a whole season as one workbook. "
         "A roster includes email addresses and phone numbers."
     )
-    refusals = REFUSALS
+    refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -46,7 +46,7 @@ class Command(DatabaseCommand):
             with new_file(output, replace=options["replace"], private=what in PRIVATE) as file:
                 file.write(content)
         elif file_format in BINARY and sys.stdout.isatty():
-            raise Problem(f"A terminal cannot show {file_format.upper()}. Name a file with -o.")
+            raise Refusal(f"A terminal cannot show {file_format.upper()}. Name a file with -o.")
         else:
             if what in PRIVATE:
                 protect_standard_output()
@@ -57,7 +57,7 @@ class Command(DatabaseCommand):
 def _scope(club_slug: str, slug: str | None, what: str) -> Club | Competition:
     club = Club.objects.filter(slug=club_slug).first()
     if club is None:
-        raise Problem(f"There is no club “{club_slug}”.")
+        raise Refusal(f"There is no club “{club_slug}”.")
     if not slug and what in OF_A_CLUB:
         return club
     competitions = {competition.slug: competition for competition in club.competitions.all()}
@@ -66,4 +66,4 @@ def _scope(club_slug: str, slug: str | None, what: str) -> Club | Competition:
     if slug in competitions:
         return competitions[slug]
     wanted = f"There is no competition “{slug}”." if slug else "Say which, with --competition."
-    raise Problem(f"{wanted} {club} has {', '.join(competitions) or 'no competitions'}.")
+    raise Refusal(f"{wanted} {club} has {', '.join(competitions) or 'no competitions'}.")

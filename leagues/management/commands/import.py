@@ -13,7 +13,6 @@ from django.db import transaction
 
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
-from leagues.core.refusals import REFUSALS, Problem
 from leagues.files.reading.cells import column_letter
 from leagues.files.reading.choices import Choices, Kind, read_meanings, read_same
 from leagues.files.reading.dates import Order
@@ -24,7 +23,7 @@ from leagues.files.services.runs import import_file, preview_file, summary
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
 from scoring.actors import Actor
-from scoring.engine import PRESETS
+from scoring.engine import PRESETS, Refusal
 
 BY = Actor.system("The import command")
 USUAL_COMPETITION = "results"
@@ -36,7 +35,7 @@ class Command(DatabaseCommand):
         "Import a roster or results from CSV, TSV, XLSX, ODS or exported JSON: all of the file or "
         "none of it. The club and the competition are created if they are new."
     )
-    refusals = REFUSALS
+    refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -93,7 +92,7 @@ class Command(DatabaseCommand):
                 ).report
             self._tell(report, in_full=options["dry_run"])
             if report.objections:
-                raise Problem(_refusal(report))
+                raise Refusal(_refusal(report))
             transaction.set_rollback(options["dry_run"])
         place = "/".join(filter(None, [club.slug, slug]))
         if options["dry_run"]:
@@ -146,7 +145,7 @@ def _club(options: dict[str, Any]) -> Club:
         return create_club(name_from(slug), owner=None, slug=slug, **asked)
     for name, value in asked.items():
         if (present := getattr(club, name)) != value:
-            raise Problem(
+            raise Refusal(
                 f"{club} already exists, and its {name.replace('_', ' ')} is {present}. "
                 "Change that under Manage, Settings, or leave the option out. Nothing was imported."
             )

@@ -9,7 +9,6 @@ from leagues.clubs.services.clubs import create_club
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import Answers, create_competition
 from leagues.competitions.services.schedule import Plan
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster, read_rosters
 from leagues.knockouts.queries.bracket_state import KnockoutSettings
 from leagues.knockouts.services.knockouts import set_knockout, start_bracket
@@ -19,7 +18,7 @@ from leagues.matches.services.rounds import close_round, open_round
 from leagues.models import Club, Competition, Match, Membership, Stage
 from leagues.nights.services.draws import draw_next_round
 from pitchleague.accounts.models import DEMO_EMAIL, User
-from scoring.engine import PRESETS
+from scoring.engine import PRESETS, Refusal
 
 SLUG = "demo"
 
@@ -36,7 +35,7 @@ def demo_club() -> Club | None:
     club = Club.objects.filter(slug=SLUG).first()
     demo_owner = Membership.objects.filter(user__email=DEMO_EMAIL, role=Membership.Role.OWNER)
     if club and not demo_owner.filter(club=club).exists():
-        raise Problem(f"A real club already has the address “{SLUG}”, so the demo cannot use it.")
+        raise Refusal(f"A real club already has the address “{SLUG}”, so the demo cannot use it.")
     return club
 
 

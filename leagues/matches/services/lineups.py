@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Prefetch
 
 from leagues.clubs.services.renaming import show_seat_names
-from leagues.core.refusals import Problem
 from leagues.models import Competition, Match, MatchGame, Player, RosterPlace, Seat
-from scoring.engine import Rules
+from scoring.engine import Refusal, Rules
 
 PAIR = 2
 
@@ -77,7 +76,7 @@ def reseat(match: Match, *, finished_too: bool = False) -> None:
             continue
         sides = lineup(match, link.board, Rules.model_validate(link.game.rules))
         if list(map(len, sides)) != list(map(len, link.game.sides)):
-            raise Problem(f"That would change the number of seats in {match}. Reset it first.")
+            raise Refusal(f"That would change the number of seats in {match}. Reset it first.")
         check_nobody_twice(sides)
         link.seats.all().delete()
         Seat.objects.bulk_create(seats(link, sides))
@@ -88,7 +87,7 @@ def check_nobody_twice(sides: Lineup) -> None:
     names = [sitter.name for side in sides for sitter in side]
     for name in names:
         if names.count(name) > 1:
-            raise Problem(f"{name} would have two seats at one table. Change the substitute.")
+            raise Refusal(f"{name} would have two seats at one table. Change the substitute.")
 
 
 def _sitter(regular: Player, stand_in: Player | None) -> Sitter:

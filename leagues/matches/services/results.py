@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from leagues.core.log import log, match_words
-from leagues.core.refusals import Problem
 from leagues.core.scorelines import scoreline
 from leagues.core.writes import (
     bump_live_version,
@@ -100,16 +99,16 @@ def enter_score(
         else:
             link.refresh_from_db()
             if link.detached:
-                raise Problem(f"That game of {match} has been set aside, so it takes no score.")
+                raise Refusal(f"That game of {match} has been set aside, so it takes no score.")
             if _already_says(link.game, totals, winner):
                 check_sides(match, seen)
             else:
                 check_game(match, seen, totals, board=link.board, number=link.number)
         if not is_playable(match):
-            raise Problem(f"{match} has a side missing, so it has no score. Reset it first.")
+            raise Refusal(f"{match} has a side missing, so it has no score. Reset it first.")
         link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
         if link is None:
-            raise Problem(f"{match} is already over. Choose the game to correct.")
+            raise Refusal(f"{match} is already over. Choose the game to correct.")
         record_final(
             link.game, totals, winner=winner, time=time, by=by, overrule_note=overrule_note
         )
@@ -144,10 +143,10 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
     with changing_match(match, seen):
         playing = match.sides.filter(state__in=[State.PRESENT, State.FORFEIT])
         if playing.count() < match.sides.count():
-            raise Problem(f"{match} has no opponent yet, or a bye, so nobody can forfeit it.")
+            raise Refusal(f"{match} has no opponent yet, or a bye, so nobody can forfeit it.")
         absent = playing.filter(position__in=positions).prefetch_related("entries")
         if not absent:
-            raise Problem("Choose the side that forfeits, or both.")
+            raise Refusal("Choose the side that forfeits, or both.")
         names = [word for side in absent for entry in side.entries.all() for word in (", ", entry)]
         words = [*match_words(match), ": forfeited by ", *names[1:], "."]
         log(match.stage.competition, by, *words, before=score_line(match))
@@ -173,7 +172,7 @@ def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = 
     """Confirm the result or, if not `agreed`, send it to the organiser as disputed."""
     with changing_match(match, seen):
         if not match.finished:
-            raise Problem(f"{match} is not over yet.")
+            raise Refusal(f"{match} is not over yet.")
         answer = Match.Confirmation.CONFIRMED if agreed else Match.Confirmation.DISPUTED
         if match.confirmation != answer:
             words = [*match_words(match), f": {answer}."]

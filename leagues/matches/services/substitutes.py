@@ -4,13 +4,13 @@ from django.db.models import QuerySet
 
 from leagues.clubs.services.players import find_or_add_players
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, mark_results_changed
 from leagues.matches.services.lineups import lineup, reseat, rules_of
 from leagues.matches.services.matches import is_playable
 from leagues.models import Match, Night, Player, Substitution
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 def send_substitute(
@@ -20,10 +20,10 @@ def send_substitute(
     competition = night.competition
     with competition_write(competition):
         if not absent.roster_places.filter(entry__competition=competition).exists():
-            raise Problem(f"{absent} is not playing in {competition}.")
+            raise Refusal(f"{absent} is not playing in {competition}.")
         player = find_or_add_players(competition.club, [name], by=by)[name]
         if player == absent:
-            raise Problem(f"Choose someone other than {absent} as the substitute.")
+            raise Refusal(f"Choose someone other than {absent} as the substitute.")
         substitution, _ = night.substitutions.update_or_create(
             absent=absent, defaults={"player": player}
         )
@@ -72,4 +72,4 @@ def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: b
     ]
     for round_ in seated_in:
         if seated_in.count(round_) > 1:
-            raise Problem(f"{player} already has a seat in {round_}. Choose someone who is free.")
+            raise Refusal(f"{player} already has a seat in {round_}. Choose someone who is free.")

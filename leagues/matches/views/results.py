@@ -15,7 +15,6 @@ from leagues.competitions.forms.competitions import MoveForm
 from leagues.competitions.services.dates import postpone_match
 from leagues.core.access import go_back, organiser_page
 from leagues.core.confirm import MATCH_CHANGED, actor, ask, refusals_on, seen_in
-from leagues.core.refusals import Problem
 from leagues.matches.forms import ForfeitForm, ScoreForm
 from leagues.matches.queries import list_matches
 from leagues.matches.seen import check_match, check_sides, seen_text
@@ -24,6 +23,7 @@ from leagues.matches.services.lineups import lineup, rules_of
 from leagues.matches.services.matches import boards_to_start, games_of, is_playable, score_line
 from leagues.models import Competition, Match, MatchGame
 from pitchleague.plumbing.resending import safe_to_repeat
+from scoring.engine import Refusal
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
     posted = next((slot for slot in slots if slot.form.is_bound), None)
     if request.method == "POST" and posted is None:
         check_match(found, seen_in(request))
-        raise Problem(
+        raise Refusal(
             "The match changed while you were typing. Check it, and type the score again."
         )
     if posted and posted.form.is_valid():
@@ -80,7 +80,7 @@ def open_pad(
     check_sides(found, seen_in(request))
     links = results.open_games(found)
     if not links:
-        raise Problem("This match has no game left to play.")
+        raise Refusal("This match has no game left to play.")
     board = request.POST.get("board")
     return redirect(
         "pad", next((link for link in links if str(link.board) == board), links[0]).game_id

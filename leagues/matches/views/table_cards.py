@@ -12,13 +12,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
 from leagues.core.confirm import actor, ask
-from leagues.core.refusals import Problem
 from leagues.matches.forms import TablesForm
 from leagues.matches.services import table_cards
 from leagues.matches.table_cards_pdf import Card, cards_pdf
 from leagues.matches.table_keys import left_unfinished, playing_tonight
 from leagues.models import Competition, Match, Night
 from pitchleague.plumbing.links import public_link
+from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
 read_or_post = require_http_methods(["GET", "HEAD", "POST"])
@@ -56,7 +56,7 @@ def printed_cards(request: HttpRequest, competition: Competition) -> HttpRespons
         if only in (None, str(table.number))
     ]
     if not cards:
-        raise Problem("There are no tables to print yet. Say how many the hall has.")
+        raise Refusal("There are no tables to print yet. Say how many the hall has.")
     code_link = public_link(request, reverse("night-code"))
     pdf = cards_pdf(cards, competition.club.name, competition.name, code_link)
     disposition = f'inline; filename="{competition.slug}-table-cards.pdf"'

@@ -5,7 +5,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from leagues.core.refusals import REFUSALS
 from leagues.matches.forms import CodeForm
 from leagues.matches.services.table_cards import game_at
 from leagues.matches.table_keys import Place, TableKey, left_unfinished, open_by_link
@@ -13,6 +12,7 @@ from leagues.models import Match, Night, Table
 from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import RateLimit
+from scoring.engine import Refusal
 from scoring.views.access import enter
 
 # Only wrong guesses count, and there are enough for a hall that shares one address.
@@ -81,7 +81,7 @@ def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:
         game = game_at(place)
     except Gone:  # The round was drawn again meanwhile, so the card leads to another match.
         return redirect(request.get_full_path())
-    except REFUSALS as refusal:
+    except Refusal as refusal:
         return _closed(request, "The organiser has something to put right", str(refusal))
     if game is None:
         advice = "It is a bye or a forfeit, or it is still waiting for one of its sides."

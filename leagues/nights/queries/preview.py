@@ -8,13 +8,13 @@ from itertools import combinations
 from pydantic import TypeAdapter
 
 from leagues.competitions.queries import draws_of
-from leagues.core.refusals import Problem
 from leagues.formats.draw import Draw, Side
 from leagues.formats.history import History
 from leagues.models import Entry, Stage
 from leagues.nights.queries.attention import pads_at_risk
 from leagues.nights.services.draws import PAIRERS, Proposal, rounds_left
 from leagues.nights.services.options import options_of
+from scoring.engine import Refusal
 
 DRAW_JSON = TypeAdapter(Draw)
 
@@ -46,7 +46,7 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
     draw = proposal.draw
     entries = stage.competition.entries.in_bulk()
     if not entries.keys() >= set(draw.entrants):
-        raise Problem("Someone in that draw is no longer on the list. Draw the round again.")
+        raise Refusal("Someone in that draw is no longer on the list. Draw the round again.")
 
     def named(side: Side) -> list[Entry]:
         return sorted((entries[entry] for entry in side), key=lambda entry: entry.number)

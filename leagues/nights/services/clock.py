@@ -7,12 +7,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.models import Match, Round
 from leagues.nights.services.options import HEAD_TABLE, options_of
 from pitchleague.plumbing.gone import Gone
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 EXTRA_MINUTES = 5
 
@@ -70,7 +70,7 @@ def _due() -> QuerySet[Round]:
 def _check_open(round_: Round) -> None:
     round_.refresh_from_db()
     if round_.status != Round.Status.OPEN:
-        raise Problem(f"{round_} is not being played. Open it first.")
+        raise Refusal(f"{round_} is not being played. Open it first.")
 
 
 def _wind(round_: Round, minutes: int, by: Actor) -> None:

@@ -11,7 +11,6 @@ from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import check_in, to_be_drawn
 from leagues.competitions.services.pinning import pins_of
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
 from leagues.formats.pins import move_tables
@@ -25,6 +24,7 @@ from leagues.nights.services.options import options_of, table_shape
 from leagues.nights.services.turnover import begin_round
 from leagues.standings.queries import standings_for
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.engine.seating import check_table
 
 
@@ -70,7 +70,7 @@ def propose(stage: Stage, day: date, *, redraw: bool = False) -> Proposal:
     _check_ready(stage, day, number)
     entrants, earlier = to_be_drawn(stage, day), stage.rounds.filter(number__lt=number)
     if len(entrants) < 2:
-        raise Problem("Too few are here for a table. Check more people in, or add them.")
+        raise Refusal("Too few are here for a table. Check more people in, or add them.")
     if stage.format == Format.ROTATION:
         draw = _rotation(stage, day, entrants, number)[0]
     elif stage.format == Format.PROGRESSIVE:
@@ -165,9 +165,9 @@ def _unfinished(stage: Stage, before: int) -> QuerySet[Match]:
 
 def _check_drawn_here(stage: Stage) -> None:
     if not is_drawn_on_the_night(stage):
-        raise Problem(f"{stage.get_format_display()} has no rounds to draw on the night.")
+        raise Refusal(f"{stage.get_format_display()} has no rounds to draw on the night.")
     if stage.status == Stage.Status.FINISHED:
-        raise Problem(f"{stage} has finished, so its draw cannot change.")
+        raise Refusal(f"{stage} has finished, so its draw cannot change.")
 
 
 def _check_ready(stage: Stage, day: date, number: int) -> None:
@@ -180,20 +180,20 @@ def _check_ready(stage: Stage, day: date, number: int) -> None:
         unsettled = unsettled.filter(night__date=day)
     if match := unsettled.select_related("round", "table").first():
         state = "is disputed" if match.finished else "has no result yet"
-        raise Problem(
+        raise Refusal(
             f"The next round depends on who won, and {match.round}, {match.table} {state}."
         )
 
 
 def _check_seating(stage: Stage, draw: Draw, here: list[int]) -> None:
     if sorted(draw.entrants) != sorted(here):
-        raise Problem("Who is here has changed since that draw was made. Draw the round again.")
+        raise Refusal("Who is here has changed since that draw was made. Draw the round again.")
     if not draw.tables:
-        raise Problem("A round needs at least one table.")
+        raise Refusal("A round needs at least one table.")
     for table in draw.tables:
         sizes = list(map(len, table))
         if stage.format in PAIRERS and sizes != [1, 1]:
-            raise Problem("Each table needs exactly two sides.")
+            raise Refusal("Each table needs exactly two sides.")
         # Under called partners everyone gets a column of their own, however they were drawn.
         rules = stage.rule_set.model_copy(update={"partners": "fixed"})
         check_table(rules, sizes)
@@ -205,5 +205,5 @@ def _already_published(stage: Stage, proposal: Proposal) -> Round:
 
     same_number = stage.rounds.filter(number=proposal.number)
     if list(map(unordered, draws_of(same_number))) != [unordered(proposal.draw)]:
-        raise Problem("The night has moved on since that draw was made, so it was not published.")
+        raise Refusal("The night has moved on since that draw was made, so it was not published.")
     return same_number.get()

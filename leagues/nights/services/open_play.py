@@ -6,7 +6,6 @@ from itertools import count
 
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log, match_words
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.matches.services.matches import start_games
 from leagues.matches.services.results import changing_match
@@ -14,6 +13,7 @@ from leagues.matches.services.rounds import add_matches, night_on, tables_up_to
 from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Entry, Match, Stage
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.engine.seating import check_table
 
 
@@ -48,9 +48,9 @@ def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
     """Take away a game that was started by mistake and has nothing on its sheet."""
     with changing_match(match, seen):
         if match.stage.format != Stage.Format.OPEN:
-            raise Problem("Only a game of open play can be cancelled.")
+            raise Refusal("Only a game of open play can be cancelled.")
         if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
-            raise Problem("That game has begun. Finish it, or reset it and then cancel it.")
+            raise Refusal("That game has begun. Finish it, or reset it and then cancel it.")
         log(match.stage.competition, by, *match_words(match), ": cancelled.")
         with games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
             match.delete()
@@ -58,10 +58,10 @@ def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
 
 def _check_players(stage: Stage, players: list[Entry]) -> None:
     if stage.format != Stage.Format.OPEN or stage.status == Stage.Status.FINISHED:
-        raise Problem(f"{stage} is not open play under way, so it takes no extra games.")
+        raise Refusal(f"{stage} is not open play under way, so it takes no extra games.")
     listed = set(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
     for entry in players:
         if entry.pk not in listed:
-            raise Problem(f"{entry} is not playing in {stage.competition}.")
+            raise Refusal(f"{entry} is not playing in {stage.competition}.")
         if players.count(entry) > 1:
-            raise Problem(f"{entry} is chosen twice. Give each seat a different player.")
+            raise Refusal(f"{entry} is chosen twice. Give each seat a different player.")

@@ -4,13 +4,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from leagues.competitions.services.stages import set_rules
 from leagues.core.log import log
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.formats.layout import TWO_PAIRS, Shape, Spare
 from leagues.matches.services.matches import discard_empty_games
 from leagues.models import Match, Round, Stage
 from scoring.actors import Actor
-from scoring.engine import PRESETS, resolve_rules
+from scoring.engine import PRESETS, Refusal, resolve_rules
 
 HEAD_TABLE = 1
 MOST_ROUNDS = 50
@@ -53,7 +52,7 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
         stage.refresh_from_db()
         rules = stage.rule_set
         if options.with_head_table and not (options.head_table_target or hands or rules.target):
-            raise Problem("Nothing would end the head table’s game. Give it a score to play to.")
+            raise Refusal("Nothing would end the head table’s game. Give it a score to play to.")
         if hands != rules.hands:
             set_rules(stage, resolve_rules(rules, {"hands": hands}), stage.rules_name, by=by)
         if changed := [field for field, was in options_of(stage) if getattr(options, field) != was]:

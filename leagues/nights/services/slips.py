@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from leagues.core.refusals import Problem
 from leagues.matches.services.lineups import rules_of
 from leagues.matches.services.matches import add_game, games_wanted, is_playable
 from leagues.matches.services.results import changing_match, enter_score
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
-from scoring.engine import Outcome, Rules, judge_final
+from scoring.engine import Outcome, Refusal, Rules, judge_final
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,9 @@ def enter_slip(match: Match, slip: Slip, *, by: Actor, seen: str = "") -> MatchG
         link = _link(match, slip)
         if link is None:
             if match.finished or not is_playable(match):
-                raise Problem("That match is already settled, without this game.")
+                raise Refusal("That match is already settled, without this game.")
             if slip.board >= match.stage.tables_per_match or slip.number > games_wanted(match):
-                raise Problem("That match has no such game.")
+                raise Refusal("That match has no such game.")
             link = add_game(match, slip.board, slip.number)
         return enter_score(
             match,

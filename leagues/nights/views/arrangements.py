@@ -6,7 +6,6 @@ from django.shortcuts import redirect
 
 from leagues.competitions.services import pinning
 from leagues.core.confirm import refusals_on, seen_in
-from leagues.core.refusals import Problem
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries.check_in import arrivals
 from leagues.nights.queries.tonight import Tonight
@@ -15,6 +14,7 @@ from leagues.nights.services.options import set_options
 from leagues.nights.views.requests import night_action, posted_entry, posted_match, posted_number
 from leagues.nights.views.screen import screen
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 @night_action
@@ -40,7 +40,7 @@ def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     matches = tonight.stage.matches if tonight.stage.is_bracket else tonight.matches
     match = matches.filter(table__number=posted_number(request, "from")).last()
     if match is None:
-        raise Problem("Nobody is at that table just now.")
+        raise Refusal("Nobody is at that table just now.")
     pinning.move_to_table(match, posted_number(request, "to"), by=by)
 
 

@@ -8,10 +8,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from leagues.formats.chart import Kind, make_chart
-from leagues.formats.draw import CannotDraw, Draw
+from leagues.formats.draw import Draw
 from leagues.formats.layout import Spare
 from leagues.nights.forms import ChartForm
 from pitchleague.plumbing.throttles import RateLimit
+from scoring.engine import Refusal
 
 # A large chart takes about a second to find.
 CHARTS = RateLimit("charts", tries=30, seconds=60)
@@ -34,7 +35,7 @@ def chart(request: HttpRequest) -> HttpResponse:
         kind, spare = Kind(asked["kind"] or Kind.ROTATION), Spare(asked["spare"] or Spare.SIT_OUT)
         try:
             made = make_chart(kind, asked["count"], asked["rounds"], spare)
-        except CannotDraw as refusal:
+        except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             names = dict(enumerate(asked["names"], 1))

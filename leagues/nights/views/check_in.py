@@ -5,7 +5,6 @@ from django.http import HttpRequest
 
 from leagues.competitions.services import attendance
 from leagues.core.fields import read_list
-from leagues.core.refusals import Problem
 from leagues.core.writes import competition_write
 from leagues.matches.services.rounds import night_on
 from leagues.matches.services.substitutes import cancel_substitute, send_substitute
@@ -13,6 +12,7 @@ from leagues.models import Substitution
 from leagues.nights.queries.tonight import Tonight
 from leagues.nights.views.requests import night_action, posted_entry, posted_number
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 @night_action
@@ -41,7 +41,7 @@ def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     competition, name = tonight.competition, request.POST.get("name", "")
     absent = competition.club.players.filter(pk=posted_number(request, "absent")).first()
     if absent is None:
-        raise Problem("Choose the player who is missing.")
+        raise Refusal("Choose the player who is missing.")
     with competition_write(competition):
         night, whole_night = night_on(competition, tonight.day), "whole_night" in request.POST
         made = send_substitute(night, absent, name, whole_night=whole_night, by=by)

@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.confirm import actor, ask, check_question
-from leagues.core.refusals import Problem
 from leagues.formats.draw import Draw
 from leagues.nights.queries.attention import pads_at_risk
 from leagues.nights.queries.preview import DRAW_JSON, preview_of
@@ -19,6 +18,7 @@ from leagues.nights.services.draws import Proposal
 from leagues.nights.views.requests import night_action, night_page, posted_number
 from leagues.nights.views.screen import screen
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 
 @night_page
@@ -69,7 +69,7 @@ def _posted(request: HttpRequest, tonight: Tonight) -> Proposal:
     try:
         draw = DRAW_JSON.validate_json(request.POST.get("draw", ""))
     except ValidationError:
-        raise Problem("That draw could not be read. Draw the round again.") from None
+        raise Refusal("That draw could not be read. Draw the round again.") from None
     number = posted_number(request, "number")
     return Proposal(tonight.day, number, draw, redraw="redraw" in request.GET)
 

@@ -14,10 +14,10 @@ from leagues.core.access import View, go_back, organiser_page
 from leagues.core.confirm import actor
 from leagues.core.fields import DayField
 from leagues.core.live import number_in
-from leagues.core.refusals import REFUSALS, Problem
 from leagues.models import Competition, Entry, Match, Round
 from leagues.nights.queries.tonight import Tonight, usual_night
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 NightView = Callable[[HttpRequest, Tonight], HttpResponseBase]
 Action = Callable[[HttpRequest, Tonight, Actor], HttpResponseBase | None]
@@ -34,7 +34,7 @@ def night_page(view: NightView) -> View:
         tonight = Tonight(stage, day, number_in(request, "round"))
         try:
             return view(request, tonight)
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             messages.error(request, str(refusal))
             return go_back(request, tonight.url())
 
@@ -62,24 +62,24 @@ def posted_number(request: HttpRequest, name: str) -> int:
 def posted_entry(request: HttpRequest, tonight: Tonight) -> Entry:
     if entry := tonight.competition.entries.filter(number=posted_number(request, "entry")).first():
         return entry
-    raise Problem("Choose someone who is on the list.")
+    raise Refusal("Choose someone who is on the list.")
 
 
 def posted_round(request: HttpRequest, tonight: Tonight) -> Round:
     if round_ := tonight.stage.rounds.filter(number=posted_number(request, "round")).first():
         return round_
-    raise Problem("That round is no longer in the draw.")
+    raise Refusal("That round is no longer in the draw.")
 
 
 def posted_match(request: HttpRequest, tonight: Tonight) -> Match:
     if match := tonight.stage.matches.filter(number=posted_number(request, "match")).first():
         return match
-    raise Problem("That match is no longer in the draw.")
+    raise Refusal("That match is no longer in the draw.")
 
 
 def _date(text: str) -> date:
     try:
         day: date = DayField().clean(text)
     except ValidationError:
-        raise Problem("Give the night as a date, such as 2026-01-06.") from None
+        raise Refusal("Give the night as a date, such as 2026-01-06.") from None
     return day

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leagues.core.confirm import seen_in
-from leagues.core.refusals import Problem
 from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round
 from leagues.nights.queries.tonight import Tonight
@@ -13,6 +12,7 @@ from leagues.nights.services import clock
 from leagues.nights.services.turnover import begin_round
 from leagues.nights.views.requests import night_action, posted_match, posted_round
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 _STEPS = {
     "open": begin_round,
@@ -28,7 +28,7 @@ _STEPS = {
 def run_round(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
     step = _STEPS.get(request.GET.get("step", ""))
     if step is None:
-        raise Problem(f"A round can be told to {', '.join(_STEPS)}.")
+        raise Refusal(f"A round can be told to {', '.join(_STEPS)}.")
     round_ = posted_round(request, tonight)
     step(round_, by=by)
     # With no round in its address the screen follows the night, even from another desk.

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 from leagues.core.confirm import actor, seen_in
-from leagues.core.refusals import REFUSALS, MatchChanged, Problem
+from leagues.core.refusals import MatchChanged
 from leagues.matches.seen import check_sides
 from leagues.nights.forms import SlipForm
 from leagues.nights.queries.slips import SlipRow, slip_rows
@@ -43,9 +43,9 @@ def slips(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     try:
         form = SlipForm(request.POST, row=_posted_row(request, tonight))
         answer = _judge(request, tonight, form)
-    except Problem as problem:
+    except Refusal as refusal:
         if scripted:
-            return JsonResponse(asdict(Answer("wrong", str(problem), seen_in(request))))
+            return JsonResponse(asdict(Answer("wrong", str(refusal), seen_in(request))))
         raise
     if scripted:
         return JsonResponse(asdict(answer))
@@ -70,8 +70,8 @@ def _judge(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
             raise
         message = f"{changed} To replace that, save this slip again."
         return Answer.showing(_posted_row(request, tonight), "wrong", message)
-    except REFUSALS as refusal:
-        return Answer("refused" if isinstance(refusal, Refusal) else "wrong", str(refusal), seen)
+    except Refusal as refusal:
+        return Answer("refused" if refusal.code else "wrong", str(refusal), seen)
     now = _posted_row(request, tonight)
     replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
     return Answer.showing(now, "saved", f"Saved{replaced}. {_verdict(row, game.winners)}")
@@ -89,7 +89,7 @@ def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
     for row in slip_rows(matches):
         if row.key == request.POST.get("row"):
             return row
-    raise Problem("That game is no longer to be played. Reload the page to see the round as it is.")
+    raise Refusal("That game is no longer to be played. Reload the page to see the round as it is.")
 
 
 def _grid(

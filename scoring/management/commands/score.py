@@ -80,4 +80,4 @@ def _parse(data: bytes, first_line: int) -> object:
         problem = f"Line {first_line} starts a game that is not UTF-8 text."
     except (ValueError, RecursionError):
         problem = f"Line {first_line} holds a number too long, or lists too deep, to be a game."
-    return Refusal(Code.MALFORMED, problem)
+    return Refusal(problem, code=Code.MALFORMED)

@@ -16,10 +16,10 @@ from leagues.backups.archive.contents import TABLES
 from leagues.backups.archive.writing import write_archive
 from leagues.backups.services.restoring import restore_site, restore_upload
 from leagues.clubs.services.clubs import delete_club
-from leagues.core.refusals import Problem
 from leagues.matches.services.results import enter_score
 from leagues.models import Club, Stage
 from leagues.standings.queries import standings_for
+from scoring.engine import Refusal
 from scoring.models import Game
 from scoring.sheets import sheet_of
 from tests.cast import DESK, meeting, scheduled, start
@@ -138,7 +138,7 @@ def test_a_backup_replaces_a_file_only_when_asked_and_never_with_an_empty_site(c
 
 
 def test_only_its_owner_can_replace_a_club(club, season, outsider):
-    with pytest.raises(Problem, match="someone else's club"):
+    with pytest.raises(Refusal, match="someone else's club"):
         restore_upload(archive_of(club), owner=outsider, replace=True)
 
 
@@ -179,7 +179,7 @@ def test_the_command_prints_a_link_that_claims_a_restored_club(club, tmp_path, c
 def test_a_bad_archive_changes_nothing_even_when_replacing(club, season, owner, spoil, message):
     file, before = spoil(archive_of(club)), table_of("winter")
 
-    with pytest.raises(Problem, match=message):
+    with pytest.raises(Refusal, match=message):
         restore_upload(file, owner=owner, replace=True)
 
     assert Club.objects.get() == club

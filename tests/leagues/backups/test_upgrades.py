@@ -12,7 +12,7 @@ from leagues.backups.archive.upgrades import (
     tables_added_since,
     upgraded,
 )
-from leagues.core.refusals import Problem
+from scoring.engine import Refusal
 
 FIRST = Path(__file__).with_name("version-1.zip")
 
@@ -53,5 +53,5 @@ def test_an_archive_takes_only_the_steps_after_its_version_and_in_order(monkeypa
 def test_a_row_that_a_step_cannot_read_is_called_damaged(monkeypatch):
     monkeypatch.setitem(upgrades.STEPS, 2, [AddColumn("users", "more", lambda row: row["gone"])])
 
-    with FIRST.open("rb") as file, pytest.raises(Problem, match=r"damaged \(users.jsonl cannot"):
+    with FIRST.open("rb") as file, pytest.raises(Refusal, match=r"damaged \(users.jsonl cannot"):
         list(Archive(file).rows(TABLES[0]))

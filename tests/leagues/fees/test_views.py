@@ -1,10 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from leagues.core.refusals import Problem
 from leagues.fees.money import read_money
 from leagues.fees.queries import purse_of, treasurers_sheet
 from leagues.matches.services.results import enter_score
+from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT
 
 FEES = {"symbol": "$", "entry_fee": "20", "night_fee": "2.50"}
@@ -33,7 +33,7 @@ def test_amounts_as_people_write_them(text, cents):
 
 @pytest.mark.parametrize("text", ["1,250", "1.250", "lots", "1e3", "12.3.4"])
 def test_an_amount_is_never_guessed(text):
-    with pytest.raises(Problem, match="not an amount"):
+    with pytest.raises(Refusal, match="not an amount"):
         read_money(text)
 
 

@@ -3,8 +3,8 @@ from statistics import mean
 
 import pytest
 
-from leagues.formats.draw import CannotDraw
 from leagues.formats.elimination import Loser, Seed, Shape, Winner, plan_bracket
+from scoring.engine import Refusal
 from tests.leagues.formats.knockout_play import Knockout, rematches_before_the_final
 
 
@@ -38,7 +38,7 @@ def test_everyone_starts_once_and_every_match_is_fed_by_earlier_ones(entrants):
 
 @pytest.mark.parametrize("entrants", [0, 1, 1025])
 def test_a_field_out_of_range_is_refused(entrants):
-    with pytest.raises(CannotDraw, match="holds 2 to 1,024"):
+    with pytest.raises(Refusal, match="holds 2 to 1,024"):
         plan_bracket(Shape(entrants))
 
 

@@ -3,10 +3,10 @@ from math import comb
 
 import pytest
 
-from leagues.formats.draw import CannotDraw
 from leagues.formats.history import History
 from leagues.formats.layout import Shape, Spare
 from leagues.formats.rotation import Rotation, full_length
+from scoring.engine import Refusal
 
 # Partners and sit-outs are settled before the search, so a short search shows them as well.
 QUICK = Rotation(seed=7, steps=300)
@@ -163,5 +163,5 @@ def test_several_pins_hold_without_repeating_a_partner(seed):
     [(3, 1, "needs 4 players"), (201, 1, "up to 200"), (8, 0, "1 to 200"), (8, 201, "1 to 200")],
 )
 def test_an_impossible_rotation_says_why(count, rounds, message):
-    with pytest.raises(CannotDraw, match=message):
+    with pytest.raises(Refusal, match=message):
         QUICK.draw(range(count), rounds)

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from leagues.formats.draw import CannotDraw
 from leagues.formats.round_robin import pooled_round_robin, round_robin, snake_pools, weekly_dates
+from scoring.engine import Refusal
 
 
 def meetings(rounds):
@@ -38,7 +38,7 @@ def test_a_second_cycle_repeats_the_order_with_sides_swapped():
     ("size", "cycles", "message"), [(1, 1, "at least two"), (4, 0, "1 to 4"), (4, 5, "1 to 4")]
 )
 def test_an_impossible_round_robin_says_why(size, cycles, message):
-    with pytest.raises(CannotDraw, match=message):
+    with pytest.raises(Refusal, match=message):
         round_robin(range(size), cycles)
 
 
@@ -47,7 +47,7 @@ def test_fourteen_snake_into_pools_of_four_four_three_and_three():
 
 
 def test_a_pool_of_one_is_refused():
-    with pytest.raises(CannotDraw, match="1 to 3"):
+    with pytest.raises(Refusal, match="1 to 3"):
         snake_pools(range(7), 4)
 
 

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
-from leagues.formats.draw import CannotDraw, Draw
+from leagues.formats.draw import Draw
 from leagues.formats.swiss import swiss_round
+from scoring.engine import Refusal
 
 A, B, C, D, E, F = range(1, 7)
 
@@ -89,5 +90,5 @@ def test_no_pairing_is_better_than_the_one_drawn(entrants):
 
 
 def test_one_cannot_play_alone():
-    with pytest.raises(CannotDraw, match="at least two"):
+    with pytest.raises(Refusal, match="at least two"):
         swiss_round({A: 0})

@@ -8,11 +8,11 @@ from hypothesis.extra.django import TestCase
 
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.withdrawals import rejoin, withdraw
-from leagues.core.refusals import Problem
 from leagues.matches.services.results import enter_score, forfeit, reset_match
 from leagues.models import StandingsSnapshot
 from leagues.standings.queries import competitions_behind, standings_for
 from leagues.tasks import refresh_standings
+from scoring.engine import Refusal
 from tests.cast import DESK, pairs, scheduled, start
 
 ENTRIES = 5
@@ -61,7 +61,7 @@ class TestRebuild(TestCase):
         league = scheduled(start(create_club("Elks", owner=None), names=pairs(ENTRIES)))
         stage = league.stages.get()
         for event in [("score", 0, (11, 0)), *history]:
-            with suppress(Problem):
+            with suppress(Refusal):
                 happen(league, *event)
             refresh_standings(league.pk)
         assert competitions_behind() == []

@@ -5,11 +5,11 @@ from leagues.clubs.services.clubs import delete_club
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import add_to_club, merge_players, remove_player, update_player
 from leagues.competitions.services.adjustments import adjust_points
-from leagues.core.refusals import Problem
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.substitutes import cancel_substitute, send_substitute
 from leagues.models import Club, Partnership, Player, Seat
+from scoring.engine import Refusal
 from scoring.models import Game
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
 
@@ -48,7 +48,7 @@ def test_a_pasted_list_adds_each_person_and_pair_once(club):
 def test_a_list_that_overfills_the_club_adds_nobody(club, monkeypatch):
     monkeypatch.setattr(players, "PLAYERS_IN_A_CLUB", 3)
 
-    with pytest.raises(Problem, match="holds 3 players, and this would make 4"):
+    with pytest.raises(Refusal, match="holds 3 players, and this would make 4"):
         add_to_club(club, read_rosters("Ann & Cal\nBea & Dov"), by=DESK)
 
     assert not club.players.exists()
@@ -68,7 +68,7 @@ def test_a_new_name_reaches_entries_sheets_and_the_log(club, league, played):
 
 
 def test_a_name_cannot_be_another_players(club, league):
-    with pytest.raises(Problem, match="merge them"):
+    with pytest.raises(Refusal, match="merge them"):
         rename(player(club, "Ann"), "bea")
 
 
@@ -85,7 +85,7 @@ def test_merging_moves_every_result(club, league, played):
 
 
 def test_two_people_in_one_competition_cannot_be_merged(club, league):
-    with pytest.raises(Problem, match="both entered in Winter"):
+    with pytest.raises(Refusal, match="both entered in Winter"):
         merge_players(player(club, "Bea"), into=player(club, "Ann"), by=DESK)
 
 
@@ -110,7 +110,7 @@ def test_only_someone_who_never_played_can_be_removed(club, league):
     [zed] = add_to_club(club, read_rosters("Zed"), by=DESK)
     remove_player(zed, by=DESK)
 
-    with pytest.raises(Problem, match="Retire or erase"):
+    with pytest.raises(Refusal, match="Retire or erase"):
         remove_player(player(club, "Ann"), by=DESK)
     assert club.players.count() == 8
 
@@ -133,7 +133,7 @@ def test_someone_with_a_bye_can_sit_in_but_not_someone_at_a_table(club):
     resting = night.matches.get(table=None).sides.first().entries.get().players[0]
     absent, busy = (m.sides.first().entries.get().players[0] for m in night.matches.all()[:2])
 
-    with pytest.raises(Problem, match="already has a seat in Round 1"):
+    with pytest.raises(Refusal, match="already has a seat in Round 1"):
         send_substitute(night, absent, busy.name, by=DESK)
     assert send_substitute(night, absent, resting.name, by=DESK).player == resting
 

@@ -4,12 +4,12 @@ import pytest
 from django.test import Client
 
 from leagues.clubs.services import organisers
-from leagues.core.refusals import Problem
 from leagues.matches.services.rounds import open_round
 from leagues.models import Club
 from leagues.nights.services.draws import take_back
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from tests.cast import DESK, scheduled, start
 from tests.leagues.nights.scenes import draw_round
 from tests.leagues.phones import Phone
@@ -71,5 +71,5 @@ def test_removal_ends_every_way_back_in(club, league, desk, outsider, cards):
     assert [phone.send() for phone in (removed_link, by_link, by_code)] == [404] * 3
     assert (by_card.send(), removed.get(card).status_code) == ((404, 404) if cards else (201, 302))
     assert Client().get(f"/m/{elsewhere.key}/").status_code == 302
-    with pytest.raises(Problem, match="removed"):
+    with pytest.raises(Refusal, match="removed"):
         organisers.invite_organiser(club, by=Actor.of(outsider))

@@ -4,8 +4,8 @@ import pytest
 
 from leagues.competitions.services.as_played import can_refit, refit_schedule
 from leagues.competitions.services.dates import postpone_match
-from leagues.core.refusals import Problem
 from leagues.matches.services.results import enter_score, open_games
+from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 
 
@@ -59,7 +59,7 @@ def test_a_schedule_that_was_followed_is_left_alone(club):
     stage = scheduled(start(club)).stages.get()
     play(stage, 1, on=week(0))
 
-    with pytest.raises(Problem, match="cannot be fitted"):
+    with pytest.raises(Refusal, match="cannot be fitted"):
         refit_schedule(stage, by=DESK)
 
 

@@ -4,11 +4,10 @@ from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import copy_competition, delete_competition
 from leagues.competitions.services.stages import set_match_length, set_rules
 from leagues.competitions.services.withdrawals import withdraw
-from leagues.core.refusals import Problem
 from leagues.formats.deciding import Decide
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Competition
-from scoring.engine import PRESETS, resolve_rules
+from scoring.engine import PRESETS, Refusal, resolve_rules
 from scoring.models import Game
 from tests.cast import DESK, PAIRS, entry, start
 
@@ -31,7 +30,7 @@ def test_where_points_decide_nothing_ends_a_game_early(preset):
     ],
 )
 def test_a_bad_list_saves_nothing(club, names, message):
-    with pytest.raises(Problem, match=message):
+    with pytest.raises(Refusal, match=message):
         start(club, names=names)
 
     assert not Competition.objects.exists()

@@ -2,9 +2,9 @@ import pytest
 
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.pinning import move_to_table, pin
-from leagues.core.refusals import Problem
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.results import open_games
+from scoring.engine import Refusal
 from tests.cast import DESK, entry
 
 
@@ -35,5 +35,5 @@ def test_moving_to_a_table_in_use_swaps_the_two_with_their_games(league):
 
 @pytest.mark.parametrize("table", [0, 5000])
 def test_a_table_that_cannot_exist_is_refused(league, table):
-    with pytest.raises(Problem, match="numbered from 1"):
+    with pytest.raises(Refusal, match="numbered from 1"):
         pin(league.stages.get(), entry(league, "Ann & Cal"), table, by=DESK)

@@ -8,11 +8,11 @@ from leagues.competitions.services.dates import move_round, postpone_match, skip
 from leagues.competitions.services.entries import add_entries, remove_entry, set_divisions
 from leagues.competitions.services.schedule import Plan, pools_of
 from leagues.competitions.services.withdrawals import rejoin, replace_entry, withdraw
-from leagues.core.refusals import Problem
 from leagues.core.rosters import Roster
 from leagues.matches.queries import list_matches
 from leagues.matches.services.results import enter_score
 from leagues.matches.services.rounds import close_round
+from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
 
 NEWCOMERS = Roster(("Ivy", "Jon"))
@@ -129,7 +129,7 @@ def test_an_entry_with_a_result_cannot_be_removed(league):
     play_round(league, 1)
     before = matches(league)
 
-    with pytest.raises(Problem, match="Withdraw them instead"):
+    with pytest.raises(Refusal, match="Withdraw them instead"):
         remove_entry(entry(league, "Gus & Hal"), by=DESK)
 
     assert matches(league) == before
@@ -179,7 +179,7 @@ def test_calling_off_a_night_moves_the_rest_back(league):
 def test_a_night_that_was_played_cannot_be_called_off(league):
     play_round(league, 1)
 
-    with pytest.raises(Problem, match="Play has begun"):
+    with pytest.raises(Refusal, match="Play has begun"):
         skip_night(league.nights.first(), by=DESK)
 
 

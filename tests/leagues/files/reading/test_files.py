@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from leagues.core.refusals import Problem
 from leagues.core.spreadsheets import Sheet, to_csv, to_json, to_xlsx
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import read_file, read_tabs
+from scoring.engine import Refusal
 from tests.leagues.files.reading.workbooks import OVERSIZED, ods_of, ods_row, xlsx_of, zipped
 
 PLAIN = "name,seed\nJosé,1\nAnn,2\n"
@@ -68,7 +68,7 @@ def test_rows_and_columns_keep_the_places_that_the_spreadsheet_shows():
     ids=lambda value: value if isinstance(value, str) else "file",
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(data, cause):
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(Refusal, match=cause):
         read_tabs(data)
 
 
@@ -76,5 +76,5 @@ def test_what_cannot_be_read_is_refused_with_its_cause(data, cause):
 def test_a_file_past_a_limit_is_refused(name):
     make, cause = OVERSIZED[name]
 
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(Refusal, match=cause):
         read_file(make(), Choices(Kind.ROSTER), date(2025, 6, 1))

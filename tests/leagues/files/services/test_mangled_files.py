@@ -8,11 +8,11 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from leagues.core.refusals import REFUSALS
 from leagues.core.spreadsheets import to_csv, to_xlsx
 from leagues.files.exports.downloads import export
 from leagues.files.reading.samples import SAMPLES
 from leagues.models import MatchGame, NightTotal
+from scoring.engine import Refusal
 from tests.leagues.files.exports.test_round_trips import eventful_league
 from tests.leagues.files.reading.workbooks import zipped
 from tests.leagues.files.services.scenes import attempt, new, row_counts
@@ -61,7 +61,7 @@ def check(where, data, kind):
             outcome = attempt(where, data, kind, accept_all=len(data) % 2)
             saved, lines = outcome.saved, outcome.report.lines
             messages = outcome.report.objections or [line.effect for line in lines]
-        except REFUSALS as refusal:
+        except Refusal as refusal:
             saved, messages = None, [str(refusal)]
         assert messages
         assert all(messages)

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leagues.core.refusals import Problem
 from leagues.matches.services.matches import settle
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Match, MatchGame, Seat
+from scoring.engine import Refusal
 from scoring.services import record_line
 from tests.cast import DESK, FIRST_NIGHT, meeting, scheduled, start
 from tests.leagues.files.services.scenes import (
@@ -248,7 +248,7 @@ def test_dates_that_read_both_ways_wait_for_a_choice(club):
 def test_more_sides_than_a_competition_holds_are_refused(club):
     rows = (f"2026-01-06,Team {n},11,Team {n + 600},7\n" for n in range(513))
 
-    with pytest.raises(Problem, match="holds 1,024"):
+    with pytest.raises(Refusal, match="holds 1,024"):
         attempt(new(club), HEADINGS + "".join(rows))
 
 

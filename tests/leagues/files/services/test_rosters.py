@@ -1,6 +1,6 @@
 import pytest
 
-from leagues.core.refusals import Problem
+from scoring.engine import Refusal
 from tests.leagues.files.services.scenes import (
     attempt,
     effects,
@@ -67,7 +67,7 @@ def test_a_league_of_pairs_refuses_what_is_not_a_new_pair(league):
 
 
 def test_a_club_holds_five_thousand_players(club):
-    with pytest.raises(Problem, match="holds 5,000"):
+    with pytest.raises(Refusal, match="holds 5,000"):
         attempt(club, "\n".join(f"Player {n}" for n in range(5_001)), "roster")
 
     assert not club.players.exists()

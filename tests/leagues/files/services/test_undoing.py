@@ -4,12 +4,12 @@ import pytest
 from django.urls import reverse
 
 from leagues.competitions.services.as_played import can_refit, refit_schedule
-from leagues.core.refusals import Problem
 from leagues.core.spreadsheets import to_xlsx
 from leagues.files.reading.samples import SAMPLES
 from leagues.files.services.undoing import undo_import
 from leagues.matches.services.results import enter_score, reset_match
 from leagues.matches.services.rounds import close_round, first_unplayed_round
+from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.leagues.files.services.scenes import HEADINGS, exported, load, new, row_counts, table
 from tests.leagues.knockouts.scenes import started
@@ -27,7 +27,7 @@ def test_each_sample_imports_and_undoing_it_leaves_nothing_behind(club, sample):
 
     assert row_counts(history=False) == before
     assert "Undid the import" in str(club.changes.first())
-    with pytest.raises(Problem, match="already been undone"):
+    with pytest.raises(Refusal, match="already been undone"):
         undo_import(batch, by=DESK)
 
 

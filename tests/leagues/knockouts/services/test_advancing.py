@@ -5,7 +5,7 @@ import pytest
 
 from leagues.competitions.services.entries import remove_entry
 from leagues.competitions.services.withdrawals import rejoin, replace_entry, withdraw
-from leagues.core.refusals import NeedsReset, Problem
+from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.matches.services.matches import games_of, score_line, settle
@@ -18,6 +18,7 @@ from leagues.matches.services.results import (
     reset_match,
 )
 from leagues.models import MatchSide
+from scoring.engine import Refusal
 from scoring.services import record_line
 from tests.cast import DESK
 from tests.leagues.knockouts.scenes import (
@@ -214,7 +215,7 @@ def test_a_replacement_takes_the_place_and_earlier_results_keep_their_names(club
 def test_someone_in_the_bracket_cannot_be_removed(club):
     stage = started(club, 5)
 
-    with pytest.raises(Problem, match="Withdraw them instead"):
+    with pytest.raises(Refusal, match="Withdraw them instead"):
         remove_entry(pair(stage, 1), by=DESK)
 
     assert stage.places.count() == 5

@@ -3,7 +3,7 @@ import pytest
 from leagues.competitions.services.attendance import check_out
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.withdrawals import withdraw
-from leagues.core.refusals import NeedsReset, Problem
+from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.knockouts.queries.bracket_state import KnockoutSettings
 from leagues.knockouts.queries.brackets import bracket_of, outlook
@@ -18,7 +18,7 @@ from leagues.knockouts.services.knockouts import (
 from leagues.matches.services.matches import score_line
 from leagues.matches.services.results import open_games
 from leagues.standings.queries import standings_for
-from scoring.engine import PRESETS
+from scoring.engine import PRESETS, Refusal
 from tests.cast import DESK, PAIRS, entry, pairs, start
 from tests.leagues.knockouts.scenes import (
     match,
@@ -64,7 +64,7 @@ def test_a_stale_preview_is_not_started(club):
     previewed = [each.pk for each in field_of(stage)]
     reseed(stage, 2, 1, 3, 4)
 
-    with pytest.raises(Problem, match="changed since that preview"):
+    with pytest.raises(Refusal, match="changed since that preview"):
         start_bracket(stage, previewed=previewed, by=DESK)
 
 
@@ -229,7 +229,7 @@ def test_a_tie_across_the_cut_is_pointed_out(league):
 def test_changing_partners_cannot_end_in_playoffs(club):
     social = start(club, "social-night", ["Ann", "Bea", "Cal", "Dov"])
 
-    with pytest.raises(Problem, match="cannot end in playoffs"):
+    with pytest.raises(Refusal, match="cannot end in playoffs"):
         add_playoffs(social, by=DESK)
 
 

@@ -4,7 +4,6 @@ import pytest
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.competitions.services.withdrawals import rejoin, withdraw
-from leagues.core.refusals import Problem
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.knockouts.queries.field import field_of
 from leagues.knockouts.services.knockouts import start_bracket
@@ -12,6 +11,7 @@ from leagues.knockouts.services.qualifying import draw_partners, start_pools, ta
 from leagues.nights.queries.preview import preview_of
 from leagues.nights.services.draws import propose
 from leagues.standings.queries import standings_for
+from scoring.engine import Refusal
 from tests.cast import DESK, pairs, start
 from tests.leagues.knockouts.scenes import pair, play, sides
 from tests.leagues.nights.scenes import draw_round, people, play_out, published
@@ -31,7 +31,7 @@ def test_a_blind_draw_pairs_everyone_once(club):
 
 
 def test_an_odd_number_cannot_draw_partners(club):
-    with pytest.raises(Problem, match="5 players leave one without a partner"):
+    with pytest.raises(Refusal, match="5 players leave one without a partner"):
         draw_partners(start(club, "knockout", names=()), people(5), by=DESK)
 
 
@@ -49,7 +49,7 @@ def test_pools_feed_a_knockout_that_keeps_pool_mates_apart(club):
     assert [rank[entry.pk] for entry in field_of(knockout)] == [1] * 4 + [2] * 4
     top_half = [*sides(knockout, 1), *sides(knockout, 2)]
     assert len({pool_of[number] for number in top_half}) == 4
-    with pytest.raises(Problem, match="Play has begun"):
+    with pytest.raises(Refusal, match="Play has begun"):
         start_pools(pools, [], 2, day=club.today(), by=DESK)
 
 

@@ -2,7 +2,6 @@ from uuid import uuid4
 
 import pytest
 
-from leagues.core.refusals import Problem
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import (
     confirm_result,
@@ -90,7 +89,7 @@ def test_best_of_three_stops_at_two_wins(club):
     enter_score(match, [11, 3], by=DESK)
 
     assert result(match) == [(True, 2, 22), (False, 0, 10)]
-    with pytest.raises(Problem, match="already over"):
+    with pytest.raises(Refusal, match="already over"):
         enter_score(match, [11, 3], by=DESK)
 
 
@@ -150,5 +149,5 @@ def test_a_reset_match_is_played_with_a_new_game(league):
 
 
 def test_only_a_finished_match_can_be_confirmed(league):
-    with pytest.raises(Problem, match="not over"):
+    with pytest.raises(Refusal, match="not over"):
         confirm_result(first_match(league), by=DESK)

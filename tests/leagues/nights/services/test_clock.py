@@ -3,12 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues.core.refusals import Problem
 from leagues.matches.services.lineups import rules_of
 from leagues.matches.services.results import enter_score, forfeit
 from leagues.matches.services.rounds import close_round
 from leagues.nights.services.clock import call_time, extend_clock, play_on, start_clock
 from leagues.tasks import sweep
+from scoring.engine import Refusal
 from tests.cast import DESK
 from tests.leagues.nights.scenes import arrange, draw_round, gather
 
@@ -62,7 +62,7 @@ def test_a_closed_round_has_no_clock(party):
     round_ = draw_round(party)
     close_round(round_, by=DESK)
 
-    with pytest.raises(Problem, match="Open it first"):
+    with pytest.raises(Refusal, match="Open it first"):
         start_clock(round_, by=DESK)
 
 
@@ -88,5 +88,5 @@ def test_a_forfeit_at_the_head_table_does_not_end_the_round(party):
 
 
 def test_a_head_table_that_could_never_finish_is_refused(party):
-    with pytest.raises(Problem, match="Give it a score to play to"):
+    with pytest.raises(Refusal, match="Give it a score to play to"):
         arrange(party, with_head_table=True)

@@ -8,9 +8,8 @@ from django.db import connection
 from leagues.competitions.services.attendance import check_in, check_out, walk_in
 from leagues.competitions.services.pinning import pin
 from leagues.competitions.services.withdrawals import withdraw
-from leagues.core.refusals import Problem
 from leagues.core.rosters import read_players
-from leagues.formats.draw import CannotDraw, Draw
+from leagues.formats.draw import Draw
 from leagues.formats.history import History
 from leagues.formats.layout import Spare
 from leagues.matches.services.results import confirm_result, enter_score
@@ -53,7 +52,7 @@ def test_only_those_checked_in_are_drawn_once_anyone_is(club, today):
 
 
 def test_too_few_for_a_table_is_refused(club, today):
-    with pytest.raises(CannotDraw, match="needs 4 players, and there are only 3"):
+    with pytest.raises(Refusal, match="needs 4 players, and there are only 3"):
         propose(gather(club, 3), today)
 
 
@@ -89,7 +88,7 @@ def test_another_desks_different_draw_is_not_published_over_the_first(club, toda
     proposal = propose(stage, today)
     publish(stage, proposal, by=DESK)
 
-    with pytest.raises(Problem, match="moved on"):
+    with pytest.raises(Refusal, match="moved on"):
         publish(stage, replace(proposal, draw=proposal.draw.tables_swapped(0, 1)), by=DESK)
 
 
@@ -98,7 +97,7 @@ def test_a_draw_made_before_someone_left_is_refused(club, today):
     proposal = propose(stage, today)
     check_out(entry(stage.competition, "Player 04"), today, by=DESK)
 
-    with pytest.raises(Problem, match="Who is here has changed"):
+    with pytest.raises(Refusal, match="Who is here has changed"):
         publish(stage, proposal, by=DESK)
 
 
@@ -153,7 +152,7 @@ def test_a_redraw_is_refused_if_a_table_has_begun_since_its_preview(club, today)
     again = replace(again, draw=published(stage)[0].tables_swapped(0, 1))
     enter_score(round_.matches.first(), (9, 4), by=DESK)
 
-    with pytest.raises(Problem, match="moved on"):
+    with pytest.raises(Refusal, match="moved on"):
         publish(stage, again, by=DESK)
     assert round_.matches.first().finished
 
@@ -168,7 +167,7 @@ def test_taking_back_keeps_the_rounds_that_have_begun(club, today):
 
 
 def test_a_league_schedule_cannot_be_taken_back_from_the_desk(league):
-    with pytest.raises(Problem, match="no rounds to draw"):
+    with pytest.raises(Refusal, match="no rounds to draw"):
         take_back(league.stages.get(), by=DESK)
 
 
@@ -196,12 +195,12 @@ def test_a_progressive_round_waits_for_every_result_and_every_dispute(club, toda
     stage = gather(club, 8, "progressive-party")
     head, second = draw_round(stage).matches.all()
     enter_score(head, (9, 4), by=DESK)
-    with pytest.raises(Problem, match="Round 1, Table 2 has no result"):
+    with pytest.raises(Refusal, match="Round 1, Table 2 has no result"):
         propose(stage, today)
 
     enter_score(second, (2, 6), by=DESK)
     confirm_result(head, agreed=False, by=DESK)
-    with pytest.raises(Problem, match="Round 1, Table 1 is disputed"):
+    with pytest.raises(Refusal, match="Round 1, Table 1 is disputed"):
         propose(stage, today)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from leagues.core.refusals import REFUSALS, Problem
 from leagues.matches.services.results import enter_score
 from leagues.nights.services.open_play import cancel_open_game, start_open_game
+from scoring.engine import Refusal
 from tests.cast import DESK
 from tests.leagues.nights.scenes import gather
 
@@ -41,7 +41,7 @@ def test_a_double_click_starts_one_game(stage):
     ],
 )
 def test_a_table_that_cannot_play_is_refused_and_leaves_nothing(stage, sides, message):
-    with pytest.raises(REFUSALS, match=message):
+    with pytest.raises(Refusal, match=message):
         seat(stage, *sides)
     assert not stage.matches.exists()
 
@@ -51,7 +51,7 @@ def test_only_a_blank_game_can_be_cancelled(stage):
     enter_score(played, (11, 3), by=DESK)
 
     cancel_open_game(blank, by=DESK)
-    with pytest.raises(Problem, match="has begun"):
+    with pytest.raises(Refusal, match="has begun"):
         cancel_open_game(played, by=DESK)
 
     assert list(stage.matches.all()) == [played]

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler as default_exception_handler
 
-from pitchleague.plumbing.errors import NOT_FOUND
+from pitchleague.plumbing.errors import NOT_FOUND, ApiError
 from pitchleague.plumbing.gone import Gone
+from scoring.engine import Code, Refusal
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -32,6 +33,10 @@ def _as_api_exception(error: Exception) -> Exception:
             return exceptions.NotFound(NOT_FOUND)  # Django's own text names the model.
         case PermissionDenied():
             return exceptions.PermissionDenied(*error.args[:1])
+        case Refusal(code=Code() as code):
+            return ApiError(code.value, error.message, hand=error.hand)
+        case Refusal():
+            return exceptions.ValidationError(error.message)
         case DjangoValidationError():
             return exceptions.ValidationError(serializers.as_serializer_error(error))
     return error
