@@ -53,7 +53,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Meeting:
+class BracketMeeting:
     planned: PlannedMatch
     slots: tuple[Slot, Slot]
     state: State
@@ -69,11 +69,11 @@ class Meeting:
 class Progress:
     plan: Plan
     seeded: tuple[int, ...]
-    meetings: Mapping[Spot, Meeting]
+    meetings: Mapping[Spot, BracketMeeting]
     """In order of play. The second final is left out once it cannot be needed."""
 
     @cached_property
-    def numbered(self) -> Mapping[int, Meeting]:
+    def numbered(self) -> Mapping[int, BracketMeeting]:
         return {number: each for each in self.meetings.values() if (number := each.planned.number)}
 
     @property
@@ -132,7 +132,7 @@ def advance(
     `seeded` starts with the top seed, and `withdrawn` with the first to leave.
     """
     left = {entrant: order for order, entrant in enumerate(withdrawn)}
-    meetings: dict[Spot, Meeting] = {}
+    meetings: dict[Spot, BracketMeeting] = {}
 
     def slot(source: Source) -> Slot:
         if isinstance(source, Seed):
@@ -154,18 +154,20 @@ def advance(
     return Progress(plan, tuple(seeded), meetings)
 
 
-def _decided(planned: PlannedMatch, result: Result) -> Meeting:
+def _decided(planned: PlannedMatch, result: Result) -> BracketMeeting:
     one, other = map(Slot, result.entrants)
     if result.winner is None:
-        return Meeting(planned, (one, other), State.DECIDED, BYE, BYE)
+        return BracketMeeting(planned, (one, other), State.DECIDED, BYE, BYE)
     winner, loser = (one, other) if result.winner == one.entrant else (other, one)
-    return Meeting(planned, (one, other), State.DECIDED, winner, loser)
+    return BracketMeeting(planned, (one, other), State.DECIDED, winner, loser)
 
 
-def _unplayed(planned: PlannedMatch, one: Slot, other: Slot, left: Mapping[int, int]) -> Meeting:
+def _unplayed(
+    planned: PlannedMatch, one: Slot, other: Slot, left: Mapping[int, int]
+) -> BracketMeeting:
     if not (one.bye or other.bye):
         state = State.READY if one.present and other.present else State.WAITING
-        return Meeting(planned, (one, other), state)
+        return BracketMeeting(planned, (one, other), state)
 
     # Of two who have both withdrawn, the later may have gone through here and played on.
     # Sending them on keeps those later results standing.
@@ -174,10 +176,10 @@ def _unplayed(planned: PlannedMatch, one: Slot, other: Slot, left: Mapping[int, 
 
     winner, loser = (one, other) if claim(one) >= claim(other) else (other, one)
     state = State.WAITING if winner == UNDECIDED else State.WALKOVER
-    return Meeting(planned, (one, other), state, winner, loser)
+    return BracketMeeting(planned, (one, other), state, winner, loser)
 
 
-def _may_need_second(final: Meeting) -> bool:
+def _may_need_second(final: BracketMeeting) -> bool:
     if final.state is State.DECIDED:
         return final.winner == final.slots[1]
     return not any(slot.bye for slot in final.slots)

@@ -19,12 +19,12 @@ FELT = HexColor("#14503a")
 
 
 @dataclass(frozen=True)
-class Card:
+class TableCard:
     table: int
     link: str
 
 
-def cards_pdf(cards: Sequence[Card], club: str, competition: str, code_link: str) -> bytes:
+def cards_pdf(cards: Sequence[TableCard], club: str, competition: str, code_link: str) -> bytes:
     file = BytesIO()
     canvas = Canvas(file, pagesize=PAGE)
     canvas.setTitle(f"Table cards for {competition}")
@@ -40,7 +40,9 @@ def cards_pdf(cards: Sequence[Card], club: str, competition: str, code_link: str
     return file.getvalue()
 
 
-def _draw_card(canvas: Canvas, card: Card, club: str, competition: str, code_link: str) -> None:
+def _draw_card(
+    canvas: Canvas, card: TableCard, club: str, competition: str, code_link: str
+) -> None:
     regular, bold = fonts().regular, fonts().bold
     canvas.setStrokeColor(grey)
     canvas.setDash(2, 4)

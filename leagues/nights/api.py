@@ -17,7 +17,7 @@ from leagues.matches.services.rounds import close_round
 from leagues.models import Round, Stage
 from leagues.nights.services.draws import draw_next_round
 from leagues.nights.services.turnover import begin_round
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import standings_for, table_stage
 
 
@@ -71,13 +71,13 @@ class StandingSerializer(serializers.Serializer[Any]):
     withdrawn = serializers.BooleanField()
     tie = serializers.SerializerMethodField(help_text="Which rule decided a tie, in words.")
 
-    def get_number(self, row: Row) -> int:
+    def get_number(self, row: StandingsRow) -> int:
         return int(self.context["table"].numbers[row.entry])
 
-    def get_name(self, row: Row) -> str:
+    def get_name(self, row: StandingsRow) -> str:
         return str(self.context["table"].names[row.entry])
 
-    def get_tie(self, row: Row) -> str:
+    def get_tie(self, row: StandingsRow) -> str:
         return str(self.context["table"].explain(row))
 
 
@@ -127,7 +127,7 @@ class RoundState(ClubView):
 
 
 @extend_schema(tags=["competitions"])
-class Table(ClubView):
+class StandingsView(ClubView):
     serializer_class = StandingSerializer
     filter_backends = []
 

@@ -43,7 +43,7 @@ competition = [
 ]
 
 competition_api = [
-    path("standings/", api.Table.as_view()),
+    path("standings/", api.StandingsView.as_view()),
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
 ]

@@ -6,7 +6,7 @@ from datetime import date
 from math import fsum
 from statistics import median_low
 
-from leagues.ranking.results import Meeting, Results, Side
+from leagues.ranking.results import MatchResult, Results, Side
 from leagues.ranking.settings import Award, RankingSettings
 from leagues.ranking.tally import Credit
 
@@ -23,20 +23,20 @@ class _Absence:
 def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, list[Credit]]:
     counted = {entrant.id for entrant in results.entrants if not entrant.voided}
     voided = {entrant.id for entrant in results.entrants if entrant.voided}
-    meetings = [_without(voided, meeting) for meeting in results.meetings]
+    matches = [_without(voided, match) for match in results.matches]
 
     played: dict[int, list[Credit]] = {entrant.id: [] for entrant in results.entrants}
-    for meeting in meetings:
-        for entry, credit in _played(meeting, settings):
+    for match in matches:
+        for entry, credit in _played(match, settings):
             if entry in counted:
                 played[entry].append(credit)
 
     credits = {entry: list(own) for entry, own in played.items()}
     # Where each game is a win, an unplayed match is worth as many wins as a usual one has games.
-    lengths = [len(meeting.games) for meeting in meetings if meeting.winners and meeting.games]
+    lengths = [len(match.games) for match in matches if match.winners and match.games]
     wins = median_low(lengths) if lengths and settings.wins_count == "games" else 1
     totalled = {(total.entry, total.night) for total in results.night_totals}
-    for absence in _absences(results, meetings, settings):
+    for absence in _absences(results, matches, settings):
         if absence.entry in counted and (absence.entry, absence.night) not in totalled:
             credits[absence.entry].append(_awarded(absence, played[absence.entry], wins))
     for total in results.night_totals:
@@ -46,30 +46,30 @@ def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, l
     return credits
 
 
-def _without(voided: set[int], meeting: Meeting) -> Meeting:
-    """Make a bye of a meeting whose only opposition has had its results struck out."""
+def _without(voided: set[int], match: MatchResult) -> MatchResult:
+    """Make a bye of a match whose only opposition has had its results struck out."""
     if not voided:
-        return meeting
-    left = [side for side in meeting.sides if not voided.issuperset(side.entries)]
-    if len(left) > 1 or len(left) == len(meeting.sides):
-        return meeting
-    return Meeting(sides=tuple(left), round=meeting.round, night=meeting.night)
+        return match
+    left = [side for side in match.sides if not voided.issuperset(side.entries)]
+    if len(left) > 1 or len(left) == len(match.sides):
+        return match
+    return MatchResult(sides=tuple(left), round=match.round, night=match.night)
 
 
-def _opponents(meeting: Meeting, index: int) -> tuple[int, ...]:
-    others = meeting.sides[:index] + meeting.sides[index + 1 :]
+def _opponents(match: MatchResult, index: int) -> tuple[int, ...]:
+    others = match.sides[:index] + match.sides[index + 1 :]
     return tuple([entry for side in others for entry in side.entries])
 
 
-def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, Credit]]:
-    present = meeting.present
-    if not meeting.games or len(present) < 2:
+def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int, Credit]]:
+    present = match.present
+    if not match.games or len(present) < 2:
         return
     if settings.wins_count == "games":
-        outcomes = [game.winners for game in meeting.games]
+        outcomes = [game.winners for game in match.games]
     else:
-        outcomes = [meeting.winners] if meeting.winners else []
-    scores = list(zip(*[game.points for game in meeting.games], strict=True))
+        outcomes = [match.winners] if match.winners else []
+    scores = list(zip(*[game.points for game in match.games], strict=True))
     all_points = sum(map(sum, scores))
 
     for index in present:
@@ -77,7 +77,7 @@ def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, 
         won = outcomes.count((index,))
         lost = len([winners for winners in outcomes if index not in winners])
         credit = Credit(
-            night=meeting.night,
+            night=match.night,
             won=won,
             drawn=len(outcomes) - won - lost,
             lost=lost,
@@ -85,26 +85,26 @@ def _played(meeting: Meeting, settings: RankingSettings) -> Iterator[tuple[int, 
             # The mean of the other sides, so that a table's differences add up to nothing.
             points_against=(all_points - points) / (len(scores) - 1),
             games=scores[index],
-            sets=sum([game.sets[index] for game in meeting.games if game.sets]),
-            opponents=_opponents(meeting, index),
+            sets=sum([game.sets[index] for game in match.games if game.sets]),
+            opponents=_opponents(match, index),
         )
-        for entry in meeting.sides[index].entries:
+        for entry in match.sides[index].entries:
             yield entry, credit
 
 
 def _absences(
-    results: Results, meetings: list[Meeting], settings: RankingSettings
+    results: Results, matches: list[MatchResult], settings: RankingSettings
 ) -> Iterator[_Absence]:
     begun = results.begun_rounds()
     begun_numbers = {turn.number for turn in begun}
-    for meeting in meetings:
-        if meeting.games:
+    for match in matches:
+        if match.games:
             continue
         # A forfeit is a result at once. Byes and withdrawals wait for their round.
-        if meeting.round in begun_numbers or any(side.forfeited for side in meeting.sides):
-            yield from _unplayed(meeting, settings)
+        if match.round in begun_numbers or any(side.forfeited for side in match.sides):
+            yield from _unplayed(match, settings)
 
-    drawn = {(m.round, entry) for m in meetings for side in m.sides for entry in side.entries}
+    drawn = {(m.round, entry) for m in matches for side in m.sides for entry in side.entries}
     for entrant in results.entrants:
         for turn in begun:
             if (turn.number, entrant.id) in drawn:
@@ -115,28 +115,28 @@ def _absences(
                 yield _Absence(entrant.id, turn.night, settings.after_withdrawing)
 
 
-def _unplayed(meeting: Meeting, settings: RankingSettings) -> Iterator[_Absence]:
-    """The sides of a meeting that were absent, or were left with nobody to play."""
-    awards = [_award(meeting, side, settings) for side in meeting.sides]
-    for index, (side, award) in enumerate(zip(meeting.sides, awards, strict=True)):
+def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absence]:
+    """The sides of a match that were absent, or were left with nobody to play."""
+    awards = [_award(match, side, settings) for side in match.sides]
+    for index, (side, award) in enumerate(zip(match.sides, awards, strict=True)):
         if award is None:
             continue
         # In a walkover, a fixed score is also scored against the other side.
-        others = awards[:index] + awards[index + 1 :] if len(meeting.present) == 1 else []
+        others = awards[:index] + awards[index + 1 :] if len(match.present) == 1 else []
         fixed = (other.points for other in others if other and other.score == "fixed")
         conceded = 0 if side.withdrawn else max(fixed, default=0)
         for entry in side.entries:
-            yield _Absence(entry, meeting.night, award, _opponents(meeting, index), conceded)
+            yield _Absence(entry, match.night, award, _opponents(match, index), conceded)
 
 
-def _award(meeting: Meeting, side: Side, settings: RankingSettings) -> Award | None:
+def _award(match: MatchResult, side: Side, settings: RankingSettings) -> Award | None:
     if side.withdrawn:
         return settings.after_withdrawing
     if side.forfeited:
         return settings.forfeit_loss
-    if len(meeting.sides) == 1:
-        return settings.sit_out if meeting.sit_out else settings.bye
-    return settings.forfeit_win if len(meeting.present) == 1 else None
+    if len(match.sides) == 1:
+        return settings.sit_out if match.sit_out else settings.bye
+    return settings.forfeit_win if len(match.present) == 1 else None
 
 
 def _awarded(absence: _Absence, played: list[Credit], wins: int) -> Credit:

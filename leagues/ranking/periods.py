@@ -14,12 +14,12 @@ def as_of_round(results: Results, number: int) -> Results:
     rounds = tuple(turn for turn in results.rounds if turn.number <= number)
     last_night = max((turn.night for turn in rounds if turn.night), default=date.max)
     dated = between(results, date.min, last_night)
-    in_rounds = (m for m in results.meetings if m.round is not None and m.round <= number)
-    outside_rounds = (m for m in dated.meetings if m.round is None)
+    in_rounds = (m for m in results.matches if m.round is not None and m.round <= number)
+    outside_rounds = (m for m in dated.matches if m.round is None)
     return replace(
         dated,
         rounds=rounds,
-        meetings=(*in_rounds, *outside_rounds),
+        matches=(*in_rounds, *outside_rounds),
         adjustments=tuple(change for change in results.adjustments if change.round <= number),
     )
 
@@ -33,7 +33,7 @@ def between(results: Results, first: date, last: date) -> Results:
     return replace(
         results,
         rounds=tuple(turn for turn in results.rounds if within(turn.night)),
-        meetings=tuple(meeting for meeting in results.meetings if within(meeting.night)),
+        matches=tuple(match for match in results.matches if within(match.night)),
         adjustments=tuple(change for change in results.adjustments if within(change.night)),
         night_totals=tuple(total for total in results.night_totals if within(total.night)),
     )

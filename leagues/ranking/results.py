@@ -39,14 +39,14 @@ class Side(NamedTuple):
 
 
 class GameScore(NamedTuple):
-    """A finished game. Sides are counted in the order of its meeting's sides."""
+    """A finished game. Sides are counted in the order of its match's sides."""
 
     points: tuple[int, ...]
     winners: tuple[int, ...]
     sets: tuple[int, ...] = ()
 
 
-class Meeting(NamedTuple):
+class MatchResult(NamedTuple):
     """A match. With one side it is a bye or a sit-out; with no winners it is not over yet."""
 
     sides: tuple[Side, ...]
@@ -84,7 +84,7 @@ class NightTotal:
 @dataclass(frozen=True, slots=True)
 class Results:
     entrants: tuple[Entrant, ...]
-    meetings: tuple[Meeting, ...] = ()
+    matches: tuple[MatchResult, ...] = ()
     rounds: tuple[Round, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     night_totals: tuple[NightTotal, ...] = ()
@@ -93,18 +93,18 @@ class Results:
 
     def begun_rounds(self) -> list[Round]:
         """The rounds whose byes and absences count: a schedule alone scores nothing."""
-        played = {meeting.round for meeting in self.meetings if meeting.games}
+        played = {match.round for match in self.matches if match.games}
         begun = (turn for turn in self.rounds if turn.closed or turn.number in played)
         return sorted(begun, key=lambda turn: turn.number)
 
     def scheduled_nights(self) -> list[date]:
         nights = {turn.night for turn in self.rounds}
-        nights.update(meeting.night for meeting in self.meetings)
+        nights.update(match.night for match in self.matches)
         nights.update(total.night for total in self.night_totals)
         return sorted(night for night in nights if night)
 
     def begun_nights(self) -> list[date]:
         nights = {turn.night for turn in self.begun_rounds()}
-        nights.update(meeting.night for meeting in self.meetings if meeting.games)
+        nights.update(match.night for match in self.matches if match.games)
         nights.update(total.night for total in self.night_totals)
         return sorted(night for night in nights if night)

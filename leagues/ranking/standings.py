@@ -15,7 +15,7 @@ from leagues.ranking.tiebreaks import Evidence, TieStep, break_tie
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StandingsRow:
     entry: int
     division: str
     # Counted within the division. Entries that nothing separates share it: 1, 2, 2, 4.
@@ -39,10 +39,10 @@ class Row:
 
 
 # A row that has no rank yet, the rank that it earned and the tie-breaks that gave it.
-_Placing = tuple[Row, int, tuple[TieStep, ...]]
+_Placing = tuple[StandingsRow, int, tuple[TieStep, ...]]
 
 
-def standings(results: Results, settings: RankingSettings) -> tuple[Row, ...]:
+def standings(results: Results, settings: RankingSettings) -> tuple[StandingsRow, ...]:
     """Every entry's row, by division and then by rank, with its movement."""
     earlier = before_latest(results)
     before = _placings(earlier, settings) if earlier else ()
@@ -82,12 +82,12 @@ def _unranked(
     adjustments: list[Adjustment],
     nights: list[date],
     settings: RankingSettings,
-) -> Row:
+) -> StandingsRow:
     dropped = () if entrant.voided else _worst_nights(credits, nights, settings)
     tally = add_up([credit for credit in credits if credit.night not in dropped], settings)
     games = sum(len(credit.games) + credit.is_night_total for credit in credits)
     needed = max(settings.minimum_games, settings.measure is Measure.AVERAGE)
-    return Row(
+    return StandingsRow(
         entry=entrant.id,
         division=entrant.division,
         rank=0,
@@ -120,8 +120,10 @@ def _worst_nights(
     return tuple(sorted(worst_first[:-1][: settings.drop_worst]))
 
 
-def _ranked(rows: list[Row], settings: RankingSettings, evidence: Evidence) -> Iterator[_Placing]:
-    def standing(row: Row) -> tuple[bool, bool, bool, float]:
+def _ranked(
+    rows: list[StandingsRow], settings: RankingSettings, evidence: Evidence
+) -> Iterator[_Placing]:
+    def standing(row: StandingsRow) -> tuple[bool, bool, bool, float]:
         no_average = settings.measure is Measure.AVERAGE and row.tally.average is None
         return row.voided, not row.qualified, no_average, -row.score
 

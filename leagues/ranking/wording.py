@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from leagues.ranking.settings import Measure, TieBreak
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.ranking.tiebreaks import TieStep
 from scoring.engine.wording import listed
 
@@ -36,7 +36,7 @@ def figure(value: float, *, signed: bool = False) -> str:
     return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
 
 
-def explain_tie(row: Row, measure: Measure, names: Mapping[int, str]) -> str:
+def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -> str:
     """Whom the row was level with, and which rule placed it. Empty if it was level with nobody."""
     sentences: list[str] = []
     for step in row.tie:

@@ -12,7 +12,7 @@ from leagues.matches.queries import ListedMatch
 from leagues.models import Competition
 from leagues.ranking.nights import NightScores
 from leagues.ranking.settings import Measure
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.ranking.wording import figure
 from leagues.standings.queries import Standings
 
@@ -105,7 +105,7 @@ def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) 
 def night_rows(
     standings: Standings, nights: Sequence[NightScores]
 ) -> list[tuple[str, list[NightRow]]]:
-    def shown(row: Row) -> NightRow:
+    def shown(row: StandingsRow) -> NightRow:
         cells = [_night_cell(row, night, standings.measure) for night in nights]
         return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score))
 
@@ -113,7 +113,7 @@ def night_rows(
     return [(division, list(map(shown, rows))) for division, rows in divisions]
 
 
-def _night_cell(row: Row, night: NightScores, measure: Measure) -> NightCell:
+def _night_cell(row: StandingsRow, night: NightScores, measure: Measure) -> NightCell:
     tally = night.tallies.get(row.entry)
     return NightCell(
         text=figure(tally.value(measure)) if tally else "–",

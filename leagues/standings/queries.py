@@ -17,7 +17,7 @@ from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stag
 from leagues.ranking import results
 from leagues.ranking.results import Results
 from leagues.ranking.settings import Measure
-from leagues.ranking.standings import Row, standings
+from leagues.ranking.standings import StandingsRow, standings
 from leagues.ranking.wording import explain_tie
 
 State = MatchSide.State
@@ -61,7 +61,7 @@ def load_record(stage: Stage) -> StageRecord:
                 )
                 for place in places
             ),
-            meetings=tuple(_meetings(stage, nights)),
+            matches=tuple(_meetings(stage, nights)),
             rounds=rounds,
             adjustments=_adjustments(stage, nights),
             night_totals=tuple(
@@ -81,7 +81,7 @@ def load_record(stage: Stage) -> StageRecord:
     )
 
 
-def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.Meeting]:
+def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
     """Only matches that have begun, as bare rows: a reader may be waiting for this."""
     games = defaultdict(list)
     counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
@@ -109,7 +109,7 @@ def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.
         scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
         # A postponed match counts for the night of its round.
         night = nights.get(number, night)
-        yield results.Meeting(tuple(sides), scores, tuple(winners), number, night, sit_out)
+        yield results.MatchResult(tuple(sides), scores, tuple(winners), number, night, sit_out)
 
 
 def _score(
@@ -133,14 +133,14 @@ def _adjustments(stage: Stage, nights: dict[int, date | None]) -> tuple[results.
 class Standings:
     measure: Measure
     # By division, and best first within it.
-    rows: tuple[Row, ...]
+    rows: tuple[StandingsRow, ...]
     # The rounds that have begun.
     rounds: tuple[int, ...]
     names: dict[int, str]
     numbers: dict[int, int]
     replacements: dict[int, str]
 
-    def explain(self, row: Row) -> str:
+    def explain(self, row: StandingsRow) -> str:
         return explain_tie(row, self.measure, self.names)
 
 

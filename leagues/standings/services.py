@@ -7,7 +7,7 @@ from leagues.core.log import listed, log
 from leagues.core.writes import competition_write
 from leagues.models import Entry, Stage
 from leagues.ranking.settings import TieBreak
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import Standings, standings_for
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -15,7 +15,7 @@ from scoring.engine import Refusal
 NO_LONGER_LEVEL = "The standings have changed, and those no longer share a place."
 
 
-def shared_places(standings: Standings) -> list[list[Row]]:
+def shared_places(standings: Standings) -> list[list[StandingsRow]]:
     sharing = (row for row in standings.rows if row.shares_place and row.qualified)
     return [list(rows) for _, rows in groupby(sharing, lambda row: (row.division, row.rank))]
 

@@ -11,7 +11,7 @@ from django.utils.dateformat import format as format_date
 
 from leagues.models import Stage
 from leagues.ranking.settings import Measure, RankingSettings
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.ranking.tally import Tally
 from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure
 from leagues.standings.queries import Standings
@@ -84,7 +84,7 @@ class TableRow(TypedDict):
 
 
 @dataclass(frozen=True)
-class Table:
+class StandingsTable:
     heading: str
     ranked_by: str
     # Shown only where there is room. On a phone each row opens to give the same figures.
@@ -99,7 +99,7 @@ class Table:
         return any(len(row["score"]) > len("100") for _, rows in self.divisions for row in rows)
 
 
-def table_of(stage: Stage, standings: Standings) -> Table:
+def table_of(stage: Stage, standings: Standings) -> StandingsTable:
     settings = stage.ranking_settings
     # Reversing the address for each row would take a third of this function's time.
     pages = reverse("entry", args=[*stage.competition.address, 0]).removesuffix("0/")
@@ -109,7 +109,7 @@ def table_of(stage: Stage, standings: Standings) -> Table:
     wide = [c for c in COLUMNS if c is not beside and (differs or c is not repeated)]
     begun = has_begun(standings)
 
-    def shown(row: Row) -> TableRow:
+    def shown(row: StandingsRow) -> TableRow:
         tie = begun and row.qualified
         return {
             "id": str(row.entry),
@@ -128,7 +128,9 @@ def table_of(stage: Stage, standings: Standings) -> Table:
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in groupby(rows, lambda r: r.division)]
-    return Table(heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves)
+    return StandingsTable(
+        heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves
+    )
 
 
 def has_begun(standings: Standings) -> bool:
@@ -159,11 +161,13 @@ def record(tally: Tally) -> str:
     return f"{text} Set {counted(tally.sets, 'time')}." if tally.sets else text
 
 
-def _division(row: Row) -> str:
+def _division(row: StandingsRow) -> str:
     return row.division
 
 
-def _notes(row: Row, standings: Standings, settings: RankingSettings, *, tie: bool) -> list[str]:
+def _notes(
+    row: StandingsRow, standings: Standings, settings: RankingSettings, *, tie: bool
+) -> list[str]:
     notes = [f"{figure(change.points, signed=True)}: {change.reason}" for change in row.adjustments]
     if row.withdrawn:
         notes.append("Withdrew; results void" if row.voided else "Withdrew")
@@ -176,7 +180,7 @@ def _notes(row: Row, standings: Standings, settings: RankingSettings, *, tie: bo
     return notes
 
 
-def _dropped(row: Row) -> str:
+def _dropped(row: StandingsRow) -> str:
     nights = [format_date(night, "M j") for night in row.dropped_nights]
     return f"Dropped: {listed(nights)}." if nights else ""
 

@@ -17,7 +17,7 @@ _SIDE_WORDS = {1: "players, each alone", 2: "pairs", 3: "sides of three"}
 
 
 @dataclass(frozen=True)
-class Table:
+class RefereedTable:
     """`order` is how the players really sit, which need not be the order of `seating`.
 
     `unlisted` are partners who play cards but have no name on the score sheet.
@@ -51,15 +51,15 @@ def usual_shape(rules: Rules) -> str:
     return next(shape for shape in (*own, "2x2", "5x1", "4x1") if shape in shapes)
 
 
-def numbered_table(rules: Rules, shape: str) -> Table:
+def numbered_table(rules: Rules, shape: str) -> RefereedTable:
     """A table of Player 1, Player 2 and so on, for a question that comes from no game."""
     sides, size = map(int, shape.split("x"))
     names = [f"Player {seat}" for seat in range(1, sides * size + 1)]
     seating = Seating.of(rules, [names[side::sides] for side in range(sides)])
-    return Table(rules, seating, seating.seats)
+    return RefereedTable(rules, seating, seating.seats)
 
 
-def with_partners(table: Table, shape: str) -> Table:
+def with_partners(table: RefereedTable, shape: str) -> RefereedTable:
     """A table of one name a side, filled out to `shape` with Us 2, Them 2 and so on."""
     places = range(2, int(shape.split("x")[1]) + 1)
     sides = {name: [name] for name in table.seating.seats}
@@ -71,13 +71,13 @@ def with_partners(table: Table, shape: str) -> Table:
             order.append(next(partner for partner in free if partner not in order))
             sides[name].append(order[-1])
     seating = Seating.of(table.rules, list(sides.values()))
-    return Table(table.rules, seating, tuple(order), frozenset(order) - set(table.order))
+    return RefereedTable(table.rules, seating, tuple(order), frozenset(order) - set(table.order))
 
 
 class BidForm(forms.Form):
     """Asks only what the table's rules make matter."""
 
-    def __init__(self, table: Table, data: Mapping[str, Any] | None, **kwargs: Any) -> None:
+    def __init__(self, table: RefereedTable, data: Mapping[str, Any] | None, **kwargs: Any) -> None:
         super().__init__(data, **kwargs)
         rules = table.rules
         players = {name: name for name in table.order if name not in table.unlisted}

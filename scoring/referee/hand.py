@@ -11,7 +11,7 @@ from scoring.engine.hands import sides_in_play
 from scoring.engine.referee import Ruling, Trick, find_trumps, follow_play, rule_on
 from scoring.engine.rules import TRICKS
 from scoring.engine.wording import counted
-from scoring.referee.forms import Table
+from scoring.referee.forms import RefereedTable
 from scoring.referee.tapping import Cards, Key, Tapped, keypad, tap
 from scoring.wording import bid_name
 
@@ -54,7 +54,7 @@ class WholeHand:
     refusal: Refusal | None = None
 
 
-def whole_hand(table: Table, start: dict[str, Any], asked: Mapping[str, str]) -> WholeHand:
+def whole_hand(table: RefereedTable, start: dict[str, Any], asked: Mapping[str, str]) -> WholeHand:
     """`start` is the hand's line without its points."""
     rules, players = table.rules, len(table.order)
 
@@ -87,7 +87,7 @@ def whole_hand(table: Table, start: dict[str, Any], asked: Mapping[str, str]) ->
     return WholeHand(_bid(table, start, trumps), tapped, tricks, current, keys, settlement, refusal)
 
 
-def _round_from(table: Table, first: str) -> tuple[str, ...]:
+def _round_from(table: RefereedTable, first: str) -> tuple[str, ...]:
     at = table.order.index(first)
     return table.order[at:] + table.order[:at]
 
@@ -104,7 +104,7 @@ def _open_trick(order: tuple[str, ...], cards: Cards) -> list[Place]:
     ]
 
 
-def _bid(table: Table, start: dict[str, Any], trumps: Trumps | None) -> str:
+def _bid(table: RefereedTable, start: dict[str, Any], trumps: Trumps | None) -> str:
     words = f"{start['dealer']} dealt" if "dealer" in start else ""
     if "bidder" in start:
         words = f"{start['bidder']} bid {bid_name(table.rules, start['bid'])}"
@@ -114,7 +114,9 @@ def _bid(table: Table, start: dict[str, Any], trumps: Trumps | None) -> str:
     return f"{words}, {SUITS[trumps.suit]} trump" if trumps else words
 
 
-def _settle(table: Table, start: dict[str, Any], tricks: list[Cards], leader: str) -> Settlement:
+def _settle(
+    table: RefereedTable, start: dict[str, Any], tricks: list[Cards], leader: str
+) -> Settlement:
     rules, seating = table.rules, table.seating
     bidders = tuple(seating.side_of(start[role]) for role in ("bidder", "partner") if role in start)
     by_seat = sides_in_play(seating, bidders, rules.partners == "called")
@@ -137,7 +139,7 @@ def _settle(table: Table, start: dict[str, Any], tricks: list[Cards], leader: st
     return Settlement(verdict, shares, _point_rows(table, ruling, names), line)
 
 
-def _point_rows(table: Table, ruling: Ruling, names: list[str]) -> list[PointRow]:
+def _point_rows(table: RefereedTable, ruling: Ruling, names: list[str]) -> list[PointRow]:
     takers = {award.key: names[award.side] for award in ruling.awards}
     return [
         PointRow(point, takers.get(point.key, "Nobody"), why_awarded(table.rules, ruling, point))

@@ -18,7 +18,7 @@ from scoring.models import Game
 from scoring.quick import is_unnamed, partners_named
 from scoring.referee.forms import (
     BidForm,
-    Table,
+    RefereedTable,
     numbered_table,
     table_shapes,
     usual_shape,
@@ -50,7 +50,7 @@ def game_referee(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = readable_game(request, game_id)
     rules = rules_of(game)
     seating = Seating.of(rules, game.sides)
-    table = Table(rules, seating, tuple(seating.seats[seat] for seat in game.seating))
+    table = RefereedTable(rules, seating, tuple(seating.seats[seat] for seat in game.seating))
     context: dict[str, Any] = {
         "rules_name": game.rules_name,
         "rules_url": reverse("game-rules", args=[game.pk]),
@@ -88,7 +88,9 @@ def referee_for(request: HttpRequest, rules: Rules, **context: Any) -> HttpRespo
     return _page(request, numbered_table(rules, shape), "trick", context)
 
 
-def _page(request: HttpRequest, table: Table, usual: str, context: dict[str, Any]) -> HttpResponse:
+def _page(
+    request: HttpRequest, table: RefereedTable, usual: str, context: dict[str, Any]
+) -> HttpResponse:
     asked = {name: request.GET.get(name, "") for name in request.GET}
     about = "hand" if asked.get("about", usual) == "hand" else "trick"
     context |= {"about": about, "rules": table.rules}
@@ -111,7 +113,7 @@ def _page(request: HttpRequest, table: Table, usual: str, context: dict[str, Any
     return render(request, "scoring/referee/page.html", context)
 
 
-def _bid_form(table: Table, asked: dict[str, str]) -> BidForm:
+def _bid_form(table: RefereedTable, asked: dict[str, str]) -> BidForm:
     """Bound once it has been sent, or when the pad has already answered all of it."""
     form = BidForm(table, asked)
     needed = [name for name in form.fields if name != "trump"]

@@ -10,7 +10,7 @@ from django.db.models import Field, Model
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PositiveInt
 
 from leagues import models
-from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.upgrades import ArchiveRow
 from pitchleague.accounts.models import ApiToken, User
 from scoring.models import Game, Hand, Scorer
 
@@ -19,13 +19,13 @@ MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
-class Table:
+class ArchiveTable:
     name: str
     model: type[Model]
     # The lookup from a row to its club. Rows of a table with none are only in a site's archive.
     club: str | None
     # Columns that mean nothing on another site, and the value they are restored with.
-    left_out: Row = field(default_factory=dict)
+    left_out: ArchiveRow = field(default_factory=dict)
 
     @property
     def file(self) -> str:
@@ -60,43 +60,43 @@ _MATCH = f"match__{_STAGE}"
 _GAME = f"link__{_COMPETITION}"
 
 TABLES = (
-    Table("users", User, None),
-    Table("api_tokens", ApiToken, None),
-    Table("clubs", models.Club, "pk", {"results_version": 0}),
-    Table("memberships", models.Membership, None),
-    Table("house_rules", models.HouseRules, "club"),
-    Table("players", models.Player, "club"),
-    Table("partnerships", models.Partnership, "club"),
-    Table("competitions", models.Competition, "club", {"version": 0, "live_version": 0}),
-    Table("entries", models.Entry, _COMPETITION),
-    Table("roster_places", models.RosterPlace, f"entry__{_COMPETITION}"),
-    Table("stages", models.Stage, _COMPETITION),
-    Table("stage_entries", models.StageEntry, _STAGE),
-    Table("nights", models.Night, _COMPETITION),
-    Table("rounds", models.Round, _STAGE),
-    Table("tables", models.Table, _COMPETITION),
-    Table("check_ins", models.CheckIn, _NIGHT),
-    Table("substitutions", models.Substitution, _NIGHT),
-    Table("games", Game, _GAME),
-    Table("hands", Hand, f"game__{_GAME}"),
-    Table("scorers", Scorer, f"game__{_GAME}"),
-    Table("matches", models.Match, _STAGE),
-    Table("sides", models.MatchSide, _MATCH),
-    Table("side_entries", models.MatchSide.entries.through, f"matchside__{_MATCH}"),
-    Table("match_games", models.MatchGame, _COMPETITION),
-    Table("seats", models.Seat, _GAME),
-    Table("adjustments", models.Adjustment, _STAGE),
-    Table("night_totals", models.NightTotal, _STAGE),
-    Table("purses", models.Purse, _COMPETITION),
-    Table("prizes", models.Prize, f"purse__{_COMPETITION}"),
-    Table("own_fees", models.OwnFee, f"entry__{_COMPETITION}"),
-    Table("payments", models.Payment, f"entry__{_COMPETITION}"),
-    Table("imports", models.Import, "club", {"made": {}, "changed": []}),
-    Table("changes", models.Change, "club"),
-    Table("mentions", models.Mention, "change__club"),
+    ArchiveTable("users", User, None),
+    ArchiveTable("api_tokens", ApiToken, None),
+    ArchiveTable("clubs", models.Club, "pk", {"results_version": 0}),
+    ArchiveTable("memberships", models.Membership, None),
+    ArchiveTable("house_rules", models.HouseRules, "club"),
+    ArchiveTable("players", models.Player, "club"),
+    ArchiveTable("partnerships", models.Partnership, "club"),
+    ArchiveTable("competitions", models.Competition, "club", {"version": 0, "live_version": 0}),
+    ArchiveTable("entries", models.Entry, _COMPETITION),
+    ArchiveTable("roster_places", models.RosterPlace, f"entry__{_COMPETITION}"),
+    ArchiveTable("stages", models.Stage, _COMPETITION),
+    ArchiveTable("stage_entries", models.StageEntry, _STAGE),
+    ArchiveTable("nights", models.Night, _COMPETITION),
+    ArchiveTable("rounds", models.Round, _STAGE),
+    ArchiveTable("tables", models.ArchiveTable, _COMPETITION),
+    ArchiveTable("check_ins", models.CheckIn, _NIGHT),
+    ArchiveTable("substitutions", models.Substitution, _NIGHT),
+    ArchiveTable("games", Game, _GAME),
+    ArchiveTable("hands", Hand, f"game__{_GAME}"),
+    ArchiveTable("scorers", Scorer, f"game__{_GAME}"),
+    ArchiveTable("matches", models.Match, _STAGE),
+    ArchiveTable("sides", models.MatchSide, _MATCH),
+    ArchiveTable("side_entries", models.MatchSide.entries.through, f"matchside__{_MATCH}"),
+    ArchiveTable("match_games", models.MatchGame, _COMPETITION),
+    ArchiveTable("seats", models.Seat, _GAME),
+    ArchiveTable("adjustments", models.Adjustment, _STAGE),
+    ArchiveTable("night_totals", models.NightTotal, _STAGE),
+    ArchiveTable("purses", models.Purse, _COMPETITION),
+    ArchiveTable("prizes", models.Prize, f"purse__{_COMPETITION}"),
+    ArchiveTable("own_fees", models.OwnFee, f"entry__{_COMPETITION}"),
+    ArchiveTable("payments", models.Payment, f"entry__{_COMPETITION}"),
+    ArchiveTable("imports", models.Import, "club", {"made": {}, "changed": []}),
+    ArchiveTable("changes", models.Change, "club"),
+    ArchiveTable("mentions", models.Mention, "change__club"),
 )
 BY_NAME = {table.name: table for table in TABLES}
 
 
-def tables_of(scope: str) -> list[Table]:
+def tables_of(scope: str) -> list[ArchiveTable]:
     return [table for table in TABLES if table.club or scope == "site"]

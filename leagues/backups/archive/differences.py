@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from leagues.backups.archive.outlines import Outline
-from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.clubs.services.typed_names import FORMER_PLAYER
 from scoring.engine.wording import counted, listed
 
@@ -30,7 +30,9 @@ def differences(backup: Outline, today: Outline) -> list[str]:
     ]
 
 
-def erased_since(backup: list[Row], today: list[Row]) -> list[tuple[Row, Row]]:
+def erased_since(
+    backup: list[ArchiveRow], today: list[ArchiveRow]
+) -> list[tuple[ArchiveRow, ArchiveRow]]:
     """Each player who is named in the backup and erased today, as they were and as they are."""
     by_id = {row["stable_id"]: row for row in today}
     pairs = [(old, by_id[old["stable_id"]]) for old in backup if old["stable_id"] in by_id]
@@ -40,12 +42,12 @@ def erased_since(backup: list[Row], today: list[Row]) -> list[tuple[Row, Row]]:
     return [(old, now) for old, now in pairs if _is_erased(now) and not _is_erased(old)]
 
 
-def staying_erased(erased: list[tuple[Row, Row]]) -> list[str]:
+def staying_erased(erased: list[tuple[ArchiveRow, ArchiveRow]]) -> list[str]:
     names = sorted(now["name"] for _, now in erased)
     return [f"Players who were erased since stay erased: {listed(names)}."] if names else []
 
 
-def _names(backup: list[Row], today: list[Row]) -> Iterator[str]:
+def _names(backup: list[ArchiveRow], today: list[ArchiveRow]) -> Iterator[str]:
     erased = erased_since(backup, today)
     yield from staying_erased(erased)
     named = {old["name"] for old in backup if not _is_erased(old)}
@@ -61,11 +63,11 @@ def _records_only_in(one: Outline, other: Outline) -> Iterator[str]:
         yield from _some((records - other.records[noun]).total(), noun)
 
 
-def _is_erased(player: Row) -> bool:
+def _is_erased(player: ArchiveRow) -> bool:
     return bool(FORMER_PLAYER.fullmatch(player["name"]))
 
 
-def _ids(players: list[Row]) -> set[str]:
+def _ids(players: list[ArchiveRow]) -> set[str]:
     return {row["stable_id"] for row in players}
 
 

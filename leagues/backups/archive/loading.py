@@ -16,9 +16,9 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.models import AutoField, Field, JSONField, Model
 
-from leagues.backups.archive.contents import Table
+from leagues.backups.archive.contents import ArchiveTable
 from leagues.backups.archive.reading import Archive, damaged
-from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.writing import Progress
 from leagues.clubs.services.clubs import check_time_zone
 from leagues.models import Club, Competition, HouseRules, Stage
@@ -41,7 +41,7 @@ class Edits:
     """How to depart from an archive. Each is by table name, then by the row's id in the archive."""
 
     # Other values for some of the row's columns.
-    values: dict[str, dict[Any, Row]] = field(default_factory=lambda: defaultdict(dict))
+    values: dict[str, dict[Any, ArchiveRow]] = field(default_factory=lambda: defaultdict(dict))
     skipped: dict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
     # The id of a row that the site already has, which stands for the archive's.
     existing: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
@@ -66,7 +66,7 @@ class Loader:
             if progress:
                 progress(table.name, len(self.ids[table.model]))
 
-    def _load_table(self, table: Table) -> None:
+    def _load_table(self, table: ArchiveTable) -> None:
         manager, ids = table.model._default_manager, self.ids[table.model]
         numbered = isinstance(table.model._meta.pk, AutoField)
         keep_ids = not numbered or self._may_keep_ids(table)
@@ -87,7 +87,7 @@ class Loader:
                 for statement in connection.ops.sequence_reset_sql(no_style(), [table.model]):
                     cursor.execute(statement)
 
-    def _edited_rows(self, table: Table) -> Iterator[tuple[int, Row]]:
+    def _edited_rows(self, table: ArchiveTable) -> Iterator[tuple[int, ArchiveRow]]:
         skipped = self._edits.skipped[table.name] | self._edits.existing[table.name].keys()
         for line, row in enumerate(self._archive.rows(table), start=1):
             if not isinstance(row["id"], int | str):
@@ -95,11 +95,11 @@ class Loader:
             if row["id"] not in skipped:
                 yield line, row | self._edits.values[table.name].get(row["id"], {})
 
-    def _may_keep_ids(self, table: Table) -> bool:
+    def _may_keep_ids(self, table: ArchiveTable) -> bool:
         """Only a site's archive, which comes from the command line, may choose its ids."""
         return self._archive.manifest.scope == "site" and not table.model._default_manager.exists()
 
-    def _build(self, table: Table, row: Row, line: int) -> Model:
+    def _build(self, table: ArchiveTable, row: ArchiveRow, line: int) -> Model:
         try:
             values = {
                 column.attname: self._value(column, row[name])

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from leagues.backups.archive.contents import BY_NAME
-from leagues.backups.archive.upgrades import Read, Row
+from leagues.backups.archive.upgrades import ArchiveRow, Read
 from leagues.backups.archive.writing import rows_of
 from leagues.models import Club, MatchSide
 
@@ -22,10 +22,10 @@ class Key:
 
 @dataclass
 class Outline:
-    club: Row
+    club: ArchiveRow
     # Names, by slug.
     competitions: dict[str, str] = field(default_factory=dict)
-    players: list[Row] = field(default_factory=list)
+    players: list[ArchiveRow] = field(default_factory=list)
     # The last line of each game that has one, by the game's id.
     sheets: dict[str, str] = field(default_factory=dict)
     # What organisers entered that is on no score sheet, by what it is called.
@@ -35,7 +35,7 @@ class Outline:
 
 
 def outlines_today(clubs: list[Club]) -> dict[str, Outline]:
-    def read(name: str) -> Iterator[Row]:
+    def read(name: str) -> Iterator[ArchiveRow]:
         for club in clubs:
             yield from rows_of(BY_NAME[name], club)
 
@@ -87,7 +87,7 @@ def _records(read: Read) -> Iterator[tuple[str, int, Hashable]]:
 
 def _rows_with_keys(
     read: Read, entries: dict[int, tuple[int, int]]
-) -> Iterable[tuple[str, Row, int, Hashable]]:
+) -> Iterable[tuple[str, ArchiveRow, int, Hashable]]:
     """Each with its table, its competition's id, and what its key opens in that competition."""
     for row in read("tables"):
         yield "tables", row, row["competition"], row["number"]

@@ -8,8 +8,21 @@ from contextlib import contextmanager
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
-from leagues.backups.archive.contents import BY_NAME, FORMAT, MANIFEST, Manifest, Table, tables_of
-from leagues.backups.archive.upgrades import VERSION, AddColumn, Row, tables_added_since, upgraded
+from leagues.backups.archive.contents import (
+    BY_NAME,
+    FORMAT,
+    MANIFEST,
+    ArchiveTable,
+    Manifest,
+    tables_of,
+)
+from leagues.backups.archive.upgrades import (
+    VERSION,
+    AddColumn,
+    ArchiveRow,
+    tables_added_since,
+    upgraded,
+)
 from scoring.engine import Refusal
 
 NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
@@ -53,7 +66,7 @@ class Archive:
                 self._verify(table)
         self._read = upgraded(self._stored_rows, self.manifest.version)
 
-    def rows(self, table: Table) -> Iterator[Row]:
+    def rows(self, table: ArchiveTable) -> Iterator[ArchiveRow]:
         """The table's rows with today's columns, whatever the archive's version."""
         columns = table.columns.keys()
         with refusing_damage(f"{table.file} cannot be upgraded"):
@@ -62,7 +75,7 @@ class Archive:
                     raise damaged(f"{table.file}, line {number}")
                 yield row
 
-    def read(self, name: str) -> Iterator[Row]:
+    def read(self, name: str) -> Iterator[ArchiveRow]:
         return self.rows(BY_NAME[name])
 
     def move_to(self, slug: str) -> None:
@@ -70,7 +83,7 @@ class Archive:
         stored, move = self._read, AddColumn("clubs", "slug", slug)
         self._read = lambda name: move.rows(stored) if name == move.table else stored(name)
 
-    def _stored_rows(self, name: str) -> Iterator[Row]:
+    def _stored_rows(self, name: str) -> Iterator[ArchiveRow]:
         with self._zip.open(f"{name}.jsonl") as file:
             for number, line in enumerate(file, start=1):
                 try:
@@ -81,7 +94,7 @@ class Archive:
                     raise damaged(f"{name}.jsonl, line {number}")
                 yield row
 
-    def _verify(self, table: Table) -> None:
+    def _verify(self, table: ArchiveTable) -> None:
         try:
             with self._zip.open(table.file) as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]

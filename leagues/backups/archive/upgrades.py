@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-Row = dict[str, Any]
+ArchiveRow = dict[str, Any]
 # The rows of the table with this name, as JSON holds them: a reference is an id, a time is text.
-Read = Callable[[str], Iterable[Row]]
+Read = Callable[[str], Iterable[ArchiveRow]]
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class AddColumn:
     # What an older row gets: a value, or a function of that row.
     value: Any
 
-    def rows(self, read: Read) -> Iterable[Row]:
+    def rows(self, read: Read) -> Iterable[ArchiveRow]:
         for row in read(self.table):
             yield row | {self.column: self.value(row) if callable(self.value) else self.value}
 
@@ -31,20 +31,20 @@ class Rewrite:
     """For a column that is renamed, dropped or worked out from other tables."""
 
     table: str
-    rows: Callable[[Read], Iterable[Row]]
+    rows: Callable[[Read], Iterable[ArchiveRow]]
 
 
 @dataclass(frozen=True)
 class AddTable:
     table: str
     # Its rows in an older archive, which may be worked out from other tables.
-    rows: Callable[[Read], Iterable[Row]] = lambda read: ()
+    rows: Callable[[Read], Iterable[ArchiveRow]] = lambda read: ()
 
 
 Operation = AddColumn | Rewrite | AddTable
 
 
-def _games_with_competitions(read: Read) -> Iterable[Row]:
+def _games_with_competitions(read: Read) -> Iterable[ArchiveRow]:
     of_stage = {row["id"]: row["competition"] for row in read("stages")}
     of_match = {row["id"]: of_stage.get(row["stage"]) for row in read("matches")}
     return (row | {"competition": of_match.get(row["match"])} for row in read("match_games"))
@@ -81,5 +81,5 @@ def _since(version: int) -> list[Operation]:
     return [operation for step in range(version + 1, VERSION + 1) for operation in STEPS[step]]
 
 
-def _read_through(operation: Operation, read: Read, table: str) -> Iterable[Row]:
+def _read_through(operation: Operation, read: Read, table: str) -> Iterable[ArchiveRow]:
     return operation.rows(read) if table == operation.table else read(table)

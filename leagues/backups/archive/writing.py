@@ -12,8 +12,15 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from leagues.backups.archive.contents import FORMAT, MANIFEST, Listed, Manifest, Table, tables_of
-from leagues.backups.archive.upgrades import VERSION, Row
+from leagues.backups.archive.contents import (
+    FORMAT,
+    MANIFEST,
+    ArchiveTable,
+    Listed,
+    Manifest,
+    tables_of,
+)
+from leagues.backups.archive.upgrades import VERSION, ArchiveRow
 from leagues.models import Club
 
 Progress = Callable[[str, int], None]
@@ -59,14 +66,14 @@ def _one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def rows_of(table: Table, club: Club | None) -> Iterator[Row]:
+def rows_of(table: ArchiveTable, club: Club | None) -> Iterator[ArchiveRow]:
     rows = table.model._default_manager.order_by("pk")
     if club and table.club:
         rows = rows.filter(**{table.club: club.pk})
     return rows.values(*table.columns).iterator(2000)
 
 
-def _write_table(archive: ZipFile, table: Table, club: Club | None) -> Listed:
+def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> Listed:
     digest, count = hashlib.sha256(), 0
     with archive.open(table.file, "w", force_zip64=True) as file:
         for row in rows_of(table, club):

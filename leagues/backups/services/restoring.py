@@ -13,7 +13,7 @@ from leagues.backups.archive.differences import differences, erased_since
 from leagues.backups.archive.loading import Edits, Loader
 from leagues.backups.archive.outlines import Outline, outlines, outlines_today
 from leagues.backups.archive.reading import Archive, damaged, refusing_damage
-from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.writing import Progress
 from leagues.backups.services.safety_copies import Kind, reclaim_copies, take_safety_copy
 from leagues.clubs.services.clubs import delete_without_a_copy
@@ -192,7 +192,7 @@ class _Carried:
     texts: TypedTexts
 
 
-def _delete_for_replacing(club: Club, erased: list[tuple[Row, Row]]) -> _Carried:
+def _delete_for_replacing(club: Club, erased: list[tuple[ArchiveRow, ArchiveRow]]) -> _Carried:
     take_safety_copy(club, Kind.REPLACED)
     club.safety_copies.filter(kind=Kind.UPLOADED).delete()
     carried = _Carried(

@@ -11,7 +11,7 @@ from leagues.backups.archive.differences import erased_since, staying_erased
 from leagues.backups.archive.loading import Edits, Loader
 from leagues.backups.archive.outlines import outlines, outlines_today
 from leagues.backups.archive.reading import Archive
-from leagues.backups.archive.upgrades import Row
+from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.writing import rows_of
 from leagues.clubs.services.erasing import erase_again
 from leagues.clubs.services.players import find_or_add_partnerships
@@ -33,15 +33,15 @@ _NAMES = {table.model: table.name for table in TABLES}
 @dataclass(frozen=True)
 class _Plan:
     archive: Archive
-    competition: Row
+    competition: ArchiveRow
     # The ids of the rows to load, by table.
     wanted: dict[str, set[object]]
     # Each of its players in the archive, and the club's player who is the same person, if any.
-    players: list[tuple[Row, Row | None]]
+    players: list[tuple[ArchiveRow, ArchiveRow | None]]
     # The name that each of the others comes back under, by their id in the archive.
     returning: dict[int, str]
     # Each player of the club who has been erased since, in the archive and today.
-    erased: list[tuple[Row, Row]]
+    erased: list[tuple[ArchiveRow, ArchiveRow]]
 
 
 def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
@@ -100,7 +100,9 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
     return _Plan(archive, competition, wanted, players, _returning(players, today), erased)
 
 
-def _returning(players: list[tuple[Row, Row | None]], today: list[Row]) -> dict[int, str]:
+def _returning(
+    players: list[tuple[ArchiveRow, ArchiveRow | None]], today: list[ArchiveRow]
+) -> dict[int, str]:
     """Someone whose name has passed to another player gets a number with it."""
     names = {old["id"]: old["name"] for old, now in players if not now}
     in_use = {name_key(row["name"]) for row in today}

@@ -3,7 +3,7 @@
 from leagues.core.spreadsheets import Cell, Sheet
 from leagues.knockouts.queries.bracket_state import load_bracket
 from leagues.models import Competition, Stage
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import standings_for, table_stage
 
 _TALLY = (
@@ -22,7 +22,7 @@ def stage_standings(stage: Stage, title: str) -> Sheet:
     divisions = list(dict.fromkeys(row.division for row in table.rows))
     ranks = _places(stage) if stage.is_bracket else {row.entry: row.rank for row in table.rows}
 
-    def order(row: Row) -> tuple[int, int, str]:
+    def order(row: StandingsRow) -> tuple[int, int, str]:
         """Those who share a place go by name, which is the same in every copy of the season."""
         return divisions.index(row.division), ranks.get(row.entry, 0), table.names[row.entry]
 

@@ -13,7 +13,7 @@ _INVISIBLE = re.compile(
 )
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     """`number` is the one that a spreadsheet shows beside the row."""
 
     number: int
@@ -34,7 +34,7 @@ class Tab:
     """One sheet of a workbook, or all of a text file. Empty rows are left out."""
 
     name: str
-    rows: Sequence[Row]
+    rows: Sequence[FileRow]
     # What stood between the cells of a text file.
     separator: str = ""
     notes: tuple[str, ...] = ()

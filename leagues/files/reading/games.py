@@ -5,7 +5,7 @@ from datetime import date
 
 from pydantic import ValidationError
 
-from leagues.files.reading.cells import Fault, Row, quoted
+from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.dates import is_date, read_dates
 from leagues.files.reading.extras import NO_EXTRAS, Extras
@@ -74,7 +74,7 @@ class _Reader:
                 self.contents.faults.append(Fault(row.number, str(why)))
         return self.contents
 
-    def _is_no_result(self, row: Row) -> bool:
+    def _is_no_result(self, row: FileRow) -> bool:
         columns = self.names or self.players
         if row.at(columns[0]) and row.at(columns[-1]) and row.cells != self._headings:
             return False
@@ -92,7 +92,7 @@ class _Reader:
     def _headings(self) -> object:
         return self.layout.header and self.layout.header.cells
 
-    def _record(self, row: Row, night: str, turn: str) -> ResultRecord | None:
+    def _record(self, row: FileRow, night: str, turn: str) -> ResultRecord | None:
         cell = self.layout.cell
         if self.layout.overflows(row):
             raise BadRow(OVERFLOW)
@@ -121,7 +121,7 @@ class _Reader:
             extras=_extras(cell(row, "pitchleague data")),
         )
 
-    def _sides(self, row: Row) -> Iterator[Side]:
+    def _sides(self, row: FileRow) -> Iterator[Side]:
         scores = [row.at(column) for column in self.scores] or self._both_scores(row)
         size = len(self.players) // len(scores)
         for n, score in enumerate(scores):
@@ -138,13 +138,13 @@ class _Reader:
                 self.sides[name, players, score] = _side(name, players, score)
             yield self.sides[name, players, score]
 
-    def _both_scores(self, row: Row) -> list[str]:
+    def _both_scores(self, row: FileRow) -> list[str]:
         text = self.layout.cell(row, "scores")
         if scores := both_scores(text) if text else ("", ""):
             return list(scores)
         raise BadRow(f"The score is {quoted(text)}. Write both sides' points, like 11-7.")
 
-    def _what(self, row: Row, sides: tuple[Side, ...], day: date | None) -> What | None:
+    def _what(self, row: FileRow, sides: tuple[Side, ...], day: date | None) -> What | None:
         if stated := self.layout.cell(row, "record").lower():
             try:
                 return What(stated)

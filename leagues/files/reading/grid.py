@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from leagues.files.reading.cells import Fault, Row, quoted
+from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.dates import is_date, read_dates
 from leagues.files.reading.headings import week_date, week_number
@@ -57,7 +57,7 @@ def read_grid(layout: Layout, choices: Choices, today: date) -> Contents:
     return contents
 
 
-def _totals(layout: Layout, header: Row, row: Row, weeks: _Weeks) -> list[ResultRecord]:
+def _totals(layout: Layout, header: FileRow, row: FileRow, weeks: _Weeks) -> list[ResultRecord]:
     if layout.overflows(row):
         raise BadRow(OVERFLOW)
     points = {}

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from leagues.files.reading import headings, limits
-from leagues.files.reading.cells import Row, Tab, column_letter
+from leagues.files.reading.cells import FileRow, Tab, column_letter
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.dates import is_date
 from scoring.engine import Refusal
@@ -27,9 +27,9 @@ class Shape(StrEnum):
 class Layout:
     shape: Shape
     # None for a bare list.
-    header: Row | None
+    header: FileRow | None
     meanings: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[FileRow]
     # In a text file, a row wider than its headings has a separator inside a name.
     fixed_width: bool = False
 
@@ -51,13 +51,13 @@ class Layout:
             found.append(column)
         return found
 
-    def cell(self, row: Row, meaning: str) -> str:
+    def cell(self, row: FileRow, meaning: str) -> str:
         return row.at(self.columns.get(meaning))
 
-    def overflows(self, row: Row) -> bool:
+    def overflows(self, row: FileRow) -> bool:
         return self.fixed_width and any(map(str.strip, row.cells[len(self.meanings) :]))
 
-    def is_furniture(self, row: Row) -> bool:
+    def is_furniture(self, row: FileRow) -> bool:
         """The headings again, or a row of sums: one label and nothing else but numbers."""
         if self.header and row.cells == self.header.cells:
             return True
@@ -198,7 +198,7 @@ def _roster_layout(tab: Tab) -> Layout:
     one_column = len(layout.header.cells) == 1 if layout.header else not layout.columns
     if tab.separator == ", " and one_column:
         # "O'Neil, Jr." in a list of one name to a line.
-        rows = [Row(row.number, [", ".join(row.cells)]) for row in layout.rows]
+        rows = [FileRow(row.number, [", ".join(row.cells)]) for row in layout.rows]
         return replace(layout, rows=rows, meanings=layout.meanings if layout.header else ["name"])
     return layout
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from leagues.files.reading.cells import Fault, Row, quoted
+from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.names import key, split_side
 from leagues.files.reading.records import (
@@ -47,7 +47,7 @@ def read_roster(layout: Layout) -> Contents:
     return contents
 
 
-def _record(layout: Layout, row: Row) -> RosterRecord | None:
+def _record(layout: Layout, row: FileRow) -> RosterRecord | None:
     if layout.overflows(row):
         raise BadRow(OVERFLOW)
     team = checked_name(layout.cell(row, "team"))
@@ -73,7 +73,7 @@ def _record(layout: Layout, row: Row) -> RosterRecord | None:
     )
 
 
-def _names(layout: Layout, row: Row) -> list[str]:
+def _names(layout: Layout, row: FileRow) -> list[str]:
     if columns := layout.numbered("player"):
         return [row.at(column) for column in columns]
     if "first name" in layout.columns or "last name" in layout.columns:
@@ -90,6 +90,6 @@ def _names(layout: Layout, row: Row) -> list[str]:
     )
 
 
-def _contact(layout: Layout, row: Row, way: str, place: int) -> str:
+def _contact(layout: Layout, row: FileRow, way: str, place: int) -> str:
     text = layout.cell(row, f"{way} {place}") or (layout.cell(row, way) if place == 1 else "")
     return "" if text.lower() in _NOTHING else text.removeprefix("mailto:")

@@ -11,7 +11,7 @@ from itertools import islice
 
 from leagues.core.spreadsheets import unguard
 from leagues.files.reading import limits
-from leagues.files.reading.cells import Row, Tab
+from leagues.files.reading.cells import FileRow, Tab
 from scoring.engine import Refusal
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
@@ -88,7 +88,7 @@ def _likeliest_separator(sample: str) -> str:
     return max(_SEPARATORS, key=agreement)
 
 
-def _rows(text: str, separator: str) -> list[Row]:
+def _rows(text: str, separator: str) -> list[FileRow]:
     try:
         return list(_split(text, separator, strict=True))
     except csv.Error:
@@ -96,7 +96,7 @@ def _rows(text: str, separator: str) -> list[Row]:
         return list(_split(text, separator, strict=False))
 
 
-def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+def _split(text: str, separator: str, *, strict: bool) -> Iterator[FileRow]:
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,
@@ -117,7 +117,7 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
             limits.check_columns(len(cells))
             if not strict and any("\n" in cell for cell in cells):
                 raise Refusal(_unclosed(number))
-            yield Row(number, [unguard(cell) for cell in cells] if guarded else cells)
+            yield FileRow(number, [unguard(cell) for cell in cells] if guarded else cells)
     except csv.Error as error:
         if "expected after" in str(error):
             raise
@@ -133,7 +133,7 @@ def _unclosed(row: int) -> str:
     return f'Row {row} opens a quotation mark (") that it never closes.'
 
 
-def _json_rows(text: str) -> list[Row]:
+def _json_rows(text: str) -> list[FileRow]:
     """A list of objects, as it is exported."""
     limits.check_cells(text.count(","))
     limits.check_rows(text.count("{") + text.count("["), preamble=10 * limits.ROWS)
@@ -148,10 +148,10 @@ def _json_rows(text: str) -> list[Row]:
     limits.check_columns(len(keys))
     limits.check_cells(len(keys) * len(objects))
     rows = (
-        Row(number, [_json_cell(item.get(key)) for key in keys])
+        FileRow(number, [_json_cell(item.get(key)) for key in keys])
         for number, item in enumerate(objects, start=1)
     )
-    return [row for row in (Row(0, keys), *rows) if any(row.cells)]
+    return [row for row in (FileRow(0, keys), *rows) if any(row.cells)]
 
 
 def _json_cell(value: object) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from leagues.files.reading import limits
-from leagues.files.reading.cells import Row, Tab
+from leagues.files.reading.cells import FileRow, Tab
 from scoring.engine import Refusal
 
 ZIP = b"PK\x03\x04"
@@ -91,7 +91,7 @@ def _chunks(archive: zipfile.ZipFile) -> Iterator[bytes]:
 
 def _collect(output: IO[bytes]) -> list[Tab]:
     tabs: list[Tab] = []
-    rows: list[Row] = []
+    rows: list[FileRow] = []
     count = cells = characters = 0
     while line := output.readline(_LONGEST_ROW):
         characters += len(line)
@@ -104,7 +104,7 @@ def _collect(output: IO[bytes]) -> list[Tab]:
             rows = []
             tabs.append(Tab(item, rows))
             continue
-        rows.append(Row(item.pop(0), item))
+        rows.append(FileRow(item.pop(0), item))
         count += 1
         cells += len(item)
         limits.check_rows(count)

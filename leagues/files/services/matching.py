@@ -8,8 +8,8 @@ from leagues.files.reading.records import BadRow, What
 from leagues.files.reading.report import Effect
 from leagues.files.services.job import Job
 from leagues.files.services.judging import Judge, OddScore, effect_of
-from leagues.files.services.on_record import Fixture, Meeting, Played, Score, fixtures_of
-from leagues.files.services.planned import PlannedMatch
+from leagues.files.services.on_record import Fixture, Opponents, Played, Score, fixtures_of
+from leagues.files.services.planned import ImportedMatch
 from leagues.files.services.rows import ResultRow
 from leagues.files.services.writing import close_finished_rounds, write_matches
 from leagues.matches.services.rounds import discard_empty_nights
@@ -58,39 +58,39 @@ class _Matcher:
     job: Job
     stage: Stage
     played: Played
-    fixtures: dict[Meeting, list[Fixture]]
+    fixtures: dict[Opponents, list[Fixture]]
     scheduled: bool
 
     def __post_init__(self) -> None:
         self.judge = Judge(self.job, self.stage)
-        self.planned: list[PlannedMatch] = []
+        self.planned: list[ImportedMatch] = []
         # The match that these sides' next game may belong to.
-        self.latest: dict[Meeting, PlannedMatch] = {}
+        self.latest: dict[Opponents, ImportedMatch] = {}
 
     def add(self, row: ResultRow) -> tuple[Effect, str]:
-        record, meeting = row.record, frozenset(row.sides)
+        record, opponents = row.record, frozenset(row.sides)
         if record.what is What.BYE and self.scheduled:
             return Effect.ALREADY, "The schedule has its own byes."
-        match = self.latest.get(meeting)
+        match = self.latest.get(opponents)
         if match is None or not match.goes_on_with(row):
-            fixture = self._fixture(row, meeting)
+            fixture = self._fixture(row, opponents)
             if fixture is None and self.scheduled and self.played.claim(_score(row), None):
                 return Effect.ALREADY, "It is on record for another night."
-            self._check_no_other_result(row, meeting, fixture)
-            match = PlannedMatch(self.stage, row, fixture, self._night(row, fixture))
+            self._check_no_other_result(row, opponents, fixture)
+            match = ImportedMatch(self.stage, row, fixture, self._night(row, fixture))
         row.night = match.night
         remark = ""
         if record.what is What.GAME:
             remark = self._add_game(match, row)
         elif match.results:
             raise BadRow("That match already has a game, so it cannot be forfeited.")
-        self._keep(match, meeting)
+        self._keep(match, opponents)
         if match.fixture:
             where = match.fixture.match.round or match.fixture.match
             return Effect.FILLS, f"{where}. {remark}".strip()
         return Effect.ADDED, f"Not on the schedule. {remark}".strip() if self.scheduled else remark
 
-    def _add_game(self, match: PlannedMatch, row: ResultRow) -> str:
+    def _add_game(self, match: ImportedMatch, row: ResultRow) -> str:
         if len(match.results) >= MOST_GAMES * self.stage.tables_per_match:
             raise BadRow(f"A match has at most {MOST_GAMES} games. Check the “match” column.")
         order = list(map(row.sides.index, match.sides))
@@ -99,27 +99,27 @@ class _Matcher:
         match.add(judged)
         return judged.sheet.oddity and f"Accepted: {judged.sheet.oddity}"
 
-    def _keep(self, match: PlannedMatch, meeting: Meeting) -> None:
-        if self.latest.get(meeting) is not match:
-            self.latest[meeting] = match
+    def _keep(self, match: ImportedMatch, opponents: Opponents) -> None:
+        if self.latest.get(opponents) is not match:
+            self.latest[opponents] = match
             self.planned.append(match)
             if match.fixture:
-                self.fixtures[meeting].remove(match.fixture)
+                self.fixtures[opponents].remove(match.fixture)
 
     def _advance(self) -> None:
         """Who meets next depends on the results so far, so they are written even in a preview."""
         write_matches(self.job, self.stage, self.planned)
         self.planned, self.latest, self.fixtures = [], {}, fixtures_of(self.stage)
 
-    def _fixture(self, row: ResultRow, meeting: Meeting) -> Fixture | None:
+    def _fixture(self, row: ResultRow, opponents: Opponents) -> Fixture | None:
         def distance(fixture: Fixture) -> tuple[bool, bool]:
             match = fixture.match
             in_round = bool(match.round and str(match.round.number) == row.record.round)
             return not in_round, match.night.date != row.night
 
-        if self.stage.is_bracket and self.planned and not self.fixtures.get(meeting):
+        if self.stage.is_bracket and self.planned and not self.fixtures.get(opponents):
             self._advance()
-        waiting = self.fixtures.get(meeting, [])
+        waiting = self.fixtures.get(opponents, [])
         if self.stage.format == Stage.Format.OPEN:
             # Here a match waits only for its own night's games, and never for a game under way.
             waiting = [f for f in waiting if f.match.night.date == row.night and not f.busy]
@@ -134,12 +134,12 @@ class _Matcher:
         return fixture
 
     def _check_no_other_result(
-        self, row: ResultRow, meeting: Meeting, fixture: Fixture | None
+        self, row: ResultRow, opponents: Opponents, fixture: Fixture | None
     ) -> None:
         if not self.scheduled or row.night is None or self.job.choices.accepts(row.record.row):
             return
         due = fixture and fixture.match.night.date == row.night
-        if not due and self.played.has_another(meeting, row.night):
+        if not due and self.played.has_another(opponents, row.night):
             raise OddScore(
                 "These sides already have a different result that night. Correct it on its "
                 "match's page, or accept this as one more game."

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 
 from leagues.files.services.job import Job
-from leagues.files.services.planned import PlannedMatch
+from leagues.files.services.planned import ImportedMatch
 from leagues.models import Night, Round, Stage
 from scoring.engine import Refusal
 
@@ -13,7 +13,7 @@ MOST_ROUNDS = 30_000
 
 
 def rounds_for(
-    job: Job, stage: Stage, plans: Sequence[PlannedMatch], nights: dict[date, Night]
+    job: Job, stage: Stage, plans: Sequence[ImportedMatch], nights: dict[date, Night]
 ) -> list[Round | None]:
     """Each new match's round. Rounds are added only where that disturbs no schedule."""
     restarts = _numbers_restart(plans)
@@ -53,7 +53,7 @@ def _is_number(label: str) -> bool:
     return label.isascii() and label.isdigit() and len(label) < 5
 
 
-def _numbers_restart(plans: Sequence[PlannedMatch]) -> bool:
+def _numbers_restart(plans: Sequence[ImportedMatch]) -> bool:
     """Whether each night has a round 1 of its own: someone plays one round on two nights."""
     nights: dict[tuple[str, int], date] = {}
     return any(

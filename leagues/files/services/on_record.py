@@ -15,7 +15,7 @@ from leagues.models import Match, MatchGame, MatchSide, Stage
 State = MatchSide.State
 
 # Who met, and for each side its points or why it has none.
-Meeting = frozenset[SideKey]
+Opponents = frozenset[SideKey]
 Score = frozenset[tuple[SideKey, int | str]]
 
 
@@ -34,7 +34,7 @@ class Played:
 
     def __init__(self, stage: Stage) -> None:
         self._nights: defaultdict[Score, Counter[date]] = defaultdict(Counter)
-        self._unclaimed: Counter[tuple[Meeting, date]] = Counter()
+        self._unclaimed: Counter[tuple[Opponents, date]] = Counter()
         sides = _sides(MatchSide.objects.filter(match__stage=stage))
         links = MatchGame.objects.filter(match__stage=stage, counted=True)
         for match, night, totals in links.values_list("match", "date", "game__totals"):
@@ -56,9 +56,9 @@ class Played:
         self._unclaimed[frozenset(key for key, _ in score), night] -= 1
         return True
 
-    def has_another(self, meeting: Meeting, night: date) -> bool:
+    def has_another(self, opponents: Opponents, night: date) -> bool:
         """Whether these sides have a result that night which no row of the file repeats."""
-        return self._unclaimed[meeting, night] > 0
+        return self._unclaimed[opponents, night] > 0
 
     def _add(self, sides: Iterable[tuple[SideKey, int | str]], night: date) -> None:
         score = frozenset(sides)
@@ -66,7 +66,7 @@ class Played:
         self._unclaimed[frozenset(key for key, _ in score), night] += 1
 
 
-def fixtures_of(stage: Stage) -> dict[Meeting, list[Fixture]]:
+def fixtures_of(stage: Stage) -> dict[Opponents, list[Fixture]]:
     """The matches that can take a result, earliest first."""
     waiting = (Match.Status.READY, Match.Status.PLAYING)
     sides = _sides(MatchSide.objects.filter(match__stage=stage, match__status__in=waiting))
@@ -79,10 +79,10 @@ def fixtures_of(stage: Stage) -> dict[Meeting, list[Fixture]]:
         fixture.busy |= not finished
         if finished:
             fixture.games.append(game_result(totals, winners, len(fixture.sides)))
-    by_meeting = defaultdict(list)
+    by_opponents = defaultdict(list)
     for fixture in fixtures.values():
-        by_meeting[frozenset(fixture.sides)].append(fixture)
-    return by_meeting
+        by_opponents[frozenset(fixture.sides)].append(fixture)
+    return by_opponents
 
 
 def _sides(sides: QuerySet[MatchSide]) -> dict[int, list[tuple[SideKey, str]]]:

@@ -12,7 +12,7 @@ from leagues.models import MatchSide, Stage
 State = MatchSide.State
 
 
-class PlannedMatch:
+class ImportedMatch:
     def __init__(self, stage: Stage, row: ResultRow, fixture: Fixture | None, night: date) -> None:
         self.stage, self.record, self.fixture, self.night = stage, row.record, fixture, night
         self.sides = fixture.sides if fixture else row.sides

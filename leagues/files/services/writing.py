@@ -8,7 +8,7 @@ from django.db.models import Max
 
 from leagues.files.services.job import Job
 from leagues.files.services.numbering import rounds_for
-from leagues.files.services.planned import PlannedMatch
+from leagues.files.services.planned import ImportedMatch
 from leagues.matches.handlers import after_result
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.models import (
@@ -44,7 +44,7 @@ def nights_on(competition: Competition, days: Iterable[date]) -> dict[date, Nigh
     return nights | {night.date: night for night in made}
 
 
-def write_matches(job: Job, stage: Stage, planned: Sequence[PlannedMatch]) -> None:
+def write_matches(job: Job, stage: Stage, planned: Sequence[ImportedMatch]) -> None:
     if not planned:
         return
     nights = nights_on(stage.competition, (plan.night for plan in planned))
@@ -88,7 +88,7 @@ def _tables(competition: Competition, numbers: set[int]) -> dict[int, Table]:
 
 
 def _add_matches(
-    stage: Stage, plans: Sequence[PlannedMatch], places: Sequence[_Place]
+    stage: Stage, plans: Sequence[ImportedMatch], places: Sequence[_Place]
 ) -> list[int]:
     fields = ("number", "round", "night", "table", "key", "own_games", "own_decided_by")
     over = (Status.FINISHED.value, Match.Confirmation.CONFIRMED.value)
@@ -107,7 +107,7 @@ def _add_matches(
     )
 
 
-def _add_sides(plans: Sequence[PlannedMatch], matches: Sequence[int]) -> None:
+def _add_sides(plans: Sequence[ImportedMatch], matches: Sequence[int]) -> None:
     sides = insert(
         MatchSide(),
         ("match", "position", "state", "won", "games_won", "points"),
@@ -127,7 +127,7 @@ def _add_sides(plans: Sequence[PlannedMatch], matches: Sequence[int]) -> None:
 
 
 def _add_games(
-    plans: Sequence[PlannedMatch], matches: Sequence[int], tables: Sequence[int | None]
+    plans: Sequence[ImportedMatch], matches: Sequence[int], tables: Sequence[int | None]
 ) -> None:
     games = [game for plan in plans for game in plan.games]
     ids = iter(save_copies([(game.sheet.draft, game.names) for game in games]))
@@ -154,7 +154,9 @@ def _add_games(
     )
 
 
-def _fill(job: Job, batch: Sequence[tuple[PlannedMatch, Match]], nights: dict[date, Night]) -> None:
+def _fill(
+    job: Job, batch: Sequence[tuple[ImportedMatch, Match]], nights: dict[date, Night]
+) -> None:
     for round_ in dict.fromkeys(match.round for _, match in batch if match.round):
         job.journal.remember(round_, "status")
     for plan, match in batch:

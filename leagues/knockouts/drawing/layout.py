@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from leagues.formats.elimination import Section, Spot, Winner
-from leagues.knockouts.drawing.view import Box, Bracket
+from leagues.knockouts.drawing.view import Bracket, MatchBox
 
 BOX_WIDTH, ROW_HEIGHT, CAPTION_HEIGHT = 208, 30, 17
 COLUMN_GAP, BOX_GAP = 26, 7
@@ -16,7 +16,7 @@ HEADING_HEIGHT, PANEL_GAP, MARGIN = 30, 16, 4
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    box: Box
+    box: MatchBox
     x: float
     y: float
     """The top of its two rows. The caption is above."""
@@ -39,7 +39,7 @@ class Layout:
     """From a match to the one that its winner goes on to."""
 
 
-def panels(bracket: Bracket) -> list[list[Box]]:
+def panels(bracket: Bracket) -> list[list[MatchBox]]:
     """The winners' side with the finals and, if there is one, the losers' side."""
     boxes = bracket.boxes.values()
     upper = [box for box in boxes if box.spot.section is not Section.LOSERS]
@@ -47,7 +47,7 @@ def panels(bracket: Bracket) -> list[list[Box]]:
     return [panel for panel in (upper, lower) if panel]
 
 
-def lay_out(stack: Sequence[Sequence[Box]]) -> Layout:
+def lay_out(stack: Sequence[Sequence[MatchBox]]) -> Layout:
     """Draw each panel as a tree that grows to the right, one panel under another."""
     placed: dict[Spot, Placed] = {}
     headings: list[Heading] = []
@@ -72,7 +72,7 @@ def lay_out(stack: Sequence[Sequence[Box]]) -> Layout:
     return Layout(width, top - PANEL_GAP, tuple(placed.values()), tuple(headings), tuple(links))
 
 
-def split(panel: Sequence[Box], *, columns: int, lines: int) -> Iterator[list[Box]]:
+def split(panel: Sequence[MatchBox], *, columns: int, lines: int) -> Iterator[list[MatchBox]]:
     """Cut a panel into pieces of at most this size, keeping each branch whole for its rounds."""
     remaining = _columns(panel)
     while remaining:
@@ -80,7 +80,7 @@ def split(panel: Sequence[Box], *, columns: int, lines: int) -> Iterator[list[Bo
             branches = _branches([box for column in remaining[:width] for box in column])
             if all(_height(branch) <= lines for branch in branches):
                 break
-        piece: list[Box] = []
+        piece: list[MatchBox] = []
         for branch in branches:
             if piece and _height(piece + branch) > lines:
                 yield piece
@@ -107,11 +107,11 @@ def screens(bracket: Bracket) -> list[Layout]:
     return layouts
 
 
-def _feeders(box: Box) -> list[Spot]:
+def _feeders(box: MatchBox) -> list[Spot]:
     return [origin.of for origin in box.origins if isinstance(origin, Winner)]
 
 
-def _columns(panel: Sequence[Box]) -> list[list[Box]]:
+def _columns(panel: Sequence[MatchBox]) -> list[list[MatchBox]]:
     ordered = sorted(panel, key=lambda box: box.number)
     columns = [list(run) for _, run in groupby(ordered, lambda box: box.spot[:2])]
     if len(columns) > 1 and columns[-2][0].spot.section is Section.THIRD_PLACE:
@@ -119,23 +119,23 @@ def _columns(panel: Sequence[Box]) -> list[list[Box]]:
     return columns
 
 
-def _branches(boxes: Sequence[Box]) -> list[list[Box]]:
+def _branches(boxes: Sequence[MatchBox]) -> list[list[MatchBox]]:
     """The separate trees among the boxes, from the top down. Each lists feeders first."""
     by_spot = {box.spot: box for box in boxes}
     feeding = {spot for box in boxes for spot in _feeders(box)}
 
-    def branch(box: Box) -> list[Box]:
+    def branch(box: MatchBox) -> list[MatchBox]:
         feeders = (by_spot[spot] for spot in _feeders(box) if spot in by_spot)
         return [*(each for feeder in feeders for each in branch(feeder)), box]
 
-    def from_the_top(box: Box) -> tuple[bool, int]:
+    def from_the_top(box: MatchBox) -> tuple[bool, int]:
         return box.spot.section is Section.THIRD_PLACE, box.spot.position
 
     roots = sorted((box for box in boxes if box.spot not in feeding), key=from_the_top)
     return [branch(root) for root in roots]
 
 
-def _lines(panel: Sequence[Box]) -> dict[Spot, float]:
+def _lines(panel: Sequence[MatchBox]) -> dict[Spot, float]:
     """How far down each box is: a line each for those that nothing feeds, the rest centred."""
     lines: dict[Spot, float] = {}
     free = 0
@@ -152,5 +152,5 @@ def _lines(panel: Sequence[Box]) -> dict[Spot, float]:
     return lines
 
 
-def _height(boxes: Sequence[Box]) -> float:
+def _height(boxes: Sequence[MatchBox]) -> float:
     return max(_lines(boxes).values()) + 1

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from leagues.formats.elimination import Section
 from leagues.knockouts.drawing.layout import BOX_WIDTH, COLUMN_GAP, ROW_HEIGHT, Layout, Placed
-from leagues.knockouts.drawing.view import Row
+from leagues.knockouts.drawing.view import BoxRow
 
 SEED_WIDTH, SCORE_WIDTH, PADDING = 24, 30, 5
 
@@ -70,7 +70,7 @@ def caption(placed: Placed, status: str) -> Iterator[Text]:
         yield Text(Role.STATUS, status, placed.x, y, BOX_WIDTH - 2, 11, align=1, bold=box.live)
 
 
-def row_texts(row: Row, x: float, top: float) -> Iterator[Text]:
+def row_texts(row: BoxRow, x: float, top: float) -> Iterator[Text]:
     y = top + ROW_HEIGHT / 2
     name_x, name_width = x + SEED_WIDTH + PADDING, BOX_WIDTH - SEED_WIDTH - 2 * PADDING
     if row.seed:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from leagues.formats.advancing import Meeting, Progress, State, advance
+from leagues.formats.advancing import BracketMeeting, Progress, State, advance
 from leagues.formats.elimination import (
     FINAL,
     SECOND_FINAL,
@@ -22,7 +22,7 @@ from scoring.engine.wording import figure
 
 
 @dataclass(frozen=True, slots=True)
-class GameScore:
+class BoxGame:
     totals: tuple[int, ...]
     winner: int | None = None
     """The side that won, which need not have the higher total. None while it is being played."""
@@ -34,7 +34,7 @@ class Play:
 
     best_of: int = 1
     table: int | None = None
-    games: tuple[GameScore, ...] = ()
+    games: tuple[BoxGame, ...] = ()
     points: tuple[int, ...] = ()
     """Each side's total over the games, where that decides the match."""
     absent: tuple[int, ...] = ()
@@ -63,7 +63,7 @@ class Play:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class BoxRow:
     entrant: int | None = None
     name: str = ""
     seed: int | None = None
@@ -76,13 +76,13 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class MatchBox:
     spot: Spot
     number: int
     round_title: str
     state: State
     play: Play
-    rows: tuple[Row, ...]
+    rows: tuple[BoxRow, ...]
     origins: tuple[Source, ...]
     winner_to: int | None
     loser_to: int | None
@@ -116,8 +116,8 @@ class Box:
 class BracketRound:
     section: Section
     title: str
-    boxes: tuple[Box, ...]
-    byes: tuple[Row, ...]
+    boxes: tuple[MatchBox, ...]
+    byes: tuple[BoxRow, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +154,7 @@ class Bracket:
         return [Placing(place, entrant, self.names[entrant]) for entrant, place in places.items()]
 
     @cached_property
-    def boxes(self) -> dict[Spot, Box]:
+    def boxes(self) -> dict[Spot, MatchBox]:
         """The matches that are really played, in order of play."""
         return {box.spot: box for box in _boxes(self)}
 
@@ -196,7 +196,7 @@ def round_titles(plan: Plan) -> dict[tuple[Section, int], str]:
     return {key: title(*key) for key in played}
 
 
-def _boxes(bracket: Bracket) -> Iterator[Box]:
+def _boxes(bracket: Bracket) -> Iterator[MatchBox]:
     meetings = bracket.progress.numbered
     titles = round_titles(bracket.plan)
     seeds = {entrant: seed for seed, entrant in enumerate(bracket.progress.seeded, start=1)}
@@ -208,7 +208,7 @@ def _boxes(bracket: Bracket) -> Iterator[Box]:
     }
     for number, meeting in meetings.items():
         spot, play = meeting.planned.spot, bracket.plays.get(number, Play())
-        yield Box(
+        yield MatchBox(
             spot=spot,
             number=number,
             round_title=titles[spot[:2]],
@@ -221,14 +221,16 @@ def _boxes(bracket: Bracket) -> Iterator[Box]:
         )
 
 
-def _row(bracket: Bracket, meeting: Meeting, side: int, play: Play, seeds: dict[int, int]) -> Row:
+def _row(
+    bracket: Bracket, meeting: BracketMeeting, side: int, play: Play, seeds: dict[int, int]
+) -> BoxRow:
     slot, origin = meeting.slots[side], meeting.planned.origins[side]
     if slot.entrant is None:
-        return Row(placeholder="Bye" if slot.bye else _describe(origin, bracket.plan))
+        return BoxRow(placeholder="Bye" if slot.bye else _describe(origin, bracket.plan))
     points = play.score(side)
     score = "" if points is None else figure(points)
     won = slot.present and meeting.winner == slot
-    return Row(
+    return BoxRow(
         entrant=slot.entrant,
         name=bracket.names[play.played_by[side] if play.played_by else slot.entrant],
         seed=seeds[slot.entrant],

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
-from leagues.formats.advancing import UNDECIDED, Meeting, State
+from leagues.formats.advancing import UNDECIDED, BracketMeeting, State
 from leagues.formats.elimination import (
     FINAL,
     Loser,
@@ -17,7 +17,7 @@ from leagues.formats.elimination import (
     Spot,
     crossings,
 )
-from leagues.knockouts.drawing.view import Bracket, GameScore, Play
+from leagues.knockouts.drawing.view import BoxGame, Bracket, Play
 
 Json = dict[str, Any]
 GROUPS = (Section.WINNERS, Section.LOSERS, Section.THIRD_PLACE, Section.FINALS)
@@ -109,12 +109,12 @@ def _seed_ordering(shape: Shape) -> list[str]:
     return ["inner_outer", "natural", *crossings(shape)] if shape.double else ["inner_outer"]
 
 
-def _meetings(bracket: Bracket) -> dict[Spot, Meeting]:
+def _meetings(bracket: Bracket) -> dict[Spot, BracketMeeting]:
     """Our meetings, less any walkover granted while the match that sends the bye is waiting.
 
     The package grants that when it gets there, and goes wrong if it has been granted already.
     """
-    meetings: dict[Spot, Meeting] = {}
+    meetings: dict[Spot, BracketMeeting] = {}
 
     def reached(source: Source) -> bool:
         if isinstance(source, Seed):
@@ -127,19 +127,19 @@ def _meetings(bracket: Bracket) -> dict[Spot, Meeting]:
         known = [reached(source) for source in planned.sources]
         if not (all(known) or play.games or play.absent):
             one, other = (slot if known[at] else UNDECIDED for at, slot in enumerate(meeting.slots))
-            meeting = Meeting(planned, (one, other), State.WAITING)
+            meeting = BracketMeeting(planned, (one, other), State.WAITING)
         meetings[spot] = meeting
     return meetings
 
 
-def _second_final(planned: PlannedMatch, final: Meeting) -> Meeting:
+def _second_final(planned: PlannedMatch, final: BracketMeeting) -> BracketMeeting:
     """The package keeps one even when it is not played: locked, or a copy of a walkover."""
     if final.state is State.WALKOVER:
         return replace(final, planned=planned)
-    return Meeting(planned, (UNDECIDED, UNDECIDED), State.WAITING)
+    return BracketMeeting(planned, (UNDECIDED, UNDECIDED), State.WAITING)
 
 
-def _opponent(meeting: Meeting, side: int, play: Play, ids: dict[int, int]) -> Json | None:
+def _opponent(meeting: BracketMeeting, side: int, play: Play, ids: dict[int, int]) -> Json | None:
     slot = meeting.slots[side]
     # Someone who has withdrawn is a bye, except in a walkover that they went through.
     through = slot.entrant is not None and meeting.winner == slot
@@ -169,7 +169,7 @@ def _position(planned: PlannedMatch, side: int) -> int | None:
     return 1 if planned.spot == FINAL and side == 1 else None
 
 
-def _status(meeting: Meeting, play: Play) -> Status:
+def _status(meeting: BracketMeeting, play: Play) -> Status:
     if meeting.state is State.DECIDED:
         return Status.COMPLETED
     if meeting.state is State.READY:
@@ -179,7 +179,7 @@ def _status(meeting: Meeting, play: Play) -> Status:
     return Status.WAITING
 
 
-def _game(game: GameScore | None, opponents: list[Json | None], match_status: Status) -> Json:
+def _game(game: BoxGame | None, opponents: list[Json | None], match_status: Status) -> Json:
     sides = [opponent and {"id": opponent["id"]} for opponent in opponents]
     if game is None:
         over = match_status is Status.COMPLETED

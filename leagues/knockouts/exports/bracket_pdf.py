@@ -23,7 +23,7 @@ from leagues.knockouts.drawing.layout import (
     split,
 )
 from leagues.knockouts.drawing.marks import Point, Role, Text
-from leagues.knockouts.drawing.view import Box, Bracket
+from leagues.knockouts.drawing.view import Bracket, MatchBox
 
 PAPERS = {"letter": landscape(LETTER), "a4": landscape(A4)}
 BORDER, HEADER_HEIGHT = 28, 42
@@ -79,7 +79,7 @@ def _header(canvas: Canvas, bracket: Bracket, width: float, page: str) -> None:
     _line(canvas, (half + 102, 22), (width, 22))
 
 
-def _directions(box: Box, page_of: dict[int, int]) -> tuple[str, str]:
+def _directions(box: MatchBox, page_of: dict[int, int]) -> tuple[str, str]:
     """Where the loser goes and, if no line on this page shows it, where the winner goes."""
 
     def way(who: str, number: int | None) -> str:

@@ -3,7 +3,7 @@
 import json
 
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
-from leagues.knockouts.drawing.view import Box, Bracket
+from leagues.knockouts.drawing.view import Bracket, MatchBox
 from leagues.knockouts.exports.bracket_json import manager_data
 from leagues.knockouts.exports.bracket_svg import bracket_svg
 from leagues.knockouts.queries.brackets import bracket_of
@@ -50,7 +50,7 @@ def _sheet(bracket: Bracket) -> Sheet:
     return Sheet("Bracket", columns, [_row(box) for box in bracket.boxes.values()])
 
 
-def _row(box: Box) -> list[Cell]:
+def _row(box: MatchBox) -> list[Cell]:
     sides = [
         cell
         for side, row in enumerate(box.rows)

@@ -10,7 +10,7 @@ from leagues.formats.advancing import advance
 from leagues.formats.deciding import Decide
 from leagues.formats.elimination import Plan, PlannedMatch
 from leagues.formats.forecast import least_play, running_time
-from leagues.knockouts.drawing.view import Bracket, GameScore, Play
+from leagues.knockouts.drawing.view import BoxGame, Bracket, Play
 from leagues.knockouts.queries.bracket_state import load_bracket, plan_for, settings_of
 from leagues.knockouts.queries.field import earlier_stage, field_of
 from leagues.knockouts.services.table_queue import table_numbers
@@ -114,5 +114,5 @@ def _play(match: ListedMatch, games: int, stage: Stage) -> Play:
     )
 
 
-def _score(game: ListedGame) -> GameScore:
-    return GameScore(game.points, game.winners[0] if len(game.winners) == 1 else None)
+def _score(game: ListedGame) -> BoxGame:
+    return BoxGame(game.points, game.winners[0] if len(game.winners) == 1 else None)

@@ -12,7 +12,7 @@ from leagues.formats.seeding import seed_from_pools
 from leagues.knockouts.queries.bracket_state import settings_of
 from leagues.models import Entry, Stage
 from leagues.ranking.settings import Measure
-from leagues.ranking.standings import Row
+from leagues.ranking.standings import StandingsRow
 from leagues.ratings.queries.ladders import ClubRatings
 from leagues.ratings.services import refresh_ratings
 from leagues.standings.queries import standings_for
@@ -75,7 +75,7 @@ def _qualifiers(stage: Stage, earlier: Stage) -> list[int]:
         if not row.withdrawn:
             pools[row.division].append(row)
 
-    def form(row: Row) -> tuple[float, float]:
+    def form(row: StandingsRow) -> tuple[float, float]:
         # Pools can differ in size, so they are compared match for match.
         played = max(row.tally.played, 1)
         score = row.score if table.measure is Measure.AVERAGE else row.score / played

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from leagues.core.log import log, match_words
 from leagues.core.refusals import NeedsReset
-from leagues.formats.advancing import Meeting, Slot
+from leagues.formats.advancing import BracketMeeting, Slot
 from leagues.formats.advancing import State as MeetingState
 from leagues.formats.elimination import SECOND_FINAL
 from leagues.knockouts.queries.bracket_state import (
@@ -97,7 +97,7 @@ def _side_state(slot: Slot) -> State:
     return State.WITHDRAWN if slot.bye else State.PRESENT
 
 
-def _agrees(match: StoredMatch, meeting: Meeting) -> bool:
+def _agrees(match: StoredMatch, meeting: BracketMeeting) -> bool:
     return meeting.state is MeetingState.DECIDED or all(
         side.entry == slot.entrant
         and _side_state(slot) == (State.PRESENT if side.state == State.FORFEIT else side.state)
@@ -115,7 +115,7 @@ def _set_aside(state: BracketState, stale: Mapping[int, StoredMatch], by: Actor)
         detach_games(match)
 
 
-def _fill(stale: Mapping[int, StoredMatch], meetings: Mapping[int, Meeting]) -> None:
+def _fill(stale: Mapping[int, StoredMatch], meetings: Mapping[int, BracketMeeting]) -> None:
     """Write what `matches.settle` would, for hundreds of matches in a handful of queries."""
     place = MatchSide.entries.through
     statuses, sides, places = defaultdict(list), defaultdict(list), []

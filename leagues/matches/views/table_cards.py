@@ -14,7 +14,7 @@ from leagues.core.access import organiser_page
 from leagues.core.confirm import actor, ask
 from leagues.matches.forms import TablesForm
 from leagues.matches.services import table_cards
-from leagues.matches.table_cards_pdf import Card, cards_pdf
+from leagues.matches.table_cards_pdf import TableCard, cards_pdf
 from leagues.matches.table_keys import left_unfinished, playing_tonight
 from leagues.models import Competition, Match, Night
 from pitchleague.plumbing.links import public_link
@@ -51,7 +51,7 @@ def printed_cards(request: HttpRequest, competition: Competition) -> HttpRespons
     """Every table's card, or with `?table=` just one."""
     only = request.GET.get("table")
     cards = [
-        Card(table.number, public_link(request, reverse("table-card", args=[table.key])))
+        TableCard(table.number, public_link(request, reverse("table-card", args=[table.key])))
         for table in competition.tables.all()
         if only in (None, str(table.number))
     ]

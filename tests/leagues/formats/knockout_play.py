@@ -2,7 +2,7 @@
 
 from leagues.formats.advancing import Result, advance
 from leagues.formats.elimination import Shape, plan_bracket
-from leagues.knockouts.drawing.view import Bracket, GameScore, Play
+from leagues.knockouts.drawing.view import BoxGame, Bracket, Play
 
 
 class Knockout:
@@ -48,7 +48,7 @@ class Knockout:
                 plays[number] = Play(best_of, absent=(0, 1))
             else:
                 side = result.entrants.index(result.winner)
-                game = GameScore((12, 11) if side else (11, 12), side)
+                game = BoxGame((12, 11) if side else (11, 12), side)
                 plays[number] = Play(best_of, games=(game,) * (best_of // 2 + 1))
         named = {entrant: f"Pair {entrant}" for entrant in self.seeded} | dict(enumerate(names, 1))
         return Bracket("Holiday Cup", self.progress, named, plays)

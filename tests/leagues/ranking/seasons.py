@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from leagues.ranking.results import Entrant, GameScore, Meeting, Results, Round, Side
+from leagues.ranking.results import Entrant, GameScore, MatchResult, Results, Round, Side
 from leagues.ranking.settings import RankingSettings
 from leagues.ranking.standings import standings
 
@@ -22,20 +22,20 @@ def played(number, sides, *scores, sets=()):
     games = tuple(GameScore(score, leaders(score), sets) for score in scores)
     wins = [sum(index in game.winners for game in games) for index in range(len(sides))]
     sides = tuple(Side(side if isinstance(side, tuple) else (side,)) for side in sides)
-    return Meeting(sides, games, leaders(wins) if games else (), number, night(number))
+    return MatchResult(sides, games, leaders(wins) if games else (), number, night(number))
 
 
 def unplayed(number, *sides, sit_out=False):
-    return Meeting(sides, round=number, night=night(number), sit_out=sit_out)
+    return MatchResult(sides, round=number, night=night(number), sit_out=sit_out)
 
 
-def season(*meetings, entrants=(), **rest):
+def season(*matches, entrants=(), **rest):
     special = {entrant.id: entrant for entrant in entrants}
-    ids = {entry for m in meetings for side in m.sides for entry in side.entries} | set(special)
+    ids = {entry for m in matches for side in m.sides for entry in side.entries} | set(special)
     return Results(
         entrants=tuple(special.get(entry, Entrant(entry)) for entry in sorted(ids)),
-        meetings=meetings,
-        rounds=tuple(Round(n, night(n)) for n in sorted({m.round for m in meetings})),
+        matches=matches,
+        rounds=tuple(Round(n, night(n)) for n in sorted({m.round for m in matches})),
         **rest,
     )
 

@@ -146,7 +146,7 @@ def test_worst_nights_are_dropped_from_every_column():
 
 
 def test_a_missed_night_is_the_one_dropped_except_in_an_average():
-    results = season(*THREE_NIGHTS.meetings, played(4, (B, C), (5, 5)))
+    results = season(*THREE_NIGHTS.matches, played(4, (B, C), (5, 5)))
 
     assert table(results, measure="total_points", drop_worst=1)[A].dropped_nights == (night(4),)
     assert table(results, measure="average", drop_worst=1)[A].dropped_nights == (night(2),)
@@ -157,7 +157,7 @@ def test_the_best_night_is_never_dropped():
 
 
 def test_too_few_games_for_an_average_are_listed_last():
-    results = season(*THREE_NIGHTS.meetings, played(3, (C, B), (30, -40)), entrants=[Entrant(D)])
+    results = season(*THREE_NIGHTS.matches, played(3, (C, B), (30, -40)), entrants=[Entrant(D)])
 
     rows = table(results, measure=Measure.AVERAGE, minimum_games=2)
 
@@ -179,7 +179,7 @@ def test_halves_split_at_the_middle_night_or_a_chosen_one(start, points):
 
 
 def test_each_night_has_its_high_score():
-    results = season(*THREE_NIGHTS.meetings, played(3, (C, D), (12, 1)), played(4, (A, B)))
+    results = season(*THREE_NIGHTS.matches, played(3, (C, D), (12, 1)), played(4, (A, B)))
 
     nights = by_night(results, RankingSettings())
 
@@ -201,20 +201,20 @@ rankings = st.builds(
 
 
 @given(st.lists(matches, max_size=12), rankings, st.randoms())
-def test_the_order_of_input_never_matters(meetings, settings, random):
-    results = season(*meetings)
+def test_the_order_of_input_never_matters(matches, settings, random):
+    results = season(*matches)
     shuffled = replace(
         results,
         entrants=tuple(random.sample(results.entrants, len(results.entrants))),
-        meetings=tuple(random.sample(meetings, len(meetings))),
+        matches=tuple(random.sample(matches, len(matches))),
     )
 
     assert standings(shuffled, settings) == standings(results, settings)
 
 
 @given(st.lists(matches, max_size=12), rankings)
-def test_a_rank_is_one_more_than_the_rows_ahead_and_every_tie_is_explained(meetings, settings):
-    rows = standings(season(*meetings), settings)
+def test_a_rank_is_one_more_than_the_rows_ahead_and_every_tie_is_explained(matches, settings):
+    rows = standings(season(*matches), settings)
 
     for row in rows:
         assert row.rank == 1 + sum(other.rank < row.rank for other in rows)

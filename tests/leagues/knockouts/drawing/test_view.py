@@ -1,5 +1,5 @@
 from leagues.formats.elimination import SECOND_FINAL
-from leagues.knockouts.drawing.view import GameScore, Play
+from leagues.knockouts.drawing.view import BoxGame, Play
 from tests.leagues.formats.knockout_play import Knockout
 
 
@@ -47,7 +47,7 @@ def test_the_winner_is_marked_even_with_the_lower_score():
 
 
 def test_a_longer_match_is_scored_in_finished_games():
-    play = Play(best_of=3, games=(GameScore((11, 12), winner=0), GameScore((2, 9))))
+    play = Play(best_of=3, games=(BoxGame((11, 12), winner=0), BoxGame((2, 9))))
 
     assert (play.score(0), play.score(1)) == (1, 0)
 
