@@ -74,7 +74,7 @@ TABLES = (
     ArchiveTable("stage_entries", models.StageEntry, _STAGE),
     ArchiveTable("nights", models.Night, _COMPETITION),
     ArchiveTable("rounds", models.Round, _STAGE),
-    ArchiveTable("tables", models.ArchiveTable, _COMPETITION),
+    ArchiveTable("tables", models.Table, _COMPETITION),
     ArchiveTable("check_ins", models.CheckIn, _NIGHT),
     ArchiveTable("substitutions", models.Substitution, _NIGHT),
     ArchiveTable("games", Game, _GAME),
