@@ -5,7 +5,25 @@ class LeaguesConfig(AppConfig):
     name = "leagues"
 
     def ready(self) -> None:
+        """Give the lower packages what they call but may not import."""
+        from leagues.competitions.handlers import RoundRobin
+        from leagues.core.access import COMPETITION_PAGE_WRAPPERS
         from leagues.host import LeagueHost
+        from leagues.knockouts.handlers import DoubleElimination, SingleElimination
+        from leagues.matches.views.resets import asking_before_resets
+        from leagues.models.stages import HANDLERS
+        from leagues.nights.handlers import ChangingPartners, OpenPlay, ProgressiveParty, Swiss
         from scoring.host import register
 
         register(LeagueHost())
+        COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets]
+        for handler in (
+            RoundRobin,
+            ChangingPartners,
+            ProgressiveParty,
+            Swiss,
+            OpenPlay,
+            SingleElimination,
+            DoubleElimination,
+        ):
+            HANDLERS[handler.format] = handler

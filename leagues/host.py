@@ -205,7 +205,7 @@ def _joined(*parts: object) -> str:
 
 
 def _confirmation(match: Match) -> Confirmation:
-    asks = match.stage.competition.asks_confirmation or match.stage.is_bracket
+    asks = match.stage.competition.asks_confirmation or match.stage.handler.always_confirms
     if not (asks and match.finished and (match.confirmation or open_by_link(match))):
         return Confirmation.NOT_ASKED
     return Confirmation(match.confirmation or Confirmation.WANTED)

@@ -8,7 +8,7 @@ from django.template import RequestContext
 from django.urls import reverse
 
 from leagues.core.access import role_in
-from leagues.models import Club, Competition, Stage
+from leagues.models import Club, Competition
 
 register = template.Library()
 
@@ -87,9 +87,9 @@ def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, o
 def _desk_of(competition: Competition) -> dict[str, str]:
     """Without a bracket, that page offers playoffs, and only fixed sides can have those."""
     pages, stages = dict(_COMPETITION_DESK), list(competition.stages.all())
-    if any(stage.is_bracket for stage in stages):
+    if any(stage.handler.is_bracket for stage in stages):
         return pages
-    if stages[-1].format in {Stage.Format.ROUND_ROBIN, Stage.Format.SWISS}:
+    if stages[-1].handler.fixed_opponents:
         pages["manage-bracket"] = "Playoffs"
     else:
         del pages["manage-bracket"]

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from leagues.formats.deciding import Decide
 from leagues.models import Competition, Stage
+from leagues.models.stages import HANDLERS
 from leagues.ranking.settings import Award, Measure, RankingSettings, TieBreak
 from scoring.engine import Rules, resolve_rules
 
@@ -31,11 +32,10 @@ class Template:
     @property
     def has_schedule(self) -> bool:
         """Whether the whole season is drawn in advance, on dates."""
-        return self.formats == (Format.ROUND_ROBIN,)
+        return all(HANDLERS[each].has_schedule for each in self.formats)
 
     def ranking_for(self, stage_format: str) -> RankingSettings:
-        """A Swiss bye costs only some sides a game, so it counts as a win. A pool's does not."""
-        if stage_format == Format.SWISS:
+        if HANDLERS[stage_format].bye_wins:
             return self.ranking.model_copy(update={"bye": Award(result="win")})
         return self.ranking
 

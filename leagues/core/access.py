@@ -6,7 +6,7 @@ Each decorator turns the route's `club` slug into a Club or, where the route als
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -20,12 +20,15 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from leagues.core.indexing import allow_indexing_if_listed
 from leagues.core.narrow_keys import has_address_key, keeps_score_in
 from leagues.core.writes import locked
-from leagues.matches.views.resets import asking_before_resets
 from leagues.models import Club, Competition, Membership
 from scoring.engine import Refusal
 
 View = Callable[..., HttpResponseBase]
 AnyView = TypeVar("AnyView")
+
+# Filled at start-up. Each runs under the lock around every organiser's page of a competition,
+# and is given the request, the competition and a function that runs the view.
+COMPETITION_PAGE_WRAPPERS: list[View] = []
 
 _LINK_COOKIE_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
 
@@ -121,9 +124,10 @@ def _members_page(view: View, roles: list[str], denial: str) -> View:
         locks = request.method == "POST" and not hasattr(view, "locks_for_itself")
         try:
             with write_lock(request, scope, check_role) if locks else nullcontext():
-                if isinstance(scope, Club):
-                    return view(request, scope, **rest)
-                return asking_before_resets(request, scope, lambda: view(request, scope, **rest))
+                respond = partial(view, request, scope, **rest)
+                for wrapper in COMPETITION_PAGE_WRAPPERS if isinstance(scope, Competition) else ():
+                    respond = partial(wrapper, request, scope, respond)
+                return respond()
         except Refusal as refusal:
             messages.error(request, str(refusal))
             return go_back(request, scope.get_absolute_url())

@@ -8,12 +8,10 @@ from typing import Any
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 
 from leagues.core import player_cookie
-from leagues.models import Competition, Stage
-from leagues.standings.queries import table_stage
+from leagues.models import Competition
 from scoring.polling import etag_for, fragment, fragment_response
 
 Context = dict[str, Any]
@@ -78,13 +76,6 @@ def number_in(request: HttpRequest, name: str) -> int | None:
     if text and not (text.isascii() and text.isdigit() and len(text) < 10):
         raise Http404
     return int(text) if text else None
-
-
-def stage_with_table(competition: Competition, number: int | None) -> Stage:
-    """The stage of that number, or else the one whose table is current."""
-    if number is not None:
-        return get_object_or_404(competition.stages, number=number)
-    return table_stage(competition) or competition.stages.earliest("number")
 
 
 def _is_known(request: HttpRequest, competition: Competition) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 
 from leagues.competitions.services.stages import current_stage
-from leagues.knockouts.queries.bracket_state import load_bracket
 from leagues.models import (
     CheckIn,
     Competition,
@@ -15,7 +14,6 @@ from leagues.models import (
     OwnFee,
     Payment,
     Purse,
-    Stage,
 )
 from leagues.ranking.nights import by_night
 from leagues.ranking.prizes import Placing, Stake, place_prizes, split
@@ -140,7 +138,7 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
 
 
 def _high_scorers(competition: Competition) -> list[tuple[date, tuple[int, ...]]]:
-    tabled = (stage for stage in competition.stages.all() if not stage.is_bracket)
+    tabled = (stage for stage in competition.stages.all() if stage.handler.has_table)
     return [
         (scores.night, scores.high_scorers)
         for stage in tabled
@@ -152,10 +150,8 @@ def _high_scorers(competition: Competition) -> list[tuple[date, tuple[int, ...]]
 def _placings(competition: Competition) -> list[Placing]:
     """A bracket gives places only once it is over. A table gives them to those who have played."""
     stage = current_stage(competition)
-    if stage.is_bracket:
-        begun = stage.status != Stage.Status.PLANNED
-        places = load_bracket(stage).progress.places() if begun else {}
-        return [Placing(entry, place) for entry, place in places.items()]
+    if not stage.handler.has_table:
+        return [Placing(entry, place) for entry, place in stage.handler.places().items()]
     rows = standings_for(stage).rows
     return [
         Placing(row.entry, row.rank, row.division)

@@ -162,7 +162,7 @@ def _exports(scope: Club | Competition) -> list[tuple[str, dict[str, str]]]:
         route, address, names = "club-export", [scope.slug], list(OF_A_CLUB)
     else:
         route, address = "export", list(scope.address)
-        knockout = any(stage.is_bracket for stage in scope.stages.all())
+        knockout = any(stage.handler.is_bracket for stage in scope.stages.all())
         names = [name for name in _EXPORTS if name != "ratings" and (knockout or name != "bracket")]
     return [
         (_EXPORTS[name], {end: reverse(route, args=[*address, name, end]) for end in FORMATS[name]})

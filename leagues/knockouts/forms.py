@@ -47,7 +47,7 @@ class KnockoutForm(EditForm):
     )
 
     def __init__(self, data: Any, *, stage: Stage) -> None:
-        double = "yes" if stage.format == Stage.Format.DOUBLE_ELIMINATION else ""
+        double = "yes" if stage.handler.is_double else ""
         super().__init__(data, initial={**dict(settings_of(stage)), "double": double})
         if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
             del self.fields["qualifiers"]

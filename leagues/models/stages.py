@@ -1,6 +1,8 @@
 """One format within a competition: a season and its playoffs are two stages."""
 
 import secrets
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import models
 
@@ -8,6 +10,7 @@ from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
 from leagues.models.competitions import Competition, Entry
 from leagues.ranking.settings import RankingSettings
+from scoring.actors import Actor
 from scoring.engine import Rules
 
 
@@ -72,8 +75,69 @@ class Stage(models.Model):
         return RankingSettings.model_validate(self.ranking)
 
     @property
-    def is_bracket(self) -> bool:
-        return self.format in {self.Format.SINGLE_ELIMINATION, self.Format.DOUBLE_ELIMINATION}
+    def handler(self) -> "Handler":
+        return HANDLERS[self.format](self)
+
+
+class Handler:
+    """What differs from one format to another. Ask `stage.handler`, never `stage.format`.
+
+    Each format has a subclass in its feature's `handlers.py`, which `apps.py` registers.
+    """
+
+    format: Stage.Format
+
+    # How matches come to be.
+    has_draw = True  # If not, any players start a game at any time.
+    has_schedule = False  # Every round is drawn in advance, on dates.
+    draws_rounds = False  # The organiser draws each round on the night, from those who are here.
+    draws_ahead = False  # A round can be drawn before the one before it has finished.
+    is_bracket = False  # Seeds are placed once, and each result decides who plays next.
+    is_double = False  # In a bracket, it takes two losses to go out.
+
+    # Who meets whom.
+    fixed_opponents = False  # Entry meets entry: leaving gives walkovers, and playoffs can follow.
+    draws_partners = False  # Players are dealt into sides. Those left over sit out, with no bye.
+
+    # How a match is played.
+    must_win = False  # A level match goes on to another game.
+    always_confirms = False  # The other side confirms a result, whatever the competition asks.
+    queues_for_tables = False  # A match holds a table only while it is played, whatever its round.
+
+    # Ranking and pages.
+    has_table = True  # If not, `places`, `picture` and `slides` stand in for the standings.
+    bye_wins = False  # A new stage's ranking counts a bye as a win.
+    desk = ""  # The name of its organiser's page, if that is not the night's screen.
+    night_options: tuple[str, ...] = ("minutes",)  # The fields of "How the night runs".
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    def after_result(self, match: Any, by: Actor) -> None:
+        """A Match's result or confirmation has changed. Raising rolls the change back."""
+
+    def after_field_changed(self, by: Actor) -> None:
+        """Someone has entered, left, come back or changed division. Raising rolls that back."""
+
+    def places(self) -> dict[int, int]:
+        """The final place of each entry, by id, once the stage is over."""
+        return {}
+
+    def picture(self) -> str:
+        """Safe HTML for the competition's front page."""
+        return ""
+
+    def slides(self) -> Sequence[str]:
+        """Safe HTML for the hall's screen, one slide each."""
+        return []
+
+
+HANDLERS: dict[str, type[Handler]] = {}
+
+
+def formats_with(fact: str) -> list[str]:
+    """For a query: the formats whose handlers have this fact set."""
+    return [name for name, handler in HANDLERS.items() if getattr(handler, fact)]
 
 
 class StageEntry(models.Model):

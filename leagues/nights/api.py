@@ -14,7 +14,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.api import ClubView, DayField
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.services.rounds import close_round
-from leagues.models import Round, Stage
+from leagues.models import Round
 from leagues.nights.services.draws import draw_next_round
 from leagues.nights.services.turnover import begin_round
 from leagues.ranking.standings import StandingsRow
@@ -105,7 +105,7 @@ class Rounds(mixins.ListModelMixin, ClubView):
         """
         given, stage = self.read(DrawSerializer), self.stage
         day = given.pop("date", None) or self.club.today()
-        if stage.format == Stage.Format.ROUND_ROBIN:
+        if stage.handler.has_schedule:
             make_schedule(stage, Plan(first_night=day, **given), by=self.actor)
         else:
             draw_next_round(stage, day, by=self.actor)

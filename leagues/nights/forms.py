@@ -80,11 +80,6 @@ _TABLES = {
     "three-pairs": ("Three pairs", Shape(3)),
     **{f"{n}-alone": (f"{n} players, each scoring alone", Shape(n, False)) for n in range(2, 8)},
 }
-_HEAD_TABLE = ("with_head_table", "head_table_target")
-_ASKED: dict[str, tuple[str, ...]] = {
-    Stage.Format.ROTATION: ("rounds", "table", "spare", "hands", "minutes", *_HEAD_TABLE),
-    Stage.Format.PROGRESSIVE: ("rounds", "table", "keep_pairs", "hands", "minutes", *_HEAD_TABLE),
-}
 _SEATS = 9
 _USUAL_SEATS = 4
 
@@ -118,7 +113,7 @@ class NightOptionsForm(EditForm):
         table = next((key for key, (_, known) in _TABLES.items() if known == shape), "")
         initial = dict(options_of(stage)) | {"table": table, "hands": stage.rule_set.hands}
         super().__init__(data, initial=initial)
-        self.fields = {name: self.fields[name] for name in _ASKED.get(stage.format, ("minutes",))}
+        self.fields = {name: self.fields[name] for name in stage.handler.night_options}
 
     @property
     def options(self) -> NightOptions:

@@ -10,10 +10,12 @@ from operator import itemgetter
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
 from leagues.formats.deciding import fold, game_result
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
+from leagues.models.stages import formats_with
 from leagues.ranking import results
 from leagues.ranking.results import Results
 from leagues.ranking.settings import Measure
@@ -21,9 +23,6 @@ from leagues.ranking.standings import StandingsRow, standings
 from leagues.ranking.wording import explain_tie
 
 State = MatchSide.State
-
-# Here a round without a table is sitting out; elsewhere it is a bye.
-SITTING_OUT = (Stage.Format.ROTATION, Stage.Format.PROGRESSIVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +96,7 @@ def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.
             *("position", "state", "won", "entries"),
         )
     )
-    sit_out = stage.format in SITTING_OUT
+    sit_out = stage.handler.draws_partners
     for (match, number, night), own in groupby(rows, itemgetter(0, 1, 2)):
         sides, winners = [], []
         for (position, state, won), entries in groupby(own, itemgetter(3, 4, 5)):
@@ -175,9 +174,16 @@ def compute_standings(stage: Stage, record: StageRecord, part: Results | None = 
 
 def table_stage(competition: Competition) -> Stage | None:
     """The latest stage under way, or else the first, that is ranked in a table, not a bracket."""
-    stages = [stage for stage in competition.stages.all() if not stage.is_bracket]
+    stages = [stage for stage in competition.stages.all() if stage.handler.has_table]
     begun = [stage for stage in stages if stage.status != Stage.Status.PLANNED]
     return begun[-1] if begun else next(iter(stages), None)
+
+
+def stage_with_table(competition: Competition, number: int | None) -> Stage:
+    """The stage of that number, or else the one whose table is current."""
+    if number is not None:
+        return get_object_or_404(competition.stages, number=number)
+    return table_stage(competition) or competition.stages.earliest("number")
 
 
 def refresh_snapshots(competition_id: int) -> None:
@@ -204,7 +210,5 @@ def competitions_behind() -> list[int]:
 
 
 def _behind() -> QuerySet[Stage]:
-    """A bracket is ranked by who beat whom, so it keeps no table."""
-    brackets = (Stage.Format.SINGLE_ELIMINATION, Stage.Format.DOUBLE_ELIMINATION)
-    tables = Stage.objects.exclude(format__in=brackets)
+    tables = Stage.objects.filter(format__in=formats_with("has_table"))
     return tables.exclude(snapshot__version=F("competition__version"))

@@ -15,8 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.confirm import actor
-from leagues.core.live import Context, live_page, number_in, stage_with_table
-from leagues.knockouts.views.bracket import bracket_html
+from leagues.core.live import Context, live_page, number_in
 from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, MatchSide, Stage
@@ -24,7 +23,13 @@ from leagues.ranking import nights, periods
 from leagues.ranking.wording import MEASURES
 from leagues.standings import grids
 from leagues.standings.forms import TieForm, tie_name
-from leagues.standings.queries import Standings, compute_standings, load_record, standings_for
+from leagues.standings.queries import (
+    Standings,
+    compute_standings,
+    load_record,
+    stage_with_table,
+    standings_for,
+)
 from leagues.standings.services import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
 from leagues.standings.table import LAYOUTS, has_begun, places, table_of
 from scoring.engine import Refusal
@@ -42,7 +47,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = cache(partial(_stage, competition, number))
     # A bracket shows running scores. The answer is kept, so that a poll makes no query for it.
     key = f"bracket:{competition.pk}:{competition.version}:{number}"
-    bracket = bool(memory.get_or_set(key, lambda: stage().is_bracket))
+    bracket = bool(memory.get_or_set(key, lambda: not stage().handler.has_table))
     return live_page(
         request,
         competition,
@@ -65,8 +70,8 @@ def _stage(competition: Competition, number: int | None) -> Stage:
 
 def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
     context: Context = {"stage": stage, "round": after_round, "half": half}
-    if stage.is_bracket:
-        return context | {"bracket": bracket_html(stage)}
+    if not stage.handler.has_table:
+        return context | {"bracket": stage.handler.picture()}
     ranked = _part(stage, after_round, half)
     return context | {"standings": ranked, "table": table_of(stage, ranked)}
 

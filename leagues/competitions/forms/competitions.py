@@ -21,7 +21,8 @@ from leagues.core.fields import (
 from leagues.core.rosters import Roster
 from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import MAX_CYCLES
-from leagues.models import Club, Stage
+from leagues.models import Club
+from leagues.models.stages import formats_with
 from pitchleague.plumbing.edit_forms import EditForm
 from scoring.rules_form import HouseRulesForm
 
@@ -90,8 +91,8 @@ class NewCompetitionForm(forms.Form):
         template = self.template
         self.fields["rules"] = RulesField(club)
         if len(template.formats) > 1:
-            names = {Stage.Format.ROUND_ROBIN: "Pools"}
-            choices = [(way, names.get(way, way.label)) for way in template.formats]
+            pools = formats_with("has_schedule")
+            choices = [(way, "Pools" if way in pools else way.label) for way in template.formats]
             self.fields["format"] = forms.ChoiceField(label="Format", choices=choices)
         if template.ends_by == "target":
             self.fields["length"] = forms.IntegerField(

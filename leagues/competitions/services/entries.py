@@ -12,7 +12,6 @@ from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
 from leagues.limits import ENTRIES_IN_A_COMPETITION
-from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.lineups import reseat
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Entry, Match, Player, RosterPlace, Stage, StageEntry
@@ -40,7 +39,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
             for entry, roster in zip(entries, rosters, strict=True)
         )
         log(competition, by, "Entered ", *listed(entries), ".")
-        after_field_changed(stage, by)
+        stage.handler.after_field_changed(by)
     return entries
 
 
@@ -95,7 +94,7 @@ def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> No
             place.save(update_fields=["pool"])
             log(stage.competition, by, "Moved ", place.entry, ".", before=before, after=place.pool)
         if moved:
-            after_field_changed(stage, by)
+            stage.handler.after_field_changed(by)
 
 
 def remove_entry(entry: Entry, *, by: Actor) -> None:
@@ -105,7 +104,7 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         stage = current_stage(competition)
         log(competition, by, "Removed ", *listed(entry.players, " & ") or [entry.name], ".")
         entry.places.all().delete()
-        after_field_changed(stage, by)
+        stage.handler.after_field_changed(by)
         if entry.sides.exists() or entry.night_totals.exists():
             raise Refusal(f"{entry} has already been drawn to play. Withdraw them instead.")
         if entry.payments.exists():

@@ -31,7 +31,7 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
         entry.save(update_fields=["pinned_table"])
         words = f" stays at table {table}." if table else " can sit anywhere again."
         log(stage.competition, by, entry, words)
-        if stage.format == Stage.Format.ROUND_ROBIN:
+        if stage.handler.has_schedule:
             honour_pins(stage)
 
 
@@ -65,7 +65,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
             raise Refusal(f"{match} has no table to move from.")
         before = match.table.number
         neighbours = stage.matches.filter(round=match.round, night=match.night)
-        if stage.is_bracket:  # Only the matches being played hold a table, whatever their round.
+        if stage.handler.queues_for_tables:
             neighbours = stage.matches.all()
         elif match.round is None:
             neighbours = neighbours.exclude(status=Match.Status.FINISHED)

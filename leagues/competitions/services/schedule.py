@@ -57,7 +57,7 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
     """Schedule every meeting still owed, replacing the rounds that have not begun."""
     with competition_write(stage.competition):
         stage.refresh_from_db()
-        if stage.format != Stage.Format.ROUND_ROBIN or stage.status == Stage.Status.FINISHED:
+        if not stage.handler.has_schedule or stage.status == Stage.Status.FINISHED:
             raise Refusal(f"{stage} is not a round robin under way, so it has no schedule to draw.")
         draws = preview_schedule(stage, plan)
         if not draws:

@@ -10,16 +10,12 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
-from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.matches import detach_games, settle
 from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
 State = MatchSide.State
-
-# Elsewhere a side is shared with a partner, or the bracket itself decides who fills it.
-_FIXED_OPPONENTS = (Stage.Format.ROUND_ROBIN, Stage.Format.SWISS)
 
 
 def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
@@ -31,7 +27,7 @@ def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
         place.save()
         results = "no longer count" if void_results else "stand"
         log(entry.competition, by, entry, f" withdrew. Their results {results}.")
-        after_field_changed(place.stage, by)
+        place.stage.handler.after_field_changed(by)
 
 
 def rejoin(entry: Entry, *, by: Actor) -> None:
@@ -47,7 +43,7 @@ def rejoin(entry: Entry, *, by: Actor) -> None:
         place.withdrawn_from, place.results_void = None, False
         place.save()
         log(entry.competition, by, entry, " came back.")
-        after_field_changed(place.stage, by)
+        place.stage.handler.after_field_changed(by)
 
 
 def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
@@ -70,14 +66,14 @@ def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
             side.entries.set([newcomer])
         _restore(MatchSide.objects.filter(pk__in=[side.pk for side in sides]))
         log(entry.competition, by, newcomer, " took over the place of ", entry, ".")
-        after_field_changed(place.stage, by)
+        place.stage.handler.after_field_changed(by)
     return newcomer
 
 
 def _place(entry: Entry, *, coming_back: bool = False) -> StageEntry:
     stage = current_stage(entry.competition)
     # A withdrawal by mistake can itself finish a bracket.
-    if stage.status == Stage.Status.FINISHED and not (coming_back and stage.is_bracket):
+    if stage.status == Stage.Status.FINISHED and not (coming_back and stage.handler.is_bracket):
         raise Refusal(f"{stage} has finished, so who played in it cannot change.")
     if place := stage.places.filter(entry=entry).first():
         return place
@@ -93,8 +89,8 @@ def _leave(place: StageEntry) -> None:
     )
     over = place.stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(matches__in=played))
     place.withdrawn_from = (over.aggregate(last=Max("number"))["last"] or 0) + 1
-    if place.stage.format not in _FIXED_OPPONENTS:
-        return
+    if not place.stage.handler.fixed_opponents:
+        return  # Their side is shared with a partner, or a bracket decides who fills it.
     to_come = ~Q(status=Match.Status.FINISHED) | Q(round__number__gte=place.withdrawn_from)
     for match in matches.filter(to_come):
         match.sides.filter(entries=place.entry).update(state=State.WITHDRAWN)
@@ -104,7 +100,7 @@ def _leave(place: StageEntry) -> None:
 
 def _vacated(place: StageEntry) -> QuerySet[MatchSide]:
     sides = place.entry.sides.filter(match__stage=place.stage, state=State.WITHDRAWN)
-    return sides if place.stage.format in _FIXED_OPPONENTS else sides.none()
+    return sides if place.stage.handler.fixed_opponents else sides.none()
 
 
 def _restore(sides: QuerySet[MatchSide]) -> None:

@@ -41,7 +41,7 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         "page": page,
         "can_refit": can_refit(stage),
         "first_unplayed": first_unplayed_round(stage),
-        "form": form if stage.format == Stage.Format.ROUND_ROBIN else None,
+        "form": form if stage.handler.has_schedule else None,
     }
     return render(request, "leagues/competitions/schedule.html", context)
 

@@ -12,7 +12,7 @@ from leagues.files.reading.records import What
 from leagues.knockouts.queries.bracket_state import settings_of
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
-from leagues.standings.queries import SITTING_OUT, StageRecord, load_record
+from leagues.standings.queries import StageRecord, load_record
 from scoring.lines import line_json
 from scoring.models import Game, Hand
 from scoring.sheets import sheet_of
@@ -49,31 +49,31 @@ def _json(extras: dict[str, Any]) -> str | None:
 
 
 def _set_up(stage: Stage) -> SetUp:
-    ranking = stage.ranking_settings
-    if stage.format in SITTING_OUT:
+    ranking, handler = stage.ranking_settings, stage.handler
+    if handler.draws_partners:
         # The imported stage has no draw, and there a round without a table is a bye.
         ranking = ranking.model_copy(update={"bye": ranking.sit_out})
     fields = ("rules", "rules_name", "games", "decided_by", "tables_per_match")
-    knockout = settings_of(stage).model_dump(exclude_defaults=True) if stage.is_bracket else None
+    knockout = settings_of(stage).model_dump(exclude_defaults=True) if handler.is_bracket else None
     return SetUp.model_validate(
         {name: getattr(stage, name) for name in fields}
         | {"entry_kind": stage.competition.entry_kind, "ranking": ranking}
-        | {"knockout": knockout, "double": stage.format == Stage.Format.DOUBLE_ELIMINATION}
+        | {"knockout": knockout, "double": handler.is_double}
     )
 
 
 def _stage_rows(stage: Stage) -> Iterator[_Row]:
-    record = load_record(stage)
+    record, is_bracket = load_record(stage), stage.handler.is_bracket
     places = list(stage.places.select_related("entry").prefetch_related("entry__roster__player"))
     listed = list_matches(stage.matches.all())
     matches = list(_match_rows(stage, record, listed, places))
     named = {side["side"] for row, _ in matches for side in row.sides}
     named |= {e.name for m in listed if m.games for s in m.sides for e in s.entries}
-    for place in _seeded(places) if stage.is_bracket else places:
+    for place in _seeded(places) if is_bracket else places:
         entry = place.entry
         # Games tell of a pair. They do not tell of a bench, a late start, or someone yet to play.
         is_team = bool(entry.team_name) and len(entry.players) != 2
-        if stage.is_bracket or is_team or place.first_round > 1 or entry.name not in named:
+        if is_bracket or is_team or place.first_round > 1 or entry.name not in named:
             side: Cells = {"side": entry.name, "players": " & ".join(map(str, entry.players))}
             cells: Cells = {"round": place.first_round, "division": place.pool}
             yield SidedRow(cells | {"record": What.ENTERED.value}, [side]), {}
@@ -102,7 +102,7 @@ def _match_rows(
         for pk, games, way in stage.matches.values_list("pk", "own_games", "own_decided_by")
     }
     by_number = sorted(listed, key=lambda match: match.number)
-    for match in by_number if stage.is_bracket else listed:
+    for match in by_number if stage.handler.is_bracket else listed:
         entries = [entry for side in match.sides for entry in side.entry_ids]
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
         for game, row in game_rows(match, stage.name):
@@ -113,24 +113,24 @@ def _match_rows(
                     side["players"] = " & ".join(sat)
             own = {name: value for name, value in lengths[match.id].items() if value}
             yield row, own | sheets.get(game.id, {})
-        if what := _unplayed(stage, match, begun):
+        if what := _unplayed(match, begun, stage.handler.is_bracket):
             row = unplayed_row(match, stage.name)
             row.cells |= division | {"record": what.value}
-            for side in row.sides if stage.is_bracket else ():
+            for side in row.sides if stage.handler.is_bracket else ():
                 # In a bracket, leaving comes to forfeiting each match that one is drawn in.
                 side["score"] = side["score"] and MatchSide.State.FORFEIT.value
             yield row, {}
 
 
-def _unplayed(stage: Stage, match: ListedMatch, begun: set[int]) -> What | None:
+def _unplayed(match: ListedMatch, begun: set[int], in_bracket: bool) -> What | None:
     """Byes and walkovers are drawn in advance, and count only once their round has begun."""
     states = {side.state for side in match.sides}
     if not match.finished or states == {MatchSide.State.PRESENT}:
         return None
     if match.is_bye:
-        counts = match.round in begun and not stage.is_bracket and bool(match.sides[0].entries)
+        counts = match.round in begun and not in_bracket and bool(match.sides[0].entries)
         return What.BYE if counts else None
-    counts = stage.is_bracket or MatchSide.State.FORFEIT in states or match.round in begun
+    counts = in_bracket or MatchSide.State.FORFEIT in states or match.round in begun
     return What.FORFEIT if counts else None
 
 
@@ -146,7 +146,7 @@ def _rulings(
         cells: Cells = {"round": adjustment.round, "note": adjustment.reason}
         yield What.ADJUSTMENT, SidedRow(cells, [side])
     for place in places:
-        if place.withdrawn and not stage.is_bracket:
+        if place.withdrawn and not stage.handler.is_bracket:
             what = What.VOIDED if place.results_void else What.WITHDRAWN
             yield what, SidedRow({"round": place.withdrawn_from}, [{"side": place.entry.name}])
     for order in results.decisions:

@@ -1,7 +1,6 @@
 """A competition's table, with every column."""
 
 from leagues.core.spreadsheets import Cell, Sheet
-from leagues.knockouts.queries.bracket_state import load_bracket
 from leagues.models import Competition, Stage
 from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import standings_for, table_stage
@@ -20,7 +19,8 @@ def standings_sheet(competition: Competition) -> Sheet:
 def stage_standings(stage: Stage, title: str) -> Sheet:
     table = standings_for(stage)
     divisions = list(dict.fromkeys(row.division for row in table.rows))
-    ranks = _places(stage) if stage.is_bracket else {row.entry: row.rank for row in table.rows}
+    has_table = stage.handler.has_table
+    ranks = {row.entry: row.rank for row in table.rows} if has_table else stage.handler.places()
 
     def order(row: StandingsRow) -> tuple[int, int, str]:
         """Those who share a place go by name, which is the same in every copy of the season."""
@@ -34,16 +34,11 @@ def stage_standings(stage: Stage, title: str) -> Sheet:
             _figure(sum(adjustment.points for adjustment in row.adjustments)),
             row.division,
             row.withdrawn,
-            "" if stage.is_bracket else table.explain(row),
+            table.explain(row) if has_table else "",
         ]
         for row in sorted(table.rows, key=order)
     ]
     return Sheet(title, _COLUMNS, rows)
-
-
-def _places(stage: Stage) -> dict[int, int]:
-    """A knockout has none until it is over."""
-    return {} if stage.status == Stage.Status.PLANNED else load_bracket(stage).progress.places()
 
 
 def _figure(value: float | None) -> Cell:

@@ -74,7 +74,7 @@ def is_blank(competition: Competition) -> bool:
     first, *others = competition.stages.all()
     return (
         not others
-        and first.format == Stage.Format.OPEN
+        and not first.handler.has_draw
         and not first.matches.exists()
         and not first.night_totals.exists()
     )

@@ -11,7 +11,6 @@ from leagues.files.reading.choices import Choices
 from leagues.files.reading.name_matching import Casting, Entrant
 from leagues.files.reading.report import Effect, Line, Report
 from leagues.files.services.journal import Journal
-from leagues.matches.handlers import after_field_changed
 from leagues.models import Club, Competition, Player, Stage, StageEntry
 from scoring.actors import Actor
 
@@ -52,7 +51,7 @@ def casting_for(club: Club, competition: Competition | None, same: Mapping[str, 
     ]
     casting = Casting(players, entrants, same)
     casting.ranks_players = competition.entry_kind == Kind.PLAYER
-    casting.shares_players = not competition.stages.exclude(format=Stage.Format.OPEN).exists()
+    casting.shares_players = not any(stage.handler.has_draw for stage in competition.stages.all())
     return casting
 
 
@@ -91,6 +90,6 @@ def place(job: Job, stage: Stage, places: Sequence[StageEntry]) -> None:
     if not places:
         return
     StageEntry.objects.bulk_create(places)
-    if stage.format != Stage.Format.OPEN and stage.rounds.exists():
+    if stage.handler.has_draw and stage.rounds.exists():
         job.report.note(f"Newcomers join {stage}, so its rounds to come may be drawn again.")
-    after_field_changed(stage, job.by)
+    stage.handler.after_field_changed(job.by)

@@ -29,7 +29,7 @@ def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
             job.tell(row.record.row, Effect.ALREADY, str(row))
         else:
             new.append(row)
-    scheduled = stage.format != Stage.Format.OPEN and stage.rounds.exists()
+    scheduled = stage.handler.has_draw and stage.rounds.exists()
     matcher = _Matcher(job, stage, played, fixtures, scheduled)
     for done, row in enumerate(new):
         job.progress("Checking", done, len(new))
@@ -42,7 +42,7 @@ def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
             job.journal.fingerprints.append(row.fingerprint)
     if job.saving and not job.report.stoppers:
         write_matches(job, stage, matcher.planned)
-        if not stage.is_bracket:
+        if not stage.handler.is_bracket:
             close_finished_rounds(job, stage)
         discard_empty_nights(stage.competition)
 
@@ -117,16 +117,16 @@ class _Matcher:
             in_round = bool(match.round and str(match.round.number) == row.record.round)
             return not in_round, match.night.date != row.night
 
-        if self.stage.is_bracket and self.planned and not self.fixtures.get(opponents):
+        if self.stage.handler.is_bracket and self.planned and not self.fixtures.get(opponents):
             self._advance()
         waiting = self.fixtures.get(opponents, [])
-        if self.stage.format == Stage.Format.OPEN:
+        if not self.stage.handler.has_draw:
             # Here a match waits only for its own night's games, and never for a game under way.
             waiting = [f for f in waiting if f.match.night.date == row.night and not f.busy]
         fixture = min(waiting, key=distance, default=None)
         if fixture and fixture.busy:
             raise BadRow(f"Its match, in {fixture.match.round}, is being scored on a pad.")
-        if fixture is None and self.stage.is_bracket:
+        if fixture is None and self.stage.handler.is_bracket:
             raise BadRow(
                 "The bracket has no match waiting for these sides. Draw it first, and list the "
                 "results in the order in which they were played."

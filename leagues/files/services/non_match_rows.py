@@ -72,7 +72,7 @@ class _Rulings:
             for (entry, day), points in self.new_totals.items()
         )
         Adjustment.objects.bulk_create(self.new_adjustments)
-        if self.new_totals and self.stage.format == Stage.Format.OPEN:
+        if self.new_totals and not self.stage.handler.has_draw:
             self.job.journal.set(self.stage, status=Stage.Status.RUNNING.value)
 
     def _total(self, row: ResultRow, entry: int) -> tuple[Effect, str]:
@@ -95,7 +95,7 @@ class _Rulings:
 
     def _week(self, number: int) -> date:
         """The schedule's night of that number or, with no schedule, that many weeks on."""
-        scheduled = self.stage.format != Stage.Format.OPEN and not self.job.choices.night
+        scheduled = self.stage.handler.has_draw and not self.job.choices.night
         if scheduled and number <= len(self.nights):
             return self.nights[number - 1]
         self.job.report.undated = True
@@ -124,7 +124,7 @@ class _Rulings:
     def _come_or_go(self, row: ResultRow) -> Effect:
         place, what = self.places[row.entries[0]], row.record.what
         is_new = str(place.entry) in self.job.report.new_entries
-        if self.stage.format != Stage.Format.OPEN:
+        if self.stage.handler.has_draw:
             if what is not What.ENTERED and not place.withdrawn:
                 raise BadRow(f"Withdraw {place.entry} on the Who plays page, then import again.")
             changed = False

@@ -41,7 +41,7 @@ class ImportedMatch:
             sides=count,
             games=self.length * self.stage.tables_per_match,
             by=self.decided_by,
-            must_win=self.stage.is_bracket,
+            must_win=self.stage.handler.must_win,
         )
 
     @property

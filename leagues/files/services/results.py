@@ -54,7 +54,7 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
         stage.refresh_from_db()
         matches = [row for row in rows[stage] if row.record.what.is_match]
         _place(job, stage, rows[stage])
-        rebuilds_bracket = blank and stage.is_bracket and bool(matches)
+        rebuilds_bracket = blank and stage.handler.is_bracket and bool(matches)
         if rebuilds_bracket:
             _start_bracket(job, stage, rows[stage])
         import_matches(job, stage, matches)
@@ -136,7 +136,7 @@ def _fingerprint(job: Job, record: ResultRecord) -> str:
 
 def _place(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
     """Whoever has a result is in the stage. A bracket takes nobody in once it is drawn."""
-    if stage.is_bracket and stage.status != Stage.Status.PLANNED:
+    if stage.handler.is_bracket and stage.status != Stage.Status.PLANNED:
         return
     placed, new = set(stage.places.values_list("entry", flat=True)), []
     for row in rows:

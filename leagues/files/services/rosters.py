@@ -10,7 +10,6 @@ from leagues.files.reading.records import BadRow, Person, RosterRecord, check_di
 from leagues.files.reading.report import Effect
 from leagues.files.services.job import Job, misfit, place, save_people
 from leagues.files.services.journal import IMPORTED_BEFORE, fingerprint
-from leagues.matches.handlers import after_field_changed
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Stage, StageEntry
 from scoring.engine import Refusal
@@ -112,7 +111,7 @@ def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
                     entry_id=entrant.id,
                     pool=record.division,
                     seed=record.seed,
-                    first_round=1 if stage.format == Stage.Format.OPEN else first_round,
+                    first_round=first_round if stage.handler.has_draw else 1,
                 )
                 new.append(places[entrant.id])
             elif (old := places.get(entrant.id)) and old.pk:
@@ -123,7 +122,7 @@ def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
         raise Refusal(f"{stage} has finished, so who played in it cannot change.")
     place(job, stage, new)
     if rows and not new:
-        after_field_changed(stage, job.by)
+        stage.handler.after_field_changed(job.by)
     return rows
 
 

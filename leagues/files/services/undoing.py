@@ -12,7 +12,6 @@ from leagues.core.log import log
 from leagues.core.writes import club_write
 from leagues.files.services.journal import mark_of
 from leagues.files.services.reopening import reopen_rounds
-from leagues.matches.handlers import after_field_changed, after_result
 from leagues.matches.services.matches import begun_games, discard_empty_games, settle
 from leagues.matches.services.rounds import discard_empty_nights
 from leagues.matches.services.set_aside import games_set_aside
@@ -94,7 +93,7 @@ def _take_back_results(batch: Import, by: Actor) -> None:
         settle(match)
     # Only now, so that a bracket never sees a result taken from under a later one.
     for match in left:
-        after_result(match, by)
+        match.stage.handler.after_result(match, by)
     reopen_rounds(batch, left, by)
 
 
@@ -137,7 +136,7 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
         # A schedule is drawn again without them. Where a draw cannot be, they stay in it.
         with suppress(Refusal), transaction.atomic():
             StageEntry.objects.filter(pk__in=[place.pk for place in leaving]).delete()
-            after_field_changed(stage, by)
+            stage.handler.after_field_changed(by)
             if _drawn(stage, begun=False) & {place.entry_id for place in leaving}:
                 raise Refusal("They have been drawn to play.")
     for entries in _made(batch, Entry):

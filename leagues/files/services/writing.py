@@ -9,7 +9,6 @@ from django.db.models import Max
 from leagues.files.services.job import Job
 from leagues.files.services.numbering import rounds_for
 from leagues.files.services.planned import ImportedMatch
-from leagues.matches.handlers import after_result
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.models import (
     Competition,
@@ -174,5 +173,5 @@ def _fill(
             match.confirmation = Match.Confirmation.CONFIRMED
             match.save(update_fields=["confirmation"])
     # One call advances the whole of a bracket.
-    for _, match in batch[-1:] if batch and batch[0][0].stage.is_bracket else batch:
-        after_result(match, job.by)
+    for _, match in batch[-1:] if batch and batch[0][0].stage.handler.is_bracket else batch:
+        match.stage.handler.after_result(match, job.by)

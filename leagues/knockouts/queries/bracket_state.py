@@ -46,7 +46,7 @@ def withdrawals(stage: Stage) -> list[int]:
 
 
 def plan_for(stage: Stage, entrants: int) -> Plan:
-    settings, double = settings_of(stage), stage.format == Stage.Format.DOUBLE_ELIMINATION
+    settings, double = settings_of(stage), stage.handler.is_double
     return plan_bracket(Shape(entrants, double, settings.third_place, settings.second_final))
 
 

@@ -12,7 +12,6 @@ from leagues.knockouts.queries.bracket_state import (
     BracketState,
     StoredMatch,
     load_bracket,
-    withdrawals,
 )
 from leagues.knockouts.services.bracket_matches import (
     add_second_final,
@@ -23,7 +22,6 @@ from leagues.knockouts.services.table_queue import call_to_tables
 from leagues.matches.services.matches import detach_games, score_line
 from leagues.models import Match, MatchSide, Round, Stage
 from scoring.actors import Actor
-from scoring.engine import Refusal
 
 State = MatchSide.State
 
@@ -72,23 +70,6 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
         set_finals_apart(stage, progress.plan)
     call_to_tables(state, stale.keys())
     _open_or_close(state, by)
-
-
-def follow_bracket_result(match: Match, *, by: Actor) -> None:
-    # A match gives up its table when it is confirmed, so until then nothing hangs on it.
-    if match.table_id is None or match.confirmation == Match.Confirmation.CONFIRMED:
-        advance_bracket(match.stage, by=by)
-
-
-def follow_bracket_field(stage: Stage, *, by: Actor) -> None:
-    """A late entry waits for the director to seed it. Nobody seeded can simply vanish."""
-    starting_lines = MatchSide.objects.filter(match__stage=stage, source=None).count()
-    if stage.places.filter(replaced_by=None).exclude(seed=None).count() < starting_lines:
-        raise Refusal("They are already in the bracket. Withdraw them instead.")
-    stage.refresh_from_db(fields=["options"])
-    stage.options["withdrawals"] = withdrawals(stage)
-    stage.save(update_fields=["options"])
-    advance_bracket(stage, by=by)
 
 
 def _side_state(slot: Slot) -> State:

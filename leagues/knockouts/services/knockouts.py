@@ -20,6 +20,7 @@ from leagues.knockouts.services.advancing import advance_bracket
 from leagues.knockouts.services.bracket_matches import lay_matches, set_finals_apart
 from leagues.matches.services.rounds import night_on
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
+from leagues.models.stages import formats_with
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
 
@@ -27,13 +28,12 @@ Format = Stage.Format
 
 
 def knockout_of(competition: Competition) -> Stage | None:
-    formats = [Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION]
-    return competition.stages.filter(format__in=formats).last()
+    return competition.stages.filter(format__in=formats_with("is_bracket")).last()
 
 
 def can_have_playoffs(competition: Competition) -> bool:
     """Only fixed sides can: where partners change, there is nobody to put in a bracket."""
-    return competition.stages.latest("number").format in {Format.ROUND_ROBIN, Format.SWISS}
+    return competition.stages.latest("number").handler.fixed_opponents
 
 
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:

@@ -10,7 +10,6 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
-from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.drawing.view import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
@@ -37,19 +36,6 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
         "entrants": sorted((bracket.names[each], each) for each in bracket.progress.seeded),
     }
     return render_to_string("leagues/knockouts/_bracket.html", context)
-
-
-def bracket_slides(stage: Stage) -> list[SafeString]:
-    """For the hall's screen, each to fill an element of its own. They need leagues/bracket.css."""
-    try:
-        bracket = bracket_of(stage)
-    except Refusal:
-        return []
-    drawings = (SafeString(bracket_drawing(bracket, part)) for part in screens(bracket))
-    return [
-        render_to_string("leagues/knockouts/_slide.html", {"bracket": bracket, "drawing": drawing})
-        for drawing in drawings
-    ]
 
 
 @require_safe

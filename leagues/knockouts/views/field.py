@@ -52,7 +52,7 @@ def partners(request: HttpRequest, competition: Competition) -> HttpResponse:
 @organiser_page
 def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, today = competition.stages.earliest("number"), competition.club.today()
-    if stage.format != Stage.Format.ROUND_ROBIN:
+    if not stage.handler.has_schedule:
         raise Refusal(f"{stage} is not a round robin, so it has no pools.")
     here = competition.entries.in_bulk(to_be_drawn(stage, today))
     usual = {"pools": max(round(len(here) / USUAL_POOL), 1), "order": "random"}

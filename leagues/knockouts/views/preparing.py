@@ -41,7 +41,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
             "level": level_at_the_cut(stage, field),
             "may_deal_again": competition.template == "open-tournament"
-            and earlier.format == Stage.Format.ROUND_ROBIN
+            and earlier.handler.has_schedule
             and first_unplayed_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }

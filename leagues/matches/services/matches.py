@@ -142,5 +142,5 @@ def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) ->
         sides=count,
         games=games_wanted(match) * match.stage.tables_per_match,
         by=Decide(match.own_decided_by or match.stage.decided_by),
-        must_win=match.stage.is_bracket,
+        must_win=match.stage.handler.must_win,
     )

@@ -14,7 +14,6 @@ from leagues.core.writes import (
     mark_changed,
     mark_results_changed,
 )
-from leagues.matches.handlers import after_result
 from leagues.matches.seen import check_game, check_match, check_sides
 from leagues.matches.services.matches import (
     detach_games,
@@ -72,7 +71,7 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     elif game.finished and not was_counted:
         log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
     if was_counted or game.finished:
-        after_result(match, by)
+        match.stage.handler.after_result(match, by)
 
 
 def enter_score(
@@ -165,7 +164,7 @@ def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
         match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
         detach_games(match)
         settle(match)
-        after_result(match, by)
+        match.stage.handler.after_result(match, by)
 
 
 def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = "") -> None:
@@ -184,7 +183,7 @@ def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool 
     if changed or match.confirmation != answer:
         match.confirmation = answer
         match.save(update_fields=["confirmation"])
-        after_result(match, by)
+        match.stage.handler.after_result(match, by)
 
 
 def _already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:

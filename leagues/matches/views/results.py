@@ -220,6 +220,6 @@ def _page(match: Match) -> str:
 
 def _done(request: HttpRequest, match: Match, message: str) -> HttpResponse:
     messages.success(request, message)
-    if match.stage.is_bracket and match.finished:
-        return redirect("manage-bracket", *match.stage.competition.address)
+    if match.finished and (desk := match.stage.handler.desk):
+        return redirect(desk, *match.stage.competition.address)
     return redirect(_page(match))

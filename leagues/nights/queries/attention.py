@@ -10,7 +10,7 @@ from leagues.competitions.services.attendance import ticks, to_be_drawn
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.queries.tables import LiveTable, live_tables
 from leagues.nights.queries.tonight import Tonight
-from leagues.nights.services.draws import is_drawn_on_the_night
+from leagues.nights.services.draws import can_draw
 from scoring.engine.wording import listed
 
 _MOST_OF_A_KIND = 12
@@ -51,7 +51,7 @@ def held_games(competition: Competition) -> list[MatchGame]:
 
 def stale_draw(tonight: Tonight) -> StaleDraw | None:
     stage = tonight.stage
-    if not is_drawn_on_the_night(stage) or stage.status == Stage.Status.FINISHED:
+    if not can_draw(stage):
         return None
     number = first_untouched_round(stage)
     waiting = draws_of(stage.rounds.filter(number__gte=number, night__date=tonight.day))

@@ -12,7 +12,7 @@ from leagues.formats.draw import Draw, Side
 from leagues.formats.history import History
 from leagues.models import Entry, Stage
 from leagues.nights.queries.attention import pads_at_risk
-from leagues.nights.services.draws import PAIRERS, Proposal, rounds_left
+from leagues.nights.services.draws import Proposal, drawing_handler
 from leagues.nights.services.options import options_of
 from scoring.engine import Refusal
 
@@ -58,13 +58,13 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
     warnings = [*_repeats(stage, proposal, entries), *_broken_pins(stage, tables)]
     if proposal.redraw and (pads := pads_at_risk(stage, proposal.number)):
         warnings.insert(0, pads)
-    last_round = proposal.number + rounds_left(stage, proposal.day, proposal.number) - 1
-    return Preview(proposal, tables, named(draw.out), warnings, last_round)
+    left = drawing_handler(stage).rounds_left(proposal.day, proposal.number)
+    return Preview(proposal, tables, named(draw.out), warnings, proposal.number + left - 1)
 
 
 def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:
     earlier = stage.rounds.filter(number__lt=proposal.number)
-    whole_entries = stage.format in PAIRERS
+    whole_entries = stage.handler.fixed_opponents
     history = History(
         draws_of(earlier if whole_entries else earlier.filter(night__date=proposal.day))
     )

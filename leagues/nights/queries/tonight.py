@@ -67,7 +67,7 @@ def usual_night(stage: Stage) -> date:
     """Today or, where a schedule has nothing today, its night in progress, its next or its last."""
     today, days = stage.competition.club.today(), nights_of(stage)
     yesterday = today - timedelta(days=1)
-    if stage.format != Stage.Format.ROUND_ROBIN or today in days or not days:
+    if not stage.handler.has_schedule or today in days or not days:
         return today
     playing = stage.matches.filter(round__status=Round.Status.OPEN, night__date__gte=yesterday)
     under_way = playing.order_by("night__date", "pk").values_list("round__night__date", flat=True)

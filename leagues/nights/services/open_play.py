@@ -47,7 +47,7 @@ def start_open_game(
 def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
     """Take away a game that was started by mistake and has nothing on its sheet."""
     with changing_match(match, seen):
-        if match.stage.format != Stage.Format.OPEN:
+        if match.stage.handler.has_draw:
             raise Refusal("Only a game of open play can be cancelled.")
         if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
             raise Refusal("That game has begun. Finish it, or reset it and then cancel it.")
@@ -57,7 +57,7 @@ def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
 
 
 def _check_players(stage: Stage, players: list[Entry]) -> None:
-    if stage.format != Stage.Format.OPEN or stage.status == Stage.Status.FINISHED:
+    if stage.handler.has_draw or stage.status == Stage.Status.FINISHED:
         raise Refusal(f"{stage} is not open play under way, so it takes no extra games.")
     listed = set(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
     for entry in players:

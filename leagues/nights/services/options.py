@@ -68,7 +68,7 @@ def set_head_table(round_: Round) -> None:
     """Give the head table its own score to play to, unless it has begun."""
     stage = round_.stage
     options = options_of(stage)
-    if stage.format not in {Stage.Format.ROTATION, Stage.Format.PROGRESSIVE}:
+    if "with_head_table" not in stage.handler.night_options:
         return
     target = options.head_table_target if options.with_head_table else None
     rules = resolve_rules(stage.rule_set, {"target": target}).as_json() if target else None

@@ -37,7 +37,7 @@ def pin(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 
 @night_action
 def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    matches = tonight.stage.matches if tonight.stage.is_bracket else tonight.matches
+    matches = tonight.stage.matches if tonight.stage.handler.queues_for_tables else tonight.matches
     match = matches.filter(table__number=posted_number(request, "from")).last()
     if match is None:
         raise Refusal("Nobody is at that table just now.")

@@ -9,14 +9,14 @@ from django.utils import timezone
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.matches.table_keys import left_unfinished
-from leagues.models import Player, Stage, Substitution
+from leagues.models import Player, Substitution
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries.attention import held_games, matters, stale_draw
 from leagues.nights.queries.check_in import Arrival, arrivals, door_stamp
 from leagues.nights.queries.tables import live_tables
 from leagues.nights.queries.tonight import Tonight, nights_of
 from leagues.nights.services.clock import EXTRA_MINUTES
-from leagues.nights.services.draws import is_drawn_on_the_night
+from leagues.nights.services.draws import can_draw
 from leagues.nights.services.options import options_of
 from leagues.nights.views.requests import night_page
 from scoring.polling import fragment, fragment_response
@@ -24,8 +24,8 @@ from scoring.polling import fragment, fragment_response
 
 @night_page
 def manage(request: HttpRequest, tonight: Tonight) -> HttpResponse:
-    if tonight.stage.is_bracket:
-        return redirect("manage-bracket", *tonight.competition.address)
+    if desk := tonight.stage.handler.desk:
+        return redirect(desk, *tonight.competition.address)
     return screen(request, tonight)
 
 
@@ -46,7 +46,7 @@ def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpRespo
         "unticked": sum(arrival.here is None for arrival in door),
         "options_form": NightOptionsForm(stage=stage),
     }
-    if stage.format == Stage.Format.OPEN:
+    if not stage.handler.has_draw:
         context["game_form"] = OpenGameForm(stage=stage, players=[each.entry for each in door])
     if "preview" not in shown:
         context["live"] = fragment(*_live(tonight))
@@ -81,10 +81,10 @@ def _render_live(tonight: Tonight) -> str:
     stage, options = tonight.stage, options_of(tonight.stage)
     shown = live_tables(stage, tonight.matches)
     tables = [table for table in shown if not table.match.is_bye]
-    if stage.format == Stage.Format.OPEN:
+    if not stage.handler.has_draw:
         tables.sort(key=lambda table: table.match.finished)
     due = [table for table in tables if table.match.night == tonight.day]
-    drawn_here = is_drawn_on_the_night(stage) and stage.status != Stage.Status.FINISHED
+    drawn_here = can_draw(stage)
     last = stage.rounds.last()
     context = {
         "competition": tonight.competition,
@@ -105,7 +105,7 @@ def _render_live(tonight: Tonight) -> str:
         "drawn_here": drawn_here,
         "next_number": last.number + 1 if last else 1,
         "can_redraw": drawn_here and last and last.number >= first_untouched_round(stage),
-        "all_drawn": stage.format != Stage.Format.SWISS and len(tonight.rounds) >= options.rounds,
+        "all_drawn": stage.handler.draws_partners and len(tonight.rounds) >= options.rounds,
         "later_stage": tonight.competition.stages.filter(number__gt=stage.number).first(),
     }
     return render_to_string("leagues/nights/_live.html", context)

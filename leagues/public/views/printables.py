@@ -8,14 +8,14 @@ from django.views.decorators.http import require_safe
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
-from leagues.core.live import Context, number_in, stage_with_table
+from leagues.core.live import Context, number_in
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Match, Round
 from leagues.public import paper
 from leagues.public.paper import sitters
-from leagues.standings.queries import standings_for
+from leagues.standings.queries import stage_with_table, standings_for
 from leagues.standings.table import table_of
 
 SIDES = range(2, 7)
@@ -33,7 +33,7 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
     context = {
         "layout": f"leagues/competition_{base}.html",
         "nights": [(night, list(own)) for night, own in groupby(in_order, lambda r: r.night.date)],
-        "stages": [stage for stage in competition.stages.all() if not stage.is_bracket],
+        "stages": [stage for stage in competition.stages.all() if stage.handler.has_table],
         "sides": SIDES,
     }
     return _page(request, competition, "index", context)

@@ -12,7 +12,6 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page
 from leagues.core.live import Context, live_page
 from leagues.core.sharing import standings_link
-from leagues.knockouts.views.bracket import bracket_slides
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import card
 from leagues.models import Competition, Match, Round
@@ -48,7 +47,7 @@ def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
 def _slides(competition: Competition) -> Context:
     stage, matches = current_stage(competition), on_now(competition)
     at_tables = [match for match in matches if match.tables and match.is_contested]
-    if stage.is_bracket:
+    if stage.handler.queues_for_tables:
         matches = at_tables = [match for match in at_tables if not match.finished]
     begun = any(match.status != Match.Status.READY for match in at_tables)
     cards = [
@@ -57,15 +56,15 @@ def _slides(competition: Competition) -> Context:
     rounds = dict.fromkeys(match.round_name for match in matches if not match.postponed)
     context: Context = {
         "stage": stage,
-        "title": stage.name if stage.is_bracket else " and ".join(rounds),
+        "title": stage.name if stage.handler.queues_for_tables else " and ".join(rounds),
         "night": matches[0].night if matches else None,
         "today": competition.club.today(),
         "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
         "seating": _evenly(sitters(matches, substitutes(competition)), NAMES_A_SLIDE),
         "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
     }
-    if stage.is_bracket:
-        context["bracket"] = bracket_slides(stage)
+    if not stage.handler.has_table:
+        context["bracket"] = stage.handler.slides()
     else:
         table = table_of(stage, standings_for(stage))
         context["table"] = table

@@ -1,0 +1,14 @@
+"""The format that is scheduled in advance."""
+
+from leagues.competitions.services.schedule import follow_field
+from leagues.models.stages import Handler, Stage
+from scoring.actors import Actor
+
+
+class RoundRobin(Handler):
+    format = Stage.Format.ROUND_ROBIN
+    has_schedule = True
+    fixed_opponents = True
+
+    def after_field_changed(self, by: Actor) -> None:
+        follow_field(self.stage, by=by)

@@ -1,0 +1,63 @@
+"""The formats that are played as a bracket."""
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from leagues.knockouts.drawing.layout import screens
+from leagues.knockouts.exports.bracket_svg import bracket_drawing
+from leagues.knockouts.queries.bracket_state import load_bracket, withdrawals
+from leagues.knockouts.queries.brackets import bracket_of
+from leagues.knockouts.services.advancing import advance_bracket
+from leagues.knockouts.views.bracket import bracket_html
+from leagues.models import Match, MatchSide
+from leagues.models.stages import Handler, Stage
+from scoring.actors import Actor
+from scoring.engine import Refusal
+
+
+class SingleElimination(Handler):
+    format = Stage.Format.SINGLE_ELIMINATION
+    is_bracket = True
+    must_win = True
+    always_confirms = True
+    queues_for_tables = True
+    has_table = False
+    desk = "manage-bracket"
+
+    def after_result(self, match: Match, by: Actor) -> None:
+        # A match gives up its table when it is confirmed, so until then nothing depends on it.
+        if match.table_id is None or match.confirmation == Match.Confirmation.CONFIRMED:
+            advance_bracket(self.stage, by=by)
+
+    def after_field_changed(self, by: Actor) -> None:
+        """A late entry waits for the director to seed it. Nobody seeded can be removed."""
+        stage = self.stage
+        starting_lines = MatchSide.objects.filter(match__stage=stage, source=None).count()
+        if stage.places.filter(replaced_by=None).exclude(seed=None).count() < starting_lines:
+            raise Refusal("They are already in the bracket. Withdraw them instead.")
+        stage.refresh_from_db(fields=["options"])
+        stage.options["withdrawals"] = withdrawals(stage)
+        stage.save(update_fields=["options"])
+        advance_bracket(stage, by=by)
+
+    def places(self) -> dict[int, int]:
+        begun = self.stage.status != Stage.Status.PLANNED
+        return load_bracket(self.stage).progress.places() if begun else {}
+
+    def picture(self) -> str:
+        return bracket_html(self.stage)
+
+    def slides(self) -> list[SafeString]:
+        """They need leagues/bracket.css."""
+        try:
+            bracket = bracket_of(self.stage)
+        except Refusal:
+            return []
+        template = "leagues/knockouts/_slide.html"
+        drawings = (SafeString(bracket_drawing(bracket, part)) for part in screens(bracket))
+        return [render_to_string(template, {"bracket": bracket, "drawing": d}) for d in drawings]
+
+
+class DoubleElimination(SingleElimination):
+    format = Stage.Format.DOUBLE_ELIMINATION
+    is_double = True

@@ -1,0 +1,124 @@
+"""The formats whose matches are made on the night. Each feeds its pure code in `formats/`."""
+
+from dataclasses import replace
+from datetime import date
+from random import Random
+
+from django.db.models import Q, QuerySet
+
+from leagues.competitions.queries import draws_of
+from leagues.competitions.services.pinning import pins_of
+from leagues.formats.draw import Draw
+from leagues.formats.pins import move_tables
+from leagues.formats.progressive import Progressive
+from leagues.formats.rotation import Rotation
+from leagues.formats.swiss import swiss_round
+from leagues.models import Match
+from leagues.models.stages import Handler, Stage
+from leagues.nights.services.clock import follow_head_table
+from leagues.nights.services.options import options_of, table_shape
+from leagues.standings.queries import standings_for
+from scoring.actors import Actor
+
+_REMEMBERED_ROUNDS = 40
+_ENDING_A_ROUND = ("hands", "minutes", "with_head_table", "head_table_target")
+
+
+class OpenPlay(Handler):
+    format = Stage.Format.OPEN
+    has_draw = False
+
+
+class DrawnByRound(Handler):
+    """What `services/draws.py` asks of a format. Only `draw` must be written."""
+
+    draws_rounds = True
+
+    def draw(self, day: date, number: int, entrants: list[int]) -> Draw:
+        """Round `number`, for these entry ids. It saves nothing."""
+        raise NotImplementedError
+
+    def awaited(self, day: date, number: int) -> QuerySet[Match]:
+        """The unfinished or disputed matches that hold up the draw of round `number`."""
+        unfinished = Q(round__number__lt=number) & ~Q(status=Match.Status.FINISHED)
+        return self.stage.matches.filter(unfinished | Q(confirmation=Match.Confirmation.DISPUTED))
+
+    def rounds_left(self, day: date, number: int) -> int:
+        """How many of the night's rounds can be drawn at once, counting from round `number`."""
+        return 1
+
+    def rest_of_night(self, day: date, number: int, first: Draw) -> list[Draw]:
+        """That many rounds, of which round `number` is `first`."""
+        return [first]
+
+    def after_result(self, match: Match, by: Actor) -> None:
+        follow_head_table(match)
+
+
+class Swiss(DrawnByRound):
+    format = Stage.Format.SWISS
+    fixed_opponents = True
+    # Only some sides get a bye, so it must not cost them a game.
+    bye_wins = True
+
+    def draw(self, day: date, number: int, entrants: list[int]) -> Draw:
+        """Those level in the table are ordered by seed, and those with no seed by lot."""
+        stage = self.stage
+        rows = {row.entry: row for row in standings_for(stage).rows}
+        seeds = dict(stage.places.exclude(seed=None).values_list("entry", "seed"))
+        by_lot = Random(stage.draw_seed).sample(sorted(entrants), len(entrants))
+
+        def standing(entry: int) -> tuple[float, int, bool, int]:
+            return -rows[entry].score, rows[entry].rank, entry not in seeds, seeds.get(entry) or 0
+
+        # Doubled, so that half a win for a draw is a whole number.
+        scores = {entry: round(2 * rows[entry].score) for entry in sorted(by_lot, key=standing)}
+        played = draws_of(stage.rounds.filter(number__lt=number))
+        return move_tables(swiss_round(scores, played), pins_of(stage))
+
+
+class ProgressiveParty(DrawnByRound):
+    format = Stage.Format.PROGRESSIVE
+    draws_partners = True
+    night_options = ("rounds", "table", "keep_pairs", *_ENDING_A_ROUND)
+
+    def draw(self, day: date, number: int, entrants: list[int]) -> Draw:
+        stage = self.stage
+        seed, keep_pairs = stage.draw_seed + number, options_of(stage).keep_pairs
+        party = Progressive(seed, table_shape(stage), keep_pairs, pins_of(stage))
+        earlier = stage.rounds.filter(number__lt=number, night__date=day)
+        return party.draw(entrants, draws_of(earlier, winners_first=True))
+
+    def awaited(self, day: date, number: int) -> QuerySet[Match]:
+        return super().awaited(day, number).filter(night__date=day)
+
+
+class ChangingPartners(DrawnByRound):
+    format = Stage.Format.ROTATION
+    draws_ahead = True
+    draws_partners = True
+    night_options = ("rounds", "table", "spare", *_ENDING_A_ROUND)
+
+    def draw(self, day: date, number: int, entrants: list[int]) -> Draw:
+        return self._chart(day, number, entrants, [], self.rounds_left(day, number))[0]
+
+    def rounds_left(self, day: date, number: int) -> int:
+        played = self.stage.rounds.filter(night__date=day, number__lt=number).count()
+        return max(options_of(self.stage).rounds - played, 1)
+
+    def rest_of_night(self, day: date, number: int, first: Draw) -> list[Draw]:
+        if more := self.rounds_left(day, number) - 1:
+            return [first, *self._chart(day, number, list(first.entrants), [first], more)]
+        return [first]
+
+    def _chart(
+        self, day: date, number: int, players: list[int], settled: list[Draw], count: int
+    ) -> list[Draw]:
+        """`count` rounds to follow those before round `number`, and the `settled` ones."""
+        stage, spare = self.stage, options_of(self.stage).spare
+        earlier = stage.rounds.filter(number__lt=number, number__gte=number - _REMEMBERED_ROUNDS)
+        # Partners are remembered from night to night, but a visitor owes no sit-outs from before.
+        played = [replace(draw, out=()) for draw in draws_of(earlier.exclude(night__date=day))]
+        played += [*draws_of(earlier.filter(night__date=day)), *settled]
+        chart = Rotation(stage.draw_seed, table_shape(stage), spare, pins_of(stage))
+        return list(chart.draw(players, count, played))
