@@ -5,6 +5,7 @@ from celery import shared_task
 from leagues.backups.services.safety_copies import discard_old_copies
 from leagues.core.background import queue_after_commit
 from leagues.files.services.uploads import discard_old_uploads
+from leagues.nights.services.clock import call_time_where_due
 from leagues.ratings.services import catch_up, clubs_behind
 from leagues.standings.queries import competitions_behind, refresh_snapshots
 
@@ -22,13 +23,10 @@ def recompute_ratings(club_id: int) -> None:
 @shared_task
 def sweep() -> None:
     """Mind the round clocks, and queue whatever is behind, such as work lost with Redis."""
-    # Every service that writes imports this module, to queue its tasks.
-    from leagues.nights.services.clock import call_time_where_due
-
     call_time_where_due()
     discard_old_uploads()
     discard_old_copies()
     for competition_id in competitions_behind():
-        queue_after_commit(refresh_standings, competition_id)
+        queue_after_commit(refresh_standings.name, competition_id)
     for club_id in clubs_behind():
-        queue_after_commit(recompute_ratings, club_id)
+        queue_after_commit(recompute_ratings.name, club_id)

@@ -73,9 +73,7 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     import_module(settings.ROOT_URLCONF)  # Or the first visitor would wait for every import.
 
     schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
-    background.start_thread(
-        [(import_string(entry["task"]), entry["schedule"]) for entry in schedule.values()]
-    )
+    background.start_thread([(entry["task"], entry["schedule"]) for entry in schedule.values()])
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _tune_python()
     # Imported only now, since it needs the models, and on Windows this is a new process.

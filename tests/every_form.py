@@ -14,11 +14,11 @@ from leagues.backups.archive.writing import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
-from leagues.competitions.services.dates import postpone_match
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.destination import Destination
 from leagues.files.services.runs import import_file
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.models import Match, Membership, Player
 from leagues.nights.services.draws import take_back

@@ -70,3 +70,12 @@ class TypeTheNameForm(forms.Form):
     def clean_name(self) -> None:
         if name_key(self.cleaned_data["name"]) != name_key(self.expected):
             raise ValidationError("That is not the name, so nothing was deleted.")
+
+
+class ReplaceCardsForm(forms.Form):
+    replace_cards = forms.BooleanField(
+        required=False,
+        label="Replace the printed table cards too",
+        help_text="With a copy of a card, they could still follow its competition and score on a "
+        "club night. The old cards stop at once, and you will have to print new ones.",
+    )

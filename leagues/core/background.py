@@ -3,6 +3,8 @@
 With a broker a task is sent to a worker; without one it runs in this process. A server does
 either on its background thread, and a command does it on the spot. A task that is lost on the
 way needs no retry, because the periodic sweep finds whatever is behind.
+
+A task is given by its dotted name, as in the beat schedule, since tasks import the services.
 """
 
 import logging
@@ -12,20 +14,17 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import close_old_connections, connection, transaction
-
-if TYPE_CHECKING:
-    from celery import Task
+from django.utils.module_loading import import_string
 
 logger = logging.getLogger(__name__)
 
 BROKER_REST_SECONDS = 10
 
 
-def queue_after_commit(task: "Task[Any, Any]", *ids: int | str, wait: float = 0) -> None:
+def queue_after_commit(task: str, *ids: int | str, wait: float = 0) -> None:
     """Run the task once this transaction has committed. The task must be safe to repeat.
 
     A server holds it until nothing has asked for it for `wait` seconds, so that a burst of changes
@@ -35,7 +34,7 @@ def queue_after_commit(task: "Task[Any, Any]", *ids: int | str, wait: float = 0)
     transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_running else job.dispatch)
 
 
-def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> None:
+def start_thread(periodic: Sequence[tuple[str, float]] = ()) -> None:
     """Start the server's thread, after the fork. It also runs each task every so many seconds."""
     for task, seconds in periodic:
         _thread.repeat(Job(task, ()), seconds)
@@ -44,7 +43,7 @@ def start_thread(periodic: Sequence[tuple["Task[Any, Any]", float]] = ()) -> Non
 
 @dataclass(frozen=True)
 class Job:
-    task: "Task[Any, Any]"
+    task: str
     ids: tuple[int | str, ...]
 
     def dispatch(self) -> None:
@@ -53,9 +52,9 @@ class Job:
             _broker.send(self)
             return
         try:
-            self.task(*self.ids)
+            import_string(self.task)(*self.ids)
         except Exception:
-            logger.exception("The task %s failed", self.task.name)
+            logger.exception("The task %s failed", self.task)
 
 
 class Broker:
@@ -68,10 +67,10 @@ class Broker:
         if time.monotonic() < self._resting_until:
             return
         try:
-            job.task.apply_async(job.ids)
+            import_string(job.task).apply_async(job.ids)
         except Exception as error:
             self._resting_until = time.monotonic() + BROKER_REST_SECONDS
-            logger.warning("Redis did not take %s, so the sweep will: %s", job.task.name, error)
+            logger.warning("Redis did not take %s, so the sweep will: %s", job.task, error)
 
 
 class JobThread:

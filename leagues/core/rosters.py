@@ -1,12 +1,15 @@
 """Reads a typed or pasted list: one player, pair or team on each line."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from leagues.core.names import clean_name, tidy
-from leagues.files.reading.names import split_side
 
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
+_SPACED = (" & ", " / ", " + ")
+# Between letters only, which leaves "=1+1" and "</b>" whole.
+_LOOSE = re.compile(r"(?:(?<=[^\W\d_])|(?<=\.)) ?[&/+] ?(?=[^\W\d_])|,? and ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,23 @@ def read_rosters(text: str) -> list[Roster]:
 
 def _lines(text: str) -> list[str]:
     return [_BULLET.sub("", line) for line in text.splitlines() if line.strip()]
+
+
+def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> list[str]:
+    """The players in "Ann & Bob", "Ann/Bob", "Ann + Bob" or "Ann and Bob"."""
+    if is_known(text):
+        return [text]
+    for joint in _SPACED:
+        if joint in text:
+            return [name for part in _join_known(text, joint, is_known) if (name := part.strip())]
+    return [name for part in _LOOSE.split(text) if (name := part.strip())]
+
+
+def _join_known(text: str, joint: str, is_known: Callable[[str], bool]) -> Iterator[str]:
+    """Split at each joint, except one that is part of a known name."""
+    parts = text.split(joint, 30)
+    while parts:
+        lengths = range(len(parts), 1, -1)
+        length = next((n for n in lengths if is_known(joint.join(parts[:n]))), 1)
+        yield joint.join(parts[:length])
+        parts = parts[length:]

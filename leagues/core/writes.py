@@ -11,9 +11,10 @@ from django.db.models import F
 
 from leagues.core.background import queue_after_commit
 from leagues.models import Club, Competition
-from leagues.ratings.services import BURST_SECONDS
-from leagues.tasks import recompute_ratings, refresh_standings
 from pitchleague.plumbing.gone import Gone, unless_gone
+
+BURST_SECONDS = 2
+"""How long a recompute waits for the results that follow the one that asked for it."""
 
 
 @contextmanager
@@ -80,7 +81,7 @@ def mark_changed(competition_id: int) -> bool:
         version=F("version") + 1, live_version=F("live_version") + 1
     )
     # Results come in bursts, and a reader who cannot wait computes the table on the spot.
-    queue_after_commit(refresh_standings, competition_id, wait=BURST_SECONDS)
+    queue_after_commit("leagues.tasks.refresh_standings", competition_id, wait=BURST_SECONDS)
     return bool(found)
 
 
@@ -92,4 +93,4 @@ def bump_live_version(competition_id: int) -> None:
 def mark_results_changed(club_id: int) -> None:
     """For a change that can move a rating or a statistic."""
     Club.objects.filter(pk=club_id).update(results_version=F("results_version") + 1)
-    queue_after_commit(recompute_ratings, club_id, wait=BURST_SECONDS)
+    queue_after_commit("leagues.tasks.recompute_ratings", club_id, wait=BURST_SECONDS)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from leagues.core.fields import DayField
 from leagues.models import MatchSide
 from leagues.models.nights import CODE_LENGTH
 
@@ -82,10 +83,5 @@ class TablesForm(forms.Form):
     count = forms.IntegerField(label="Tables in the hall", min_value=1, max_value=MOST_TABLES)
 
 
-class ReplaceCardsForm(forms.Form):
-    replace_cards = forms.BooleanField(
-        required=False,
-        label="Replace the printed table cards too",
-        help_text="With a copy of a card, they could still follow its competition and score on a "
-        "club night. The old cards stop at once, and you will have to print new ones.",
-    )
+class MoveForm(forms.Form):
+    day = DayField(label="New date")

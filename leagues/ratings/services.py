@@ -11,9 +11,6 @@ from leagues.ranking.ratings.packing import pack_covariance, pack_night, pack_pa
 from leagues.ranking.ratings.skills import History
 from leagues.ratings.queries.finished_games import counted_games, rated_games, store_summaries
 
-BURST_SECONDS = 2
-"""How long a recompute waits for the results that follow the one that asked for it."""
-
 TURN = timedelta(seconds=20)
 """How long others wait for a worker that may have died. Overrunning it only wastes work."""
 

@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from leagues.clubs.forms import ReplaceCardsForm
 from leagues.clubs.services import organisers
 from leagues.core.access import organiser_page, owner_page, role_in
 from leagues.core.confirm import actor, ask
-from leagues.matches.forms import ReplaceCardsForm
 from leagues.models import Club, Membership
 from pitchleague.accounts.models import User
 from pitchleague.accounts.views.signing_in import sign_up_page

@@ -170,7 +170,3 @@ class PickRulesForm(forms.Form):
     def __init__(self, data: Any, *, club: Club) -> None:
         super().__init__(data)
         self.fields["rules"] = RulesField(club)
-
-
-class MoveForm(forms.Form):
-    day = DayField(label="New date")

@@ -1,29 +1,16 @@
-"""Moving play to another day: one match, one round, or the rest of the season."""
+"""Moving play to another day: one round, or the rest of the season."""
 
 from datetime import date, timedelta
 
-from django.db.models import QuerySet
-
 from leagues.competitions.services.stages import current_stage
-from leagues.core.log import log, match_words
+from leagues.core.log import log
 from leagues.core.tonight import day_name
-from leagues.core.writes import competition_write, mark_results_changed
-from leagues.matches.services.lineups import reseat
-from leagues.matches.services.results import changing_match
+from leagues.core.writes import competition_write
+from leagues.matches.services.postponing import move_matches
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
-from leagues.models import Match, MatchGame, Night, Round
+from leagues.models import Night, Round
 from scoring.actors import Actor
 from scoring.engine import Refusal
-
-
-def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> None:
-    """The match stays in its round, but is played, and rated, on another day."""
-    with changing_match(match, seen):
-        competition, before = match.stage.competition, day_name(match.night.date)
-        _move(Match.objects.filter(pk=match.pk), night_on(competition, day))
-        discard_empty_nights(competition)
-        log(competition, by, *match_words(match), ": moved.", before=before, after=day_name(day))
-    match.refresh_from_db()
 
 
 def move_round(round_: Round, day: date, *, by: Actor) -> None:
@@ -56,15 +43,6 @@ def skip_night(night: Night, *, by: Actor) -> None:
 
 def _move_round(round_: Round, night: Night) -> None:
     """Matches that were postponed keep their own dates."""
-    _move(round_.matches.filter(night=round_.night), night)
+    move_matches(round_.matches.filter(night=round_.night), night)
     round_.night = night
     round_.save(update_fields=["night"])
-
-
-def _move(matches: QuerySet[Match], night: Night) -> None:
-    ids = list(matches.values_list("pk", flat=True))
-    Match.objects.filter(pk__in=ids).update(night=night)
-    if MatchGame.objects.filter(match__in=ids).update(date=night.date):
-        mark_results_changed(night.competition.club_id)
-        for match in Match.objects.filter(pk__in=ids, status=Match.Status.READY):
-            reseat(match)

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import date as show_date
 from django.urls import reverse
 
-from leagues.competitions.forms.competitions import MoveForm, ScheduleForm
+from leagues.competitions.forms.competitions import ScheduleForm
 from leagues.competitions.services import dates
 from leagues.competitions.services.as_played import can_refit, refit_schedule
 from leagues.competitions.services.schedule import Plan, make_schedule, plan_of
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_page
 from leagues.core.confirm import actor, ask, check_question, refusals_on
+from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Match, Round, Stage

@@ -5,12 +5,13 @@ from datetime import date
 
 from pydantic import ValidationError
 
+from leagues.core.rosters import split_side
 from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.dates import is_date, read_dates
 from leagues.files.reading.extras import NO_EXTRAS, Extras
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.names import key, split_side
+from leagues.files.reading.names import key
 from leagues.files.reading.numbers import both_scores, whole_number
 from leagues.files.reading.records import (
     OVERFLOW,

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from leagues.core.rosters import split_side
 from leagues.files.reading.cells import as_seen, quoted
-from leagues.files.reading.names import Lookalikes, key, split_side
+from leagues.files.reading.names import Lookalikes, key
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from scoring.engine import Refusal

@@ -1,15 +1,12 @@
-"""Telling names apart: the players in a side, and spellings that may be one person."""
+"""Finds spellings that may be one person's name."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 _TYPOGRAPHY = str.maketrans("’‘ʼ“”–—‐‑", "'''\"\"----")
-_SPACED = (" & ", " / ", " + ")
-# Between letters only, which leaves "=1+1" and "</b>" whole.
-_LOOSE = re.compile(r"(?:(?<=[^\W\d_])|(?<=\.)) ?[&/+] ?(?=[^\W\d_])|,? and ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
 _SAME_FIRST_NAME = (
     "robert bob bobby rob, william bill billy will, richard dick rich rick, james jim jimmy, "
@@ -26,26 +23,6 @@ _NICKNAMES = {
 def key(name: str) -> str:
     """Equal for names that differ only in letter case or in a word processor's punctuation."""
     return name.translate(_TYPOGRAPHY).casefold()
-
-
-def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> list[str]:
-    """The players in "Ann & Bob", "Ann/Bob", "Ann + Bob" or "Ann and Bob"."""
-    if is_known(text):
-        return [text]
-    for joint in _SPACED:
-        if joint in text:
-            return [name for part in _join_known(text, joint, is_known) if (name := part.strip())]
-    return [name for part in _LOOSE.split(text) if (name := part.strip())]
-
-
-def _join_known(text: str, joint: str, is_known: Callable[[str], bool]) -> Iterator[str]:
-    """Split at each joint, except one that is part of a known name."""
-    parts = text.split(joint, 30)
-    while parts:
-        lengths = range(len(parts), 1, -1)
-        length = next((n for n in lengths if is_known(joint.join(parts[:n]))), 1)
-        yield joint.join(parts[:length])
-        parts = parts[length:]
 
 
 class Lookalikes:

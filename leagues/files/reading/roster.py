@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
+from leagues.core.rosters import split_side
 from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.names import key, split_side
+from leagues.files.reading.names import key
 from leagues.files.reading.records import (
     OVERFLOW,
     BadRow,

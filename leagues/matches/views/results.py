@@ -11,16 +11,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from leagues.competitions.forms.competitions import MoveForm
-from leagues.competitions.services.dates import postpone_match
 from leagues.core.access import go_back, organiser_page
 from leagues.core.confirm import MATCH_CHANGED, actor, ask, refusals_on, seen_in
-from leagues.matches.forms import ForfeitForm, ScoreForm
+from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
 from leagues.matches.queries import list_matches
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
 from leagues.matches.services.lineups import lineup, rules_of
 from leagues.matches.services.matches import boards_to_start, games_of, is_playable, score_line
+from leagues.matches.services.postponing import postpone_match
 from leagues.models import Competition, Match, MatchGame
 from pitchleague.plumbing.resending import safe_to_repeat
 from scoring.engine import Refusal

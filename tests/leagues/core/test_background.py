@@ -11,6 +11,7 @@ from django.db import transaction
 from leagues.core import background
 from leagues.core.background import BROKER_REST_SECONDS, Broker, Job, JobThread, queue_after_commit
 
+NOTE = f"{__name__}.note"
 ran = queue.SimpleQueue()
 gate = threading.Event()
 
@@ -45,9 +46,9 @@ def thread(monkeypatch):
 
 def test_a_task_runs_after_the_commit_and_not_after_a_rollback():
     with transaction.atomic():
-        queue_after_commit(note, "kept")
+        queue_after_commit(NOTE, "kept")
         with transaction.atomic():
-            queue_after_commit(note, "undone")
+            queue_after_commit(NOTE, "undone")
             transaction.set_rollback(True)
         assert ran.empty()
 
@@ -56,18 +57,18 @@ def test_a_task_runs_after_the_commit_and_not_after_a_rollback():
 
 
 def test_a_failing_task_is_logged_and_does_not_fail_the_save(caplog):
-    queue_after_commit(note, "broken")
+    queue_after_commit(NOTE, "broken")
 
     assert "note failed" in caplog.text
 
 
 def test_the_thread_runs_a_waiting_job_once_and_outlives_a_failure(thread):
     background.start_thread()
-    queue_after_commit(note, "slow")
+    queue_after_commit(NOTE, "slow")
     assert taken(1) == ["slow"]
 
     for value in (1, "broken", 1, 1, "slow", 2):
-        queue_after_commit(note, value)
+        queue_after_commit(NOTE, value)
     gate.set()
 
     assert taken(4) == [1, "broken", "slow", 2]
@@ -76,8 +77,8 @@ def test_the_thread_runs_a_waiting_job_once_and_outlives_a_failure(thread):
 def test_a_held_job_lets_others_past(thread):
     background.start_thread()
 
-    queue_after_commit(note, "held", wait=600)
-    queue_after_commit(note, "prompt")
+    queue_after_commit(NOTE, "held", wait=600)
+    queue_after_commit(NOTE, "prompt")
 
     assert taken(1) == ["prompt"]
 
@@ -85,13 +86,13 @@ def test_a_held_job_lets_others_past(thread):
 def test_a_burst_puts_a_job_off_but_not_one_that_is_due(thread, monkeypatch):
     now, jobs = 100.0, background._thread
     monkeypatch.setattr(background, "time", SimpleNamespace(monotonic=lambda: now))
-    jobs.add(Job(note, ("put off",)), wait=2)
-    jobs.add(Job(note, ("swept",)), wait=2)
+    jobs.add(Job(NOTE, ("put off",)), wait=2)
+    jobs.add(Job(NOTE, ("swept",)), wait=2)
     now += 1
-    jobs.add(Job(note, ("swept",)))
-    jobs.add(Job(note, ("last",)), wait=1.5)
+    jobs.add(Job(NOTE, ("swept",)))
+    jobs.add(Job(NOTE, ("last",)), wait=1.5)
     for value in ("put off", "swept"):
-        jobs.add(Job(note, (value,)), wait=2)
+        jobs.add(Job(NOTE, (value,)), wait=2)
 
     now += 2
     jobs.start()
@@ -112,7 +113,7 @@ def test_a_thread_started_after_the_fork_takes_the_jobs():
 
 
 def test_the_thread_repeats_the_sweep(thread):
-    background.start_thread([(note, 0.01)])
+    background.start_thread([(NOTE, 0.01)])
 
     assert taken(3) == ["sweep"] * 3
 
@@ -128,9 +129,9 @@ def test_a_broker_that_fails_is_left_alone_for_a_while(monkeypatch):
     monkeypatch.setattr(background.time, "monotonic", lambda: now)
     broker = Broker()
 
-    broker.send(Job(note, (1,)))
-    broker.send(Job(note, (2,)))
+    broker.send(Job(NOTE, (1,)))
+    broker.send(Job(NOTE, (2,)))
     now += BROKER_REST_SECONDS
-    broker.send(Job(note, (3,)))
+    broker.send(Job(NOTE, (3,)))
 
     assert tries == [(1,), (3,)]

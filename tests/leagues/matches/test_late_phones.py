@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues.competitions.services.dates import postpone_match
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score
 from leagues.matches.services.rounds import open_round
 from leagues.nights.services.open_play import start_open_game

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 from django.utils import timezone
 
-from leagues.competitions.services.dates import postpone_match
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score
 from leagues.nights.queries.tonight import Tonight, usual_night
 from leagues.nights.services.draws import draw_next_round

@@ -11,8 +11,8 @@ from django.urls import reverse
 from leagues.backups.archive.writing import write_archive
 from leagues.backups.services.restoring import restore_upload
 from leagues.clubs.services.clubs import delete_club
-from leagues.competitions.services.dates import postpone_match
 from leagues.matches.agenda import agendas, on_now
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score, forfeit
 from leagues.matches.services.rounds import close_round, open_round
 from leagues.matches.services.substitutes import send_substitute

@@ -193,7 +193,7 @@ def test_a_server_holds_the_recompute_until_the_burst_is_over(
             play_round(league.stages.get(), number)
         assert (solves, clubs_behind()) == ([], [club.pk])
 
-        background.queue_after_commit(recompute_ratings, club.pk)  # The wait is over.
+        background.queue_after_commit(recompute_ratings.name, club.pk)  # The wait is over.
         wait_until(lambda: not clubs_behind(), "the recompute")
     finally:
         thread.stop()

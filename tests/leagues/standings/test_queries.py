@@ -4,11 +4,11 @@ import pytest
 
 from leagues import tasks
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.dates import postpone_match
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.stages import set_ranking
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.rosters import read_rosters
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score, forfeit
 from leagues.matches.services.rounds import add_matches
 from leagues.models import Stage, StandingsSnapshot

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from leagues.competitions.services.as_played import can_refit, refit_schedule
-from leagues.competitions.services.dates import postpone_match
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score, open_games
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start

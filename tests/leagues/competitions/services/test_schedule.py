@@ -4,12 +4,13 @@ from itertools import combinations
 
 import pytest
 
-from leagues.competitions.services.dates import move_round, postpone_match, skip_night
+from leagues.competitions.services.dates import move_round, skip_night
 from leagues.competitions.services.entries import add_entries, remove_entry, set_divisions
 from leagues.competitions.services.schedule import Plan, pools_of
 from leagues.competitions.services.withdrawals import rejoin, replace_entry, withdraw
 from leagues.core.rosters import Roster
 from leagues.matches.queries import list_matches
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score
 from leagues.matches.services.rounds import close_round
 from scoring.engine import Refusal

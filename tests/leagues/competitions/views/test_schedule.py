@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.urls import reverse
 from icalendar import Calendar
 
-from leagues.competitions.services.dates import postpone_match
 from leagues.core.narrow_keys import address_key
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import confirm_result, enter_score, forfeit
 from leagues.models import Club
 from leagues.public.views import schedule

@@ -8,13 +8,13 @@ import pytest
 
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.dates import postpone_match
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.withdrawals import replace_entry, withdraw
 from leagues.core.rosters import Roster
 from leagues.files.exports.downloads import export
 from leagues.files.services.undoing import undo_import
 from leagues.knockouts.services.knockouts import add_playoffs, start_bracket
+from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import forfeit, open_games
 from leagues.matches.services.substitutes import send_substitute
 from leagues.models import Seat

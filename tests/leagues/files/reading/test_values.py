@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
+from leagues.core.rosters import split_side
 from leagues.files.reading.dates import Order, read_dates
-from leagues.files.reading.names import Lookalikes, split_side
+from leagues.files.reading.names import Lookalikes
 from leagues.files.reading.numbers import whole_number
 
 
