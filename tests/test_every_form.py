@@ -44,7 +44,8 @@ def test_every_route_that_takes_a_form_is_in_the_walk(desk, furnished):
         code = getattr(view, "view_class", None) or inspect.unwrap(view)
         page = desk.get(furnished.address(route))
         takes_no_get = page.status_code == 302 and page.wsgi_request.path.startswith(page.url)
-        if hasattr(code, "post") or "POST" in inspect.getsource(code) or takes_no_get:
+        reads_a_post = re.search(r"POST|confirmed\(", inspect.getsource(code))
+        if hasattr(code, "post") or reads_a_post or takes_no_get:
             takes_a_form.add(name)
         if page.status_code == 200 and "html" in page["Content-Type"]:
             takes_a_form |= {button.route for button in buttons_on(page)}

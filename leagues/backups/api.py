@@ -14,9 +14,9 @@ from rest_framework.views import APIView
 from leagues.backups.services.restoring import AlreadyHere, restore_upload
 from leagues.backups.views import backup_of
 from leagues.clubs.api import ClubSerializer
-from leagues.core.api import FileView
+from leagues.core.api import FileView, validated
+from leagues.core.views import signed_in_user
 from leagues.models import Club
-from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError
 from pitchleague.plumbing.limits import accepts_uploads
 
@@ -53,11 +53,9 @@ class Restore(APIView):
 
     def post(self, request: Request) -> Response:
         """Restore a club's archive, as its owner."""
-        assert isinstance(request.user, User)
-        body = RestoreSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
+        body = validated(RestoreSerializer, request.data)
         try:
-            restored = restore_upload(owner=request.user, **body.validated_data)
+            restored = restore_upload(owner=signed_in_user(request), **body)
         except AlreadyHere as refusal:
             message = " ".join([f"{refusal} Send `replace` to overwrite.", *refusal.changes])
             raise ApiError("conflict", message, status=409) from None

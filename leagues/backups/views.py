@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.formats import time_format
 from django.utils.text import slugify
 
@@ -25,10 +26,9 @@ from leagues.backups.services.safety_copies import (
 )
 from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor
 from leagues.core.tonight import day_name
+from leagues.core.views import actor, ask, done, signed_in_user
 from leagues.models import Club, SafetyCopy
-from pitchleague.accounts.models import User
 from pitchleague.plumbing.limits import accepts_uploads
 from scoring.engine import Refusal
 
@@ -56,13 +56,15 @@ def restore(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
-            return _restored(request, restore_upload(file, owner=_user(request), replace=False))
+            return _restored(
+                request, restore_upload(file, owner=signed_in_user(request), replace=False)
+            )
         except AlreadyHere as refusal:
             file.seek(0)
             return redirect(keep_upload(refusal.clubs[0], file.read()))
         except Refusal as refusal:
             form.add_error("file", refusal.message)
-    copies = copies_for(_user(request)).exclude(kind=Kind.UPLOADED)
+    copies = copies_for(signed_in_user(request)).exclude(kind=Kind.UPLOADED)
     context = {"form": form, "copies": copies, "days": KEPT_DAYS}
     return render(request, "leagues/backups/restore.html", context)
 
@@ -78,7 +80,9 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
             return _ask(request, found, "club", [])
         seen = request.POST.get("seen")
         restored = restore_copy(
-            found, owner=_user(request), replace=lambda changes: seen == _digest("replace", changes)
+            found,
+            owner=signed_in_user(request),
+            replace=lambda changes: seen == _digest("replace", changes),
         )
     except AlreadyHere as refusal:
         if request.method == "POST":
@@ -103,23 +107,17 @@ def delete_copy(request: HttpRequest, copy: int) -> HttpResponse:
     found = _copy(request, copy)
     if request.method == "POST":
         discard_copy(found)
-        messages.success(request, "The safety copy has been deleted.")
-        return redirect("restore-club")
-    context = {
-        "question": f"Delete the safety copy of {found.name}?",
-        "detail": "After that, only a backup that you have downloaded can bring it back.",
-        "verb": "Delete the copy",
-        "back": found.get_absolute_url(),
-    }
-    return render(request, "confirm.html", context)
+        return done(request, reverse("restore-club"), "The safety copy has been deleted.")
+    question, back = f"Delete the safety copy of {found.name}?", found.get_absolute_url()
+    detail = "After that, only a backup that you have downloaded can bring it back."
+    return ask(request, None, question, detail, verb="Delete the copy", back=back, danger=True)
 
 
 def _undelete(request: HttpRequest, copy: SafetyCopy, club: Club) -> HttpResponse:
     if request.method != "POST":
         return _ask(request, copy, "competition", describe_undeleting(copy, club))
     competition = undelete_competition(copy, club, by=actor(request))
-    messages.success(request, f"{competition} is back.")
-    return redirect(competition)
+    return done(request, competition.get_absolute_url(), f"{competition} is back.")
 
 
 def _ask(request: HttpRequest, copy: SafetyCopy, action: str, changes: list[str]) -> HttpResponse:
@@ -139,8 +137,7 @@ def _ask(request: HttpRequest, copy: SafetyCopy, action: str, changes: list[str]
 
 def _restored(request: HttpRequest, restored: Restored) -> HttpResponse:
     [club] = restored.clubs
-    messages.success(request, " ".join([f"{club} is restored.", *restored.changes]))
-    return redirect(club)
+    return done(request, club.url("club"), " ".join([f"{club} is restored.", *restored.changes]))
 
 
 def _digest(action: str, changes: list[str]) -> str:
@@ -149,9 +146,4 @@ def _digest(action: str, changes: list[str]) -> str:
 
 
 def _copy(request: HttpRequest, pk: int) -> SafetyCopy:
-    return get_object_or_404(copies_for(_user(request)), pk=pk)
-
-
-def _user(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
+    return get_object_or_404(copies_for(signed_in_user(request)), pk=pk)

@@ -11,6 +11,7 @@ from leagues.core.names import name_key
 from leagues.core.rosters import Roster, read_rosters
 from leagues.models import Club, Player
 from pitchleague.plumbing.edit_forms import EditForm
+from scoring.rules_form import HouseRulesForm
 
 
 def _time_zones() -> list[tuple[str, str]]:
@@ -28,6 +29,10 @@ class ClubForm(EditForm):
         widget=forms.RadioSelect,
         help_text="Contact details and money are never shown to anyone but organisers.",
     )
+
+
+class NamedRulesForm(EditForm, HouseRulesForm):
+    name = name_field("Name of these rules")
 
 
 class AddPlayersForm(forms.Form):

@@ -5,9 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, status
-from rest_framework.request import Request
-from rest_framework.response import Response
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
 
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import (
@@ -18,7 +17,7 @@ from leagues.competitions.services.competitions import (
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.competitions.services.withdrawals import rejoin, withdraw
-from leagues.core.api import ClubView
+from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
 from leagues.limits import NAME_LENGTH
 from leagues.models import Competition, Entry, Stage, StageEntry
@@ -120,87 +119,72 @@ class WithdrawalSerializer(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["competitions"])
-class Competitions(mixins.ListModelMixin, ClubView):
+class Competitions(ClubView, ListAPIView[Competition]):
     serializer_class = CompetitionSerializer
     queryset = Competition.objects.none()
     filterset_fields = ["archived"]
 
     def get_queryset(self) -> QuerySet[Competition]:
-        return Competition.objects.filter(club__slug=self.kwargs.get("club")).prefetch_related(
-            "stages"
-        )
+        return self.club.competitions.prefetch_related("stages")
 
-    def get(self, request: Request, club: str) -> Response:
-        return self.list(request)
-
-    @extend_schema(request=NewCompetitionSerializer, responses={201: CompetitionSerializer})
-    def post(self, request: Request, club: str) -> Response:
+    @operation(takes=NewCompetitionSerializer, gives=CompetitionSerializer, status=201)
+    def post(self, body: Body) -> Competition:
         """Start a competition from a template. Draw its rounds through its stage."""
-        given = self.read(NewCompetitionSerializer)
-        saved = self.club.house_rules.filter(name=given["rules"]).first()
-        rules = resolve_rules(saved.rules if saved else given["rules"], given.get("options"))
+        saved = self.club.house_rules.filter(name=body["rules"]).first()
+        rules = resolve_rules(saved.rules if saved else body["rules"], body.get("options"))
         asked = ("entry_kind", "format", "games")
-        competition = create_competition(
+        return create_competition(
             self.club,
-            given["name"],
-            TEMPLATES[given["template"]],
+            body["name"],
+            TEMPLATES[body["template"]],
             rules,
-            saved.name if saved else PRESETS[given["rules"]].title,
-            answers=Answers(**{name: given[name] for name in asked if name in given}),
-            rosters=given.get("entries", ()),
-            slug=given.get("slug", ""),
+            saved.name if saved else PRESETS[body["rules"]].title,
+            answers=Answers(**{name: body[name] for name in asked if name in body}),
+            rosters=body.get("entries", ()),
+            slug=body.get("slug", ""),
             by=self.actor,
         )
-        return Response(CompetitionSerializer(competition).data, status.HTTP_201_CREATED)
 
 
 @extend_schema(tags=["competitions"])
 class OneCompetition(ClubView):
-    serializer_class = CompetitionSerializer
+    @operation(gives=CompetitionSerializer)
+    def get(self) -> Competition:
+        return self.competition
 
-    def get(self, request: Request, **address: str) -> Response:
-        return Response(CompetitionSerializer(self.competition).data)
-
-    def patch(self, request: Request, **address: str) -> Response:
-        given = {**vars(self.competition), **self.read(CompetitionSerializer, partial=True)}
+    @operation(takes=CompetitionSerializer, gives=CompetitionSerializer)
+    def patch(self, body: Body) -> Competition:
+        given = vars(self.competition) | body
         changes = {field: given[field] for field in ("name", "asks_confirmation", "archived")}
         update_competition(self.competition, by=self.actor, **changes)
-        return self.get(request)
+        return self.competition
 
 
 @extend_schema(tags=["competitions"])
-class Entries(mixins.ListModelMixin, ClubView):
+class Entries(ClubView, ListAPIView[Entry]):
     serializer_class = EntrySerializer
     queryset = Entry.objects.none()
 
     def get_queryset(self) -> QuerySet[Entry]:
         return self.competition.entries.prefetch_related("roster__player", "places__stage")
 
-    def get(self, request: Request, **address: str) -> Response:
-        return self.list(request)
-
-    @extend_schema(request=RostersSerializer, responses={201: AddedEntriesSerializer})
-    def post(self, request: Request, **address: str) -> Response:
+    @operation(takes=RostersSerializer, gives=AddedEntriesSerializer, status=201)
+    def post(self, body: Body) -> Body:
         """Enter players, pairs or teams: all of them, or none."""
-        added = add_entries(
-            self.competition, self.read(RostersSerializer)["entries"], by=self.actor
-        )
-        entries = self.get_queryset().filter(number__gte=added[0].number)
-        return Response(AddedEntriesSerializer({"entries": entries}).data, status.HTTP_201_CREATED)
+        added = add_entries(self.competition, body["entries"], by=self.actor)
+        return {"entries": self.get_queryset().filter(number__gte=added[0].number)}
 
 
 @extend_schema(tags=["competitions"])
 class Withdrawal(ClubView):
-    serializer_class = WithdrawalSerializer
-
-    @extend_schema(responses=EntrySerializer)
-    def put(self, request: Request, entry: int, **address: str) -> Response:
+    @operation(takes=WithdrawalSerializer, gives=EntrySerializer)
+    def put(self, body: Body, entry: int) -> Entry:
         """Withdraw the entry."""
         found = get_object_or_404(self.competition.entries, number=entry)
-        withdraw(found, by=self.actor, **self.read(WithdrawalSerializer))
-        return Response(EntrySerializer(found).data)
+        withdraw(found, by=self.actor, **body)
+        return found
 
-    def delete(self, request: Request, entry: int, **address: str) -> Response:
+    @operation(status=204)
+    def delete(self, entry: int) -> None:
         """Bring a withdrawn entry back."""
         rejoin(get_object_or_404(self.competition.entries, number=entry), by=self.actor)
-        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -44,6 +44,10 @@ def role_in(club: Club, request: HttpRequest) -> str:
     return roles[club.pk]
 
 
+def is_owner(club: Club, request: HttpRequest) -> bool:
+    return role_in(club, request) == Membership.Role.OWNER
+
+
 def may_read(club: Club, request: HttpRequest) -> bool:
     if club.is_public:
         return True

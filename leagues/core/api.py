@@ -1,13 +1,15 @@
-"""What every league view of the API shares: finding the club, and who may do what in it."""
+"""What the API's league views share: finding the club, permissions, and bodies in and out."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any
 
 from django.http import Http404
 from django.http.request import RawPostDataException
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS, AllowAny
@@ -15,13 +17,48 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from leagues.core.access import may_read, role_in, write_lock
+from leagues.core.access import is_owner, may_read, role_in, write_lock
 from leagues.core.fields import check_day
 from leagues.core.refusals import MatchChanged
+from leagues.core.views import actor
 from leagues.models import Club, Competition, Stage
-from pitchleague.accounts.models import User
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
+
+Body = dict[str, Any]
+Shape = type[BaseSerializer[Any]]
+Method = Callable[..., Response]
+
+
+def validated(shape: Shape, data: object, *, partial: bool = False) -> Body:
+    serializer = shape(data=data, partial=partial)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def operation(
+    *, takes: Shape | None = None, gives: Shape | None = None, status: int = 200
+) -> Callable[[Callable[..., object]], Method]:
+    """Names a method's serializers once, for the schema, the request and the response.
+
+    The method gets the validated `body`, and the parts of the address that `ClubView` does not
+    look up. It returns what `gives` is to serialize.
+    """
+
+    def decorate(method: Callable[..., object]) -> Method:
+        @extend_schema(request=takes, responses={status: gives})
+        @wraps(method)
+        def respond(view: object, request: Request, **address: Any) -> Response:
+            arguments = {key: address[key] for key in address.keys() - ClubView.LOOKED_UP}
+            if takes:
+                partial = request.method == "PATCH"
+                arguments["body"] = validated(takes, request.data, partial=partial)
+            result = method(view, **arguments)
+            return Response(gives(result, context={"view": view}).data if gives else None, status)
+
+        return respond
+
+    return decorate
 
 
 class DayField(serializers.DateField):
@@ -34,6 +71,7 @@ class DayField(serializers.DateField):
 class ClubView(GenericAPIView[Any]):
     """Whoever may read the club may GET. Only its organisers may do anything else."""
 
+    LOOKED_UP = frozenset({"club", "competition", "stage"})
     permission_classes = [AllowAny]  # The club decides, in `check_permissions`.
 
     @cached_property
@@ -54,8 +92,7 @@ class ClubView(GenericAPIView[Any]):
 
     @property
     def actor(self) -> Actor:
-        assert isinstance(self.request.user, User)
-        return Actor.of(self.request.user)
+        return actor(self.request)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """Run a write's handler under the lock, so that the rows that it reads stay true."""
@@ -81,11 +118,13 @@ class ClubView(GenericAPIView[Any]):
         if not self.organises:
             self.permission_denied(self.request, "Only this club's organisers can do that.")
 
-    def read(self, shape: type[BaseSerializer[Any]], **options: Any) -> dict[str, Any]:
-        """The request's body, checked against the shape."""
-        serializer = shape(data=self.request.data, **options)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+    def require_owner(self) -> None:
+        if not is_owner(self.club, self.request):
+            self.permission_denied(self.request, "Only the club's owner can do that.")
+
+    def read(self, shape: Shape) -> Body:
+        """The request's body, for a method that builds its own response."""
+        return validated(shape, self.request.data)
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, MatchChanged):

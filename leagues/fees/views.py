@@ -1,13 +1,11 @@
 """The treasurer's pages. Only organisers see them."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.core.access import go_back, organiser_page
-from leagues.core.confirm import actor, ask, refusals_on
+from leagues.core.views import actor, ask, done, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
 from leagues.fees.queries import accounts_of, purse_of, treasurers_sheet
@@ -30,10 +28,8 @@ def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
 def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = Purse.objects.filter(competition=competition).first()
     form = FeesForm(request.POST or None, purse=purse)
-    if form.is_valid():
-        with refusals_on(form):
-            fees.set_fees(competition, by=actor(request), **form.fees())
-            return redirect("fees", *competition.address)
+    if submit(form, lambda _: fees.set_fees(competition, by=actor(request), **form.fees())):
+        return redirect(competition.url("fees"))
     context = {"competition": competition, "purse": purse, "form": form}
     return render(request, "leagues/fees/settings.html", context)
 
@@ -42,8 +38,8 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
 @organiser_page
 def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
     fees.turn_fees_off(_purse(competition), by=actor(request))
-    messages.success(request, "Fees are off. Turn them on again to see the records.")
-    return redirect("fees", *competition.address)
+    message = "Fees are off. Turn them on again to see the records."
+    return done(request, competition.url("fees"), message)
 
 
 @organiser_page
@@ -52,10 +48,8 @@ def account(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     own = next(account for account in accounts_of(purse) if account.entry == found)
     initial = {"amount": own.due if own.due > 0 else None, "day": competition.club.today()}
     form = PaymentForm(request.POST or None, initial=initial)
-    if form.is_valid():
-        with refusals_on(form):
-            fees.record_payment(purse, found, by=actor(request), **form.cleaned_data)
-            return redirect("fee-account", *competition.address, entry)
+    if submit(form, lambda data: fees.record_payment(purse, found, by=actor(request), **data)):
+        return redirect(request.path)
     context = {"competition": competition, "purse": purse, "account": own, "form": form}
     return render(request, "leagues/fees/account.html", context)
 
@@ -65,13 +59,10 @@ def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
     initial = OwnFee.objects.filter(entry=found).values("amount").first()
     form = OwnFeeForm(request.POST or None, initial=dict(initial or {}))
-    back = reverse("fee-account", args=[*competition.address, entry])
-    if form.is_valid():
-        fees.set_own_fee(purse, found, form.cleaned_data["amount"], by=actor(request))
+    question, back = f"A different fee for {found}", competition.url("fee-account", entry)
+    if submit(form, lambda data: fees.set_own_fee(purse, found, by=actor(request), **data)):
         return redirect(back)
-    return ask(
-        request, competition, f"A different fee for {found}", form=form, verb="Save", back=back
-    )
+    return ask(request, competition, question, form=form, verb="Save", back=back)
 
 
 @require_POST
@@ -79,11 +70,10 @@ def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpR
 def strike_out(
     request: HttpRequest, competition: Competition, entry: int, payment: int
 ) -> HttpResponse:
-    found = get_object_or_404(
-        get_object_or_404(competition.entries, number=entry).payments, pk=payment
-    )
+    payments = get_object_or_404(competition.entries, number=entry).payments
+    found = get_object_or_404(payments, pk=payment)
     fees.remove_payment(_purse(competition), found, by=actor(request))
-    return redirect("fee-account", *competition.address, entry)
+    return redirect(competition.url("fee-account", entry))
 
 
 @require_POST
@@ -93,7 +83,7 @@ def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResp
     if not form.is_valid():
         raise Refusal("That tick named no night. Reload the page and tick again.")
     fees.tick_paid(_purse(competition), found, by=actor(request), **form.cleaned_data)
-    return go_back(request, reverse("manage", args=competition.address))
+    return go_back(request, competition.url("manage"))
 
 
 def _purse(competition: Competition) -> Purse:

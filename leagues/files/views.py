@@ -12,8 +12,8 @@ from django.urls import reverse
 from leagues.competitions.services.as_played import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
-from leagues.core.confirm import actor, ask, refusals_on
 from leagues.core.spreadsheets import Format, write
+from leagues.core.views import actor, ask, refusals_on
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS, Download, export
 from leagues.files.forms import NEW, ChoicesForm, DestinationForm, UploadForm
 from leagues.files.reading.cells import column_letter

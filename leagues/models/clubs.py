@@ -37,7 +37,11 @@ class Club(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("club", args=[self.slug])
+        return self.url("club")
+
+    def url(self, route: str, *args: object) -> str:
+        """The address of one of its pages."""
+        return reverse(route, args=[self.slug, *args])
 
     @property
     def is_public(self) -> bool:

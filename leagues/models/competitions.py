@@ -37,7 +37,11 @@ class Competition(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("competition", args=self.address)
+        return self.url("competition")
+
+    def url(self, route: str, *args: object) -> str:
+        """The address of one of its pages."""
+        return reverse(route, args=[*self.address, *args])
 
     @property
     def address(self) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from leagues.clubs.services.clubs import set_rating_spread
 from leagues.core.access import club_page, organiser_page
-from leagues.core.confirm import actor
+from leagues.core.views import actor
 from leagues.models import Club, Competition
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL, chance_of
 from leagues.ratings.forms import PresentForm, SpreadForm

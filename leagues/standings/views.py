@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
-from leagues.core.confirm import actor
 from leagues.core.live import Context, live_page, number_in
+from leagues.core.views import actor
 from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, MatchSide, Stage

@@ -1,8 +1,5 @@
 """A club's front page, its founding and its settings."""
 
-from zoneinfo import ZoneInfo
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -16,18 +13,19 @@ from leagues.backups.services.safety_copies import KEPT_DAYS
 from leagues.clubs.forms import ClubForm, TypeTheNameForm
 from leagues.clubs.queries import competitions_of
 from leagues.clubs.services import clubs
-from leagues.core.access import club_page, organiser_page, owner_page, remember_link, role_in
-from leagues.core.confirm import actor, ask, refusals_on
-from leagues.models import Club, Competition, Membership
+from leagues.core.access import club_page, is_owner, organiser_page, owner_page, remember_link
+from leagues.core.views import actor, ask, confirmed, desk_context, done, signed_in_user, submit
+from leagues.models import Club, Competition
 from pitchleague.plumbing.links import public_link
+
+_CHANGES_A_PAGE = 100
 
 
 @login_required
 def new_club(request: HttpRequest) -> HttpResponse:
     form = ClubForm(request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            return redirect(clubs.create_club(owner=actor(request).user, **form.cleaned_data))
+    if club := submit(form, lambda data: clubs.create_club(owner=signed_in_user(request), **data)):
+        return redirect(club.result)
     return render(request, "leagues/clubs/new_club.html", {"form": form})
 
 
@@ -56,18 +54,11 @@ def follow_private_link(request: HttpRequest, club: str, key: str) -> HttpRespon
 @organiser_page
 def settings(request: HttpRequest, club: Club) -> HttpResponse:
     form = ClubForm(request.POST or None, initial=vars(club))
-    if form.is_valid():
-        with refusals_on(form):
-            clubs.update_club(club, by=actor(request), **form.cleaned_data)
-            messages.success(request, "Saved.")
-            return redirect("club-settings", club.slug)
-    private = reverse("private-link", args=[club.slug, club.link_key])
-    context = {
-        "club": club,
-        "form": form,
-        "link": public_link(request, club.get_absolute_url() if club.is_public else private),
-        "owns": role_in(club, request) == Membership.Role.OWNER,
-    }
+    if submit(form, lambda data: clubs.update_club(club, by=actor(request), **data)):
+        return done(request, club.url("club-settings"), "Saved.")
+    path = club.url("club") if club.is_public else club.url("private-link", club.link_key)
+    link, owns = public_link(request, path), is_owner(club, request)
+    context = {"club": club, "form": form, "link": link, "owns": owns}
     return render(request, "leagues/clubs/club_settings.html", context)
 
 
@@ -75,54 +66,39 @@ def settings(request: HttpRequest, club: Club) -> HttpResponse:
 @owner_page
 def listing(request: HttpRequest, club: Club) -> HttpResponse:
     clubs.set_listed(club, request.POST.get("listed") == "yes", by=actor(request))
-    messages.success(request, "The club is listed." if club.is_listed else "The club is unlisted.")
-    return redirect("club-settings", club.slug)
+    message = "The club is listed." if club.is_listed else "The club is unlisted."
+    return done(request, club.url("club-settings"), message)
 
 
 @organiser_page
 def revoke_private_link(request: HttpRequest, club: Club) -> HttpResponse:
-    back = reverse("club-settings", args=[club.slug])
-    if request.method == "POST":
+    question, back = "Replace the private link?", club.url("club-settings")
+    if confirmed(request, question):
         clubs.revoke_private_link(club, by=actor(request))
-        messages.success(request, "The old link no longer works. Share the new one.")
-        return redirect(back)
+        return done(request, back, "The old link no longer works. Share the new one.")
     detail = "The old link stops working at once, for everyone who has it and in their calendars."
-    question = "Replace the private link?"
-    return ask(request, club, question, detail=detail, verb="Replace it", back=back, danger=True)
+    return ask(request, club, question, detail, verb="Replace it", back=back, danger=True)
 
 
 @owner_page
 def delete_club(request: HttpRequest, club: Club) -> HttpResponse:
     form = TypeTheNameForm(request.POST or None, expected=club.name)
-    if form.is_valid():
-        clubs.delete_club(club)
-        messages.success(request, f"{club} has been deleted. Its safety copy is listed below.")
-        return redirect("restore-club")
-    return ask(
-        request,
-        club,
-        f"Delete {club}?",
-        detail="Every player, season and score sheet goes with it. You can bring it back "
-        f"from a safety copy for {KEPT_DAYS} days.",
-        form=form,
-        verb="Delete the club",
-        back=reverse("club-settings", args=[club.slug]),
-        danger=True,
+    if submit(form, lambda _: clubs.delete_club(club)):
+        message = f"{club} has been deleted. Its safety copy is listed below."
+        return done(request, reverse("restore-club"), message)
+    detail = (
+        "Every player, season and score sheet goes with it. You can bring it back "
+        f"from a safety copy for {KEPT_DAYS} days."
     )
-
-
-_A_PAGE = 100
+    question, verb, back = f"Delete {club}?", "Delete the club", club.url("club-settings")
+    return ask(request, club, question, detail, form=form, verb=verb, back=back, danger=True)
 
 
 @organiser_page
 def log(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
-    club, kind = (scope, "club") if isinstance(scope, Club) else (scope.club, "competition")
+    club = scope if isinstance(scope, Club) else scope.club
     changes = scope.changes.select_related("competition")
     changes = changes.prefetch_related("mentions__player", "mentions__entry")
-    context = {
-        kind: scope,
-        "layout": f"leagues/{kind}_desk.html",
-        "page": Paginator(changes, _A_PAGE).get_page(request.GET.get("page")),
-    }
-    with timezone.override(ZoneInfo(club.time_zone)):
-        return render(request, "leagues/clubs/log.html", context)
+    page = Paginator(changes, _CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    with timezone.override(club.time_zone):
+        return render(request, "leagues/clubs/log.html", {**desk_context(scope), "page": page})

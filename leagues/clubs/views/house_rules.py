@@ -1,31 +1,22 @@
 """A club's house rules: read by its players, written by its organisers."""
 
-from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from leagues.clubs.forms import NamedRulesForm
 from leagues.clubs.services.house_rules import (
     add_house_rules,
     change_house_rules,
     delete_house_rules,
 )
 from leagues.core.access import club_page, organiser_page
-from leagues.core.confirm import actor, ask
-from leagues.limits import NAME_LENGTH
-from leagues.models import Club, Competition, HouseRules, Stage
-from pitchleague.plumbing.edit_forms import EditForm
-from scoring.engine import PRESETS, Refusal, Rules, resolve_rules
+from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.models import Club, Competition, Stage
+from scoring.engine import PRESETS, Rules, resolve_rules
 from scoring.engine.oddities import oddities
-from scoring.rules_form import HouseRulesForm
 from scoring.views.referee import referee_for
 from scoring.views.rules import preset_or_404
-
-
-class NamedRulesForm(EditForm, HouseRulesForm):
-    name = forms.CharField(label="Name of these rules", max_length=NAME_LENGTH)
 
 
 @require_safe
@@ -45,12 +36,8 @@ def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
 @club_page
 def sheet(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
-    rules = resolve_rules(saved.rules)
-    addresses = {
-        "edit_url": reverse("house-rules-edit", args=[club.slug, saved.pk]),
-        "referee_url": reverse("house-rules-referee", args=[club.slug, saved.pk]),
-    }
-    return _sheet(request, club, saved.name, rules, addresses)
+    edit, referee = (club.url(f"house-rules-{page}", saved.pk) for page in ("edit", "referee"))
+    return _sheet(request, club, saved.name, resolve_rules(saved.rules), edit, referee)
 
 
 @require_safe
@@ -58,28 +45,25 @@ def sheet(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
 def stage_sheet(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     """The copy that a competition plays by, which its organisers may have changed."""
     found = get_object_or_404(competition.stages, number=stage)
-    addresses = {
-        "edit_url": reverse("stage-rules", args=[*competition.address, stage]),
-        "referee_url": reverse("stage-referee", args=[*competition.address, stage]),
-    }
+    edit, referee = competition.url("stage-rules", stage), competition.url("stage-referee", stage)
     name = f"{competition.name}: {found.rules_name}"
-    return _sheet(request, competition.club, name, found.rule_set, addresses)
-
-
-@require_safe
-@club_page
-def stage_referee(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
-    found = get_object_or_404(competition.stages, number=stage)
-    address = reverse("stage-sheet", args=[*competition.address, stage])
-    return referee_for(request, found.rule_set, rules_name=found.rules_name, rules_url=address)
+    return _sheet(request, competition.club, name, found.rule_set, edit, referee)
 
 
 @require_safe
 @club_page
 def saved_referee(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
-    rules = resolve_rules(saved.rules)
-    return referee_for(request, rules, rules_name=saved.name, rules_url=_address(saved))
+    rules, address = resolve_rules(saved.rules), club.url("house-rules", saved.pk)
+    return referee_for(request, rules, rules_name=saved.name, rules_url=address)
+
+
+@require_safe
+@club_page
+def stage_referee(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
+    found = get_object_or_404(competition.stages, number=stage)
+    address = competition.url("stage-sheet", stage)
+    return referee_for(request, found.rule_set, rules_name=found.rules_name, rules_url=address)
 
 
 @organiser_page
@@ -88,63 +72,46 @@ def add(request: HttpRequest, club: Club) -> HttpResponse:
     if "preset" not in request.GET:
         context = {"club": club, "presets": PRESETS.values()}
         return render(request, "leagues/clubs/rules/start.html", context)
-    preset = preset_or_404(request.GET["preset"])
-    name = f"House {preset.title}"
-    form = NamedRulesForm(request.POST or None, rules=preset.rules, initial={"name": name})
-    if form.is_valid():
-        name, by = form.cleaned_data["name"], actor(request)
-        try:
-            saved = add_house_rules(club, name, form.rules, preset=preset.key, by=by)
-        except Refusal as refusal:
-            form.add_error("name", refusal.message)
-        else:
-            messages.success(request, "Saved. Choose these rules when you start a competition.")
-            return redirect(_address(saved))
+    preset, by = preset_or_404(request.GET["preset"]), actor(request)
+    initial = {"name": f"House {preset.title}"}
+    form = NamedRulesForm(request.POST or None, rules=preset.rules, initial=initial)
+    if added := submit(
+        form,
+        lambda data: add_house_rules(club, data["name"], form.rules, preset=preset.key, by=by),
+        field="name",
+    ):
+        message = "Saved. Choose these rules when you start a competition."
+        return done(request, club.url("house-rules", added.result.pk), message)
     return render(request, "leagues/clubs/rules/edit.html", {"club": club, "form": form})
 
 
 @organiser_page
 def edit(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
-    saved = get_object_or_404(club.house_rules, pk=house_rules)
+    saved, by = get_object_or_404(club.house_rules, pk=house_rules), actor(request)
     rules = resolve_rules(saved.rules)
     form = NamedRulesForm(request.POST or None, rules=rules, initial={"name": saved.name})
-    if form.is_valid():
-        try:
-            change_house_rules(saved, form.cleaned_data["name"], form.rules, by=actor(request))
-        except Refusal as refusal:
-            form.add_error("name", refusal.message)
-        else:
-            messages.success(request, "Saved.")
-            return redirect(_address(saved))
-    return render(
-        request, "leagues/clubs/rules/edit.html", {"club": club, "form": form, "saved": saved}
-    )
+    if submit(
+        form, lambda data: change_house_rules(saved, data["name"], form.rules, by=by), field="name"
+    ):
+        return done(request, club.url("house-rules", saved.pk), "Saved.")
+    context = {"club": club, "form": form, "saved": saved}
+    return render(request, "leagues/clubs/rules/edit.html", context)
 
 
 @organiser_page
 def delete(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
-    if "confirmed" in request.POST:
+    question, back = f"Delete “{saved.name}”?", club.url("house-rules", saved.pk)
+    if confirmed(request, question):
         delete_house_rules(saved, by=actor(request))
-        messages.success(request, f"Deleted “{saved.name}”.")
-        return redirect("club-rules", club.slug)
-    return ask(
-        request,
-        club,
-        f"Delete “{saved.name}”?",
-        detail="Competitions and games that began with these rules keep them.",
-        verb="Delete these rules",
-        back=_address(saved),
-        danger=True,
-    )
+        return done(request, club.url("club-rules"), f"Deleted “{saved.name}”.")
+    detail = "Competitions and games that began with these rules keep them."
+    return ask(request, club, question, detail, verb="Delete these rules", back=back, danger=True)
 
 
 def _sheet(
-    request: HttpRequest, club: Club, name: str, rules: Rules, addresses: dict[str, str]
+    request: HttpRequest, club: Club, name: str, rules: Rules, edit_url: str, referee_url: str
 ) -> HttpResponse:
-    context = {"club": club, "name": name, "rules": rules, "warnings": oddities(rules), **addresses}
+    context = {"club": club, "name": name, "rules": rules, "warnings": oddities(rules)}
+    context |= {"edit_url": edit_url, "referee_url": referee_url}
     return render(request, "leagues/clubs/rules/sheet.html", context)
-
-
-def _address(saved: HouseRules) -> str:
-    return reverse("house-rules", args=[saved.club.slug, saved.pk])

@@ -3,14 +3,13 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.clubs.forms import ReplaceCardsForm
 from leagues.clubs.services import organisers
-from leagues.core.access import organiser_page, owner_page, role_in
-from leagues.core.confirm import actor, ask
-from leagues.models import Club, Membership
+from leagues.core.access import is_owner, organiser_page, owner_page
+from leagues.core.views import actor, ask, confirmed, done
+from leagues.models import Club
 from pitchleague.accounts.models import User
 from pitchleague.accounts.views.signing_in import sign_up_page
 from pitchleague.plumbing.errors import error_response
@@ -28,7 +27,7 @@ def listing(request: HttpRequest, club: Club) -> HttpResponse:
         "invitations": [
             (each, public_link(request, each.get_absolute_url())) for each in invitations
         ],
-        "owns": role_in(club, request) == Membership.Role.OWNER,
+        "owns": is_owner(club, request),
         "days": organisers.INVITATION_DAYS,
     }
     return render(request, "leagues/clubs/organisers.html", context)
@@ -73,33 +72,29 @@ def accept(request: HttpRequest, key: str) -> HttpResponse:
 @owner_page
 def remove(request: HttpRequest, club: Club, membership: int) -> HttpResponse:
     found = get_object_or_404(club.memberships, pk=membership)
-    back = reverse("organisers", args=[club.slug])
-    if request.method == "POST":
+    question, back = f"Remove {found.user}?", club.url("organisers")
+    if confirmed(request, question):
         cards = bool(request.POST.get("replace_cards"))
         organisers.remove_organiser(found, replace_cards=cards, by=actor(request))
         to_do = ["send out any match links that are in use"]
         to_do += [] if club.is_public else ["share the new private link from Settings"]
         to_do += ["print the new table cards"] if cards else []
-        messages.success(request, f"{found.user} is removed. Next, {listed(to_do)}.")
-        return redirect(back)
+        return done(request, back, f"{found.user} is removed. Next, {listed(to_do)}.")
     private = "" if club.is_public else ", with the private link, calendars and embedded brackets"
     detail = (
         "They can no longer change anything or see contact details. Whatever they could have seen "
         f"stops working for everybody: open invitations, match links and night codes{private}."
     )
-    question, form = f"Remove {found.user}?", ReplaceCardsForm()
-    return ask(
-        request, club, question, detail=detail, form=form, verb="Remove", back=back, danger=True
-    )
+    form = ReplaceCardsForm()
+    return ask(request, club, question, detail, form=form, verb="Remove", back=back, danger=True)
 
 
 @owner_page
 def hand_over(request: HttpRequest, club: Club, membership: int) -> HttpResponse:
     found = get_object_or_404(club.memberships, pk=membership)
-    back = reverse("organisers", args=[club.slug])
-    if request.method == "POST":
+    question, back = f"Make {found.user} the owner?", club.url("organisers")
+    if confirmed(request, question):
         organisers.hand_over(found, by=actor(request))
         return redirect(back)
     detail = "You stay on as an organiser. Only the new owner can hand it back."
-    question = f"Make {found.user} the owner?"
-    return ask(request, club, question, detail=detail, verb="Hand over", back=back, danger=True)
+    return ask(request, club, question, detail, verb="Hand over", back=back, danger=True)

@@ -1,23 +1,17 @@
 """The club's list of players, and an organiser's changes to it."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
-from django.urls import reverse
 
 from leagues.clubs.forms import AddPlayersForm, MergeForm, PlayerForm
+from leagues.clubs.services import players
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
-from leagues.clubs.services.players import (
-    add_to_club,
-    is_removable,
-    merge_players,
-    remove_player,
-    update_player,
-)
-from leagues.core.access import club_page, organiser_page, owner_page, role_in
-from leagues.core.confirm import actor, ask, refusals_on
-from leagues.models import Club, Membership
+from leagues.core.access import club_page, is_owner, organiser_page, owner_page
+from leagues.core.rosters import Roster
+from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.models import Club
+from scoring.actors import Actor
 from scoring.engine import Refusal
 
 
@@ -29,14 +23,8 @@ def directory(request: HttpRequest, club: Club) -> HttpResponse:
 @organiser_page
 def manage(request: HttpRequest, club: Club) -> HttpResponse:
     form = AddPlayersForm(request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            before = club.players.count()
-            listed = add_to_club(club, form.cleaned_data["names"], by=actor(request))
-            new = club.players.count() - before
-            known = f" {len(listed) - new} already in the club." if new < len(listed) else ""
-            messages.success(request, f"Added {new} player{pluralize(new)}.{known}")
-            return redirect("club-manage", club.slug)
+    if message := submit(form, lambda data: _add(club, data["names"], actor(request))):
+        return done(request, club.url("club-manage"), message.result)
     return render(request, "leagues/clubs/players.html", {**_everyone(club), "form": form})
 
 
@@ -44,18 +32,10 @@ def manage(request: HttpRequest, club: Club) -> HttpResponse:
 def edit(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
     form = PlayerForm(request.POST or None, initial=vars(found))
-    if form.is_valid():
-        with refusals_on(form):
-            update_player(found, by=actor(request), **form.cleaned_data)
-            messages.success(request, f"Saved {found}.")
-            return redirect("club-manage", club.slug)
-    context = {
-        "club": club,
-        "player": found,
-        "form": form,
-        "unused": is_removable(found),
-        "owns": role_in(club, request) == Membership.Role.OWNER,
-    }
+    if submit(form, lambda data: players.update_player(found, by=actor(request), **data)):
+        return done(request, club.url("club-manage"), f"Saved {found}.")
+    removable, owns = players.is_removable(found), is_owner(club, request)
+    context = {"club": club, "player": found, "form": form, "removable": removable, "owns": owns}
     return render(request, "leagues/clubs/player.html", context)
 
 
@@ -63,32 +43,22 @@ def edit(request: HttpRequest, club: Club, player: int) -> HttpResponse:
 def merge(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
     form = MergeForm(request.POST or None, duplicate=found)
-    if form.is_valid():
-        with refusals_on(form):
-            merge_players(found, into=form.cleaned_data["into"], by=actor(request))
-            messages.success(request, f"Merged {found} into {form.cleaned_data['into']}.")
-            return redirect("club-manage", club.slug)
-    return ask(
-        request,
-        club,
-        f"Merge {found}",
-        detail=f"Every result of {found} moves to the player you choose. It cannot be undone.",
-        form=form,
-        verb="Merge",
-        back=reverse("edit-player", args=[club.slug, player]),
-        danger=True,
-    )
+    if submit(form, lambda data: players.merge_players(found, by=actor(request), **data)):
+        message = f"Merged {found} into {form.cleaned_data['into']}."
+        return done(request, club.url("club-manage"), message)
+    question, back = f"Merge {found}", club.url("edit-player", player)
+    detail = f"Every result of {found} moves to the player you choose. It cannot be undone."
+    return ask(request, club, question, detail, form=form, verb="Merge", back=back, danger=True)
 
 
 @organiser_page
 def remove(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
-    if request.method == "POST":
-        remove_player(found, by=actor(request))
-        messages.success(request, f"Removed {found}.")
-        return redirect("club-manage", club.slug)
-    back = reverse("edit-player", args=[club.slug, player])
-    return ask(request, club, f"Remove {found}?", verb="Remove", back=back, danger=True)
+    question, back = f"Remove {found}?", club.url("edit-player", player)
+    if confirmed(request, question):
+        players.remove_player(found, by=actor(request))
+        return done(request, club.url("club-manage"), f"Removed {found}.")
+    return ask(request, club, question, verb="Remove", back=back, danger=True)
 
 
 @owner_page
@@ -102,8 +72,8 @@ def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
         except Refusal as refused:
             refusal = str(refused)
         else:
-            messages.success(request, f"Erased. The results now belong to “{found}”.")
-            return redirect("club-manage", club.slug)
+            message = f"Erased. The results now belong to “{found}”."
+            return done(request, club.url("club-manage"), message)
     matches = matches_to_decide(found)
     suggested = [match.id for match in matches if match.likely and match.id not in shown]
     context = {
@@ -114,6 +84,15 @@ def erase(request: HttpRequest, club: Club, player: int) -> HttpResponse:
         "refusal": refusal,
     }
     return render(request, "leagues/clubs/erase.html", context)
+
+
+def _add(club: Club, rosters: list[Roster], by: Actor) -> str:
+    """Returns the message to show."""
+    before = club.players.count()
+    listed = players.add_to_club(club, rosters, by=by)
+    new = club.players.count() - before
+    known = f" {len(listed) - new} already in the club." if new < len(listed) else ""
+    return f"Added {new} player{pluralize(new)}.{known}"
 
 
 def _everyone(club: Club) -> dict[str, object]:

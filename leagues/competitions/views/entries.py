@@ -1,10 +1,7 @@
 """The organiser's "Who plays": entering, withdrawing, replacing and adjusting."""
 
-from django.contrib import messages
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.competitions.forms.entries import (
@@ -16,10 +13,11 @@ from leagues.competitions.forms.entries import (
     WithdrawForm,
 )
 from leagues.competitions.services import adjustments, entries, withdrawals
+from leagues.competitions.services.adjustments import adjust_points, set_night_total
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor, ask, check_question, refusals_on
 from leagues.core.tonight import day_name
+from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Competition, Entry
 
 
@@ -30,39 +28,33 @@ def listing(request: HttpRequest, competition: Competition) -> HttpResponse:
     places = places.prefetch_related("entry__roster__player")
     divided = any(place.pool for place in places)
     form = AddEntriesForm(request.POST or None, competition=competition, divided=divided)
-    if form.is_valid():
-        with refusals_on(form):
-            added = entries.add_entries(competition, form.rosters(), by=actor(request))
-            messages.success(request, f"Added {added[0] if len(added) == 1 else len(added)}.")
-            return redirect("manage-entries", *competition.address)
+    by = actor(request)
+    if added := submit(form, lambda _: entries.add_entries(competition, form.rosters(), by=by)):
+        who = added.result[0] if len(added.result) == 1 else len(added.result)
+        return done(request, competition.url("manage-entries"), f"Added {who}.")
     context = {"competition": competition, "stage": stage, "places": places, "form": form}
     return render(request, "leagues/competitions/entries.html", context)
 
 
 @organiser_page
 def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage = current_stage(competition)
+    stage, back = current_stage(competition), competition.url("manage-entries")
     form = DivisionsForm(request.POST or None, places=list(stage.places.select_related("entry")))
-    back = reverse("manage-entries", args=competition.address)
-    if form.is_valid():
-        with refusals_on(form):
-            entries.set_divisions(stage, form.divisions(), by=actor(request))
-            return redirect(back)
+    if submit(form, lambda _: entries.set_divisions(stage, form.divisions(), by=actor(request))):
+        return redirect(back)
     detail = (
         "Give each a division, such as East or West. Each division has its own table and, in a "
         "round robin, plays among itself: rounds that have not begun are drawn again."
     )
-    return ask(request, competition, "Divisions", detail=detail, form=form, verb="Save", back=back)
+    return ask(request, competition, "Divisions", detail, form=form, verb="Save", back=back)
 
 
 @organiser_page
 def edit(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _find(competition, entry)
     form = RosterForm(request.POST or None, competition=competition, entry=found)
-    if form.is_valid():
-        with refusals_on(form):
-            entries.update_entry(found, form.roster(), by=actor(request))
-            return _done(request, found, "Saved.")
+    if submit(form, lambda _: entries.update_entry(found, form.roster(), by=actor(request))):
+        return done(request, _page(found), "Saved.")
     context = {
         "competition": competition,
         "entry": found,
@@ -76,12 +68,11 @@ def edit(request: HttpRequest, competition: Competition, entry: int) -> HttpResp
 @organiser_page
 def withdraw(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, form = _find(competition, entry), WithdrawForm(request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            withdrawals.withdraw(found, by=actor(request), **form.cleaned_data)
-            return _done(request, found, f"{found} withdrew.")
+    question, back = f"Withdraw {found}?", _page(found)
+    if submit(form, lambda data: withdrawals.withdraw(found, by=actor(request), **data)):
+        return done(request, back, f"{found} withdrew.")
     detail = "They play no more matches. You can bring them back, or give their place to others."
-    return _ask(request, found, f"Withdraw {found}?", "Withdraw", form, detail)
+    return ask(request, competition, question, detail, form=form, verb="Withdraw", back=back)
 
 
 @require_POST
@@ -89,47 +80,40 @@ def withdraw(request: HttpRequest, competition: Competition, entry: int) -> Http
 def rejoin(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _find(competition, entry)
     withdrawals.rejoin(found, by=actor(request))
-    return _done(request, found, f"{found} came back.")
+    return done(request, _page(found), f"{found} came back.")
 
 
 @organiser_page
 def replace(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    found = _find(competition, entry)
+    found, by = _find(competition, entry), actor(request)
     form = RosterForm(request.POST or None, competition=competition)
-    if form.is_valid():
-        with refusals_on(form):
-            newcomer = withdrawals.replace_entry(found, form.roster(), by=actor(request))
-            return _done(request, newcomer, f"{newcomer} took over the place of {found}.")
+    if new := submit(form, lambda _: withdrawals.replace_entry(found, form.roster(), by=by)):
+        return done(request, _page(new.result), f"{new.result} took over the place of {found}.")
+    question, back = f"Who replaces {found}?", _page(found)
     detail = f"They take the matches still to come. Results so far stay with {found}."
-    return _ask(request, found, f"Who replaces {found}?", "Replace", form, detail)
+    return ask(request, competition, question, detail, form=form, verb="Replace", back=back)
 
 
 @organiser_page
 def remove(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _find(competition, entry)
     question = f"Remove {found}?"  # The last entry's number is given out again once it is removed.
-    if request.method == "POST":
-        check_question(request, question)
+    if confirmed(request, question):
         entries.remove_entry(found, by=actor(request))
-        messages.success(request, f"Removed {found}.")
-        return redirect("manage-entries", *competition.address)
+        return done(request, competition.url("manage-entries"), f"Removed {found}.")
     detail = "For a mistake: it is as though they had never entered. Rounds to come are redrawn."
-    back = _page(found)
-    return ask(
-        request, competition, question, detail=detail, verb="Remove", back=back, seen=question
-    )
+    return ask(request, competition, question, detail, verb="Remove", back=_page(found))
 
 
 @organiser_page
 def adjust(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    found, form = _find(competition, entry), AdjustmentForm(request.POST or None)
-    if form.is_valid():
-        with refusals_on(form):
-            stage = current_stage(competition)
-            adjustments.adjust_points(stage, found, by=actor(request), **form.cleaned_data)
-            return _done(request, found, "The standings now show it.")
+    found, by = _find(competition, entry), actor(request)
+    form, back = AdjustmentForm(request.POST or None), _page(found)
+    if submit(form, lambda data: adjust_points(current_stage(competition), found, by=by, **data)):
+        return done(request, back, "The standings now show it.")
+    question = f"Add or deduct points for {found}"
     detail = "They count in whatever the table is ranked by."
-    return _ask(request, found, f"Add or deduct points for {found}", "Save", form, detail)
+    return ask(request, competition, question, detail, form=form, verb="Save", back=back)
 
 
 @require_POST
@@ -137,23 +121,20 @@ def adjust(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
 def remove_adjustment(
     request: HttpRequest, competition: Competition, entry: int, adjustment: int
 ) -> HttpResponse:
-    found = _find(competition, entry)
-    doomed = get_object_or_404(found.adjustments, pk=adjustment)
-    adjustments.remove_adjustment(doomed, by=actor(request))
-    return _done(request, found, f"Took back “{doomed}”.")
+    found = get_object_or_404(_find(competition, entry).adjustments, pk=adjustment)
+    adjustments.remove_adjustment(found, by=actor(request))
+    return done(request, competition.url("manage-entry", entry), f"Took back “{found}”.")
 
 
 @organiser_page
 def night_total(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    found = _find(competition, entry)
+    found, by = _find(competition, entry), actor(request)
     form = NightTotalForm(request.POST or None, initial={"day": competition.club.today()})
-    if form.is_valid():
-        with refusals_on(form):
-            stage = current_stage(competition)
-            adjustments.set_night_total(stage, found, by=actor(request), **form.cleaned_data)
-            return _done(request, found, "The standings now show it.")
+    question, back = f"A night's total for {found}", _page(found)
+    if submit(form, lambda data: set_night_total(current_stage(competition), found, by=by, **data)):
+        return done(request, back, "The standings now show it.")
     detail = "For a night with no games on record. It counts in the table, but not for ratings."
-    return _ask(request, found, f"A night's total for {found}", "Save", form, detail)
+    return ask(request, competition, question, detail, form=form, verb="Save", back=back)
 
 
 @require_POST
@@ -161,11 +142,10 @@ def night_total(request: HttpRequest, competition: Competition, entry: int) -> H
 def remove_night_total(
     request: HttpRequest, competition: Competition, entry: int, total: int
 ) -> HttpResponse:
-    found = _find(competition, entry)
-    doomed = get_object_or_404(found.night_totals, pk=total)
-    message = f"Took back {doomed.points} for {day_name(doomed.night.date)}."
-    adjustments.remove_night_total(doomed, by=actor(request))
-    return _done(request, found, message)
+    found = get_object_or_404(_find(competition, entry).night_totals, pk=total)
+    message = f"Took back {found.points} for {day_name(found.night.date)}."
+    adjustments.remove_night_total(found, by=actor(request))
+    return done(request, competition.url("manage-entry", entry), message)
 
 
 def _find(competition: Competition, number: int) -> Entry:
@@ -173,16 +153,4 @@ def _find(competition: Competition, number: int) -> Entry:
 
 
 def _page(entry: Entry) -> str:
-    return reverse("manage-entry", args=[*entry.competition.address, entry.number])
-
-
-def _ask(
-    request: HttpRequest, entry: Entry, question: str, verb: str, form: BaseForm | None, detail: str
-) -> HttpResponse:
-    back = _page(entry)
-    return ask(request, entry.competition, question, detail=detail, form=form, verb=verb, back=back)
-
-
-def _done(request: HttpRequest, entry: Entry, message: str) -> HttpResponse:
-    messages.success(request, message)
-    return redirect(_page(entry))
+    return entry.competition.url("manage-entry", entry.number)

@@ -1,12 +1,10 @@
 """The organiser's schedule: drawing a round robin, and moving its dates."""
 
-from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import date as show_date
-from django.urls import reverse
 
 from leagues.competitions.forms.competitions import ScheduleForm
 from leagues.competitions.services import dates
@@ -14,7 +12,7 @@ from leagues.competitions.services.as_played import can_refit, refit_schedule
 from leagues.competitions.services.schedule import Plan, make_schedule, plan_of
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor, ask, check_question, refusals_on
+from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import first_unplayed_round
@@ -27,11 +25,8 @@ MATCHES_A_PAGE = 1_000
 def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = current_stage(competition)
     form = ScheduleForm(request.POST or None, initial=_plan_so_far(stage))
-    if form.is_valid():
-        with refusals_on(form):
-            make_schedule(stage, Plan(**form.cleaned_data), by=actor(request))
-            messages.success(request, "The schedule is drawn, and players can see it.")
-            return redirect(_page(competition))
+    if submit(form, lambda data: make_schedule(stage, Plan(**data), by=actor(request))):
+        return done(request, request.path, "The schedule is drawn, and players can see it.")
     page = _page_of_matches(stage, request.GET.get("page"))
     shown = list_matches(stage.matches.filter(pk__in=list(page)))
     matches = sorted(shown, key=lambda m: (m.round or 0, m.number))
@@ -49,56 +44,40 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_page
 def refit(request: HttpRequest, competition: Competition) -> HttpResponse:
-    if request.method == "POST":
+    question, back = "Fit the schedule to the results?", competition.url("manage-schedule")
+    if confirmed(request, question):
         refit_schedule(current_stage(competition), by=actor(request))
-        messages.success(request, "The schedule now follows the results.")
-        return redirect(_page(competition))
-    return ask(
-        request,
-        competition,
-        "Fit the schedule to the results?",
-        detail="Matches were played in another order than the schedule's. Each result goes into "
+        return done(request, back, "The schedule now follows the results.")
+    detail = (
+        "Matches were played in another order than the schedule's. Each result goes into "
         "the round of its night, and the meetings still owed are drawn for the nights after. "
-        "No score changes, but a schedule that you have printed will be out of date.",
-        verb="Fit the schedule",
-        back=_page(competition),
+        "No score changes, but a schedule that you have printed will be out of date."
     )
+    return ask(request, competition, question, detail, verb="Fit the schedule", back=back)
 
 
 @organiser_page
 def move_round(
     request: HttpRequest, competition: Competition, stage: int, round: int
 ) -> HttpResponse:
-    found = _round(competition, stage, round)
+    found, back = _round(competition, stage, round), competition.url("manage-schedule")
     form = MoveForm(request.POST or None, initial={"day": found.night.date})
-    if form.is_valid():
-        with refusals_on(form):
-            dates.move_round(found, form.cleaned_data["day"], by=actor(request))
-            return redirect(_page(competition))
-    return ask(
-        request, competition, f"Move {found}", form=form, verb="Move", back=_page(competition)
-    )
+    if submit(form, lambda data: dates.move_round(found, data["day"], by=actor(request))):
+        return redirect(back)
+    return ask(request, competition, f"Move {found}", form=form, verb="Move", back=back)
 
 
 @organiser_page
 def skip_night(
     request: HttpRequest, competition: Competition, stage: int, round: int
 ) -> HttpResponse:
-    found = _round(competition, stage, round)
+    found, back = _round(competition, stage, round), competition.url("manage-schedule")
     question = f"Call off {show_date(found.night.date, 'l, F j')}?"
-    if request.method == "POST":
-        check_question(request, question)
+    if confirmed(request, question):
         dates.skip_night(found.night, by=actor(request))
-        return redirect(_page(competition))
-    return ask(
-        request,
-        competition,
-        question,
-        seen=question,
-        detail="Its rounds and all later ones move back a night, so the season ends a week later.",
-        verb="Call it off",
-        back=_page(competition),
-    )
+        return redirect(back)
+    detail = "Its rounds and all later ones move back a night, so the season ends a week later."
+    return ask(request, competition, question, detail, verb="Call it off", back=back)
 
 
 def _page_of_matches(stage: Stage, number: str | None) -> Page[int]:
@@ -126,7 +105,3 @@ def _plan_so_far(stage: Stage) -> dict[str, object]:
     first_night = upcoming.night.date if upcoming else stage.competition.club.today()
     plan = plan_of(stage) or Plan(first_night=first_night)
     return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}
-
-
-def _page(competition: Competition) -> str:
-    return reverse("manage-schedule", args=competition.address)

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor, ask, refusals_on
 from leagues.core.rosters import read_players
+from leagues.core.views import actor, ask, refusals_on
 from leagues.knockouts.forms import PartnersForm, PoolsForm, SeedsForm, StartForm
 from leagues.knockouts.queries.field import ORDERS, candidates, earlier_stage, field_of, in_order
 from leagues.knockouts.services import knockouts, qualifying

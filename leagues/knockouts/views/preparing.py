@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor, refusals_on
+from leagues.core.views import actor, refusals_on
 from leagues.knockouts.forms import KnockoutForm, StartForm
 from leagues.knockouts.queries.brackets import bracket_of, outlook
 from leagues.knockouts.queries.field import candidates, earlier_stage, field_of, level_at_the_cut

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from leagues.core.confirm import actor
 from leagues.core.refusals import NeedsReset
+from leagues.core.views import actor
 from leagues.matches.queries import list_matches
 from leagues.matches.seen import seen_text
 from leagues.matches.services.resetting import matches_of, resetting

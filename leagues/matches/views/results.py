@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.core.access import go_back, organiser_page
-from leagues.core.confirm import MATCH_CHANGED, actor, ask, refusals_on, seen_in
+from leagues.core.views import MATCH_CHANGED, actor, ask, refusals_on, seen_in
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
 from leagues.matches.queries import list_matches
 from leagues.matches.seen import check_match, check_sides, seen_text

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor, ask
+from leagues.core.views import actor, ask
 from leagues.matches.forms import TablesForm
 from leagues.matches.services import table_cards
 from leagues.matches.table_cards_pdf import TableCard, cards_pdf

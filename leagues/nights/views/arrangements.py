@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leagues.competitions.services import pinning
-from leagues.core.confirm import refusals_on, seen_in
+from leagues.core.views import refusals_on, seen_in
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries.check_in import arrivals
 from leagues.nights.queries.tonight import Tonight

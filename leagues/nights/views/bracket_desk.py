@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from leagues.core.access import organiser_page
-from leagues.core.confirm import actor
 from leagues.core.sharing import feed_link
+from leagues.core.views import actor
 from leagues.formats.advancing import State
 from leagues.knockouts.queries.bracket_state import is_paused
 from leagues.knockouts.queries.brackets import bracket_of

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from pydantic import ValidationError
 
 from leagues.competitions.queries import first_untouched_round
-from leagues.core.confirm import actor, ask, check_question
+from leagues.core.views import actor, ask, confirmed
 from leagues.formats.draw import Draw
 from leagues.nights.queries.attention import pads_at_risk
 from leagues.nights.queries.preview import DRAW_JSON, preview_of
@@ -49,15 +49,13 @@ def shuffle(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
 def take_back(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     number = first_untouched_round(tonight.stage)
     question = f"Take back the draw from round {number} on?"
-    if request.method == "POST":
-        check_question(request, question)
+    if confirmed(request, question):
         draws.take_back(tonight.stage, by=actor(request))
         return redirect(tonight.url())
     return ask(
         request,
         tonight.competition,
         question,
-        seen=question,
         detail=pads_at_risk(tonight.stage, number) or "Nothing has been scored in those rounds.",
         verb="Take it back",
         back=tonight.url(),

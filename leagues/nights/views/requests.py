@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import View, go_back, organiser_page
-from leagues.core.confirm import actor
 from leagues.core.fields import DayField
 from leagues.core.live import number_in
+from leagues.core.views import actor
 from leagues.models import Competition, Entry, Match, Round
 from leagues.nights.queries.tonight import Tonight, usual_night
 from scoring.actors import Actor

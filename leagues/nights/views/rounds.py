@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leagues.core.confirm import seen_in
+from leagues.core.views import seen_in
 from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round
 from leagues.nights.queries.tonight import Tonight

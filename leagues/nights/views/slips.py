@@ -6,8 +6,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from leagues.core.confirm import actor, seen_in
 from leagues.core.refusals import MatchChanged
+from leagues.core.views import actor, seen_in
 from leagues.matches.seen import check_sides
 from leagues.nights.forms import SlipForm
 from leagues.nights.queries.slips import SlipRow, slip_rows

@@ -109,6 +109,15 @@ def test_two_organisers_call_off_one_night_and_not_two(desk, league):
     assert str(league.nights.earliest("date").date) == "2026-01-13"
 
 
+def test_a_stale_page_does_not_remove_a_player_who_has_since_been_renamed(desk, club):
+    player = club.players.create(name="Typo")
+    tab = Tab(desk, reverse("remove-player", args=["elks", player.pk]))
+    club.players.filter(pk=player.pk).update(name="Ivy")
+
+    assert "The question is now “Remove Ivy?”" in words(tab.send("confirmed").response)
+    assert club.players.filter(name="Ivy").exists()
+
+
 def test_a_stale_page_does_not_remove_whoever_has_since_been_given_the_number(desk, league):
     one, other = (Tab(desk, reverse("remove-entry", args=[*WINTER, 4])) for _ in range(2))
     one.send("confirmed")
