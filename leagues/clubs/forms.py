@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leagues.core.fields import as_field_error, list_field, name_field
+from leagues.core.fields import NameChoiceField, as_field_error, list_field, name_field
 from leagues.core.names import name_key
 from leagues.core.rosters import Roster, read_rosters
 from leagues.models import Club, Player
@@ -59,7 +59,7 @@ class MergeForm(forms.Form):
     def __init__(self, data: Any, *, duplicate: Player) -> None:
         super().__init__(data)
         others = duplicate.club.players.exclude(pk=duplicate.pk)
-        self.fields["into"] = forms.ModelChoiceField(others, label="Is the same person as")
+        self.fields["into"] = NameChoiceField(others, label="Is the same person as")
 
 
 class TypeTheNameForm(forms.Form):

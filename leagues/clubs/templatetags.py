@@ -8,6 +8,7 @@ from django.template import RequestContext
 from django.urls import reverse
 
 from leagues.core.access import role_in
+from leagues.core.names import in_name_order, sort_key
 from leagues.models import Club, Competition
 
 register = template.Library()
@@ -115,6 +116,6 @@ def clubs_at_hand(context: RequestContext) -> dict[str, list[Club]]:
     user = context.request.user
     mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
     listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
-    busiest_first = listed.order_by("-results_version", "name", "pk")
-    others = busiest_first.exclude(pk__in=[club.pk for club in mine])
-    return {"mine": mine, "others": list(others[:_MOST_LISTED])}
+    others = listed.exclude(pk__in=[club.pk for club in mine])
+    busiest_first = sorted(others, key=lambda club: (-club.results_version, sort_key(club.name)))
+    return {"mine": in_name_order(mine), "others": busiest_first[:_MOST_LISTED]}

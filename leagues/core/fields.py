@@ -8,7 +8,9 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.forms.models import ModelChoiceIterator
 
+from leagues.core.names import in_name_order, sort_key
 from leagues.core.rosters import Roster, read_players, read_rosters
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition
@@ -75,11 +77,27 @@ class DaysField(forms.CharField):
         return tuple(days)
 
 
+class _InNameOrder(ModelChoiceIterator):
+    def __iter__(self) -> Iterator[Any]:
+        """The blank choice stays first."""
+        yield from sorted(super().__iter__(), key=lambda pair: (pair[0] != "", sort_key(pair[1])))
+
+
+class NameChoiceField(forms.ModelChoiceField[Any]):
+    iterator = _InNameOrder
+
+
+class NameCheckboxesField(forms.ModelMultipleChoiceField[Any]):
+    iterator = _InNameOrder
+    widget = forms.CheckboxSelectMultiple
+
+
 class RulesField(forms.ChoiceField):
     """Chooses among a club's house rules and the presets. Cleans to the rules and their name."""
 
     def __init__(self, club: Club, **extra: Any) -> None:
-        saved = {f"house-{own.pk}": (own.rules, own.name) for own in club.house_rules.all()}
+        own_rules = in_name_order(club.house_rules.all())
+        saved = {f"house-{own.pk}": (own.rules, own.name) for own in own_rules}
         presets = {key: (preset.rules, preset.title) for key, preset in PRESETS.items()}
         self._known: dict[str, tuple[object, str]] = {**saved, **presets}
         groups = {"Our house rules": saved, "Well-known games": presets}

@@ -1,15 +1,31 @@
-"""Names as people type them."""
+"""Names as people type them: when two are the same, and which comes first."""
 
+import re
 import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Generic, TypeVar
+
+from pyuca import Collator
 
 from leagues.limits import NAME_LENGTH
 from scoring.engine import Refusal
 
+T = TypeVar("T")
+
+# Terminal colours, control characters, and the invisible marks that web pages leave in a paste.
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff"
+    r"\ud800-\udfff\ufffe\uffff]"
+)
+_TYPOGRAPHY = str.maketrans("’‘ʼ“”–—‐‑", "'''\"\"----")
+
 
 def tidy(text: str) -> str:
-    """One line with single spaces, composed the same way whichever keyboard typed it."""
-    visible = (" " if unicodedata.category(c) in {"Cc", "Cs"} else c for c in text)
-    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+    """One line with single spaces and nothing invisible, the same whichever keyboard typed it."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split())
 
 
 def clean_name(text: str) -> str:
@@ -21,6 +37,34 @@ def clean_name(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
-    """Two names with the same key are the same name."""
-    return tidy(name).casefold()
+    """Equal for names that differ only in case, spacing, or the style of quotes and dashes."""
+    return tidy(name).translate(_TYPOGRAPHY).casefold()
+
+
+class NameIndex(Generic[T]):
+    """Finds things by name. An exact spelling wins, since 1.0.0 could store two with one key."""
+
+    def __init__(self, items: Iterable[T], name: Callable[[T], str] = str) -> None:
+        self._by_spelling = {name(item): item for item in items}
+        self._by_key = {name_key(spelt): item for spelt, item in self._by_spelling.items()}
+
+    def get(self, name: str) -> T | None:
+        return self._by_spelling.get(name) or self._by_key.get(name_key(name))
+
+
+def in_name_order(items: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
+    """Adam, bob, Émile, Zed. Use it in place of `order_by`, on which the databases disagree."""
+    return sorted(items, key=lambda item: sort_key(name(item)))
+
+
+@lru_cache(maxsize=20_000)
+def sort_key(name: str) -> tuple[int, ...]:
+    return tuple(_collator().sort_key(name))
+
+
+@cache
+def _collator() -> Collator:
+    """Made on first use, because reading its table takes a third of a second."""
+    return Collator()

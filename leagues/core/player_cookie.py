@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
+from leagues.core.names import in_name_order
 from leagues.models import Club, Competition, Player
 
 _SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
@@ -34,7 +35,7 @@ def choices(competition: Competition) -> list[Choice]:
     found = [Choice(f"player-{player.stable_id}", player.name) for player in players]
     teams = competition.entries.filter(roster=None)
     found += [Choice(f"team-{team.stable_id}", team.name) for team in teams]
-    return sorted(found, key=lambda choice: choice.name.casefold())
+    return in_name_order(found, lambda choice: choice.name)
 
 
 def remember(request: HttpRequest, response: HttpResponse, club: Club, choice: Choice) -> None:

@@ -4,16 +4,16 @@ from typing import Any
 
 from django import forms
 
+from leagues.core.fields import NameCheckboxesField
 from leagues.models import Club, Player
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, POINTS_PER_SKILL
 from pitchleague.plumbing.edit_forms import EditForm
 
 
 class PresentForm(forms.Form):
-    player = forms.ModelMultipleChoiceField(
+    player = NameCheckboxesField(
         Player.objects.none(),
         label="Who is playing?",
-        widget=forms.CheckboxSelectMultiple,
         error_messages={"invalid_choice": "One of those players is no longer in the club."},
     )
 

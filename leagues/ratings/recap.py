@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from leagues.core.names import sort_key
 from leagues.core.scorelines import scoreline
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Match, MatchGame, Night
@@ -91,10 +92,10 @@ def _bid(bold: BoldBid, bidder: str) -> str:
 
 def _movers(moves: Mapping[str, Move]) -> Iterator[tuple[str, str]]:
     for title, sign in (("Ratings up", 1), ("Ratings down", -1)):
-        moved = sorted((-sign * move.change, name) for name, move in moves.items())
+        moved = sorted((-sign * move.change, sort_key(name), name) for name, move in moves.items())
         lines = [
             f"{name} {'+' if sign > 0 else '−'}{-size} to {moves[name].rating.value}"
-            for size, name in moved[:_MOVERS]
+            for size, _, name in moved[:_MOVERS]
             if size < 0
         ]
         if lines:

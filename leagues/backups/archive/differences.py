@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from leagues.backups.archive.outlines import Outline
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.clubs.services.typed_names import FORMER_PLAYER
+from leagues.core.names import in_name_order
 from scoring.engine.wording import counted, listed
 
 _MOST_NAMED = 30
@@ -43,7 +44,7 @@ def erased_since(
 
 
 def staying_erased(erased: list[tuple[ArchiveRow, ArchiveRow]]) -> list[str]:
-    names = sorted(now["name"] for _, now in erased)
+    names = in_name_order(now["name"] for _, now in erased)
     return [f"Players who were erased since stay erased: {listed(names)}."] if names else []
 
 
@@ -52,7 +53,7 @@ def _names(backup: list[ArchiveRow], today: list[ArchiveRow]) -> Iterator[str]:
     yield from staying_erased(erased)
     named = {old["name"] for old in backup if not _is_erased(old)}
     named -= {old["name"] for old, _ in erased}
-    if back := sorted(named - {now["name"] for now in today}):
+    if back := in_name_order(named - {now["name"] for now in today}):
         more = _some(max(0, len(back) - _MOST_NAMED), "other")
         shown = listed([*back[:_MOST_NAMED], *more])
         yield f"Names that the club no longer has come back: {shown}."

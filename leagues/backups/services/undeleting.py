@@ -18,7 +18,7 @@ from leagues.clubs.services.players import find_or_add_partnerships
 from leagues.clubs.services.renaming import spread_name
 from leagues.clubs.services.typed_names import FORMER_PLAYER, typed_texts
 from leagues.core.log import log
-from leagues.core.names import name_key
+from leagues.core.names import NameIndex, name_key
 from leagues.core.slugs import CLUB_PAGES, choose_slug
 from leagues.core.writes import club_write
 from leagues.limits import NAME_LENGTH
@@ -88,14 +88,10 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
     archived = [row for row in archive.read("players") if row["id"] in wanted["players"]]
     by_id = {row["stable_id"]: row for row in today}
     known = {row["stable_id"] for row in archived}
-    by_name = {
-        name_key(row["name"]): row
-        for row in today
-        if row["stable_id"] not in known and not FORMER_PLAYER.fullmatch(row["name"])
-    }
-    players = [
-        (row, by_id.get(row["stable_id"]) or by_name.get(name_key(row["name"]))) for row in archived
-    ]
+    newer = (row for row in today if row["stable_id"] not in known)
+    named = (row for row in newer if not FORMER_PLAYER.fullmatch(row["name"]))
+    by_name = NameIndex(named, lambda row: row["name"])
+    players = [(row, by_id.get(row["stable_id"]) or by_name.get(row["name"])) for row in archived]
     erased = erased_since(list(archive.read("players")), today)
     return _Plan(archive, competition, wanted, players, _returning(players, today), erased)
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from leagues.core.log import log
-from leagues.core.names import clean_name, name_key
+from leagues.core.names import NameIndex, clean_name
 from leagues.core.writes import lock_club
 from leagues.models import Club, HouseRules
 from scoring.actors import Actor
@@ -45,7 +45,7 @@ def delete_house_rules(saved: HouseRules, *, by: Actor) -> None:
 
 def _free_name(club: Club, text: str, own: int | None = None) -> str:
     name = clean_name(text)
-    others = club.house_rules.values_list("pk", "name")
-    if any(pk != own and name_key(other) == name_key(name) for pk, other in others):
+    taken = NameIndex(club.house_rules.all()).get(name)
+    if taken and taken.pk != own:
         raise Refusal(f"The club already has rules called “{name}”. Choose another name.")
     return name

@@ -7,7 +7,7 @@ from django.db.models import Q, RestrictedError
 
 from leagues.clubs.services.renaming import spread_name
 from leagues.core.log import listed, log
-from leagues.core.names import clean_name, name_key, tidy
+from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import club_write, lock_club, mark_results_changed
 from leagues.limits import PLAYERS_IN_A_CLUB
@@ -28,23 +28,20 @@ _BLANK = Q(link__detached=True, link__game__last=None, link__game__held=0)
 
 @transaction.atomic
 def find_or_add_players(club: Club, names: Iterable[str], *, by: Actor) -> dict[str, Player]:
-    """Each name's player. Names that differ only in case or spacing are one person."""
+    """Each name's player. Names with the same key are one person."""
     lock_club(club)
-    known = {name_key(player.name): player for player in club.players.all()}
-    found, new = {}, []
+    players = list(club.players.all())
+    known, found = NameIndex(players), {}
+    new: dict[str, Player] = {}
     for name in names:
-        key = name_key(name)
-        if key not in known:
-            known[key] = Player(club=club, name=clean_name(name))
-            new.append(known[key])
-        found[name] = known[key]
-    if len(known) > PLAYERS_IN_A_CLUB:
-        raise Refusal(
-            f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {len(known):,}."
+        found[name] = known.get(name) or new.setdefault(
+            name_key(name), Player(club=club, name=clean_name(name))
         )
+    if (total := len(players) + len(new)) > PLAYERS_IN_A_CLUB:
+        raise Refusal(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {total:,}.")
     if new:
-        Player.objects.bulk_create(new)
-        log(club, by, "Added ", *listed(new), " to the club.")
+        Player.objects.bulk_create(new.values())
+        log(club, by, "Added ", *listed(list(new.values())), " to the club.")
     return found
 
 
@@ -84,15 +81,15 @@ def update_player(
     with club_write(club):
         player.refresh_from_db()
         others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
-        if name_key(name) in map(name_key, others):
+        renamed = name != player.name
+        if renamed and name_key(name) in map(name_key, others):
             raise Refusal(f"The club already has a {name}. If they are one person, merge them.")
-        if name != player.name:
+        if renamed:
             log(club, by, "Renamed ", player, ".", before=player.name, after=name)
         if (email, tidy(phone)) != (player.email, player.phone):
             log(club, by, "Changed the contact details of ", player, ".")
         if retired != player.retired:
             log(club, by, "Retired " if retired else "Brought back ", player, ".")
-        renamed = name != player.name
         player.name, player.email, player.phone, player.retired = name, email, tidy(phone), retired
         player.save()
         if renamed:

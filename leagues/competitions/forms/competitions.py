@@ -13,11 +13,13 @@ from leagues.core.fields import (
     DayField,
     DaysField,
     Kind,
+    NameCheckboxesField,
     RulesField,
     list_field,
     name_field,
     read_list,
 )
+from leagues.core.names import in_name_order
 from leagues.core.rosters import Roster
 from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import MAX_CYCLES
@@ -81,10 +83,10 @@ class NewCompetitionForm(forms.Form):
             known: Any = club.players.filter(retired=False)
         else:
             known = club.partnerships.filter(first__retired=False, second__retired=False)
-            known = known.select_related("first", "second").order_by("first__name", "pk")
+            known = known.select_related("first", "second")
         self.has_members = known.exists()
-        self.fields["members"] = forms.ModelMultipleChoiceField(
-            known, label="Already in the club", required=False, widget=forms.CheckboxSelectMultiple
+        self.fields["members"] = NameCheckboxesField(
+            known, label="Already in the club", required=False
         )
 
     def _ask_how(self, club: Club) -> None:
@@ -126,7 +128,7 @@ class NewCompetitionForm(forms.Form):
                 if hasattr(member, "first")
                 else (member.name,)
             )
-            for member in self.cleaned_data["members"]
+            for member in in_name_order(self.cleaned_data["members"])
         ]
         return members + read_list(self.cleaned_data["names"], kind)
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
-from leagues.core.names import name_key
+from leagues.core.names import NameIndex
 from leagues.core.rosters import Roster
 from leagues.core.tonight import day_name
 from leagues.core.writes import bump_live_version, competition_write, lock_competition
@@ -58,11 +58,11 @@ def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, b
         raise Refusal("Type the name of whoever has walked in.")
     with competition_write(competition):
         places = current_stage(competition).places.select_related("entry")
-        listed = {name_key(place.entry.name): place for place in places}
-        known = [listed[key] for roster in rosters if (key := name_key(str(roster))) in listed]
+        listed = NameIndex(places, lambda place: place.entry.name)
+        known = [place for roster in rosters if (place := listed.get(str(roster)))]
         if gone := next((place for place in known if place.withdrawn), None):
             raise Refusal(f"{gone.entry} has withdrawn. Bring them back under Who plays.")
-        new = [roster for roster in rosters if name_key(str(roster)) not in listed]
+        new = [roster for roster in rosters if not listed.get(str(roster))]
         added = add_entries(competition, new, by=by) if new else []
         check_in(competition, day, {*(place.entry_id for place in known), *(e.pk for e in added)})
 

@@ -1,5 +1,6 @@
 """Who is in a competition: entering, changing a roster, and taking out a mistake."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Max
@@ -121,27 +122,31 @@ def _find_players(
     share_players: bool = False,
 ) -> list[list[Player]]:
     """Each roster's players, having checked that nobody would be playing for two entries."""
-    others = (
-        competition.entries.exclude(pk=replacing.pk) if replacing else competition.entries.all()
-    )
-    names_taken = {name_key(name) for name in others.values_list("name", flat=True)}
-    active = others.exclude(places__withdrawn_from__isnull=False)
-    playing = RosterPlace.objects.filter(entry__in=active).values_list("player__name", flat=True)
-    players_taken = set(map(name_key, playing))
     for roster in rosters:
         _check_size(competition, roster)
-        for name in roster.players:
-            if name_key(name) in players_taken and not share_players:
+    typed = [name for roster in rosters for name in roster.players]
+    found = find_or_add_players(competition.club, typed, by=by)
+    lineups = [[found[name] for name in roster.players] for roster in rosters]
+    others = competition.entries.exclude(pk=replacing.pk if replacing else None)
+    active = others.exclude(places__withdrawn_from__isnull=False)
+    playing = set(RosterPlace.objects.filter(entry__in=active).values_list("player", flat=True))
+    taken: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for name, team in others.values_list("name", "team_name"):
+        taken[name_key(name)].append((name, team))
+    for roster, players in zip(rosters, lineups, strict=True):
+        for player in players:
+            if player.pk in playing and not share_players:
                 raise Refusal(
-                    f"{name} is entered twice. If these are two people, add an initial to one."
+                    f"{player} is entered twice. If these are two people, add an initial to one."
                 )
-            players_taken.add(name_key(name))
-        if name_key(str(roster)) in names_taken:
+            playing.add(player.pk)
+        name = entry_name(roster.team_name, players)
+        alike, unchanged = taken[name_key(name)], replacing and name == replacing.name
+        # Players whom 1.0.0 stored under two spellings of one name may both be entered.
+        if not unchanged and any(roster.team_name or team or name == it for it, team in alike):
             raise Refusal(f"{roster} is already in {competition}.")
-        names_taken.add(name_key(str(roster)))
-    names = [name for roster in rosters for name in roster.players]
-    found = find_or_add_players(competition.club, names, by=by)
-    return [[found[name] for name in roster.players] for roster in rosters]
+        alike.append((name, roster.team_name))
+    return lineups
 
 
 def _check_size(competition: Competition, roster: Roster) -> None:

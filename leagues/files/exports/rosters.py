@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from leagues.core.names import in_name_order
 from leagues.core.spreadsheets import Cell, Sheet
 from leagues.models import Club, Competition, Player, StageEntry
 
@@ -10,7 +11,8 @@ _CONTACT = ("email", "phone")
 
 def club_roster(club: Club, *, contact: bool) -> Sheet:
     columns = ("name", *(_CONTACT if contact else ()))
-    return Sheet("Roster", columns, list(club.players.values_list(*columns)))
+    rows = in_name_order(club.players.values_list(*columns), lambda row: row[0])
+    return Sheet("Roster", columns, rows)
 
 
 def competition_roster(competition: Competition, *, contact: bool) -> Sheet:

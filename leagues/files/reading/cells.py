@@ -1,16 +1,10 @@
 """What every kind of file is read into: tabs of numbered rows of text."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-# Terminal colours, control characters, and the invisible marks that web pages leave in a paste.
-_INVISIBLE = re.compile(
-    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff"
-    r"\ud800-\udfff\ufffe\uffff]"
-)
+from leagues.core.names import tidy
 
 
 class FileRow(NamedTuple):
@@ -22,11 +16,11 @@ class FileRow(NamedTuple):
     def at(self, column: int | None) -> str:
         if column is None or column >= len(self.cells):
             return ""
-        return as_seen(self.cells[column])
+        return tidy(self.cells[column])
 
     @property
     def texts(self) -> list[str]:
-        return [as_seen(cell) for cell in self.cells]
+        return [tidy(cell) for cell in self.cells]
 
 
 @dataclass(frozen=True)
@@ -46,13 +40,6 @@ class Fault(NamedTuple):
 
     def __str__(self) -> str:
         return f"Row {self.row}: {self.message}"
-
-
-def as_seen(text: str) -> str:
-    """The text as a reader sees it: one space between words, and nothing invisible."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split())
 
 
 def quoted(text: str) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
-from leagues.files.reading.cells import as_seen, column_letter, quoted
+from leagues.core.names import tidy
+from leagues.files.reading.cells import column_letter, quoted
 from leagues.files.reading.dates import YEARS, Order
 from leagues.files.reading.limits import COLUMNS
 from scoring.engine import Refusal
@@ -52,7 +53,7 @@ def read_meanings(settings: Iterable[str]) -> dict[int, str]:
         letter, equals, meaning = setting.partition("=")
         if not equals or letter.strip().upper() not in columns:
             raise Refusal(f"{quoted(setting)} is not a column's letter and meaning, as in C=date.")
-        meanings[columns[letter.strip().upper()]] = as_seen(meaning).lower()
+        meanings[columns[letter.strip().upper()]] = tidy(meaning).lower()
     return meanings
 
 
@@ -64,5 +65,5 @@ def read_same(settings: Iterable[str]) -> dict[str, str]:
         rest, _, other = setting[1:].partition("=")
         if not other.strip():
             raise Refusal(f"{quoted(setting)} is not two names, as in “Bob S.=Bob Smith”.")
-        same[as_seen(setting[0] + rest)] = as_seen(other)
+        same[tidy(setting[0] + rest)] = tidy(other)
     return same

@@ -5,13 +5,13 @@ from datetime import date
 
 from pydantic import ValidationError
 
+from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.dates import is_date, read_dates
 from leagues.files.reading.extras import NO_EXTRAS, Extras
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.names import key
 from leagues.files.reading.numbers import both_scores, whole_number
 from leagues.files.reading.records import (
     OVERFLOW,
@@ -202,9 +202,12 @@ def _round(text: str) -> str:
 def _winner(text: str, sides: tuple[Side, ...]) -> int | None:
     if not text:
         return None
-    named = sorted(map(key, split_side(text)))
+    named = sorted(map(name_key, split_side(text)))
     for n, side in enumerate(sides):
-        if named in (sorted(map(key, split_side(side.name))), sorted(map(key, side.players))):
+        if named in (
+            sorted(map(name_key, split_side(side.name))),
+            sorted(map(name_key, side.players)),
+        ):
             return n
     word = text.lower().removeprefix("side").removeprefix("team").strip()
     if word in _NO_WINNER:

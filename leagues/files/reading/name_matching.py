@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from leagues.core.names import in_name_order, name_key, tidy
 from leagues.core.rosters import split_side
-from leagues.files.reading.cells import as_seen, quoted
-from leagues.files.reading.names import Lookalikes, key
+from leagues.files.reading.cells import quoted
+from leagues.files.reading.names import Lookalikes
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from scoring.engine import Refusal
@@ -69,45 +70,47 @@ class Register:
 
     def __init__(self, known: Iterable[str], same: Mapping[str, str]) -> None:
         self._known = list(known)
-        self._by_key = {key(name): name for name in self._known}
+        self._by_key = {name_key(name): name for name in self._known}
         self._exact = set(self._known)
-        self._same = {key(name): as_seen(other) for name, other in same.items() if as_seen(other)}
+        self._same = {name_key(name): tidy(other) for name, other in same.items() if tidy(other)}
         self._unknown: dict[str, str] = {}
         self.new: list[str] = []
 
     def has(self, name: str) -> bool:
-        return key(self._meant(name)) in self._by_key
+        return name_key(self._meant(name)) in self._by_key
 
     def __call__(self, written: str) -> str:
         """The name's one spelling. A name that is not in use is from now on."""
         if written in self._exact:
             return written
-        self._unknown.setdefault(key(written), written)
+        self._unknown.setdefault(name_key(written), written)
         name = self._meant(written)
-        if key(name) not in self._by_key:
-            self._by_key[key(name)] = checked_name(name)
+        if name_key(name) not in self._by_key:
+            self._by_key[name_key(name)] = checked_name(name)
             self.new.append(name)
-        return self._by_key[key(name)]
+        return self._by_key[name_key(name)]
 
     def doubts(self) -> list[Doubt]:
         for name in self._known:
-            self._unknown.pop(key(name), None)
+            self._unknown.pop(name_key(name), None)
         lookalikes, doubts = Lookalikes(), []
         for name in self._known if self._unknown else ():
             lookalikes.add(name)
         # Of two new names the fuller is kept, so the question is about the shorter.
         for name in sorted(self._unknown.values(), key=len, reverse=True):
-            answer = self._same.get(key(name), "")
+            answer = self._same.get(name_key(name), "")
             if others := list(dict.fromkeys(filter(None, [*lookalikes.of(name), answer]))):
                 doubts.append(Doubt(name, others, answer))
             lookalikes.add(name)
-        return sorted(doubts)
+        return in_name_order(doubts, lambda doubt: doubt.name)
 
     def _meant(self, name: str) -> str:
         seen = set()
-        while key(name) in self._same and key(name) not in seen and name not in self._exact:
-            seen.add(key(name))
-            name = self._same[key(name)]
+        while (
+            name_key(name) in self._same and name_key(name) not in seen and name not in self._exact
+        ):
+            seen.add(name_key(name))
+            name = self._same[name_key(name)]
         return name
 
 
@@ -161,9 +164,11 @@ class Casting:
     def entrant(self, team: str, players: Sequence[str]) -> Entrant:
         """The entry with this name or, failing that, these players. It is new if there is none."""
         check_distinct(players)
-        found = self._by_team.get(key(self.team(team))) if team else None
+        found = self._by_team.get(name_key(self.team(team))) if team else None
         found = found or self._by_players.get(frozenset(players))
-        if found and (not team or not found.team or key(found.team) == key(self.team(team))):
+        if found and (
+            not team or not found.team or name_key(found.team) == name_key(self.team(team))
+        ):
             return found
         teams = {self._plays_for.get(player) for player in players}
         if not team and len(teams) == 1 and (only := teams.pop()) and only.team:
@@ -184,7 +189,7 @@ class Casting:
     def _enter(self, entrant: Entrant) -> Entrant:
         self.entrants.append(entrant)
         if entrant.team:
-            self._by_team[key(entrant.team)] = entrant
+            self._by_team[name_key(entrant.team)] = entrant
         if entrant.players:
             self._by_players.setdefault(frozenset(entrant.players), entrant)
         if not entrant.withdrawn:

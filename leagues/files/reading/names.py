@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
-_TYPOGRAPHY = str.maketrans("’‘ʼ“”–—‐‑", "'''\"\"----")
+from leagues.core.names import name_key
+
 _WORD = re.compile(r"[^\W_]+")
 _SAME_FIRST_NAME = (
     "robert bob bobby rob, william bill billy will, richard dick rich rick, james jim jimmy, "
@@ -17,12 +17,6 @@ _SAME_FIRST_NAME = (
 _NICKNAMES = {
     name: names.split()[0] for names in _SAME_FIRST_NAME.split(", ") for name in names.split()
 }
-
-
-@lru_cache(maxsize=20_000)
-def key(name: str) -> str:
-    """Equal for names that differ only in letter case or in a word processor's punctuation."""
-    return name.translate(_TYPOGRAPHY).casefold()
 
 
 class Lookalikes:
@@ -43,7 +37,7 @@ class Lookalikes:
 
 def _clues(name: str, *, asking: bool) -> Iterator[str]:
     """What a name has in common with its other spellings, the surest first."""
-    letters = unicodedata.normalize("NFKD", key(name).replace("'", ""))
+    letters = unicodedata.normalize("NFKD", name_key(name).replace("'", ""))
     parts = _WORD.findall("".join(c for c in letters if not unicodedata.combining(c)))
     if parts[:1] == ["the"]:
         parts.pop(0)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.cells import Fault, FileRow, quoted
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.names import key
 from leagues.files.reading.records import (
     OVERFLOW,
     BadRow,
@@ -38,12 +38,12 @@ def read_roster(layout: Layout) -> Contents:
             continue
         if record is None:
             contents.pass_over(row.number, "no name")
-        elif record.team and not layout.numbered("player") and key(record.team) in teams:
-            place = teams[key(record.team)]
+        elif record.team and not layout.numbered("player") and name_key(record.team) in teams:
+            place = teams[name_key(record.team)]
             first = contents.roster[place]
             contents.roster[place] = replace(first, people=first.people + record.people)
         else:
-            teams[key(record.team)] = len(contents.roster)
+            teams[name_key(record.team)] = len(contents.roster)
             contents.roster.append(record)
     return contents
 

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from leagues.competitions.services.stages import current_stage
-from leagues.core.names import clean_name
+from leagues.core.names import clean_name, name_key
 from leagues.files.reading.headings import words
 from leagues.files.reading.name_matching import Cast
-from leagues.files.reading.names import key
 from leagues.files.reading.records import BadRow, ResultRecord, What
 from leagues.files.reading.report import Effect
 from leagues.files.services.destination import stage_settings
@@ -86,9 +85,9 @@ def _stages(
             job.decides_kind = False
         job.report.note(f"{competition} takes its rules and its ranking from the file.")
         return stages
-    named = {key(stage.name): stage for stage in competition.stages.all()}
+    named = {name_key(stage.name): stage for stage in competition.stages.all()}
     parts = {record.part for record in records}
-    stages = {part: named[key(part)] for part in parts if key(part) in named}
+    stages = {part: named[name_key(part)] for part in parts if name_key(part) in named}
     usual = current_stage(competition)
     return {"": usual, **(dict.fromkeys(parts, usual) if len(parts) == 1 else {}), **stages}
 
@@ -128,7 +127,7 @@ def _cast(job: Job, competition: Competition, record: ResultRecord) -> tuple[Cas
 
 def _fingerprint(job: Job, record: ResultRecord) -> str:
     night = record.night or job.choices.night
-    sides = sorted((key(str(side)), str(side.score), side.absence) for side in record.sides)
+    sides = sorted((name_key(str(side)), str(side.score), side.absence) for side in record.sides)
     if record.what.is_match:
         return fingerprint(record.part, str(night), "" if record.night else record.round, sides)
     return fingerprint(record.part, str(record.night), record.round, sides, record.what.value)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from leagues.clubs.services.players import find_or_add_partnerships
 from leagues.competitions.services.stages import current_stage
+from leagues.core.names import name_key
 from leagues.files.reading.name_matching import Entrant
-from leagues.files.reading.names import key
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
 from leagues.files.reading.report import Effect
 from leagues.files.services.job import Job, misfit, place, save_people
@@ -70,7 +70,7 @@ def _identify(
     people = [replace(person, name=casting.player(person.name)) for person in record.people]
     names = [person.name for person in people]
     check_distinct(names)
-    if (who := (key(record.team), frozenset(names))) in seen:
+    if (who := (name_key(record.team), frozenset(names))) in seen:
         job.report.note(
             f"{_text(record)} is listed twice. If these are two people, add an initial."
         )

@@ -6,8 +6,8 @@ from django.db import transaction
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
+from leagues.core.names import tidy
 from leagues.core.writes import lock_club, mark_changed, mark_results_changed
-from leagues.files.reading.cells import as_seen
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import Reading, read_file
 from leagues.files.reading.report import Effect, Line, Report
@@ -75,7 +75,7 @@ def import_file(
             return Outcome(report, differs=differs)
         saved = job.club.imports.create(
             competition=competition,
-            name=as_seen(name)[-NAME_LENGTH:],
+            name=tidy(name)[-NAME_LENGTH:],
             summary=summary(report),
             by=by.label,
             fingerprints=job.journal.fingerprints,

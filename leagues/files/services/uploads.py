@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from leagues.files.reading.cells import as_seen
+from leagues.core.names import tidy
 from leagues.files.reading.limits import check_size
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Upload
@@ -18,7 +18,7 @@ def keep_upload(club: Club, name: str, content: bytes) -> Upload:
     discard_old_uploads()
     surplus = club.uploads.order_by("-created_at", "pk").values_list("pk")[KEPT_IN_A_CLUB - 1 :]
     Upload.objects.filter(pk__in=[pk for (pk,) in surplus]).delete()
-    return club.uploads.create(name=as_seen(name)[-NAME_LENGTH:], content=content)
+    return club.uploads.create(name=tidy(name)[-NAME_LENGTH:], content=content)
 
 
 def discard_old_uploads() -> None:

@@ -10,6 +10,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
+from leagues.core.names import in_name_order
 from leagues.knockouts.drawing.view import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
@@ -33,7 +34,10 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
         "bracket": bracket,
         # ElementTree has escaped every name in it.
         "drawing": SafeString(bracket_drawing(bracket)),
-        "entrants": sorted((bracket.names[each], each) for each in bracket.progress.seeded),
+        "entrants": [
+            (bracket.names[each], each)
+            for each in in_name_order(bracket.progress.seeded, bracket.names.__getitem__)
+        ],
     }
     return render_to_string("leagues/knockouts/_bracket.html", context)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from leagues.competitions.services.attendance import ticks
+from leagues.core.names import in_name_order
 from leagues.models import Entry
 from leagues.nights.queries.tonight import Tonight
 from scoring.polling import etag_for
@@ -20,7 +21,7 @@ def arrivals(tonight: Tonight) -> list[Arrival]:
     ticked = ticks(tonight.competition, tonight.day)
     places = tonight.stage.places.filter(withdrawn_from=None).select_related("entry")
     listed = (Arrival(place.entry, ticked.get(place.entry_id)) for place in places)
-    return sorted(listed, key=lambda arrival: arrival.entry.name.casefold())
+    return in_name_order(listed, lambda arrival: arrival.entry.name)
 
 
 def door_stamp(door: list[Arrival]) -> str:

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from leagues.competitions.queries import first_untouched_round
+from leagues.core.names import in_name_order
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Player, Substitution
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
@@ -59,13 +60,15 @@ def arrangements_of(tonight: Tonight, door: list[Arrival]) -> dict[str, object]:
     substitutions = Substitution.objects.filter(
         night__competition=competition, night__date=tonight.day
     )
+    playing = Player.objects.filter(roster_places__entry__competition=competition).distinct()
+    members = competition.club.players.filter(retired=False).values_list("name", flat=True)
     return {
         "competition": competition,
         "tonight": tonight,
         "arrivals": door,
         "pinned": [arrival.entry for arrival in door if arrival.entry.pinned_table],
-        "playing": Player.objects.filter(roster_places__entry__competition=competition).distinct(),
-        "members": competition.club.players.filter(retired=False).values_list("name", flat=True),
+        "playing": in_name_order(playing),
+        "members": in_name_order(members),
         "substitutions": substitutions.select_related("player", "absent"),
     }
 

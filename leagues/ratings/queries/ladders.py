@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from leagues.core.names import sort_key
 from leagues.models import Club, Player, RatingsSnapshot
 from leagues.ranking.ratings.packing import unpack_covariance, unpack_night, unpack_pairs
 from leagues.ranking.ratings.partners import even_pairs
@@ -127,7 +128,7 @@ class ClubRatings:
 
 def _ranked(rungs: Sequence[Rung]) -> list[Rung]:
     ladder: list[Rung] = []
-    for rung in sorted(rungs, key=lambda rung: (-rung.rating.value, rung.name)):
+    for rung in sorted(rungs, key=lambda rung: (-rung.rating.value, sort_key(rung.name))):
         level = bool(ladder) and ladder[-1].rating.value == rung.rating.value
         ladder.append(rung._replace(rank=ladder[-1].rank if level else len(ladder) + 1))
     return ladder
