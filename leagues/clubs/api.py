@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import ListAPIView
+from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
@@ -15,6 +15,7 @@ from leagues.clubs.services.erasing import UndecidedMatches, erase_player, match
 from leagues.clubs.services.house_rules import add_house_rules
 from leagues.clubs.services.players import add_to_club, find_or_add_partnerships, update_player
 from leagues.core.api import Body, ClubView, operation
+from leagues.core.names import in_name_order
 from leagues.core.rosters import Roster
 from leagues.core.views import signed_in_user
 from leagues.limits import NAME_LENGTH
@@ -115,8 +116,13 @@ class ErasureSerializer(serializers.Serializer[Any]):
         return attrs
 
 
+class InNameOrder(GenericAPIView[Any]):
+    def filter_queryset(self, queryset: QuerySet[Any]) -> Any:
+        return in_name_order(super().filter_queryset(queryset))
+
+
 @extend_schema(tags=["clubs"])
-class Clubs(ListAPIView[Club]):
+class Clubs(InNameOrder, ListAPIView[Club]):
     serializer_class = ClubSerializer
     permission_classes = [IsAuthenticatedOrReadOnly]
 
@@ -150,7 +156,7 @@ class OneClub(ClubView):
 
 
 @extend_schema(tags=["clubs"])
-class SavedRules(ClubView, ListAPIView[HouseRules]):
+class SavedRules(InNameOrder, ClubView, ListAPIView[HouseRules]):
     serializer_class = HouseRulesSerializer
 
     def get_queryset(self) -> QuerySet[HouseRules]:
@@ -163,7 +169,7 @@ class SavedRules(ClubView, ListAPIView[HouseRules]):
 
 
 @extend_schema(tags=["players"])
-class Players(ClubView, ListAPIView[Player]):
+class Players(InNameOrder, ClubView, ListAPIView[Player]):
     serializer_class = PlayerSerializer
     filterset_fields = ["name", "retired"]
 

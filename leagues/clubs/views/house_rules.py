@@ -11,6 +11,7 @@ from leagues.clubs.services.house_rules import (
     delete_house_rules,
 )
 from leagues.core.access import club_page, organiser_page
+from leagues.core.names import in_name_order
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Club, Competition, Stage
 from scoring.engine import PRESETS, Rules, resolve_rules
@@ -22,7 +23,7 @@ from scoring.views.rules import preset_or_404
 @require_safe
 @club_page
 def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
-    saved = [(each, resolve_rules(each.rules)) for each in club.house_rules.all()]
+    saved = [(each, resolve_rules(each.rules)) for each in in_name_order(club.house_rules.all())]
     stages = (
         Stage.objects.filter(competition__club=club, competition__archived=False)
         .select_related("competition")

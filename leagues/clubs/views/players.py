@@ -8,6 +8,7 @@ from leagues.clubs.forms import AddPlayersForm, MergeForm, PlayerForm
 from leagues.clubs.services import players
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.core.access import club_page, is_owner, organiser_page, owner_page
+from leagues.core.names import in_name_order, sort_key
 from leagues.core.rosters import Roster
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Club
@@ -96,5 +97,6 @@ def _add(club: Club, rosters: list[Roster], by: Actor) -> str:
 
 
 def _everyone(club: Club) -> dict[str, object]:
-    pairs = club.partnerships.select_related("first", "second").order_by("first__name", "pk")
-    return {"club": club, "players": club.players.order_by("retired", "name"), "pairs": pairs}
+    pairs = in_name_order(club.partnerships.select_related("first", "second"))
+    players = sorted(club.players.all(), key=lambda player: (player.retired, sort_key(player.name)))
+    return {"club": club, "players": players, "pairs": pairs}
