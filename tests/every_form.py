@@ -15,6 +15,7 @@ from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
 from leagues.competitions.services.withdrawals import withdraw
+from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.destination import Destination
 from leagues.files.services.runs import import_file
@@ -196,7 +197,9 @@ def with_a_round_played_early(scene):
 
 def social_night(scene):
     values = other("social-night", people(8))(scene)
-    check_in(scene.other, scene.club.today(), [entry.pk for entry in scene.other.entries.all()])
+    check_in(
+        scene.other, tonights_date(scene.club), [entry.pk for entry in scene.other.entries.all()]
+    )
     return values
 
 
@@ -222,14 +225,14 @@ def with_a_removed_match(scene):
 def with_an_open_game(scene):
     values, entries = open_play(scene), list(scene.other.entries.all())
     start_open_game(
-        scene.other.stages.get(), scene.club.today(), [entries[:2], entries[2:]], by=DESK
+        scene.other.stages.get(), tonights_date(scene.club), [entries[:2], entries[2:]], by=DESK
     )
     return values
 
 
 def with_last_nights_round(scene):
     stage = scene.league.stages.get()
-    stage.rounds.filter(number=1).update(opened_on=scene.club.today() - timedelta(days=2))
+    stage.rounds.filter(number=1).update(opened_on=tonights_date(scene.club) - timedelta(days=2))
 
 
 def _match(scene, number):

@@ -6,6 +6,7 @@ from random import Random, SystemRandom
 from django.apps import apps
 from django.template import Context, Template
 
+from leagues.core.tonight import tonights_date
 from leagues.models import MatchSide
 from tests.repeatable import NOON
 from tests.services.processes import PORTS, free_port
@@ -22,7 +23,7 @@ def test_no_default_ordering_can_tie():
 
 
 def test_it_is_the_same_day_everywhere(club):
-    assert club.today() == club.created_at.date() == NOON.date()
+    assert tonights_date(club) == club.created_at.date() == NOON.date()
     assert Template("{% now 'Y-m-d' %}").render(Context()) == "2026-06-10"
 
 

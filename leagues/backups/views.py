@@ -26,7 +26,7 @@ from leagues.backups.services.safety_copies import (
 )
 from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
 from leagues.core.access import organiser_page
-from leagues.core.tonight import day_name
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, done, signed_in_user
 from leagues.models import Club, SafetyCopy
 from pitchleague.plumbing.limits import accepts_uploads
@@ -41,7 +41,7 @@ def backup_of(club: Club) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 The response closes it.
     write_archive(file, club)
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{club.slug}-{club.today()}.zip")
+    return FileResponse(file, as_attachment=True, filename=f"{club.slug}-{tonights_date(club)}.zip")
 
 
 @organiser_page

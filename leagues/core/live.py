@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from leagues.core import player_cookie
+from leagues.core.tonight import tonights_date
 from leagues.models import Competition
 from scoring.polling import etag_for, fragment, fragment_response
 
@@ -41,7 +42,7 @@ def live_page(
     name = f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
     # An address can be used again, and what comes next depends on the date.
-    version = (competition.created_at, counter, competition.club.today())
+    version = (competition.created_at, counter, tonights_date(competition.club))
 
     def render_fragment(*, whole: bool = True) -> str:
         context = {"competition": competition, **contents()}

@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from leagues.core.names import in_name_order
+from leagues.core.tonight import tonights_date
 from leagues.models import Club, Competition, Player
 
 _SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
@@ -59,7 +60,7 @@ def entry_id(request: HttpRequest, competition: Competition) -> int | None:
     if kind == "team":
         return entries.filter(stable_id=stable_id).first()
     tonight = competition.nights.filter(
-        date=competition.club.today(), substitutions__player__stable_id=stable_id
+        date=tonights_date(competition.club), substitutions__player__stable_id=stable_id
     )
     standing_in = entries.filter(roster__player__in=tonight.values("substitutions__absent"))
     return standing_in.first() or entries.filter(roster__player__stable_id=stable_id).last()

@@ -3,9 +3,17 @@
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
+from leagues.models import Club
+
 NIGHT_ENDS_AT_HOUR = 5
+
+
+def tonights_date(club: Club) -> date:
+    """The only way to ask what day it is. In the small hours it is still yesterday."""
+    return night_of(timezone.now(), club.time_zone)
 
 
 def night_of(moment: datetime, time_zone: str) -> date:

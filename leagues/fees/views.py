@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from leagues.core.access import go_back, organiser_page
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
@@ -18,6 +19,7 @@ def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = purse_of(competition)
     context = {
         "competition": competition,
+        "today": tonights_date(competition.club),
         "purse": purse,
         "sheet": purse and treasurers_sheet(purse),
     }
@@ -46,7 +48,7 @@ def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
 def account(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
     own = next(account for account in accounts_of(purse) if account.entry == found)
-    initial = {"amount": own.due if own.due > 0 else None, "day": competition.club.today()}
+    initial = {"amount": own.due if own.due > 0 else None, "day": tonights_date(competition.club)}
     form = PaymentForm(request.POST or None, initial=initial)
     if submit(form, lambda data: fees.record_payment(purse, found, by=actor(request), **data)):
         return redirect(request.path)

@@ -6,6 +6,7 @@ from datetime import date
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
+from leagues.core.tonight import tonights_date
 from leagues.matches.cards import match_url, side_name, where
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
@@ -85,7 +86,7 @@ def substitutes_in(match: ListedMatch, stand_ins: StandIns) -> list[str]:
 
 def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
     """Every match of each round that has something left to play, the most pressing first."""
-    today = competition.club.today()
+    today = tonights_date(competition.club)
     matches = Match.objects.filter(stage__competition=competition).exclude(
         stage__status=Stage.Status.FINISHED
     )

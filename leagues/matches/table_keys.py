@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 
+from leagues.core.tonight import tonights_date
 from leagues.models import Competition, Match, Night, Round, Table
 
 UNFINISHED = (Match.Status.READY, Match.Status.PLAYING)
@@ -36,7 +37,7 @@ class TableKey:
 
     def place(self) -> Place | None:
         """The match to play here now or, failing that, the last one that was tonight."""
-        number, tonight = self.table.number, self.table.competition.club.today()
+        number, tonight = self.table.number, tonights_date(self.table.competition.club)
         matches = self.matches().filter(
             table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
         )
@@ -53,7 +54,7 @@ class TableKey:
 
 def playing_tonight(competition: Competition) -> QuerySet[Match]:
     """The matches that cards open: dated tonight or opened tonight, and in no closed round."""
-    tonight = competition.club.today()
+    tonight = tonights_date(competition.club)
     matches = Match.objects.filter(
         Q(round=None) | Q(round__status=Round.Status.OPEN),
         Q(night__date=tonight) | Q(round__opened_on=tonight, night=F("round__night")),
@@ -64,7 +65,7 @@ def playing_tonight(competition: Competition) -> QuerySet[Match]:
 
 def left_unfinished(competition: Competition) -> QuerySet[Round]:
     """Open rounds of earlier nights with a match still to play, which no card opens any more."""
-    tonight = competition.club.today()
+    tonight = tonights_date(competition.club)
     matches = Match.objects.filter(
         stage__competition=competition, night=F("round__night"), night__date__lt=tonight
     ).exclude(status=Match.Status.FINISHED)
@@ -93,7 +94,7 @@ def open_by_card(match: Match) -> bool:
         return False
     if match.round:
         return match.round.status == Round.Status.OPEN
-    return match.night.date >= competition.club.today() - timedelta(days=1)
+    return match.night.date >= tonights_date(competition.club) - timedelta(days=1)
 
 
 def open_by_link(match: Match) -> bool:

@@ -1,13 +1,10 @@
 """A club, the people who run it and its house rules."""
 
-from datetime import date
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from leagues.core.tonight import night_of
 from leagues.limits import NAME_LENGTH
 from scoring.keys import new_key
 
@@ -50,10 +47,6 @@ class Club(models.Model):
     @property
     def is_listed(self) -> bool:
         return self.listed and self.is_public
-
-    def today(self) -> date:
-        """Tonight's date, which is still yesterday's in the small hours."""
-        return night_of(timezone.now(), self.time_zone)
 
 
 class Membership(models.Model):

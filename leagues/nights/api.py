@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.competitions.services.stages import current_stage
 from leagues.core.api import ClubView, DayField
+from leagues.core.tonight import tonights_date
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.services.rounds import close_round
 from leagues.models import Round
@@ -104,7 +105,7 @@ class Rounds(mixins.ListModelMixin, ClubView):
         through its bracket.
         """
         given, stage = self.read(DrawSerializer), self.stage
-        day = given.pop("date", None) or self.club.today()
+        day = given.pop("date", None) or tonights_date(self.club)
         if stage.handler.has_schedule:
             make_schedule(stage, Plan(first_night=day, **given), by=self.actor)
         else:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from leagues.core.tonight import tonights_date
 from leagues.nights.services.clock import call_time, start_clock
 from leagues.nights.services.draws import draw_next_round
 from tests.browser.pages import fits
@@ -20,7 +21,7 @@ TV = {"width": 1280, "height": 720}
 
 
 def test_a_player_picks_a_name_once_and_watches_their_row_move(phone, club, axe):
-    league = scheduled(start(club), club.today())
+    league = scheduled(start(club), tonights_date(club))
     phone.goto(league.get_absolute_url())
     phone.get_by_role("link", name="Pick your name").click()
     phone.get_by_role("button", name="Hal").click()
@@ -57,7 +58,7 @@ def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, clu
 
 def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page, club, axe):
     social = start(club, "social-night", names=[f"Player {number}" for number in range(1, 17)])
-    round_ = draw_next_round(social.stages.get(), club.today(), by=DESK)
+    round_ = draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
     start_clock(round_, by=DESK)
     play_hand(round_.matches.first())
     tv = new_page(TV)

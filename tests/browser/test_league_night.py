@@ -2,6 +2,7 @@
 
 import pytest
 
+from leagues.core.tonight import tonights_date
 from scoring.models import Game
 from tests.browser.conftest import DESKTOP
 from tests.browser.devices import Scorer
@@ -11,7 +12,7 @@ from tests.conftest import PASSWORD
 
 @pytest.mark.drill
 def test_a_league_night_runs_from_table_cards_to_standings(new_device, club, owner):
-    league = scheduled(start(club, length=7), club.today(), rounds_a_night=2)
+    league = scheduled(start(club, length=7), tonights_date(club), rounds_a_night=2)
     league.asks_confirmation = True
     league.save(update_fields=["asks_confirmation"])
     tonight = league.stages.get().matches.filter(round__number__lte=2)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
+from leagues.core.tonight import tonights_date
 from leagues.formats.history import History
 from leagues.standings.queries import standings_for
 from scoring.models import Game
@@ -123,7 +124,7 @@ def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
 def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     desktop, phone, sign_in, club, owner
 ):
-    league, page = scheduled(start(club), club.today()), desktop
+    league, page = scheduled(start(club), tonights_date(club)), desktop
     update_competition(league, name="Winter", asks_confirmation=True, archived=False, by=DESK)
     sign_in(page, owner)
     page.goto(SCREEN)
@@ -169,7 +170,7 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
 def test_slips_are_typed_checked_and_overruled_with_the_keyboard_alone(
     desktop, sign_in, club, owner, axe
 ):
-    league, page = scheduled(start(club, names=pairs(4)), club.today()), desktop
+    league, page = scheduled(start(club, names=pairs(4)), tonights_date(club)), desktop
     sign_in(page, owner)
     page.goto(SCREEN + "slips/")
     expect(page.get_by_label("Table number")).to_be_focused()
@@ -234,7 +235,7 @@ def test_the_list_follows_another_organisers_ticks(desktop, sign_in, club, owner
     sign_in(desktop, owner)
     desktop.goto(SCREEN)
 
-    check_in(competition, club.today(), [competition.entries.get(name="Player 03").pk])
+    check_in(competition, tonights_date(club), [competition.entries.get(name="Player 03").pk])
     desktop.evaluate("dispatchEvent(new Event('online'))")
 
     expect(desktop.get_by_role("button", pressed=True)).to_have_text(["Player 03"])

@@ -5,6 +5,7 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from leagues.competitions.services.attendance import check_in, check_out
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import enter_score
 from leagues.nights.services.clock import start_clock
 from tests.browser.pages import poll
@@ -14,7 +15,7 @@ from tests.leagues.nights.scenes import draw_round, gather
 
 
 def test_each_slip_lands_in_its_own_row_and_shows_what_it_replaces(desktop, sign_in, club, owner):
-    league, page = scheduled(start(club, names=pairs(8)), club.today()), desktop
+    league, page = scheduled(start(club, names=pairs(8)), tonights_date(club)), desktop
     matches = league.stages.get().matches.filter(round__number=1).order_by("table__number")
     sign_in(page, owner)
     page.goto(SCREEN + "slips/")
@@ -60,12 +61,14 @@ def test_a_button_on_a_page_that_stays_open_can_be_meant_again(desktop, sign_in,
     for _ in range(2):
         tick.dblclick()
         expect(tick).to_have_attribute("aria-pressed", "true")
-        check_out(stage.competition.entries.get(name="Player 01"), club.today(), by=DESK)
+        check_out(stage.competition.entries.get(name="Player 01"), tonights_date(club), by=DESK)
         poll(page)
         expect(tick).to_have_attribute("aria-pressed", "false")
 
     check_in(
-        stage.competition, club.today(), stage.competition.entries.values_list("pk", flat=True)
+        stage.competition,
+        tonights_date(club),
+        stage.competition.entries.values_list("pk", flat=True),
     )
     draw_round(stage)
     start_clock(stage.rounds.get(), by=DESK)

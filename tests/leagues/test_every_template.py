@@ -6,6 +6,7 @@ Knockout has its turn with the other knockout tests.
 import pytest
 
 from leagues.competitions.competition_templates import TEMPLATES
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.services.knockouts import knockout_of, start_bracket
 from leagues.nights.queries.slips import slip_rows
 from leagues.nights.services.open_play import start_open_game
@@ -40,7 +41,7 @@ def play_openly(club, template, preset):
     stage = gather(club, usual.sides * usual.players_per_side, template, preset)
     players = list(stage.competition.entries.all())
     sides = [players[side :: usual.sides] for side in range(usual.sides)]
-    start_open_game(stage, club.today(), sides, by=DESK)
+    start_open_game(stage, tonights_date(club), sides, by=DESK)
     play_out(stage.matches)
     return stage, len(players)
 

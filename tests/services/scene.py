@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leagues.clubs.services.clubs import create_club
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
 from leagues.formats.round_robin import round_robin
 from leagues.matches.services.results import enter_score, open_games
@@ -36,7 +37,7 @@ def set_hall(tables, played_rounds, open_rounds):
     stage, chance = league.stages.get(), Random(1)
     draws = round_robin([entry.pk for entry in league.entries.all()], cycles=4)
     weeks_ago = [*range(played_rounds, 0, -1), *[0] * open_rounds]
-    dates = [club.today() - timedelta(weeks=weeks) for weeks in weeks_ago]
+    dates = [tonights_date(club) - timedelta(weeks=weeks) for weeks in weeks_ago]
     with competition_write(league):
         rounds = publish_rounds(stage, list(zip(draws[: len(dates)], dates, strict=True)))
         for round_ in rounds[:played_rounds]:

@@ -14,6 +14,7 @@ from leagues.clubs.forms import ClubForm, TypeTheNameForm
 from leagues.clubs.queries import competitions_of
 from leagues.clubs.services import clubs
 from leagues.core.access import club_page, is_owner, organiser_page, owner_page, remember_link
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, confirmed, desk_context, done, signed_in_user, submit
 from leagues.models import Club, Competition
 from pitchleague.plumbing.links import public_link
@@ -36,7 +37,7 @@ def front_page(request: HttpRequest, club: Club) -> HttpResponse:
         "club": club,
         "current": [competition for competition in competitions if not competition.archived],
         "past": [competition for competition in competitions if competition.archived],
-        "today": club.today(),
+        "today": tonights_date(club),
     }
     return render(request, "leagues/clubs/club.html", context)
 

@@ -21,6 +21,7 @@ from leagues.core.fields import (
 )
 from leagues.core.names import in_name_order
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.models import Club
@@ -63,7 +64,7 @@ class NewCompetitionForm(forms.Form):
     def __init__(self, data: Any, *, club: Club, template: Template) -> None:
         super().__init__(data)
         self.template = template
-        today = club.today()
+        today = tonights_date(club)
         suggestion = f"{template.title} {today.year}"
         self.fields["name"].initial = suggestion
         self._ask_who(club)

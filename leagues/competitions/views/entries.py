@@ -16,7 +16,7 @@ from leagues.competitions.services import adjustments, entries, withdrawals
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_page
-from leagues.core.tonight import day_name
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Competition, Entry
 
@@ -129,7 +129,7 @@ def remove_adjustment(
 @organiser_page
 def night_total(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _find(competition, entry), actor(request)
-    form = NightTotalForm(request.POST or None, initial={"day": competition.club.today()})
+    form = NightTotalForm(request.POST or None, initial={"day": tonights_date(competition.club)})
     question, back = f"A night's total for {found}", _page(found)
     if submit(form, lambda data: set_night_total(current_stage(competition), found, by=by, **data)):
         return done(request, back, "The standings now show it.")

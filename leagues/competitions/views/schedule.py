@@ -12,6 +12,7 @@ from leagues.competitions.services.as_played import can_refit, refit_schedule
 from leagues.competitions.services.schedule import Plan, make_schedule, plan_of
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_page
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
@@ -102,6 +103,6 @@ def _plan_so_far(stage: Stage) -> dict[str, object]:
     upcoming = (
         stage.rounds.select_related("night").filter(number__gte=first_unplayed_round(stage)).first()
     )
-    first_night = upcoming.night.date if upcoming else stage.competition.club.today()
+    first_night = upcoming.night.date if upcoming else tonights_date(stage.competition.club)
     plan = plan_of(stage) or Plan(first_night=first_night)
     return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}

@@ -7,6 +7,7 @@ from django.db import transaction
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
 from leagues.core.names import tidy
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import lock_club, mark_changed, mark_results_changed
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import Reading, read_file
@@ -47,7 +48,7 @@ def _quietly(step: str, done: int, total: int) -> None:
 
 
 def preview_file(destination: Destination, data: bytes, choices: Choices, *, by: Actor) -> Report:
-    reading = read_file(data, choices, destination.club.today())
+    reading = read_file(data, choices, tonights_date(destination.club))
     with transaction.atomic():
         job, _ = _run(destination, reading, choices, by, _quietly, saving=False)
         transaction.set_rollback(True)
@@ -65,7 +66,7 @@ def import_file(
     progress: Progress = _quietly,
 ) -> Outcome:
     """Save all of the file or none of it. `previewed` is the digest of the report shown."""
-    reading = read_file(data, choices, destination.club.today())
+    reading = read_file(data, choices, tonights_date(destination.club))
     with transaction.atomic():
         job, competition = _run(destination, reading, choices, by, progress, saving=True)
         report = job.report
@@ -118,7 +119,7 @@ def _run(
         Journal(club, competition),
         casting_for(club, competition, choices.same),
         by,
-        club.today(),
+        tonights_date(club),
         saving,
         progress,
     )

@@ -8,6 +8,7 @@ from random import SystemRandom
 from django.db.models import F, Q, prefetch_related_objects
 
 from leagues.competitions.services.attendance import to_be_drawn
+from leagues.core.tonight import tonights_date
 from leagues.formats.seeding import seed_from_pools
 from leagues.knockouts.queries.bracket_state import settings_of
 from leagues.models import Entry, Stage
@@ -43,7 +44,7 @@ def field_of(stage: Stage) -> list[Entry]:
     elif earlier:
         order = list(places.values_list("entry", flat=True)) or _qualifiers(stage, earlier)
     else:
-        here = set(to_be_drawn(stage, stage.competition.club.today()))
+        here = set(to_be_drawn(stage, tonights_date(stage.competition.club)))
         order = [entry for entry in places.values_list("entry", flat=True) if entry in here]
     return [entries[entry] for entry in order if entry in entries]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from django.db.models import F
 
+from leagues.core.tonight import tonights_date
 from leagues.formats.elimination import (
     FINAL,
     SECOND_FINAL,
@@ -99,7 +100,7 @@ def _round(stage: Stage, number: int, title: str, night: int) -> Round:
         title=title,
         night_id=night,
         status=Round.Status.OPEN,
-        opened_on=stage.competition.club.today(),
+        opened_on=tonights_date(stage.competition.club),
     )
 
 

@@ -6,6 +6,7 @@ from datetime import date
 
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import listed, log
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
 from leagues.formats.elimination import Spot
 from leagues.knockouts.queries.bracket_state import (
@@ -120,7 +121,7 @@ def start_bracket(
         if earlier := earlier_stage(stage):
             _finish(earlier)
         _write_seeds(stage, entries)
-        lay_matches(stage, plan, night_on(competition, day or competition.club.today()), {})
+        lay_matches(stage, plan, night_on(competition, day or tonights_date(competition.club)), {})
         stage.status = Stage.Status.RUNNING
         stage.options |= {"paused": False, "withdrawals": []}
         stage.save(update_fields=["status", "options"])

@@ -10,6 +10,7 @@ from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.log import log
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
 from leagues.formats.round_robin import snake_pools
 from leagues.matches.services.rounds import discard_unplayed_rounds, first_unplayed_round
@@ -29,7 +30,7 @@ def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) 
     with competition_write(competition):
         entries = add_entries(competition, rosters, by=by)
         log(competition, by, f"Drew partners blind for {len(names)} players.")
-        today = competition.club.today()
+        today = tonights_date(competition.club)
         # They are plainly here, but a first tick would leave out everyone who has none.
         if any(ticks(competition, today).values()):
             check_in(competition, today, [entry.pk for entry in entries])
@@ -38,7 +39,7 @@ def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) 
 
 def take_register(competition: Competition, here: Sequence[Entry], *, by: Actor) -> None:
     """Check these in for today, and mark everyone else away."""
-    today = competition.club.today()
+    today = tonights_date(competition.club)
     with competition_write(competition):
         check_in(competition, today, [entry.pk for entry in here])
         for entry in competition.entries.exclude(pk__in=[entry.pk for entry in here]):
@@ -65,7 +66,7 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
         stage.refresh_from_db()
         if first_unplayed_round(stage) > 1:
             raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
-        if sorted(seeded) != sorted(to_be_drawn(stage, competition.club.today())):
+        if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")
         discard_unplayed_rounds(stage)
         entries = competition.entries.in_bulk(seeded)

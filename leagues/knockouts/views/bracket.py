@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
 from leagues.core.names import in_name_order
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.drawing.view import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
@@ -51,7 +52,7 @@ def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_of(competition)
     if stage is None:
         raise Http404
-    version = competition.live_version, competition.club.today()
+    version = competition.live_version, tonights_date(competition.club)
     live = (f"bracket {stage.pk}", version, lambda: bracket_html(stage))
     if "live" in request.GET:
         return fragment_response(request, *live)

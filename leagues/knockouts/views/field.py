@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import organiser_page
 from leagues.core.rosters import read_players
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, refusals_on
 from leagues.knockouts.forms import PartnersForm, PoolsForm, SeedsForm, StartForm
 from leagues.knockouts.queries.field import ORDERS, candidates, earlier_stage, field_of, in_order
@@ -28,7 +29,7 @@ def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
     if "shown_here" in request.POST:
         # Only the ticks that were changed count, so that two people can work the door.
         shown, stage = set(request.POST["shown_here"].split()), knockout_or_404(competition)
-        drawn = set(to_be_drawn(earlier_stage(stage) or stage, competition.club.today()))
+        drawn = set(to_be_drawn(earlier_stage(stage) or stage, tonights_date(competition.club)))
         now = {number for number, entry in entries.items() if entry.pk in drawn}
         ticked = (now | (ticked - shown)) - (shown - ticked)
     here = [entry for number, entry in entries.items() if number in ticked]
@@ -51,7 +52,7 @@ def partners(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_page
 def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage, today = competition.stages.earliest("number"), competition.club.today()
+    stage, today = competition.stages.earliest("number"), tonights_date(competition.club)
     if not stage.handler.has_schedule:
         raise Refusal(f"{stage} is not a round robin, so it has no pools.")
     here = competition.entries.in_bulk(to_be_drawn(stage, today))

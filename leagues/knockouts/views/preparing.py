@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import organiser_page
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, refusals_on
 from leagues.knockouts.forms import KnockoutForm, StartForm
 from leagues.knockouts.queries.brackets import bracket_of, outlook
@@ -20,7 +21,7 @@ from leagues.models import Competition, Match, Stage
 
 def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None) -> HttpResponse:
     competition, earlier = stage.competition, earlier_stage(stage)
-    today, field = competition.club.today(), field_of(stage)
+    today, field = tonights_date(competition.club), field_of(stage)
     door = earlier or stage
     bracket = bracket_of(stage) if len(field) > 1 else None
     context: dict[str, object] = {

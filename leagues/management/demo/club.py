@@ -10,6 +10,7 @@ from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import Answers, create_competition
 from leagues.competitions.services.schedule import Plan
 from leagues.core.rosters import Roster, read_rosters
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries.bracket_state import KnockoutSettings
 from leagues.knockouts.services.knockouts import set_knockout, start_bracket
 from leagues.management.demo.tables import SIMULATION, Players
@@ -75,7 +76,7 @@ def _start(club: Club, name: str, template: str, rosters: list[Roster], answers:
 
 def _winter_league(club: Club, players: Players) -> None:
     """Half played, with games under way tonight."""
-    plan = Plan(first_night=club.today() - timedelta(weeks=_WEEKS_PLAYED), cycles=2)
+    plan = Plan(first_night=tonights_date(club) - timedelta(weeks=_WEEKS_PLAYED), cycles=2)
     answers = Answers(length=21, schedule=plan)
     rounds = list(_start(club, "Winter League", "weekly-league", _PAIRS[:8], answers).rounds.all())
     for round_ in rounds[:_WEEKS_PLAYED]:
@@ -91,7 +92,7 @@ def _winter_league(club: Club, players: Players) -> None:
 def _friday_social(club: Club, players: Players) -> None:
     everyone = [Roster((name,)) for name in _NAMES[4:18]]
     stage = _start(club, "Friday Social", "social-night", everyone, Answers(length=6))
-    today = club.today()
+    today = tonights_date(club)
     last_friday = today - timedelta(days=(today.weekday() - _FRIDAY) % 7 or 7)
     for _ in range(4):
         round_ = draw_next_round(stage, last_friday, by=SIMULATION)
@@ -104,7 +105,7 @@ def _holiday_cup(club: Club, players: Players) -> None:
     answers = Answers(format=Stage.Format.DOUBLE_ELIMINATION)
     stage = _start(club, "Holiday Cup", "knockout", _PAIRS, answers)
     set_knockout(stage, KnockoutSettings(tables=4), by=SIMULATION)
-    start_bracket(stage, day=club.today() - timedelta(days=12), by=SIMULATION)
+    start_bracket(stage, day=tonights_date(club) - timedelta(days=12), by=SIMULATION)
     while match := stage.matches.filter(status=Match.Status.READY).exclude(table=None).first():
         players.finish(match)
         confirm_result(match, by=SIMULATION)

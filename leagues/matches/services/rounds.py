@@ -6,6 +6,7 @@ from datetime import date
 from django.db.models import Max, Q
 
 from leagues.core.log import log
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw, Seating
 from leagues.matches.services.set_aside import games_set_aside
@@ -122,5 +123,5 @@ def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> No
             log(competition, by, f"{verb} {round_}.")
         round_.status = status
         if status == Round.Status.OPEN:
-            round_.opened_on = competition.club.today()
+            round_.opened_on = tonights_date(competition.club)
         round_.save(update_fields=["status", "opened_on"])

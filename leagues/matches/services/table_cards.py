@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leagues.core.log import log, match_words
-from leagues.core.tonight import day_name
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import open_games
@@ -30,7 +30,7 @@ def add_tables(competition: Competition, count: int) -> None:
 def play_on_tonight(competition: Competition, *, by: Actor) -> None:
     """Let the cards open the rounds that an earlier night left unfinished."""
     with competition_write(competition):
-        tonight = competition.club.today()
+        tonight = tonights_date(competition.club)
         if left_unfinished(competition).update(opened_on=tonight):
             log(competition, by, f"Let the cards open unfinished rounds on {day_name(tonight)}.")
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask
 from leagues.matches.forms import TablesForm
 from leagues.matches.services import table_cards
@@ -150,7 +151,7 @@ def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 def _tonight(competition: Competition) -> Night | None:
     """The night whose games the cards open now or, failing that, the next."""
-    today, nights = competition.club.today(), competition.nights
+    today, nights = tonights_date(competition.club), competition.nights
     playing = nights.filter(pk__in=playing_tonight(competition).values("night"))
     return (
         playing.filter(date=today).first()

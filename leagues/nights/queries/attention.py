@@ -7,6 +7,7 @@ from django.db.models import F, Q
 
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import ticks, to_be_drawn
+from leagues.core.tonight import tonights_date
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.queries.tables import LiveTable, live_tables
 from leagues.nights.queries.tonight import Tonight
@@ -79,7 +80,7 @@ def pads_at_risk(stage: Stage, number: int) -> str:
 
 
 def _overdue(tonight: Tonight) -> list[LiveTable]:
-    before = min(tonight.day, tonight.competition.club.today())
+    before = min(tonight.day, tonights_date(tonight.competition.club))
     closed_on_it = Q(round__status=Round.Status.CLOSED, night=F("round__night"))
     unfinished = tonight.stage.matches.exclude(status=Match.Status.FINISHED)
     overdue = unfinished.filter(closed_on_it | Q(night__date__lt=before))

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from leagues.core.tonight import tonights_date
 from leagues.models import Competition, Match, Round, Stage
 
 
@@ -65,7 +66,7 @@ class Tonight:
 
 def usual_night(stage: Stage) -> date:
     """Today or, where a schedule has nothing today, its night in progress, its next or its last."""
-    today, days = stage.competition.club.today(), nights_of(stage)
+    today, days = tonights_date(stage.competition.club), nights_of(stage)
     yesterday = today - timedelta(days=1)
     if not stage.handler.has_schedule or today in days or not days:
         return today

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from leagues.core.access import organiser_page
 from leagues.core.sharing import feed_link
+from leagues.core.tonight import tonights_date
 from leagues.core.views import actor
 from leagues.formats.advancing import State
 from leagues.knockouts.queries.bracket_state import is_paused
@@ -63,13 +64,13 @@ def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
 def arrangements(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition)
     next_up = stage.matches.exclude(status=Match.Status.FINISHED).first()
-    tonight = Tonight(stage, next_up.night.date if next_up else competition.club.today())
+    tonight = Tonight(stage, next_up.night.date if next_up else tonights_date(competition.club))
     context = arrangements_of(tonight, arrivals(tonight))
     return render(request, "leagues/nights/bracket_arrangements.html", context)
 
 
 def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:
-    version = stage.competition.live_version, stage.competition.club.today()
+    version = stage.competition.live_version, tonights_date(stage.competition.club)
     return f"director {stage.pk}", version, lambda: _render_live(stage)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.names import in_name_order
+from leagues.core.tonight import tonights_date
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Player, Substitution
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
@@ -40,7 +41,7 @@ def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpRespo
     stage, competition = tonight.stage, tonight.competition
     door = arrivals(tonight)
     context = arrangements_of(tonight, door) | {
-        "nights": sorted({*nights_of(stage), tonight.day, competition.club.today()}),
+        "nights": sorted({*nights_of(stage), tonight.day, tonights_date(competition.club)}),
         "now": timezone.now(),
         "door_stamp": door_stamp(door),
         "here": sum(arrival.here is True for arrival in door),
@@ -76,7 +77,7 @@ def arrangements_of(tonight: Tonight, door: list[Arrival]) -> dict[str, object]:
 def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
     competition = tonight.competition
     name = f"desk {tonight.stage.pk} {tonight.day} {tonight.asked_round}"
-    version = competition.live_version, competition.club.today()
+    version = competition.live_version, tonights_date(competition.club)
     return name, version, lambda: _render_live(tonight)
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
 from leagues.core.live import Context, number_in
+from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import ListedMatch, list_matches
@@ -74,6 +75,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         "stage": stage,
         "table": table_of(stage, current),
         "round": max(current.rounds, default=None),
+        "today": tonights_date(competition.club),
     }
     return _page(request, competition, "standings", context)
 

@@ -15,6 +15,7 @@ from leagues.core.access import club_page
 from leagues.core.live import Context, live_page, number_in
 from leagues.core.scorelines import scoreline
 from leagues.core.sharing import feed_link
+from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes, substitutes_in
 from leagues.matches.cards import card, round_cards
 from leagues.matches.queries import list_matches
@@ -35,7 +36,7 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         matches = Match.objects.filter(stage__competition=competition)
         pages = _pages(matches)
         nights = [night for page in pages for night in page]
-        today = competition.club.today()
+        today = tonights_date(competition.club)
         past, coming = [n for n in nights if n < today], [n for n in nights if n >= today]
         nearest = [today] if today in nights else coming[:1] + past[-1:]
         here = next((n for n, page in enumerate(pages, 1) if nearest[0] in page), 1)

@@ -12,6 +12,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page
 from leagues.core.live import Context, live_page
 from leagues.core.sharing import standings_link
+from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import card
 from leagues.models import Competition, Match, Round
@@ -58,7 +59,7 @@ def _slides(competition: Competition) -> Context:
         "stage": stage,
         "title": stage.name if stage.handler.queues_for_tables else " and ".join(rounds),
         "night": matches[0].night if matches else None,
-        "today": competition.club.today(),
+        "today": tonights_date(competition.club),
         "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
         "seating": _evenly(sitters(matches, substitutes(competition)), NAMES_A_SLIDE),
         "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),

@@ -26,6 +26,7 @@ from leagues.clubs.services.players import remove_player, update_player
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
 from leagues.competitions.services.competitions import delete_competition
 from leagues.competitions.services.withdrawals import withdraw
+from leagues.core.tonight import tonights_date
 from leagues.management.demo.tables import Players
 from leagues.matches.services.results import forfeit, open_games
 from leagues.matches.services.table_cards import revoke_card
@@ -191,7 +192,7 @@ def test_the_owner_reads_what_a_restore_changes_and_can_take_it_back(desk, club,
         "Ida & Jo",
         "Bea & Dov",
     )
-    winter.entries.last().payments.create(date=club.today(), amount=500)
+    winter.entries.last().payments.create(date=tonights_date(club), amount=500)
 
     asking = upload(desk, file)
     assert "Lost: Spring, 1 payment, 2 new players and what was scored in 1 game." in asking.text
@@ -328,7 +329,7 @@ def test_a_restore_says_that_results_with_no_score_sheet_are_lost(desk, club, le
     file, stage, entry = archive_of(club), league.stages.get(), league.entries.first()
     forfeit(stage.matches.first(), [0], by=DESK)
     adjust_points(stage, entry, -1, "Late", by=DESK)
-    set_night_total(stage, entry, club.today(), 9, by=DESK)
+    set_night_total(stage, entry, tonights_date(club), 9, by=DESK)
     withdraw(league.entries.last(), by=DESK)
     records = "1 points adjustment, 1 night total, 1 withdrawal and 1 forfeit."
 

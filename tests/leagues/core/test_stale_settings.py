@@ -7,6 +7,7 @@ from leagues.clubs.services.house_rules import add_house_rules
 from leagues.competitions.services.attendance import ticks
 from leagues.competitions.services.entries import add_entries
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.fees.services import set_fees
 from leagues.models import Club
 from scoring.engine import PRESETS
@@ -95,7 +96,7 @@ def test_two_people_can_tick_the_same_register(desk, club):
     one.send("here", here=[2, 3, 4])
     other.send("here", here=[1, 2, 3])
 
-    ticked = ticks(cup, club.today())
+    ticked = ticks(cup, tonights_date(club))
     assert [ticked[entry.pk] for entry in cup.entries.all()] == [False, True, True, False]
 
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leagues.core.tonight import night_of
+from leagues.fees.services import set_fees
 from leagues.knockouts.queries.field import field_of
 from leagues.knockouts.services.qualifying import take_register
 from leagues.matches.services.substitutes import send_substitute
@@ -81,3 +82,11 @@ def test_the_api_draws_for_the_same_night_all_night(
     )
 
     assert drawn.json()["rounds"][0]["date"] == ("2026-01-06" if same_night else "2026-01-07")
+
+
+def test_printouts_made_after_midnight_bear_the_nights_date(desk, set_clock, league):
+    set_fees(league, symbol="$", entry_fee=500, night_fee=0, stakes={}, by=DESK)
+    set_clock(24)
+
+    for page in ("print-standings", "fees"):
+        assert "January 6, 2026" in desk.get(reverse(page, args=league.address)).text

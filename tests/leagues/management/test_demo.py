@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from leagues.clubs.services.clubs import create_club
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries.bracket_state import load_bracket
 from leagues.models import Club, Match
 
@@ -19,7 +20,7 @@ def test_the_demo_is_added_once_and_its_sign_in_works(db, client, capsys):
 
     assert "made up" in client.get("/c/demo/winter-league/manage/").text
     stages = {each.slug: each.stages.get() for each in club.competitions.all()}
-    tonight = stages["winter-league"].matches.filter(night__date=club.today())
+    tonight = stages["winter-league"].matches.filter(night__date=tonights_date(club))
     assert tonight.filter(status=Match.Status.PLAYING).count() == 3
     assert stages["friday-social"].rounds.count() == 4
     assert len(load_bracket(stages["holiday-cup"]).progress.places()) == 13

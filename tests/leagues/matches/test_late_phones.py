@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score
 from leagues.matches.services.rounds import open_round
@@ -28,7 +29,7 @@ def wait(monkeypatch):
 
 def tonights(club, **answers):
     """The first match of a league whose first round is tonight, and open."""
-    stage = scheduled(start(club, **answers), club.today()).stages.get()
+    stage = scheduled(start(club, **answers), tonights_date(club)).stages.get()
     open_round(stage.rounds.first(), by=DESK)
     return stage.matches.get(round__number=1, table__number=1)
 
@@ -60,7 +61,7 @@ def test_a_card_admits_until_five_and_an_offline_phone_delivers_after_that(club,
 def test_open_play_admits_on_its_night_and_delivers_the_next_day(club, wait):
     stage = gather(club, 4, "open-play")
     players = list(stage.competition.entries.all())
-    match = start_open_game(stage, club.today(), [players[:2], players[2:]], by=DESK)
+    match = start_open_game(stage, tonights_date(club), [players[:2], players[2:]], by=DESK)
     offline = Phone().open(card(match))
 
     wait(days=1)
@@ -71,7 +72,7 @@ def test_open_play_admits_on_its_night_and_delivers_the_next_day(club, wait):
 
 def test_a_postponed_match_admits_on_its_own_night(club, wait):
     match = tonights(club)
-    postpone_match(match, club.today() + timedelta(days=2), by=DESK)
+    postpone_match(match, tonights_date(club) + timedelta(days=2), by=DESK)
     assert not admits(match)
 
     wait(days=2)

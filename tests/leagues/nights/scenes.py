@@ -3,6 +3,7 @@
 from random import Random
 
 from leagues.competitions.queries import draws_of
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import open_games
 from leagues.nights.services.draws import draw_next_round
 from leagues.nights.services.options import options_of, set_options
@@ -32,7 +33,7 @@ def arrange(stage, **options):
 
 
 def draw_round(stage):
-    return draw_next_round(stage, stage.competition.club.today(), by=DESK)
+    return draw_next_round(stage, tonights_date(stage.competition.club), by=DESK)
 
 
 def published(stage):

@@ -2,6 +2,7 @@ from django.test import RequestFactory
 from django.urls import reverse
 
 from leagues.core.sharing import standings_link
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.substitutes import send_substitute
 from leagues.models import Club, Player
 from leagues.nights.services.draws import draw_next_round
@@ -15,7 +16,7 @@ TEAMS = ["Aces: Ann & Bea & Cal & Dov", "Jacks: Eve & Fay & Gus & Hal"]
 def test_the_tv_has_everyones_table_across_as_many_slides_as_that_takes(client, club):
     names = [f"Player {number:02}" for number in range(1, 19)]
     social = start(club, "social-night", names=names)
-    draw_next_round(social.stages.get(), club.today(), by=DESK)
+    draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
 
     text = text_of(client.get(reverse("tv", args=social.address)))
 

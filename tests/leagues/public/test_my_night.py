@@ -11,6 +11,7 @@ from django.urls import reverse
 from leagues.backups.archive.writing import write_archive
 from leagues.backups.services.restoring import restore_upload
 from leagues.clubs.services.clubs import delete_club
+from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import agendas, on_now
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score, forfeit
@@ -28,7 +29,7 @@ WEEK = timedelta(weeks=1)
 
 @pytest.fixture
 def tonight(club):
-    return scheduled(start(club), club.today())
+    return scheduled(start(club), tonights_date(club))
 
 
 def pick(client, competition, name):
@@ -122,7 +123,7 @@ def test_my_night_gives_the_table_the_opponents_and_the_next_date(tonight):
 
 def test_at_a_social_night_it_names_the_partner_or_says_to_sit_out(club):
     social = start(club, "social-night", names=["Ann", "Bea", "Cal", "Dov", "Eve"])
-    round_ = draw_next_round(social.stages.get(), club.today(), by=DESK)
+    round_ = draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
     seated, resting = (match.sides.first().entries.all() for match in round_.matches.all())
 
     ahead = agendas(social)
@@ -132,7 +133,7 @@ def test_at_a_social_night_it_names_the_partner_or_says_to_sit_out(club):
 
 
 def test_a_bye_or_a_forfeit_is_forgotten_once_its_round_is_played(club):
-    league = scheduled(start(club, names=PAIRS[:3]), club.today())
+    league = scheduled(start(club, names=PAIRS[:3]), tonights_date(club))
     match = league.stages.get().matches.first()
 
     forfeit(match, [0], by=DESK)
@@ -142,27 +143,27 @@ def test_a_bye_or_a_forfeit_is_forgotten_once_its_round_is_played(club):
 
 @pytest.mark.parametrize("opened", [False, True])
 def test_a_result_missing_from_last_week_does_not_hide_tonight(club, opened):
-    league = scheduled(start(club), club.today() - WEEK)
+    league = scheduled(start(club), tonights_date(club) - WEEK)
     if opened:
         open_round(league.stages.get().rounds.first(), by=DESK)
 
-    assert agendas(league)[entry(league, ANN).pk].now.night == club.today()
+    assert agendas(league)[entry(league, ANN).pk].now.night == tonights_date(club)
     assert {match.round for match in on_now(league)} == {2}
 
 
 def test_a_round_that_runs_past_midnight_is_still_on(club):
-    league = scheduled(start(club), club.today() - timedelta(days=1))
+    league = scheduled(start(club), tonights_date(club) - timedelta(days=1))
     open_round(league.stages.get().rounds.first(), by=DESK)
 
     assert {match.round for match in on_now(league)} == {1}
 
 
 def test_a_postponed_match_is_played_beside_the_round_of_its_new_night(club):
-    league = scheduled(start(club), club.today() - WEEK)
+    league = scheduled(start(club), tonights_date(club) - WEEK)
     stage = league.stages.get()
     played, moved = stage.rounds.first().matches.all()
     enter_score(played, (11, 4), by=DESK)
-    postpone_match(moved, club.today(), by=DESK)
+    postpone_match(moved, tonights_date(club), by=DESK)
     close_round(played.round, by=DESK)
 
     assert [match.round for match in on_now(league)] == [1, 2, 2]

@@ -4,6 +4,7 @@ from django.urls import reverse
 from icalendar import Calendar
 
 from leagues.core.narrow_keys import address_key
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import confirm_result, enter_score, forfeit
 from leagues.models import Club
@@ -34,7 +35,7 @@ def test_the_schedule_shows_results_with_links_to_their_sheets(client, league):
 
 def test_a_long_schedule_opens_at_tonight(client, club, monkeypatch):
     monkeypatch.setattr(schedule, "MATCHES_A_PAGE", 2)
-    league = scheduled(start(club), club.today() - timedelta(weeks=1))
+    league = scheduled(start(club), tonights_date(club) - timedelta(weeks=1))
     url = reverse("schedule", args=league.address)
 
     now, earlier = text_of(client.get(url)), text_of(client.get(url, {"page": 1}))

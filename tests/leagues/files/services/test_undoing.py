@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from leagues.competitions.services.as_played import can_refit, refit_schedule
 from leagues.core.spreadsheets import to_xlsx
+from leagues.core.tonight import tonights_date
 from leagues.files.reading.samples import SAMPLES
 from leagues.files.services.undoing import undo_import
 from leagues.matches.services.results import enter_score, reset_match
@@ -165,7 +166,7 @@ def test_whoever_has_played_since_stays(league):
 
 def test_whoever_has_paid_stays(club):
     batch = load(new(club), "Ann\nBo", "roster")
-    batch.competition.entries.get(name="Bo").payments.create(date=club.today(), amount=500)
+    batch.competition.entries.get(name="Bo").payments.create(date=tonights_date(club), amount=500)
 
     undo_import(batch, by=DESK)
 

@@ -5,6 +5,7 @@ from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries.bracket_state import KnockoutSettings
 from leagues.knockouts.queries.brackets import bracket_of, outlook
 from leagues.knockouts.queries.field import field_of, level_at_the_cut
@@ -41,7 +42,7 @@ def reseed(stage, *order):
 
 def test_starting_twice_makes_one_bracket_of_those_who_are_here(club):
     stage = planned(club, 7)
-    check_out(pair(stage, 7), club.today(), by=DESK)
+    check_out(pair(stage, 7), tonights_date(club), by=DESK)
 
     start_bracket(stage, by=DESK)
     start_bracket(stage, by=DESK)
@@ -149,7 +150,7 @@ def test_a_late_entry_waits_for_a_seed_and_then_fills_a_bye(club):
 def test_a_bracket_can_shrink_or_grow_past_its_size(club, order):
     stage = planned(club, 9, double=True)
     for number in range(6, 10):
-        check_out(pair(stage, number), club.today(), by=DESK)
+        check_out(pair(stage, number), tonights_date(club), by=DESK)
     start_bracket(stage, by=DESK)
 
     reseed(stage, *order)

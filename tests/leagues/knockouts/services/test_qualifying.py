@@ -4,6 +4,7 @@ import pytest
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.competitions.services.withdrawals import rejoin, withdraw
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.knockouts.queries.field import field_of
 from leagues.knockouts.services.knockouts import start_bracket
@@ -38,7 +39,7 @@ def test_an_odd_number_cannot_draw_partners(club):
 def test_pools_feed_a_knockout_that_keeps_pool_mates_apart(club):
     pools, knockout = open_tournament(club, 15, "round_robin")
     take_register(pools.competition, pools.competition.entries.exclude(number=15), by=DESK)
-    start_pools(pools, to_be_drawn(pools, club.today()), 4, day=club.today(), by=DESK)
+    start_pools(pools, to_be_drawn(pools, tonights_date(club)), 4, day=tonights_date(club), by=DESK)
     pool_of = dict(pools.places.filter(withdrawn_from=None).values_list("entry__number", "pool"))
     assert Counter(pool_of.values()) == {"Pool A": 4, "Pool B": 4, "Pool C": 3, "Pool D": 3}
     play_out(pools.matches)
@@ -50,12 +51,12 @@ def test_pools_feed_a_knockout_that_keeps_pool_mates_apart(club):
     top_half = [*sides(knockout, 1), *sides(knockout, 2)]
     assert len({pool_of[number] for number in top_half}) == 4
     with pytest.raises(Refusal, match="Play has begun"):
-        start_pools(pools, [], 2, day=club.today(), by=DESK)
+        start_pools(pools, [], 2, day=tonights_date(club), by=DESK)
 
 
 def test_a_bye_is_no_win_in_a_pool(club):
     pools, _ = open_tournament(club, 7, "round_robin")
-    start_pools(pools, to_be_drawn(pools, club.today()), 2, day=club.today(), by=DESK)
+    start_pools(pools, to_be_drawn(pools, tonights_date(club)), 2, day=tonights_date(club), by=DESK)
     play_out(pools.matches)
 
     assert sum(row.tally.won for row in standings_for(pools).rows) == 6 + 3
@@ -87,11 +88,11 @@ def test_swiss_winners_meet_and_a_forced_rematch_is_flagged(club):
     play_out(first.matches)
     winners = set(first.matches.filter(sides__won=True).values_list("sides__entries", flat=True))
 
-    assert set(propose(swiss, club.today()).draw.seated[:2]) == winners
+    assert set(propose(swiss, tonights_date(club)).draw.seated[:2]) == winners
     for _ in range(2):
-        assert preview_of(swiss, propose(swiss, club.today())).warnings == []
+        assert preview_of(swiss, propose(swiss, tonights_date(club))).warnings == []
         play_out(draw_round(swiss).matches)
-    warnings = preview_of(swiss, propose(swiss, club.today())).warnings
+    warnings = preview_of(swiss, propose(swiss, tonights_date(club))).warnings
     assert [warning.endswith("have already met.") for warning in warnings] == [True, True]
 
 

@@ -12,6 +12,7 @@ from leagues.clubs.services.players import is_removable, remove_player
 from leagues.competitions.services.attendance import check_out
 from leagues.competitions.services.entries import add_entries, remove_entry
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.files.services.undoing import undo_import
 from leagues.matches.services.results import reset_match
 from leagues.matches.services.rounds import open_round
@@ -34,13 +35,13 @@ def at_table(stage, number):
 
 
 def redraw(stage):
-    proposal = propose(stage, stage.competition.club.today(), redraw=True)
+    proposal = propose(stage, tonights_date(stage.competition.club), redraw=True)
     return publish(stage, proposal, whole_night=True, by=DESK)
 
 
 def open_game(stage, first):
     one, two, three, four = stage.competition.entries.all()[first : first + 4]
-    today = stage.competition.club.today()
+    today = tonights_date(stage.competition.club)
     return start_open_game(stage, today, [[one, two], [three, four]], by=DESK)
 
 
@@ -67,7 +68,7 @@ def test_hands_sent_after_a_redraw_go_to_the_organiser_and_the_phone_moves_on(so
 
 def test_they_outlive_their_table_and_a_second_redraw_and_follow_an_erasure(social, club):
     phone = at_table(social, 3)
-    check_out(social.competition.entries.first(), club.today(), by=DESK)
+    check_out(social.competition.entries.first(), tonights_date(club), by=DESK)
     redraw(social)
     phone.win()
 
@@ -192,7 +193,7 @@ def test_a_match_link_still_brings_late_hands_when_its_sides_no_longer_meet(soci
     old = social.matches.get(table__number=1)
     phone, stranger = Phone().open(f"/m/{old.key}/"), Phone()
     stranger.game, stranger.last = phone.game, None
-    check_out(old.sides.get(position=0).entries.first(), club.today(), by=DESK)
+    check_out(old.sides.get(position=0).entries.first(), tonights_date(club), by=DESK)
 
     redraw(social)
     redraw(social)

@@ -9,6 +9,7 @@ from leagues.competitions.services.attendance import check_in, check_out, walk_i
 from leagues.competitions.services.pinning import pin
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.rosters import read_players
+from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw
 from leagues.formats.history import History
 from leagues.formats.layout import Spare
@@ -23,7 +24,7 @@ from tests.leagues.nights.scenes import draw_round, gather, play_out, published
 
 @pytest.fixture
 def today(club):
-    return club.today()
+    return tonights_date(club)
 
 
 def statuses(stage):

@@ -1,5 +1,6 @@
 import pytest
 
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import enter_score
 from leagues.nights.services.open_play import cancel_open_game, start_open_game
 from scoring.engine import Refusal
@@ -15,7 +16,7 @@ def stage(club):
 def seat(stage, *sides):
     entries = {entry.number: entry for entry in stage.competition.entries.all()}
     chosen = [[entries[number] for number in side] for side in sides]
-    return start_open_game(stage, stage.competition.club.today(), chosen, by=DESK)
+    return start_open_game(stage, tonights_date(stage.competition.club), chosen, by=DESK)
 
 
 def test_games_take_the_lowest_free_table(stage):

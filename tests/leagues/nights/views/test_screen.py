@@ -11,6 +11,7 @@ from leagues.competitions.services.attendance import check_out, walk_in
 from leagues.competitions.services.pinning import pin
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.rosters import read_players
+from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.matches.services.rounds import close_round
 from leagues.matches.services.substitutes import send_substitute
@@ -89,7 +90,7 @@ def test_disputes_clashes_and_missing_results_need_attention(desk, club):
 
 
 def test_an_absent_pair_needs_attention_until_a_substitute_sits_in(desk, club):
-    league = scheduled(start(club), club.today())
+    league = scheduled(start(club), tonights_date(club))
     ann = club.players.get(name="Ann")
     assert "Not here:</b> Ann &amp; Cal" in post(desk, "check-out/", entry=1)
 
@@ -105,8 +106,8 @@ def test_comings_and_goings_put_a_blank_round_out_of_date(desk, club):
     draw_round(stage)
     assert "out of date" not in desk.get(SCREEN).text
 
-    walk_in(stage.competition, club.today(), read_players("Late"), by=DESK)
-    check_out(entry(stage.competition, "Player 03"), club.today(), by=DESK)
+    walk_in(stage.competition, tonights_date(club), read_players("Late"), by=DESK)
+    check_out(entry(stage.competition, "Player 03"), tonights_date(club), by=DESK)
 
     page = desk.get(SCREEN).text
     assert "Here, but not in it: Late." in page
@@ -172,7 +173,7 @@ def test_open_play_starts_a_game_with_any_players(desk, club):
 
 
 def test_a_league_opens_on_its_next_night_and_lists_last_weeks_missing_result(desk, club):
-    league = scheduled(start(club), club.today() - timedelta(days=3))
+    league = scheduled(start(club), tonights_date(club) - timedelta(days=3))
     enter_score(meeting(league, "Ann & Cal", "Gus & Hal"), (11, 2), by=DESK)
 
     page = desk.get(SCREEN).text
@@ -218,14 +219,14 @@ def a_social_night(club, tables):
 
 
 def a_league_night(club, tables):
-    return scheduled(start(club, names=pairs(2 * tables)), club.today()).stages.get()
+    return scheduled(start(club, names=pairs(2 * tables)), tonights_date(club)).stages.get()
 
 
 def an_open_night(club, tables):
     stage = gather(club, 2 * tables, "open-play")
     players = list(stage.competition.entries.all())
     for one, other in zip(players[::2], players[1::2], strict=True):
-        start_open_game(stage, club.today(), [[one], [other]], by=DESK)
+        start_open_game(stage, tonights_date(club), [[one], [other]], by=DESK)
     return stage
 
 
@@ -240,7 +241,7 @@ def an_open_night(club, tables):
 def test_the_queries_do_not_grow_with_the_hall(desk, club, scene, pages):
     def queries(tables):
         stage = scene(club, tables)
-        for match in stage.matches.filter(night__date=club.today()).exclude(table=None):
+        for match in stage.matches.filter(night__date=tonights_date(club)).exclude(table=None):
             absent = match.sides.first().entries.first().players[0]
             send_substitute(match.night, absent, f"Spare {match.number}", by=DESK)
             enter_score(match, (11, 4), by=DESK)
