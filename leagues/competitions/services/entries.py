@@ -134,10 +134,10 @@ def _find_players(
     for name, team in others.values_list("name", "team_name"):
         taken[name_key(name)].append((name, team))
     for roster, players in zip(rosters, lineups, strict=True):
-        for player in players:
+        for spelling, player in zip(roster.players, players, strict=True):
             if player.pk in playing and not share_players:
                 raise Refusal(
-                    f"{player} is entered twice. If these are two people, add an initial to one."
+                    f"{spelling} is entered twice. If these are two people, add an initial to one."
                 )
             playing.add(player.pk)
         name = entry_name(roster.team_name, players)
