@@ -7,7 +7,7 @@ from datetime import date
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from leagues.core.tonight import tonights_date
-from leagues.matches.cards import match_url, side_name, where
+from leagues.matches.cards import match_url
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
 
@@ -20,23 +20,15 @@ IN_PROGRESS = Q(status=Match.Status.PLAYING) | Q(ON_ITS_OWN_NIGHT, round__status
 
 
 @dataclass(frozen=True)
-class Appointment:
-    """A match as one of its entries sees it. With no opponents it is a round off."""
-
-    night: date
-    round_name: str
-    where: str
-    partners: str
-    opponents: str
-    substitutes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class Agenda:
-    now: Appointment
+    """Hashable, since it is the key under which its HTML is cached."""
+
+    entry: int
+    now: ListedMatch
     url: str
+    substitutes: tuple[str, ...]
     # The one after it that night, and the first on a later night, where there are such.
-    later: tuple[Appointment, ...]
+    later: tuple[ListedMatch, ...]
 
 
 def on_now(competition: Competition) -> list[ListedMatch]:
@@ -57,15 +49,15 @@ def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Ag
     """By entry id, for those that have anything left to play."""
     ahead = _matches_ahead(competition, only)
     wanted = Match.objects.filter(pk__in={pk for own in ahead.values() for pk in own})
-    matches = {match.id: match for match in list_matches(wanted)}
+    matches = {match.id: match for match in list_matches(wanted, with_games=False)}
     stand_ins = substitutes(competition)
     found = {}
     for entry, pks in ahead.items():
         # A redraw can come between the two queries.
-        own = [matches[pk] for pk in pks if pk in matches and matches[pk].seats(entry)]
-        if own:
-            now, *later = (_appointment(match, entry, stand_ins) for match in own)
-            found[entry] = Agenda(now, match_url(competition, own[0]), tuple(later))
+        if own := [matches[pk] for pk in pks if pk in matches and entry in matches[pk].entry_ids]:
+            now, *later = own
+            url, sitting_in = match_url(competition, now), tuple(substitutes_in(now, stand_ins))
+            found[entry] = Agenda(entry, now, url, sitting_in, tuple(later))
     return found
 
 
@@ -80,8 +72,7 @@ def substitutes(competition: Competition) -> StandIns:
 
 
 def substitutes_in(match: ListedMatch, stand_ins: StandIns) -> list[str]:
-    entries = (entry.id for side in match.sides for entry in side.entries)
-    return [words for entry in entries for words in stand_ins.get((match.night, entry), ())]
+    return [words for entry in match.entry_ids for words in stand_ins.get((match.night, entry), ())]
 
 
 def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
@@ -123,16 +114,3 @@ def _matches_ahead(competition: Competition, only: Entry | None) -> dict[int, li
         later_nights = [pk for pk, night in rest if night > its_night]
         ahead[entry] = [first, *same_night[:1], *later_nights[:1]]
     return ahead
-
-
-def _appointment(match: ListedMatch, entry: int, stand_ins: StandIns) -> Appointment:
-    own = next(side for side in match.sides if entry in side.entry_ids)
-    others = [side for side in match.sides if side is not own] if match.is_contested else []
-    return Appointment(
-        night=match.night,
-        round_name=match.round_name,
-        where=where(match) if others else "",
-        partners=" & ".join(partner.name for partner in own.entries if partner.id != entry),
-        opponents=", ".join(map(side_name, others)),
-        substitutes=tuple(substitutes_in(match, stand_ins)),
-    )

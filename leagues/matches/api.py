@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from leagues.core.api import ClubView
-from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.queries import ListedMatch, list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
 from leagues.models import Match, MatchSide
@@ -129,8 +129,7 @@ class MatchView(ClubView):
         return get_object_or_404(self.stage.matches, number=self.kwargs["match"])
 
     def answer(self) -> Response:
-        [listed] = list_matches(Match.objects.filter(pk=self.match().pk))
-        return Response(MatchSerializer(listed).data)
+        return Response(MatchSerializer(listed_match(self.match())).data)
 
 
 @extend_schema(tags=["matches"])

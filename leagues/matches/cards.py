@@ -75,13 +75,13 @@ def card(competition: Competition, match: ListedMatch, *, live: bool = False) ->
     return Card(
         url=match_url(competition, match),
         entries=" ".join(str(entry) for side in match.sides for entry in side.entry_ids),
-        where=where(match),
+        where=match.where,
         tables=listed(match.tables, "&"),
         state=_state(match, begun if live else []),
         playing=match.status == Match.Status.PLAYING,
         sides=[
             CardSide(
-                name=side_name(side),
+                name=side.label,
                 won=side.won and sole_winner,
                 scores=_scores(side, index, shown),
                 absence=ABSENCES.get(side.state, ""),
@@ -94,14 +94,6 @@ def card(competition: Competition, match: ListedMatch, *, live: bool = False) ->
 
 def match_url(competition: Competition, match: ListedMatch) -> str:
     return reverse("match", args=[*competition.address, match.stage, match.number])
-
-
-def where(match: ListedMatch) -> str:
-    return f"Table{'s' * (len(match.tables) > 1)} {listed(match.tables)}" if match.tables else ""
-
-
-def side_name(side: ListedSide) -> str:
-    return side.name or ("Bye" if side.state == MatchSide.State.BYE else "To be decided")
 
 
 def _scores(side: ListedSide, index: int, games: list[ListedGame]) -> list[str]:

@@ -1,86 +1,145 @@
-"""Matches read as plain values, in two queries however many there are.
+"""The one loader of matches for reading: plain values, in two queries however many there are.
 
 Model instances with their prefetches cost ten times as much, and a hall of phones asks for
-these after every result.
+these after every result. Named tuples, because they are the quickest to build.
+
+Standings and advancing a bracket read a whole stage after every result and need few columns, so
+each has a narrower query of its own, which takes about half as long.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
 from datetime import date
 from itertools import groupby
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import F, QuerySet
 
 from leagues.formats.deciding import fold, game_result
 from leagues.models import Match, MatchGame, MatchSide
+from scoring.engine.wording import listed
+
+State = MatchSide.State
 
 
-@dataclass(frozen=True, slots=True)
-class ListedEntry:
+class ListedEntry(NamedTuple):
     id: int
     number: int
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class ListedSide:
-    entries: tuple[ListedEntry, ...]
+class ListedSide(NamedTuple):
+    position: int
     state: str
     won: bool
     games_won: int
     points: int
+    entries: tuple[ListedEntry, ...]
 
     @property
     def name(self) -> str:
         return " & ".join(entry.name for entry in self.entries)
 
     @property
+    def label(self) -> str:
+        """Its name, or why it has none."""
+        return self.name or ("Bye" if self.state == State.BYE else "To be decided")
+
+    @property
     def entry_ids(self) -> tuple[int, ...]:
-        return tuple(entry.id for entry in self.entries)
+        return tuple([entry.id for entry in self.entries])
 
     @property
     def absent(self) -> bool:
-        return self.state in (MatchSide.State.FORFEIT, MatchSide.State.WITHDRAWN)
+        return self.state in (State.FORFEIT, State.WITHDRAWN)
 
 
-@dataclass(frozen=True, slots=True)
-class ListedGame:
+class ListedGame(NamedTuple):
     """A game, with one number for each side of its match."""
 
     id: UUID
     board: int
     number: int
     table: int | None
+    date: date
+    counted: bool
+    last_line: UUID | None
+    hands_played: int
+    finished: bool
     points: tuple[int, ...]
     winners: tuple[int, ...]
     sets: tuple[int, ...]
-    hands_played: int
-    finished: bool
-    counted: bool
 
 
-@dataclass(frozen=True, slots=True)
-class ListedMatch:
+class ListedMatch(NamedTuple):
     id: int
     stage: int
     number: int
     round: int | None
-    round_name: str
+    round_title: str | None
+    round_night: date | None
     night: date
-    # The night of its round, which a postponed match keeps.
-    scheduled_for: date
-    # Teams of four play on two.
-    tables: tuple[int, ...]
+    table: int | None
+    tables_per_match: int
     status: str
     confirmation: str
+    # Set where it differs from its stage.
+    own_games: int | None
+    own_decided_by: str
     sides: tuple[ListedSide, ...]
     games: tuple[ListedGame, ...]
 
     @property
+    def round_name(self) -> str:
+        return self.round_title or (f"Round {self.round}" if self.round else "")
+
+    @property
+    def scheduled_for(self) -> date:
+        """The night of its round, which a postponed match keeps."""
+        return self.round_night or self.night
+
+    @property
+    def tables(self) -> tuple[int, ...]:
+        """Teams of four play on two."""
+        return tuple(range(self.table, self.table + self.tables_per_match)) if self.table else ()
+
+    @property
+    def where(self) -> str:
+        return f"Table{'s' * (len(self.tables) > 1)} {listed(self.tables)}" if self.table else ""
+
+    @property
+    def place(self) -> str:
+        return self.where or f"Match {self.number}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.round_name}, {self.place}" if self.round else self.place
+
+    @property
+    def versus(self) -> str:
+        return " v ".join(side.label for side in self.sides)
+
+    @property
+    def entries(self) -> list[ListedEntry]:
+        return [entry for side in self.sides for entry in side.entries]
+
+    @property
+    def entry_ids(self) -> list[int]:
+        return [entry.id for entry in self.entries]
+
+    @property
+    def begun_games(self) -> list[ListedGame]:
+        return [game for game in self.games if game.finished or game.hands_played]
+
+    @property
     def finished(self) -> bool:
         return self.status == Match.Status.FINISHED
+
+    @property
+    def disputed(self) -> bool:
+        return self.confirmation == Match.Confirmation.DISPUTED
 
     @property
     def postponed(self) -> bool:
@@ -88,7 +147,7 @@ class ListedMatch:
 
     @property
     def is_bye(self) -> bool:
-        return sum(side.state != MatchSide.State.BYE for side in self.sides) < 2
+        return sum(side.state != State.BYE for side in self.sides) < 2
 
     @property
     def is_contested(self) -> bool:
@@ -97,89 +156,75 @@ class ListedMatch:
 
     @property
     def has_withdrawal(self) -> bool:
-        return any(side.state == MatchSide.State.WITHDRAWN for side in self.sides)
+        return any(side.state == State.WITHDRAWN for side in self.sides)
 
-    def seats(self, entry_id: int) -> bool:
-        return any(entry_id in side.entry_ids for side in self.sides)
+    def partners_of(self, entry_id: int) -> str:
+        own = next(side for side in self.sides if entry_id in side.entry_ids)
+        return " & ".join(entry.name for entry in own.entries if entry.id != entry_id)
 
-
-def list_matches(matches: QuerySet[Match]) -> list[ListedMatch]:
-    """One competition's matches in the order of play: by night, stage, round and number."""
-    games: dict[int, list[Any]] = defaultdict(list)
-    for game in _game_rows(matches):
-        games[game.match_id].append(game)
-    by_match = groupby(_side_rows(matches), lambda row: row.match_id)
-    return [_match(list(rows), games[match_id]) for match_id, rows in by_match]
+    def opponents_of(self, entry_id: int) -> str:
+        """Empty for a round off."""
+        others = (side.label for side in self.sides if entry_id not in side.entry_ids)
+        return ", ".join(others) if self.is_contested else ""
 
 
-def _side_rows(matches: QuerySet[Match]) -> QuerySet[MatchSide, Any]:
-    """One row for each entry of each side, and one for a side that has none."""
-    night_and_stage = ("match__night__date", "match__stage__number")
+# Each lists the first fields of its tuple, in order.
+_MATCH_COLUMNS = (
+    *("match", "match__stage__number", "match__number"),
+    *("match__round__number", "match__round__title", "match__round__night__date"),
+    *("match__night__date", "match__table__number", "match__stage__tables_per_match"),
+    *("match__status", "match__confirmation", "match__own_games", "match__own_decided_by"),
+)
+_SIDE_COLUMNS = ("position", "state", "won", "games_won", "points")
+_ENTRY_COLUMNS = ("entries", "entries__number", "entries__name")
+_GAME_COLUMNS = (
+    *("game", "board", "number", "table__number", "date", "counted"),
+    *("game__last", "game__hands_played", "game__finished"),
+)
+_MATCH = itemgetter(slice(len(_MATCH_COLUMNS)))
+_SIDE = itemgetter(slice(len(_MATCH_COLUMNS), -len(_ENTRY_COLUMNS)))
+_ENTRY = itemgetter(slice(-len(_ENTRY_COLUMNS), None))
+
+
+def list_matches(matches: QuerySet[Match], *, with_games: bool = True) -> list[ListedMatch]:
+    """One competition's matches in the order of play: by night, stage, round and number.
+
+    Leaving out their games saves a query.
+    """
+    games = defaultdict(list)
+    if with_games:
+        links = MatchGame.objects.filter(match__in=matches, detached=False)
+        scores = ("game__totals", "game__winners", "game__sets")
+        for match_id, *game in links.values_list("match", *_GAME_COLUMNS, *scores):
+            games[match_id].append(game)
+    # One row for each entry of each side, and one for a side that has none.
     by_round = F("match__round__number").asc(nulls_last=True)
-    return (
+    in_order = ("match__night__date", "match__stage__number", by_round, "match__number")
+    rows = (
         MatchSide.objects.filter(match__in=matches)
-        .order_by(*night_and_stage, by_round, "match__number", "position", "entries__number")
-        .values_list(
-            *(*night_and_stage, "match__round__number", "match__number"),
-            *("match_id", "match__status", "match__confirmation", "match__table__number"),
-            *("match__round__title", "match__round__night__date"),
-            "match__stage__tables_per_match",
-            *("position", "state", "won", "games_won", "points"),
-            *("entries__id", "entries__number", "entries__name"),
-            named=True,
-        )
+        .order_by(*in_order, "position", "entries__number")
+        .values_list(*_MATCH_COLUMNS, *_SIDE_COLUMNS, *_ENTRY_COLUMNS)
     )
+    return [_match(match, own, games.get(match[0], ())) for match, own in groupby(rows, _MATCH)]
 
 
-def _game_rows(matches: QuerySet[Match]) -> QuerySet[MatchGame, Any]:
-    return MatchGame.objects.filter(match__in=matches, detached=False).values_list(
-        *("match_id", "game_id", "board", "number", "table__number", "counted"),
-        *("game__totals", "game__winners", "game__sets", "game__hands_played", "game__finished"),
-        named=True,
-    )
+def listed_match(match: Match) -> ListedMatch:
+    """The match as it is stored now."""
+    [found] = list_matches(Match.objects.filter(pk=match.pk))
+    return found
 
 
-def _match(rows: list[Any], games: list[Any]) -> ListedMatch:
-    first = rows[0]
-    number, table = first.match__round__number, first.match__table__number
-    sides = tuple(_side(list(own)) for _, own in groupby(rows, lambda row: row.position))
-    return ListedMatch(
-        id=first.match_id,
-        stage=first.match__stage__number,
-        number=first.match__number,
-        round=number,
-        round_name=first.match__round__title or (f"Round {number}" if number else ""),
-        night=first.match__night__date,
-        scheduled_for=first.match__round__night__date or first.match__night__date,
-        tables=tuple(range(table, table + first.match__stage__tables_per_match)) if table else (),
-        status=first.match__status,
-        confirmation=first.match__confirmation,
-        sides=sides,
-        games=tuple(_game(game, len(sides)) for game in games),
-    )
+def _match(columns: Any, rows: Iterable[Any], games: Iterable[Any]) -> ListedMatch:
+    sides = tuple([_side(side, own) for side, own in groupby(rows, _SIDE)])
+    return ListedMatch._make((*columns, sides, tuple([_game(row, len(sides)) for row in games])))
 
 
-def _side(rows: list[Any]) -> ListedSide:
-    first = rows[0]
-    entries = tuple(
-        ListedEntry(row.entries__id, row.entries__number, row.entries__name)
-        for row in rows
-        if row.entries__id
-    )
-    return ListedSide(entries, first.state, first.won, first.games_won, first.points)
+def _side(columns: Any, rows: Iterable[Any]) -> ListedSide:
+    entries = tuple([ListedEntry._make(entry) for entry in map(_ENTRY, rows) if entry[0]])
+    return ListedSide._make((*columns, entries))
 
 
 def _game(row: Any, sides: int) -> ListedGame:
-    result = game_result(row.game__totals, row.game__winners, sides)
-    return ListedGame(
-        id=row.game_id,
-        board=row.board,
-        number=row.number,
-        table=row.table__number,
-        points=result.points,
-        winners=result.winners,
-        sets=fold(row.game__sets, sides),
-        hands_played=row.game__hands_played,
-        finished=row.game__finished,
-        counted=row.counted,
-    )
+    *columns, totals, winners, sets = row
+    result = game_result(totals, winners, sides)
+    return ListedGame._make((*columns, result.points, result.winners, fold(sets, sides)))

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from leagues.core.refusals import MatchChanged
 from leagues.core.scorelines import scoreline
-from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.queries import ListedMatch, listed_match
 from leagues.models import Entry, Match, MatchSide
 
 _MOST_CHARACTERS = 10_000
@@ -80,13 +80,13 @@ def check_game(
 
 def _seen_of(match: ListedMatch | Match) -> Seen:
     if isinstance(match, Match):
-        [match] = list_matches(Match.objects.filter(pk=match.pk))
+        match = listed_match(match)
     finished = (game for game in match.games if game.finished)
     return Seen(
         tuple(SeenSide(side.entry_ids, side.state) for side in match.sides),
         tuple(sorted(SeenGame(g.board, g.number, g.points, g.winners) for g in finished)),
         playing=match.status == Match.Status.PLAYING,
-        disputed=match.confirmation == Match.Confirmation.DISPUTED,
+        disputed=match.disputed,
     )
 
 

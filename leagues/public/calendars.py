@@ -6,9 +6,8 @@ from itertools import groupby
 from django.utils import timezone
 from icalendar import Calendar, Event, vDuration
 
-from leagues.matches.cards import side_name, where
 from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Competition, Entry, Match
+from leagues.models import Competition, Entry, Match, MatchSide
 
 REFRESH = timedelta(hours=12)
 
@@ -16,11 +15,9 @@ REFRESH = timedelta(hours=12)
 def calendar_of(competition: Competition, entry: Entry | None = None, *, page: str = "") -> bytes:
     """Every night of the competition, or those of one entry. `page` is a link for each event."""
     matches = Match.objects.filter(stage__competition=competition)
-    listed = list_matches(matches.filter(sides__entries=entry) if entry else matches)
     if entry:
-        listed = [
-            m for m in listed if not any(s.absent and entry.pk in s.entry_ids for s in m.sides)
-        ]
+        matches = matches.filter(sides__entries=entry, sides__state=MatchSide.State.PRESENT)
+    listed = list_matches(matches, with_games=False)
 
     calendar = Calendar()
     calendar.add("prodid", "-//Pitchleague//Schedule//EN")
@@ -53,11 +50,11 @@ def _summary(competition: Competition, entry: Entry | None, matches: list[Listed
 
 
 def _line(match: ListedMatch) -> str:
-    place = ", ".join(filter(None, [match.round_name, where(match).lower()]))
+    place = ", ".join(filter(None, [match.round_name, match.where.lower()]))
     return f"{place}: {_sides(match)}" if place else _sides(match)
 
 
 def _sides(match: ListedMatch) -> str:
     if match.is_bye:
         return f"bye for {' & '.join(side.name for side in match.sides if side.entries) or 'both'}"
-    return " v ".join(map(side_name, match.sides))
+    return match.versus

@@ -1,75 +1,40 @@
-"""The slips on which tables hand in their scores."""
+"""Blank slips for the tables, and the list of who sits where."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
 
 from leagues.matches.agenda import StandIns, substitutes, substitutes_in
-from leagues.matches.cards import side_name
-from leagues.matches.queries import ListedMatch, ListedSide
-from leagues.matches.services.lineups import PAIR
-from leagues.models import Competition, Match, RosterPlace
+from leagues.matches.queries import ListedMatch
+from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
+from leagues.models import Competition
 from scoring.engine.wording import listed
 
 
 @dataclass(frozen=True)
-class SlipLine:
-    number: str
-    name: str
-
-
-@dataclass(frozen=True)
-class Slip:
-    night: date
-    round_name: str
+class BlankSlip:
+    match: ListedMatch
     table: int | None
     games: range
-    lines: list[SlipLine]
+    lines: list[SlipColumn]
     substitutes: list[str]
 
 
-def slips(competition: Competition, matches: list[ListedMatch]) -> list[Slip]:
+def slips(competition: Competition, matches: list[ListedMatch]) -> list[BlankSlip]:
     """One for each table, with a box for each side in each game."""
     stages = {stage.number: stage for stage in competition.stages.all()}
-    called = {number for number, stage in stages.items() if stage.rule_set.partners == "called"}
-    unusual = Match.objects.filter(stage__competition=competition).exclude(own_games=None)
-    lengths = dict(unusual.values_list("pk", "own_games"))
-    stand_ins = substitutes(competition)
-    rosters: dict[int, list[str]] = defaultdict(list)
-    places = RosterPlace.objects.filter(entry__competition=competition)
-    for entry, name in places.values_list("entry", "player__name"):
-        rosters[entry].append(name)
-
-    def lines(match: ListedMatch, board: int) -> list[SlipLine]:
-        if match.stage not in called:
-            return [SlipLine(_numbers(side), side_name(side)) for side in match.sides]
-        # Where partners are called everyone scores alone, in the order that they sit.
-        seated = []
-        for side in match.sides:
-            names = [name for entry in side.entries for name in rosters[entry.id]]
-            if competition.entry_kind == Competition.EntryKind.TEAM:
-                names = names[board * PAIR : (board + 1) * PAIR]
-            names = names or [side_name(side)] * PAIR
-            seated += [(seat, SlipLine(_numbers(side), name)) for seat, name in enumerate(names)]
-        return [line for _, line in sorted(seated, key=lambda sitter: sitter[0])]
-
+    rules = {number: stage.rule_set for number, stage in stages.items()}
+    names, stand_ins = SlipNames(competition), substitutes(competition)
     return [
-        Slip(
-            night=match.night,
-            round_name=match.round_name,
+        BlankSlip(
+            match=match,
             table=table,
-            games=range(1, (lengths.get(match.id) or stages[match.stage].games) + 1),
-            lines=lines(match, board),
+            games=range(1, (match.own_games or stages[match.stage].games) + 1),
+            lines=slip_columns(match, names.of(match, board, rules[match.stage])),
             substitutes=substitutes_in(match, stand_ins),
         )
         for match in matches
         if match.is_contested
         for board, table in enumerate(match.tables or [None])
     ]
-
-
-def _numbers(side: ListedSide) -> str:
-    return ", ".join(str(entry.number) for entry in side.entries)
 
 
 @dataclass(frozen=True)
@@ -87,7 +52,7 @@ def sitters(matches: list[ListedMatch], stand_ins: StandIns) -> list[Sitter]:
         plays = match.is_contested
         for side in (side for side in match.sides if not side.absent):
             for entry in side.entries:
-                partners = " & ".join(other.name for other in side.entries if other is not entry)
+                partners = match.partners_of(entry.id)
                 notes = [f"with {partners}"] if partners and plays else []
                 notes += stand_ins.get((match.night, entry.id), [])
                 table = listed(match.tables, "&") if plays else ""

@@ -35,7 +35,7 @@ def where(match: ListedMatch, part: str) -> Cells:
         "date": match.night,
         "part": part,
         "round": match.round,
-        "table": next(iter(match.tables), None),
+        "table": match.table,
         "match": match.number,
     }
 

@@ -50,11 +50,7 @@ def bracket_of(stage: Stage) -> Bracket:
         progress, played = advance(plan_for(stage, len(seeded)), seeded, {}), {}
     else:
         progress = load_bracket(stage).progress
-        lengths = dict(stage.matches.values_list("number", "own_games"))
-        played = {
-            match.number: _play(match, lengths.get(match.number) or stage.games, stage)
-            for match in list_matches(stage.matches.all())
-        }
+        played = {match.number: _play(match, stage) for match in list_matches(stage.matches.all())}
     boards = stage.tables_per_match
     plays = {
         number: played.get(number) or Play(_length(stage, progress.plan, planned) * boards)
@@ -95,7 +91,7 @@ def _length(stage: Stage, plan: Plan, planned: PlannedMatch) -> int:
     return final_games or stage.games
 
 
-def _play(match: ListedMatch, games: int, stage: Stage) -> Play:
+def _play(match: ListedMatch, stage: Stage) -> Play:
     states = [side.state for side in match.sides]
     contested = set(states) <= {MatchSide.State.PRESENT, MatchSide.State.FORFEIT}
     pending = ""
@@ -103,14 +99,14 @@ def _play(match: ListedMatch, games: int, stage: Stage) -> Play:
         pending = "Disputed" if match.confirmation else "To confirm"
     by_points = stage.decided_by == Decide.POINTS and match.games
     return Play(
-        best_of=games * stage.tables_per_match,
-        table=match.tables[0] if match.tables else None,
-        games=tuple(_score(game) for game in match.games if game.finished or game.hands_played),
+        best_of=(match.own_games or stage.games) * stage.tables_per_match,
+        table=match.table,
+        games=tuple(_score(game) for game in match.begun_games),
         points=tuple(side.points for side in match.sides) if by_points else (),
         absent=tuple(at for at, state in enumerate(states) if state == MatchSide.State.FORFEIT),
         played_by=tuple(side.entry_ids[0] for side in match.sides) if contested else (),
         pending=pending,
-        queued=match.status == Match.Status.READY and not match.tables,
+        queued=match.status == Match.Status.READY and not match.table,
     )
 
 

@@ -31,17 +31,21 @@ def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     """The sides of a game at one of the match's tables."""
     substitutions = match.night.substitutions.select_related("player")
     stand_ins = {substitution.absent_id: substitution.player for substitution in substitutions}
-    in_teams = match.stage.competition.entry_kind == Competition.EntryKind.TEAM
     sides: Lineup = []
     names = []
     rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
     for side in match.sides.prefetch_related(rosters):
         players = [player for entry in side.entries.all() for player in entry.players]
-        if in_teams:
-            players = players[board * PAIR : (board + 1) * PAIR]
-        sides.append([_sitter(player, stand_ins.get(player.pk)) for player in players])
+        sitters = [_sitter(player, stand_ins.get(player.pk)) for player in players]
+        sides.append(at_board(match.stage.competition, sitters, board))
         names.append(side.name)
     return fill_table(sides, names, rules)
+
+
+def at_board(competition: Competition, roster: list[Sitter], board: int) -> list[Sitter]:
+    """A team sends one pair to each of the match's tables."""
+    in_teams = competition.entry_kind == Competition.EntryKind.TEAM
+    return roster[board * PAIR : (board + 1) * PAIR] if in_teams else roster
 
 
 def fill_table(sides: Lineup, names: list[str], rules: Rules) -> Lineup:

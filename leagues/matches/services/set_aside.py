@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from django.db.models import QuerySet
 
+from leagues.matches.queries import list_matches
 from leagues.models import Match, MatchGame, MatchSide, Stage
 from scoring.models import Game
 
@@ -45,10 +46,8 @@ def games_set_aside(stage: Stage, doomed: QuerySet[Match]) -> Iterator[None]:
 
 def _meetings(matches: QuerySet[Match]) -> dict[frozenset[int], list[int]]:
     """The ids of the matches, in order, of each set of entries that meet."""
-    entries, meetings = defaultdict(set), defaultdict(list)
-    sides = MatchSide.objects.filter(match__in=matches).exclude(entries=None)
-    for match, entry in sides.order_by("match__number").values_list("match", "entries"):
-        entries[match].add(entry)
-    for match, together in entries.items():
-        meetings[frozenset(together)].append(match)
+    meetings = defaultdict(list)
+    for match in sorted(list_matches(matches, with_games=False), key=lambda match: match.number):
+        if match.entries:
+            meetings[frozenset(match.entry_ids)].append(match.id)
     return meetings

@@ -1,24 +1,20 @@
 """The rows of the slips grid: one for each game that a round's tables play."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 
 from leagues.core.scorelines import scoreline
-from leagues.matches.queries import list_matches
+from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.seen import seen_text
-from leagues.matches.services.lineups import PAIR, rules_of
+from leagues.matches.services.lineups import rules_of
 from leagues.matches.services.matches import games_wanted
+from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
 from leagues.models import Match, MatchGame, MatchSide
+from scoring.engine import Rules
 from scoring.models import Game
-
-
-@dataclass(frozen=True)
-class Column:
-    """One total on a slip. `numbers` are those of the entries that it counts for."""
-
-    name: str
-    numbers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -26,7 +22,7 @@ class SlipRow:
     match: Match
     board: int
     number: int
-    columns: list[Column]
+    columns: list[SlipColumn]
     game: Game | None
     seen: str
 
@@ -56,47 +52,24 @@ def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
     absent = MatchSide.objects.exclude(state=MatchSide.State.PRESENT)
     links = MatchGame.objects.filter(detached=False).select_related("game")
     playable = matches.exclude(Exists(absent.filter(match=OuterRef("pk"))))
-    loaded = playable.select_related("table").prefetch_related(
-        "sides__entries__roster__player", Prefetch("games", links)
-    )
-    by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
     # Read first: a result that arrives between the two reads then counts as unseen.
-    seen = {listed.id: seen_text(listed) for listed in list_matches(playable)}
-    return [row for match in by_table if match.pk in seen for row in _rows(match, seen[match.pk])]
+    listed = {match.id: match for match in list_matches(playable)}
+    loaded = playable.select_related("table").prefetch_related(Prefetch("games", links))
+    by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
+    if not (found := [match for match in by_table if match.pk in listed]):
+        return []
+    names = SlipNames(found[0].stage.competition)
+    return [row for match in found for row in _rows(match, listed[match.pk], names)]
 
 
-def _rows(match: Match, seen: str) -> list[SlipRow]:
+def _rows(match: Match, listed: ListedMatch, names: SlipNames) -> Iterator[SlipRow]:
     games = {(link.board, link.number): link.game for link in match.games.all()}
     places = {place for place, game in games.items() if game.last or not match.finished}
     if not match.finished:
-        boards, numbers = range(match.stage.tables_per_match), range(1, games_wanted(match) + 1)
-        places |= {(board, number) for board in boards for number in numbers}
-    return [
-        SlipRow(match, board, number, _columns(match, board, game), game, seen)
-        for board, number in sorted(places)
-        for game in [games.get((board, number))]
-    ]
-
-
-def _columns(match: Match, board: int, game: Game | None) -> list[Column]:
-    sides = list(match.sides.all())
-    if (game.rules["partners"] if game else rules_of(match).partners) != "called":
-        names = [side.name for side in sides]
-    elif game:
-        names = game.side_names
-    else:
-        seats = zip(*(_players(match, side, board) for side in sides), strict=False)
-        names = [name for across in seats for name in across]
-    return [
-        Column(name, tuple(entry.number for entry in sides[at % len(sides)].entries.all()))
-        for at, name in enumerate(names)
-    ]
-
-
-def _players(match: Match, side: MatchSide, board: int) -> list[str]:
-    """Under called partners each has a total. A team may be known by its name alone."""
-    names = [player.name for entry in side.entries.all() for player in entry.players]
-    if match.stage.competition.entry_kind == "player":
-        return names
-    names = names[board * PAIR : (board + 1) * PAIR]
-    return names + [f"{side.name} {seat + 1}" for seat in range(len(names), PAIR)]
+        places |= set(product(range(listed.tables_per_match), range(1, games_wanted(match) + 1)))
+    for board, number in sorted(places):
+        game = games.get((board, number))
+        rules = Rules.model_validate(game.rules) if game else rules_of(match)
+        seated = game.side_names if game and rules.partners == "called" else None
+        columns = slip_columns(listed, seated or names.of(listed, board, rules))
+        yield SlipRow(match, board, number, columns, game, seen_text(listed))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from leagues.matches.cards import ABSENCES, where
+from leagues.matches.cards import ABSENCES
 from leagues.matches.queries import ListedEntry, ListedGame, ListedMatch, list_matches
 from leagues.models import Match, Stage
 from scoring.engine.wording import figure
@@ -30,7 +30,7 @@ class LiveTable:
 
     @property
     def place(self) -> str:
-        return where(self.match) or f"Match {self.match.number}"
+        return self.match.where or f"Match {self.match.number}"
 
     @property
     def title(self) -> str:

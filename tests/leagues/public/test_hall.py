@@ -80,6 +80,14 @@ def test_with_called_partners_each_of_a_teams_tables_has_a_slip_with_a_line_a_pl
     assert "1 Cal 2 Gus 1 Dov 2 Hal Circle" in text
 
 
+def test_a_slip_numbers_the_seats_of_a_team_with_no_players_as_the_grid_does(client, club):
+    teams = start(club, "points-league", ["Aces:", "Kings:"], "call-partner", entry_kind="team")
+
+    text = text_of(client.get(reverse("print-slips", args=scheduled(teams).address)))
+
+    assert "1 Aces 1 2 Kings 1 1 Aces 2 2 Kings 2 Circle" in text
+
+
 def test_a_blank_sheet_follows_the_rules(client, club):
     social = start(club, "social-night", names=[], preset="nine-point", length=6)
 

@@ -114,7 +114,7 @@ def test_my_night_gives_the_table_the_opponents_and_the_next_date(tonight):
     home, away = (side.entries.get() for side in match.sides.all())
 
     agenda = agendas(tonight)[home.pk]
-    assert (agenda.now.where, agenda.now.opponents) == ("Table 1", away.name)
+    assert (agenda.now.where, agenda.now.opponents_of(home.pk)) == ("Table 1", away.name)
     assert [later.night for later in agenda.later] == [match.night.date + WEEK]
 
     enter_score(match, (11, 4), by=DESK)
@@ -128,8 +128,8 @@ def test_at_a_social_night_it_names_the_partner_or_says_to_sit_out(club):
 
     ahead = agendas(social)
 
-    assert ahead[seated[0].pk].now.partners == seated[1].name
-    assert ahead[resting[0].pk].now.opponents == ""
+    assert ahead[seated[0].pk].now.partners_of(seated[0].pk) == seated[1].name
+    assert ahead[resting[0].pk].now.opponents_of(resting[0].pk) == ""
 
 
 def test_a_bye_or_a_forfeit_is_forgotten_once_its_round_is_played(club):
