@@ -24,21 +24,9 @@ from scoring.services.access import is_key_of
 # How long after a game's end its table can mend a slip of the finger without the organiser.
 TIME_TO_CORRECT = timedelta(minutes=10)
 
-# Every hand and every poll of a pad reads these, and fewer columns load faster.
-_COLUMNS = {
-    "": "game board number counted detached correctable_until",
-    "table__": "number key",
-    "match__": "night number table status confirmation key own_games own_decided_by",
-    "match__round__": "night number title status time_called",
-    "match__stage__": "competition format games decided_by tables_per_match",
-    "competition__": "slug archived asks_confirmation version",
-    "competition__club__": "slug visibility link_key time_zone",
-}
-_LINKS = (
-    MatchGame.objects.select_related("table", "match__round", "match__stage", "competition__club")
-    .only(*(path + name for path, names in _COLUMNS.items() for name in names.split()))
-    .order_by()
-)
+_LINKS = MatchGame.objects.select_related(
+    "table", "match__round", "match__stage", "competition__club"
+).order_by()
 
 
 class LeagueHost:
@@ -123,17 +111,15 @@ class LeagueHost:
 
 
 def _link(game: Game) -> MatchGame | None:
-    """Read once for each game in hand, and again whenever it is locked."""
-    link: MatchGame | None = vars(game).get("_link")
-    return link or _read_link(game)
+    """Read once for each `Game` instance, and again whenever it is locked."""
+    return getattr(game, "link", None) if Game.link.is_cached(game) else _read_link(game)
 
 
 def _read_link(game: Game) -> MatchGame | None:
-    link = vars(game)["_link"] = next(iter(_LINKS.filter(game=game)), None)
-    if link:
-        link.game = game
-        if link.match:
-            link.match.stage.competition = link.competition
+    link = next(iter(_LINKS.filter(game=game)), None)
+    game.link = link  # type: ignore[assignment]  # Caches both ends of the relation. None clears it.
+    if link and link.match:
+        link.match.stage.competition = link.competition
     return link
 
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import constant_time_compare
@@ -37,11 +38,9 @@ def role_in(club: Club, request: HttpRequest) -> str:
     """The visitor's role in the club, or "" for none."""
     if not request.user.is_authenticated:
         return ""
-    roles: dict[int, str] = vars(request).setdefault("_club_roles", {})
-    if club.pk not in roles:
-        membership = club.memberships.filter(user=request.user).first()
-        roles[club.pk] = membership.role if membership else ""
-    return roles[club.pk]
+    # The user is loaded afresh for each request, so this is one query for the whole of it.
+    prefetch_related_objects([request.user], "memberships")
+    return next((own.role for own in request.user.memberships.all() if own.club_id == club.pk), "")
 
 
 def is_owner(club: Club, request: HttpRequest) -> bool:
@@ -99,7 +98,8 @@ def write_lock(
 ) -> Iterator[None]:
     """Around an organiser's whole write, so that the view reads every row under the lock."""
     with locked(scope):
-        vars(request).pop("_club_roles", None)  # They may have been removed during the wait.
+        if request.user.is_authenticated:  # They may have been removed during the wait.
+            request.user.refresh_from_db(fields=["memberships"])
         check_role()
         yield
 

@@ -15,4 +15,6 @@ def lock(game: Game) -> None:
 @unless_gone()
 def lock_alone(game: Game) -> None:
     """For a transaction that touches nothing of the host's, and so need not queue for its lock."""
-    game.refresh_from_db(from_queryset=Game.objects.select_for_update())
+    # Naming the fields keeps the related rows that the host has just read under its own lock.
+    fields = [field.attname for field in Game._meta.concrete_fields]
+    game.refresh_from_db(fields=fields, from_queryset=Game.objects.select_for_update())
