@@ -15,7 +15,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from leagues.formats.deciding import fold, game_result
 from leagues.models import Match, MatchGame, MatchSide
@@ -88,6 +89,7 @@ class ListedMatch(NamedTuple):
     # Set where it differs from its stage.
     own_games: int | None
     own_decided_by: str
+    own_rules_json: str | None  # As text, so that a match can be hashed.
     sides: tuple[ListedSide, ...]
     games: tuple[ListedGame, ...]
 
@@ -174,6 +176,7 @@ _MATCH_COLUMNS = (
     *("match__round__number", "match__round__title", "match__round__night__date"),
     *("match__night__date", "match__table__number", "match__stage__tables_per_match"),
     *("match__status", "match__confirmation", "match__own_games", "match__own_decided_by"),
+    Cast("match__own_rules", TextField()),
 )
 _SIDE_COLUMNS = ("position", "state", "won", "games_won", "points")
 _ENTRY_COLUMNS = ("entries", "entries__number", "entries__name")

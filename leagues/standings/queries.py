@@ -60,7 +60,7 @@ def load_record(stage: Stage) -> StageRecord:
                 )
                 for place in places
             ),
-            matches=tuple(_meetings(stage, nights)),
+            matches=tuple(_match_results(stage, nights)),
             rounds=rounds,
             adjustments=_adjustments(stage, nights),
             night_totals=tuple(
@@ -80,8 +80,8 @@ def load_record(stage: Stage) -> StageRecord:
     )
 
 
-def _meetings(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
-    """Only matches that have begun, as bare rows: a reader may be waiting for this."""
+def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
+    """Only matches that have begun. A reader may be waiting, and `list_matches` is slower."""
     games = defaultdict(list)
     counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
     for match, *game in counted.values_list("match", "game__totals", "game__winners", "game__sets"):

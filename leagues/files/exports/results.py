@@ -68,7 +68,7 @@ def _stage_rows(stage: Stage) -> Iterator[_Row]:
     listed = list_matches(stage.matches.all())
     matches = list(_match_rows(stage, record, listed, places))
     named = {side["side"] for row, _ in matches for side in row.sides}
-    named |= {e.name for m in listed if m.games for s in m.sides for e in s.entries}
+    named |= {e.name for m in listed if m.games for e in m.entries}
     for place in _seeded(places) if is_bracket else places:
         entry = place.entry
         # Games tell of a pair. They do not tell of a bench, a late start, or someone yet to play.
@@ -97,13 +97,10 @@ def _match_rows(
     seats, sheets = _seats(stage), _sheets(stage)
     # Beside teams' names, "Ann & Cal" could be one too.
     always_seat = any(place.entry.team_name for place in places)
-    lengths = {
-        pk: {"games": games, "decided_by": way or None}
-        for pk, games, way in stage.matches.values_list("pk", "own_games", "own_decided_by")
-    }
     by_number = sorted(listed, key=lambda match: match.number)
     for match in by_number if stage.handler.is_bracket else listed:
-        entries = [entry for side in match.sides for entry in side.entry_ids]
+        entries = match.entry_ids
+        length = {"games": match.own_games, "decided_by": match.own_decided_by}
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
         for game, row in game_rows(match, stage.name):
             row.cells |= division | {"record": What.GAME.value}
@@ -111,7 +108,7 @@ def _match_rows(
                 sat = [name for n, name in seats[game.id] if n % len(row.sides) == position]
                 if always_seat or " & ".join(sat) != side["side"]:
                     side["players"] = " & ".join(sat)
-            own = {name: value for name, value in lengths[match.id].items() if value}
+            own = {name: value for name, value in length.items() if value}
             yield row, own | sheets.get(game.id, {})
         if what := _unplayed(match, begun, stage.handler.is_bracket):
             row = unplayed_row(match, stage.name)

@@ -4,21 +4,25 @@ from datetime import date
 
 from leagues.files.reading.records import What
 from leagues.files.services.judging import Judged
-from leagues.files.services.on_record import Fixture
+from leagues.files.services.on_record import side_keys
 from leagues.files.services.rows import ResultRow
-from leagues.formats.deciding import Decide, Verdict, decide
+from leagues.formats.deciding import Decide, GameResult, Verdict, decide
+from leagues.matches.queries import ListedMatch
 from leagues.models import MatchSide, Stage
 
 State = MatchSide.State
 
 
 class ImportedMatch:
-    def __init__(self, stage: Stage, row: ResultRow, fixture: Fixture | None, night: date) -> None:
+    def __init__(
+        self, stage: Stage, row: ResultRow, fixture: ListedMatch | None, night: date
+    ) -> None:
         self.stage, self.record, self.fixture, self.night = stage, row.record, fixture, night
-        self.sides = fixture.sides if fixture else row.sides
+        self.sides = side_keys(fixture) if fixture else row.sides
         self.games: list[Judged] = []
         # Of the games that it already had, too.
-        self.results = list(fixture.games) if fixture else []
+        earlier = fixture.games if fixture else ()
+        self.results = [GameResult(game.points, game.winners) for game in earlier if game.finished]
         absences = {
             key: side.absence for key, side in zip(row.sides, row.record.sides, strict=True)
         }
@@ -26,8 +30,8 @@ class ImportedMatch:
         if row.record.what is What.BYE:
             self.sides, self.states = [*self.sides, ()], [*self.states, State.BYE.value]
         extras = row.record.extras
-        self.length = (fixture.match.own_games if fixture else extras.games) or stage.games
-        way = fixture.match.own_decided_by if fixture else extras.decided_by
+        self.length = (fixture.own_games if fixture else extras.games) or stage.games
+        way = fixture.own_decided_by if fixture else extras.decided_by
         self.decided_by = Decide(way or stage.decided_by)
         self.verdict = self._decide()
 

@@ -67,7 +67,9 @@ def write_matches(job: Job, stage: Stage, planned: Sequence[ImportedMatch]) -> N
         _add_sides(plans, ids)
         _add_games(plans, ids, [place.table.pk if place.table else None for place in places])
         job.journal.add(Match, ids)
-    _fill(job, [(plan, plan.fixture.match) for plan in planned if plan.fixture], nights)
+    filled = {plan.fixture.id: plan for plan in planned if plan.fixture}
+    stored = stage.matches.select_related("round").in_bulk(list(filled))
+    _fill(job, [(plan, stored[pk]) for pk, plan in filled.items()], nights)
     if stage.status == Stage.Status.PLANNED:
         job.journal.set(stage, status=Stage.Status.RUNNING.value)
 

@@ -50,19 +50,21 @@ def plan_for(stage: Stage, entrants: int) -> Plan:
     return plan_bracket(Shape(entrants, double, settings.third_place, settings.second_final))
 
 
-class StoredSide(NamedTuple):
+class SideToAdvance(NamedTuple):
     pk: int
     entry: int | None
     state: str
     won: bool
 
 
-class StoredMatch(NamedTuple):
+class MatchToAdvance(NamedTuple):
+    """Only what advancing needs. It runs under the lock, and `list_matches` takes twice as long."""
+
     pk: int
     status: str
     confirmation: str
     table: int | None
-    sides: list[StoredSide]
+    sides: list[SideToAdvance]
 
     @property
     def contested(self) -> bool:
@@ -86,7 +88,7 @@ class BracketState:
     withdrawn: list[int]
     """The first to leave comes first."""
     heirs: dict[int | None, int]
-    matches: dict[int, StoredMatch]
+    matches: dict[int, MatchToAdvance]
     """By number."""
 
     @cached_property
@@ -103,10 +105,10 @@ class BracketState:
             entry = self.heirs[entry]
         return entry
 
-    def entrants(self, match: StoredMatch) -> tuple[int, ...]:
+    def entrants(self, match: MatchToAdvance) -> tuple[int, ...]:
         return tuple(filter(None, (self.holder(side.entry) for side in match.sides)))
 
-    def is_final(self, match: StoredMatch) -> bool:
+    def is_final(self, match: MatchToAdvance) -> bool:
         """A result needs confirming, unless one of its sides has since gone home."""
         if match.status != Match.Status.FINISHED or not match.contested:
             return False
@@ -119,12 +121,12 @@ def load_bracket(stage: Stage) -> BracketState:
     columns = ("entry", "entry__number", "seed", "replaced_by")
     places = list(stage.places.order_by("seed").values_list(*columns))
     ids = {number: entry for entry, number, _, _ in places}
-    matches: dict[int, StoredMatch] = {}
+    matches: dict[int, MatchToAdvance] = {}
     of_match = ("match", "match__status", "match__confirmation", "match__table__number")
     sides = MatchSide.objects.filter(match__stage=stage).order_by("position")
     for row in sides.values_list("match__number", *of_match, "pk", "entries", "state", "won"):
-        match = matches.setdefault(row[0], StoredMatch(row[1], row[2], row[3], row[4], []))
-        match.sides.append(StoredSide(*row[5:]))
+        match = matches.setdefault(row[0], MatchToAdvance(row[1], row[2], row[3], row[4], []))
+        match.sides.append(SideToAdvance(*row[5:]))
     return BracketState(
         stage=stage,
         seeded=[entry for entry, _, seed, heir in places if seed and not heir],

@@ -10,7 +10,7 @@ from leagues.formats.advancing import State as MeetingState
 from leagues.formats.elimination import SECOND_FINAL
 from leagues.knockouts.queries.bracket_state import (
     BracketState,
-    StoredMatch,
+    MatchToAdvance,
     load_bracket,
 )
 from leagues.knockouts.services.bracket_matches import (
@@ -19,6 +19,7 @@ from leagues.knockouts.services.bracket_matches import (
     set_finals_apart,
 )
 from leagues.knockouts.services.table_queue import call_to_tables
+from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import detach_games, score_line
 from leagues.models import Match, MatchSide, Round, Stage
 from scoring.actors import Actor
@@ -46,8 +47,8 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
     meetings = dict(progress.numbered)
     begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
     if displaced := progress.displaced(begun):
-        matches = stage.matches.filter(number__in=displaced).prefetch_related("sides__entries")
-        raise NeedsReset({m.pk: " v ".join(side.name for side in m.sides.all()) for m in matches})
+        matches = list_matches(stage.matches.filter(number__in=displaced), with_games=False)
+        raise NeedsReset({match.id: match.versus for match in matches})
 
     second = progress.meetings.get(SECOND_FINAL)
     if second and second.planned.number and not second.entrants:
@@ -78,7 +79,7 @@ def _side_state(slot: Slot) -> State:
     return State.WITHDRAWN if slot.bye else State.PRESENT
 
 
-def _agrees(match: StoredMatch, meeting: BracketMeeting) -> bool:
+def _agrees(match: MatchToAdvance, meeting: BracketMeeting) -> bool:
     return meeting.state is MeetingState.DECIDED or all(
         side.entry == slot.entrant
         and _side_state(slot) == (State.PRESENT if side.state == State.FORFEIT else side.state)
@@ -86,7 +87,7 @@ def _agrees(match: StoredMatch, meeting: BracketMeeting) -> bool:
     )
 
 
-def _set_aside(state: BracketState, stale: Mapping[int, StoredMatch], by: Actor) -> None:
+def _set_aside(state: BracketState, stale: Mapping[int, MatchToAdvance], by: Actor) -> None:
     """Detach the games of matches whose sides are about to change."""
     contested = [match.pk for match in stale.values() if match.contested]
     for match in state.stage.matches.filter(pk__in=contested, games__detached=False).distinct():
@@ -96,7 +97,7 @@ def _set_aside(state: BracketState, stale: Mapping[int, StoredMatch], by: Actor)
         detach_games(match)
 
 
-def _fill(stale: Mapping[int, StoredMatch], meetings: Mapping[int, BracketMeeting]) -> None:
+def _fill(stale: Mapping[int, MatchToAdvance], meetings: Mapping[int, BracketMeeting]) -> None:
     """Write what `matches.settle` would, for hundreds of matches in a handful of queries."""
     place = MatchSide.entries.through
     statuses, sides, places = defaultdict(list), defaultdict(list), []
