@@ -3,6 +3,7 @@
 from hashlib import sha256
 from io import BytesIO
 from tempfile import TemporaryFile
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -27,10 +28,19 @@ from leagues.backups.services.safety_copies import (
 from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
 from leagues.core.access import organiser_page
 from leagues.core.tonight import day_name, tonights_date
-from leagues.core.views import actor, ask, done, signed_in_user
+from leagues.core.views import actor, ask, done, signed_in_user, submit
 from leagues.models import Club, SafetyCopy
 from pitchleague.plumbing.limits import accepts_uploads
 from scoring.engine import Refusal
+
+# What each way of restoring a safety copy does.
+_EFFECTS = {
+    "replace": "Its results, schedules, players and money go back to how they were on {when}.",
+    "competition": "It returns to {club} as it was on {when}, with its results and payments. "
+    "The club's other competitions stay as they are.",
+    "club": "The club returns as it was on {when}, with its links and table cards. "
+    "You are its only organiser until you invite others.",
+}
 
 
 class RestoreForm(forms.Form):
@@ -53,18 +63,18 @@ def download(request: HttpRequest, club: Club) -> FileResponse:
 @login_required
 def restore(request: HttpRequest) -> HttpResponse:
     form = RestoreForm(request.POST or None, request.FILES or None)
-    if form.is_valid():
-        file = form.cleaned_data["file"]
+    user = signed_in_user(request)
+
+    def load(data: dict[str, Any]) -> HttpResponse:
         try:
-            return _restored(
-                request, restore_upload(file, owner=signed_in_user(request), replace=False)
-            )
+            return _restored(request, restore_upload(data["file"], owner=user, replace=False))
         except AlreadyHere as refusal:
-            file.seek(0)
-            return redirect(keep_upload(refusal.clubs[0], file.read()))
-        except Refusal as refusal:
-            form.add_error("file", refusal.message)
-    copies = copies_for(signed_in_user(request)).exclude(kind=Kind.UPLOADED)
+            data["file"].seek(0)
+            return redirect(keep_upload(refusal.clubs[0], data["file"].read()))
+
+    if loaded := submit(form, load, field="file"):
+        return loaded.result
+    copies = copies_for(user).exclude(kind=Kind.UPLOADED)
     context = {"form": form, "copies": copies, "days": KEPT_DAYS}
     return render(request, "leagues/backups/restore.html", context)
 
@@ -78,11 +88,9 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
             return _undelete(request, found, found.club)
         if not found.club and request.method != "POST":
             return _ask(request, found, "club", [])
-        seen = request.POST.get("seen")
+        seen, user = request.POST.get("seen"), signed_in_user(request)
         restored = restore_copy(
-            found,
-            owner=signed_in_user(request),
-            replace=lambda changes: seen == _digest("replace", changes),
+            found, owner=user, replace=lambda changes: seen == _digest("replace", changes)
         )
     except AlreadyHere as refusal:
         if request.method == "POST":
@@ -124,10 +132,12 @@ def _ask(request: HttpRequest, copy: SafetyCopy, action: str, changes: list[str]
     archive = Archive(BytesIO(copy.content))
     time_zone = copy.club.time_zone if copy.club else next(archive.read("clubs"))["time_zone"]
     taken = archive.manifest.created_at.astimezone(ZoneInfo(time_zone))
+    when = f"{day_name(taken)} at {time_format(taken, 'g:i A')}"
     context = {
         "copy": copy,
-        "action": action,
-        "taken": f"{day_name(taken)} at {time_format(taken, 'g:i A')}",
+        "replaces": action == "replace",
+        "question": f"Replace {copy.club}?" if action == "replace" else f"Bring back {copy.name}?",
+        "detail": _EFFECTS[action].format(club=copy.club, when=when),
         "changes": changes,
         "seen": _digest(action, changes),
         "days": KEPT_DAYS,

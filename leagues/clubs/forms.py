@@ -63,7 +63,7 @@ class MergeForm(forms.Form):
 
 
 class TypeTheNameForm(forms.Form):
-    """Makes sure that the person means this very one."""
+    """Guards a deletion: the person must type the name of what is deleted."""
 
     name = forms.CharField()
 

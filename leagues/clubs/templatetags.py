@@ -1,11 +1,10 @@
-"""The tabs over a club's and a competition's pages."""
+"""The tabs over a club's and a competition's pages, and the home page's lists of clubs."""
 
 from dataclasses import dataclass
 
 from django import template
 from django.http import HttpRequest
 from django.template import RequestContext
-from django.urls import reverse
 
 from leagues.core.access import role_in
 from leagues.core.names import in_name_order, sort_key
@@ -13,6 +12,9 @@ from leagues.models import Club, Competition
 
 register = template.Library()
 
+_MOST_LISTED = 30
+
+# Each row of tabs, as labels by route name.
 _CLUB = {
     "club": "Play",
     "players": "Players",
@@ -46,7 +48,7 @@ _COMPETITION_DESK = {
     "competition-log": "Log",
 }
 # Pages whose address does not begin with that of their tab.
-_FILED_UNDER = {
+_TAB_OF_PAGE = {
     "player": "players",
     "partnership": "players",
     "match": "schedule",
@@ -75,17 +77,17 @@ def tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object
     else:
         club, pages = scope.club, {**_COMPETITION, "manage": "Manage"}
     if not role_in(club, context.request):
-        pages.popitem()
+        pages.popitem()  # "Manage"
     return {"tabs": _tabs(context.request, scope, pages), "kind": "tabs", "label": scope.name}
 
 
 @register.inclusion_tag("leagues/_tabs.html", takes_context=True)
 def desk_tabs(context: RequestContext, scope: Club | Competition) -> dict[str, object]:
-    pages = _CLUB_DESK if isinstance(scope, Club) else _desk_of(scope)
+    pages = _CLUB_DESK if isinstance(scope, Club) else _desk_pages(scope)
     return {"tabs": _tabs(context.request, scope, pages), "kind": "desk", "label": "Manage"}
 
 
-def _desk_of(competition: Competition) -> dict[str, str]:
+def _desk_pages(competition: Competition) -> dict[str, str]:
     """Without a bracket, that page offers playoffs, and only fixed sides can have those."""
     pages, stages = dict(_COMPETITION_DESK), list(competition.stages.all())
     if any(stage.handler.is_bracket for stage in stages):
@@ -98,21 +100,17 @@ def _desk_of(competition: Competition) -> dict[str, str]:
 
 
 def _tabs(request: HttpRequest, scope: Club | Competition, pages: dict[str, str]) -> list[Tab]:
-    address = [scope.slug] if isinstance(scope, Club) else scope.address
-    urls = {label: reverse(name, args=address) for name, label in pages.items()}
+    urls = {label: scope.url(name) for name, label in pages.items()}
     path, route = request.path, request.resolver_match
     page = route.url_name if route else None
-    if page in _FILED_UNDER and page not in pages:
-        path = reverse(_FILED_UNDER[page], args=address)
+    if page in _TAB_OF_PAGE and page not in pages:
+        path = scope.url(_TAB_OF_PAGE[page])
     nearest = max((url for url in urls.values() if path.startswith(url)), key=len, default="")
     return [Tab(label, url, url == nearest) for label, url in urls.items()]
 
 
-_MOST_LISTED = 30
-
-
 @register.simple_tag(takes_context=True)
-def clubs_at_hand(context: RequestContext) -> dict[str, list[Club]]:
+def home_page_clubs(context: RequestContext) -> dict[str, list[Club]]:
     user = context.request.user
     mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
     listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)

@@ -3,6 +3,9 @@ from django.urls import path
 from leagues.competitions import api
 from leagues.competitions.views import competitions, entries, schedule
 
+_ENTRY = "manage/entries/<int:entry>"
+_ROUND = "manage/schedule/<int:stage>/round/<int:round>"
+
 club = [
     path("manage/new/", competitions.choose_template, name="choose-template"),
     path("manage/new/<slug:template>/", competitions.new, name="new-competition"),
@@ -11,35 +14,19 @@ club = [
 competition = [
     path("manage/entries/", entries.listing, name="manage-entries"),
     path("manage/entries/divisions/", entries.divisions, name="divisions"),
-    path("manage/entries/<int:entry>/", entries.edit, name="manage-entry"),
-    path("manage/entries/<int:entry>/withdraw/", entries.withdraw, name="withdraw"),
-    path("manage/entries/<int:entry>/rejoin/", entries.rejoin, name="rejoin"),
-    path("manage/entries/<int:entry>/replace/", entries.replace, name="replace-entry"),
-    path("manage/entries/<int:entry>/remove/", entries.remove, name="remove-entry"),
-    path("manage/entries/<int:entry>/adjust/", entries.adjust, name="adjust"),
-    path(
-        "manage/entries/<int:entry>/adjust/<int:adjustment>/",
-        entries.remove_adjustment,
-        name="remove-adjustment",
-    ),
-    path("manage/entries/<int:entry>/total/", entries.night_total, name="night-total"),
-    path(
-        "manage/entries/<int:entry>/total/<int:total>/",
-        entries.remove_night_total,
-        name="remove-night-total",
-    ),
+    path(f"{_ENTRY}/", entries.edit, name="manage-entry"),
+    path(f"{_ENTRY}/withdraw/", entries.withdraw, name="withdraw"),
+    path(f"{_ENTRY}/rejoin/", entries.rejoin, name="rejoin"),
+    path(f"{_ENTRY}/replace/", entries.replace, name="replace-entry"),
+    path(f"{_ENTRY}/remove/", entries.remove, name="remove-entry"),
+    path(f"{_ENTRY}/adjust/", entries.adjust, name="adjust"),
+    path(f"{_ENTRY}/adjust/<int:adjustment>/", entries.remove_adjustment, name="remove-adjustment"),
+    path(f"{_ENTRY}/total/", entries.night_total, name="night-total"),
+    path(f"{_ENTRY}/total/<int:total>/", entries.remove_night_total, name="remove-night-total"),
     path("manage/schedule/", schedule.schedule, name="manage-schedule"),
     path("manage/schedule/refit/", schedule.refit, name="refit-schedule"),
-    path(
-        "manage/schedule/<int:stage>/round/<int:round>/move/",
-        schedule.move_round,
-        name="move-round",
-    ),
-    path(
-        "manage/schedule/<int:stage>/round/<int:round>/call-off/",
-        schedule.skip_night,
-        name="skip-night",
-    ),
+    path(f"{_ROUND}/move/", schedule.move_round, name="move-round"),
+    path(f"{_ROUND}/call-off/", schedule.skip_night, name="skip-night"),
     path("manage/settings/", competitions.settings, name="manage-settings"),
     path("manage/settings/copy/", competitions.copy, name="copy-competition"),
     path("manage/settings/delete/", competitions.delete, name="delete-competition"),

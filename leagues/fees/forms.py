@@ -54,7 +54,7 @@ class FeesForm(EditForm):
         for place, label in {HIGH_SCORE: "Each night's high score", **labels}.items():
             self.fields[f"prize_{place}"] = StakeField(label=label, required=False)
         for prize in purse.prizes.all() if purse else ():
-            self.initial[f"prize_{prize.place}"] = show_stake(Stake(prize.amount, prize.share))
+            self.initial[f"prize_{prize.place}"] = show_stake(prize.stake)
 
     def usual_places(self) -> list[forms.BoundField]:
         return [self[f"prize_{place}"] for place in PLACES[:_USUAL_PLACES]]

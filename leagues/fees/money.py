@@ -6,9 +6,9 @@ from decimal import Decimal
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.engine import Refusal
 
-MOST = 100_000_000
+MAX_CENTS = 100_000_000
 
-# Three digits after a comma or point could be thousands or a slip, so neither is guessed.
+# Three digits after a comma or point could be thousands or a typo, so they are refused.
 _FIGURE = re.compile(r"([-−]?)\s*[^\d\s.,%−-]{0,4}\s*(\d{1,7})(?:[.,](\d{1,2}))?\s*[^\d\s.,%]{0,4}")
 
 
@@ -18,8 +18,8 @@ def read_money(text: str) -> int:
         raise Refusal(f"“{text}” is not an amount. Write it like 1250 or 12.50.")
     sign, whole, cents = found.groups()
     amount = int(Decimal(f"{whole}.{cents or 0}") * 100)
-    if amount > MOST:
-        raise Refusal(f"An amount can be {MOST // 100:,} at most.")
+    if amount > MAX_CENTS:
+        raise Refusal(f"An amount can be {MAX_CENTS // 100:,} at most.")
     return -amount if sign else amount
 
 
@@ -36,7 +36,7 @@ def read_stake(text: str) -> Stake:
 
 
 def plain_money(cents: int) -> str:
-    """As a form shows it."""
+    """With no symbol or separators, for a form field."""
     return f"{Decimal(cents) / 100:.2f}"
 
 

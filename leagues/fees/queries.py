@@ -4,6 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.formats import date_format
+
 from leagues.competitions.services.stages import current_stage
 from leagues.models import (
     CheckIn,
@@ -16,9 +19,10 @@ from leagues.models import (
     Purse,
 )
 from leagues.ranking.nights import by_night
-from leagues.ranking.prizes import Placing, Stake, place_prizes, split
+from leagues.ranking.prizes import Placing, place_prizes, split
 from leagues.standings.queries import load_record, standings_for
 
+# The `Prize.place` that stands for each night's high score.
 HIGH_SCORE = 0
 
 
@@ -33,15 +37,16 @@ class Account:
     def due(self) -> int:
         return self.owes - self.paid
 
+    def due_at_check_in(self, day: date, night_fee: int) -> int:
+        """Counts that night's fee, even before the entry is checked in."""
+        return self.due + (0 if day in self.nights else night_fee)
+
 
 @dataclass(frozen=True)
 class Payout:
-    """For a night's high score, or else for a place."""
-
     entry: Entry
     amount: int
-    night: date | None = None
-    placing: Placing | None = None
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -94,25 +99,28 @@ def accounts_of(purse: Purse) -> list[Account]:
     ]
 
 
-def due_at_the_door(purse: Purse, account: Account, day: date) -> int:
-    """What settles the account, counting this night whether or not they are checked in yet."""
-    return account.due + (0 if day in account.nights else purse.night_fee)
+def account_of(purse: Purse, entry: Entry) -> Account:
+    return next(account for account in accounts_of(purse) if account.entry == entry)
 
 
 def treasurers_sheet(purse: Purse) -> TreasurersSheet:
-    """Prizes for places go by how things stand, and so are final only when play is over."""
+    """Prizes for places follow the current standings, so they can change until play ends."""
     accounts = accounts_of(purse)
     entries = {account.entry.pk: account.entry for account in accounts}
-    stakes = {prize.place: Stake(prize.amount, prize.share) for prize in purse.prizes.all()}
+    stakes = {prize.place: prize.stake for prize in purse.prizes.all()}
     payouts = []
     if stake := stakes.pop(HIGH_SCORE, None):
-        heads = Counter(night for account in accounts for night in account.nights)
+        attendance = Counter(night for account in accounts for night in account.nights)
         for night, scorers in _high_scorers(purse.competition):
-            parts = split(stake.of(purse.night_fee * heads[night]), scorers)
-            payouts += [Payout(entries[entry], part, night) for entry, part in parts.items()]
+            parts = split(stake.of(purse.night_fee * attendance[night]), scorers)
+            reason = f"High score, {date_format(night, 'M j')}"
+            payouts += [Payout(entries[entry], part, reason) for entry, part in parts.items()]
     rest = TreasurersSheet(accounts, payouts).left
     won = place_prizes(rest, stakes, _placings(purse.competition)) if stakes else {}
-    places = [Payout(entries[at.entry], cents, placing=at) for at, cents in won.items()]
+    places = [
+        Payout(entries[at.entry], cents, f"{ordinal(at.place)} {at.division}".strip())
+        for at, cents in won.items()
+    ]
     return TreasurersSheet(accounts, places + payouts)
 
 

@@ -9,7 +9,7 @@ from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log
 from leagues.core.writes import lock_competition
 from leagues.fees.money import show_money, show_stake
-from leagues.fees.queries import HIGH_SCORE, accounts_of, due_at_the_door
+from leagues.fees.queries import HIGH_SCORE, account_of
 from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.actors import Actor
@@ -26,7 +26,7 @@ def set_fees(
     stakes: Mapping[int, Stake],
     by: Actor,
 ) -> Purse:
-    """Turn fees on. `stakes` is by place, with `HIGH_SCORE` for each night's."""
+    """Turn fees on. `stakes` is keyed by place, or by `HIGH_SCORE` for the nightly prize."""
     shares = sum(stake.share for place, stake in stakes.items() if place != HIGH_SCORE)
     if shares > WHOLE:
         raise Refusal(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
@@ -87,15 +87,14 @@ def remove_payment(purse: Purse, payment: Payment, *, by: Actor) -> None:
 
 @transaction.atomic
 def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -> None:
-    """Check the entry in and settle all it owes, or take that night's tick back."""
+    """Check the entry in and record that it paid all it owes, or undo that night's tick."""
     lock_competition(purse.competition_id)
     if not paid:
         for payment in entry.payments.filter(date=day, ticked=True):
             remove_payment(purse, payment, by=by)
         return
     check_in(purse.competition, day, [entry.pk])
-    account = next(account for account in accounts_of(purse) if account.entry == entry)
-    if (due := due_at_the_door(purse, account, day)) > 0:
+    if (due := account_of(purse, entry).due_at_check_in(day, purse.night_fee)) > 0:
         record_payment(purse, entry, due, day, ticked=True, by=by)
 
 
@@ -105,7 +104,7 @@ def _summary(purse: Purse) -> str:
         f"{show_money(purse.night_fee, purse.symbol)} a night",
     ]
     prizes = [
-        f"{str(prize).lower()} {show_stake(Stake(prize.amount, prize.share), purse.symbol)}"
+        f"{str(prize).lower()} {show_stake(prize.stake, purse.symbol)}"
         for prize in purse.prizes.all()
     ]
     return ", ".join(fees + prizes)

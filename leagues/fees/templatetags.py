@@ -1,4 +1,4 @@
-"""Money on the organiser's pages."""
+"""Amounts of money, and the "paid" button beside each name at check-in."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,7 +6,7 @@ from datetime import date
 from django import template
 
 from leagues.fees.money import show_money
-from leagues.fees.queries import accounts_of, due_at_the_door, purse_of
+from leagues.fees.queries import accounts_of, purse_of
 from leagues.models import Competition, Entry, Payment
 
 register = template.Library()
@@ -15,33 +15,31 @@ register.filter("money", show_money)
 
 
 @dataclass(frozen=True)
-class Till:
-    """What each entry would pay at the door tonight, and who has just paid."""
-
-    competition: Competition
-    day: date
-    symbol: str
-    due: dict[int, int]
-    ticked: frozenset[int]
+class PaidButton:
+    address: str
+    # What pressing it pays. Empty if it has been pressed, when pressing it again undoes that.
+    due: str = ""
 
 
 @register.simple_tag
-def open_till(competition: Competition, day: date) -> Till | None:
+def paid_buttons(competition: Competition, day: date) -> dict[int, PaidButton | None]:
+    """By entry id, with None for one that owes nothing. Empty while fees are off."""
     purse = purse_of(competition)
     if purse is None:
-        return None
-    due = {each.entry.pk: due_at_the_door(purse, each, day) for each in accounts_of(purse)}
+        return {}
     ticks = Payment.objects.filter(entry__competition=competition, date=day, ticked=True)
-    return Till(
-        competition, day, purse.symbol, due, frozenset(ticks.values_list("entry", flat=True))
-    )
+    ticked = set(ticks.values_list("entry", flat=True))
+    buttons: dict[int, PaidButton | None] = {}
+    for account in accounts_of(purse):
+        entry, due = account.entry, account.due_at_check_in(day, purse.night_fee)
+        address = f"{competition.url('fee-tick', entry.number)}?day={day}"
+        if due > 0:
+            buttons[entry.pk] = PaidButton(f"{address}&paid=yes", show_money(due, purse.symbol))
+        else:
+            buttons[entry.pk] = PaidButton(address) if entry.pk in ticked else None
+    return buttons
 
 
-@register.inclusion_tag("leagues/fees/_tick.html")
-def paid_tick(till: Till, entry: Entry) -> dict[str, object]:
-    return {
-        "till": till,
-        "entry": entry,
-        "due": till.due[entry.pk],
-        "ticked": entry.pk in till.ticked,
-    }
+@register.inclusion_tag("leagues/fees/_paid_button.html")
+def paid_button(buttons: dict[int, PaidButton | None], entry: Entry) -> dict[str, object]:
+    return {"entry": entry, "button": buttons[entry.pk]}

@@ -9,7 +9,7 @@ from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
-from leagues.fees.queries import accounts_of, purse_of, treasurers_sheet
+from leagues.fees.queries import account_of, purse_of, treasurers_sheet
 from leagues.models import Competition, OwnFee, Purse
 from scoring.engine import Refusal
 
@@ -17,12 +17,10 @@ from scoring.engine import Refusal
 @organiser_page
 def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = purse_of(competition)
-    context = {
-        "competition": competition,
-        "today": tonights_date(competition.club),
-        "purse": purse,
-        "sheet": purse and treasurers_sheet(purse),
-    }
+    if purse is None:
+        return render(request, "leagues/fees/off.html", {"competition": competition})
+    today, figures = tonights_date(competition.club), treasurers_sheet(purse)
+    context = {"competition": competition, "today": today, "purse": purse, "sheet": figures}
     return render(request, "leagues/fees/sheet.html", context)
 
 
@@ -47,7 +45,7 @@ def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
 @organiser_page
 def account(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
-    own = next(account for account in accounts_of(purse) if account.entry == found)
+    own = account_of(purse, found)
     initial = {"amount": own.due if own.due > 0 else None, "day": tonights_date(competition.club)}
     form = PaymentForm(request.POST or None, initial=initial)
     if submit(form, lambda data: fees.record_payment(purse, found, by=actor(request), **data)):

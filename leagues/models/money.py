@@ -3,7 +3,7 @@
 from django.db import models
 
 from leagues.models.competitions import Competition, Entry
-from leagues.ranking.prizes import WHOLE
+from leagues.ranking.prizes import WHOLE, Stake
 
 
 class Purse(models.Model):
@@ -40,6 +40,10 @@ class Prize(models.Model):
 
     def __str__(self) -> str:
         return f"Place {self.place}" if self.place else "High score of the night"
+
+    @property
+    def stake(self) -> Stake:
+        return Stake(self.amount, self.share)
 
 
 class OwnFee(models.Model):

@@ -45,3 +45,7 @@ class SafetyCopy(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("safety-copy", args=[self.pk])
+
+    @property
+    def occasion(self) -> str:
+        return f"deleted from {self.club}" if self.competition_id else self.get_kind_display()

@@ -37,7 +37,7 @@ class ArchiveTable:
         return {column.name: column for column in fields if column.name not in self.left_out}
 
 
-class Listed(BaseModel):
+class TableListing(BaseModel):
     rows: int
     sha256: str
 
@@ -50,7 +50,7 @@ class Manifest(BaseModel):
     scope: Literal["site", "club"]
     created_at: AwareDatetime
     made_by: str
-    tables: dict[str, Listed]
+    tables: dict[str, TableListing]
 
 
 _COMPETITION = "competition__club"

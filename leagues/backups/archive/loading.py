@@ -27,7 +27,7 @@ from scoring.models import Game
 
 _BATCH = 1000
 
-# What a column's type cannot show, and every page relies on.
+# Checks beyond the columns' types. Pages would crash on a row that fails one.
 _CHECKS: dict[type[Model], Callable[[Any], object]] = {
     Club: lambda club: check_time_zone(club.time_zone),
     HouseRules: lambda saved: resolve_rules(saved.rules),
@@ -38,12 +38,12 @@ _CHECKS: dict[type[Model], Callable[[Any], object]] = {
 
 @dataclass
 class Edits:
-    """How to depart from an archive. Each is by table name, then by the row's id in the archive."""
+    """Changes to make while loading, keyed by table name and then by the row's archived id."""
 
     # Other values for some of the row's columns.
     values: dict[str, dict[Any, ArchiveRow]] = field(default_factory=lambda: defaultdict(dict))
     skipped: dict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
-    # The id of a row that the site already has, which stands for the archive's.
+    # The id of a row that the site already has, to use in place of the archived one.
     existing: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
 
 
@@ -118,10 +118,10 @@ class Loader:
             item.hosted, item.series = True, None
         return item
 
-    def _value(self, column: "Field[Any, Any]", stated: object) -> object:
-        if stated is None and column.null:
+    def _value(self, column: "Field[Any, Any]", raw: object) -> object:
+        if raw is None and column.null:
             return None
-        value = column.to_python(stated)
+        value = column.to_python(raw)
         if isinstance(column.related_model, type):
             return self.ids[column.related_model][value]
         if value is None:

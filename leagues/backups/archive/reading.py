@@ -49,10 +49,10 @@ class Archive:
         try:
             self._zip = ZipFile(file)
             with self._zip.open(MANIFEST) as listing:
-                stated = json.loads(listing.read(_LONGEST_MANIFEST))
+                raw = json.loads(listing.read(_LONGEST_MANIFEST))
         except _UNREADABLE:
             raise Refusal(NOT_AN_ARCHIVE) from None
-        self.manifest = _read_manifest(stated)
+        self.manifest = _read_manifest(raw)
         self.tables = tables_of(self.manifest.scope)
         unpacked = sum(member.file_size for member in self._zip.infolist())
         if most_unpacked and unpacked > most_unpacked:
@@ -105,16 +105,16 @@ class Archive:
             raise damaged(f"{table.file} is missing or does not match its checksum")
 
 
-def _read_manifest(stated: object) -> Manifest:
-    if not isinstance(stated, dict) or stated.get("format") != FORMAT:
+def _read_manifest(raw: object) -> Manifest:
+    if not isinstance(raw, dict) or raw.get("format") != FORMAT:
         raise Refusal(NOT_AN_ARCHIVE)
-    version = stated.get("version")
+    version = raw.get("version")
     if isinstance(version, int) and version > VERSION:
         raise Refusal(
             f"This backup is of version {version}, and this Pitchleague reads up to {VERSION}. "
             "Upgrade Pitchleague, then restore it. Nothing was changed."
         )
     try:
-        return Manifest.model_validate(stated)
+        return Manifest.model_validate(raw)
     except ValueError:
         raise damaged(MANIFEST) from None

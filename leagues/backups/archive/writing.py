@@ -1,4 +1,4 @@
-"""Writes an archive of one moment, while games go on being scored."""
+"""Writes an archive from one snapshot of the database, while games go on being scored."""
 
 import hashlib
 import json
@@ -16,8 +16,8 @@ from leagues.backups.archive.contents import (
     FORMAT,
     MANIFEST,
     ArchiveTable,
-    Listed,
     Manifest,
+    TableListing,
     tables_of,
 )
 from leagues.backups.archive.upgrades import VERSION, ArchiveRow
@@ -30,7 +30,7 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
     """Archive the club or, with none, the whole site."""
     scope: Any = "club" if club else "site"
     listed = {}
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive, _one_moment():
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, _read_snapshot():
         for table in tables_of(scope):
             listed[table.name] = _write_table(archive, table, club)
             if progress:
@@ -48,8 +48,8 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
-    """A transaction that sees one state of the database, and holds up no writer."""
+def _read_snapshot() -> Iterator[None]:
+    """A transaction that sees one state of the database, and blocks no writer."""
     if connection.in_atomic_block:
         yield
         return
@@ -73,17 +73,17 @@ def rows_of(table: ArchiveTable, club: Club | None) -> Iterator[ArchiveRow]:
     return rows.values(*table.columns).iterator(2000)
 
 
-def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> Listed:
+def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> TableListing:
     digest, count = hashlib.sha256(), 0
     with archive.open(table.file, "w", force_zip64=True) as file:
         for row in rows_of(table, club):
-            line = json.dumps(row, default=_plain, sort_keys=True, ensure_ascii=False) + "\n"
+            line = json.dumps(row, default=_as_text, sort_keys=True, ensure_ascii=False) + "\n"
             digest.update(data := line.encode())
             file.write(data)
             count += 1
-    return Listed(rows=count, sha256=digest.hexdigest())
+    return TableListing(rows=count, sha256=digest.hexdigest())
 
 
-def _plain(value: object) -> str:
+def _as_text(value: object) -> str:
     """Django's own encoder would cut times to the millisecond."""
     return value.isoformat() if isinstance(value, date) else str(value)

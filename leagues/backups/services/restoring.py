@@ -1,4 +1,4 @@
-"""Restoring an archive: all of it or none, and never over anything unasked."""
+"""Restores an archive in one transaction. It replaces an existing club only with approval."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,14 +6,22 @@ from io import BytesIO
 from typing import IO
 
 from django.db import transaction
-from django.db.models import Q
 
-from leagues.backups.archive.access import keep_todays_accounts, keep_todays_keys
-from leagues.backups.archive.differences import differences, erased_since
+from leagues.backups.archive.access import (
+    keep_todays_accounts,
+    keep_todays_keys,
+    keep_todays_scorers,
+)
+from leagues.backups.archive.comparing import (
+    ClubSummary,
+    ErasedPlayers,
+    differences,
+    erased_since,
+    summarise,
+    summarise_today,
+)
 from leagues.backups.archive.loading import Edits, Loader
-from leagues.backups.archive.outlines import Outline, outlines, outlines_today
 from leagues.backups.archive.reading import Archive, damaged, refusing_damage
-from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.writing import Progress
 from leagues.backups.services.safety_copies import Kind, reclaim_copies, take_safety_copy
 from leagues.clubs.services.clubs import delete_without_a_copy
@@ -94,10 +102,10 @@ def _restore(
     progress: Progress | None = None,
 ) -> Restored:
     edits, left_out = Edits(), []
-    old_clubs, old_games = _in_the_way(archive, owner), _quick_games_in_the_way(archive)
+    old_clubs, old_games = _clubs_to_replace(archive, owner), _quick_games_to_replace(archive)
     with refusing_damage():
-        backup = outlines(archive.read) if old_clubs else {}
-        today = outlines_today(old_clubs)
+        backup = summarise(archive.read) if old_clubs else {}
+        today = summarise_today(old_clubs)
         changes = _changes(backup, today, old_games)
         erased = {slug: erased_since(backup[slug].players, today[slug].players) for slug in today}
         cards = sum(keep_todays_keys(edits, backup[s], today[s], recent=recent) for s in today)
@@ -110,8 +118,8 @@ def _restore(
         what = ", ".join(map(str, old_clubs)) or f"{len(old_games)} of its quick games"
         raise AlreadyHere(what, old_clubs, changes)
 
-    scorers = _keep_todays_scorers(edits, archive, old_clubs, old_games)
-    carried = {club.slug: _delete_for_replacing(club, erased[club.slug]) for club in old_clubs}
+    scorers = keep_todays_scorers(edits, archive, old_clubs, old_games)
+    kept = {club.slug: _delete_for_replacing(club, erased[club.slug]) for club in old_clubs}
     for game in old_games:
         edits.values["games"][str(game.pk)] = {"key": game.key}
         game.delete()
@@ -125,14 +133,14 @@ def _restore(
         raise damaged("it does not hold exactly one club")
     for club in clubs:
         with club_write(club):
-            _settle_in(club, carried.get(club.slug), owner, loader)
+            _reattach(club, kept.get(club.slug), owner, loader)
             night = night_of(archive.manifest.created_at, club.time_zone)
             log(club, by, f"Restored from the backup of {day_name(night)}.")
     return Restored(clubs, changes, left_out)
 
 
-def _in_the_way(archive: Archive, owner: User | None) -> list[Club]:
-    """They stay locked until the transaction ends. With an `owner`, they must be that user's."""
+def _clubs_to_replace(archive: Archive, owner: User | None) -> list[Club]:
+    """Locks them until the transaction ends. With an `owner`, they must belong to that user."""
     slugs = {str(row["slug"]) for row in archive.read("clubs")}
     clubs = [club for club in Club.objects.order_by("pk") if club.slug in slugs]
     for club in clubs:
@@ -143,46 +151,29 @@ def _in_the_way(archive: Archive, owner: User | None) -> list[Club]:
     return clubs
 
 
-def _quick_games_in_the_way(archive: Archive) -> list[Game]:
+def _quick_games_to_replace(archive: Archive) -> list[Game]:
     if archive.manifest.scope != "site":
         return []
     ids = {str(row["id"]) for row in archive.read("games") if not row["hosted"]}
     return [game for game in Game.objects.filter(hosted=False).only("key") if str(game.pk) in ids]
 
 
-def _changes(backup: dict[str, Outline], today: dict[str, Outline], games: list[Game]) -> list[str]:
+def _changes(
+    backup: dict[str, ClubSummary], today: dict[str, ClubSummary], games: list[Game]
+) -> list[str]:
     changes = [
-        f"{outline.club['name']}: {sentence}" if len(backup) > 1 else sentence
-        for slug, outline in today.items()
-        for sentence in differences(backup[slug], outline)
+        f"{summary.club['name']}: {sentence}" if len(backup) > 1 else sentence
+        for slug, summary in today.items()
+        for sentence in differences(backup[slug], summary)
     ]
     if games:
         changes.append(f"The backup's sheets replace {counted(len(games), 'quick game')}.")
     return changes
 
 
-def _keep_todays_scorers(
-    edits: Edits, archive: Archive, clubs: list[Club], quick_games: list[Game]
-) -> list[Scorer]:
-    """A game that is here and in the archive keeps the phones that are let in to it today."""
-    if not (clubs or quick_games):
-        return []
-    hosted = Game.objects.filter(link__competition__club__in=clubs).values_list("pk", flat=True)
-    here = {str(pk) for pk in (*hosted, *(game.pk for game in quick_games))}
-    both = here & {str(row["id"]) for row in archive.read("games")}
-    with refusing_damage():
-        edits.skipped["scorers"] = {r["id"] for r in archive.read("scorers") if r["game"] in both}
-    # Not `game__in=both`: a large club has more games than a query may have parameters.
-    nearby = Scorer.objects.filter(Q(game__in=hosted) | Q(game__hosted=False)).order_by("pk")
-    scorers = [scorer for scorer in nearby if str(scorer.game_id) in both]
-    for scorer in scorers:
-        scorer.pk = None
-    return scorers
-
-
 @dataclass(frozen=True)
-class _Carried:
-    """What passes from a club to the one that replaces it."""
+class _Kept:
+    """What a club keeps when an archive replaces it."""
 
     organisers: list[Membership]
     invitations: list[Invitation]
@@ -192,10 +183,10 @@ class _Carried:
     texts: TypedTexts
 
 
-def _delete_for_replacing(club: Club, erased: list[tuple[ArchiveRow, ArchiveRow]]) -> _Carried:
+def _delete_for_replacing(club: Club, erased: ErasedPlayers) -> _Kept:
     take_safety_copy(club, Kind.REPLACED)
     club.safety_copies.filter(kind=Kind.UPLOADED).delete()
-    carried = _Carried(
+    kept = _Kept(
         organisers=list(club.memberships.all()),
         invitations=list(club.invitations.all()),
         copies=list(club.safety_copies.values_list("pk", flat=True)),
@@ -203,18 +194,18 @@ def _delete_for_replacing(club: Club, erased: list[tuple[ArchiveRow, ArchiveRow]
         texts=typed_texts(club.players.filter(pk__in=[now["id"] for _, now in erased])),
     )
     delete_without_a_copy(club)
-    return carried
+    return kept
 
 
-def _settle_in(club: Club, carried: _Carried | None, owner: User | None, loader: Loader) -> None:
-    if carried:
-        rows: list[Membership | Invitation] = [*carried.organisers, *carried.invitations]
+def _reattach(club: Club, kept: _Kept | None, owner: User | None, loader: Loader) -> None:
+    if kept:
+        rows: list[Membership | Invitation] = [*kept.organisers, *kept.invitations]
         for row in rows:
             row.pk, row.club = None, club
             row.save()
-        SafetyCopy.objects.filter(pk__in=carried.copies).update(club=club)
-        for archived, blank in carried.erased.items():
-            erase_again(club.players.get(pk=loader.ids[Player][archived]), blank, carried.texts)
+        SafetyCopy.objects.filter(pk__in=kept.copies).update(club=club)
+        for archived, placeholder in kept.erased.items():
+            erase_again(club.players.get(pk=loader.ids[Player][archived]), placeholder, kept.texts)
     elif owner:
         club.memberships.create(user=owner, role=Membership.Role.OWNER)
     reclaim_copies(club)

@@ -1,4 +1,4 @@
-"""Taking, finding and expiring the copies that let an owner take back a deletion or a restore."""
+"""Taking, finding and expiring the copies that let an owner undo a deletion or a restore."""
 
 from datetime import timedelta
 from io import BytesIO
@@ -36,7 +36,7 @@ def leave_copies_to_owner(club: Club) -> None:
 
 
 def reclaim_copies(club: Club) -> None:
-    """For a club that has been restored: the copies from before its deletion are its own again."""
+    """Link a restored club to the copies from before its deletion."""
     owner = club.memberships.filter(role=Membership.Role.OWNER).values("user")
     left = SafetyCopy.objects.filter(club=None, club_created_at=club.created_at)
     left.filter(last_owner__in=owner).update(club=club)
@@ -52,7 +52,7 @@ def copies_for(user: User) -> QuerySet[SafetyCopy]:
 
 
 def discard_copy(copy: SafetyCopy) -> None:
-    """A deleted club's earlier copies go with its last."""
+    """For a deleted club, this deletes its earlier copies too."""
     if copy.club_id is None:
         same_club = {"last_owner": copy.last_owner_id, "club_created_at": copy.club_created_at}
         SafetyCopy.objects.filter(club=None, **same_club).delete()

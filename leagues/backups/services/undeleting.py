@@ -6,17 +6,21 @@ from io import BytesIO
 from itertools import count
 
 from leagues.backups.archive.access import keep_todays_keys
+from leagues.backups.archive.comparing import (
+    ErasedPlayers,
+    erased_since,
+    staying_erased,
+    summarise,
+    summarise_today,
+)
 from leagues.backups.archive.contents import BY_NAME, TABLES
-from leagues.backups.archive.differences import erased_since, staying_erased
 from leagues.backups.archive.loading import Edits, Loader
-from leagues.backups.archive.outlines import outlines, outlines_today
 from leagues.backups.archive.reading import Archive
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.writing import rows_of
 from leagues.clubs.services.erasing import erase_again
-from leagues.clubs.services.players import find_or_add_partnerships
-from leagues.clubs.services.renaming import spread_name
-from leagues.clubs.services.typed_names import FORMER_PLAYER, typed_texts
+from leagues.clubs.services.players import find_or_add_partnerships, update_name_copies
+from leagues.clubs.services.typed_names import is_erased, typed_texts
 from leagues.core.log import log
 from leagues.core.names import NameIndex, name_key
 from leagues.core.slugs import CLUB_PAGES, choose_slug
@@ -40,8 +44,7 @@ class _Plan:
     players: list[tuple[ArchiveRow, ArchiveRow | None]]
     # The name that each of the others comes back under, by their id in the archive.
     returning: dict[int, str]
-    # Each player of the club who has been erased since, in the archive and today.
-    erased: list[tuple[ArchiveRow, ArchiveRow]]
+    erased: ErasedPlayers
 
 
 def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
@@ -65,7 +68,7 @@ def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competit
         _link_log(plan, loader, competition)
         for old, now in plan.players:
             if (now["name"] if now else plan.returning[old["id"]]) != old["name"]:
-                spread_name(club.players.get(pk=loader.ids[Player][old["id"]]))
+                update_name_copies(club.players.get(pk=loader.ids[Player][old["id"]]))
         for old, now in plan.erased:
             player = erased[now["id"]]
             # What to look for in the competition's text. These are not saved.
@@ -89,7 +92,7 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
     by_id = {row["stable_id"]: row for row in today}
     known = {row["stable_id"] for row in archived}
     newer = (row for row in today if row["stable_id"] not in known)
-    named = (row for row in newer if not FORMER_PLAYER.fullmatch(row["name"]))
+    named = (row for row in newer if not is_erased(row["name"]))
     by_name = NameIndex(named, lambda row: row["name"])
     players = [(row, by_id.get(row["stable_id"]) or by_name.get(row["name"])) for row in archived]
     erased = erased_since(list(archive.read("players")), today)
@@ -99,13 +102,13 @@ def _plan(copy: SafetyCopy, club: Club) -> _Plan:
 def _returning(
     players: list[tuple[ArchiveRow, ArchiveRow | None]], today: list[ArchiveRow]
 ) -> dict[int, str]:
-    """Someone whose name has passed to another player gets a number with it."""
+    """A name that another player now has gets a number added."""
     names = {old["id"]: old["name"] for old, now in players if not now}
     in_use = {name_key(row["name"]) for row in today}
     taken = in_use | set(map(name_key, names.values()))
     for player, name in names.items():
         if name_key(name) in in_use:
-            stem = "Former player" if FORMER_PLAYER.fullmatch(name) else name[: NAME_LENGTH - 6]
+            stem = "Former player" if is_erased(name) else name[: NAME_LENGTH - 6]
             numbered = (f"{stem} {number}" for number in count(2))
             names[player] = next(each for each in numbered if name_key(each) not in taken)
             taken.add(name_key(names[player]))
@@ -135,7 +138,7 @@ def _edits(plan: _Plan, club: Club) -> Edits:
     edits, archive = Edits(), plan.archive
     for name in (table.name for table in archive.tables):
         edits.skipped[name] = {row["id"] for row in archive.read(name)} - plan.wanted[name]
-    backup, today = outlines(archive.read)[club.slug], outlines_today([club])[club.slug]
+    backup, today = summarise(archive.read)[club.slug], summarise_today([club])[club.slug]
     today.keys.clear()  # They belong to other competitions, even if one has taken its address.
     keep_todays_keys(edits, backup, today, recent=True)
     edits.existing["clubs"] = {backup.club["id"]: club.pk}

@@ -76,7 +76,7 @@ def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
 
 
 def revoke_private_link(club: Club, *, by: Actor) -> None:
-    """Shut out everyone who came in by the old link."""
+    """The old link, and the cookies that it set, stop working."""
     with club_write(club):
         club.link_key = new_key()
         club.save(update_fields=["link_key"])

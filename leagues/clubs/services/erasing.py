@@ -5,16 +5,9 @@ from itertools import chain, count
 
 from django.db import IntegrityError
 
-from leagues.clubs.services.renaming import spread_name
-from leagues.clubs.services.typed_names import (
-    FORMER_PLAYER,
-    NameMatch,
-    TypedTexts,
-    find_matches,
-    own_changes,
-    replace_matches,
-    replace_returned_matches,
-)
+from leagues.clubs.services import typed_names
+from leagues.clubs.services.players import update_name_copies
+from leagues.clubs.services.typed_names import NameMatch, TypedTexts, is_erased
 from leagues.core.log import log
 from leagues.core.names import name_key
 from leagues.core.writes import club_write
@@ -28,7 +21,7 @@ class UndecidedMatches(Refusal):
 
 
 def matches_to_decide(player: Player) -> list[NameMatch]:
-    return [] if FORMER_PLAYER.fullmatch(player.name) else find_matches(player)
+    return [] if is_erased(player.name) else typed_names.find_matches(player)
 
 
 def erase_player(
@@ -41,7 +34,7 @@ def erase_player(
     club = player.club
     with club_write(club):
         player.refresh_from_db()
-        if FORMER_PLAYER.fullmatch(player.name) and not (player.email or player.phone):
+        if is_erased(player.name) and not (player.email or player.phone):
             return
         found = {match.id for match in matches_to_decide(player)}
         if undecided := found.difference(replace, keep):
@@ -49,23 +42,23 @@ def erase_player(
                 f"Nobody was erased: the name is in typed text that you have not decided on "
                 f"({len(undecided)} of {len(found)} matches). Look through the list again."
             )
-        blank = _free_name(player)
+        placeholder = _free_name(player)
         try:
-            replace_matches(player, found.intersection(replace), blank)
+            typed_names.replace_matches(player, found.intersection(replace), placeholder)
         except IntegrityError:
             raise Refusal(
                 "Nobody was erased: two house rules would have the same name. Rename one first."
             ) from None
-        _forget_imports(player)
-        _blank_out(player, blank)
+        _remove_from_imports(player)
+        _anonymise(player, placeholder)
         log(club, by, "Erased the name and contact details of ", player, ".")
 
 
-def erase_again(player: Player, blank: str, before: TypedTexts) -> None:
-    """For a player whom a restore has brought back. `before` it, they were called `blank`."""
-    blank = _free_name(player, blank)
-    replace_returned_matches(player, blank, before)
-    _blank_out(player, blank)
+def erase_again(player: Player, placeholder: str, before: TypedTexts) -> None:
+    """Erase a player whose name a restore brought back, under the placeholder that they had."""
+    placeholder = _free_name(player, placeholder)
+    typed_names.replace_restored_matches(player, placeholder, before)
+    _anonymise(player, placeholder)
 
 
 def _free_name(player: Player, *preferred: str) -> str:
@@ -75,15 +68,15 @@ def _free_name(player: Player, *preferred: str) -> str:
     return next(name for name in candidates if name_key(name) not in taken)
 
 
-def _blank_out(player: Player, blank: str) -> None:
-    own_changes(player).update(before="", after="")
-    player.name, player.email, player.phone, player.retired = blank, "", "", True
+def _anonymise(player: Player, placeholder: str) -> None:
+    typed_names.own_changes(player).update(before="", after="")
+    player.name, player.email, player.phone, player.retired = placeholder, "", "", True
     player.save()
-    spread_name(player)
+    update_name_copies(player)
 
 
-def _forget_imports(player: Player) -> None:
-    """Files waiting to be loaded, and the earlier details that an undo would put back."""
+def _remove_from_imports(player: Player) -> None:
+    """Delete pending uploads, and the old details that undoing an import would put back."""
     player.club.uploads.all().delete()
     player.club.safety_copies.filter(kind=SafetyCopy.Kind.UPLOADED).delete()
     for batch in player.club.imports.only("club", "changed"):

@@ -19,7 +19,7 @@ from scoring.keys import new_key
 from scoring.models import Game
 
 INVITATION_DAYS = 14
-SPENT = "This invitation has been used or has run out. Ask for a new one."
+NO_SUCH_INVITATION = "This invitation has been used or has run out. Ask for a new one."
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -43,14 +43,14 @@ def revoke_invitation(invitation: Invitation, *, by: Actor) -> None:
 
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    """The first person into a club that has no owner becomes it."""
+    """In a club with no owner, the first person to accept becomes the owner."""
     club = invitation.club
     lock_club(club)
     if club.memberships.filter(user=user).exists():
         return
     used, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not used:
-        raise Refusal(SPENT)
+        raise Refusal(NO_SUCH_INVITATION)
     owned = club.memberships.filter(role=Membership.Role.OWNER).exists()
     role = Membership.Role.ORGANISER if owned else Membership.Role.OWNER
     club.memberships.create(user=user, role=role)
@@ -65,13 +65,10 @@ def remove_organiser(membership: Membership, *, replace_cards: bool = False, by:
         if membership.role == Membership.Role.OWNER:
             raise Refusal("A club needs its owner. Hand it to another organiser first.")
         replaced = "links, codes and table cards" if replace_cards else "links and codes"
-        log(
-            club,
-            by,
-            f"Removed the organiser {Actor.of(membership.user)}, and replaced the {replaced}.",
-        )
+        who = Actor.of(membership.user)
+        log(club, by, f"Removed the organiser {who}, and replaced the {replaced}.")
         membership.delete()
-        replace_keys(club, cards=replace_cards)
+        _replace_keys(club, cards=replace_cards)
 
 
 @transaction.atomic
@@ -84,26 +81,24 @@ def hand_over(membership: Membership, *, by: Actor) -> None:
     log(club, by, f"Handed the club to {Actor.of(membership.user)}.")
 
 
-def replace_keys(club: Club, *, cards: bool) -> None:
-    """The printed cards' too, if `cards`. Call it inside `club_write`."""
+def _replace_keys(club: Club, *, cards: bool) -> None:
     club.invitations.all().delete()
     club.link_key = new_key()
     club.save(update_fields=["link_key"])
-    _replace(Match.objects.filter(stage__competition__club=club), "key", new_key)
-    _replace(Night.objects.filter(competition__club=club), "code", new_code)
+    _fill_column(Match.objects.filter(stage__competition__club=club), "key", new_key)
+    _fill_column(Night.objects.filter(competition__club=club), "code", new_code)
     # A game that was set aside may hold the key of its match's link.
-    _replace(Game.objects.filter(link__competition__club=club, link__detached=True), "key", new_key)
+    set_aside = Game.objects.filter(link__competition__club=club, link__detached=True)
+    _fill_column(set_aside, "key", new_key)
     if cards:
-        _replace(Table.objects.filter(competition__club=club), "key", new_key)
+        _fill_column(Table.objects.filter(competition__club=club), "key", new_key)
 
 
-def _replace(rows: QuerySet[Any], column: str, new: Callable[[], str]) -> None:
+def _fill_column(rows: QuerySet[Any], column: str, new: Callable[[], str]) -> None:
     """A club can have 100,000 matches, for which `bulk_update` is far too slow."""
     meta, quote = rows.model._meta, connection.ops.quote_name
-    ids = (
-        meta.pk.get_db_prep_value(pk, connection)
-        for pk in rows.order_by().values_list("pk", flat=True)
-    )
+    pks = rows.order_by().values_list("pk", flat=True)
+    ids = (meta.pk.get_db_prep_value(pk, connection) for pk in pks)
     statement = f"UPDATE {quote(meta.db_table)} SET {quote(column)} = %s WHERE id = %s"
     with connection.cursor() as cursor:
         cursor.executemany(statement, [(new(), pk) for pk in ids])

@@ -1,11 +1,10 @@
-"""Adding players and partnerships to a club, and keeping their details."""
+"""Adding, renaming, merging and removing a club's players and partnerships."""
 
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Q, RestrictedError
 
-from leagues.clubs.services.renaming import spread_name
 from leagues.core.log import listed, log
 from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster
@@ -13,6 +12,8 @@ from leagues.core.writes import club_write, lock_club, mark_results_changed
 from leagues.limits import PLAYERS_IN_A_CLUB
 from leagues.models import (
     Club,
+    Entry,
+    MatchGame,
     Partnership,
     Player,
     RosterPlace,
@@ -21,9 +22,10 @@ from leagues.models import (
 )
 from scoring.actors import Actor
 from scoring.engine import Refusal
+from scoring.services import rename_seats
 
 # A seat in a game that was opened, and set aside before anything was sent to it.
-_BLANK = Q(link__detached=True, link__game__last=None, link__game__held=0)
+_UNUSED_SEAT = Q(link__detached=True, link__game__last=None, link__game__held=0)
 
 
 @transaction.atomic
@@ -93,17 +95,17 @@ def update_player(
         player.name, player.email, player.phone, player.retired = name, email, tidy(phone), retired
         player.save()
         if renamed:
-            spread_name(player)
+            update_name_copies(player)
 
 
 def is_removable(player: Player) -> bool:
-    return not (player.roster_places.exists() or player.seats.exclude(_BLANK).exists())
+    return not (player.roster_places.exists() or player.seats.exclude(_UNUSED_SEAT).exists())
 
 
 def remove_player(player: Player, *, by: Actor) -> None:
     """Only for someone who was added by mistake and is in no competition."""
     with club_write(player.club):
-        player.seats.filter(_BLANK).delete()
+        player.seats.filter(_UNUSED_SEAT).delete()
         try:
             player.delete()
         except RestrictedError:
@@ -135,7 +137,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         into.save(update_fields=["email", "phone"])
         log(into.club, by, "Merged a duplicate into ", into, ".", before=duplicate.name)
         duplicate.delete()
-        spread_name(into)
+        update_name_copies(into)
 
 
 def _check_one_person(duplicate: Player, into: Player) -> None:
@@ -149,3 +151,26 @@ def _check_one_person(duplicate: Player, into: Player) -> None:
         )
     if duplicate.seats.filter(link__seats__player=into).exists():
         raise Refusal(f"{duplicate} and {into} sat at the same table, so they are two people.")
+
+
+def entry_name(team_name: str, players: Iterable[Player]) -> str:
+    return team_name or " & ".join(player.name for player in players)
+
+
+def update_name_copies(player: Player) -> None:
+    """Rewrite the copies of their name, in entries and in the seats of score sheets."""
+    entries = Entry.objects.filter(roster__player=player).prefetch_related("roster__player")
+    for entry in entries:
+        entry.name = entry_name(entry.team_name, entry.players)
+    Entry.objects.bulk_update(entries, ["name"])
+    links = MatchGame.objects.filter(seats__player=player).select_related("game")
+    for link in links.prefetch_related("seats__player"):
+        update_seat_names(link)
+
+
+def update_seat_names(link: MatchGame) -> None:
+    sides = [list(side) for side in link.game.sides]
+    for seat in link.seats.all():
+        sides[seat.side][seat.position] = seat.player.name
+    if sides != link.game.sides:
+        rename_seats(link.game, sides)

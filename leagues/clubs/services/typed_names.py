@@ -15,12 +15,10 @@ from django.db.models import F, Q, QuerySet
 from django.utils.dates import MONTHS, MONTHS_3
 
 from leagues import models
-from leagues.clubs.services.renaming import entry_name
+from leagues.clubs.services.players import entry_name
 from leagues.models import Entry, Player
 from scoring.models import Game, Hand
 from scoring.services import rename_seats
-
-FORMER_PLAYER = re.compile(r"Former player \d+")
 
 _NOTE_LENGTH = 500
 _CONTEXT = 60
@@ -31,13 +29,13 @@ _MONTHS = {str(month).lower() for month in (*MONTHS.values(), *MONTHS_3.values()
 # What follows the month in a date that `day_name` wrote.
 _DAY_AND_YEAR = re.compile(r" \d{1,2}, \d{4}")
 
-# Each text of a club, after the kind of place that it is in.
+# Pairs of `_Source.where` and a text found there.
 TypedTexts = set[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class NameMatch:
-    """One match. The same text in the same kind of place is one match, however often it occurs."""
+    """The same text in the same kind of place is one match, however often it occurs."""
 
     id: str
     where: str
@@ -51,6 +49,8 @@ class NameMatch:
 
 @dataclass(frozen=True)
 class _Source:
+    """A column that holds typed text."""
+
     where: str
     rows: QuerySet[Any]
     field: str
@@ -58,6 +58,10 @@ class _Source:
     own: Q | None = None
     # Whether a word here that is spelt like a name usually is one.
     names_people: bool = False
+
+
+def is_erased(name: str) -> bool:
+    return bool(re.fullmatch(r"Former player \d+", name))
 
 
 def find_matches(player: Player) -> list[NameMatch]:
@@ -75,10 +79,11 @@ def typed_texts(players: Iterable[Player]) -> TypedTexts:
     return {(source.where, text) for player in players for source, _, text in _texts(player)}
 
 
-def replace_returned_matches(player: Player, new_name: str, before: TypedTexts) -> None:
-    """After a restore, repeat the owner's choices, as far as the texts from `before` it show them.
+def replace_restored_matches(player: Player, new_name: str, before: TypedTexts) -> None:
+    """After a restore, replace what the owner chose to replace when they erased the player.
 
-    In a text that the club no longer had in either form, only the likely matches are replaced.
+    `before` holds the texts from before the restore. A text that it has unchanged was kept, and one
+    that it has with the new name was replaced. In any other, only likely matches are replaced.
     """
     search, chosen = _Search(player), set[str]()
     for source, own, text in _texts(player):
@@ -103,7 +108,7 @@ def replace_matches(player: Player, chosen: Collection[str], new_name: str) -> N
 
     for source in _sources(player):
         for pk, value in list(source.rows.values_list("pk", source.field)):
-            if (changed := _with_text(value, partial(replaced, source))) != value:
+            if (changed := _map_texts(value, partial(replaced, source))) != value:
                 _save(source.rows.get(pk=pk), source.field, changed)
 
 
@@ -111,14 +116,14 @@ def _texts(player: Player) -> Iterator[tuple[_Source, bool, str]]:
     """Each text, with its source and whether its row is about this player."""
     texts: list[str] = []
 
-    def note(text: str) -> str:
+    def collect(text: str) -> str:
         texts.append(text)
         return text
 
     for source in _sources(player):
         own = set(source.rows.filter(source.own).values_list("pk", flat=True) if source.own else ())
         for pk, value in source.rows.order_by("pk").values_list("pk", source.field):
-            _with_text(value, note)
+            _map_texts(value, collect)
             yield from ((source, pk in own, text) for text in texts)
             texts.clear()
 
@@ -151,14 +156,13 @@ def _sources(player: Player) -> list[_Source]:
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
     adjustments = models.Adjustment.objects.filter(stage__in=stages)
+    own_points = Q(entry__roster__player=player)
     in_log = Q(mentions__player=player) | Q(mentions__entry__roster__player=player)
     # Erasing empties these, which hold the player's earlier names.
     other_changes = club.changes.exclude(pk__in=own_changes(player))
     return [
         _Source("A team's name", entries, "team_name", Q(roster__player=player), True),
-        _Source(
-            "A reason for points", adjustments, "reason", Q(entry__roster__player=player), True
-        ),
+        _Source("A reason for points", adjustments, "reason", own_points, True),
         _Source("A note on a score sheet", with_notes, "line", None, True),
         _Source("A seat on a score sheet", games, "sides", None, True),
         _Source("The club's name", models.Club.objects.filter(pk=club.pk), "name"),
@@ -180,17 +184,17 @@ def _sources(player: Player) -> list[_Source]:
 
 
 def own_changes(player: Player) -> QuerySet[models.Change]:
-    """The log's renames and merges of this player, among others with nothing before or after."""
+    """Club-wide log rows about the player. A rename or merge has an earlier name in `before`."""
     return models.Change.objects.filter(mentions__player=player, competition=None)
 
 
-def _with_text(value: Any, change: Callable[[str], str]) -> Any:
+def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
     """A column's value with each typed text changed: text, a list of texts, or a sheet's line."""
     if isinstance(value, list):
-        return [_with_text(item, change) for item in value]
+        return [_map_texts(item, change) for item in value]
     if isinstance(value, dict):
         typed = [key for key in ("note", "overrule", "line") if key in value]
-        return value | {key: _with_text(value[key], change) for key in typed}
+        return value | {key: _map_texts(value[key], change) for key in typed}
     return change(value) if value and isinstance(value, str) else value
 
 
@@ -219,15 +223,15 @@ class _Search:
 
     def __init__(self, player: Player) -> None:
         earlier = own_changes(player).exclude(before="").values_list("before", flat=True)
-        names = {player.name, *(name for name in earlier if not FORMER_PLAYER.fullmatch(name))}
+        names = {player.name, *(name for name in earlier if not is_erased(name))}
         self._names = set(map(_fold, names))
         self._spelt = {word for name in names for word in _words(name)}
         self._details = {_fold(detail) for detail in (player.email, player.phone) if detail}
         words = set(map(_fold, self._spelt))
         word = f"(?:{_any_of(words)})"
         self._pattern = _whole(f"{_any_of(self._details | self._names)}|{word}(?:{_GAP}{word})*")
-        self._seats = set(player.club.players.values_list("name", flat=True))
-        others = map(_fold, self._seats - {player.name})
+        self._player_names = set(player.club.players.values_list("name", flat=True))
+        others = map(_fold, self._player_names - {player.name})
         self._others = {name for name in others if words.intersection(_words(name))}
         self._other_names = _whole(_any_of(self._others))
         self._shared = {word for name in self._others for word in _words(name)} | self._others
@@ -235,8 +239,8 @@ class _Search:
     def matches(
         self, source: _Source, text: str, *, own: bool = False
     ) -> Iterator[tuple[tuple[int, int], NameMatch]]:
-        if source.field == "sides" and text in self._seats:
-            return  # A player's seat follows their name.
+        if source.field == "sides" and text in self._player_names:
+            return  # Renaming a player updates their seats.
         text = unicodedata.normalize("NFC", text)
         folded = _fold(text)
         for hit in self._pattern.finditer(folded):

@@ -1,7 +1,8 @@
-"""A club's front page, its founding and its settings."""
+"""Starting a club, and its front page, settings and log."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import Count, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,12 +12,11 @@ from django.views.decorators.http import require_POST
 
 from leagues.backups.services.safety_copies import KEPT_DAYS
 from leagues.clubs.forms import ClubForm, TypeTheNameForm
-from leagues.clubs.queries import competitions_of
 from leagues.clubs.services import clubs
 from leagues.core.access import club_page, is_owner, organiser_page, owner_page, remember_link
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, confirmed, desk_context, done, signed_in_user, submit
-from leagues.models import Club, Competition
+from leagues.models import Club, Competition, Match
 from pitchleague.plumbing.links import public_link
 
 _CHANGES_A_PAGE = 100
@@ -32,12 +32,17 @@ def new_club(request: HttpRequest) -> HttpResponse:
 
 @club_page
 def front_page(request: HttpRequest, club: Club) -> HttpResponse:
-    competitions = competitions_of(club)
+    today = tonights_date(club)
+    upcoming = Match.objects.filter(stage__competition=OuterRef("pk"), night__date__gte=today)
+    dates = upcoming.exclude(status=Match.Status.FINISHED).order_by("night__date")
+    competitions = club.competitions.annotate(
+        entry_count=Count("entries"), next_night=Subquery(dates.values("night__date")[:1])
+    ).order_by("-created_at", "-id")
     context = {
         "club": club,
         "current": [competition for competition in competitions if not competition.archived],
         "past": [competition for competition in competitions if competition.archived],
-        "today": tonights_date(club),
+        "today": today,
     }
     return render(request, "leagues/clubs/club.html", context)
 

@@ -51,7 +51,7 @@ def revoke_invitation(request: HttpRequest, club: Club, invitation: int) -> Http
 def accept(request: HttpRequest, key: str) -> HttpResponse:
     invitation = organisers.open_invitations().filter(key=key).select_related("club").first()
     if invitation is None:
-        return error_response(request, 404, "not_found", organisers.SPENT)
+        return error_response(request, 404, "not_found", organisers.NO_SUCH_INVITATION)
     club = invitation.club
 
     def join(user: User) -> str:
@@ -66,7 +66,7 @@ def accept(request: HttpRequest, key: str) -> HttpResponse:
             return render(request, "leagues/clubs/invitation.html", {"invitation": invitation})
         return redirect(join(request.user))
     except Refusal:
-        return error_response(request, 404, "not_found", organisers.SPENT)
+        return error_response(request, 404, "not_found", organisers.NO_SUCH_INVITATION)
 
 
 @owner_page

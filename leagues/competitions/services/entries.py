@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import Max
 
-from leagues.clubs.services.players import find_or_add_partnerships, find_or_add_players
-from leagues.clubs.services.renaming import entry_name
+from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch
 
-from leagues.clubs.services.renaming import show_seat_names
+from leagues.clubs.services.players import update_seat_names
 from leagues.models import Competition, Match, MatchGame, Player, RosterPlace, Seat
 from scoring.engine import Refusal, Rules
 
@@ -84,7 +84,7 @@ def reseat(match: Match, *, finished_too: bool = False) -> None:
         check_nobody_twice(sides)
         link.seats.all().delete()
         Seat.objects.bulk_create(seats(link, sides))
-        show_seat_names(link)
+        update_seat_names(link)
 
 
 def check_nobody_twice(sides: Lineup) -> None:

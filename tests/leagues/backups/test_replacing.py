@@ -15,8 +15,8 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from leagues.backups.archive.comparing import KEY_COLUMNS
 from leagues.backups.archive.contents import TABLES
-from leagues.backups.archive.outlines import KEY_COLUMNS
 from leagues.backups.archive.writing import rows_of, write_archive
 from leagues.backups.services.restoring import restore_site, restore_upload
 from leagues.backups.services.safety_copies import KEPT_DAYS
