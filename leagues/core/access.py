@@ -22,6 +22,7 @@ from leagues.core.indexing import allow_indexing_if_listed
 from leagues.core.narrow_keys import has_address_key, keeps_score_in
 from leagues.core.writes import locked
 from leagues.models import Club, Competition, Membership
+from pitchleague.plumbing.cookies import set_lasting_cookie
 from scoring.engine import Refusal
 
 View = Callable[..., HttpResponseBase]
@@ -30,8 +31,6 @@ AnyView = TypeVar("AnyView")
 # Filled at start-up. Each runs under the lock around every organiser's page of a competition,
 # and is given the request, the competition and a function that runs the view.
 COMPETITION_PAGE_WRAPPERS: list[View] = []
-
-_LINK_COOKIE_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
 
 
 def role_in(club: Club, request: HttpRequest) -> str:
@@ -57,14 +56,7 @@ def may_read(club: Club, request: HttpRequest) -> bool:
 
 
 def remember_link(club: Club, request: HttpRequest, response: HttpResponse) -> None:
-    response.set_cookie(
-        link_cookie(club),
-        club.link_key,
-        max_age=_LINK_COOKIE_SECONDS,
-        httponly=True,
-        samesite="Lax",
-        secure=request.is_secure(),
-    )
+    set_lasting_cookie(request, response, link_cookie(club), club.link_key)
 
 
 def club_page(view: View) -> View:

@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.models import Club, Competition, Player
+from pitchleague.plumbing.cookies import set_lasting_cookie
 
-_SECONDS = 400 * 24 * 60 * 60  # The longest that browsers allow.
 # A player, who is then known in all the club's competitions, or a team with no players listed.
 _VALUE = re.compile(r"(player|team)-([0-9a-f]{1,20})")
 
@@ -40,14 +40,7 @@ def choices(competition: Competition) -> list[Choice]:
 
 
 def remember(request: HttpRequest, response: HttpResponse, club: Club, choice: Choice) -> None:
-    response.set_cookie(
-        cookie_name(club),
-        choice.value,
-        max_age=_SECONDS,
-        httponly=True,
-        samesite="Lax",
-        secure=request.is_secure(),
-    )
+    set_lasting_cookie(request, response, cookie_name(club), choice.value)
 
 
 def entry_id(request: HttpRequest, competition: Competition) -> int | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from leagues.core.names import in_name_order
 from leagues.matches.agenda import StandIns, substitutes, substitutes_in
 from leagues.matches.queries import ListedMatch
 from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
@@ -57,4 +58,4 @@ def sitters(matches: list[ListedMatch], stand_ins: StandIns) -> list[Sitter]:
                 notes += stand_ins.get((match.night, entry.id), [])
                 table = listed(match.tables, "&") if plays else ""
                 found.append(Sitter(entry.name, table, plays, " · ".join(notes)))
-    return sorted(found, key=lambda sitter: sitter.name.casefold())
+    return in_name_order(found, lambda sitter: sitter.name)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.cache import add_never_cache_headers
 
 from pitchleague.accounts.models import User
+from pitchleague.plumbing.cookies import set_lasting_cookie
 from scoring.actors import Actor
 from scoring.host import Access, Occasion, host
 from scoring.keys import new_key
@@ -17,7 +18,6 @@ from scoring.services.access import Visitor, admit
 
 # Set by the server, because iOS may wipe what a script stores after a week.
 PHONE_COOKIE = "phone"
-PHONE_COOKIE_SECONDS = 400 * 24 * 60 * 60
 
 
 def actor_of(request: HttpRequest) -> Actor:
@@ -44,14 +44,7 @@ def enter(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     cookie = request.COOKIES.get(PHONE_COOKIE) or new_key()
     admit(game, _digest(cookie), key)
     response = redirect("pad", game.pk)
-    response.set_cookie(
-        PHONE_COOKIE,
-        cookie,
-        max_age=PHONE_COOKIE_SECONDS,
-        httponly=True,
-        samesite="Lax",
-        secure=request.is_secure(),
-    )
+    set_lasting_cookie(request, response, PHONE_COOKIE, cookie)
     add_never_cache_headers(response)
     return response
 
