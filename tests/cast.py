@@ -31,6 +31,7 @@ def start(
         TEMPLATES[template],
         PRESETS[preset].rules,
         PRESETS[preset].title,
+        preset,
         answers=Answers(**answers),
         rosters=read_rosters("\n".join(names)),
         by=DESK,

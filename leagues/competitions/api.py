@@ -139,6 +139,7 @@ class Competitions(ClubView, ListAPIView[Competition]):
             TEMPLATES[body["template"]],
             rules,
             saved.name if saved else PRESETS[body["rules"]].title,
+            saved.preset if saved else body["rules"],
             answers=Answers(**{name: body[name] for name in asked if name in body}),
             rosters=body.get("entries", ()),
             slug=body.get("slug", ""),

@@ -93,13 +93,13 @@ class NameCheckboxesField(forms.ModelMultipleChoiceField[Any]):
 
 
 class RulesField(forms.ChoiceField):
-    """Chooses among a club's house rules and the presets. Cleans to the rules and their name."""
+    """Chooses among a club's house rules and the presets. Cleans to (rules, name, preset key)."""
 
     def __init__(self, club: Club, **extra: Any) -> None:
         own_rules = in_name_order(club.house_rules.all())
-        saved = {f"house-{own.pk}": (own.rules, own.name) for own in own_rules}
-        presets = {key: (preset.rules, preset.title) for key, preset in PRESETS.items()}
-        self._known: dict[str, tuple[object, str]] = {**saved, **presets}
+        saved = {f"house-{own.pk}": (own.rules, own.name, own.preset) for own in own_rules}
+        presets = {key: (preset.rules, preset.title, key) for key, preset in PRESETS.items()}
+        self._known: dict[str, tuple[object, str, str]] = {**saved, **presets}
         groups = {"Our house rules": saved, "Well-known games": presets}
         choices = [
             (title, [(key, self._known[key][1]) for key in group])
@@ -108,6 +108,6 @@ class RulesField(forms.ChoiceField):
         ]
         super().__init__(label="Game", choices=choices, **extra)
 
-    def clean(self, value: Any) -> tuple[Rules, str]:
-        rules, name = self._known[super().clean(value)]
-        return resolve_rules(rules), name
+    def clean(self, value: Any) -> tuple[Rules, str, str]:
+        rules, name, preset = self._known[super().clean(value)]
+        return resolve_rules(rules), name, preset

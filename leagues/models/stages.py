@@ -40,6 +40,8 @@ class Stage(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     rules = models.JSONField()
     rules_name = models.CharField(max_length=NAME_LENGTH)
+    # The key of the well-known game that the rules began as, if that is known.
+    preset = models.CharField(max_length=40, blank=True, default="")
     # The length of a match, on each of its tables.
     games = models.PositiveSmallIntegerField(default=1)
     decided_by = models.CharField(

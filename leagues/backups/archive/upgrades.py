@@ -61,6 +61,10 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("rounds", "opened_on", None),
         AddColumn("match_games", "correctable_until", None),
         Rewrite("match_games", _games_with_competitions),
+        # Rules of this name, and no others, were seated as three pairs.
+        AddColumn(
+            "stages", "preset", lambda row: "juniper" if row["rules_name"] == "Juniper" else ""
+        ),
     ],
 }
 VERSION = max(STEPS)

@@ -26,6 +26,7 @@ _COPIED_FROM_A_STAGE = (
     "format",
     "rules",
     "rules_name",
+    "preset",
     "games",
     "decided_by",
     "tables_per_match",
@@ -53,6 +54,7 @@ def create_competition(
     template: Template,
     rules: Rules,
     rules_name: str,
+    preset: str = "",
     *,
     by: Actor,
     answers: Answers | None = None,
@@ -67,6 +69,7 @@ def create_competition(
     played = {
         "rules": template.fit(rules, length=answers.length, moon=answers.moon).as_json(),
         "rules_name": rules_name,
+        "preset": preset,
         "games": answers.games,
         "decided_by": template.decided_by,
         "tables_per_match": 2 if kind == Competition.EntryKind.TEAM else 1,

@@ -20,14 +20,16 @@ def current_stage(competition: Competition) -> Stage:
     return begun[-1] if begun else stages[0]
 
 
-def set_rules(stage: Stage, rules: Rules, name: str, *, by: Actor) -> None:
-    """Games that have begun keep the rules they began with."""
+def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, by: Actor) -> None:
+    """Games that have begun keep their rules. Without a `name`, it and the preset stay."""
     with competition_write(stage.competition):
         stage.refresh_from_db()
         before = stage.rules_name
         changed = [field for field, value in rules if getattr(stage.rule_set, field) != value]
-        stage.rules, stage.rules_name = rules.as_json(), clean_name(name)
-        stage.save(update_fields=["rules", "rules_name"])
+        stage.rules = rules.as_json()
+        if name:
+            stage.rules_name, stage.preset = clean_name(name), preset
+        stage.save(update_fields=["rules", "rules_name", "preset"])
         if changed:
             _redo_unfinished(stage)
         detail = f" ({', '.join(changed).replace('_', ' ')})" if changed else ""

@@ -77,10 +77,10 @@ def pick_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
     form = PickRulesForm(request.POST or None, club=competition.club)
 
     def save(data: dict[str, Any]) -> None:
-        rules, name = data["rules"]
+        rules, name, preset = data["rules"]
         template = TEMPLATES[competition.template]
         hands = found.rule_set.hands if template.ends_by == "hands" else None
-        stages.set_rules(found, template.fit(rules, length=hands), name, by=actor(request))
+        stages.set_rules(found, template.fit(rules, length=hands), name, preset, by=actor(request))
 
     back = competition.url("manage-settings")
     if submit(form, save):
@@ -93,7 +93,7 @@ def pick_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
 def edit_rules(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found, by = get_object_or_404(competition.stages, number=stage), actor(request)
     form = StageRulesForm(request.POST or None, rules=found.rule_set)
-    if submit(form, lambda _: stages.set_rules(found, form.rules, found.rules_name, by=by)):
+    if submit(form, lambda _: stages.set_rules(found, form.rules, by=by)):
         return done(request, competition.url("manage-settings"), "Saved.")
     context = {"competition": competition, "stage": found, "form": form}
     return render(request, "leagues/competitions/stage_rules.html", context)

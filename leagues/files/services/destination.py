@@ -89,6 +89,7 @@ def first_settings(stage: Stage, destination: Destination, reading: Reading) -> 
         settings["rules"] = _rules(stage, destination).as_json()
     if destination.preset:
         settings["rules_name"] = PRESETS[destination.preset].title
+        settings["preset"] = destination.preset
     return settings
 
 
@@ -98,6 +99,7 @@ def stage_settings(set_up: SetUp) -> dict[str, object]:
         **(_knockout(set_up) if set_up.knockout is not None else {}),
         "rules": resolve_rules(set_up.rules).as_json(),
         "rules_name": clean_name(set_up.rules_name),
+        "preset": "",
     }
 
 

@@ -52,6 +52,7 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
             format=Format.SINGLE_ELIMINATION,
             rules=season.rules,
             rules_name=season.rules_name,
+            preset=season.preset,
             games=season.games,
             decided_by=season.decided_by,
             tables_per_match=season.tables_per_match,

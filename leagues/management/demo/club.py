@@ -67,6 +67,7 @@ def _start(club: Club, name: str, template: str, rosters: list[Roster], answers:
         TEMPLATES[template],
         preset.rules,
         preset.title,
+        preset.key,
         answers=answers,
         rosters=rosters,
         by=SIMULATION,

@@ -40,10 +40,8 @@ def table_shape(stage: Stage) -> Shape:
         return chosen
     if stage.rule_set.partners == "called":
         return _CALLED_PARTNERS
-    for preset in PRESETS.values():
-        if preset.title == stage.rules_name and preset.players_per_side == 2:
-            return Shape(preset.sides)
-    return TWO_PAIRS
+    preset = PRESETS.get(stage.preset)
+    return Shape(preset.sides) if preset and preset.players_per_side == 2 else TWO_PAIRS
 
 
 def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: Actor) -> None:
@@ -54,7 +52,7 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
         if options.with_head_table and not (options.head_table_target or hands or rules.target):
             raise Refusal("Nothing would end the head table’s game. Give it a score to play to.")
         if hands != rules.hands:
-            set_rules(stage, resolve_rules(rules, {"hands": hands}), stage.rules_name, by=by)
+            set_rules(stage, resolve_rules(rules, {"hands": hands}), by=by)
         if changed := [field for field, was in options_of(stage) if getattr(options, field) != was]:
             stage.options["night"] = options.model_dump(mode="json")
             stage.save(update_fields=["options"])
