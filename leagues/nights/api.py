@@ -16,8 +16,7 @@ from leagues.core.tonight import tonights_date
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.services.rounds import close_round
 from leagues.models import Round
-from leagues.nights.services.draws import draw_next_round
-from leagues.nights.services.turnover import begin_round
+from leagues.nights.services.draws import begin_round, draw_next_round
 from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import standings_for, table_stage
 

@@ -1,9 +1,10 @@
 """Results: following the pad, typed scores, forfeits, resets and confirmation."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from leagues.core.log import log, match_words
 from leagues.core.scorelines import scoreline
@@ -22,7 +23,7 @@ from leagues.matches.services.matches import (
     settle,
     start_games,
 )
-from leagues.models import Match, MatchGame, MatchSide
+from leagues.models import Competition, Match, MatchGame, MatchSide
 from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules, judge_final
@@ -165,6 +166,32 @@ def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
         detach_games(match)
         settle(match)
         match.stage.handler.after_result(match, by)
+
+
+def matches_of(competition: Competition, ids: Collection[int]) -> QuerySet[Match]:
+    return Match.objects.filter(stage__competition=competition, pk__in=ids)
+
+
+@contextmanager
+def resetting(
+    competition: Competition,
+    ids: Collection[int],
+    *,
+    by: Actor,
+    seen: Mapping[int, str] | None = None,
+) -> Iterator[None]:
+    """Around a change that raised `NeedsReset`. Both happen, or neither.
+
+    `seen` has what the director was shown of each match to reset, by its id.
+    """
+    with competition_write(competition):
+        # The latest first, so that no reset pulls a result from under another.
+        matches = list(matches_of(competition, ids).order_by("-number"))
+        for match in matches:
+            check_match(match, (seen or {}).get(match.pk, ""))
+        for match in matches:
+            reset_match(match, by=by)
+        yield
 
 
 def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = "") -> None:

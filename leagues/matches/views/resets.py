@@ -9,7 +9,7 @@ from leagues.core.refusals import NeedsReset
 from leagues.core.views import actor
 from leagues.matches.queries import list_matches
 from leagues.matches.seen import seen_text
-from leagues.matches.services.resetting import matches_of, resetting
+from leagues.matches.services.results import matches_of, resetting
 from leagues.models import Competition
 
 AGREED = "reset_match"

@@ -1,20 +1,20 @@
-"""Proposing, publishing and taking back the rounds that are drawn on the night."""
+"""A night's rounds: proposing, publishing and taking back a draw, and beginning a round."""
 
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import check_in, to_be_drawn
 from leagues.core.log import log
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
-from leagues.matches.services.rounds import replace_rounds
+from leagues.matches.services.rounds import close_round, open_round, replace_rounds
 from leagues.models import Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
-from leagues.nights.services.turnover import begin_round
+from leagues.nights.services.options import set_head_table
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.seating import check_table
@@ -83,6 +83,20 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
 def draw_next_round(stage: Stage, day: date, *, by: Actor) -> Round:
     """Propose and publish in one step, for a caller that has no use for a preview."""
     return publish(stage, propose(stage, day), by=by)
+
+
+def begin_round(round_: Round, *, by: Actor) -> None:
+    """Open a round, and close the earlier ones that are over or belong to another night."""
+    stage = round_.stage
+    with competition_write(stage.competition):
+        stage.refresh_from_db()
+        unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
+        still_playing = unfinished.filter(night=round_.night).exclude(round=None).values("round")
+        earlier = stage.rounds.filter(status=Round.Status.OPEN, number__lt=round_.number)
+        for over in earlier.filter(~Q(pk__in=still_playing) | ~Q(night=round_.night)):
+            close_round(over, by=by)
+        open_round(round_, by=by)
+        set_head_table(round_)
 
 
 def take_back(stage: Stage, *, by: Actor) -> None:

@@ -9,7 +9,7 @@ from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round
 from leagues.nights.queries.tonight import Tonight
 from leagues.nights.services import clock
-from leagues.nights.services.turnover import begin_round
+from leagues.nights.services.draws import begin_round
 from leagues.nights.views.requests import night_action, posted_match, posted_round
 from scoring.actors import Actor
 from scoring.engine import Refusal

@@ -1,8 +1,7 @@
 """“Go to the next game” follows the people, or asks."""
 
 from leagues.matches.services.results import enter_score
-from leagues.nights.services.draws import take_back
-from leagues.nights.services.turnover import begin_round
+from leagues.nights.services.draws import begin_round, take_back
 from tests.cast import DESK
 from tests.leagues.knockouts.scenes import started
 from tests.leagues.nights.scenes import draw_round, gather, play_out

@@ -9,13 +9,13 @@ from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.matches.services.matches import games_of, score_line, settle
-from leagues.matches.services.resetting import resetting
 from leagues.matches.services.results import (
     confirm_result,
     enter_score,
     forfeit,
     open_games,
     reset_match,
+    resetting,
 )
 from leagues.models import MatchSide
 from scoring.engine import Refusal
