@@ -1,4 +1,7 @@
-"""A match as a small card: where it is, who plays, and how it stands."""
+"""A match as a card: where it is, who plays, and how it stands. `matches/_card.html` draws it.
+
+`card` gives the public one. The desk, the TV and a match's own page `replace` parts of that.
+"""
 
 from dataclasses import dataclass
 from datetime import date
@@ -7,13 +10,16 @@ from itertools import groupby
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
-from leagues.matches.queries import ListedGame, ListedMatch, ListedSide
-from leagues.models import Competition, Match, MatchSide
+from leagues.matches.queries import ListedMatch, ListedSide
+from leagues.models import Competition, MatchSide
 from leagues.ranking.wording import figure
 from scoring.engine.wording import listed
 
 # With more games than this a card has room only for how many each side won.
 MOST_SCORES = 4
+
+# States that a public card leaves unsaid.
+NOT_STARTED, FINISHED = "Not started", "Finished"
 
 ABSENCES: dict[str, str] = {
     MatchSide.State.FORFEIT: "forfeit",
@@ -30,13 +36,13 @@ class CardSide:
 
 
 @dataclass(frozen=True)
-class Card:
+class MatchCard:
+    match: ListedMatch
+    caption: str
     url: str
-    entries: str
-    where: str
-    tables: str
-    state: str
-    playing: bool
+    badge: str
+    # The badge's CSS class.
+    tone: str
     sides: list[CardSide]
     sheets: list[str]
 
@@ -45,7 +51,7 @@ class Card:
 class RoundCards:
     name: str
     night: date
-    cards: list[Card]
+    cards: list[MatchCard]
     # The sides with a bye, or sitting out.
     resting: list[ListedSide]
 
@@ -67,49 +73,43 @@ def round_cards(
     return rounds
 
 
-def card(competition: Competition, match: ListedMatch, *, live: bool = False) -> Card:
+def card(
+    competition: Competition, match: ListedMatch, *, live: bool = False, every_score: bool = False
+) -> MatchCard:
     """Only a page that is redrawn after every hand may ask for `live` scores."""
-    begun = [game for game in match.games if game.finished or game.hands_played]
-    shown = [game for game in begun if live or game.finished]
+    games = [game for game in match.begun_games if live or game.finished]
     sole_winner = sum(side.won for side in match.sides) == 1 and not match.has_withdrawal
-    return Card(
+
+    def shown(side: ListedSide) -> CardSide:
+        scores = [figure(game.points[side.position]) for game in games]
+        if len(games) > MOST_SCORES and not every_score:
+            scores = [f"won {side.games_won}"]
+        return CardSide(side.label, side.won and sole_winner, scores, ABSENCES.get(side.state, ""))
+
+    badge = state(match, live=live)
+    if badge == NOT_STARTED and match.postponed:
+        badge = f"Moved from {format_date(match.scheduled_for, 'M j')}"
+    return MatchCard(
+        match=match,
+        caption=match.where or "Match",
         url=match_url(competition, match),
-        entries=" ".join(str(entry) for side in match.sides for entry in side.entry_ids),
-        where=match.where,
-        tables=listed(match.tables, "&"),
-        state=_state(match, begun if live else []),
-        playing=match.status == Match.Status.PLAYING,
-        sides=[
-            CardSide(
-                name=side.label,
-                won=side.won and sole_winner,
-                scores=_scores(side, index, shown),
-                absence=ABSENCES.get(side.state, ""),
-            )
-            for index, side in enumerate(match.sides)
-        ],
-        sheets=[reverse("game", args=[game.id]) for game in shown],
+        badge="" if badge in {NOT_STARTED, FINISHED} else badge,
+        tone="error" if match.disputed else "warning" if match.playing else "",
+        sides=list(map(shown, match.sides)),
+        sheets=[reverse("game", args=[game.id]) for game in games],
     )
 
 
-def match_url(competition: Competition, match: ListedMatch) -> str:
-    return reverse("match", args=[*competition.address, match.stage, match.number])
-
-
-def _scores(side: ListedSide, index: int, games: list[ListedGame]) -> list[str]:
-    if len(games) > MOST_SCORES:
-        return [f"won {side.games_won}"]
-    return [figure(game.points[index]) for game in games]
-
-
-def _state(match: ListedMatch, games: list[ListedGame]) -> str:
-    if match.confirmation == Match.Confirmation.DISPUTED:
+def state(match: ListedMatch, *, live: bool = True) -> str:
+    if match.disputed:
         return "Disputed"
-    if match.status == Match.Status.PLAYING:
-        hands = [game.hands_played + 1 for game in games if not game.finished]
-        return f"Hand {listed(hands)}" if hands else "Playing"
+    if match.playing:
+        hands = [game.hands_played + 1 for game in match.begun_games if not game.finished]
+        return f"Hand {listed(hands)}" if hands and live else "Playing"
     if sum(side.won for side in match.sides) > 1:
         return "Drawn"
-    if match.postponed and not match.finished:
-        return f"Moved from {format_date(match.scheduled_for, 'M j')}"
-    return ""
+    return FINISHED if match.finished else NOT_STARTED
+
+
+def match_url(competition: Competition, match: ListedMatch, route: str = "match") -> str:
+    return competition.url(route, match.stage, match.number)

@@ -136,6 +136,10 @@ class ListedMatch(NamedTuple):
         return [game for game in self.games if game.finished or game.hands_played]
 
     @property
+    def playing(self) -> bool:
+        return self.status == Match.Status.PLAYING
+
+    @property
     def finished(self) -> bool:
         return self.status == Match.Status.FINISHED
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from leagues.core.access import go_back, organiser_page
 from leagues.core.views import MATCH_CHANGED, actor, ask, refusals_on, seen_in
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
-from leagues.matches.queries import list_matches
+from leagues.matches.queries import listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
 from leagues.matches.services.lineups import lineup, rules_of
@@ -53,7 +53,7 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
             )
             return _done(request, found, "Score saved.")
     check_sides(found, seen_in(request))
-    [listed] = list_matches(Match.objects.filter(pk=found.pk))
+    listed = listed_match(found)
     context = {
         "competition": competition,
         "match": listed,
@@ -114,16 +114,17 @@ def reset(request: HttpRequest, competition: Competition, stage: int, match: int
     if request.method == "POST":
         results.reset_match(found, by=actor(request), seen=seen_in(request))
         return _done(request, found, "The match is ready to be played afresh.")
+    listed = listed_match(found)
     kept = f"The score, {score}, stays in the log." if (score := score_line(found)) else ""
     return ask(
         request,
         competition,
         "Reset this match?",
-        detail=f"{_sides(found)} goes back to unplayed. {kept}",
+        detail=f"{listed.versus} goes back to unplayed. {kept}",
         verb="Reset",
         back=_page(found),
         danger=True,
-        seen=seen_text(found),
+        seen=seen_text(listed),
     )
 
 
@@ -151,7 +152,7 @@ def postpone(
         request,
         competition,
         "Play this match on another day",
-        detail=_sides(found),
+        detail=listed_match(found).versus,
         form=form,
         verb="Move it",
         back=_page(found),
@@ -163,10 +164,6 @@ def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
     """A refused form goes on naming what was first seen, until it has shown what changed."""
     told = form.has_error(NON_FIELD_ERRORS, MATCH_CHANGED)
     return ("" if told else seen_in(request)) or seen_text(match)
-
-
-def _sides(match: Match) -> str:
-    return " v ".join(side.name or "nobody" for side in match.sides.prefetch_related("entries"))
 
 
 def _slots(request: HttpRequest, match: Match) -> list[Slot]:

@@ -8,8 +8,9 @@ from django.db.models import F, Q
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import ticks, to_be_drawn
 from leagues.core.tonight import tonights_date
+from leagues.matches.cards import MatchCard
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
-from leagues.nights.queries.tables import LiveTable, live_tables
+from leagues.nights.queries.tables import desk_cards
 from leagues.nights.queries.tonight import Tonight
 from leagues.nights.services.draws import can_draw
 from scoring.engine.wording import listed
@@ -20,7 +21,7 @@ _MOST_OF_A_KIND = 12
 @dataclass(frozen=True)
 class Matter:
     kind: Literal["dispute", "missing", "absent"]
-    table: LiveTable
+    table: MatchCard
     who: str = ""
 
 
@@ -33,12 +34,11 @@ class StaleDraw:
     went: list[Entry]
 
 
-def matters(tonight: Tonight, shown: list[LiveTable]) -> list[Matter]:
+def matters(tonight: Tonight, shown: list[MatchCard]) -> list[Matter]:
     """From any night, since nothing is settled by a week going by."""
-    stage = tonight.stage
-    disputed = stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
+    disputed = tonight.stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
     return [
-        *(Matter("dispute", table) for table in live_tables(stage, disputed)),
+        *(Matter("dispute", table) for table in desk_cards(tonight, disputed)),
         *_empty_seats(tonight, shown),
         *(Matter("missing", table) for table in _overdue(tonight)),
     ]
@@ -79,16 +79,16 @@ def pads_at_risk(stage: Stage, number: int) -> str:
     )
 
 
-def _overdue(tonight: Tonight) -> list[LiveTable]:
+def _overdue(tonight: Tonight) -> list[MatchCard]:
     before = min(tonight.day, tonights_date(tonight.competition.club))
     closed_on_it = Q(round__status=Round.Status.CLOSED, night=F("round__night"))
     unfinished = tonight.stage.matches.exclude(status=Match.Status.FINISHED)
     overdue = unfinished.filter(closed_on_it | Q(night__date__lt=before))
     latest = list(overdue.order_by("-number").values_list("pk", flat=True)[:_MOST_OF_A_KIND])
-    return live_tables(tonight.stage, tonight.stage.matches.filter(pk__in=latest))
+    return desk_cards(tonight, tonight.stage.matches.filter(pk__in=latest))
 
 
-def _empty_seats(tonight: Tonight, shown: list[LiveTable]) -> list[Matter]:
+def _empty_seats(tonight: Tonight, shown: list[MatchCard]) -> list[Matter]:
     away = {entry for entry, here in ticks(tonight.competition, tonight.day).items() if not here}
     covered = Substitution.objects.filter(
         night__competition=tonight.competition, night__date=tonight.day
@@ -97,6 +97,6 @@ def _empty_seats(tonight: Tonight, shown: list[LiveTable]) -> list[Matter]:
     return [
         Matter("absent", table, who=entry.name)
         for table in shown
-        for entry in table.entries
+        for entry in table.match.entries
         if entry.id in away and not table.match.finished and table.match.night == tonight.day
     ]

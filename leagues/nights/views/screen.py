@@ -15,7 +15,7 @@ from leagues.models import Player, Substitution
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries.attention import held_games, matters, stale_draw
 from leagues.nights.queries.check_in import Arrival, arrivals, door_stamp
-from leagues.nights.queries.tables import live_tables
+from leagues.nights.queries.tables import desk_cards
 from leagues.nights.queries.tonight import Tonight, nights_of
 from leagues.nights.services.clock import EXTRA_MINUTES
 from leagues.nights.services.draws import can_draw
@@ -83,7 +83,7 @@ def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
 
 def _render_live(tonight: Tonight) -> str:
     stage, options = tonight.stage, options_of(tonight.stage)
-    shown = live_tables(stage, tonight.matches)
+    shown = desk_cards(tonight, tonight.matches)
     tables = [table for table in shown if not table.match.is_bye]
     if not stage.handler.has_draw:
         tables.sort(key=lambda table: table.match.finished)
@@ -98,7 +98,7 @@ def _render_live(tonight: Tonight) -> str:
         "has_results": stage.matches.filter(night__date=tonight.day, games__counted=True).exists(),
         "door_stamp": door_stamp(arrivals(tonight)),
         "tables": tables,
-        "out": [entry.name for table in shown if table.match.is_bye for entry in table.entries],
+        "out": [entry.name for each in shown if each.match.is_bye for entry in each.match.entries],
         "unfinished": sum(not table.match.finished for table in due),
         "matters": matters(tonight, tables),
         "held": held_games(tonight.competition),

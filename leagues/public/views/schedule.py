@@ -1,5 +1,6 @@
 """A competition's matches, for anyone to read: all of them, those on now, and one alone."""
 
+from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
@@ -17,7 +18,7 @@ from leagues.core.scorelines import scoreline
 from leagues.core.sharing import feed_link
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes, substitutes_in
-from leagues.matches.cards import card, round_cards
+from leagues.matches.cards import card, round_cards, state
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, Match
 from leagues.public.calendars import calendar_of
@@ -95,16 +96,17 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
     )
 
     def contents() -> Context:
-        found = list_matches(matches)
-        if not found:
+        found = next(iter(list_matches(matches)), None)
+        if found is None:
             raise Http404
-        begun = (game for game in found[0].games if game.finished or game.hands_played)
+        badge = "No game" if found.is_bye else state(found)
+        shown = card(competition, found, live=True)
         return {
-            "games": [(game, scoreline(game.points)) for game in begun],
-            "points": scoreline([side.points for side in found[0].sides]),
-            "match": found[0],
-            "card": card(competition, found[0], live=True),
-            "substitutes": substitutes_in(found[0], substitutes(competition)),
+            "games": [(game, scoreline(game.points)) for game in found.begun_games],
+            "points": scoreline([side.points for side in found.sides]),
+            "match": found,
+            "card": replace(shown, caption="", url="", badge=badge, sheets=[]),
+            "substitutes": substitutes_in(found, substitutes(competition)),
         }
 
     # Only the page itself needs the row, and a poll never looks.

@@ -1,6 +1,7 @@
 """The hall's screen: seating, live tables and standings in turn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 from typing import TypeVar
 
@@ -52,7 +53,8 @@ def _slides(competition: Competition) -> Context:
         matches = at_tables = [match for match in at_tables if not match.finished]
     begun = any(match.status != Match.Status.READY for match in at_tables)
     cards = [
-        card(competition, match, live=True) for match in sorted(at_tables, key=lambda m: m.tables)
+        replace(card(competition, match, live=True), url="", sheets=[])
+        for match in sorted(at_tables, key=lambda match: match.tables)
     ]
     rounds = dict.fromkeys(match.round_name for match in matches if not match.postponed)
     context: Context = {

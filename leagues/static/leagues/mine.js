@@ -4,7 +4,7 @@ const region = document.querySelector("[data-me]");
 const me = region.getAttribute("data-me");
 
 function mark() {
-  for (const row of region.querySelectorAll(`[data-entries~="${me}"]:not(.own > *)`)) {
+  for (const row of region.querySelectorAll(`[data-entries~="${me}"]`)) {
     row.classList.add("mine");
     row.setAttribute("aria-current", "true");
   }

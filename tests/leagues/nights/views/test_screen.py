@@ -71,6 +71,14 @@ def test_each_table_shows_its_score_and_hand_and_polls_for_more(desk, club):
     assert "csrfmiddlewaretoken" not in after
 
 
+def test_a_draw_ticks_neither_side_as_on_the_public_card(desk, club):
+    enter_score(draw_round(gather(club, 4)).matches.get(), (5, 5), by=DESK)
+
+    page = desk.get(SCREEN + "live/").text
+
+    assert ("Drawn" in page, "✓" in page) == (True, False)
+
+
 def test_disputes_clashes_and_missing_results_need_attention(desk, club):
     round_ = draw_round(gather(club, 12, rounds=1))
     disputed, clashing, _ = round_.matches.all()
