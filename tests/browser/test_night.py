@@ -154,7 +154,7 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     expect(page.get_by_text("Disputed: Round 1, Table 1")).to_be_visible()
     open_slips(page)
     keys(page, 1, 11, 1)
-    expect(page.locator("#progress")).to_contain_text("Table 1 is saved")
+    expect(page.locator("#progress")).to_contain_text("Table 1: Saved in place of 12–0.")
     press(page, "Back to tonight")
     press(page, "Close round 1")
 
