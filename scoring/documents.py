@@ -7,7 +7,7 @@ from typing import Any
 from scoring.engine import Rules, rulebook
 from scoring.engine.wording import listed
 from scoring.ledger import Ledger, State
-from scoring.lines import line_json
+from scoring.lines import Correction, Undo, line_json
 from scoring.models import Game
 from scoring.paper import question
 from scoring.records import ledger_of
@@ -28,7 +28,8 @@ def _history(ledger: Ledger) -> dict[str, Any]:
     """What Undo would reverse, and what became of the lines that are not on the sheet."""
     seating = ledger.sheet.start.seating
     applied = [record for record in ledger.records if record.state == State.APPLIED]
-    log = applied if len(applied) > len(ledger.sheet.ids) else []  # Otherwise `lines` says it all.
+    was_changed = any(isinstance(record.line, Undo | Correction) for record in applied)
+    log = applied if was_changed else []  # Otherwise it would repeat `lines`.
     return {
         "log": [{"id": record.line_id, "line": line_json(record.line, seating)} for record in log],
         "held_ids": list(ledger.held),

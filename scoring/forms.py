@@ -59,6 +59,8 @@ class CountForm(LineForm):
     title = "A hand, by count"
     verb = "Save the hand"
 
+    dealer = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
     def questions(self) -> dict[str, forms.Field]:
         fields = _bidding(self.sheet.start) | self.points()
         if self.rules.moon and self.rules.moon.all_tricks:
@@ -75,7 +77,7 @@ class CountForm(LineForm):
         return {"taken": self._series("taken_")}
 
     def line(self) -> Json:
-        names = ("bidder", "bid", "partner", "trump", "all_tricks")
+        names = ("bidder", "bid", "partner", "dealer", "trump", "all_tricks")
         given = {name: self.cleaned_data.get(name) for name in names}
         return {name: value for name, value in given.items() if value is not None} | self.awards()
 

@@ -46,6 +46,8 @@ class Correction:
     line: Line
     was: UUID | None = None
     back: bool = False
+    before: UUID | None = None
+    """Inserts the target, a new line, above this one. Only settling a clash writes it."""
 
 
 SentLine = Line | Final | Undo | Correction
@@ -60,9 +62,10 @@ def read_line(data: object, seating: Seating) -> SentLine:
         was = None if data.get("was") is None else _line_id(data["was"])
         if fields == {"undo"}:
             return Undo(_line_id(data["undo"]), was, back)
-        if fields == {"correct", "line"}:
+        if fields - {"before"} == {"correct", "line"}:
             line = _read_named(data["line"], seating)
-            return Correction(_line_id(data["correct"]), line, was, back)
+            before = _line_id(data["before"]) if "before" in fields else None
+            return Correction(_line_id(data["correct"]), line, was, back, before)
     return _read_named(data, seating)
 
 
@@ -73,6 +76,8 @@ def line_json(line: SentLine, seating: Seating) -> dict[str, Any]:
         given = {name: mark for name, mark in marks.items() if mark}
         if isinstance(line, Undo):
             return {"undo": str(line.target), **given}
+        if line.before:
+            given["before"] = str(line.before)
         return {"correct": str(line.target), "line": line_json(line.line, seating), **given}
     data = line.model_dump(mode="json", exclude_defaults=True)
     return data | {f: seating.seat_of(data[f]) for f in _PLAYER_FIELDS if f in data}

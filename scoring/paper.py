@@ -5,16 +5,19 @@ from datetime import datetime
 from itertools import zip_longest
 from uuid import UUID
 
+from django.utils.text import capfirst
+
 from scoring import wording
 from scoring.engine import Line, Played
 from scoring.engine.cards import SYMBOLS
 from scoring.engine.wording import counted, figure
-from scoring.ledger import Choice, Ledger, State, first_clash
+from scoring.ledger import Choice, Clash, Ledger, State, first_clash
+from scoring.ledger.comparing import is_same_kind
 from scoring.lines import Correction, Undo
 from scoring.models import Game
 from scoring.sheets import Sheet
 
-_FATES: dict[str, str] = {
+_STATE_LABELS: dict[str, str] = {
     State.APPLIED: "",
     State.TWIN: "Already on the sheet",
     State.HELD: "Held",
@@ -45,7 +48,7 @@ class PaperRow:
 class Event:
     at: datetime
     by: str
-    fate: str
+    state: str
     text: str
 
 
@@ -68,9 +71,14 @@ class Question:
     id: UUID
     through: UUID
     """The last held line that it covers."""
+    seen: int
+    """The version of the sheet that it is about."""
     title: str
     versions: list[Version]
     options: list[Option]
+
+
+_Wording = tuple[str, list[Version], dict[Choice, str]]
 
 
 def paper_rows(sheet: Sheet) -> list[PaperRow]:
@@ -99,46 +107,68 @@ def history(game: Game, ledger: Ledger) -> list[Event]:
         text = wording.describe(record.line, sheet)
         if record.state == State.APPLIED:
             if isinstance(record.line, Correction) and sheet.line(record.line.target) is None:
-                text = f"Put back: {wording.describe(record.line.line, sheet)}"
+                before = record.line.before
+                how = f"Put before {wording.line_name(sheet, before)}" if before else "Put back"
+                text = f"{how}: {wording.describe(record.line.line, sheet)}"
             sheet = sheet.copy_in(record.line_id, record.line)
             if isinstance(record.line, Played):
                 text = f"{wording.line_name(sheet, record.line_id).capitalize()}: {text}"
-        events.append(Event(hand.at, record.by, _FATES[record.state], text))
+        events.append(Event(hand.at, record.by, _STATE_LABELS[record.state], text))
     return events[::-1]
 
 
 def question(ledger: Ledger) -> Question | None:
     if (clash := first_clash(ledger)) is None:
         return None
-    sheet, first = ledger.sheet, clash.run[0]
-    whose = f"From {first.by}"
-    if clash.rival and sheet.line(clash.rival):
-        title = f"Two versions of {wording.line_name(sheet, clash.rival)}"
-        versions = [
-            _on_the_sheet(ledger, clash.rival, "On the sheet"),
-            Version(whose, [wording.describe(clash.version, sheet)]),
-        ]
-        if waiting := sum(isinstance(record.line, Line) for record in ledger.held.values()) - 1:
-            title += f", and {counted(waiting, 'later line')} waiting"
-        keep, use = "Keep the sheet’s", f"Use {first.by}’s"
-    else:
-        title = f"{counted(len(clash.run), 'line')} from {first.by} could not be added"
-        lines = [ledger.translate(record.line) for record in clash.run]
-        targets = {line.target for line in lines if isinstance(line, Undo | Correction)}
-        standing = "Final score" if sheet.outcome else "The score is"
-        versions = [
-            Version("On the sheet", [f"{standing} {wording.score_text(sheet.totals)}"]),
-            *(
-                _on_the_sheet(ledger, i, wording.line_name(sheet, i).capitalize())
-                for i, _ in sheet.lines
-                if i in targets
-            ),
-            Version(whose, [wording.describe(line, sheet) for line in lines]),
-        ]
-        keep, use = "Keep the sheet as it is", f"Use {first.by}’s lines"
-    labels = {Choice.SHEET: keep, Choice.HELD: use, Choice.BOTH: "They are two different hands"}
+    title, versions, labels = (_about_rivals if clash.rivals else _about_run)(ledger, clash)
     options = [Option(choice, labels[choice]) for choice in clash.choices]
-    return Question(first.line_id, clash.run[-1].line_id, title, versions, options)
+    first, last = clash.run[0].line_id, clash.run[-1].line_id
+    return Question(first, last, ledger.sheet_version, title, versions, options)
+
+
+def _about_rivals(ledger: Ledger, clash: Clash) -> _Wording:
+    """A held line, beside each of the sheet's lines that it may be."""
+    sheet, by, (rival, *others) = ledger.sheet, clash.run[0].by, clash.rivals
+    name = wording.line_name(sheet, rival)
+    title, keep, use = f"Two versions of {name}", "Keep the sheet’s", f"Use {by}’s"
+    both = "Two different hands" if isinstance(clash.version, Played) else "Keep both"
+    if others:
+        keep, use, both = "It is on the sheet already", f"Use {by}’s as {name}", "None of these"
+    elif not is_same_kind(sheet.line(rival), clash.version):
+        title, keep, both = f"A line from {by} is not on the sheet", "Leave it out", "Keep both"
+    if waiting := sum(isinstance(record.line, Line) for record in ledger.held.values()) - 1:
+        title += f", and {counted(waiting, 'later line')} waiting"
+    versions = [
+        _on_the_sheet(ledger, rival, "On the sheet"),
+        *(_on_the_sheet(ledger, i, f"Or {wording.line_name(sheet, i)}") for i in others),
+        Version(f"From {by}", [wording.describe(clash.version, sheet)]),
+    ]
+    labels = {
+        Choice.SHEET: keep,
+        Choice.HELD: use,
+        Choice.EARLIER: f"{both}: {by}’s came before {wording.line_name(sheet, clash.place)}",
+        Choice.BOTH: f"{both}: {by}’s came last",
+    }
+    return title, versions, labels
+
+
+def _about_run(ledger: Ledger, clash: Clash) -> _Wording:
+    """Held lines that are no version of anything on the sheet."""
+    sheet, by = ledger.sheet, clash.run[0].by
+    lines = [ledger.translate(record.line) for record in clash.run]
+    targets = {line.target for line in lines if isinstance(line, Undo | Correction)}
+    standing = "Final score" if sheet.outcome else "The score is"
+    versions = [
+        Version("On the sheet", [f"{standing} {wording.score_text(sheet.totals)}"]),
+        *(
+            _on_the_sheet(ledger, i, capfirst(wording.line_name(sheet, i)))
+            for i, _ in sheet.lines
+            if i in targets
+        ),
+        Version(f"From {by}", [wording.describe(line, sheet) for line in lines]),
+    ]
+    labels = {Choice.SHEET: "Keep the sheet as it is", Choice.HELD: f"Use {by}’s lines"}
+    return f"{counted(len(lines), 'line')} from {by} could not be added", versions, labels
 
 
 def _on_the_sheet(ledger: Ledger, line_id: UUID, title: str) -> Version:

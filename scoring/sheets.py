@@ -10,6 +10,7 @@ from scoring.engine import (
     Code,
     Line,
     Outcome,
+    Passed,
     Played,
     Reason,
     Refusal,
@@ -58,7 +59,7 @@ class Sheet:
 
     @property
     def uncounted(self) -> tuple[tuple[UUID, Line], ...]:
-        """Lines that are kept, although a correction or a final score has overtaken them."""
+        """Lines that are kept, although a correction or a final score ends the game before them."""
         return self.lines[len(self.rows) :]
 
     @property
@@ -89,6 +90,9 @@ class Sheet:
             raise Refusal("This game has a final score. Undo that first.", code=Code.GAME_OVER)
         elif not isinstance(line, Undo | Correction):
             self.board.check_open()
+        elif isinstance(line, Correction) and line.before:
+            if line.before not in self.ids or line.target in self.places:
+                raise Refusal("That line cannot go there.", code=Code.MALFORMED)
         elif line.target not in (self.places if _may_restore(line) else self.ids):
             raise Refusal("That line is not on the sheet.", code=Code.MALFORMED)
         sheet = replace(self, head_start=self.board).copy_in(line_id, line)
@@ -103,9 +107,12 @@ class Sheet:
             lines = tuple(pair for pair in self.lines if pair[0] != line.target)
             return Sheet(self.start, self.seating, lines, places=self.places)
         if isinstance(line, Correction):
-            written = dict(self.lines) | {line.target: line.line}
-            lines = tuple((i, written[i]) for i in self.places if i in written)
-            return Sheet(self.start, self.seating, lines, places=self.places)
+            written, places = dict(self.lines) | {line.target: line.line}, self.places
+            if line.before:
+                at = places.index(line.before)
+                places = (*places[:at], line.target, *places[at:])
+            lines = tuple((i, written[i]) for i in places if i in written)
+            return Sheet(self.start, self.seating, lines, places=places)
         lines, places = (*self.lines, (line_id, line)), (*self.places, line_id)
         return Sheet(self.start, self.seating, lines, head_start=self.head_start, places=places)
 
@@ -156,6 +163,19 @@ def sheet_of(game: Game) -> Sheet:
         if hand.state == Hand.State.APPLIED:
             sheet = sheet.copy_in(hand.line_id, read_line(hand.line, sheet.start.seating))
     return sheet
+
+
+def announced_dealer(game: Game, sheet: Sheet) -> int | None:
+    """The seat that a scorer said deals the next hand. None once a hand carries that dealer."""
+    change = game.dealer_change
+    if not change or len(sheet.lines) < change["lines"]:
+        return None
+    since = [line for _, line in sheet.lines[change["lines"] :]]
+    if any(isinstance(line, Played) for line in since):
+        return None
+    moves_on = sheet.start.rules.all_pass == "next_dealer"
+    passes = sum(moves_on and isinstance(line, Passed) for line in since)
+    return sheet.seating[(sheet.seating.index(change["seat"]) + passes) % len(sheet.seating)]
 
 
 def rules_of(game: Game) -> Rules:

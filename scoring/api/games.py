@@ -98,6 +98,7 @@ def settle(request: Request, game_id: UUID) -> Response:
             Choice(sent["choice"]),
             by=actor_of(request),
             through=sent.get("through"),
+            seen=sent.get("seen"),
         )
     return Response(game_json(game))
 

@@ -59,6 +59,9 @@ class SettlementSerializer(Serializer):
     through = serializers.UUIDField(
         required=False, help_text="The clash's `through`, so that lines held since are left out."
     )
+    seen = serializers.IntegerField(
+        required=False, help_text="The clash's `seen`. If the sheet has changed since, it is a 400."
+    )
     choice = serializers.ChoiceField([choice.value for choice in Choice])
 
 

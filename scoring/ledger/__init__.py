@@ -7,12 +7,13 @@ held for a person to settle. docs/sync.md has the whole protocol.
 
 from scoring.ledger.placing import write_final
 from scoring.ledger.receiving import CONFLICTS, Receipt, receive
-from scoring.ledger.settling import Choice, first_clash, settle
+from scoring.ledger.settling import Choice, Clash, first_clash, settle
 from scoring.ledger.state import Ledger, Record, State
 
 __all__ = [
     "CONFLICTS",
     "Choice",
+    "Clash",
     "Ledger",
     "Receipt",
     "Record",

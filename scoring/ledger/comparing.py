@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from scoring.engine import Line, Played
+from scoring.engine import Adjustment, Line, Passed, Played, TimeCalled
 from scoring.ledger.holding import amended
 from scoring.ledger.state import Ledger, Record, State
 from scoring.lines import Correction, SentLine, Undo, agree
@@ -24,7 +24,8 @@ def is_done(ledger: Ledger, change: Undo | Correction, seen: Sheet) -> bool:
     sheet, target = ledger.sheet, change.target
     if isinstance(change, Undo):
         was_there = target in seen.ids or (change.was is not None and target in sheet.places)
-        return was_there and target not in sheet.ids
+        was_dropped = target in ledger.settled and ledger.settled[target].state == State.DROPPED
+        return (was_there or was_dropped) and target not in sheet.ids
     if is_unchanged(ledger, change, seen):
         return seen is not sheet and sheet.line(target) == change.line
     return agrees(ledger, target, change.line)
@@ -52,15 +53,28 @@ def agrees(ledger: Ledger, line_id: UUID, line: SentLine) -> bool:
     return written is not None and agree(written, line, sheet.start.rules, len(sheet.start.sides))
 
 
-def rival_of(ledger: Ledger, record: Record) -> UUID | None:
-    """The line on the sheet that may be another scorer's version of this one."""
+def rivals_of(ledger: Ledger, record: Record) -> list[UUID]:
+    """The sheet's lines that may be another scorer's version of this one, the likeliest first."""
     seen, sheet = ledger.seen_after(record.after), ledger.sheet
     if seen is None or sheet.final or not isinstance(record.line, Line):
-        return None
-    version, in_its_place = amended(ledger, record), ledger.next_after(seen)
-    unseen = [*filter(None, [in_its_place]), *_never_seen(ledger, record)]
-    alike = (i for i in unseen if agrees(ledger, i, version) or _same_bid(sheet.line(i), version))
-    return next(alike, in_its_place)
+        return []
+    version, never_seen = amended(ledger, record), _never_seen(ledger, record)
+    in_its_place = []
+    if first := ledger.next_after(seen):
+        later = [i for i in sheet.ids[sheet.ids.index(first) :] if i == first or i in never_seen]
+        in_its_place = [next((i for i in later if is_same_kind(sheet.line(i), version)), first)]
+    equal = [i for i in never_seen if agrees(ledger, i, version)]
+    unseen = [*in_its_place, *equal, *never_seen]
+    alike = [i for i in unseen if agrees(ledger, i, version) or _is_alike(sheet.line(i), version)]
+    return list(dict.fromkeys([*alike, *in_its_place]))
+
+
+def is_same_kind(one: SentLine | None, other: SentLine) -> bool:
+    """Whether both are deals, both penalties or both calls of time."""
+    return any(
+        isinstance(one, kind) and isinstance(other, kind)
+        for kind in (Played | Passed, Adjustment, TimeCalled)
+    )
 
 
 def _never_seen(ledger: Ledger, record: Record) -> list[UUID]:
@@ -81,11 +95,12 @@ def _never_seen(ledger: Ledger, record: Record) -> list[UUID]:
     known += (ledger.seen_after(record.after) or ledger.sheet).lines
     now = dict(ledger.sheet.lines)
     # A line that has since been corrected to another bid may have become another hand.
-    same = {i for i, line in known if now.get(i) == line or _same_bid(now.get(i), line)}
+    same = {i for i, line in known if now.get(i) == line or _is_alike(now.get(i), line)}
     return [line_id for line_id in now if line_id not in same]
 
 
-def _same_bid(one: SentLine | None, other: SentLine) -> bool:
-    if not (isinstance(one, Played) and isinstance(other, Played)):
-        return False
-    return (one.bidder, one.bid) == (other.bidder, other.bid)
+def _is_alike(one: SentLine | None, other: SentLine) -> bool:
+    """Two hands with the same bid, or any two penalties, since a game has so few of those."""
+    if isinstance(one, Played) and isinstance(other, Played):
+        return (one.bidder, one.bid) == (other.bidder, other.bid)
+    return isinstance(one, Adjustment) and isinstance(other, Adjustment)

@@ -31,7 +31,8 @@ def place(ledger: Ledger, record: Record, *, may_apply: bool = True) -> str | No
         if twin and comparing.agrees(ledger, twin, amended(ledger, record)):
             close(ledger, record, State.TWIN, twin)
             return State.TWIN
-        is_clear = comparing.has_same_lines(ledger, seen) and not comparing.rival_of(ledger, record)
+        has_same_lines = comparing.has_same_lines(ledger, seen)
+        is_clear = has_same_lines and not comparing.rivals_of(ledger, record)
     if not (is_clear and may_apply):
         return None
     if isinstance(line, Undo | Correction) and not comparing.is_current(ledger, record):

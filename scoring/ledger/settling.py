@@ -5,7 +5,7 @@ from enum import StrEnum
 from uuid import UUID, uuid4
 
 from scoring.engine import Line, Refusal
-from scoring.ledger.comparing import rival_of
+from scoring.ledger.comparing import is_same_kind, rivals_of
 from scoring.ledger.holding import amended, close, run_from
 from scoring.ledger.placing import retry
 from scoring.ledger.state import Ledger, Record, State
@@ -16,18 +16,26 @@ from scoring.sheets import Sheet
 class Choice(StrEnum):
     SHEET = "sheet"
     HELD = "held"
+    EARLIER = "earlier"
     BOTH = "both"
 
 
 @dataclass(frozen=True)
 class Clash:
-    """A held line, those that go with it, and the sheet's version of it, if there is one."""
+    """A held line, those that go with it, and the sheet's lines that it may be."""
 
     run: tuple[Record, ...]
     version: SentLine
     """The first line of the run, after any corrections that its sender has made to it."""
-    rival: UUID | None
+    rivals: tuple[UUID, ...]
+    place: UUID | None
+    """The line that it goes before, if it is none of the rivals and came earlier."""
     choices: tuple[Choice, ...]
+
+    @property
+    def rival(self) -> UUID | None:
+        """The line that the choices act on."""
+        return next(iter(self.rivals), None)
 
 
 def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
@@ -38,11 +46,16 @@ def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
     first = next(iter(ledger.held.values()), None)
     if first is None:
         return None
-    run, version, rival = run_from(ledger, first), amended(ledger, first), rival_of(ledger, first)
-    if rival and isinstance(version, Line):
+    run, version, rivals = run_from(ledger, first), amended(ledger, first), rivals_of(ledger, first)
+    place = None
+    if rivals and isinstance(version, Line):
+        sheet, rival, seen = ledger.sheet, rivals[0], ledger.seen_after(first.after)
+        place = (seen and ledger.next_after(seen)) or min(rivals, key=sheet.ids.index)
+        may_replace = is_same_kind(sheet.line(rival), version)
         possible = {
-            Choice.HELD: _fits(ledger.sheet, Correction(rival, version)),
-            Choice.BOTH: _fits(ledger.sheet, first.line),
+            Choice.HELD: may_replace and _fits(sheet, Correction(rival, version)),
+            Choice.EARLIER: _fits(sheet, Correction(first.line_id, version, before=place)),
+            Choice.BOTH: _fits(sheet, first.line),
         }
     else:
         if isinstance(first.line, Undo | Correction):
@@ -51,7 +64,8 @@ def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
         shown = next((n for n, record in enumerate(run, 1) if record.line_id == through), len(run))
         run = run[:shown]
         possible = {Choice.HELD: _first_that_fits(ledger, run) is not None}
-    return Clash(run, version, rival, (Choice.SHEET, *(c for c in possible if possible[c])))
+    choices = (Choice.SHEET, *(choice for choice in possible if possible[choice]))
+    return Clash(run, version, tuple(rivals), place, choices)
 
 
 def settle(ledger: Ledger, clash: Clash, choice: Choice, by: str) -> None:
@@ -59,6 +73,9 @@ def settle(ledger: Ledger, clash: Clash, choice: Choice, by: str) -> None:
     first = clash.run[0]
     if choice is Choice.BOTH:
         ledger.apply(first)
+    elif choice is Choice.EARLIER and isinstance(clash.version, Line):
+        ledger.write(Correction(first.line_id, clash.version, before=clash.place), first.by)
+        close(ledger, replace(first, by=by), State.TWIN, first.line_id)
     elif clash.rival and isinstance(clash.version, Line):
         if choice is Choice.HELD:
             ledger.write(Correction(clash.rival, clash.version), by)
@@ -81,7 +98,7 @@ def _force(ledger: Ledger, record: Record, by: str, *, is_first: bool) -> None:
     line = _forced(ledger, record)
     if final := _final_in_the_way(ledger.sheet, line):
         ledger.write(Undo(final), by)
-        if is_first and rival_of(ledger, record):
+        if is_first and rivals_of(ledger, record):
             return  # The hands under the final score have one in its place, so ask again.
     if isinstance(record.line, Undo | Correction):
         ledger.write_for(record, line)

@@ -41,6 +41,11 @@ class Ledger:
         for record in records:
             self.add(record)
 
+    @property
+    def sheet_version(self) -> int:
+        """Rises with each change to the sheet, and not when a line is only held."""
+        return sum(record.state == State.APPLIED for record in self.records)
+
     def write(self, line: SentLine, by: str) -> None:
         """Add a line of the server's own at the end of the sheet."""
         self.apply(Record(uuid4(), self.last, line, by))
@@ -74,6 +79,8 @@ class Ledger:
             seen = was_held and isinstance(record.line, Line) and self.seen_after(record.after)
             if seen and self.next_after(seen):
                 self.extra.add(line_id)
+            if isinstance(record.line, Correction) and record.line.before:
+                self.extra.add(record.line.target)
             self.sheet = self._views[line_id] = sheet or self.sheet.copy_in(line_id, record.line)
             self.last = line_id
         elif record.same_as and not isinstance(record.line, Undo | Correction):

@@ -22,7 +22,7 @@ from scoring.ledger import (
     settle,
     write_final,
 )
-from scoring.lines import Final, read_line
+from scoring.lines import Correction, Final, read_line
 from scoring.models import Game, Hand
 from scoring.records import DERIVED, hands_for, ledger_of
 from scoring.services.access import Visitor
@@ -41,6 +41,8 @@ def record_line(
     with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.LATE)
         sent = read_line(line, ledger.sheet.start.seating)
+        if isinstance(sent, Correction) and sent.before:
+            raise Refusal("Only settling can put a line before another.", code=Code.MALFORMED)
         if isinstance(sent, Final) and sent.overrule:
             visitor.require(Access.MANAGE)
         record = Record(line_id, after, sent, visitor.actor.label)
@@ -68,13 +70,26 @@ def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, 
 
 
 def settle_clash(
-    game: Game, line_id: UUID, choice: Choice, *, by: Actor, through: UUID | None = None
+    game: Game,
+    line_id: UUID,
+    choice: Choice,
+    *,
+    by: Actor,
+    through: UUID | None = None,
+    seen: int | None = None,
 ) -> None:
-    """Settle the held line `line_id`, unless someone else just has."""
+    """Settle the held line `line_id`, unless someone else just has.
+
+    `through` and `seen` are those of the question that the person answered.
+    """
     with _writing(game, by) as (ledger, visitor):
         visitor.require(Access.SCORE)
         clash = first_clash(ledger, through)
-        if clash and clash.run[0].line_id == line_id and choice in clash.choices:
+        if not clash or clash.run[0].line_id != line_id:
+            return
+        if seen not in (None, ledger.sheet_version):
+            raise Refusal("The sheet changed just now, so nothing was settled. Choose again.")
+        if choice in clash.choices:
             settle(ledger, clash, choice, visitor.actor.label)
 
 
@@ -96,7 +111,7 @@ def set_seating(
 
 @contextmanager
 def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
-    """Lend out the game's ledger under lock, and save what was added to it."""
+    """Yield the game's ledger under lock, and save what was added to it."""
     # Every table of a hall queues for one lock, so the sheet is read first and checked after.
     version, ledger = game.version, ledger_of(game)
     with transaction.atomic():

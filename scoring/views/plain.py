@@ -21,6 +21,7 @@ from scoring.models import Game
 from scoring.records import ledger_of
 from scoring.services.access import Visitor
 from scoring.services.endings import next_step
+from scoring.sheets import announced_dealer
 from scoring.views.access import actor_of, occasion_of, readable_game
 from scoring.views.watching import sheet_context
 
@@ -41,7 +42,7 @@ def plain_pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
         messages.error(request, "That line is no longer on the sheet.")
         return redirect("pad-form", game.pk)
 
-    kind, form = _form(request, ledger, target)
+    kind, form = _form(request, game, ledger, target)
     if isinstance(form, FinalForm) and visitor.access is Access.MANAGE:
         form.offer_overrule()
     if form.is_valid() and _save(request, game, form, target):
@@ -75,8 +76,12 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
         choice = request.POST.get("choice", "")
         if question and request.POST.get("id") == str(question.id) and choice in tuple(Choice):
             through = next((i for i in ledger.held if str(i) == request.POST.get("through")), None)
+            shown = request.POST.get("seen", "")
+            seen = int(shown) if shown.isdecimal() and len(shown) < 10 else None
             try:
-                services.settle_clash(game, question.id, Choice(choice), by=actor, through=through)
+                services.settle_clash(
+                    game, question.id, Choice(choice), by=actor, through=through, seen=seen
+                )
             except Refusal as refusal:
                 messages.error(request, refusal.message)
         return redirect("game-review", game.pk)
@@ -84,9 +89,11 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
     return render(request, "scoring/review.html", context)
 
 
-def _form(request: HttpRequest, ledger: Ledger, target: UUID | None) -> tuple[str, LineForm]:
+def _form(
+    request: HttpRequest, game: Game, ledger: Ledger, target: UUID | None
+) -> tuple[str, LineForm]:
     sheet = ledger.sheet
-    initial: dict[str, Any] = {}
+    initial: dict[str, Any] = {"dealer": announced_dealer(game, sheet)}
     kind = usual_form(sheet.start.rules)
     if target and (line := sheet.line(target)):
         kind, initial = filled_from(line_json(line, sheet.start.seating))

@@ -19,6 +19,7 @@ from scoring.polling import fragment, fragment_response
 from scoring.records import ledger_of
 from scoring.running_score import running_score
 from scoring.services.access import Visitor
+from scoring.sheets import announced_dealer
 from scoring.views.access import actor_of, occasion_of, readable_game
 
 
@@ -46,7 +47,7 @@ def game_fragment(request: HttpRequest, game_id: UUID) -> HttpResponse:
 def sheet_context(game: Game, ledger: Ledger, occasion: Occasion) -> dict[str, Any]:
     """What the templates `_totals.html` and `_sheet.html` show."""
     sheet = ledger.sheet
-    winners = sheet.result[1]
+    winners, dealer = sheet.result[1], announced_dealer(game, sheet)
     return {
         "game": game,
         "occasion": occasion,
@@ -55,6 +56,7 @@ def sheet_context(game: Game, ledger: Ledger, occasion: Occasion) -> dict[str, A
             {"name": name, "total": figure(total), "won": side in winners}
             for side, (name, total) in enumerate(zip(game.side_names, sheet.totals, strict=True))
         ],
+        "dealer": sheet.board.dealer if dealer is None else sheet.start.seats[dealer],
         "verdict": wording.verdict(sheet),
         "rows": paper.paper_rows(sheet),
     }

@@ -1,12 +1,13 @@
 """Two phones, lost answers and late arrivals: no hand is lost or doubled."""
 
+import re
 from uuid import uuid4
 
 import pytest
 from django.urls import reverse
 
 from scoring.actors import Actor
-from scoring.engine import parse_line
+from scoring.engine import Refusal, parse_line
 from scoring.ledger import Choice, Receipt, Record, first_clash, receive
 from scoring.ledger import settle as settle_first
 from scoring.records import ledger_of
@@ -112,6 +113,36 @@ def test_a_hand_that_follows_an_undone_or_unknown_line_is_held(game, phone, othe
     assert other_phone.bid("Bea", 3, 0, 3) is Receipt.HELD
     assert record_line(game, SWEEP, line_id=uuid4(), after=uuid4(), by=DESK).receipt is Receipt.HELD
     assert (game.totals, game.held) == ([0, 0], 2)
+
+
+def test_undoing_a_line_that_was_dropped_asks_nothing(game, phone):
+    record_final(game, [11, 5], by=DESK)
+    phone.send(SWEEP)
+    settle(game, Choice.SHEET)
+
+    assert phone.send({"undo": str(phone.last)}) is Receipt.REPEATED
+    assert (game.totals, game.held) == ([11, 5], 0)
+
+
+def test_a_sender_cannot_put_a_line_before_another(game, phone):
+    phone.send(SWEEP)
+
+    with pytest.raises(Refusal, match="Only settling"):
+        phone.send({"correct": str(uuid4()), "line": SWEEP, "before": str(phone.last)})
+
+
+def test_a_review_page_that_showed_an_older_sheet_settles_nothing(game, phone, other_phone, client):
+    phone.send(SWEEP)
+    other_phone.bid("Ann", 2, 3, 1)
+    client.get(game.get_scoring_url())
+    page = reverse("game-review", args=[game.pk])
+    shown = dict(re.findall(r'name="(id|through|seen)" value="(.+)"', client.get(page).text))
+    phone.send({"correct": str(phone.last), "line": SWEEP | {"taken": [2, 2]}})
+
+    answer = client.post(page, shown | {"choice": "held"}, follow=True)
+
+    assert "nothing was settled" in answer.text
+    assert ledger_of(game).sheet.totals == (2, 2)
 
 
 def test_late_hands_that_match_the_slip_attach_silently(game, phone):

@@ -6,9 +6,12 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
-from scoring.engine import PRESETS
+from scoring.actors import Actor
+from scoring.engine import PRESETS, resolve_rules
 from scoring.engine.simulation import simulate_lines
 from scoring.models import Game
+from scoring.services import set_seating, start_game
+from tests.scoring.conftest import SIDES
 
 pytestmark = pytest.mark.django_db
 
@@ -89,6 +92,27 @@ def test_correcting_undoing_and_typing_a_final_score(client):
     assert "Correct hand 1 to: Us bid 3" in history
     assert "Undo hand 1" in history
     assert "Phone 1" in history
+
+
+@pytest.mark.parametrize(("passes", "dealer", "following"), [(0, "Dov", "Ann"), (1, "Ann", "Bea")])
+def test_the_plain_form_takes_a_change_of_dealer_and_a_correction_keeps_it(
+    client, passes, dealer, following
+):
+    rules = resolve_rules("four-point", {"all_pass": "next_dealer"})
+    game = start_game(rules, SIDES, rules_name="House rules")
+    client.get(game.get_scoring_url())
+    set_seating(game, game.seating, by=Actor.system("A pad"), dealer_change={"seat": 3, "lines": 0})
+    for _ in range(passes):
+        submit(client, game, "kind=pass")
+    assert f"Dealer: {dealer}" in client.get(game.get_absolute_url()).text
+
+    for query in ("kind=count", "correct={}"):
+        query = query.format(game.last)
+        page = client.get(f"/g/{game.pk}/form/?{query}").text
+        seat = re.search(r'name="dealer" value="(\d)"', page)[1]
+        submit(client, game, query, bidder=0, bid=2, taken_0=4, taken_1=0, dealer=seat)
+
+        assert f"Hand 2 · Dealer: {following}" in client.get(game.get_absolute_url()).text
 
 
 def test_a_watcher_sees_names_as_text_and_cannot_score(client):

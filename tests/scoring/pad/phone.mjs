@@ -69,11 +69,12 @@ const COMMANDS = {
 function screen() {
   if (!pad?.sheet) return {};
   pad.remember();
-  const { lines, totals, outcome, board } = pad.sheet;
+  const { lines, final, totals, outcome, board } = pad.sheet;
   const { outbox, aside = [], snapshot } = pad.game;
   const { text } = html`${notices(pad)}${foot(pad)}${pad.dialog && dialog(pad)}`;
   const dealer = pad.dealer ?? board.dealer;
-  return { lines, totals, outcome, dealer, outbox, aside, clash: snapshot.clash, markup: text };
+  const [{ clash }, { trump = null }] = [snapshot, pad.hand];
+  return { lines, final, totals, outcome, dealer, trump, outbox, aside, clash, markup: text };
 }
 
 createInterface({ input: process.stdin }).on("line", async (text) => {

@@ -24,7 +24,8 @@ def hand(bidder, bid, *lost):
 
 
 def essence(line):
-    return {field: line.get(field) for field in ("bidder", "bid", "points")}
+    fields = ("bidder", "bid", "trump", "points", "adjust", "note", "final")
+    return {field: line[field] for field in fields if line.get(field) not in (None, "")}
 
 
 def words(markup):
@@ -89,15 +90,24 @@ class Phone:
         return self.tap(*self.buttons[label])
 
     def fill(self, line):
+        if "adjust" in line:
+            if "Save the penalty" not in self.buttons:
+                self.tap("open", "penalty")
+            return self.tap("fill", line)
         self.tap("bidder", line["bidder"]).tap("bid", line["bid"])
         for point in line["points"].items():
             self.tap("point", point)
+        if "trump" in line and line["trump"] != self.screen["trump"]:
+            self.tap("trump", line["trump"])
         return self
 
     def enter(self, *lines):
         for line in lines:
-            self.fill(line).tap("save", False)
+            self.fill(line).save(line)
         return self
+
+    def save(self, line):
+        return self.tap("penalise" if "adjust" in line else "save", False)
 
     def open_line(self, number):
         return self.tap("correct", self.screen["lines"][number - 1]["id"])
@@ -135,5 +145,6 @@ def agreed_sheet(*phones):
     assert game["held"] == 0, game["clash"]
     for phone in phones:
         assert (phone.screen["outbox"], phone.screen["aside"]) == ([], [])
-        assert (phone.screen["lines"], phone.screen["totals"]) == (game["lines"], game["totals"])
+        lines = [*phone.screen["lines"], *filter(None, [phone.screen["final"]])]
+        assert (lines, phone.screen["totals"]) == (game["lines"], game["totals"])
     return phones[0].sheet

@@ -1,7 +1,8 @@
 """Two careless scorers on a bad network, against a model of what they did and were shown.
 
-`PAD_SEEDS=500` plays more games. No two deals of a game have the same bidder and bid, so the model
-can tell which deal any line is about without asking the ledger.
+`PAD_SEEDS=500` plays more games. The model tells which deal a line is about without asking the
+ledger: by bidder, bid and trump, or by a penalty's note. A plain game never repeats a bidder and
+bid. A varied one has only two, and also has penalties and typed final scores.
 """
 
 import json
@@ -13,29 +14,34 @@ from random import Random
 
 import pytest
 
+from scoring.actors import Actor
 from scoring.engine import resolve_rules
+from scoring.engine.cards import SYMBOLS
 from scoring.lines import line_json
 from scoring.records import ledger_of
-from scoring.services import start_game
+from scoring.services import record_final, start_game
 from tests.scoring.conftest import SIDES
 from tests.scoring.pad.phones import NAMES, POINTS, agreed_sheet, essence, hand
 
-QUICK, SEEDS, DEALS = 6, int(os.environ.get("PAD_SEEDS", "18")), 7
-FOUND_FAULTS = {6, 24, 33, 40}
+QUICK, SEEDS, DEALS = 3, int(os.environ.get("PAD_SEEDS", "9")), 7
+FOUND_FAULTS = {"plain": {6, 24, 33, 40}, "varied": set()}
+PENALTIES = ("Renege", "Misdeal")
+TRUMPS = {symbol: suit for suit, symbol in SYMBOLS.items()}
 
 
 def deal_of(line):
-    return NAMES[line["bidder"]], line["bid"]
+    return line.get("note") or (NAMES[line["bidder"]], line["bid"], line.get("trump"))
 
 
 def deals_in(*versions):
     text = str([version["lines"] for version in versions])
-    return [(name, int(bid)) for name, bid in re.findall(r"(\w+) bid (\d)", text)]
+    found = re.findall(rf"({'|'.join(PENALTIES)}):|(\w+) bid (\d)(?: in (.))?", text)
+    return [note or (name, int(bid), TRUMPS.get(suit)) for note, name, bid, suit in found]
 
 
 class Table:
-    def __init__(self, phones, seed):
-        self.chance, self.phones = Random(seed), phones
+    def __init__(self, phones, seed, *, varied):
+        self.chance, self.phones, self.varied = Random(seed), phones, varied
         rules = resolve_rules("four-point", {"target": 11 if seed % 3 == 0 else None})
         self.game = start_game(rules, SIDES, rules_name="Four-point Pitch")
         self.offline, self.faults, self.busy = set(), 0.15, set()
@@ -48,8 +54,10 @@ class Table:
             phone.join(self.game).carry = partial(self.carry, phone)
 
     def play(self):
-        bids = [(name, bid) for name in NAMES for bid in (2, 3, 4)]
-        for deal in self.chance.sample(bids, DEALS):
+        deals = [(name, bid, None) for name in NAMES for bid in (2, 3, 4)]
+        if self.varied:
+            deals = [*((name, 2, suit) for name in NAMES[:2] for suit in SYMBOLS), *PENALTIES]
+        for deal in self.chance.sample(deals, DEALS):
             line = self.version_of(deal)
             scorers = self.chance.sample(self.phones, self.chance.choice([1, 2, 2]))
             for phone in scorers:
@@ -67,13 +75,17 @@ class Table:
         assert not self.owed, "a hand never reached the server"
 
     def version_of(self, deal):
-        return hand(*deal, *self.chance.sample(POINTS, self.chance.choice([0, 0, 1, 2])))
+        if deal in PENALTIES:
+            return {"adjust": [0, -self.chance.choice([1, 2, 2])], "note": deal}
+        bidder, bid, trump = deal
+        lost = self.chance.sample(POINTS, self.chance.choice([0, 0, 1, 2]))
+        return essence(hand(bidder, bid, *lost) | {"trump": trump})
 
     # What people do.
 
     def anything(self, phone):
         acts = {self.sync: 8, self.settle: 3, self.correct: 2, self.undo: 2, self.remove: 0.5}
-        acts |= {self.reload: 1, self.move: 1.5}
+        acts |= {self.reload: 1, self.move: 1.5, self.type_final: 0.3 * self.varied}
         if phone not in self.busy:
             self.chance.choices(list(acts), list(acts.values()))[0](phone)
 
@@ -88,6 +100,9 @@ class Table:
 
     def move(self, phone):
         self.offline ^= {phone}
+
+    def type_final(self, phone):
+        record_final(self.game, [11, 5], by=Actor.system("The desk"))
 
     def note(self, phone, act, saw=None):
         """Do something on a phone, and note the lines that it queues."""
@@ -110,20 +125,22 @@ class Table:
         if not any(label.startswith("Save") for label in phone.buttons):
             return  # The scorer sees that the sheet has moved on, and the taps are gone.
         queued = len(phone.screen["outbox"])
-        self.note(phone, lambda: phone.tap("save", False))
-        if "It is a new hand" not in phone.buttons:
+        self.note(phone, lambda: phone.save(line))
+        answers = list({"It is a new hand", "It is another penalty"} & phone.buttons.keys())
+        if not answers:
             assert len(phone.screen["outbox"]) == queued + 1
             return
-        answers = ["It is a new hand"]
         if deal_of(line) in map(deal_of, phone.sheet):
-            answers = [label for label in phone.buttons if "same hand" in label]
-            if "{} bid {}".format(*deal_of(line)) not in phone.text.partition("Close")[2]:
+            answers = [label for label in phone.buttons if " same " in label]
+            hands = [deal_of(written) for written in phone.sheet if "bid" in written]
+            asked = re.search(r"Hand (\d+), from another phone", phone.text)
+            if asked and hands[int(asked[1]) - 1] != deal_of(line):
                 answers = ["Close"]
         self.note(phone, lambda: phone.press(self.chance.choice(answers)))
         phone.tap("clear")
 
     def correct(self, phone):
-        if not phone.sheet:
+        if not phone.sheet or phone.screen["final"]:
             return
         number = self.chance.randrange(len(phone.sheet)) + 1
         old = phone.open_line(number).sheet[number - 1]
@@ -135,7 +152,7 @@ class Table:
                 self.sync(other)
             self.busy.remove(phone)
             self.sync(phone)
-        if "Cancel" not in phone.buttons:
+        if not {"Cancel", "Save the penalty"} & phone.buttons.keys():
             return
         before = phone.sheet
         self.note(phone, lambda: phone.enter(self.version_of(deal_of(old))), old)
@@ -144,7 +161,7 @@ class Table:
             assert phone.sheet == before
 
     def remove(self, phone):
-        if phone.sheet:
+        if phone.sheet and not phone.screen["final"]:
             target = self.chance.choice(phone.screen["lines"])["id"]
             before = phone.sheet
             self.note(phone, lambda: phone.tap("write", {"undo": target}))
@@ -170,15 +187,17 @@ class Table:
             return
         choices = [option["choice"] for option in clash["options"]]
         held = deals_in(clash["versions"][-1])
-        if clash["title"].startswith("Two versions"):
-            is_same = held == deals_in(clash["versions"][0])
-            wanted = ["sheet", "held"] if is_same else ["both", "both", "held", "sheet"]
-            is_there = not is_same and held[0] in map(deal_of, self.state()[0].values())
-        else:
-            wanted, is_there = ["sheet", "held", "held"], False
+        if "could not be added" in clash["title"]:
+            wanted = ["sheet", "held", "held"]
             self.brought_back |= set(held)
+        elif held == deals_in(clash["versions"][0]):
+            wanted = ["sheet", "held"]
+        elif held[0] in deals_in(*clash["versions"][:-1]):
+            wanted = ["sheet"]
+        else:
+            wanted = ["both", "earlier", "held", "sheet"]
         self.asked[clash["id"]] = clash
-        possible = [choice for choice in wanted if choice in choices and not is_there]
+        possible = [choice for choice in wanted if choice in choices]
         phone.tap("settle", self.chance.choice(possible or ["sheet"]))
         self.sync(phone)
 
@@ -193,7 +212,7 @@ class Table:
         else:
             before = self.state()
             answer = deliver()
-            assert answer["status"] in {200, 201, 409}, answer
+            assert answer["status"] in {200, 201, 409} or "Choose again" in answer["text"], answer
             print(self.phones.index(phone), request["body"], answer["status"])  # For a failure.
             self.check(json.loads(request["body"]), *before, *self.state())
         return None if roll < self.faults else answer
@@ -231,11 +250,12 @@ class Table:
 
 
 @pytest.mark.parametrize(
-    "seed",
+    ("kind", "seed"),
     [
-        pytest.param(seed, marks=() if seed < QUICK else pytest.mark.drill)
-        for seed in sorted({*range(SEEDS), *FOUND_FAULTS})
+        pytest.param(kind, seed, marks=() if seed < QUICK else pytest.mark.drill)
+        for kind, found in FOUND_FAULTS.items()
+        for seed in sorted({*range(SEEDS), *found})
     ],
 )
-def test_every_hand_is_on_the_sheet_once_or_was_set_aside_by_a_person(handsets, db, seed):
-    Table(handsets, seed).play()
+def test_every_hand_is_on_the_sheet_once_or_was_set_aside_by_a_person(handsets, db, kind, seed):
+    Table(handsets, seed, varied=kind == "varied").play()

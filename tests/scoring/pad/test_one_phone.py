@@ -65,7 +65,7 @@ def test_a_refused_line_stays_on_the_phone_and_holds_up_no_other(a, game):
     assert "No more can be kept. Ann bid 4" in a.text
 
     a.carry = network
-    a.press("Send again").sync().press("They are two different hands")
+    a.press("Send again").sync().press("Two different hands: this phone’s came last")
     assert agreed_sheet(a) == [LATER[0], SET]
 
 

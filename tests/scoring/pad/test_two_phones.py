@@ -7,7 +7,10 @@ from tests.scoring.pad.phones import agreed_sheet, hand, on_server
 
 X, Y, Z, W = hand("Ann", 2), hand("Bea", 3), hand("Dov", 2), hand("Cal", 3, "jack")
 X_LOW, X_JACK = hand("Ann", 2, "low"), hand("Ann", 2, "jack")
-KEEP, USE, BOTH = "Keep the sheet’s", "Use this phone’s", "They are two different hands"
+KEEP, USE = "Keep the sheet’s", "Use this phone’s"
+BOTH = "Two different hands: this phone’s came last"
+FIRST = "Two different hands: this phone’s came before hand 1"
+RENEGE = {"adjust": [0, -2], "note": "Renege"}
 
 
 @pytest.mark.parametrize(
@@ -86,6 +89,88 @@ def test_both_is_offered_when_the_sheet_has_gone_on_and_doubles_no_later_hand(a,
     assert agreed_sheet(a, b.press(KEEP)) == [X, Y, Z]
 
 
+def test_a_hand_that_one_phone_missed_goes_in_its_place_and_can_change_the_winner(a, b, game):
+    played = [Y, X, Z, X, Y, X]
+    a.enter(*played[1:]).sync()
+    assert on_server(game)["winners"] == [0]
+
+    b.enter(*played[:-1]).sync().press("None of these: this phone’s came before hand 1")
+
+    assert agreed_sheet(a, b) == played
+    assert (on_server(game)["totals"], on_server(game)["winners"]) == ([8, 12], [1])
+    assert "Put before hand 1: Bea bid 3" in a.client.get(game.get_absolute_url()).text
+
+
+def test_a_hand_that_was_put_before_another_is_undone_and_corrected_like_any(a, b):
+    a.enter(X, Y).sync()
+    b.enter(Z).sync().press(FIRST).sync()
+
+    assert a.sync().press("Undo").sync().sheet == [X, Y]
+    assert a.press("Put it back").sheet == agreed_sheet(a, b) == [Z, X, Y]
+    assert agreed_sheet(b.correct(1, W), a) == [W, X, Y]
+
+
+def test_the_question_shows_every_unseen_hand_with_the_same_bid(a, b):
+    a.enter(X_LOW, Y, X_JACK).sync()
+
+    b.enter(X_JACK).sync()
+
+    assert "Or hand 3, from Phone 1 Ann bid 2. High, Low and Game to" in b.text
+    assert not [label for label in b.buttons if "different hands" in label]
+    assert agreed_sheet(a, b.press("It is on the sheet already")) == [X_LOW, Y, X_JACK]
+
+
+def test_of_two_hands_with_the_same_bid_the_pad_asks_about_the_newer(a, b):
+    a.enter(X_LOW, X).sync()
+
+    b.sync().enter(X)
+
+    assert "Hand 2, from another phone" in b.text
+
+
+def test_an_answer_counts_only_for_the_sheet_that_it_was_shown(a, b):
+    a.enter(X).sync()
+    b.enter(X_LOW, Y).sync()
+    a.press("Undo").sync()
+
+    b.press(KEEP)
+
+    assert "nothing was settled" in b.text
+    assert agreed_sheet(a, b.sync().press("Use this phone’s lines")) == [X_LOW, Y]
+
+
+@pytest.mark.parametrize(
+    ("answer", "totals"), [("It is the same penalty", [4, -2]), ("It is another penalty", [4, -4])]
+)
+def test_a_penalty_that_the_other_phone_has_entered_is_asked_about(a, b, game, answer, totals):
+    a.enter(RENEGE, X).sync()
+
+    b.sync().enter(RENEGE).press(answer)
+
+    agreed_sheet(a, b)
+    assert on_server(game)["totals"] == totals
+
+
+def test_a_penalty_entered_before_and_after_its_hand_is_not_doubled(a, b, game):
+    a.enter(RENEGE, X).sync()
+
+    b.enter(X, RENEGE | {"note": ""}).sync().press(KEEP).sync()
+
+    assert "Two versions of “Renege”" in b.text
+    agreed_sheet(a, b.press(KEEP))
+    assert on_server(game)["totals"] == [4, -2]
+
+
+def test_a_penalty_is_not_offered_in_place_of_a_hand(a, b, game):
+    a.enter(X).sync()
+
+    b.enter(RENEGE, X).sync()
+
+    assert USE not in b.buttons
+    agreed_sheet(a, b.press("Keep both: this phone’s came before hand 1"))
+    assert on_server(game)["totals"] == [4, -2]
+
+
 @pytest.mark.parametrize(
     ("answer", "kept"), [("Keep the sheet as it is", X_LOW), ("Use this phone’s lines", X_JACK)]
 )
@@ -157,5 +242,5 @@ def test_a_disagreement_follows_the_table_into_the_rematch(a, b, game):
 
     assert "An earlier game has hands to settle" in a.sync().text
     assert f"/g/{game.pk}/pad/" in a.screen["markup"]
-    b.press(KEEP)
+    b.press("It is on the sheet already")
     assert "earlier game" not in a.sync().text

@@ -96,8 +96,8 @@ const writing = {
     scrollTo(0, 0);
   },
   async settle(pad, choice) {
-    const { id, through } = pad.snapshot.clash;
-    const answer = await post(pad.id, "settle", { id, through, choice });
+    const { id, through, seen } = pad.snapshot.clash;
+    const answer = await post(pad.id, "settle", { id, through, seen, choice });
     pad.problem = answer ? (answer.error?.message ?? "") : "That needs a signal. Try again soon.";
   },
   setAside: (pad) => pad.setUnsentAside(),
@@ -114,8 +114,12 @@ const inDialogs = {
   close: (pad) => Object.assign(pad, { dialog: null }),
   fill: (pad, fields) => Object.assign(pad.dialog, fields),
   hearTime: (pad, timeHeard) => Object.assign(pad, { timeHeard, dialog: null }),
-  async penalise(pad) {
+  async penalise(pad, isNew) {
     const { target, adjust, note = "" } = pad.dialog;
+    if (!(target || isNew) && pad.recentPenalties.length) {
+      pad.dialog.kind = "samePenalty";
+      return;
+    }
     await pad.write([target ? { correct: target, line: { adjust, note } } : { adjust, note }]);
   },
   async deal(pad, seat) {

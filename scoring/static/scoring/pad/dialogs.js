@@ -77,6 +77,20 @@ function penalty({ dialog: fields, sheet: { table } }) {
 }
 
 /** @type {Dialog} */
+const samePenalty = ({ dialog: mine, recentPenalties, sheet: { table } }) => [
+  "Is this penalty already on the sheet?",
+  [
+    html`<h3>On the sheet</h3>`,
+    recentPenalties.map(({ line }) => html`<p>${words.describe(table, line)}</p>`),
+    html`<h3>Yours</h3><p>${words.describe(table, mine)}</p>`,
+    stack(
+      button("It is the same penalty", "close", null, { kind: "" }),
+      button("It is another penalty", "penalise", true),
+    ),
+  ],
+];
+
+/** @type {Dialog} */
 const time = ({ timeHeard }) => [
   "Time is called",
   stack(
@@ -221,6 +235,7 @@ const DIALOGS = {
   menu,
   rules,
   penalty,
+  samePenalty,
   time,
   dealer,
   seats,

@@ -125,7 +125,14 @@ export class Pad {
     const side = (seat = 0) => seat % table.sides.length;
     const alike = ({ line }) => line.bid === bid && side(line.bidder) === side(bidder);
     const recent = arrived.filter(({ at }) => Date.now() - at < ECHO_MS);
-    return recent.find(alike) ?? arrived.slice(-1).find(alike) ?? recent.pop();
+    return recent.filter(alike).pop() ?? arrived.slice(-1).find(alike) ?? recent.pop();
+  }
+
+  /** The penalties of this deal and the last, which a second scorer may be about to repeat. */
+  get recentPenalties() {
+    const { lines } = this.sheet;
+    const handsAfter = (index) => lines.slice(index).filter(({ line }) => isHand(line)).length;
+    return lines.filter(({ line }, index) => line.adjust && handsAfter(index) <= 1);
   }
 
   /**

@@ -66,10 +66,12 @@ const isAsBefore = ({ before }, line) =>
 
 /** @type {(log: Written[]) => Pick<Sheet, "places" | "versions" | "steps">} */
 function historyOf(log) {
-  const [says, versions, steps] = [new Map(), {}, []];
+  const [says, places, versions, steps] = [new Map(), [], {}, []];
   for (const { id, line } of log) {
     const target = line.undo ?? line.correct ?? id;
-    if (line.final || (target !== id && !says.has(target))) continue;
+    if (line.final || (target !== id && !says.has(target) && !line.before)) continue;
+    if (line.before) places.splice(places.indexOf(line.before), 0, target);
+    else if (!says.has(target)) places.push(target);
     const [before, after] = [says.get(target) ?? null, line.undo ? null : (line.line ?? line)];
     const latest = steps[steps.length - 1];
     const goesBack = line.back || (line.undo && !line.was); // A plain form's Undo has no marks.
@@ -78,7 +80,7 @@ function historyOf(log) {
     says.set(target, after);
     versions[target] = id;
   }
-  return { places: [...says.keys()], versions, steps };
+  return { places, versions, steps };
 }
 
 /**
