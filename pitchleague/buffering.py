@@ -1,8 +1,8 @@
 """Keeps Django's few threads from waiting on a phone's bad signal.
 
 A phone that drops off the wifi in mid-request holds the thread that is reading from it for good,
-and a laptop has no proxy to take that wait. So the server's own threads, which are many and hold
-nothing, do all the talking. Django sees only whole requests, on a few threads that each keep a
+and a laptop has no proxy to take that wait. So the server's own threads, which are many and cheap,
+read and write the socket. Django sees only whole requests, on a few threads that each keep a
 database connection.
 """
 
@@ -15,7 +15,7 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from pitchleague.plumbing.limits import LARGEST_BODY_BYTES, MEGABYTE
 
-# A sender who is cut off sees a broken connection and never the refusal, so hear most of them out.
+# Drain an oversized body up to this much, so that the client sees the 413 and not a reset.
 MOST_DISCARDED_BYTES = 100 * MEGABYTE
 
 
@@ -30,7 +30,7 @@ class BufferedApplication:
             return self._threads.submit(self._respond, environ, start_response).result()
         with SpooledTemporaryFile(MEGABYTE) as body:
             if not _receive(environ["wsgi.input"], length, body):
-                # Django would take the half of a form that came for the whole of it.
+                # Django would treat a truncated form as complete.
                 start_response("400 Bad Request", [])
                 return []
             environ["wsgi.input"] = body

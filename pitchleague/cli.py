@@ -14,10 +14,10 @@ from pitchleague import __version__
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
-    # Starting up and reading a file make many objects that all stay, so collecting finds nothing.
+    # Starting up and reading a file make many objects that all stay, so run the collector less.
     gc.set_threshold(100_000)
     if sys.argv[1:2] == ["demo"] and not os.environ.get("PITCHLEAGUE_DATA_DIR"):
-        # Made-up people stay out of the folder that `serve` uses.
+        # Keep demo data out of the folder that `serve` uses.
         folder = user_data_path("pitchleague-demo", appauthor=False)
         os.environ["PITCHLEAGUE_DATA_DIR"] = str(folder)
     match sys.argv[1:]:

@@ -116,16 +116,16 @@ class Environment:
 
 def _write_once(path: Path, text: str) -> None:
     """Write a file of mode 0600, whole or not at all. Of two racing processes, the first wins."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as temporary:
+        temporary.write(text)
+        temporary.flush()
+        os.fsync(temporary.fileno())
     try:
-        path.hardlink_to(draft.name)
+        path.hardlink_to(temporary.name)
     except OSError:
         if not path.exists():  # A memory stick has no hard links.
-            Path(draft.name).replace(path)
-    Path(draft.name).unlink(missing_ok=True)
+            Path(temporary.name).replace(path)
+    Path(temporary.name).unlink(missing_ok=True)
 
 
 def _require(condition: object) -> None:

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 _FULL = "The database's disk is full. Try again when some space has been freed."
 _BUSY = "The database is busy. Try again in a moment."
-_CROSSED = "Something else was saved or deleted at the same moment, so this was not. Try again."
+_RACED = "Something else was saved or deleted at the same moment, so this was not. Try again."
 _DOWN = "The database is not answering. Try again in a moment."
 _UNWRITABLE = "The database's files cannot be read or written. Check its disk, then try again."
 _SQLITE_OUTAGES = {
@@ -53,19 +53,19 @@ def outage(error: Exception) -> str | None:
     return _DOWN
 
 
-def _crossed_a_delete(error: Exception) -> bool:
+def _raced_with_delete(error: Exception) -> bool:
     """Background work takes no lock, so on PostgreSQL it can add a row to what is being deleted."""
     state = getattr(error.__cause__, "sqlstate", None)
     return isinstance(error, IntegrityError) and state == _FOREIGN_KEY_VIOLATION
 
 
 class TryAgainMiddleware(MiddlewareMixin):
-    """Answers the failures that pass with time, so that a phone knows to send again."""
+    """Answers temporary failures, so that a phone knows to send again."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, TooManyTries):
             return error.as_page(request)
-        message = _CROSSED if _crossed_a_delete(error) else outage(error)
+        message = _RACED if _raced_with_delete(error) else outage(error)
         if message is None:
             return None
         logger.error("The database failed: %s", error)

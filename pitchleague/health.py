@@ -15,11 +15,11 @@ from django.views.decorators.cache import never_cache
 from redis import Redis, RedisError
 
 HEARTBEAT_KEY = "pitchleague:heartbeat"
-LONGEST_SILENCE_SECONDS = 60
+OLDEST_HEARTBEAT_SECONDS = 60
 
 
 def record_heartbeat() -> None:
-    """Leave a mark where the web server can see it: in Redis, or else in its own memory."""
+    """Store the time where the web server can read it: in Redis, or else in its own memory."""
     if settings.REDIS_URL:
         _redis(settings.REDIS_URL).set(HEARTBEAT_KEY, time.time())
     else:
@@ -30,18 +30,18 @@ def record_heartbeat() -> None:
 def healthz(request: HttpRequest) -> JsonResponse:
     """Only a database that cannot save is a 503. Without the rest, scoring still works."""
     broker, heartbeat = _broker_and_heartbeat()
-    silence = None if heartbeat is None else max(0, round(time.time() - heartbeat))
+    age = None if heartbeat is None else max(0, round(time.time() - heartbeat))
     parts = {
         "database": _database_state(),
         "data_folder": "ok" if _can_write_in(settings.DATA_DIR) else "read-only",
         "broker": broker,
-        "worker": "ok" if silence is not None and silence < LONGEST_SILENCE_SECONDS else "down",
+        "worker": "ok" if age is not None and age < OLDEST_HEARTBEAT_SECONDS else "down",
     }
     if parts["database"] != "ok":
         status = "down"
     else:
         status = "degraded" if {"down", "read-only"} & set(parts.values()) else "ok"
-    report = {"status": status, **parts, "heartbeat_age": silence, "release": settings.RELEASE}
+    report = {"status": status, **parts, "heartbeat_age": age, "release": settings.RELEASE}
     return JsonResponse(report, status=503 if status == "down" else 200)
 
 

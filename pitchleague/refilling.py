@@ -36,7 +36,7 @@ class _Tag:
 @dataclass
 class _Form:
     action: str
-    folds: list[_Tag]  # The <details> around it.
+    details: list[_Tag]  # The <details> around it.
     controls: list[_Tag] = field(default_factory=list)
 
 
@@ -45,7 +45,7 @@ class _FormFinder(HTMLParser):
         super().__init__()
         self.forms: list[_Form] = []
         self._open: _Form | None = None
-        self._folds: list[_Tag] = []
+        self._details: list[_Tag] = []
         self._lines = [0, *accumulate(len(line) + 1 for line in html.split("\n"))]
         self.feed(html)
 
@@ -56,16 +56,16 @@ class _FormFinder(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         found = _Tag(tag, dict(attrs), self._at(), self._at() + len(self.get_starttag_text() or ""))
         if tag == "details":
-            self._folds.append(found)
+            self._details.append(found)
         elif tag == "form" and found.get("method").lower() == "post":
-            self._open = _Form(found.get("action"), self._folds.copy())
+            self._open = _Form(found.get("action"), self._details.copy())
             self.forms.append(self._open)
         elif self._open and tag in ("input", "textarea", "select", "option"):
             self._open.controls.append(found)
 
     def handle_endtag(self, tag: str) -> None:
         if tag == "details":
-            del self._folds[-1:]
+            del self._details[-1:]
         elif tag == "form":
             self._open = None
         elif tag == "textarea" and self._open and self._open.controls:
@@ -79,7 +79,7 @@ def refill(html: str, page: str, action: str, typed: Typed) -> str:
     """
     for form in _FormFinder(html).forms:
         if unquote(urlsplit(urljoin(page, form.action)).path) == action and _same(form, typed):
-            edits = [fold.with_attribute("open", True) for fold in form.folds] + _edits(form, typed)
+            edits = [tag.with_attribute("open", True) for tag in form.details] + _edits(form, typed)
             for start, end, text in sorted(edits, reverse=True):
                 html = html[:start] + text + html[end:]
             break

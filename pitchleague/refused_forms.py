@@ -54,7 +54,7 @@ def _shows_refusal(request: HttpRequest, response: HttpResponse) -> bool:
 
 
 def _wrong_method(request: HttpRequest, refusal: HttpResponse) -> HttpResponse:
-    """A button's address is opened by Back, a bookmark or signing in. Its page is above it."""
+    """Back, a bookmark or signing in can GET a POST-only address. Redirect to its parent page."""
     if request.method not in ("GET", "HEAD"):
         message = "This address takes no form. Go back, reload the page and try again."
         response = error_response(request, 405, "method_not_allowed", message)

@@ -207,7 +207,7 @@ def _wait_for(request: HttpRequest, first: SentForm) -> SentForm | None:
     """The row once it is answered or the wait is over, or None if its form was refused.
 
     A browser listens only for its last send. Earlier ones give up soon, or five impatient clicks
-    would take every thread from the hall.
+    would occupy all of Django's threads.
     """
     began = time.monotonic()
     _latest_waiter[first.pk] = request

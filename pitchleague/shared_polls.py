@@ -1,6 +1,6 @@
 """Lets a hall of phones share one answer to a live page's poll, for a moment.
 
-A thousand phones ask the same question 333 times a second, and on a busy night the standings
+A thousand phones send the same poll 333 times a second, and on a busy night the standings
 change faster than they can be drawn. So one poll in hundreds goes to Django, and the others get its
 answer from here. Only polls are shared: a page that someone opens is always computed as it is now.
 """
@@ -26,7 +26,7 @@ FRESH_SECONDS = 1.4
 # While the next answer is being drawn, the last one serves until it is this old. With a poll
 # every three seconds, that puts a result on every phone within five.
 OLDEST_SECONDS = 1.8
-MOST_QUESTIONS = 256
+MOST_CACHED = 256
 
 _CLUB_PAGE = re.compile(r"/c/([\w-]+)/")
 _POLL = re.compile(r"(^|&)live(=|&|$)")
@@ -53,7 +53,7 @@ class Answer:
 @dataclass
 class Slot:
     answer: Answer | None = None
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def younger_than(self, seconds: float) -> Answer | None:
         answer = self.answer
@@ -63,15 +63,15 @@ class Slot:
 class SharedPolls:
     def __init__(self, application: Application) -> None:
         self._application = application
-        self._slot_for = lru_cache(MOST_QUESTIONS)(lambda question: Slot())
+        self._slot_for = lru_cache(MOST_CACHED)(lambda key: Slot())
 
     def __call__(self, environ: Environ, start_response: StartResponse) -> list[bytes]:
-        question = _question(environ)
-        if question is None:
+        key = _cache_key(environ)
+        if key is None:
             return self._application(environ, start_response)
-        held = environ.pop("HTTP_IF_NONE_MATCH", None)
-        answer = self._answer(self._slot_for(question), environ)
-        if held and held == answer.headers.get("ETag"):
+        etag = environ.pop("HTTP_IF_NONE_MATCH", None)
+        answer = self._answer(self._slot_for(key), environ)
+        if etag and etag == answer.headers.get("ETag"):
             headers = [each for each in answer.headers.items() if each[0] != "Content-Length"]
             start_response("304 Not Modified", headers)
             return []
@@ -79,25 +79,25 @@ class SharedPolls:
         return answer.body
 
     def _answer(self, slot: Slot, environ: Environ) -> Answer:
-        if kept := slot.younger_than(OLDEST_SECONDS if slot.turn.locked() else FRESH_SECONDS):
+        if kept := slot.younger_than(OLDEST_SECONDS if slot.lock.locked() else FRESH_SECONDS):
             return kept
         before = slot.answer
-        with slot.turn:
+        with slot.lock:
             # However long it took, an answer that arrived during the wait serves all who waited.
             if slot.answer and slot.answer is not before:
                 return slot.answer
-            answer = self._ask(environ)
+            answer = self._call_django(environ)
             slot.answer = answer if answer.is_for_anyone else None
             return answer
 
-    def _ask(self, environ: Environ) -> Answer:
+    def _call_django(self, environ: Environ) -> Answer:
         asked_at, started = time.monotonic(), []
         body = self._application(environ, lambda *head: started.append(head))
         [(status, headers)] = started
         return Answer(status, dict(headers), body, asked_at)
 
 
-def _question(environ: Environ) -> Hashable | None:
+def _cache_key(environ: Environ) -> Hashable | None:
     """Everything that a poll's answer may depend on, or None for any other request."""
     path, query = environ["PATH_INFO"], environ["QUERY_STRING"]
     page = _CLUB_PAGE.match(path)
@@ -113,6 +113,6 @@ def _question(environ: Environ) -> Hashable | None:
     )
 
 
-@lru_cache(MOST_QUESTIONS)
+@lru_cache(MOST_CACHED)
 def _link_cookie(slug: str) -> str:
     return link_cookie(Club(slug=slug))

@@ -23,7 +23,7 @@ class Actor:
 
     @classmethod
     def system(cls, label: str) -> "Actor":
-        """A command or a task, which needs nobody's leave."""
+        """A command or a task. Skips permission checks."""
         return cls(label, trusted=True)
 
     def __str__(self) -> str:

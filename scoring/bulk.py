@@ -1,4 +1,4 @@
-"""Many games at once, for imports and the demo. The engine checks each; no host hears of them."""
+"""Many games at once, for imports and the demo. The engine checks each; no host is called."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

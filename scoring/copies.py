@@ -1,4 +1,4 @@
-"""Saves one judged sheet as many games: years of results hold only a few different scores."""
+"""Saves many games from one checked sheet. Years of results have few distinct scores."""
 
 from collections.abc import Sequence
 from uuid import UUID, uuid4

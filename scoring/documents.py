@@ -4,12 +4,12 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from scoring.clash_question import clash_question
 from scoring.engine import Rules, rulebook
 from scoring.engine.wording import listed
 from scoring.ledger import Ledger, State
 from scoring.lines import Correction, Undo, line_json
 from scoring.models import Game
-from scoring.paper import question
 from scoring.records import ledger_of
 
 
@@ -58,7 +58,7 @@ def _house_rules(rules: Rules) -> list[dict[str, str]]:
 def game_json(game: Game, ledger: Ledger | None = None) -> dict[str, Any]:
     """The result and `last` come from one reading of the lines, so they always go together."""
     ledger = ledger or ledger_of(game)
-    sheet, clash = ledger.sheet, question(ledger)
+    sheet, clash = ledger.sheet, clash_question(ledger)
     return {
         "id": game.pk,
         "rules_name": game.rules_name,

@@ -24,10 +24,10 @@ class Fragment:
 
 
 def fragment(name: str, version: object, render: Callable[[], str]) -> Fragment:
-    """This version of the named fragment, from `render` only if it is not at hand.
+    """This version of the named fragment, from `render` only if it is not cached.
 
     `version` is anything whose text changes whenever the fragment does. Read it before the rows
-    that `render` shows: a newer page under an older tag mends itself, and the reverse does not.
+    that `render` shows: the next poll replaces a page newer than its tag, but not an older one.
     """
     etag = etag_for(name, version)
     key = f"fragment:{_digest(name)}"

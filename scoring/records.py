@@ -1,4 +1,4 @@
-"""Carries a game's ledger to and from its rows."""
+"""Loads a game's ledger from its rows, and makes rows for new records."""
 
 from scoring.ledger import Ledger, Record
 from scoring.lines import line_json, read_line

@@ -15,7 +15,7 @@ from scoring.engine.wording import listed
 from scoring.point_fields import chosen_points, point_fields
 
 _USUAL = ("target", "hands", "min_bid", "all_pass", "going_out", "low")
-_FOLDED = {
+_COLLAPSED = {
     "The deal": ("cards_dealt", "redraw", "burying"),
     "More about bidding": ("raise_again", "dealer_may_match", "top_bid_name", "partners", "sweep"),
     "Shooting the moon": (
@@ -53,8 +53,8 @@ def _word(label: str, hint: str) -> forms.Field:
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Rare rules, which stay out of sight unless one of them needs mending."""
+class FieldGroup:
+    """Fields that are shown collapsed unless one of them has an error."""
 
     title: str
     fields: list[BoundField]
@@ -173,12 +173,16 @@ class HouseRulesForm(forms.Form):
         return [self[name] for name in _USUAL]
 
     @property
-    def folds(self) -> list[Fold]:
-        return [Fold(title, [self[name] for name in names]) for title, names in _FOLDED.items()]
+    def collapsed_groups(self) -> list[FieldGroup]:
+        return [
+            FieldGroup(title, [self[name] for name in names]) for title, names in _COLLAPSED.items()
+        ]
 
     @property
-    def point_rows(self) -> list[Fold]:
-        return [Fold(row.title, [self[name] for name in row.fields()]) for row in self._points]
+    def point_rows(self) -> list[FieldGroup]:
+        return [
+            FieldGroup(row.title, [self[name] for name in row.fields()]) for row in self._points
+        ]
 
     @property
     def points_have_errors(self) -> bool:
@@ -202,7 +206,7 @@ class HouseRulesForm(forms.Form):
         fields["moon_name"] = fields["moon_name"] or "moon"
         fields["top_bid_name"] = fields["top_bid_name"] or None
         if not 1 <= len(fields["points"]) <= MOST_POINTS:
-            self._mend("points", f"Tick at least one point, and at most {MOST_POINTS}.")
+            self._add_error("points", f"Tick at least one point, and at most {MOST_POINTS}.")
         if self.errors:
             return
         try:
@@ -210,10 +214,10 @@ class HouseRulesForm(forms.Form):
         except ValidationError as error:
             problem = error.errors()[0]
             if problem["type"] == "contradiction":
-                self._mend(problem["ctx"]["field"], problem["msg"])
+                self._add_error(problem["ctx"]["field"], problem["msg"])
             else:
-                # The fields above have the engine's own bounds, which leaves only its names.
-                self._mend(str(problem["loc"][0]), "A name cannot hold a tab or a line break.")
+                # The fields already have the engine's bounds, so only a name can be invalid.
+                self._add_error(str(problem["loc"][0]), "A name cannot hold a tab or a line break.")
 
     def _moon(self) -> dict[str, Any]:
         moon = {name: self.cleaned_data[f"moon_{name}"] for name in Moon.model_fields}
@@ -221,10 +225,10 @@ class HouseRulesForm(forms.Form):
             if moon[stake] == "points":
                 moon[stake] = self.cleaned_data[f"moon_{stake}_points"]
                 if moon[stake] is None:
-                    self._mend(f"moon_{stake}_points", "Say how many points.")
+                    self._add_error(f"moon_{stake}_points", "Say how many points.")
         return moon
 
-    def _mend(self, field: str, message: str) -> None:
+    def _add_error(self, field: str, message: str) -> None:
         self.add_error(self._points[0].name("scored") if field == "points" else field, message)
 
 

@@ -7,7 +7,7 @@ from pitchleague.accounts.models import DEMO_EMAIL, User
 
 
 def first_organiser_path() -> str | None:
-    """The link that makes the site's first account. It dies as soon as there is one."""
+    """The link that makes the site's first account. It stops working once there is one."""
     return None if _has_real_account() else reverse("first-organiser", args=[_first_key()])
 
 

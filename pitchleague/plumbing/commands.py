@@ -46,7 +46,7 @@ class PlainCommand(BaseCommand):
         except SystemCheckError:
             raise
         except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Keep the last flush from failing too.
+            # The reader, such as `head`, closed the pipe. Keep the last flush from failing too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except KeyboardInterrupt:

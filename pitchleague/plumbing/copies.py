@@ -17,17 +17,17 @@ def copy_database(label: str) -> Path | None:
     if connection.vendor != "sqlite":
         return None
     copy = _path(label, timezone.now())
-    draft = copy.with_suffix(".part")
+    temporary = copy.with_suffix(".part")
     copy.parent.mkdir(mode=0o700, exist_ok=True)
     for abandoned in copy.parent.glob(f"{label}-*.part*"):
         abandoned.unlink(missing_ok=True)
     try:
-        draft.touch(mode=0o600)
-        with closing(_connect()) as source, closing(sqlite3.connect(draft)) as target:
+        temporary.touch(mode=0o600)
+        with closing(_connect()) as source, closing(sqlite3.connect(temporary)) as target:
             source.backup(target)
-        draft.replace(copy)
+        temporary.replace(copy)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     # Either this clock or the one that dated a later copy is wrong, so each kind is counted apart.
     earlier = [other for other in _copies(label) if other <= copy]
     later = [other for other in _copies(label) if other > copy]

@@ -14,7 +14,7 @@ from django.core.management import CommandError
 
 @contextmanager
 def new_file(path: Path, *, replace: bool, private: bool = True) -> Iterator[IO[bytes]]:
-    """A draft that takes the name when the block ends. Only its owner can read a private one."""
+    """A temporary file, renamed when the block ends. Only its owner can read a private one."""
     if path.is_dir() or not path.parent.is_dir():
         raise CommandError(f"{path} must be a file, in a folder that exists.")
     if path.is_fifo() or path.is_char_device():  # Such as /dev/stdout, which holds nothing to lose.
@@ -24,20 +24,20 @@ def new_file(path: Path, *, replace: bool, private: bool = True) -> Iterator[IO[
     if not replace:
         _refuse_if_there(path)
     target, mode = path.resolve(), 0o600 if private else 0o666
-    draft = target.with_name(f".pitchleague-{secrets.token_hex(8)}.part")
+    temporary = target.with_name(f".pitchleague-{secrets.token_hex(8)}.part")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if replace or not _link(draft, target):
-            draft.replace(target)
+        if replace or not _link(temporary, target):
+            temporary.replace(target)
     except OSError as error:
-        if str(error.filename) == str(draft):
+        if str(error.filename) == str(temporary):
             error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def protect_standard_output() -> None:
@@ -48,10 +48,10 @@ def protect_standard_output() -> None:
             os.fchmod(descriptor, 0o600)
 
 
-def _link(draft: Path, target: Path) -> bool:
+def _link(temporary: Path, target: Path) -> bool:
     """Unlike a rename, this fails if another program has taken the name in the meantime."""
     try:
-        target.hardlink_to(draft)
+        target.hardlink_to(temporary)
     except OSError:
         _refuse_if_there(target)
         return False  # A memory stick has no hard links.

@@ -1,6 +1,6 @@
 """The engine's JSON for the OpenAPI schema, drawn from the models that read it.
 
-These classes only describe. The engine does the checking, so that every door refuses alike.
+These classes only describe. The engine validates, so pages, API and commands refuse alike.
 """
 
 from typing import Annotated, Any

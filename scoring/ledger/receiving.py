@@ -32,7 +32,7 @@ CONFLICTS = {
 
 
 def receive(ledger: Ledger, record: Record, *, late: bool = False, queued: bool = False) -> Receipt:
-    """Take a line. A late one is never applied, unless it bears out a final score.
+    """Take a line. A late one is never applied, unless it matches a final score.
 
     A queued one may have others behind it, so it is held and not refused if it is illegal. It
     also waits for any hands that are held already.

@@ -59,7 +59,7 @@ def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
         }
     else:
         if isinstance(first.line, Undo | Correction):
-            # Hands that only wait behind a change do not share its fate.
+            # Hands that only wait behind a change are not dropped with it.
             run = (first, *(record for record in run[1:] if not record.same_as))
         shown = next((n for n, record in enumerate(run, 1) if record.line_id == through), len(run))
         run = run[:shown]
@@ -69,7 +69,7 @@ def first_clash(ledger: Ledger, through: UUID | None = None) -> Clash | None:
 
 
 def settle(ledger: Ledger, clash: Clash, choice: Choice, by: str) -> None:
-    """Do as a person chose, then give the lines that were waiting their turn."""
+    """Do as a person chose, then retry the lines that were waiting."""
     first = clash.run[0]
     if choice is Choice.BOTH:
         ledger.apply(first)

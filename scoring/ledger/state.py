@@ -67,7 +67,7 @@ class Ledger:
         self.add(replace(record, line=line, state=State.APPLIED, same_as=None), sheet)
 
     def add(self, record: Record, sheet: Sheet | None = None) -> None:
-        """Append a record whose state is decided. `sheet` is its result, if that is at hand."""
+        """Append a record whose state is decided. `sheet` is its result, if already known."""
         line_id = record.line_id
         self.records.append(record)
         self.received.setdefault(line_id, record)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from scoring.engine import Point, Refusal, Scoreboard, parse_line
+from scoring.engine import Code, Point, Refusal, Scoreboard, parse_line
 from scoring.engine.cards import SUITS, Trumps
 from scoring.engine.explanations import why_awarded
 from scoring.engine.hands import sides_in_play
@@ -24,6 +24,17 @@ class Place:
     card: str | None
     won: bool = False
     is_next: bool = False
+
+    @property
+    def css_class(self) -> str:
+        return "won" if self.won else "next" if self.is_next else ""
+
+
+@dataclass(frozen=True)
+class PlayedTrick:
+    places: list[Place]
+    winner: str
+    cards_before: int
 
 
 @dataclass(frozen=True)
@@ -47,11 +58,21 @@ class Settlement:
 class WholeHand:
     bid: str
     tapped: Tapped
-    tricks: list[list[Place]]
+    tricks: list[PlayedTrick]
     current: list[Place]
     keys: list[list[Key]]
     settlement: Settlement | None = None
     refusal: Refusal | None = None
+
+    @property
+    def prompt(self) -> str:
+        """Asks for the next card of the current trick."""
+        at, place = next((at, place) for at, place in enumerate(self.current) if place.is_next)
+        return f"what did {place.player} {'play' if at else 'lead'}?"
+
+    @property
+    def is_renege(self) -> bool:
+        return self.refusal is not None and self.refusal.code is Code.RENEGE
 
 
 def whole_hand(table: RefereedTable, start: dict[str, Any], asked: Mapping[str, str]) -> WholeHand:
@@ -82,7 +103,7 @@ def whole_hand(table: RefereedTable, start: dict[str, Any], asked: Mapping[str, 
             refusal = found
     while not current and played and not any(played[-1].cards):
         played.pop()
-    tricks = [_places(trick) for trick in played]
+    tricks = [PlayedTrick(_places(t), t.winner, n * players) for n, t in enumerate(played)]
     keys = keypad(rules, trumps, tapped.cards)
     return WholeHand(_bid(table, start, trumps), tapped, tricks, current, keys, settlement, refusal)
 

@@ -4,10 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scoring.engine import Code, Refusal, Rules
-from scoring.engine.cards import SUITS, Suit, Trumps, card_name
+from scoring.engine.cards import SUITS, SYMBOLS, Suit, Trumps, card_name
 from scoring.engine.explanations import why_it_wins
 from scoring.engine.rulebook import most_players
 from scoring.referee.tapping import Cards, Key, Tapped, keypad, tap
+
+
+@dataclass(frozen=True)
+class TrumpButton:
+    suit: Suit
+    symbol: str
+    name: str
+    is_red: bool
+    is_chosen: bool
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,13 @@ class OneTrick:
     winner: str = ""
     verdict: str = ""
     reasons: tuple[str, ...] = ()
+
+    @property
+    def trump_buttons(self) -> list[TrumpButton]:
+        return [
+            TrumpButton(suit, SYMBOLS[suit], name, suit in "HD", suit == self.trump)
+            for suit, name in SUITS.items()
+        ]
 
 
 def one_trick(rules: Rules, asked: Mapping[str, str]) -> OneTrick:

@@ -59,7 +59,7 @@ def record_final(
     by: Actor,
     overrule_note: str = "",
 ) -> None:
-    """Type an organiser's slip over whatever the sheet has. The caller vouches for `by`."""
+    """Type an organiser's slip over whatever the sheet has. Skips permission checks."""
     with _writing(game, replace(by, trusted=True)) as (ledger, _):
         write_final(ledger, slip(totals, winner, time, overrule_note), by.label)
 

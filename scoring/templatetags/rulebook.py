@@ -33,7 +33,7 @@ def rules_in_words(rules: Rules) -> dict[str, object]:
             "The play": list(rulebook.the_play(rules)),
         },
         "trumps": list(worth.items()),
-        "has_guests": any(not card.endswith("S") for card in order),
+        "has_off_suit_trumps": any(not card.endswith("S") for card in order),
         "points": [(point, rulebook.meaning_of(rules, point)) for point in rules.points],
         "after_play": {
             "Scoring": list(rulebook.the_scoring(rules)),

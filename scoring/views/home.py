@@ -40,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "form": QuickGameForm(initial={"preset": preset}),
         "games": [(game, score_text(game.totals)) for game in page],
         "page": page,
-        "tally": tally(latest) if latest else [],
+        "tally": tally(latest) if latest and not page.has_previous() else [],
     }
     return render(request, "scoring/home.html", context)
 

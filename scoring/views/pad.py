@@ -47,7 +47,7 @@ def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
 def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = readable_game(request, game_id)
     visitor = Visitor(game, actor_of(request))
-    around = {
+    extras = {
         "release": settings.RELEASE,
         "version": game.version,
         "hosted": game.hosted,
@@ -60,9 +60,9 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
     }
     if "CSRF_COOKIE" not in request.META:
         get_token(request)  # The shell is cached, so the cookie for the pad's buttons is set here.
-    etag = etag_for(str(game.pk), around)
+    etag = etag_for(str(game.pk), extras)
     unchanged = request.headers.get("If-None-Match") == etag
-    response = HttpResponseNotModified() if unchanged else JsonResponse(pad_json(game) | around)
+    response = HttpResponseNotModified() if unchanged else JsonResponse(pad_json(game) | extras)
     response["ETag"] = etag
     patch_cache_control(response, private=True, no_store=True)
     return response

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_http_methods
 
 from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
-from scoring import paper, services, wording
+from scoring import services, wording
+from scoring.clash_question import clash_question
 from scoring.engine import Refusal
 from scoring.forms import FORMS, FinalForm, LineForm, UndoForm, filled_from, usual_form
 from scoring.host import Access
@@ -52,12 +53,13 @@ def plain_pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
     may_score = visitor.access >= Access.SCORE
     context = sheet_context(game, ledger, occasion_of(game)) | {
         "may_score": may_score,
+        "may_correct": may_score and not sheet.final,
         "form": form if target or form.is_bound or kind == "final" or not sheet.outcome else None,
         "kinds": _kinds(ledger, kind, correcting=target is not None),
         "target": target,
         "undo": UndoForm(sheet, None, {"after": ledger.last, "target": undone}) if undone else None,
         "undone": wording.line_name(sheet, undone),
-        "question": paper.question(ledger) if may_score else None,
+        "question": clash_question(ledger) if may_score else None,
         "next_step": next_step(game, visitor),
     }
     return render(request, "scoring/plain.html", context)
@@ -71,7 +73,7 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game, actor = readable_game(request, game_id), actor_of(request)
     Visitor(game, actor).require(Access.SCORE)
     ledger = ledger_of(game)
-    question = paper.question(ledger)
+    question = clash_question(ledger)
     if request.method == "POST":
         choice = request.POST.get("choice", "")
         if question and request.POST.get("id") == str(question.id) and choice in tuple(Choice):

@@ -12,7 +12,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from scoring.engine import PRESETS, Rules
-from scoring.engine.cards import SUITS, SYMBOLS
 from scoring.engine.seating import Seating
 from scoring.models import Game
 from scoring.quick import is_unnamed, partners_named
@@ -97,8 +96,7 @@ def _page(
     kept = {"about": about, "rules": context.get("preset"), "table": context.get("shape")}
     if about == "trick":
         trick = one_trick(table.rules, asked)
-        suits = [(suit, SYMBOLS[suit], name) for suit, name in SUITS.items()]
-        context |= {"trick": trick, "suits": suits}
+        context["trick"] = trick
         kept |= {"trump": trick.trump, "cards": trick.tapped}
     elif (form := _bid_form(table, asked)).is_valid():
         hand = whole_hand(table, form.line(), asked)

@@ -24,7 +24,9 @@ def presets(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def preset_rules(request: HttpRequest, preset: str) -> HttpResponse:
-    return render(request, "scoring/preset_rules.html", {"preset": preset_or_404(preset)})
+    found = preset_or_404(preset)
+    table = f"{found.sides} {'players' if found.players_per_side == 1 else 'pairs'}"
+    return render(request, "scoring/preset_rules.html", {"preset": found, "usual_table": table})
 
 
 @require_safe

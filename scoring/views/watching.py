@@ -12,15 +12,20 @@ from django.views.decorators.http import require_safe
 
 from scoring import paper, wording
 from scoring.engine.wording import figure
-from scoring.host import Access, Occasion
+from scoring.host import Access, Confirmation, Occasion
 from scoring.ledger import Ledger
 from scoring.models import Game
 from scoring.polling import fragment, fragment_response
 from scoring.records import ledger_of
 from scoring.running_score import running_score
 from scoring.services.access import Visitor
-from scoring.sheets import announced_dealer
+from scoring.sheets import Sheet, announced_dealer
 from scoring.views.access import actor_of, occasion_of, readable_game
+
+_CONFIRMATIONS = {
+    Confirmation.CONFIRMED: "Confirmed.",
+    Confirmation.DISPUTED: "Disputed, and with the organiser.",
+}
 
 
 @require_safe
@@ -47,7 +52,8 @@ def game_fragment(request: HttpRequest, game_id: UUID) -> HttpResponse:
 def sheet_context(game: Game, ledger: Ledger, occasion: Occasion) -> dict[str, Any]:
     """What the templates `_totals.html` and `_sheet.html` show."""
     sheet = ledger.sheet
-    winners, dealer = sheet.result[1], announced_dealer(game, sheet)
+    winners, verdict = sheet.result[1], wording.verdict(sheet)
+    confirmation = _CONFIRMATIONS.get(occasion.confirmation, "")
     return {
         "game": game,
         "occasion": occasion,
@@ -56,10 +62,23 @@ def sheet_context(game: Game, ledger: Ledger, occasion: Occasion) -> dict[str, A
             {"name": name, "total": figure(total), "won": side in winners}
             for side, (name, total) in enumerate(zip(game.side_names, sheet.totals, strict=True))
         ],
-        "dealer": sheet.board.dealer if dealer is None else sheet.start.seats[dealer],
-        "verdict": wording.verdict(sheet),
+        "verdict": verdict,
+        "status": confirmation if verdict else _next_hand(game, sheet),
+        "sheet_class": _sheet_class(len(game.sides)),
         "rows": paper.paper_rows(sheet),
     }
+
+
+def _next_hand(game: Game, sheet: Sheet) -> str:
+    seat = announced_dealer(game, sheet)
+    dealer = sheet.board.dealer if seat is None else sheet.start.seats[seat]
+    return f"Hand {sheet.board.hands_played + 1} · Dealer: {dealer}"
+
+
+def _sheet_class(sides: int) -> str:
+    if sides > 4:
+        return "several five-or-more"
+    return "several" if sides > 2 else ""
 
 
 def _live(game: Game, occasion: Occasion) -> str:

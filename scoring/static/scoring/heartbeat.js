@@ -1,7 +1,7 @@
-/** When a live page asks the server for news. */
+/** Polling, and requests with a timeout. */
 
 const INTERVAL_MS = 3000;
-const PATIENCE_MS = 10000;
+const TIMEOUT_MS = 10000;
 
 /**
  * Runs `task` every three seconds while the page is visible, and at once when it becomes visible
@@ -44,7 +44,7 @@ export function heartbeat(task) {
  */
 export async function ask(url, options) {
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(url, { cache: "no-store", signal: abort.signal, ...options });
     const etag = response.headers.get("ETag") ?? "";

@@ -1,4 +1,4 @@
-/** The home page sends what any game left unsent, and says where some still is. */
+/** The home page sends what any game left unsent, and marks the games that still have some. */
 
 import { ask, heartbeat } from "./heartbeat.js";
 import { install } from "./pad/device.js";
@@ -21,7 +21,7 @@ async function refreshList() {
   drawNews(() => document.getElementById("games")?.replaceWith(fresh));
 }
 
-/** @param {import("./pad/store.js").Kept[]} games */
+/** @param {import("./pad/store.js").StoredGame[]} games */
 function showUnsent(games) {
   const unlisted = [];
   for (const game of games) {

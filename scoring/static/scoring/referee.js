@@ -5,13 +5,13 @@
 
 import { drawAfterTap, guardTaps } from "./pad/taps.js";
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 const panel = /** @type {HTMLElement} */ (document.getElementById("referee"));
 const says = /** @type {HTMLElement} */ (document.getElementById("referee-says"));
 const offline = /** @type {HTMLElement} */ (document.getElementById("referee-offline"));
 
-/** Each tap builds on the answer to the one before, so quick fingers lose no card. */
+/** Each tap builds on the answer to the one before, so fast taps lose no card. */
 let queue = Promise.resolve(true);
 
 panel.parentElement?.classList.add("scripted");
@@ -69,7 +69,7 @@ async function send(formId, name, value) {
 /** @param {string} address */
 async function panelAt(address) {
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => giveUp.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(address, { signal: giveUp.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");

@@ -6,7 +6,7 @@
 const { release, shell, files } = self.plan;
 const CACHE = `pad-${release}`;
 const OPENS_OFFLINE = /^\/($|t\/|m\/|g\/offline\/$|g\/[^/]+\/pad\/$)/;
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
 
 self.addEventListener("install", (event) => {
   const fresh = [shell, ...files].map((url) => new Request(url, { cache: "reload" }));
@@ -35,7 +35,7 @@ self.addEventListener("fetch", (event) => {
 /** @param {Request} request */
 async function pageOrShell(request) {
   const asked = fetch(request);
-  const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const silence = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
   const page = await Promise.race([asked.catch(() => null), silence]);
   return page && page.status < 500 ? page : ((await caches.match(shell)) ?? asked);
 }

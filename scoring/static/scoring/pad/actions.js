@@ -53,9 +53,9 @@ const entering = {
   async save(pad, isNew) {
     const { line, sent, board } = pad.preview();
     if (!line) return;
-    const theirs = !isNew && pad.echoOf(line);
+    const theirs = !isNew && pad.possibleDuplicateOf(line);
     if (theirs) {
-      pad.dialog = { kind: "echo", target: theirs.id };
+      pad.dialog = { kind: "sameHand", target: theirs.id };
       return;
     }
     const { target, after } = pad.hand;

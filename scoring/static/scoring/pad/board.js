@@ -66,8 +66,8 @@ export function notices(pad) {
     pad.problem && notice("error", pad.problem),
     game.refused && refusal(pad),
     game.aside?.length > 0 && !pad.draft && setAside(pad),
-    standing(pad),
-    !pad.draft && pad.stranded.map(reminder),
+    accessNotice(pad),
+    !pad.draft && pad.refusedGames.map(reminder),
     !pad.draft && snapshot.unsettled && unsettled(snapshot.unsettled),
     pad.mayScore && snapshot.clash && clash(snapshot.clash, snapshot.me),
     pad.isOvertaken &&
@@ -120,7 +120,7 @@ const unsettled = (id) =>
     html`<a class="button quiet" href="/g/${id}/pad/">Show it</a>`,
   );
 
-/** @param {import("./store.js").Kept} game another game, whose lines the server will not take */
+/** @param {import("./store.js").StoredGame} game another game, with refused lines */
 const reminder = (game) =>
   notice(
     "warning",
@@ -132,7 +132,7 @@ const reminder = (game) =>
  * Says why this is no longer, or never was, this phone's game to score.
  * @param {Pad} pad
  */
-function standing(pad) {
+function accessNotice(pad) {
   const { access, occasion, held, next_step } = pad.snapshot;
   const kept = held ? ` ${words.counted(held, "late line")} will go to the organiser.` : "";
   const late = !pad.mayScore && heldLines(pad.snapshot.clash);
@@ -281,9 +281,9 @@ export function paper({ sheet, mayScore }) {
 
 /**
  * For when there is no game to show: those that this phone can open with no signal.
- * @type {(games: import("./store.js").Kept[], why: string) => unknown}
+ * @type {(games: import("./store.js").StoredGame[], why: string) => unknown}
  */
-export function shelf(games, why) {
+export function storedGames(games, why) {
   const kept = games.filter((game) => game.snapshot).sort((a, b) => b.heardAt - a.heardAt);
   const link = (game) => {
     const { sides, occasion } = game.snapshot;

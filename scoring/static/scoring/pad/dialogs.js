@@ -179,7 +179,7 @@ function counter(pad) {
 }
 
 /** @type {Dialog} */
-function echo(pad) {
+function sameHand(pad) {
   const { sheet, dialog: open } = pad;
   const theirs = sheet.lines.find(({ id }) => id === open.target).line;
   const mine = pad.preview().line ?? theirs;
@@ -240,7 +240,7 @@ const DIALOGS = {
   dealer,
   seats,
   counter,
-  echo,
+  sameHand,
   ruling,
   remove,
   discard,

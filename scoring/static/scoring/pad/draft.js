@@ -50,7 +50,7 @@ export function filledFrom(sheet, line, target) {
  * server compares the two and does not count both.
  * @type {(draft: Draft, sheet: Sheet) => Draft | null}
  */
-export function carried(draft, sheet) {
+export function rebased(draft, sheet) {
   const { after, seen } = begin(sheet);
   if (sheet.final) return null;
   if (draft.target) return seen.includes(draft.target) ? { ...draft, after, seen } : null;

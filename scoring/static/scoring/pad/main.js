@@ -63,18 +63,18 @@ function refreshIfOld({ snapshot, draft, dialog: open, signal }) {
 async function open(id) {
   const pad = new Pad(id);
   let queue = Promise.resolve();
-  /** Taps and news take turns, so that each starts from what the last one left. */
-  const inTurn = (task, guarded = drawNews) => {
+  /** Taps and updates from the server run one at a time, in order. */
+  const enqueue = (task, guarded = drawNews) => {
     const turn = queue.then(async () => {
       await task();
       if (pad.sheet) return guarded(() => draw(pad));
-      paint("notices", board.shelf(await readAll(), NOTHING_TO_SHOW[pad.signal]));
+      paint("notices", board.storedGames(await readAll(), NOTHING_TO_SHOW[pad.signal]));
     });
     queue = turn.catch(() => {});
     return turn;
   };
   const reload = () =>
-    inTurn(async () => {
+    enqueue(async () => {
       await pad.reload();
       if (pad.sheet) takeRuling(pad);
     });
@@ -85,15 +85,15 @@ async function open(id) {
     await reload();
     if (pad.sheet) refreshIfOld(pad);
     if (pad.signal !== "online") return;
-    const stranded = await sendAll(id);
-    if (stranded.length || pad.stranded.length)
-      await inTurn(() => Object.assign(pad, { stranded }));
+    const refusedGames = await sendAll(id);
+    if (refusedGames.length || pad.refusedGames.length)
+      await enqueue(() => Object.assign(pad, { refusedGames }));
   });
 
   document.addEventListener("click", async ({ target }) => {
     const tapped = target.closest("[data-do]");
     if (!tapped) return;
-    await inTurn(async () => {
+    await enqueue(async () => {
       // A second tap on Save or Undo waits for the first, which has by then redrawn its button.
       if (!tapped.isConnected && WRITES.includes(tapped.dataset.do)) return;
       pad.problem = "";
@@ -107,7 +107,7 @@ async function open(id) {
     }, drawAfterTap);
     if (pad.game.outbox.length || pad.game.seating || tapped.dataset.do === "settle") beat();
   });
-  modal.addEventListener("cancel", () => inTurn(() => ACTIONS.close(pad), drawAfterTap));
+  modal.addEventListener("cancel", () => enqueue(() => ACTIONS.close(pad), drawAfterTap));
   addEventListener("hashchange", reload);
   keepAwake();
   forgetOld(id);
@@ -120,9 +120,9 @@ async function start() {
   guardTaps();
   if (!id) {
     const why = "There is no signal. Starting or opening a new game needs one.";
-    return paint("notices", board.shelf(await readAll(), why));
+    return paint("notices", board.storedGames(await readAll(), why));
   }
-  // With nowhere to keep a hand, the plain form is the honest choice.
+  // Without storage the pad cannot keep a hand, so use the plain form.
   await open(id).catch(() => location.replace(`/g/${id}/form/`));
 }
 

@@ -6,21 +6,21 @@
  */
 
 import { isHand, Refusal } from "./arithmetic.js";
-import { begin, carried, lineOf } from "./draft.js";
-import { score, sheetOf, spelled, withLine } from "./sheet.js";
+import { begin, lineOf, rebased } from "./draft.js";
+import { canonical, score, sheetOf, withLine } from "./sheet.js";
 import { newId, read, update } from "./store.js";
 import { putAside } from "./sync.js";
 import { newsOf } from "./undoing.js";
 import { heading, resultOf } from "./wording.js";
 
 /** No hand is played this quickly, so one entered this soon after another may be the same. */
-const ECHO_MS = 90_000;
+const DUPLICATE_MS = 90_000;
 
 export class Pad {
   /** @param {string} id the game's */
   constructor(id) {
     this.id = id;
-    /** @type {import("./store.js").Kept | null} */
+    /** @type {import("./store.js").StoredGame | null} */
     this.game = null;
     /** @type {import("./sheet.js").Sheet | null} */
     this.sheet = null;
@@ -31,8 +31,8 @@ export class Pad {
     /** @type {Record<string, any> | null} the open dialog: its `kind`, and what is tapped in it */
     this.dialog = null;
     this.problem = "";
-    /** @type {import("./store.js").Kept[]} other games, with lines that the server has refused */
-    this.stranded = [];
+    /** @type {import("./store.js").StoredGame[]} other games, with refused lines */
+    this.refusedGames = [];
 
     const before = JSON.parse(sessionStorage.getItem(id) ?? "{}");
     /** @type {import("./draft.js").Draft | null} */
@@ -116,7 +116,7 @@ export class Pad {
    * @param {Line} line
    * @returns {import("./sheet.js").Written | undefined}
    */
-  echoOf({ bidder, bid }) {
+  possibleDuplicateOf({ bidder, bid }) {
     if (this.hand.target || this.isOvertaken) return undefined;
     const { lines, table } = this.sheet;
     const arrived = (this.game.arrivals ?? [])
@@ -124,7 +124,7 @@ export class Pad {
       .filter(({ line }) => line);
     const side = (seat = 0) => seat % table.sides.length;
     const alike = ({ line }) => line.bid === bid && side(line.bidder) === side(bidder);
-    const recent = arrived.filter(({ at }) => Date.now() - at < ECHO_MS);
+    const recent = arrived.filter(({ at }) => Date.now() - at < DUPLICATE_MS);
     return recent.filter(alike).pop() ?? arrived.slice(-1).find(alike) ?? recent.pop();
   }
 
@@ -149,7 +149,7 @@ export class Pad {
   async reload() {
     const before = this.sheet;
     this.show(await read(this.id));
-    const said = ({ lines }) => spelled(lines.map(({ line }) => line));
+    const said = ({ lines }) => canonical(lines.map(({ line }) => line));
     if (!before || said(before) === said(this.sheet)) return;
     const { table, lines, board } = this.sheet;
     if (lines.length > before.lines.length && lines.length === board.rows.length) {
@@ -170,13 +170,13 @@ export class Pad {
   async write(written, after = this.sheet.last) {
     const lines = written.map((line) => this.addressed(line));
     const ids = lines.map(newId);
-    const parcels = lines.map((line, n) => ({ id: ids[n], after: n ? ids[n - 1] : after, line }));
+    const queued = lines.map((line, n) => ({ id: ids[n], after: n ? ids[n - 1] : after, line }));
     const news = newsOf(this.sheet, lines[0]);
-    const sheet = sheetOf({ ...this.game, outbox: [...this.game.outbox, ...parcels] });
+    const sheet = sheetOf({ ...this.game, outbox: [...this.game.outbox, ...queued] });
     if (!sheet.final) score(sheet.table, sheet.lines);
     const isNewHand = !(lines[0].undo || lines[0].correct) && isHand(lines[0]);
     const game = await update(this.id, (kept) => {
-      kept.outbox.push(...parcels);
+      kept.outbox.push(...queued);
       if (isNewHand) kept.arrivals = [];
     });
     Object.assign(this, { news, dialog: null });
@@ -227,21 +227,21 @@ export class Pad {
   /** @param {boolean} again whether to queue the lines that were set aside, or to delete them */
   async emptyAside(again) {
     const empty = (game) => {
-      if (again) game.outbox.push(...(game.aside ?? []).map(({ why, ...parcel }) => parcel));
+      if (again) game.outbox.push(...(game.aside ?? []).map(({ why, ...queued }) => queued));
       game.aside = [];
     };
     this.show(await update(this.id, empty));
   }
 
-  /** @param {import("./store.js").Kept} game */
+  /** @param {import("./store.js").StoredGame} game */
   show(game) {
     this.game = game;
     this.sheet = game.snapshot && sheetOf(game);
     if (this.sheet && this.draft?.target) this.draft.target = this.idOnSheet(this.draft.target);
-    this.draft &&= this.sheet && carried(this.draft, this.sheet);
+    this.draft &&= this.sheet && rebased(this.draft, this.sheet);
     const { kind, target } = this.dialog ?? {};
     const isGone = target && !this.sheet.lines.some(({ id }) => id === this.idOnSheet(target));
-    if (isGone || (kind === "echo" && !this.draft)) this.dialog = null;
+    if (isGone || (kind === "sameHand" && !this.draft)) this.dialog = null;
     else if (target) this.dialog.target = this.idOnSheet(target);
   }
 }

@@ -47,10 +47,10 @@ export function withLine(lines, { id, line }, places = lines.map((old) => old.id
 }
 
 /**
- * A line as text that is the same for the phone's spelling of it and the server's.
+ * A line as text that is the same whether the phone or the server wrote its JSON.
  * @param {unknown} line
  */
-export const spelled = (line) =>
+export const canonical = (line) =>
   JSON.stringify(line, (_, value) => {
     if (value?.constructor !== Object) return value;
     const said = Object.entries(value).filter(([, part]) => part || part === 0);
@@ -62,7 +62,7 @@ export const spelled = (line) =>
  * @type {(step: Step, line: Line | null) => boolean}
  */
 const isAsBefore = ({ before }, line) =>
-  spelled(before) === spelled(line) || Boolean(before?.tricks && line);
+  canonical(before) === canonical(line) || Boolean(before?.tricks && line);
 
 /** @type {(log: Written[]) => Pick<Sheet, "places" | "versions" | "steps">} */
 function historyOf(log) {
@@ -76,7 +76,7 @@ function historyOf(log) {
     const latest = steps[steps.length - 1];
     const goesBack = line.back || (line.undo && !line.was); // A plain form's Undo has no marks.
     if (goesBack && latest?.id === target && isAsBefore(latest, after)) steps.pop();
-    else if (spelled(before) !== spelled(after)) steps.push({ id: target, before });
+    else if (canonical(before) !== canonical(after)) steps.push({ id: target, before });
     says.set(target, after);
     versions[target] = id;
   }
@@ -96,16 +96,16 @@ function scoreWhatCounts(table, lines) {
   }
 }
 
-/** @type {(game: import("./store.js").Kept) => Sheet} */
+/** @type {(game: import("./store.js").StoredGame) => Sheet} */
 export function sheetOf({ snapshot, outbox, seating = snapshot.seating }) {
   const table = { rules: snapshot.rules, sides: snapshot.sides, seating };
   let { last } = snapshot;
   const own = [];
-  for (const parcel of outbox) {
+  for (const queued of outbox) {
     // One that follows an earlier line is a second version of a hand, for the server to judge.
-    if (parcel.after !== last) continue;
-    own.push(parcel);
-    last = parcel.id;
+    if (queued.after !== last) continue;
+    own.push(queued);
+    last = queued.id;
   }
   const history = historyOf([...(snapshot.log?.length ? snapshot.log : snapshot.lines), ...own]);
   // A snapshot stored by release 1.0.0 does not say which lines had been corrected.

@@ -1,7 +1,7 @@
 // @ts-check
 /** Says so while the phone's storage is not answering. */
 
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
 
 /** @type {Set<Promise<unknown>>} */
 const overdue = new Set();
@@ -35,7 +35,7 @@ export function watched(request) {
   const timer = setTimeout(() => {
     if (!overdue.size) show();
     overdue.add(request);
-  }, PATIENCE_MS);
+  }, TIMEOUT_MS);
   return request.finally(() => {
     clearTimeout(timer);
     overdue.delete(request);

@@ -2,16 +2,16 @@
  * The phone's own copy of its games, in IndexedDB. docs/sync.md describes the format.
  *
  * @typedef {import("./arithmetic.js").Line} Line
- * @typedef {{id: string, after: string | null, line: Line, sent?: boolean}} Parcel
- * @typedef {object} Kept
+ * @typedef {{id: string, after: string | null, line: Line, sent?: boolean}} QueuedLine
+ * @typedef {object} StoredGame
  * @property {string} id the game's
- * @property {Record<string, any> | null} snapshot the server's last word on it
+ * @property {Record<string, any> | null} snapshot the server's latest state of it
  * @property {string} etag
- * @property {Parcel[]} outbox lines that the snapshot does not include yet
+ * @property {QueuedLine[]} outbox lines that the snapshot does not include yet
  * @property {number[]} [seating] a change of dealer or seats that is still to be sent
  * @property {{seat: number, lines: number}} [dealerChange] likewise: who deals the next hand
  * @property {string} [refused] why the server has shut this phone out of the game
- * @property {(Parcel & {why: string})[]} [aside] lines that the server would not take
+ * @property {(QueuedLine & {why: string})[]} [aside] lines that the server would not take
  * @property {{id: string, at: number}[]} [arrivals] other phones' hands since this one's last
  * @property {number} [heardAt] when the snapshot came
  */
@@ -107,21 +107,21 @@ async function transact(mode, work) {
   });
 }
 
-/** @type {(id: string) => Kept} */
+/** @type {(id: string) => StoredGame} */
 const blank = (id) => ({ id, snapshot: null, etag: "", outbox: [] });
 
-/** @type {(id: string) => Promise<Kept>} */
+/** @type {(id: string) => Promise<StoredGame>} */
 export const read = async (id) =>
   (await transact("readonly", (games) => games.get(id))) ?? blank(id);
 
-/** @type {() => Promise<Kept[]>} */
+/** @type {() => Promise<StoredGame[]>} */
 export const readAll = () => transact("readonly", (games) => games.getAll());
 
 /**
  * Reads and writes in one transaction, so that two tabs cannot lose each other's lines.
  * @param {string} id
- * @param {(game: Kept) => void} change
- * @returns {Promise<Kept>}
+ * @param {(game: StoredGame) => void} change
+ * @returns {Promise<StoredGame>}
  */
 export function update(id, change) {
   return transact("readwrite", (games) => {

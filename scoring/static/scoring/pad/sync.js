@@ -1,6 +1,7 @@
 /**
  * Sends each game's outbox in order, and fetches what other phones have sent. See docs/sync.md.
- * @typedef {import("./store.js").Kept} Kept
+ * @typedef {import("./store.js").QueuedLine} QueuedLine
+ * @typedef {import("./store.js").StoredGame} StoredGame
  */
 
 import { ask } from "../heartbeat.js";
@@ -8,19 +9,19 @@ import { isHand } from "./arithmetic.js";
 import { sheetOf } from "./sheet.js";
 import { newId, read, readAll, update } from "./store.js";
 
-/** The conflicts after which the server has the line, so the phone can let go of it. */
+/** The conflicts after which the server has the line, so it can leave the outbox. */
 const KEPT_BY_SERVER = ["held", "dropped"];
-/** The refusals that are about the phone or the game, and would meet any other line too. */
+/** Refusals of the phone or the game, which every other line would get too. */
 const SHUT_OUT = [401, 403, 404];
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
-/** @param {Kept} game */
-export const unsent = (game) => game.outbox.filter((parcel) => !parcel.sent).length;
+/** @param {StoredGame} game */
+export const unsent = (game) => game.outbox.filter((queued) => !queued.sent).length;
 
 /**
  * How many lines are on this phone and nowhere else.
- * @param {Kept} game
+ * @param {StoredGame} game
  */
 export const undelivered = (game) => unsent(game) + (game.aside?.length ?? 0);
 
@@ -52,41 +53,41 @@ export async function post(id, route, body) {
 
 /**
  * Takes a line out of the queue and keeps it on the phone.
- * @type {(game: Kept, id: string, why: string) => void}
+ * @type {(game: StoredGame, id: string, why: string) => void}
  */
 export function putAside(game, id, why) {
-  const parcel = game.outbox.find((kept) => kept.id === id);
-  if (!parcel) return;
-  game.outbox = game.outbox.filter((kept) => kept !== parcel);
-  game.aside = [...(game.aside ?? []), { ...parcel, why }];
+  const queued = game.outbox.find((kept) => kept.id === id);
+  if (!queued) return;
+  game.outbox = game.outbox.filter((kept) => kept !== queued);
+  game.aside = [...(game.aside ?? []), { ...queued, why }];
 }
 
-/** @type {(game: Kept, parcel: import("./store.js").Parcel, answer: Record<string, any>) => void} */
+/** @type {(game: StoredGame, queued: QueuedLine, answer: Record<string, any>) => void} */
 function takeAnswer(game, { id, after }, { status, error }) {
   game.refused = SHUT_OUT.includes(status) ? error.message : "";
   if (game.refused) return;
-  const parcel = game.outbox.find((kept) => kept.id === id);
-  if (!parcel) return; // Another tab has dealt with it.
-  parcel.sent = !error || KEPT_BY_SERVER.includes(error.code);
-  if (parcel.sent) return;
+  const queued = game.outbox.find((kept) => kept.id === id);
+  if (!queued) return; // Another tab has dealt with it.
+  queued.sent = !error || KEPT_BY_SERVER.includes(error.code);
+  if (queued.sent) return;
   for (const next of game.outbox) if (next.after === id) next.after = after;
-  if (error.code === "id_reused") parcel.id = newId();
-  putAside(game, parcel.id, error.message);
+  if (error.code === "id_reused") queued.id = newId();
+  putAside(game, queued.id, error.message);
 }
 
 /**
  * Sends the outbox in order. Only a phone that is shut out of the game stops before its end.
- * @param {Kept} kept
+ * @param {StoredGame} kept
  * @param {() => void} [onProgress]
  * @returns {Promise<boolean>} whether the server answered
  */
 async function send(kept, onProgress) {
   const { id, seating, dealerChange } = kept;
   while (unsent(kept)) {
-    const { sent, ...parcel } = kept.outbox.find((one) => !one.sent);
-    const answer = await post(id, "hands", { ...parcel, queued: true });
+    const { sent, ...body } = kept.outbox.find((one) => !one.sent);
+    const answer = await post(id, "hands", { ...body, queued: true });
     if (!answer) return false;
-    kept = await update(id, (game) => takeAnswer(game, parcel, answer));
+    kept = await update(id, (game) => takeAnswer(game, body, answer));
     onProgress?.();
     if (kept.refused) return true;
   }
@@ -110,7 +111,7 @@ async function send(kept, onProgress) {
 /**
  * Sends what this phone holds for every game, or for all but one.
  * @param {string} [except]
- * @returns {Promise<Kept[]>} those with lines that the server has refused
+ * @returns {Promise<StoredGame[]>} those with lines that the server has refused
  */
 export async function sendAll(except) {
   const refused = [];
@@ -125,7 +126,7 @@ export async function sendAll(except) {
 
 /**
  * While the table has yet to choose between two versions, each phone goes on with its own.
- * @type {(game: Kept, snapshot: Record<string, any>) => boolean}
+ * @type {(game: StoredGame, snapshot: Record<string, any>) => boolean}
  */
 const keepsOwnVersion = ({ outbox }, { access, clash, held_ids, lines }) =>
   ["score", "manage"].includes(access) &&
@@ -135,7 +136,7 @@ const keepsOwnVersion = ({ outbox }, { access, clash, held_ids, lines }) =>
 
 /**
  * The hands from other phones since the last one that this phone entered, and when each came.
- * @type {(snapshot: Record<string, any>, game: Kept) => Kept["arrivals"]}
+ * @type {(snapshot: Record<string, any>, game: StoredGame) => StoredGame["arrivals"]}
  */
 function arrivalsIn({ lines, same_as }, game) {
   const hands = lines.filter(({ line }) => isHand(line)).map(({ id }) => id);
@@ -166,15 +167,15 @@ export async function synchronise(id, onProgress) {
   const { status, ...snapshot } = bodyOf(answer) ?? {};
   if (snapshot.id !== id) return "offline";
 
-  const included = outbox.filter((parcel) => parcel.sent).map((parcel) => parcel.id);
+  const included = outbox.filter((queued) => queued.sent).map((queued) => queued.id);
   await update(id, (game) => {
     game.heardAt = Date.now();
-    const allThere = game.outbox.every((parcel) => included.includes(parcel.id));
+    const allThere = game.outbox.every((queued) => included.includes(queued.id));
     if (allThere && !keepsOwnVersion(game, snapshot)) {
       const arrivals = arrivalsIn(snapshot, game);
       Object.assign(game, { snapshot, etag: answer.etag, outbox: [], arrivals });
     } else {
-      // The outbox was written on the old sheet, which has to stay under it until it has gone.
+      // The outbox is played on top of the old lines, so keep those until it is empty.
       const { lines, log, last, winners } = game.snapshot;
       Object.assign(game, { snapshot: { ...snapshot, lines, log, last, winners }, etag: "" });
     }
