@@ -105,7 +105,8 @@ def test_a_hand_that_was_put_before_another_is_undone_and_corrected_like_any(a, 
     a.enter(X, Y).sync()
     b.enter(Z).sync().press(FIRST).sync()
 
-    assert a.sync().press("Undo").sync().sheet == [X, Y]
+    assert "Undo From another phone: Dov bid 2" in a.sync().text
+    assert a.press("Undo").sync().sheet == [X, Y]
     assert a.press("Put it back").sheet == agreed_sheet(a, b) == [Z, X, Y]
     assert agreed_sheet(b.correct(1, W), a) == [W, X, Y]
 

@@ -214,7 +214,7 @@ function afterwards(pad, losers) {
   const said = { confirmed: "Confirmed.", disputed: "Disputed. Please see the organiser." };
   return html`${said[confirmation] && html`<p><b>${said[confirmation]}</b></p>`}
     ${onward(pad) || (pad.snapshot.hosted && html`<p class="muted">The next game is offered here, when there is one.</p>`)}
-    ${links.map(({ label, url }) => html`<a class="button quiet" href="${url}">${label}</a>`)}`;
+    ${links.map(({ label, url }) => html`<a class="button quiet" href="${url}">${label}</a> `)}`;
 }
 
 /**

@@ -151,11 +151,14 @@ export class Pad {
     this.show(await read(this.id));
     const said = ({ lines }) => canonical(lines.map(({ line }) => line));
     if (!before || said(before) === said(this.sheet)) return;
-    const { table, lines, board } = this.sheet;
+    const { table, lines, board, steps } = this.sheet;
     if (lines.length > before.lines.length && lines.length === board.rows.length) {
-      const result = resultOf(table, board.rows[lines.length - 1]);
-      const { line } = lines[lines.length - 1];
-      this.news = { text: `From another phone: ${heading(table, line)}. ${result}` };
+      // The text stands beside Undo, and the line that Undo removes is not always the last.
+      const step = steps[steps.length - 1];
+      const added = lines.findIndex(({ id }) => id === step?.id && !step.before);
+      const row = board.rows[added < 0 ? lines.length - 1 : added];
+      const text = `From another phone: ${heading(table, row.line)}. ${resultOf(table, row)}`;
+      this.news = { text };
     } else {
       this.news =
         `${before.totals}` === `${this.sheet.totals}` ? null : { text: "The sheet has changed." };
