@@ -11,6 +11,11 @@ site = [
 
 club = [
     path("manage/settings/backup/", views.download, name="club-backup"),
+    path("manage/settings/delete/", views.delete_club, name="delete-club"),
+]
+
+competition = [
+    path("manage/settings/delete/", views.delete_competition, name="delete-competition"),
 ]
 
 site_api = [

@@ -29,7 +29,6 @@ club = [
     path("manage/settings/", clubs.settings, name="club-settings"),
     path("manage/settings/listing/", clubs.listing, name="club-listing"),
     path("manage/settings/link/", clubs.revoke_private_link, name="revoke-private-link"),
-    path("manage/settings/delete/", clubs.delete_club, name="delete-club"),
     path("manage/log/", clubs.log, name="club-log"),
     path("rules/", house_rules.club_rules, name="club-rules"),
     path("rules/<int:house_rules>/", house_rules.sheet, name="house-rules"),

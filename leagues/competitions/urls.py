@@ -29,7 +29,6 @@ competition = [
     path(f"{_ROUND}/call-off/", schedule.skip_night, name="skip-night"),
     path("manage/settings/", competitions.settings, name="manage-settings"),
     path("manage/settings/copy/", competitions.copy, name="copy-competition"),
-    path("manage/settings/delete/", competitions.delete, name="delete-competition"),
     path("manage/settings/<int:stage>/game/", competitions.pick_rules, name="pick-rules"),
     path("manage/settings/<int:stage>/rules/", competitions.edit_rules, name="stage-rules"),
     path("manage/settings/<int:stage>/length/", competitions.match_length, name="match-length"),

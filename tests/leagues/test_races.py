@@ -9,11 +9,10 @@ from django.db import connection, connections
 from django.urls import reverse
 
 from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.deleting import delete_club, delete_competition
 from leagues.backups.services.restoring import restore_upload
-from leagues.clubs.services.clubs import delete_club
 from leagues.clubs.services.organisers import remove_organiser
 from leagues.clubs.services.players import add_to_club, merge_players
-from leagues.competitions.services.competitions import delete_competition
 from leagues.competitions.services.entries import add_entries
 from leagues.core.rosters import Roster
 from leagues.core.writes import locked

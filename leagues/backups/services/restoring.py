@@ -23,8 +23,8 @@ from leagues.backups.archive.comparing import (
 from leagues.backups.archive.loading import Edits, Loader
 from leagues.backups.archive.reading import Archive, damaged, refusing_damage
 from leagues.backups.archive.writing import Progress
+from leagues.backups.services.deleting import delete_without_a_copy
 from leagues.backups.services.safety_copies import Kind, reclaim_copies, take_safety_copy
-from leagues.clubs.services.clubs import delete_without_a_copy
 from leagues.clubs.services.erasing import erase_again
 from leagues.clubs.services.typed_names import TypedTexts, typed_texts
 from leagues.core.log import log

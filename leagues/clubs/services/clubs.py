@@ -1,21 +1,19 @@
-"""Founding, changing and deleting a club."""
+"""Founding a club and changing its settings."""
 
 from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
 
-from leagues.backups.services.safety_copies import Kind, leave_copies_to_owner, take_safety_copy
 from leagues.core.log import log
 from leagues.core.names import clean_name
 from leagues.core.slugs import choose_slug
 from leagues.core.writes import club_write
-from leagues.models import Club, Membership, Payment
+from leagues.models import Club, Membership
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.keys import new_key
-from scoring.models import Game
 
 
 def create_club(
@@ -81,20 +79,6 @@ def revoke_private_link(club: Club, *, by: Actor) -> None:
         club.link_key = new_key()
         club.save(update_fields=["link_key"])
         log(club, by, "Replaced the club's private link.")
-
-
-def delete_club(club: Club) -> None:
-    with club_write(club):
-        take_safety_copy(club, Kind.DELETED_CLUB)
-        leave_copies_to_owner(club)
-        delete_without_a_copy(club)
-
-
-def delete_without_a_copy(club: Club) -> None:
-    # A payment keeps its entry from being deleted.
-    Payment.objects.filter(entry__competition__club=club).delete()
-    Game.objects.filter(link__competition__club=club).delete()
-    club.delete()
 
 
 def check_time_zone(time_zone: str) -> None:

@@ -5,13 +5,11 @@ from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_POST
 
-from leagues.backups.services.safety_copies import KEPT_DAYS
-from leagues.clubs.forms import ClubForm, TypeTheNameForm
+from leagues.clubs.forms import ClubForm
 from leagues.clubs.services import clubs
 from leagues.core.access import club_page, is_owner, organiser_page, owner_page, remember_link
 from leagues.core.tonight import tonights_date
@@ -84,20 +82,6 @@ def revoke_private_link(request: HttpRequest, club: Club) -> HttpResponse:
         return done(request, back, "The old link no longer works. Share the new one.")
     detail = "The old link stops working at once, for everyone who has it and in their calendars."
     return ask(request, club, question, detail, verb="Replace it", back=back, danger=True)
-
-
-@owner_page
-def delete_club(request: HttpRequest, club: Club) -> HttpResponse:
-    form = TypeTheNameForm(request.POST or None, expected=club.name)
-    if submit(form, lambda _: clubs.delete_club(club)):
-        message = f"{club} has been deleted. Its safety copy is listed below."
-        return done(request, reverse("restore-club"), message)
-    detail = (
-        "Every player, season and score sheet goes with it. You can bring it back "
-        f"from a safety copy for {KEPT_DAYS} days."
-    )
-    question, verb, back = f"Delete {club}?", "Delete the club", club.url("club-settings")
-    return ask(request, club, question, detail, form=form, verb=verb, back=back, danger=True)
 
 
 @organiser_page

@@ -1,11 +1,10 @@
-"""Starting, copying, changing and deleting a competition."""
+"""Starting, copying and changing a competition."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 
-from leagues.backups.services.safety_copies import Kind, take_safety_copy
 from leagues.competitions.competition_templates import Template
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan
@@ -14,11 +13,10 @@ from leagues.core.log import log
 from leagues.core.names import clean_name
 from leagues.core.rosters import Roster
 from leagues.core.slugs import CLUB_PAGES, choose_slug
-from leagues.core.writes import club_write, competition_write, lock_club
-from leagues.models import Club, Competition, Payment, Stage
+from leagues.core.writes import competition_write, lock_club
+from leagues.models import Club, Competition, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
-from scoring.models import Game
 
 _COPIED_FROM_A_STAGE = (
     "number",
@@ -135,17 +133,6 @@ def update_competition(
         competition.save(update_fields=["name", "asks_confirmation", "archived"])
         if (after := _summary(competition)) != before:
             log(competition, by, "Changed the settings.", before=before, after=after)
-
-
-def delete_competition(competition: Competition, *, by: Actor) -> None:
-    with club_write(competition.club):
-        competition.refresh_from_db(fields=["name"])
-        take_safety_copy(competition.club, Kind.DELETED_COMPETITION, competition)
-        log(competition.club, by, f"Deleted {competition} and all its results.")
-        # A payment keeps its entry from being deleted.
-        Payment.objects.filter(entry__competition=competition).delete()
-        Game.objects.filter(link__competition=competition).delete()
-        competition.delete()
 
 
 def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:

@@ -5,8 +5,6 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from leagues.backups.services.safety_copies import KEPT_DAYS
-from leagues.clubs.forms import TypeTheNameForm
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.forms.competitions import (
     CompetitionForm,
@@ -18,7 +16,7 @@ from leagues.competitions.forms.competitions import (
 )
 from leagues.competitions.forms.ranking import RankingForm
 from leagues.competitions.services import competitions, stages
-from leagues.core.access import locks_for_itself, organiser_page
+from leagues.core.access import organiser_page
 from leagues.core.views import actor, ask, done, submit
 from leagues.models import Club, Competition
 
@@ -118,22 +116,6 @@ def ranking(request: HttpRequest, competition: Competition, stage: int) -> HttpR
     if submit(form, lambda _: stages.set_ranking(found, form.settings, by=actor(request))):
         return done(request, back, "Saved.")
     return ask(request, competition, "How the table is ranked", form=form, verb="Save", back=back)
-
-
-@organiser_page
-@locks_for_itself
-def delete(request: HttpRequest, competition: Competition) -> HttpResponse:
-    form = TypeTheNameForm(request.POST or None, expected=competition.name)
-    if submit(form, lambda _: competitions.delete_competition(competition, by=actor(request))):
-        return done(request, competition.club.url("club"), f"{competition} has been deleted.")
-    detail = (
-        "Its schedule, results, score sheets and payments go with it. The players stay in "
-        f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings."
-    )
-    question, back = f"Delete {competition}?", competition.url("manage-settings")
-    return ask(
-        request, competition, question, detail, form=form, verb="Delete it", back=back, danger=True
-    )
 
 
 def _first_page(competition: Competition) -> str:

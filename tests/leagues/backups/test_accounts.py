@@ -2,7 +2,8 @@
 
 from django.core.management import call_command
 
-from leagues.clubs.services import clubs, organisers
+from leagues.backups.services.deleting import delete_club
+from leagues.clubs.services import organisers
 from leagues.models import Club
 from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
@@ -35,7 +36,7 @@ def test_an_account_that_changed_its_email_is_not_made_again_with_its_old_passwo
 ):
     call_command("backup", path := tmp_path / "site.zip")
     User.objects.update(email="new@example.org")
-    clubs.delete_club(club)
+    delete_club(club)
 
     call_command("restore", path)
 

@@ -14,8 +14,8 @@ from django.urls import reverse
 
 from leagues.backups.archive.contents import TABLES
 from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_site, restore_upload
-from leagues.clubs.services.clubs import delete_club
 from leagues.matches.services.results import enter_score
 from leagues.models import Club, Stage
 from leagues.standings.queries import standings_for

@@ -18,13 +18,13 @@ from django.utils import timezone
 from leagues.backups.archive.comparing import KEY_COLUMNS
 from leagues.backups.archive.contents import TABLES
 from leagues.backups.archive.writing import rows_of, write_archive
+from leagues.backups.services.deleting import delete_club, delete_competition
 from leagues.backups.services.restoring import restore_site, restore_upload
 from leagues.backups.services.safety_copies import KEPT_DAYS
 from leagues.clubs.services import clubs, organisers
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import remove_player, update_player
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.competitions import delete_competition
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.tonight import tonights_date
 from leagues.management.demo.tables import Players
@@ -381,7 +381,7 @@ def test_a_safety_copy_is_only_for_todays_owner(desk, club, league, make_user):
     assert (statuses(desk), statuses(theirs)) == ({404}, {200})
 
     downloaded = io.BytesIO(theirs.get(address + "download/").getvalue())
-    clubs.delete_club(club)
+    delete_club(club)
     assert statuses(theirs) == {404}
     theirs.post(SafetyCopy.objects.first().get_absolute_url() + "delete/")
     assert not SafetyCopy.objects.exists()
@@ -395,14 +395,14 @@ def test_nothing_is_deleted_if_the_copy_cannot_be_saved(club, league, monkeypatc
 
     monkeypatch.setattr(SafetyCopy, "save", full)
 
-    for delete in (lambda: delete_competition(league, by=DESK), lambda: clubs.delete_club(club)):
+    for delete in (lambda: delete_competition(league, by=DESK), lambda: delete_club(club)):
         with pytest.raises(DatabaseError):
             delete()
     assert Competition.objects.get().entries.count() == 4
 
 
 def test_old_copies_go_but_not_for_one_evening_with_the_clock_a_year_ahead(club, monkeypatch):
-    clubs.delete_club(club)
+    delete_club(club)
     now = timezone.now()
 
     def kept_at(**later):

@@ -9,8 +9,8 @@ from django.apps import apps
 from django.urls import reverse
 
 from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
-from leagues.clubs.services.clubs import delete_club
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import agendas, on_now
 from leagues.matches.services.postponing import postpone_match

@@ -1,7 +1,7 @@
 import pytest
 
+from leagues.backups.services.deleting import delete_club
 from leagues.clubs.services import players
-from leagues.clubs.services.clubs import delete_club
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import add_to_club, merge_players, remove_player, update_player
 from leagues.competitions.services.adjustments import adjust_points

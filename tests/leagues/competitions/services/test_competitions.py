@@ -1,7 +1,8 @@
 import pytest
 
+from leagues.backups.services.deleting import delete_competition
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services.competitions import copy_competition, delete_competition
+from leagues.competitions.services.competitions import copy_competition
 from leagues.competitions.services.stages import set_match_length, set_rules
 from leagues.competitions.services.withdrawals import withdraw
 from leagues.formats.deciding import Decide

@@ -5,8 +5,8 @@ from io import BytesIO
 import pytest
 
 from leagues.backups.archive.writing import write_archive
+from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
-from leagues.clubs.services.clubs import delete_club
 from leagues.clubs.services.erasing import erase_player
 from leagues.clubs.services.players import is_removable, remove_player
 from leagues.competitions.services.attendance import check_out
