@@ -21,7 +21,7 @@ def _time_zones() -> list[tuple[str, str]]:
 
 class ClubForm(EditForm):
     name = name_field("Club name")
-    time_zone = forms.ChoiceField(choices=_time_zones, help_text="So that tonight is tonight.")
+    time_zone = forms.ChoiceField(choices=_time_zones, help_text="Decides when a night ends.")
     visibility = forms.ChoiceField(
         label="Who can look",
         choices=Club.Visibility,

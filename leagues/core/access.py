@@ -17,6 +17,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from leagues.core.indexing import allow_indexing_if_listed
 from leagues.core.narrow_keys import has_address_key, keeps_score_in
@@ -60,8 +61,14 @@ def remember_link(club: Club, request: HttpRequest, response: HttpResponse) -> N
 
 
 def club_page(view: View) -> View:
-    """For anyone who may read the club. To others, a private club does not exist."""
+    """A read-only page for anyone who may read the club. To others, a private club is a 404."""
+    return require_safe(club_form_page(view))
 
+
+def club_form_page(view: View) -> View:
+    """The same for a page that also takes a form."""
+
+    @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
         found, scope = _find(club, competition)
@@ -78,6 +85,11 @@ def club_page(view: View) -> View:
 def organiser_page(view: View) -> View:
     """For the club's organisers. A refusal that the view lets out is shown where they came from."""
     return _members_page(view, Membership.Role.values, "Only this club's organisers can do that.")
+
+
+def organiser_button(view: View) -> View:
+    """The same for an address that only takes a POST."""
+    return require_POST(organiser_page(view))
 
 
 def owner_page(view: View) -> View:

@@ -2,9 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
-from leagues.core.access import go_back, organiser_page
+from leagues.core.access import go_back, organiser_button, organiser_page
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, submit
 from leagues.fees import services as fees
@@ -34,8 +33,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     return render(request, "leagues/fees/settings.html", context)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
     fees.turn_fees_off(_purse(competition), by=actor(request))
     message = "Fees are off. Turn them on again to see the records."
@@ -65,8 +63,7 @@ def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     return ask(request, competition, question, form=form, verb="Save", back=back)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def strike_out(
     request: HttpRequest, competition: Competition, entry: int, payment: int
 ) -> HttpResponse:
@@ -76,8 +73,7 @@ def strike_out(
     return redirect(competition.url("fee-account", entry))
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, form = get_object_or_404(competition.entries, number=entry), TickForm(request.GET)
     if not form.is_valid():

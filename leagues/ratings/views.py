@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_safe
 
 from leagues.clubs.services.clubs import set_rating_spread
 from leagues.core.access import club_page, organiser_page
@@ -24,21 +23,18 @@ from leagues.ratings.templatetags import Directory
 _RUNGS_A_PAGE = 100
 
 
-@require_safe
 @club_page
 def player_ladder(request: HttpRequest, club: Club) -> HttpResponse:
     ratings = ClubRatings.of(club)
     return _ladder(request, ratings, ratings.player_ladder(), "Player")
 
 
-@require_safe
 @club_page
 def pair_ladder(request: HttpRequest, club: Club) -> HttpResponse:
     ratings = ClubRatings.of(club)
     return _ladder(request, ratings, ratings.pair_ladder(), "Pair")
 
 
-@require_safe
 @club_page
 def explanation(request: HttpRequest, club: Club) -> HttpResponse:
     gaps = [
@@ -48,7 +44,6 @@ def explanation(request: HttpRequest, club: Club) -> HttpResponse:
     return render(request, "leagues/ratings/explained.html", {"club": club, "gaps": gaps})
 
 
-@require_safe
 @club_page
 def even_partnerships(request: HttpRequest, club: Club) -> HttpResponse:
     form = PresentForm(request.GET if "player" in request.GET else None, club=club)
@@ -91,13 +86,11 @@ def _ladder(
 _PLAYERS_A_PAGE = 100
 
 
-@require_safe
 @club_page
 def club_statistics(request: HttpRequest, club: Club) -> HttpResponse:
     return render(request, "leagues/ratings/statistics/club.html", _overview(request, club, club))
 
 
-@require_safe
 @club_page
 def season_statistics(request: HttpRequest, competition: Competition) -> HttpResponse:
     context = _overview(request, competition.club, competition)
@@ -105,7 +98,6 @@ def season_statistics(request: HttpRequest, competition: Competition) -> HttpRes
     return render(request, "leagues/ratings/statistics/season.html", context)
 
 
-@require_safe
 @club_page
 def recap(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
     found = get_object_or_404(competition.nights, date=night)

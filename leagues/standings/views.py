@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
@@ -37,7 +37,6 @@ from scoring.engine import Refusal
 NIGHTS_A_PAGE = 30
 
 
-@require_safe
 @club_page
 def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
@@ -109,7 +108,6 @@ def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
     return compute_standings(stage, record, part)
 
 
-@require_safe
 @club_page
 def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, page_number = number_in(request, "stage"), number_in(request, "page")
@@ -135,7 +133,6 @@ def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
     )
 
 
-@require_safe
 @club_page
 def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, page_number = number_in(request, "stage"), number_in(request, "page")

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from leagues.clubs.forms import NamedRulesForm
 from leagues.clubs.services.house_rules import (
@@ -20,7 +19,6 @@ from scoring.views.referee import referee_for
 from scoring.views.rules import preset_or_404
 
 
-@require_safe
 @club_page
 def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
     saved = [(each, resolve_rules(each.rules)) for each in in_name_order(club.house_rules.all())]
@@ -33,7 +31,6 @@ def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
     return render(request, "leagues/clubs/rules/list.html", context)
 
 
-@require_safe
 @club_page
 def sheet(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
@@ -41,7 +38,6 @@ def sheet(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     return _sheet(request, club, saved.name, resolve_rules(saved.rules), edit, referee)
 
 
-@require_safe
 @club_page
 def stage_sheet(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     """The copy that a competition plays by, which its organisers may have changed."""
@@ -51,7 +47,6 @@ def stage_sheet(request: HttpRequest, competition: Competition, stage: int) -> H
     return _sheet(request, competition.club, name, found.rule_set, edit, referee)
 
 
-@require_safe
 @club_page
 def saved_referee(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved = get_object_or_404(club.house_rules, pk=house_rules)
@@ -59,7 +54,6 @@ def saved_referee(request: HttpRequest, club: Club, house_rules: int) -> HttpRes
     return referee_for(request, rules, rules_name=saved.name, rules_url=address)
 
 
-@require_safe
 @club_page
 def stage_referee(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)

@@ -3,11 +3,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from leagues.clubs.forms import ReplaceCardsForm
 from leagues.clubs.services import organisers
-from leagues.core.access import is_owner, organiser_page, owner_page
+from leagues.core.access import is_owner, organiser_button, organiser_page, owner_page
 from leagues.core.views import actor, ask, confirmed, done
 from leagues.models import Club
 from pitchleague.accounts.models import User
@@ -33,15 +32,13 @@ def listing(request: HttpRequest, club: Club) -> HttpResponse:
     return render(request, "leagues/clubs/organisers.html", context)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def invite(request: HttpRequest, club: Club) -> HttpResponse:
     organisers.invite_organiser(club, by=actor(request))
     return redirect("organisers", club.slug)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def revoke_invitation(request: HttpRequest, club: Club, invitation: int) -> HttpResponse:
     found = get_object_or_404(club.invitations, pk=invitation)
     organisers.revoke_invitation(found, by=actor(request))

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from leagues.competitions.forms.entries import (
     AddEntriesForm,
@@ -15,7 +14,7 @@ from leagues.competitions.forms.entries import (
 from leagues.competitions.services import adjustments, entries, withdrawals
 from leagues.competitions.services.adjustments import adjust_points, set_night_total
 from leagues.competitions.services.stages import current_stage
-from leagues.core.access import organiser_page
+from leagues.core.access import organiser_button, organiser_page
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Competition, Entry
@@ -75,8 +74,7 @@ def withdraw(request: HttpRequest, competition: Competition, entry: int) -> Http
     return ask(request, competition, question, detail, form=form, verb="Withdraw", back=back)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def rejoin(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _find(competition, entry)
     withdrawals.rejoin(found, by=actor(request))
@@ -116,8 +114,7 @@ def adjust(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
     return ask(request, competition, question, detail, form=form, verb="Save", back=back)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def remove_adjustment(
     request: HttpRequest, competition: Competition, entry: int, adjustment: int
 ) -> HttpResponse:
@@ -137,8 +134,7 @@ def night_total(request: HttpRequest, competition: Competition, entry: int) -> H
     return ask(request, competition, question, detail, form=form, verb="Save", back=back)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def remove_night_total(
     request: HttpRequest, competition: Competition, entry: int, total: int
 ) -> HttpResponse:

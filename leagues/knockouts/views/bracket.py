@@ -7,7 +7,6 @@ from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.views.decorators.clickjacking import xframe_options_exempt
-from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
 from leagues.core.names import in_name_order
@@ -43,7 +42,6 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
     return render_to_string("leagues/knockouts/_bracket.html", context)
 
 
-@require_safe
 @xframe_options_exempt
 @csp_replace({"frame-ancestors": ["*"]})
 @club_page
@@ -60,7 +58,6 @@ def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
     return render(request, "leagues/knockouts/embed.html", context)
 
 
-@require_safe
 @club_page
 def download(request: HttpRequest, competition: Competition, file_format: str) -> HttpResponse:
     paper, blank = request.GET.get("paper", "letter"), "blank" in request.GET

@@ -4,10 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.attendance import to_be_drawn
-from leagues.core.access import organiser_page
+from leagues.core.access import organiser_button, organiser_page
 from leagues.core.rosters import read_players
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, refusals_on
@@ -21,8 +20,7 @@ from scoring.engine import Refusal
 USUAL_POOL = 4
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
     ticked = set(request.POST.getlist("here"))
     entries = {str(entry.number): entry for entry in competition.entries.all()}
@@ -88,8 +86,7 @@ def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
     return render(request, "leagues/knockouts/seeds.html", context)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, how = knockout_or_404(competition), request.POST.get("order")
     if stage.status != Stage.Status.PLANNED:

@@ -3,10 +3,9 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from leagues.competitions.services.attendance import to_be_drawn
-from leagues.core.access import organiser_page
+from leagues.core.access import organiser_button, organiser_page
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, refusals_on
 from leagues.knockouts.forms import KnockoutForm, StartForm
@@ -65,8 +64,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     return render(request, "leagues/knockouts/settings.html", context)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def start(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition)
     previewed, day = StartForm(request.POST).answers()
@@ -75,8 +73,7 @@ def start(request: HttpRequest, competition: Competition) -> HttpResponse:
     return back_to_desk(competition)
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def playoffs(request: HttpRequest, competition: Competition) -> HttpResponse:
     if "remove" in request.POST:
         knockouts.remove_playoffs(knockout_or_404(competition), by=actor(request))

@@ -9,9 +9,8 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
-from leagues.core.access import go_back, organiser_page
+from leagues.core.access import go_back, organiser_button, organiser_page
 from leagues.core.views import MATCH_CHANGED, actor, ask, refusals_on, seen_in
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
 from leagues.matches.queries import listed_match
@@ -70,8 +69,7 @@ def desk(request: HttpRequest, competition: Competition, stage: int, match: int)
 
 
 @safe_to_repeat
-@require_POST
-@organiser_page
+@organiser_button
 def open_pad(
     request: HttpRequest, competition: Competition, stage: int, match: int
 ) -> HttpResponse:
@@ -128,8 +126,7 @@ def reset(request: HttpRequest, competition: Competition, stage: int, match: int
     )
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def confirm(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
     found = _find(competition, stage, match)
     results.confirm_result(found, by=actor(request), seen=seen_in(request))

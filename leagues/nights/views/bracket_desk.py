@@ -6,9 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
-from leagues.core.access import organiser_page
+from leagues.core.access import organiser_button, organiser_page
 from leagues.core.sharing import feed_link
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor
@@ -52,8 +51,7 @@ def live(request: HttpRequest, competition: Competition) -> HttpResponse:
     return fragment_response(request, *_live(knockout_or_404(competition, started=True)))
 
 
-@require_POST
-@organiser_page
+@organiser_button
 def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition, started=True)
     pause_tables(stage, paused=request.POST.get("paused") == "yes", by=actor(request))

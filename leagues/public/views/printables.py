@@ -4,7 +4,6 @@ from itertools import groupby
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
@@ -25,7 +24,6 @@ LINES_A_SHEET = 12
 LINES_A_PAGE = 28
 
 
-@require_safe
 @club_page
 def index(request: HttpRequest, competition: Competition) -> HttpResponse:
     rounds = Round.objects.filter(stage__competition=competition).select_related("night", "stage")
@@ -40,7 +38,6 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
     return _page(request, competition, "index", context)
 
 
-@require_safe
 @club_page
 def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
     stand_ins = substitutes(competition)
@@ -52,21 +49,18 @@ def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
     return _page(request, competition, "seating", {"charts": charts})
 
 
-@require_safe
 @club_page
 def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
     context = {"slips": paper.slips(competition, _chosen(request, competition))}
     return _page(request, competition, "slips", context)
 
 
-@require_safe
 @club_page
 def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
     matches = list_matches(Match.objects.filter(stage__competition=competition).exclude(round=None))
     return _page(request, competition, "schedule", {"rounds": round_cards(competition, matches)})
 
 
-@require_safe
 @club_page
 def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = stage_with_table(competition, number_in(request, "stage"))
@@ -80,7 +74,6 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     return _page(request, competition, "standings", context)
 
 
-@require_safe
 @club_page
 def sheets(request: HttpRequest, competition: Competition) -> HttpResponse:
     sides = number_in(request, "sides") or SIDES[0]

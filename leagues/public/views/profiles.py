@@ -5,10 +5,9 @@ from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core import player_cookie
-from leagues.core.access import club_page
+from leagues.core.access import club_form_page, club_page
 from leagues.core.live import Context, live_page
 from leagues.core.sharing import feed_link
 from leagues.matches.agenda import agendas
@@ -24,8 +23,7 @@ GAMES_A_PAGE = 20
 LATEST_MATCHES = 200
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@club_page
+@club_form_page
 def my_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     """Ask who this is, once, and from then on go straight to their page."""
     me = player_cookie.entry_id(request, competition)
@@ -44,7 +42,6 @@ def my_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     return response
 
 
-@require_safe
 @club_page
 def entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     return _entry_page(request, competition, get_object_or_404(competition.entries, number=entry))
@@ -82,7 +79,6 @@ def _standing(competition: Competition, entry: Entry) -> Context:
     return {}
 
 
-@require_safe
 @club_page
 def player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
@@ -91,7 +87,6 @@ def player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     return render(request, "leagues/public/player.html", {"player": found, **context})
 
 
-@require_safe
 @club_page
 def partnership(request: HttpRequest, club: Club, first: int, second: int) -> HttpResponse:
     """Any two players have a page, since most who sit together never enter as a pair."""

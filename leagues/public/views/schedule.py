@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_safe
 
 from leagues.core.access import club_page
 from leagues.core.live import Context, live_page, number_in
@@ -28,7 +27,6 @@ from pitchleague.plumbing.links import public_link
 MATCHES_A_PAGE = 250
 
 
-@require_safe
 @club_page
 def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
     page_number = number_in(request, "page")
@@ -79,7 +77,6 @@ def _pages(matches: QuerySet[Match]) -> list[list[date]]:
     return pages
 
 
-@require_safe
 @club_page
 def tables(request: HttpRequest, competition: Competition) -> HttpResponse:
     def contents() -> Context:
@@ -88,7 +85,6 @@ def tables(request: HttpRequest, competition: Competition) -> HttpResponse:
     return live_page(request, competition, "public/tables", contents, every_hand=True)
 
 
-@require_safe
 @club_page
 def match(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
     matches = Match.objects.filter(
@@ -114,7 +110,6 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
     return live_page(request, competition, "public/match", contents, every_hand=True, around=around)
 
 
-@require_safe
 @club_page
 def calendar(
     request: HttpRequest, competition: Competition, entry: int | None = None

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import segno
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page
@@ -29,7 +28,6 @@ TABLES_A_SLIDE = 6
 ROWS_A_SLIDE = 10
 
 
-@require_safe
 @club_page
 def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
     link = standings_link(request, competition)
