@@ -4,7 +4,7 @@ A feature's `urls.py` may list `site`, `club` and `competition` routes for pages
 `club_api` and `competition_api` for the API.
 """
 
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from leagues.backups import urls as backups
 from leagues.clubs import urls as clubs
@@ -43,7 +43,7 @@ urlpatterns = [
     path("c/<slug:club>/", include(_routes("club"))),
     path("c/<slug:club>/<slug:competition>/", include(_routes("competition"))),
 ]
-api_urlpatterns = [
+api_urlpatterns: list[URLPattern | URLResolver] = [
     *_routes("site_api"),
     path("clubs/<slug:club>/", include(_routes("club_api"))),
     path("clubs/<slug:club>/competitions/<slug:competition>/", include(_routes("competition_api"))),
