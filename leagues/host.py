@@ -117,7 +117,7 @@ def _link(game: Game) -> MatchGame | None:
 
 def _read_link(game: Game) -> MatchGame | None:
     link = next(iter(_LINKS.filter(game=game)), None)
-    game.link = link  # type: ignore[assignment]  # Caches both ends of the relation. None clears it.
+    game.link = link  # Caches both ends of the relation. None clears it.
     if link and link.match:
         link.match.stage.competition = link.competition
     return link
