@@ -126,7 +126,7 @@ def _find_players(
     typed = [name for roster in rosters for name in roster.players]
     found = find_or_add_players(competition.club, typed, by=by)
     lineups = [[found[name] for name in roster.players] for roster in rosters]
-    others = competition.entries.exclude(pk=replacing.pk if replacing else None)
+    others = competition.entries.exclude(pk__in=[replacing.pk] if replacing else [])
     active = others.exclude(places__withdrawn_from__isnull=False)
     playing = set(RosterPlace.objects.filter(entry__in=active).values_list("player", flat=True))
     taken: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
