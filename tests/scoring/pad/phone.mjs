@@ -1,19 +1,27 @@
+// @ts-check
 // A phone with no screen: the pad's own modules, driven by phones.py in lines of JSON.
 // Each request that the pad makes goes back the same way, for the server to answer.
 import "fake-indexeddb/auto";
 import { createInterface } from "node:readline";
 
+/** @param {object} message */
 const say = (message) => console.log(JSON.stringify(message));
 const session = new Map();
-let [now, pad, answered] = [1e12, null, null];
+const document = { cookie: "", addEventListener() {} };
+let now = 1e12;
+/** @type {any} the pad's modules are loaded by name, so their types are not known here */
+let pad;
+/** @type {(answer: unknown) => void} */
+let answered;
 
 Date.now = () => now;
 Object.assign(globalThis, {
   setTimeout() {}, // The test says when a request fails, however slow the machine.
   addEventListener() {},
   scrollTo() {},
-  document: { cookie: "", addEventListener() {} },
-  sessionStorage: { getItem: (key) => session.get(key), setItem: session.set.bind(session) },
+  document,
+  sessionStorage: { getItem: session.get.bind(session), setItem: session.set.bind(session) },
+  /** @type {(url: string, options: RequestInit) => Promise<object>} */
   async fetch(url, { method = "GET", headers, body }) {
     say({ request: { url, method, headers, body } });
     const answer = await new Promise((resolve) => {
@@ -24,6 +32,7 @@ Object.assign(globalThis, {
   },
 });
 
+/** @param {string} name */
 const load = (name) => import(`../../../scoring/static/scoring/pad/${name}.js`);
 const names = [
   "actions",
@@ -41,6 +50,7 @@ const { ACTIONS, Pad, Refusal, dialog, foot, html, notices, synchronise, update 
   ...(await Promise.all(names.map(load))),
 );
 
+/** @type {Record<string, (...values: any[]) => unknown>} */
 const COMMANDS = {
   async open(id, isNewTab) {
     if (isNewTab) session.clear();
@@ -57,10 +67,10 @@ const COMMANDS = {
       await ACTIONS[action](pad, value);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      pad.problem = error.message;
+      pad.problem = /** @type {Error} */ (error).message;
     }
   },
-  store: (kept) => update(kept.id, (game) => Object.assign(game, kept)),
+  store: (kept) => update(kept.id, (/** @type {object} */ game) => Object.assign(game, kept)),
   wait(seconds) {
     now += seconds * 1000;
   },

@@ -3,8 +3,8 @@
  * Takes the hand that the referee's page sends back in the address, to be checked and saved.
  *
  * @typedef {import("./arithmetic.js").Line} Line
- * @typedef {import("./pad.js").Pad} Pad
  * @typedef {import("./sheet.js").Sheet} Sheet
+ * @typedef {import("./pad.js").Pad & {sheet: Sheet}} Pad one whose game has loaded
  */
 
 import { isHand } from "./arithmetic.js";

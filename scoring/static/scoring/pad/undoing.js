@@ -1,8 +1,9 @@
+// @ts-check
 /**
  * Undo, and the button that reverses what was last done. Both only add lines to the outbox.
  *
  * @typedef {import("./arithmetic.js").Line} Line
- * @typedef {import("./pad.js").Pad} Pad
+ * @typedef {import("./pad.js").Pad & {sheet: import("./sheet.js").Sheet}} Pad
  * @typedef {object} News what was last done
  * @property {string} text
  * @property {Line} [redo] the line that reverses it
@@ -44,11 +45,12 @@ export function newsOf(sheet, { undo, correct, back }) {
  */
 export async function undo(pad) {
   const { final, steps } = pad.sheet;
-  const { id, before } = final ?? steps[steps.length - 1];
+  const { id, before } = final ? { id: final.id, before: null } : steps[steps.length - 1];
   const earlier = pad.news?.earlier === undefined ? null : pad.news;
   const change = before ? { correct: id, line: sendable(before) } : { undo: id };
   await pad.write([{ ...change, back: true }]);
-  pad.news.earlier = earlier; // So that several undos in a row can all be put back.
+  // So that several undos in a row can all be put back.
+  if (pad.news) pad.news.earlier = earlier;
 }
 
 /**
@@ -56,9 +58,9 @@ export async function undo(pad) {
  * @param {Pad} pad
  */
 export async function redo(pad) {
-  const { redo: line, earlier = null } = pad.news;
+  const { redo: line, earlier = null } = /** @type {Required<News>} */ (pad.news);
   const { lines, places, outcome } = pad.sheet;
-  const place = (id) => places.indexOf(pad.idOnSheet(id));
+  const place = (/** @type {string} */ id) => places.indexOf(pad.idOnSheet(id));
   const wasLast = line.correct && lines.every(({ id }) => place(id) < place(line.correct));
   // The last hand goes back as a new one, which the server compares with other phones' hands.
   // With more to put back after it, it has to keep its place.
