@@ -30,8 +30,7 @@ def test_an_organiser_sets_up_a_league_and_a_player_sees_the_result(new_page, ph
     organiser.get_by_label("Play to").fill("7")
     press(organiser, "Create")
 
-    phone.goto("/")
-    follow(phone, "Elks")
+    phone.goto("/c/elks/")  # A new club is not listed on the home page.
     follow(phone, "Winter")
     expect(phone.locator("main")).to_contain_text("Gus & Hal")
 

@@ -24,9 +24,9 @@ def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet
     for answer in ("Ann", "5"):
         phone.get_by_role("button", name=answer, exact=True).tap()
     phone.get_by_role("link", name="Ask the referee").tap()
+    expect(phone.locator(".scripted")).to_be_visible()  # A tap does not wait for the next page.
     phone.get_by_label("Spades").tap()
     phone.get_by_role("button", name="Lay out the cards").tap()
-    phone.wait_for_load_state()
 
     tap(phone, TEN_POINT)
     expect(phone.get_by_role("status")).to_contain_text("Trick 5: what did Ann play?")
@@ -72,7 +72,9 @@ def test_it_works_without_javascript_on_the_narrowest_phone(new_page):
     page = new_page({"width": 320, "height": 568}, java_script_enabled=False, has_touch=True)
     page.goto("/referee/")
 
-    tap(page, "AH 2S")
+    for card in ("AH", "2S"):
+        with page.expect_navigation():
+            tap(page, card)
 
     expect(page.get_by_text("The 2♠ takes it.")).to_be_visible()
     assert fits(page)
