@@ -41,7 +41,9 @@ def require_package(package):
 def require_chromium():
     return require_program(
         "Chromium",
-        os.environ.get("CHROMIUM", "chromium"),
+        # The whole browser draws a window for each device, at ten times the cost of the shell's.
+        os.environ.get("CHROMIUM", "chromium-headless-shell"),
+        "chromium",
         "chromium-browser",
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",

@@ -26,6 +26,9 @@ PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 AXE_STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# Describing every element that passes, and sending that back, would cost more than the checks.
+AXE_VIOLATIONS = """async (runOnly) =>
+  (await axe.run({ runOnly, preload: false, resultTypes: ["violations"] })).violations"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -96,7 +99,7 @@ def site(_server_port, transactional_db):
 def browser():
     executable = require_chromium()
     names = f"MAP {HALL_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND"
-    arguments = [f"--host-resolver-rules={names}", "--no-proxy-server"]
+    arguments = [f"--host-resolver-rules={names}", "--no-proxy-server", "--disable-gpu"]
     # Playwright keeps an event loop in this thread, which Django would mistake for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
     with sync_playwright() as playwright:
@@ -201,10 +204,9 @@ def axe():
         found = []
         for scheme, only in (("dark", ["color-contrast"]), ("light", AXE_STANDARDS)):
             page.emulate_media(color_scheme=scheme)
-            report = page.evaluate("runOnly => axe.run({runOnly, preload: false})", only)
             found += [
                 f"{scheme}: {rule['id']} at {node['target']}: {node['failureSummary']}"
-                for rule in report["violations"]
+                for rule in page.evaluate(AXE_VIOLATIONS, only)
                 for node in rule["nodes"]
             ]
         return found

@@ -22,7 +22,7 @@ def quick_game(preset="four-point", sides=SIDES, **options):
 
 class Pad:
     def __init__(self, page, url=None):
-        self.page, self.taps = page, 0
+        self.page = page
         if url:
             page.goto(url)
         self.shows("All sent")
@@ -33,11 +33,9 @@ class Pad:
 
     def tap(self, *names, group=None):
         for name in names:
-            self.taps += 1
             self.button(name, group).click()
 
     def save(self):
-        self.taps += 1
         self.page.locator(".save").click()
         expect(self.page.locator(".save")).to_have_count(0)
 

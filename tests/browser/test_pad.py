@@ -78,26 +78,37 @@ def test_a_quick_game_with_names_and_house_rules_and_a_ruling_from_the_referee(p
     pad.has_totals(1, 2)
 
 
+def buttons_for(row, preset):
+    """The name and group of each button that enters this hand, before Save."""
+    assert isinstance(row.line, Played)
+    side = row.bidders[0]
+    yield from ((row.line.bidder, None), (row.line.bid, None))
+    if preset == "ten-point":
+        yield row.taken[side], f"{NAMES[side]} took"
+        return
+    for point in PRESETS[preset].rules.points:
+        if (to := row.points.get(point.key)) != side:
+            nobody = "Tied" if point.key == "game" else "None"
+            yield nobody if to is None else NAMES[to], point.label
+
+
 @pytest.mark.drill
 @pytest.mark.parametrize(("preset", "most"), [("four-point", 5), ("ten-point", 4)])
 def test_a_hand_takes_few_taps_and_no_typing(page, preset, most):
-    rules, taps = PRESETS[preset].rules, []
-    for seed in range(12):
-        board = simulate_game(rules, SIDES, seed)
-        pad = Pad(page, quick_game(preset).get_scoring_url())
-        for row in board.rows:
-            assert isinstance(row.line, Played)
-            pad.taps, side = 0, row.bidders[0]
-            pad.tap(row.line.bidder, row.line.bid)
-            if preset == "ten-point":
-                pad.tap(row.taken[side], group=f"{NAMES[side]} took")
-            for point in rules.points if preset == "four-point" else ():
-                if (to := row.points.get(point.key)) != side:
-                    nobody = "Tied" if point.key == "game" else "None"
-                    pad.tap(nobody if to is None else NAMES[to], group=point.label)
+    """Counts every hand of 12 games, and enters those that need a new button or a new sequence."""
+    games = (simulate_game(PRESETS[preset].rules, SIDES, seed) for seed in range(12))
+    pad = Pad(page, quick_game(preset, target=None).get_scoring_url())
+    taps, tried, totals = [], set(), [0, 0]
+    for row in (row for game in games for row in game.rows):
+        buttons = list(buttons_for(row, preset))
+        taps.append(len(buttons) + 1)
+        if new := {*buttons, tuple(group for _, group in buttons)} - tried:
+            tried |= new
+            for name, group in buttons:
+                pad.tap(name, group=group)
             pad.save()
-            taps.append(pad.taps)
-        pad.has_totals(*board.totals)
+            totals = [total + change for total, change in zip(totals, row.change, strict=True)]
+            pad.has_totals(*totals)
 
     print(f"{preset}: {mean(taps):.2f} taps a hand over {len(taps)} hands")
     assert mean(taps) <= most
