@@ -6,21 +6,27 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # Tests start Python many times, and with no bytecode each start compiles the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres drills check bench constraints
+# Drills spend part of their time waiting, so they get one worker more than there are cores.
+DRILL_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+
+.PHONY: run tools test test-postgres drills check bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/pitchleague demo $(ARGS)
 
-test: $(VENV)/.tools node_modules/.tools
+tools: $(VENV)/.tools node_modules/.tools
+
+test: tools
 	$(BIN)/pytest -n auto --dist worksteal -m "not drill" $(ARGS)
 
-test-postgres: $(VENV)/.tools node_modules/.tools
-	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal -m "not drill" $(ARGS)
+test-postgres: tools
+	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal \
+		-m "database and not drill" --ignore tests/browser $(ARGS)
 
-drills: $(VENV)/.tools node_modules/.tools
-	$(BIN)/pytest -m drill $(ARGS)
+drills: tools
+	$(BIN)/pytest -n $(DRILL_WORKERS) --dist loadgroup -m drill $(ARGS)
 
-check: $(VENV)/.tools node_modules/.tools
+check: tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports
@@ -29,8 +35,10 @@ check: $(VENV)/.tools node_modules/.tools
 	$(BIN)/django-admin makemigrations --settings tests.settings --pythonpath . --check --dry-run
 	$(BIN)/django-admin spectacular --settings tests.settings --pythonpath . --validate --fail-on-warn >/dev/null
 	npx --no biome check --error-on-warnings
+	npx --no -- tsc --project .
+	npx --no -- tsc --project tests
 
-bench: $(VENV)/.tools node_modules/.tools
+bench: tools
 	$(BIN)/python -m tests.benchmarks
 
 constraints: $(VENV)/.tools

@@ -4,6 +4,7 @@ import gc
 
 import pytest
 from django.core.cache import caches
+from django.test import TransactionTestCase
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -27,6 +28,21 @@ hypothesis_settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    """Marks what `make test-postgres` runs. Django refuses every other test the database."""
+    if (
+        {"db", "transactional_db"} & set(item.fixturenames)
+        or item.get_closest_marker("django_db")
+        or issubclass(item.cls or object, TransactionTestCase)
+    ):
+        item.add_marker("database")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("starts_first"))
 
 
 @pytest.fixture(autouse=True)

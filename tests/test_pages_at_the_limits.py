@@ -24,7 +24,7 @@ from tests.leagues.nights.scenes import draw_round, gather
 from tests.requirements import ROOT
 from tests.services.processes import Process, python_module
 
-pytestmark = pytest.mark.drill
+pytestmark = [pytest.mark.drill, pytest.mark.starts_first]
 
 ENTRIES = limits.ENTRIES_IN_A_COMPETITION
 QUICK_GAMES_ONLY = {"g/<uuid:game_id>/share/", "g/<uuid:game_id>/revoke/"}

@@ -5,15 +5,15 @@ import sys
 import tempfile
 
 from tests.benchmarks.harness import Report
-from tests.services.night import Night
-from tests.services.processes import Postgres, Redis
+from tests.services.night import HallPostgres, Night
+from tests.services.processes import Redis
 
 
 def main():
     report = Report("Eight tables with Redis frozen")
     with (
         tempfile.TemporaryDirectory() as folder,
-        Postgres() as postgres,
+        HallPostgres() as postgres,
         Redis() as redis,
         Night(folder, postgres, redis).in_play() as night,
     ):

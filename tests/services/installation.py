@@ -50,12 +50,12 @@ class Installation:
     def worker(self, *arguments):
         return self._celery("worker", "--concurrency=1", *arguments)
 
-    def beat(self):
-        return self._celery("beat")
+    def beat(self, settings="pitchleague.settings"):
+        return self._celery("beat", DJANGO_SETTINGS_MODULE=settings)
 
-    def _celery(self, *arguments):
+    def _celery(self, *arguments, **variables):
         command = python_module("celery", "--app", "pitchleague", *arguments)
-        return Process(command, env=self.environment)
+        return Process(command, env=self.environment | variables)
 
 
 class Server(Process):

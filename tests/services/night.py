@@ -1,40 +1,68 @@
 """A real site whose tables keep scoring and retrying, whatever is done to it."""
 
 import asyncio
+import atexit
 import contextlib
 import json
+import shutil
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from tests.services.installation import Installation
 from tests.services.phones import Diary, Scorer
-from tests.services.processes import wait_until
+from tests.services.processes import Postgres, wait_until
 
 TABLES, ROUNDS = 8, 60
 SECONDS_A_HAND = 0.4
 PAUSE_SECONDS = 3  # The server holds its tasks back until results have paused for two.
 
 
+def _set_hall(site):
+    site.run("migrate")
+    return site.call("set_hall", TABLES, 0, ROUNDS)
+
+
+@cache
+def _hall_to_copy():
+    server = Postgres(durable=False)
+    atexit.register(shutil.rmtree, server.folder)
+    server.start()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return server, _set_hall(Installation(folder, DATABASE_URL=server.url()))
+    finally:
+        server.stop()
+
+
+class HallPostgres(Postgres):
+    """A server that waits for the disk, and starts with the hall already set."""
+
+    def __init__(self, within=None):
+        original, self.scene = _hall_to_copy()
+        super().__init__(within=within, copy_of=original)
+
+
 class Night:
     """A site with its tables in play. Leaving the block checks that every promise was kept."""
 
     def __init__(self, folder, postgres=None, redis=None):
-        variables = {"DATABASE_URL": postgres.create_database()} if postgres else {}
+        variables = {"DATABASE_URL": postgres.url()} if postgres else {}
         variables |= {"REDIS_URL": redis.url} if redis else {}
         self.site, self.redis, self.diary = Installation(folder, **variables), redis, Diary()
+        self.scene = postgres.scene if postgres else _set_hall(self.site)
         self._playing, self._resting = True, False
 
     @contextlib.contextmanager
     def in_play(self):
-        self.site.run("migrate")
-        self.scene = self.site.call("set_hall", TABLES, 0, ROUNDS)
         with contextlib.ExitStack() as running:
             hall = running.enter_context(ThreadPoolExecutor())
             self.server = running.enter_context(self.site.server())
             if self.redis:
                 self.worker = running.enter_context(self.site.worker())
-                running.enter_context(self.site.beat())
+                running.enter_context(self.site.beat("tests.services.quick_beat"))
                 self.wait_for_health("ok")
             running.callback(self._abandon)
             self._loop = asyncio.new_event_loop()

@@ -121,7 +121,8 @@ class Redis(Process):
 class Postgres(Process):
     stop_signal = signal.SIGINT  # A fast shutdown, which does not wait for clients to leave.
 
-    def __init__(self, *, durable=True, within=None):
+    def __init__(self, *, durable=True, within=None, copy_of=None):
+        """`copy_of` is a stopped server, whose databases this one starts with."""
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         initdb = Path(require_program("PostgreSQL", "initdb", folders=debian)).resolve()
         self.folder = Path(tempfile.mkdtemp(prefix="pitchleague-postgres-", dir=within))
@@ -131,7 +132,8 @@ class Postgres(Process):
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         create = [initdb, "-D", "data", "-U", "pitch", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*create, "--locale=C"], check=True, capture_output=True, **options)
+        create = ["cp", "-a", copy_of.folder / "data", "."] if copy_of else [*create, "--locale=C"]
+        subprocess.run(create, check=True, capture_output=True, **options)
         self.port = free_port()
         command = [initdb.with_name("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", self.port]
         super().__init__([*command, "-k", "", *([] if durable else ["-F"])], **options)

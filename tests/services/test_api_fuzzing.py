@@ -18,6 +18,7 @@ CHECKS = [
 
 
 @pytest.mark.drill
+@pytest.mark.starts_first
 @pytest.mark.parametrize(("database", "addresses"), [("postgres", "real"), ("sqlite", "made up")])
 def test_no_request_gets_a_500_or_an_answer_unlike_the_schema(
     database, addresses, tmp_path, request

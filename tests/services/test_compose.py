@@ -81,6 +81,7 @@ class Caddy(Process):
 
 
 @pytest.mark.drill
+@pytest.mark.starts_first
 def test_the_compose_commands_make_a_healthy_https_site(installation, postgres, redis, tmp_path):
     https_port, web_port = free_port(), free_port()
     services = services_of(PITCHLEAGUE_URL=f"https://localhost:{https_port}/")

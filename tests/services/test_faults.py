@@ -11,16 +11,17 @@ import psycopg
 import pytest
 
 from tests.requirements import unavailable
-from tests.services.night import Night
-from tests.services.processes import Postgres, Redis, wait_until
+from tests.services.night import HallPostgres, Night
+from tests.services.processes import Redis, wait_until
 
-pytestmark = pytest.mark.drill
+# These mostly wait. On one worker they leave the cores to the others, and never slow each other.
+pytestmark = [pytest.mark.drill, pytest.mark.xdist_group("faults")]
 
 
 @pytest.fixture
 def own_postgres():
-    """One that waits for the disk, and that no other test minds losing."""
-    with Postgres() as server:
+    """One that no other test minds losing."""
+    with HallPostgres() as server:
         yield server
 
 
@@ -115,7 +116,7 @@ def test_the_laptops_disk_fills(small_disk):
 
 def test_postgres_runs_out_of_disk(small_disk, tmp_path, redis):
     with (
-        Postgres(within=small_disk) as postgres,
+        HallPostgres(within=small_disk) as postgres,
         Night(tmp_path, postgres, redis).in_play() as night,
         filled(small_disk),
     ):

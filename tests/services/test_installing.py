@@ -10,7 +10,15 @@ from tests.requirements import ROOT, require_program
 from tests.services.installation import Server
 from tests.services.processes import python_module
 
-pytestmark = pytest.mark.drill
+pytestmark = [pytest.mark.drill, pytest.mark.starts_first]
+
+
+@pytest.fixture(autouse=True)
+def _newcomers_shell(monkeypatch):
+    # The make that runs the drills passes its own arguments down in these.
+    for name in ("MAKEFLAGS", "VENV", "PYTHON", "ARGS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PIP_COMPILE", "0")  # Most of SciPy is never imported.
 
 
 def run(*command):
@@ -28,23 +36,13 @@ def assert_serves_the_demo(server):
     assert [path for path in static_files if server.get(path).status != 200] == []
 
 
-def wheel(folder):
-    run(*python_module("pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT))
-    return next(folder.glob("pitchleague-*.whl"))
-
-
-def git_url(folder):
+def test_a_wheel_built_from_the_git_url_serves_the_demo(installation, tmp_path):
     require_program("Git", "git")
-    return f"git+{ROOT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_serves_the_demo(source, installation, tmp_path):
-    scripts = tmp_path / "venv" / "bin"
-    run(sys.executable, "-m", "venv", scripts.parent)
-    run(
-        scripts / "pip", "install", "--no-compile", "-c", ROOT / "constraints.txt", source(tmp_path)
-    )
+    run(*python_module("pip", "wheel", "--no-deps", "-w", tmp_path, f"git+{ROOT.as_uri()}"))
+    [wheel], scripts = tmp_path.glob("pitchleague-*.whl"), tmp_path / "venv" / "bin"
+    run(sys.executable, "-m", "venv", "--without-pip", scripts.parent)
+    pip = python_module("pip", "--python", scripts / "python")
+    run(*pip, "install", "-c", ROOT / "constraints.txt", wheel)
     del installation.environment["PYTHONPATH"]
 
     demo = Server([scripts / "pitchleague", "demo"], env=installation.environment, cwd=tmp_path)

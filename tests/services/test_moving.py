@@ -19,6 +19,7 @@ def contents(path):
 
 
 @pytest.mark.drill
+@pytest.mark.starts_first
 def test_from_sqlite_to_postgresql_with_equal_content(installation, postgres, tmp_path):
     server = Installation(tmp_path / "server", DATABASE_URL=postgres.create_database())
     installation.run("demo", "--no-serve")
