@@ -75,7 +75,7 @@ def test_a_phone_keeps_its_owner_when_a_restore_gives_every_row_a_new_id(client,
 def test_a_name_picked_under_the_first_release_is_known_after_the_upgrade(client, league):
     client.cookies["me-elks"] = f"player-{Player.objects.get(name='Bea').pk}"
 
-    migration = import_module("leagues.migrations.0003_listing_and_stable_ids")
+    migration = import_module("leagues.migrations.0002_release_1_1")
     migration.keep_what_phones_know(apps, None)
 
     page = client.get(reverse("my-night", args=league.address))

@@ -1,9 +1,7 @@
 from importlib import import_module
-from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.db import connection
 from django.urls import reverse
 
 from leagues.backups.archive.upgrades import upgraded
@@ -49,8 +47,8 @@ def test_a_stage_of_the_first_release_keeps_the_seating_that_its_name_gave_it(cl
     stage = gather(club, 6, preset="juniper")
     Stage.objects.update(rules_name=name, preset="")
 
-    migration = import_module("leagues.migrations.0005_stage_preset")
-    migration.keep_seating(apps, SimpleNamespace(connection=connection))
+    migration = import_module("leagues.migrations.0002_release_1_1")
+    migration.keep_seating(apps, None)
     [archived] = upgraded({"stages": [{"rules_name": name}]}.get, 1)("stages")
 
     stage.refresh_from_db()
