@@ -14,7 +14,7 @@ from leagues.backups.archive.writing import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
-from leagues.competitions.services.withdrawals import withdraw
+from leagues.competitions.services.entries import withdraw
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.destination import Destination
@@ -22,8 +22,7 @@ from leagues.files.services.runs import import_file
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.models import Match, Membership, Player
-from leagues.nights.services.draws import take_back
-from leagues.nights.services.open_play import start_open_game
+from leagues.nights.services.draws import start_open_game, take_back
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game

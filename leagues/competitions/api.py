@@ -14,9 +14,8 @@ from leagues.competitions.services.competitions import (
     create_competition,
     update_competition,
 )
-from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.entries import add_entries, rejoin, withdraw
 from leagues.competitions.services.stages import MOST_GAMES
-from leagues.competitions.services.withdrawals import rejoin, withdraw
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
 from leagues.limits import NAME_LENGTH

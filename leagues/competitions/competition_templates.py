@@ -66,6 +66,7 @@ class Template:
 
 _BY_POINTS = (TieBreak.WINS, TieBreak.FEWEST_SETS, TieBreak.BY_HAND)
 _AVERAGE = Award(score="average")
+_SOCIAL = RankingSettings(measure=Measure.TOTAL_POINTS, tie_breaks=_BY_POINTS, sit_out=_AVERAGE)
 _ANY_ENTRY = (Kind.PARTNERSHIP, Kind.TEAM, Kind.PLAYER)
 
 _ALL = (
@@ -101,9 +102,7 @@ _ALL = (
         "Rounds",
         ends_by="hands",
         decided_by=Decide.POINTS,
-        ranking=RankingSettings(
-            measure=Measure.TOTAL_POINTS, tie_breaks=_BY_POINTS, sit_out=_AVERAGE
-        ),
+        ranking=_SOCIAL,
     ),
     Template(
         "progressive-party",
@@ -114,9 +113,7 @@ _ALL = (
         "Rounds",
         ends_by="time",
         decided_by=Decide.POINTS,
-        ranking=RankingSettings(
-            measure=Measure.TOTAL_POINTS, tie_breaks=_BY_POINTS, sit_out=_AVERAGE
-        ),
+        ranking=_SOCIAL,
     ),
     Template(
         "knockout",

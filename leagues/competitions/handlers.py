@@ -1,6 +1,6 @@
 """The format that is scheduled in advance."""
 
-from leagues.competitions.services.schedule import follow_field
+from leagues.competitions.services.schedule import redraw_if_entries_changed
 from leagues.models.stages import Handler, Stage
 from scoring.actors import Actor
 
@@ -11,4 +11,4 @@ class RoundRobin(Handler):
     fixed_opponents = True
 
     def after_field_changed(self, by: Actor) -> None:
-        follow_field(self.stage, by=by)
+        redraw_if_entries_changed(self.stage, by=by)

@@ -104,7 +104,7 @@ class Progress:
             return {}
         reached = {
             slot.entrant: (
-                _height(spot, self.plan.shape),
+                _progress_at(spot, self.plan.shape),
                 meeting.winner == slot,
                 # Those who did not turn up come behind those who lost in the same round.
                 slot.present and meeting.winner != BYE,
@@ -171,10 +171,10 @@ def _unplayed(
 
     # Of two who have both withdrawn, the later may have gone through here and played on.
     # Sending them on keeps those later results standing.
-    def claim(slot: Slot) -> tuple[bool, int]:
+    def priority(slot: Slot) -> tuple[bool, int]:
         return not slot.bye, -1 if slot.entrant is None else left.get(slot.entrant, 0)
 
-    winner, loser = (one, other) if claim(one) >= claim(other) else (other, one)
+    winner, loser = (one, other) if priority(one) >= priority(other) else (other, one)
     state = State.WAITING if winner == UNDECIDED else State.WALKOVER
     return BracketMeeting(planned, (one, other), state, winner, loser)
 
@@ -185,7 +185,7 @@ def _may_need_second(final: BracketMeeting) -> bool:
     return not any(slot.bye for slot in final.slots)
 
 
-def _height(spot: Spot, shape: Shape) -> int:
+def _progress_at(spot: Spot, shape: Shape) -> int:
     """How far someone has come whose last match is here."""
     if spot.section is Section.FINALS:
         return drops_to(shape.depth) + spot.round

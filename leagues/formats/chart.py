@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from leagues.formats.draw import Draw
-from leagues.formats.history import History
-from leagues.formats.layout import Spare
+from leagues.formats.draw import Draw, History, Spare
 from leagues.formats.rotation import MAX_PLAYERS, Rotation, full_length
 from leagues.formats.round_robin import MAX_CYCLES, round_robin
 from leagues.limits import ENTRIES_IN_A_COMPETITION

@@ -1,4 +1,4 @@
-"""What a director can promise before a knockout starts: how much play, and until when."""
+"""Estimates for a knockout that has not started: the least play for anyone, and its length."""
 
 import heapq
 from collections.abc import Callable

@@ -7,11 +7,11 @@ from random import Random
 
 from leagues.formats.draw import Draw, Seating, Side
 
-# Each meeting adds its weight to a pair's acquaintance, and costs its weight times the
-# acquaintance before it. So opposing someone twice is worse than opposing an old partner.
+# Each meeting adds its weight to a total for those two players, and costs its weight times the
+# total before it. So opposing someone twice is worse than opposing an old partner.
 _OPPONENT, _PARTNER = 4, 1
 _REPEATED_PARTNER = 1000
-_HEAT = 5.0
+_TEMPERATURE = 5.0
 
 
 def spread_opponents(
@@ -28,14 +28,14 @@ def spread_opponents(
     """
     search = _Search(rounds, played, frozenset(fixed))
     before = search.cost
-    survey_every = 20 * len(rounds) * len(rounds[0].tables)
+    rescan_every = 20 * len(rounds) * len(rounds[0].tables)
     for step in range(steps if len(rounds[0].tables) > 1 else 0):
         if not search.cost:
             break
-        if step % survey_every == 0:
-            search.find_reunions()
-        # In a large field, trades that pay at once reach a perfect draw, so start with no heat.
-        search.try_a_trade(chance, heat=_HEAT * (1 - step / steps) if step > steps // 8 else 0)
+        if step % rescan_every == 0:
+            search.find_repeats()
+        # Start at 0: in a large field, improving trades alone reach a perfect draw.
+        search.try_a_trade(chance, _TEMPERATURE * (1 - step / steps) if step > steps // 8 else 0)
     if search.cost >= before:
         return tuple(rounds)
     return tuple(
@@ -54,21 +54,21 @@ class _Search:
             for table in draw.tables:
                 self._seat(table, 1)
         self.cost = sum(self._seat(table, 1) for draw in rounds for table in draw.tables)
-        self.reunions: list[tuple[list[list[Side]], list[Side]]] = []
+        self.repeats: list[tuple[list[list[Side]], list[Side]]] = []
 
-    def find_reunions(self) -> None:
+    def find_repeats(self) -> None:
         """List the tables where two people meet again: trades start from those."""
-        self.reunions = [
+        self.repeats = [
             (tables, table)
             for tables in self.rounds
             for table in tables
             if any(self.known[a][b] > weight for a, b, weight in _meetings(table))
         ]
 
-    def try_a_trade(self, chance: Random, heat: float) -> None:
+    def try_a_trade(self, chance: Random, temperature: float) -> None:
         """Pick two sides at different tables, and trade them or one player of each if it pays."""
         roll = chance.random
-        tables, here = self.reunions[int(roll() * len(self.reunions))]
+        tables, here = self.repeats[int(roll() * len(self.repeats))]
         there = tables[int(roll() * len(tables))]
         i, j = int(roll() * len(here)), int(roll() * len(there))
         ours, theirs = here[i], there[j]
@@ -96,7 +96,7 @@ class _Search:
         for a, b in zip(leaving, coming, strict=True):
             change += self._change(a, b, facing_here, _OPPONENT)
             change += self._change(b, a, facing_there, _OPPONENT)
-        if change <= 0 or change < heat * chance.expovariate(1):
+        if change <= 0 or change < temperature * chance.expovariate(1):
             self._seat(here, -1)
             self._seat(there, -1)
             here[i], there[j] = new_ours, new_theirs

@@ -4,10 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from leagues.formats.draw import Draw, Seating, Side
-from leagues.formats.history import History
-from leagues.formats.layout import TWO_PAIRS, Shape, lay_out
-from leagues.formats.pins import Pins, move_players
+from leagues.formats.draw import (
+    TWO_PAIRS,
+    Draw,
+    History,
+    Pins,
+    Seating,
+    Shape,
+    Side,
+    lay_out,
+    move_players,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
-"""Round robins: everyone meets everyone once a cycle, in pools, on dates."""
+"""Round robins: everyone meets everyone once a cycle, in pools, even if the field changes."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
-from itertools import count, islice
+from itertools import combinations, count, islice
 
 from leagues.formats.draw import Draw, Seating
 from scoring.engine import Refusal
@@ -17,7 +18,7 @@ def round_robin(entrants: Sequence[int], cycles: int = 1) -> tuple[Draw, ...]:
     if not 1 <= cycles <= MAX_CYCLES:
         raise Refusal(f"Everyone can meet 1 to {MAX_CYCLES} times, not {cycles}.")
     circle = len(entrants) - 1 + len(entrants) % 2
-    first = tuple(_turn_of_the_circle(entrants, circle, turn) for turn in range(circle))
+    first = tuple(_circle_method_round(entrants, circle, turn) for turn in range(circle))
     back = tuple(Draw(tuple(table[::-1] for table in draw.tables), draw.out) for draw in first)
     return tuple(draw for cycle in range(cycles) for draw in (back if cycle % 2 else first))
 
@@ -48,17 +49,45 @@ def snake_pools(seeded: Sequence[int], pools: int) -> tuple[tuple[int, ...], ...
     return tuple(map(tuple, dealt))
 
 
-def weekly_dates(
-    start: date, nights: int, *, weekday: int | None = None, skip: Collection[date] = ()
-) -> tuple[date, ...]:
-    """The first `nights` dates from `start` that fall on `weekday` (Monday is 0), bar `skip`."""
-    if weekday is not None:
-        start += timedelta(days=(weekday - start.weekday()) % 7)
+def weekly_dates(start: date, nights: int, *, skip: Collection[date] = ()) -> tuple[date, ...]:
     weeks = (start + timedelta(weeks=week) for week in count())
     return tuple(islice((day for day in weeks if day not in skip), nights))
 
 
-def _turn_of_the_circle(entrants: Sequence[int], circle: int, turn: int) -> Draw:
+def remaining_rounds(
+    pools: Sequence[Sequence[int]], met: Iterable[tuple[int, int]], cycles: int
+) -> tuple[Draw, ...]:
+    """Rounds that bring every two in a pool to `cycles` meetings, given those they have had.
+
+    Each round seats as many as it can, and first those with most matches left. A pool's one
+    idle entrant has a bye; when several are idle the round is only a catch-up, and none has.
+    """
+    listed_first = Counter(met)
+    owed = {
+        (one, other): left
+        for pool in pools
+        for one, other in combinations(pool, 2)
+        if (left := cycles - listed_first[one, other] - listed_first[other, one]) > 0
+    }
+    rounds = []
+    while owed:
+        tables: list[Seating] = []
+        for pair in _busiest_matching(owed):
+            owed[pair] -= 1
+            first, second = pair[::-1] if listed_first[pair] > listed_first[pair[::-1]] else pair
+            listed_first[first, second] += 1
+            tables.append(((first,), (second,)))
+        owed = {pair: left for pair, left in owed.items() if left}
+        seated = set(Draw(tuple(tables)).seated)
+        idle = [[entrant for entrant in pool if entrant not in seated] for pool in pools]
+        byes = tuple(
+            rest[0] for rest, pool in zip(idle, pools, strict=True) if len(rest) == 1 < len(pool)
+        )
+        rounds.append(Draw(tuple(tables), byes))
+    return tuple(rounds)
+
+
+def _circle_method_round(entrants: Sequence[int], circle: int, turn: int) -> Draw:
     # Alternating by distance lists everyone on the circle first exactly as often as second.
     tables: list[Seating] = []
     for distance in range(1, circle // 2 + 1):
@@ -66,5 +95,20 @@ def _turn_of_the_circle(entrants: Sequence[int], circle: int, turn: int) -> Draw
         tables.append(((ahead,), (behind,)) if distance % 2 else ((behind,), (ahead,)))
     if circle == len(entrants):
         return Draw(tuple(tables), out=(entrants[turn],))
-    with_the_hub: Seating = ((entrants[turn],), (entrants[-1],))
-    return Draw((with_the_hub[::-1] if turn % 2 else with_the_hub, *tables))
+    with_the_last: Seating = ((entrants[turn],), (entrants[-1],))
+    return Draw((with_the_last[::-1] if turn % 2 else with_the_last, *tables))
+
+
+def _busiest_matching(owed: dict[tuple[int, int], int]) -> list[tuple[int, int]]:
+    import rustworkx
+
+    left: Counter[int] = Counter()
+    for pair, times in owed.items():
+        left.update(dict.fromkeys(pair, times))
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    nodes = {entrant: graph.add_node(entrant) for entrant in left}
+    for (one, other), times in owed.items():
+        graph.add_edge(nodes[one], nodes[other], left[one] + left[other] + times)
+    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    pairs = ((graph[one], graph[other]) for one, other in matching)
+    return sorted(pair if pair in owed else (pair[1], pair[0]) for pair in pairs)

@@ -11,7 +11,7 @@ from scoring.engine import Refusal
 def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw:
     """Pair the entrants in `scores`, which lists them in order of standing, best first.
 
-    Each aim gives way to those before it: no second bye until everyone has had one, the
+    The aims, most important first: no second bye until everyone has had one, the
     fewest rematches, the bye as low as it can go, the smallest sum of squared differences
     in score, and within one score the top half against the bottom half.
     """

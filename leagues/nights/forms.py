@@ -1,4 +1,4 @@
-"""The questions on the public chart page."""
+"""The desk's forms (the night's options, a game of open play, a slip) and the chart page's."""
 
 import re
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 from django import forms
 
 from leagues.formats.chart import Kind
-from leagues.formats.layout import Shape, Spare
+from leagues.formats.draw import Shape, Spare
 from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
 from leagues.limits import NAME_LENGTH
 from leagues.matches.services.results import named_winner
 from leagues.models import Entry, Stage
-from leagues.nights.queries.slips import SlipRow
+from leagues.nights.queries import SlipRow, Tonight
 from leagues.nights.services.options import (
     MOST_MINUTES,
     MOST_ROUNDS,
@@ -27,6 +27,14 @@ SPARE_CHOICES = [
     (Spare.THREE_HANDED.value, "Make three-handed tables"),
     (Spare.FIVE_HANDED.value, "Make five-handed tables"),
 ]
+_TABLES = {
+    "two-pairs": ("Two pairs", Shape(2)),
+    "three-pairs": ("Three pairs", Shape(3)),
+    **{f"{n}-alone": (f"{n} players, each scoring alone", Shape(n, False)) for n in range(2, 8)},
+}
+_SEATS = 9
+_USUAL_SEATS = 4
+_SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
 
 
 class ChartForm(forms.Form):
@@ -75,15 +83,6 @@ class ChartForm(forms.Form):
         return asked
 
 
-_TABLES = {
-    "two-pairs": ("Two pairs", Shape(2)),
-    "three-pairs": ("Three pairs", Shape(3)),
-    **{f"{n}-alone": (f"{n} players, each scoring alone", Shape(n, False)) for n in range(2, 8)},
-}
-_SEATS = 9
-_USUAL_SEATS = 4
-
-
 class NightOptionsForm(EditForm):
     rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=MOST_ROUNDS)
     table = forms.ChoiceField(
@@ -125,7 +124,7 @@ class NightOptionsForm(EditForm):
         return NightOptions.model_validate(dict(options_of(self.stage)) | answers)
 
     @property
-    def hands_in_a_game(self) -> int | None:
+    def game_hands(self) -> int | None:
         hands: int | None = self.cleaned_data.get("hands", self.stage.rule_set.hands)
         return hands
 
@@ -141,9 +140,9 @@ class OpenGameForm(forms.Form):
         ],
     )
 
-    def __init__(self, data: Any = None, *, stage: Stage, players: list[Entry]) -> None:
-        super().__init__(data, initial={"side_size": table_shape(stage).side_size})
-        self.players = {str(entry.number): entry for entry in players}
+    def __init__(self, data: Any = None, *, tonight: Tonight) -> None:
+        super().__init__(data, initial={"side_size": table_shape(tonight.stage).side_size})
+        self.players = {str(each.entry.number): each.entry for each in tonight.arrivals}
         choices = [("", "Nobody"), *((key, entry.name) for key, entry in self.players.items())]
         for seat in range(1, _SEATS + 1):
             field = forms.ChoiceField(label=f"Player {seat}", choices=choices, required=False)
@@ -162,9 +161,6 @@ class OpenGameForm(forms.Form):
         chosen = (self.cleaned_data[f"seat_{seat}"] for seat in range(1, _SEATS + 1))
         seated, size = [self.players[key] for key in chosen if key], self.cleaned_data["side_size"]
         return [seated[start : start + size] for start in range(0, len(seated), size)]
-
-
-_SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
 
 
 class ScoreField(forms.CharField):
@@ -209,7 +205,7 @@ class SlipForm(forms.Form):
         return [self[f"score_{at}"] for at in range(len(self.row.columns))]
 
     @property
-    def complaint(self) -> str:
+    def first_error(self) -> str:
         return str(next((error for errors in self.errors.values() for error in errors), ""))
 
     @property

@@ -1,4 +1,4 @@
-"""The formats whose matches are made on the night. Each feeds its pure code in `formats/`."""
+"""The formats whose matches are made on the night. Each calls pure code in `formats/`."""
 
 from dataclasses import replace
 from datetime import date
@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 
 from leagues.competitions.queries import draws_of
 from leagues.competitions.services.pinning import pins_of
-from leagues.formats.draw import Draw
-from leagues.formats.pins import move_tables
+from leagues.formats.draw import Draw, move_tables
 from leagues.formats.progressive import Progressive
 from leagues.formats.rotation import Rotation
 from leagues.formats.swiss import swiss_round
@@ -38,7 +37,7 @@ class DrawnByRound(Handler):
         """Round `number`, for these entry ids. It saves nothing."""
         raise NotImplementedError
 
-    def awaited(self, day: date, number: int) -> QuerySet[Match]:
+    def blocking_matches(self, day: date, number: int) -> QuerySet[Match]:
         """The unfinished or disputed matches that hold up the draw of round `number`."""
         unfinished = Q(round__number__lt=number) & ~Q(status=Match.Status.FINISHED)
         return self.stage.matches.filter(unfinished | Q(confirmation=Match.Confirmation.DISPUTED))
@@ -89,8 +88,8 @@ class ProgressiveParty(DrawnByRound):
         earlier = stage.rounds.filter(number__lt=number, night__date=day)
         return party.draw(entrants, draws_of(earlier, winners_first=True))
 
-    def awaited(self, day: date, number: int) -> QuerySet[Match]:
-        return super().awaited(day, number).filter(night__date=day)
+    def blocking_matches(self, day: date, number: int) -> QuerySet[Match]:
+        return super().blocking_matches(day, number).filter(night__date=day)
 
 
 class ChangingPartners(DrawnByRound):
@@ -117,7 +116,7 @@ class ChangingPartners(DrawnByRound):
         """`count` rounds to follow those before round `number`, and the `settled` ones."""
         stage, spare = self.stage, options_of(self.stage).spare
         earlier = stage.rounds.filter(number__lt=number, number__gte=number - _REMEMBERED_ROUNDS)
-        # Partners are remembered from night to night, but a visitor owes no sit-outs from before.
+        # Partners are remembered from night to night, but sit-outs count for one night only.
         played = [replace(draw, out=()) for draw in draws_of(earlier.exclude(night__date=day))]
         played += [*draws_of(earlier.filter(night__date=day)), *settled]
         chart = Rotation(stage.draw_seed, table_shape(stage), spare, pins_of(stage))

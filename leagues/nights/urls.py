@@ -1,16 +1,7 @@
 from django.urls import path
 
 from leagues.nights import api
-from leagues.nights.views import (
-    arrangements,
-    bracket_desk,
-    chart,
-    check_in,
-    draw,
-    rounds,
-    screen,
-    slips,
-)
+from leagues.nights.views import actions, bracket_desk, chart, screen, slips
 
 site = [
     path("chart/", chart.chart, name="chart"),
@@ -19,22 +10,22 @@ site = [
 competition = [
     path("manage/", screen.manage, name="manage"),
     path("manage/live/", screen.live, name="manage-live"),
-    path("manage/check-in/", check_in.check_in, name="check-in"),
-    path("manage/check-out/", check_in.check_out, name="check-out"),
-    path("manage/walk-in/", check_in.walk_in, name="walk-in"),
-    path("manage/substitute/", check_in.substitute, name="substitute"),
-    path("manage/substitute/end/", check_in.end_substitute, name="end-substitute"),
-    path("manage/draw/", draw.preview, name="draw"),
-    path("manage/draw/publish/", draw.publish, name="publish-draw"),
-    path("manage/draw/shuffle/", draw.shuffle, name="shuffle-draw"),
-    path("manage/draw/take-back/", draw.take_back, name="take-back-draw"),
-    path("manage/round/", rounds.run_round, name="run-round"),
-    path("manage/let-stand/", rounds.let_stand, name="let-stand"),
-    path("manage/night-options/", arrangements.options, name="night-options"),
-    path("manage/pin/", arrangements.pin, name="pin"),
-    path("manage/move-table/", arrangements.move_table, name="move-table"),
-    path("manage/game/", arrangements.start_game, name="start-open-game"),
-    path("manage/game/cancel/", arrangements.cancel_game, name="cancel-open-game"),
+    path("manage/check-in/", actions.check_in, name="check-in"),
+    path("manage/check-out/", actions.check_out, name="check-out"),
+    path("manage/walk-in/", actions.walk_in, name="walk-in"),
+    path("manage/substitute/", actions.substitute, name="substitute"),
+    path("manage/substitute/end/", actions.end_substitute, name="end-substitute"),
+    path("manage/draw/", actions.preview, name="draw"),
+    path("manage/draw/publish/", actions.publish, name="publish-draw"),
+    path("manage/draw/shuffle/", actions.shuffle, name="shuffle-draw"),
+    path("manage/draw/take-back/", actions.take_back, name="take-back-draw"),
+    path("manage/round/", actions.run_round, name="run-round"),
+    path("manage/let-stand/", actions.let_stand, name="let-stand"),
+    path("manage/night-options/", actions.options, name="night-options"),
+    path("manage/pin/", actions.pin, name="pin"),
+    path("manage/move-table/", actions.move_table, name="move-table"),
+    path("manage/game/", actions.start_game, name="start-open-game"),
+    path("manage/game/cancel/", actions.cancel_game, name="cancel-open-game"),
     path("manage/slips/", slips.slips, name="slips"),
     path("manage/bracket/", bracket_desk.page, name="manage-bracket"),
     path("manage/bracket/live/", bracket_desk.live, name="manage-bracket-live"),
@@ -43,7 +34,6 @@ competition = [
 ]
 
 competition_api = [
-    path("standings/", api.StandingsView.as_view()),
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
 ]

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
 from leagues.core.tonight import tonights_date
-from leagues.formats.history import History
+from leagues.formats.draw import History
+from leagues.nights.services.clock import start_clock
 from leagues.standings.queries import standings_for
 from scoring.models import Game
 from tests.browser.pad import Pad, quick_game
@@ -77,10 +78,10 @@ def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
     press(page, "The rest are here")
 
     press(page, "Draw round 1")
-    benched = page.locator(".pick").filter(has_text="Player").first.inner_text().strip()
+    benched = page.locator(".swap-choice").filter(has_text="Player").first.inner_text().strip()
     page.get_by_role("checkbox", name=benched).check()
     with page.expect_navigation():
-        page.locator(".pick input").last.click()
+        page.locator(".swap-choice input").last.click()
     assert axe(page) == []
     press(page, "Publish rounds 1 to 4")
     expect(page.get_by_text(f"Sitting out: {benched}")).to_be_visible()
@@ -240,3 +241,15 @@ def test_the_list_follows_another_organisers_ticks(desktop, sign_in, club, owner
 
     expect(desktop.get_by_role("button", pressed=True)).to_have_text(["Player 03"])
     expect(desktop.locator("#head-count")).to_contain_text("1 of 4")
+
+
+def test_the_clock_runs_out_in_the_same_words_as_on_the_tv(desktop, sign_in, club, owner):
+    start_clock(draw_round(gather(club, 4)), by=DESK)
+    sign_in(desktop, owner)
+    desktop.clock.install()
+    desktop.goto(SCREEN)
+    expect(desktop.get_by_role("timer")).to_have_text(re.compile(r"\d+:\d\d"))
+
+    desktop.clock.fast_forward("21:00")
+
+    expect(desktop.get_by_role("timer")).to_have_text("Time!")

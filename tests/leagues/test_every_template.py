@@ -8,8 +8,8 @@ import pytest
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.services.knockouts import knockout_of, start_bracket
-from leagues.nights.queries.slips import slip_rows
-from leagues.nights.services.open_play import start_open_game
+from leagues.nights.queries import slip_rows
+from leagues.nights.services.draws import start_open_game
 from leagues.standings.queries import standings_for
 from scoring.engine import PRESETS
 from tests.cast import DESK, pairs, scheduled, start

@@ -24,11 +24,16 @@ def ticks(competition: Competition, day: date) -> dict[int, bool]:
     return dict(check_ins.values_list("entry", "here"))
 
 
+def active_entries(stage: Stage) -> list[int]:
+    """The ids of those who have not withdrawn."""
+    return list(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
+
+
 def to_be_drawn(stage: Stage, day: date) -> list[int]:
     """Those checked in or, on a night when nobody is, all who are not marked away."""
     ticked = ticks(stage.competition, day)
     unticked_play = not any(ticked.values())
-    return [entry for entry in _playing(stage) if ticked.get(entry, unticked_play)]
+    return [entry for entry in active_entries(stage) if ticked.get(entry, unticked_play)]
 
 
 @transaction.atomic
@@ -38,10 +43,10 @@ def check_in(competition: Competition, day: date, entries: Iterable[int]) -> Non
 
 @transaction.atomic
 def check_in_everyone(stage: Stage, day: date) -> None:
-    """Everyone, that is, who has not been marked away."""
+    """Except those who are marked away."""
     lock_competition(stage.competition_id)
     ticked = ticks(stage.competition, day)
-    check_in(stage.competition, day, [entry for entry in _playing(stage) if entry not in ticked])
+    check_in(stage.competition, day, [each for each in active_entries(stage) if each not in ticked])
 
 
 @transaction.atomic
@@ -65,10 +70,6 @@ def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, b
         new = [roster for roster in rosters if not listed.get(str(roster))]
         added = add_entries(competition, new, by=by) if new else []
         check_in(competition, day, {*(place.entry_id for place in known), *(e.pk for e in added)})
-
-
-def _playing(stage: Stage) -> list[int]:
-    return list(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
 
 
 def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:

@@ -1,9 +1,12 @@
-"""Who is in a competition: entering, changing a roster, and taking out a mistake."""
+"""Who is in a competition: entering, changing a roster, withdrawing and replacing.
+
+Each acts on the current stage only, so a stage that has finished never changes.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Max
+from django.db.models import Max, Q, QuerySet
 
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
 from leagues.competitions.services.stages import current_stage
@@ -13,12 +16,24 @@ from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.lineups import reseat
+from leagues.matches.services.matches import detach_games, settle
 from leagues.matches.services.rounds import first_unplayed_round
-from leagues.models import Competition, Entry, Match, Player, RosterPlace, Stage, StageEntry
+from leagues.models import (
+    Competition,
+    Entry,
+    Match,
+    MatchSide,
+    Player,
+    RosterPlace,
+    Round,
+    Stage,
+    StageEntry,
+)
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
 Kind = Competition.EntryKind
+State = MatchSide.State
 
 
 def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Actor) -> list[Entry]:
@@ -32,11 +47,10 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
             raise Refusal(f"{stage} has finished, so nobody else can enter.")
         entries = create_entries(competition, rosters, by=by)
         first_round = first_unplayed_round(stage)
+        pools = [_name_or_blank(roster.division) for roster in rosters]
         StageEntry.objects.bulk_create(
-            StageEntry(
-                stage=stage, entry=entry, pool=_division(roster.division), first_round=first_round
-            )
-            for entry, roster in zip(entries, rosters, strict=True)
+            StageEntry(stage=stage, entry=entry, pool=pool, first_round=first_round)
+            for entry, pool in zip(entries, pools, strict=True)
         )
         log(competition, by, "Entered ", *listed(entries), ".")
         stage.handler.after_field_changed(by)
@@ -59,11 +73,8 @@ def create_entries(
         )
     lineups = _find_players(competition, rosters, by=by, share_players=share_players)
     last = competition.entries.aggregate(last=Max("number"))["last"] or 0
-    entries = [
-        Entry(competition=competition, number=number)
-        for number in range(last + 1, last + 1 + len(rosters))
-    ]
-    _fill(competition, entries, rosters, lineups)
+    entries = [Entry(competition=competition, number=n) for n, _ in enumerate(rosters, last + 1)]
+    _save_rosters(competition, entries, rosters, lineups)
     return entries
 
 
@@ -75,7 +86,7 @@ def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
         old_name, old_players = entry.team_name, entry.players
         [players] = _find_players(competition, [roster], by=by, replacing=entry)
         entry.roster.all().delete()
-        _fill(competition, [entry], [roster], [players])
+        _save_rosters(competition, [entry], [roster], [players])
         if entry.team_name != old_name:
             log(competition, by, "Renamed ", entry, ".", before=old_name, after=entry.team_name)
         if players != old_players:
@@ -88,9 +99,9 @@ def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
 def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> None:
     with competition_write(stage.competition):
         places = stage.places.filter(entry__in=divisions).select_related("entry")
-        moved = [place for place in places if place.pool != _division(divisions[place.entry])]
+        moved = [place for place in places if place.pool != _name_or_blank(divisions[place.entry])]
         for place in moved:
-            before, place.pool = place.pool, _division(divisions[place.entry])
+            before, place.pool = place.pool, _name_or_blank(divisions[place.entry])
             place.save(update_fields=["pool"])
             log(stage.competition, by, "Moved ", place.entry, ".", before=before, after=place.pool)
         if moved:
@@ -110,6 +121,58 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         if entry.payments.exists():
             raise Refusal(f"{entry} has payments on record. Strike those out first, under Fees.")
         entry.delete()
+
+
+def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
+    with competition_write(entry.competition):
+        place = _place(entry)
+        if not place.withdrawn:
+            _leave(place)
+        place.results_void = void_results
+        place.save()
+        results = "no longer count" if void_results else "stand"
+        log(entry.competition, by, entry, f" withdrew. Their results {results}.")
+        place.stage.handler.after_field_changed(by)
+
+
+def rejoin(entry: Entry, *, by: Actor) -> None:
+    """Matches that were missed in the meantime stay missed."""
+    with competition_write(entry.competition):
+        place = _place(entry, coming_back=True)
+        if place.replaced_by:
+            raise Refusal(f"{place.replaced_by} has taken over the place of {entry}.")
+        active = place.stage.places.filter(withdrawn_from=None).exclude(pk=place.pk)
+        if other := active.filter(entry__roster__player__in=entry.players).first():
+            raise Refusal(f"One of {entry} now plays for {other.entry}.")
+        _restore(_withdrawn_sides(place))
+        place.withdrawn_from, place.results_void = None, False
+        place.save()
+        log(entry.competition, by, entry, " came back.")
+        place.stage.handler.after_field_changed(by)
+
+
+def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
+    """A newcomer takes the entry's matches to come. Results so far stay with who played them."""
+    with competition_write(entry.competition):
+        place = _place(entry)
+        if place.replaced_by:
+            raise Refusal(f"{place.replaced_by} has already taken over the place of {entry}.")
+        if not place.withdrawn:
+            _leave(place)
+            place.save()
+        [newcomer] = create_entries(entry.competition, [roster], by=by)
+        place.stage.places.create(
+            entry=newcomer, seed=place.seed, pool=place.pool, first_round=place.withdrawn_from or 1
+        )
+        place.replaced_by = newcomer
+        place.save()
+        sides = list(_withdrawn_sides(place))
+        for side in sides:
+            side.entries.set([newcomer])
+        _restore(MatchSide.objects.filter(pk__in=[side.pk for side in sides]))
+        log(entry.competition, by, newcomer, " took over the place of ", entry, ".")
+        place.stage.handler.after_field_changed(by)
+    return newcomer
 
 
 def _find_players(
@@ -159,7 +222,7 @@ def _check_size(competition: Competition, roster: Roster) -> None:
         raise Refusal(f"“{roster}” is not a team. Write it as in Aces: Ann & Bea & Cal & Dov.")
 
 
-def _fill(
+def _save_rosters(
     competition: Competition,
     entries: list[Entry],
     rosters: Sequence[Roster],
@@ -168,7 +231,7 @@ def _fill(
     pairs = [(players[0], players[1]) for players in lineups if len(players) == 2]
     partnerships = iter(find_or_add_partnerships(competition.club, pairs))
     for entry, roster, players in zip(entries, rosters, lineups, strict=True):
-        entry.team_name = clean_name(roster.team_name) if tidy(roster.team_name) else ""
+        entry.team_name = _name_or_blank(roster.team_name)
         entry.name = entry_name(entry.team_name, players)
         entry.partnership = next(partnerships) if len(players) == 2 else None
         if entry.pk:
@@ -181,5 +244,47 @@ def _fill(
     )
 
 
-def _division(text: str) -> str:
+def _name_or_blank(text: str) -> str:
     return clean_name(text) if tidy(text) else ""
+
+
+def _place(entry: Entry, *, coming_back: bool = False) -> StageEntry:
+    stage = current_stage(entry.competition)
+    # A withdrawal by mistake can itself finish a bracket.
+    if stage.status == Stage.Status.FINISHED and not (coming_back and stage.handler.is_bracket):
+        raise Refusal(f"{stage} has finished, so who played in it cannot change.")
+    if place := stage.places.filter(entry=entry).first():
+        return place
+    raise Refusal(f"{entry} is not playing in {stage}.")
+
+
+def _leave(place: StageEntry) -> None:
+    matches = place.stage.matches.filter(sides__entries=place.entry)
+    byes = place.stage.matches.filter(sides__state=State.BYE)
+    walkovers = place.stage.matches.filter(sides__state=State.WITHDRAWN)
+    played = matches.filter(status=Match.Status.FINISHED).exclude(
+        Q(pk__in=byes) | Q(pk__in=walkovers)
+    )
+    over = place.stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(matches__in=played))
+    place.withdrawn_from = (over.aggregate(last=Max("number"))["last"] or 0) + 1
+    if not place.stage.handler.fixed_opponents:
+        return  # Their side is shared with a partner, or a bracket decides who fills it.
+    to_come = ~Q(status=Match.Status.FINISHED) | Q(round__number__gte=place.withdrawn_from)
+    for match in matches.filter(to_come):
+        match.sides.filter(entries=place.entry).update(state=State.WITHDRAWN)
+        detach_games(match)
+        settle(match)
+
+
+def _withdrawn_sides(place: StageEntry) -> QuerySet[MatchSide]:
+    """Those that can still be played."""
+    sides = place.entry.sides.filter(match__stage=place.stage, state=State.WITHDRAWN)
+    sides = sides.exclude(match__round__status=Round.Status.CLOSED)
+    return sides if place.stage.handler.fixed_opponents else sides.none()
+
+
+def _restore(sides: QuerySet[MatchSide]) -> None:
+    for side in sides.select_related("match"):
+        side.state = State.PRESENT
+        side.save(update_fields=["state"])
+        settle(side.match)

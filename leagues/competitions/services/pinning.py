@@ -5,19 +5,16 @@ from collections import defaultdict
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.log import log, match_words
 from leagues.core.writes import competition_write
-from leagues.formats.draw import Draw, Side
-from leagues.formats.pins import Pins, move_tables
+from leagues.formats.draw import Draw, Pins, Side, move_tables
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.rounds import tables_up_to
 from leagues.models import Entry, Match, MatchGame, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
-MOST_TABLES = ENTRIES_IN_A_COMPETITION
-
 
 def pins_of(stage: Stage) -> Pins:
-    """By entry, the place in a draw of the match that has its table."""
+    """By entry id, the index in `Draw.tables` of its pinned table."""
     pinned = stage.competition.entries.exclude(pinned_table=None).values_list("pk", "pinned_table")
     return {entry: (table - 1) // stage.tables_per_match for entry, table in pinned if table}
 
@@ -32,10 +29,10 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
         words = f" stays at table {table}." if table else " can sit anywhere again."
         log(stage.competition, by, entry, words)
         if stage.handler.has_schedule:
-            honour_pins(stage)
+            apply_pins(stage)
 
 
-def honour_pins(stage: Stage) -> None:
+def apply_pins(stage: Stage) -> None:
     """Renumber the tables of the rounds to come. Call it inside `competition_write`."""
     pins = pins_of(stage)
     if not pins:
@@ -86,5 +83,5 @@ def _seat_at(match: Match, number: int) -> None:
 
 
 def _check_table(number: int) -> None:
-    if not 1 <= number <= MOST_TABLES:
-        raise Refusal(f"Tables are numbered from 1 to {MOST_TABLES:,}.")
+    if not 1 <= number <= ENTRIES_IN_A_COMPETITION:
+        raise Refusal(f"Tables are numbered from 1 to {ENTRIES_IN_A_COMPETITION:,}.")

@@ -1,11 +1,17 @@
-"""Finding a competition's stage, and changing how it is played and ranked."""
+"""Finding a competition's stage, and changing its rules, its ranking and points given by hand."""
+
+from datetime import date
+
+from pydantic import BaseModel
 
 from leagues.core.log import log
-from leagues.core.names import clean_name
+from leagues.core.names import clean_name, tidy
+from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write
 from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
-from leagues.models import Competition, Match, Stage
+from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
+from leagues.models import Adjustment, Competition, Entry, Match, NightTotal, Stage
 from leagues.ranking.settings import RankingSettings
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
@@ -25,15 +31,14 @@ def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, b
     with competition_write(stage.competition):
         stage.refresh_from_db()
         before = stage.rules_name
-        changed = [field for field, value in rules if getattr(stage.rule_set, field) != value]
+        changed = changed_fields(stage.rule_set, rules)
         stage.rules = rules.as_json()
         if name:
             stage.rules_name, stage.preset = clean_name(name), preset
         stage.save(update_fields=["rules", "rules_name", "preset"])
         if changed:
-            _redo_unfinished(stage)
-        detail = f" ({', '.join(changed).replace('_', ' ')})" if changed else ""
-        sentence = f"Changed the rules of {stage}{detail}."
+            _resettle_unfinished(stage)
+        sentence = f"Changed the rules of {stage}{f' ({changed})' if changed else ''}."
         log(stage.competition, by, sentence, before=before, after=stage.rules_name)
 
 
@@ -50,19 +55,65 @@ def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor)
         finished.filter(own_decided_by="").update(own_decided_by=stage.decided_by)
         stage.games, stage.decided_by = games, decided_by
         stage.save(update_fields=["games", "decided_by"])
-        _redo_unfinished(stage)
+        _resettle_unfinished(stage)
         log(stage.competition, by, "Changed a match's length.", before=before, after=_length(stage))
 
 
 def set_ranking(stage: Stage, ranking: RankingSettings, *, by: Actor) -> None:
     with competition_write(stage.competition):
         stage.refresh_from_db()
-        old = stage.ranking_settings
-        if changed := [field for field, value in ranking if getattr(old, field) != value]:
+        if changed := changed_fields(stage.ranking_settings, ranking):
             stage.ranking = ranking.model_dump(mode="json")
             stage.save(update_fields=["ranking"])
-            fields = ", ".join(changed).replace("_", " ")
-            log(stage.competition, by, f"Changed how {stage} is ranked ({fields}).")
+            log(stage.competition, by, f"Changed how {stage} is ranked ({changed}).")
+
+
+def adjust_points(stage: Stage, entry: Entry, points: int, reason: str, *, by: Actor) -> Adjustment:
+    """Add or deduct points in whatever the table is ranked by. Everyone can read the reason."""
+    if not points or not tidy(reason):
+        raise Refusal("Give the points to add or deduct, and a reason for the table to show.")
+    with competition_write(stage.competition):
+        _check_placed(stage, entry)
+        adjustment = stage.adjustments.create(
+            entry=entry,
+            points=points,
+            reason=tidy(reason),
+            round_number=max(first_unplayed_round(stage) - 1, 1),
+        )
+        log(stage.competition, by, "Adjusted the points of ", entry, ".", after=str(adjustment))
+    return adjustment
+
+
+def remove_adjustment(adjustment: Adjustment, *, by: Actor) -> None:
+    competition, entry = adjustment.stage.competition, adjustment.entry
+    with competition_write(competition):
+        log(competition, by, "Took back an adjustment for ", entry, ".", before=str(adjustment))
+        adjustment.delete()
+
+
+def set_night_total(stage: Stage, entry: Entry, day: date, points: int, *, by: Actor) -> None:
+    with competition_write(stage.competition):
+        _check_placed(stage, entry)
+        night = night_on(stage.competition, day)
+        old = stage.night_totals.filter(entry=entry, night=night).first()
+        stage.night_totals.update_or_create(entry=entry, night=night, defaults={"points": points})
+        before = str(old.points) if old else ""
+        words = ("Gave ", entry, f" a total for {day_name(day)}.")
+        log(stage.competition, by, *words, before=before, after=str(points))
+
+
+def remove_night_total(total: NightTotal, *, by: Actor) -> None:
+    competition = total.stage.competition
+    with competition_write(competition):
+        words = ("Took back the total of ", total.entry, f" for {day_name(total.night.date)}.")
+        log(competition, by, *words, before=str(total.points))
+        total.delete()
+        discard_empty_nights(competition)
+
+
+def changed_fields(old: BaseModel, new: BaseModel) -> str:
+    """Their names, as the log lists them."""
+    return ", ".join(name.replace("_", " ") for name, value in new if getattr(old, name) != value)
 
 
 def check_games(games: int) -> None:
@@ -70,7 +121,7 @@ def check_games(games: int) -> None:
         raise Refusal(f"A match has 1 to {MOST_GAMES} games, not {games}.")
 
 
-def _redo_unfinished(stage: Stage) -> None:
+def _resettle_unfinished(stage: Stage) -> None:
     begun = stage.matches.filter(games__detached=False).exclude(status=Match.Status.FINISHED)
     for match in begun.distinct():
         discard_empty_games(match)
@@ -79,3 +130,8 @@ def _redo_unfinished(stage: Stage) -> None:
 
 def _length(stage: Stage) -> str:
     return f"{stage.games} ({stage.decided_by.replace('_', ' ')})"
+
+
+def _check_placed(stage: Stage, entry: Entry) -> None:
+    if not stage.places.filter(entry=entry).exists():
+        raise Refusal(f"{entry} is not playing in {stage}.")

@@ -9,7 +9,7 @@ from django.db.models import F, Q, prefetch_related_objects
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.tonight import tonights_date
-from leagues.formats.seeding import seed_from_pools
+from leagues.formats.elimination import seed_from_pools
 from leagues.knockouts.queries.bracket_state import settings_of
 from leagues.models import Entry, Stage
 from leagues.ranking.settings import Measure

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from leagues.formats.chart import Chart, Kind, make_chart
-from leagues.formats.layout import Spare
+from leagues.formats.draw import Spare
 from pitchleague.plumbing.commands import PlainCommand
 from scoring.engine import Refusal
 

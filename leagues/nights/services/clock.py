@@ -22,13 +22,13 @@ def start_clock(round_: Round, *, by: Actor) -> None:
     with competition_write(round_.stage.competition):
         _check_open(round_)
         if round_.clock_ends_at is None:
-            _wind(round_, options_of(round_.stage).minutes, by)
+            _add_minutes(round_, options_of(round_.stage).minutes, by)
 
 
 def extend_clock(round_: Round, *, by: Actor) -> None:
     with competition_write(round_.stage.competition):
         _check_open(round_)
-        _wind(round_, EXTRA_MINUTES, by)
+        _add_minutes(round_, EXTRA_MINUTES, by)
 
 
 def call_time(round_: Round, *, by: Actor) -> None:
@@ -73,7 +73,7 @@ def _check_open(round_: Round) -> None:
         raise Refusal(f"{round_} is not being played. Open it first.")
 
 
-def _wind(round_: Round, minutes: int, by: Actor) -> None:
+def _add_minutes(round_: Round, minutes: int, by: Actor) -> None:
     round_.clock_ends_at = (round_.clock_ends_at or timezone.now()) + timedelta(minutes=minutes)
     round_.time_called = False
     round_.save(update_fields=["clock_ends_at", "time_called"])

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from leagues.competitions.services.stages import set_rules
+from leagues.competitions.services.stages import changed_fields, set_rules
 from leagues.core.log import log
 from leagues.core.writes import competition_write
-from leagues.formats.layout import TWO_PAIRS, Shape, Spare
+from leagues.formats.draw import TWO_PAIRS, Shape, Spare
 from leagues.matches.services.matches import discard_empty_games
 from leagues.models import Match, Round, Stage
 from scoring.actors import Actor
@@ -53,11 +53,10 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
             raise Refusal("Nothing would end the head table’s game. Give it a score to play to.")
         if hands != rules.hands:
             set_rules(stage, resolve_rules(rules, {"hands": hands}), by=by)
-        if changed := [field for field, was in options_of(stage) if getattr(options, field) != was]:
+        if changed := changed_fields(options_of(stage), options):
             stage.options["night"] = options.model_dump(mode="json")
             stage.save(update_fields=["options"])
-            fields = ", ".join(changed).replace("_", " ")
-            log(stage.competition, by, f"Changed how the night is run ({fields}).")
+            log(stage.competition, by, f"Changed how the night is run ({changed}).")
         for round_ in stage.rounds.filter(status=Round.Status.OPEN):
             set_head_table(round_)
 

@@ -21,9 +21,7 @@ from leagues.knockouts.views.preparing import back_to_desk, knockout_or_404, pre
 from leagues.matches.queries import list_matches
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Competition, Match, Stage
-from leagues.nights.queries.attention import held_games
-from leagues.nights.queries.check_in import arrivals
-from leagues.nights.queries.tonight import Tonight
+from leagues.nights.queries import Tonight, held_games
 from leagues.nights.views.screen import arrangements_of
 from scoring.polling import fragment, fragment_response
 
@@ -63,8 +61,7 @@ def arrangements(request: HttpRequest, competition: Competition) -> HttpResponse
     stage = knockout_or_404(competition)
     next_up = stage.matches.exclude(status=Match.Status.FINISHED).first()
     tonight = Tonight(stage, next_up.night.date if next_up else tonights_date(competition.club))
-    context = arrangements_of(tonight, arrivals(tonight))
-    return render(request, "leagues/nights/bracket_arrangements.html", context)
+    return render(request, "leagues/nights/bracket_arrangements.html", arrangements_of(tonight))
 
 
 def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:

@@ -9,11 +9,12 @@ from django.shortcuts import redirect, render
 from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor, seen_in
 from leagues.matches.seen import check_sides
+from leagues.models import Match
 from leagues.nights.forms import SlipForm
-from leagues.nights.queries.slips import SlipRow, slip_rows
-from leagues.nights.queries.tonight import Tonight
+from leagues.nights.queries import SlipRow, Tonight, slip_rows
 from leagues.nights.services.slips import check_slip, enter_slip
-from leagues.nights.views.requests import night_page, posted_number
+from leagues.nights.views.actions import posted_number
+from leagues.nights.views.screen import night_page
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
@@ -42,7 +43,7 @@ def slips(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     scripted = "application/json" in request.headers.get("Accept", "")
     try:
         form = SlipForm(request.POST, row=_posted_row(request, tonight))
-        answer = _judge(request, tonight, form)
+        answer = _check_or_save(request, tonight, form)
     except Refusal as refusal:
         if scripted:
             return JsonResponse(asdict(Answer("wrong", str(refusal), seen_in(request))))
@@ -52,18 +53,18 @@ def slips(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     if answer.state == "saved":
         messages.success(request, f"{form.row.label}: {answer.message}")
         return redirect(request.get_full_path())
-    return _grid(request, tonight, form, answer)
+    return _grid(request, tonight, (form, answer))
 
 
-def _judge(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
+def _check_or_save(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
     row, seen = form.row, seen_in(request)
     check_sides(row.match, seen)  # What was typed for other people is not shown again.
     if not form.is_valid():
-        return Answer("wrong", form.complaint, seen)
+        return Answer("wrong", form.first_error, seen)
     try:
         if "check" in request.POST:
             winners = check_slip(row.match, form.slip).winners
-            return Answer("fine", _verdict(row, list(winners)), seen)
+            return Answer("fine", _who_won(row, list(winners)), seen)
         game = enter_slip(row.match, form.slip, by=actor(request), seen=seen).game
     except MatchChanged as changed:
         if changed.other_sides:
@@ -74,10 +75,10 @@ def _judge(request: HttpRequest, tonight: Tonight, form: SlipForm) -> Answer:
         return Answer("refused" if refusal.code else "wrong", str(refusal), seen)
     now = _posted_row(request, tonight)
     replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
-    return Answer.showing(now, "saved", f"Saved{replaced}. {_verdict(row, game.winners)}")
+    return Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, game.winners)}")
 
 
-def _verdict(row: SlipRow, winners: list[int]) -> str:
+def _who_won(row: SlipRow, winners: list[int]) -> str:
     if len(winners) == len(row.columns):
         return "A draw."
     return f"Won by {listed(row.columns[side].name for side in winners)}."
@@ -93,21 +94,28 @@ def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
 
 
 def _grid(
-    request: HttpRequest,
-    tonight: Tonight,
-    typed: SlipForm | None = None,
-    answer: Answer | None = None,
+    request: HttpRequest, tonight: Tonight, posted: tuple[SlipForm, Answer] | None = None
 ) -> HttpResponse:
     called = tonight.round is not None and tonight.round.time_called
-    forms = [
-        typed if typed and typed.row.key == row.key else SlipForm(row=row, time_called=called)
+    rows = [
+        posted
+        if posted and posted[0].row.key == row.key
+        else (SlipForm(row=row, time_called=called), _as_stored(row))
         for row in slip_rows(tonight.matches)
     ]
     context = {
         "competition": tonight.competition,
         "tonight": tonight,
-        "forms": forms,
+        "rows": rows,
         "has_target": tonight.stage.rule_set.target is not None,
-        "answer": answer,
     }
     return render(request, "leagues/nights/slips.html", context)
+
+
+def _as_stored(row: SlipRow) -> Answer:
+    if row.match.confirmation == Match.Confirmation.DISPUTED:
+        return Answer("", "Disputed. Save it to settle that.", row.seen)
+    if row.saved:
+        return Answer("saved", "Saved.", row.seen)
+    begun = row.game and row.game.hands_played
+    return Answer("", "Being scored on a phone. A slip replaces that." if begun else "", row.seen)

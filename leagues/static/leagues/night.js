@@ -1,29 +1,14 @@
 /** The organiser's screen. Everything here is a shortcut: the forms work without it. */
 
 import { ask } from "../scoring/heartbeat.js";
-
-/** Counts the round clock down by the server's time, since a laptop's own may be wrong. */
-function runClock() {
-  const { now } = /** @type {HTMLElement} */ (document.querySelector("[data-now]")).dataset;
-  const ahead = Date.parse(now) - Date.now();
-  const tick = () => {
-    for (const clock of document.querySelectorAll("[data-ends]")) {
-      const left = Date.parse(clock.getAttribute("data-ends")) - Date.now() - ahead;
-      const seconds = Math.max(0, Math.ceil(left / 1000));
-      clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    }
-  };
-  tick();
-  setInterval(tick, 500);
-  document.addEventListener("poll:updated", tick);
-}
+import { runCountdowns } from "./countdown.js";
 
 /** @returns {() => HTMLElement[]} narrows the list again, and gives the rows left */
 function findNames() {
   const box = /** @type {HTMLInputElement | null} */ (document.querySelector("#find-name"));
   const narrow = () => {
     const wanted = box?.value.trim().toLowerCase() ?? "";
-    const rows = [...document.querySelectorAll("#door > li")];
+    const rows = [...document.querySelectorAll("#arrivals > li")];
     for (const row of rows) {
       row.hidden = !(
         row.dataset.find.toLowerCase().includes(wanted) || row.dataset.number === wanted
@@ -48,9 +33,9 @@ function findNames() {
  * and fetches those made at another desk.
  * @param {() => void} redrawn
  */
-function keepTheDoor(redrawn) {
+function syncArrivals(redrawn) {
   const form = /** @type {HTMLFormElement} */ (document.querySelector("#act"));
-  const door = document.getElementById("door");
+  const list = document.getElementById("arrivals");
   let queue = Promise.resolve();
   let waiting = 0;
 
@@ -60,10 +45,10 @@ function keepTheDoor(redrawn) {
 
   /** @param {Document} page */
   function takeListFrom(page) {
-    if (waiting || !page.querySelector("#door")) return;
-    const focused = document.activeElement?.closest("#door > li")?.querySelector(".tick")?.id;
-    door.dataset.stamp = page.getElementById("door").dataset.stamp;
-    for (const id of ["head-count", "door"]) {
+    if (waiting || !page.querySelector("#arrivals")) return;
+    const focused = document.activeElement?.closest("#arrivals > li")?.querySelector(".tick")?.id;
+    list.dataset.etag = page.getElementById("arrivals").dataset.etag;
+    for (const id of ["head-count", "arrivals"]) {
       document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
     }
     redrawn();
@@ -78,9 +63,9 @@ function keepTheDoor(redrawn) {
     const page = await pageAt(button.formAction, { method: "POST", body });
     waiting -= 1;
     const refusal = page.querySelector("main > .notice.error")?.textContent;
-    if (refusal || !page.querySelector("#door")) {
+    if (refusal || !page.querySelector("#arrivals")) {
       button.removeAttribute("aria-busy");
-      const notice = document.querySelector("#door-problem");
+      const notice = document.querySelector("#arrivals-problem");
       notice.textContent = refusal ?? "A tick was not saved. Check the connection, then reload.";
       notice.removeAttribute("hidden");
       notice.scrollIntoView({ block: "nearest" });
@@ -89,11 +74,11 @@ function keepTheDoor(redrawn) {
   }
 
   async function catchUp() {
-    const { doorStamp } = document.querySelector("[data-door-stamp]").dataset;
-    if (doorStamp !== door.dataset.stamp) takeListFrom(await pageAt(door.dataset.screen));
+    const { arrivalsEtag } = document.querySelector("[data-arrivals-etag]").dataset;
+    if (arrivalsEtag !== list.dataset.etag) takeListFrom(await pageAt(list.dataset.screen));
   }
 
-  door.addEventListener("click", (event) => {
+  list.addEventListener("click", (event) => {
     // By the second half of a double click, the tick under the pointer has become its opposite.
     if (event.detail > 1) return event.preventDefault();
     const button = /** @type {Element} */ (event.target).closest("[data-quick] button");
@@ -123,6 +108,6 @@ function swapOnTheSecondTick() {
   });
 }
 
-runClock();
-keepTheDoor(findNames());
+runCountdowns();
+syncArrivals(findNames());
 swapOnTheSecondTick();

@@ -95,7 +95,7 @@ function putOnRecord(slip, { seen, saved_score, saved_fields }) {
   slip.querySelector(".on-record strong").textContent = saved_score;
   slip.querySelector(".on-record").toggleAttribute("hidden", !saved_score);
   const typed = new FormData(slip);
-  for (const field of slip.querySelectorAll(".scores input, .more :is(input, select)")) {
+  for (const field of slip.querySelectorAll(".scores input, .slip-extras :is(input, select)")) {
     if (field.type === "hidden") continue;
     const saved = saved_fields[field.name] ?? "";
     // A default also shows in a field that nobody has touched, so each gets its value back.

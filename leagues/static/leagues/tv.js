@@ -1,11 +1,11 @@
 /** Shows the TV page's slides in turn, and counts the round's clock down. */
 
+import { runCountdowns } from "./countdown.js";
+
 const SLIDE_MS = 10000;
 
 const region = document.querySelector("[data-poll]");
 const pause = document.getElementById("pause");
-// A TV's own clock is often wrong, so the countdown keeps the server's time.
-const clockError = Date.now() - Date.parse(region.getAttribute("data-now"));
 let showing = "";
 let timer = 0;
 
@@ -28,16 +28,6 @@ function turn(step) {
   if (!isHeld()) timer = setTimeout(() => turn(1), SLIDE_MS);
 }
 
-function tick() {
-  const clock = region.querySelector("[data-ends-at]");
-  if (!clock) return;
-  const left = Date.parse(clock.getAttribute("data-ends-at")) - (Date.now() - clockError);
-  const seconds = Math.max(0, Math.ceil(left / 1000));
-  const digits = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  clock.textContent = seconds ? digits : "Time!";
-  clock.classList.toggle("called", !seconds);
-}
-
 pause.addEventListener("click", () => {
   pause.setAttribute("aria-pressed", String(!isHeld()));
   turn(0);
@@ -53,11 +43,8 @@ addEventListener("keydown", (event) => {
   const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   if (step) turn(step);
 });
-region.addEventListener("poll:updated", () => {
-  show(0);
-  tick();
-});
+region.addEventListener("poll:updated", () => show(0));
 
 document.querySelector(".controls").removeAttribute("hidden");
-setInterval(tick, 250);
+runCountdowns();
 turn(0);

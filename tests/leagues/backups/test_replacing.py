@@ -24,8 +24,8 @@ from leagues.backups.services.safety_copies import KEPT_DAYS
 from leagues.clubs.services import clubs, organisers
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import remove_player, update_player
-from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.withdrawals import withdraw
+from leagues.competitions.services.entries import withdraw
+from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.tonight import tonights_date
 from leagues.management.demo.tables import Players
 from leagues.matches.services.results import forfeit, open_games

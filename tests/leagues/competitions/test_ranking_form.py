@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from leagues.competitions.forms.ranking import RankingForm
+from leagues.competitions.forms import RankingForm
 from leagues.ranking.settings import Award, Measure, RankingSettings, TieBreak
 
 UNUSUAL = RankingSettings(

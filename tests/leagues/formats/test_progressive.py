@@ -2,9 +2,7 @@ from random import Random
 
 import pytest
 
-from leagues.formats.draw import Draw
-from leagues.formats.history import History
-from leagues.formats.layout import Shape
+from leagues.formats.draw import Draw, History, Shape
 from leagues.formats.progressive import Progressive
 
 # Three tables, winners listed first.

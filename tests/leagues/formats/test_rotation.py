@@ -3,8 +3,7 @@ from math import comb
 
 import pytest
 
-from leagues.formats.history import History
-from leagues.formats.layout import Shape, Spare
+from leagues.formats.draw import History, Shape, Spare
 from leagues.formats.rotation import Rotation, full_length
 from scoring.engine import Refusal
 
@@ -20,6 +19,10 @@ def assert_fair(rounds, players):
         outs = [history.out[player] for player in players]
         assert sorted(draw.entrants) == list(players)
         assert max(outs) - min(outs) <= 1
+
+
+def most_opposed(rounds):
+    return max(max(row.values()) for row in History(rounds).opponents.values())
 
 
 def table_of(player, draw):
@@ -62,13 +65,13 @@ def test_thirty_players_fill_seven_tables_for_eight_rounds():
 
     assert [len(draw.tables) for draw in rounds] == [7] * 8
     assert (history.repeated_partners, max(history.out.values())) == (0, 1)
-    assert history.most_opposed == 1
+    assert most_opposed(rounds) == 1
 
 
 def test_two_hundred_players_meet_nobody_twice_in_eight_rounds():
-    history = History(Rotation(seed=1).draw(range(200), 8))
+    rounds = Rotation(seed=1).draw(range(200), 8)
 
-    assert (history.repeated_partners, history.most_opposed) == (0, 1)
+    assert (History(rounds).repeated_partners, most_opposed(rounds)) == (0, 1)
 
 
 def test_the_seed_decides_the_draw_and_the_order_of_players_does_not():
@@ -145,7 +148,7 @@ def test_one_pin_leaves_a_perfect_chart_perfect():
     rounds = Rotation(seed=2, pins={5: 2}).draw(range(12), 11)
 
     assert {table_of(5, draw) for draw in rounds} == {2}
-    assert (History(rounds).repeated_partners, History(rounds).most_opposed) == (0, 2)
+    assert (History(rounds).repeated_partners, most_opposed(rounds)) == (0, 2)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score
-from leagues.nights.queries.tonight import Tonight, usual_night
+from leagues.nights.queries import Tonight, usual_night
 from leagues.nights.services.draws import draw_next_round
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 from tests.leagues.nights.scenes import gather

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services.adjustments import adjust_points
+from leagues.competitions.services.stages import adjust_points
 from leagues.matches.services.substitutes import send_substitute
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.pages import addresses

@@ -3,10 +3,8 @@ from datetime import timedelta
 import pytest
 
 from leagues import tasks
-from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.entries import add_entries
-from leagues.competitions.services.stages import set_ranking
-from leagues.competitions.services.withdrawals import withdraw
+from leagues.competitions.services.entries import add_entries, withdraw
+from leagues.competitions.services.stages import adjust_points, set_night_total, set_ranking
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.postponing import postpone_match
 from leagues.matches.services.results import enter_score, forfeit

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
 from leagues.clubs.services.clubs import create_club
-from leagues.competitions.services.withdrawals import rejoin, withdraw
+from leagues.competitions.services.entries import rejoin, withdraw
 from leagues.matches.services.results import enter_score, forfeit, reset_match
 from leagues.models import StandingsSnapshot
 from leagues.standings.queries import competitions_behind, standings_for

@@ -4,10 +4,8 @@ from html import unescape
 import pytest
 from django.urls import reverse
 
-from leagues.competitions.services.adjustments import adjust_points
-from leagues.competitions.services.entries import set_divisions
-from leagues.competitions.services.stages import set_ranking
-from leagues.competitions.services.withdrawals import replace_entry
+from leagues.competitions.services.entries import replace_entry, set_divisions
+from leagues.competitions.services.stages import adjust_points, set_ranking
 from leagues.core.rosters import read_rosters
 from leagues.ranking.settings import Measure, RankingSettings
 from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start

@@ -8,7 +8,7 @@ from django.urls import reverse
 from leagues.backups.archive.contents import TABLES
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import update_player
-from leagues.competitions.services.adjustments import adjust_points
+from leagues.competitions.services.stages import adjust_points
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Import
 from scoring.models import Hand

@@ -4,7 +4,7 @@ from leagues.backups.services.deleting import delete_club
 from leagues.clubs.services import players
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import add_to_club, merge_players, remove_player, update_player
-from leagues.competitions.services.adjustments import adjust_points
+from leagues.competitions.services.stages import adjust_points
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.substitutes import cancel_substitute, send_substitute

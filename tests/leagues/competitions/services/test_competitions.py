@@ -3,8 +3,8 @@ import pytest
 from leagues.backups.services.deleting import delete_competition
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.competitions import copy_competition
+from leagues.competitions.services.entries import withdraw
 from leagues.competitions.services.stages import set_match_length, set_rules
-from leagues.competitions.services.withdrawals import withdraw
 from leagues.formats.deciding import Decide
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import Competition

@@ -7,9 +7,8 @@ from uuid import uuid4
 import pytest
 
 from leagues.clubs.services.clubs import create_club
-from leagues.competitions.services.adjustments import adjust_points, set_night_total
-from leagues.competitions.services.entries import add_entries
-from leagues.competitions.services.withdrawals import replace_entry, withdraw
+from leagues.competitions.services.entries import add_entries, replace_entry, withdraw
+from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.rosters import Roster
 from leagues.files.exports.downloads import export
 from leagues.files.services.undoing import undo_import

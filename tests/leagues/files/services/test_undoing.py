@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from leagues.competitions.services.as_played import can_refit, refit_schedule
+from leagues.competitions.services.schedule import can_refit, refit_schedule
 from leagues.core.spreadsheets import to_xlsx
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.samples import SAMPLES

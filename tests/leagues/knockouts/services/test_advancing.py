@@ -3,8 +3,7 @@ from uuid import uuid4
 
 import pytest
 
-from leagues.competitions.services.entries import remove_entry
-from leagues.competitions.services.withdrawals import rejoin, replace_entry, withdraw
+from leagues.competitions.services.entries import rejoin, remove_entry, replace_entry, withdraw
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.knockouts.queries.brackets import bracket_of

@@ -1,8 +1,7 @@
 import pytest
 
 from leagues.competitions.services.attendance import check_out
-from leagues.competitions.services.entries import add_entries
-from leagues.competitions.services.withdrawals import withdraw
+from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date

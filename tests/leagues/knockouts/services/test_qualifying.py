@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from leagues.competitions.services.attendance import to_be_drawn
-from leagues.competitions.services.withdrawals import rejoin, withdraw
+from leagues.competitions.services.entries import rejoin, withdraw
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries.brackets import bracket_of
 from leagues.knockouts.queries.field import field_of
 from leagues.knockouts.services.knockouts import start_bracket
 from leagues.knockouts.services.qualifying import draw_partners, start_pools, take_register
-from leagues.nights.queries.preview import preview_of
+from leagues.nights.queries import preview_of
 from leagues.nights.services.draws import propose
 from leagues.standings.queries import standings_for
 from scoring.engine import Refusal

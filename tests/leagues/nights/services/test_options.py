@@ -8,7 +8,7 @@ from leagues.backups.archive.upgrades import upgraded
 from leagues.clubs.services.house_rules import add_house_rules
 from leagues.competitions.services.competitions import copy_competition
 from leagues.competitions.services.stages import set_rules
-from leagues.formats.layout import Shape
+from leagues.formats.draw import Shape
 from leagues.models import Stage
 from leagues.nights.services.options import table_shape
 from scoring.engine import PRESETS, resolve_rules

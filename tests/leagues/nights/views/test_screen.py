@@ -8,14 +8,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leagues.competitions.services.attendance import check_out, walk_in
+from leagues.competitions.services.entries import withdraw
 from leagues.competitions.services.pinning import pin
-from leagues.competitions.services.withdrawals import withdraw
 from leagues.core.rosters import read_players
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.matches.services.rounds import close_round
 from leagues.matches.services.substitutes import send_substitute
-from leagues.nights.services.open_play import start_open_game
+from leagues.nights.services.draws import start_open_game
 from leagues.nights.services.options import options_of
 from scoring.services import record_line
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
@@ -69,6 +69,21 @@ def test_each_table_shows_its_score_and_hand_and_polls_for_more(desk, club):
     after = desk.get(SCREEN + "live/", headers=unchanged).text
     assert all(shown in after for shown in ("Hand 2 of 8", "<b>−2</b>", "<b>3</b>"))
     assert "csrfmiddlewaretoken" not in after
+
+
+def test_the_buttons_follow_a_round_and_its_clock(desk, club):
+    def buttons_after(step):
+        page = desk.post(f"{SCREEN}round/?step={step}", {"round": 1}, follow=True)
+        offered = [*page.context["buttons"], *(page.context.get("clock_buttons") or ())]
+        return ", ".join(button.label for button in offered)
+
+    draw_round(gather(club, 4, "progressive-party"))
+    usual = "Type slips, Close round 1"
+
+    assert buttons_after("open") == f"{usual}, Start a 20 min clock, Call time"
+    assert buttons_after("start-clock") == f"{usual}, Add 5 min, Stop the clock, Call time"
+    assert buttons_after("call-time") == f"{usual}, Play on"
+    assert buttons_after("close") == "Type slips, Reopen round 1, See the standings"
 
 
 def test_a_draw_ticks_neither_side_as_on_the_public_card(desk, club):

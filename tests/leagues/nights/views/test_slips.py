@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
-from leagues.competitions.services.withdrawals import replace_entry
+from leagues.competitions.services.entries import replace_entry
 from leagues.core.rosters import Roster
 from leagues.matches.seen import seen_text
 from leagues.matches.services.results import enter_score, forfeit
-from leagues.nights.queries.slips import slip_rows
+from leagues.nights.queries import slip_rows
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 
 SLIPS = f"/c/elks/winter/manage/slips/?night={FIRST_NIGHT}"

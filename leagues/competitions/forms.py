@@ -1,0 +1,372 @@
+"""Forms that start a competition, change its settings and ranking, and say who plays."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from leagues.competitions.competition_templates import USUAL_HANDS, Template
+from leagues.competitions.services.competitions import Answers
+from leagues.competitions.services.schedule import Plan
+from leagues.competitions.services.stages import MOST_GAMES
+from leagues.core.fields import (
+    LIST_HINTS,
+    DayField,
+    DaysField,
+    Kind,
+    NameCheckboxesField,
+    RulesField,
+    list_field,
+    name_field,
+    read_list,
+)
+from leagues.core.names import in_name_order
+from leagues.core.rosters import Roster, read_players
+from leagues.core.tonight import tonights_date
+from leagues.formats.deciding import Decide
+from leagues.formats.round_robin import MAX_CYCLES
+from leagues.models import Club, Competition, Entry, Player, Stage
+from leagues.models.stages import formats_with
+from leagues.ranking.settings import Award, RankingSettings
+from leagues.ranking.wording import MEASURES, TIE_BREAKS
+from pitchleague.plumbing.edit_forms import EditForm
+from scoring.rules_form import HouseRulesForm
+
+_TIMES = ("Once", "Twice", "Three times", "Four times")[:MAX_CYCLES]
+_KINDS = {
+    Kind.PARTNERSHIP: "Pairs",
+    Kind.TEAM: "Teams of four, on two tables",
+    Kind.PLAYER: "Singles",
+}
+_MOST_POINTS = 100_000
+TIE_BREAK_FIELDS = tuple(f"tie_break_{position}" for position in range(1, len(TIE_BREAKS) + 1))
+ABSENCES = {
+    "bye": "A bye",
+    "sit_out": "Sitting out a round",
+    "forfeit_win": "When the other side forfeits or has withdrawn",
+    "forfeit_loss": "Forfeiting",
+    "before_joining": "Each round missed by joining late",
+    "after_withdrawing": "Each round missed after withdrawing",
+}
+SCORES = {"nothing": "Nothing", "fixed": "A fixed score", "average": "Their own average"}
+RESULTS = {"none": "Not played", "win": "A win", "draw": "A draw", "loss": "A loss"}
+
+
+def _games_field() -> forms.IntegerField:
+    return forms.IntegerField(
+        label="Games in a match", min_value=1, max_value=MOST_GAMES, initial=1
+    )
+
+
+class ScheduleForm(EditForm):
+    first_night = DayField(label="First night", help_text="Later nights fall on the same weekday.")
+    cycles = forms.TypedChoiceField(
+        label="Everyone meets", choices=list(enumerate(_TIMES, start=1)), coerce=int
+    )
+    rounds_a_night = forms.IntegerField(
+        label="Opponents each night", min_value=1, max_value=20, initial=1
+    )
+    skip = DaysField(
+        label="Dates to skip", required=False, help_text="Such as 2027-03-16, 2027-04-06."
+    )
+
+
+class NewCompetitionForm(forms.Form):
+    """Asks only what the template leaves open."""
+
+    name = name_field()
+
+    def __init__(self, data: Any, *, club: Club, template: Template) -> None:
+        today = tonights_date(club)
+        initial = {"name": f"{template.title} {today.year}", "first_night": today}
+        super().__init__(data, initial=initial)
+        self.template = template
+        self._ask_who(club)
+        self._ask_how(club)
+        if template.has_schedule:
+            self.fields.update(ScheduleForm().fields)
+
+    def _ask_who(self, club: Club) -> None:
+        kinds = self.template.entry_kinds
+        hint = LIST_HINTS[kinds[0]]
+        if len(kinds) > 1:
+            choices = [(kind, _KINDS[kind]) for kind in kinds]
+            self.fields["entry_kind"] = forms.ChoiceField(label="Played by", choices=choices)
+        self.fields["names"] = list_field("Who plays", f"{hint} Or add them later.", required=False)
+        if kinds[0] == Kind.PLAYER:
+            known: Any = club.players.filter(retired=False)
+        else:
+            known = club.partnerships.filter(first__retired=False, second__retired=False)
+            known = known.select_related("first", "second")
+        self.has_members = known.exists()
+        self.fields["members"] = NameCheckboxesField(
+            known, label="Already in the club", required=False
+        )
+
+    def _ask_how(self, club: Club) -> None:
+        template = self.template
+        self.fields["rules"] = RulesField(club)
+        if len(template.formats) > 1:
+            pools = formats_with("has_schedule")
+            choices = [(way, "Pools" if way in pools else way.label) for way in template.formats]
+            self.fields["format"] = forms.ChoiceField(label="Format", choices=choices)
+        if template.ends_by == "target":
+            self.fields["length"] = forms.IntegerField(
+                label="Play to",
+                help_text="Leave it empty for the game's own target.",
+                required=False,
+                min_value=1,
+                max_value=10_000,
+            )
+        if template.ends_by == "hands":
+            self.fields["length"] = forms.IntegerField(
+                label="Hands in a game", initial=USUAL_HANDS, min_value=1, max_value=200
+            )
+        if template.ends_by != "target":
+            self.fields["moon"] = forms.IntegerField(
+                label="Points for a moon",
+                help_text="Only for games that have one: here it cannot win outright. "
+                "Leave it empty for twice the top bid.",
+                required=False,
+                min_value=1,
+                max_value=10_000,
+            )
+        if len(template.entry_kinds) > 1:
+            self.fields["games"] = _games_field()
+
+    def rosters(self) -> list[Roster]:
+        kind = self.cleaned_data.get("entry_kind") or self.template.entry_kinds[0]
+        members = [
+            Roster((one.name,) if isinstance(one, Player) else (one.first.name, one.second.name))
+            for one in in_name_order(self.cleaned_data["members"])
+        ]
+        return members + read_list(self.cleaned_data["names"], kind)
+
+    def answers(self) -> Answers:
+        given = self.cleaned_data
+        asked = ("entry_kind", "format", "length", "moon", "games")
+        schedule = {name: given[name] for name in Plan.model_fields if name in given}
+        return Answers(
+            schedule=Plan(**schedule) if schedule else None,
+            **{name: given[name] for name in asked if name in given},
+        )
+
+
+class CopyForm(forms.Form):
+    name = name_field("Name of the new one")
+
+
+class CompetitionForm(EditForm):
+    name = name_field(help_text="Its address stays the same.")
+    asks_confirmation = forms.BooleanField(
+        label="Ask the other side to confirm each result", required=False
+    )
+    archived = forms.BooleanField(label="It is over: list it under past seasons", required=False)
+
+
+class MatchLengthForm(EditForm):
+    games = _games_field()
+    decided_by = forms.TypedChoiceField(
+        label="With more than one game",
+        choices=[(way.value, way.label) for way in Decide],
+        coerce=Decide,
+        widget=forms.RadioSelect,
+    )
+
+
+class StageRulesForm(EditForm, HouseRulesForm):
+    """The rules that a stage is played by."""
+
+
+class PickRulesForm(forms.Form):
+    def __init__(self, data: Any, *, club: Club) -> None:
+        super().__init__(data)
+        self.fields["rules"] = RulesField(club)
+
+
+def _choices(names: Mapping[Any, str]) -> list[tuple[str, str]]:
+    return [(str(key), name.capitalize()) for key, name in names.items()]
+
+
+def _league_points(label: str) -> forms.DecimalField:
+    hint = "Use whole or half points, such as 2 or 0.5."
+    return forms.DecimalField(
+        label=label,
+        min_value=-100,
+        max_value=100,
+        step_size=Decimal("0.5"),
+        decimal_places=1,
+        error_messages=dict.fromkeys(["step_size", "max_decimal_places"], hint),
+    )
+
+
+class RankingForm(EditForm):
+    """Starts from `settings`. Once it is valid, `settings` holds the organiser's answers."""
+
+    template_name = "leagues/competitions/_ranking_form.html"
+
+    measure = forms.ChoiceField(label="Rank by", choices=_choices(MEASURES))
+    wins_count = forms.ChoiceField(
+        label="When a match has several games",
+        choices=[("matches", "The match is one win"), ("games", "Each game is a win")],
+    )
+    win = _league_points("A win")
+    draw = _league_points("A draw")
+    loss = _league_points("A loss")
+    drop_worst = forms.IntegerField(
+        label="Worst nights to drop",
+        help_text="A missed night scores 0, so it is usually dropped first.",
+        min_value=0,
+        max_value=100,
+    )
+    minimum_games = forms.IntegerField(
+        label="Games needed for a place",
+        help_text="Anyone with fewer is listed below the rest.",
+        min_value=0,
+        max_value=10_000,
+    )
+    halves = forms.BooleanField(label="Also rank each half of the season", required=False)
+    second_half_starts = DayField(
+        label="The second half starts on",
+        help_text="Leave it empty to split the nights evenly.",
+        required=False,
+    )
+
+    def __init__(self, data: Any = None, *, settings: RankingSettings) -> None:
+        super().__init__(data, initial=_ranking_initial(settings))
+        self.settings = settings
+        for position, name in enumerate(TIE_BREAK_FIELDS):
+            self.fields[name] = forms.ChoiceField(
+                label="Then by" if position else "Break ties by",
+                choices=[("", "Nothing more"), *_choices(TIE_BREAKS)],
+                required=False,
+            )
+        for name in ABSENCES:
+            self.fields[f"{name}_result"] = forms.ChoiceField(label="Counts as", choices=RESULTS)
+            self.fields[f"{name}_score"] = forms.ChoiceField(label="Scores", choices=SCORES)
+            self.fields[f"{name}_points"] = forms.IntegerField(
+                label="Fixed score", required=False, min_value=-10_000, max_value=10_000
+            )
+
+    def tie_breaks(self) -> list[forms.BoundField]:
+        """Those in use and two spare: all eight at once would only be clutter."""
+        fields = [self[name] for name in TIE_BREAK_FIELDS]
+        in_use = max((count for count, field in enumerate(fields, 1) if field.value()), default=0)
+        return fields[: in_use + 2]
+
+    def absences(self) -> list[tuple[str, list[forms.BoundField]]]:
+        parts = ("result", "score", "points")
+        return [
+            (title, [self[f"{name}_{part}"] for part in parts]) for name, title in ABSENCES.items()
+        ]
+
+    def clean(self) -> None:
+        answers = self.cleaned_data
+        tie_breaks: list[str] = []
+        for name in TIE_BREAK_FIELDS:
+            if answers.get(name) in tie_breaks:
+                self.add_error(name, "This is already used above. Choose another, or nothing more.")
+            elif answers.get(name):
+                tie_breaks.append(answers[name])
+        for name in ABSENCES:
+            points = f"{name}_points"
+            if answers.get(f"{name}_score") == "fixed" and answers.get(points, 0) is None:
+                self.add_error(points, "Say how many points the fixed score is.")
+        if self.errors:
+            return
+        awards = {
+            name: Award(
+                score=answers[f"{name}_score"],
+                points=answers[f"{name}_points"] or 0,
+                result=answers[f"{name}_result"],
+            )
+            for name in ABSENCES
+        }
+        plain = {name: answers[name] for name in self.base_fields}
+        self.settings = RankingSettings.model_validate(plain | awards | {"tie_breaks": tie_breaks})
+
+
+class AddEntriesForm(forms.Form):
+    def __init__(self, data: Any, *, competition: Competition, divided: bool) -> None:
+        super().__init__(data)
+        self.kind = Kind(competition.entry_kind)
+        self.fields["names"] = list_field(f"Add {self.kind.label}", LIST_HINTS[self.kind])
+        if divided:
+            self.fields["division"] = name_field("Division")
+
+    def rosters(self) -> list[Roster]:
+        division = self.cleaned_data.get("division", "")
+        rosters = read_list(self.cleaned_data["names"], self.kind)
+        return [replace(roster, division=division) for roster in rosters]
+
+
+class RosterForm(EditForm):
+    team_name = name_field("Team name", required=False)
+    players = list_field("Players", "One on each line, in the order they sit.", required=False)
+
+    def __init__(self, data: Any, *, competition: Competition, entry: Entry | None = None) -> None:
+        initial = entry and {
+            "team_name": entry.team_name,
+            "players": "\n".join(map(str, entry.players)),
+        }
+        super().__init__(data, initial=initial or {})
+        if competition.entry_kind == Kind.PLAYER:
+            self.fields = {"players": name_field("Player")}
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.cleaned_data.values()):
+            raise ValidationError("Give the players, a team name, or both.")
+
+    def roster(self) -> Roster:
+        names = tuple(str(player) for player in read_players(self.cleaned_data["players"]))
+        return Roster(names, self.cleaned_data.get("team_name", ""))
+
+
+class DivisionsForm(EditForm):
+    def __init__(self, data: Any, *, stage: Stage) -> None:
+        super().__init__(data)
+        places = stage.places.select_related("entry")
+        self.entries = {f"entry_{place.entry.number}": place.entry for place in places}
+        for name, place in zip(self.entries, places, strict=True):
+            self.fields[name] = name_field(place.entry.name, initial=place.pool, required=False)
+
+    def divisions(self) -> dict[Entry, str]:
+        return {entry: self.cleaned_data[name] for name, entry in self.entries.items()}
+
+
+class WithdrawForm(forms.Form):
+    void_results = forms.TypedChoiceField(
+        label="Their results so far",
+        choices=[("keep", "Stand"), ("void", "No longer count, for them or their opponents")],
+        initial="keep",
+        coerce=lambda choice: choice == "void",
+        widget=forms.RadioSelect,
+    )
+
+
+class AdjustmentForm(forms.Form):
+    points = forms.IntegerField(
+        help_text="With a minus sign to deduct.", min_value=-_MOST_POINTS, max_value=_MOST_POINTS
+    )
+    reason = forms.CharField(max_length=200, help_text="The standings show this to everyone.")
+
+
+class NightTotalForm(forms.Form):
+    day = DayField(label="Night")
+    points = forms.IntegerField(min_value=-_MOST_POINTS, max_value=_MOST_POINTS)
+
+
+def _ranking_initial(settings: RankingSettings) -> dict[str, Any]:
+    answers = settings.model_dump(mode="json")
+    answers.update(zip(TIE_BREAK_FIELDS, answers.pop("tie_breaks"), strict=False))
+    for name in ("win", "draw", "loss"):
+        answers[name] = f"{answers[name]:g}"
+    for name in ABSENCES:
+        award = answers.pop(name)
+        if award["score"] != "fixed":
+            award["points"] = None
+        answers.update({f"{name}_{part}": value for part, value in award.items()})
+    return answers

@@ -1,0 +1,356 @@
+"""What the desk shows: the night and its tables, what needs attention, a draw, and slips."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import combinations, product
+from urllib.parse import urlencode
+
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.utils.dateformat import format as format_date
+from pydantic import TypeAdapter
+
+from leagues.competitions.queries import draws_of, first_untouched_round
+from leagues.competitions.services.attendance import ticks, to_be_drawn
+from leagues.core.names import in_name_order
+from leagues.core.scorelines import scoreline
+from leagues.core.tonight import tonights_date
+from leagues.formats.draw import Draw, History, Side
+from leagues.matches.cards import MatchCard, card, match_url, state
+from leagues.matches.queries import ListedGame, ListedMatch, list_matches
+from leagues.matches.seen import seen_text
+from leagues.matches.services.lineups import rules_of
+from leagues.matches.services.matches import games_wanted
+from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
+from leagues.models import (
+    Competition,
+    Entry,
+    Match,
+    MatchGame,
+    MatchSide,
+    Round,
+    Stage,
+    Substitution,
+)
+from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
+from leagues.nights.services.options import options_of
+from scoring.engine import Refusal, Rules
+from scoring.engine.wording import listed
+from scoring.models import Game
+from scoring.polling import etag_for
+
+DRAW_JSON = TypeAdapter(Draw)
+_MOST_OVERDUE = 12
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """`here` is None for someone who has been neither checked in nor marked away."""
+
+    entry: Entry
+    here: bool | None
+
+
+@dataclass(frozen=True)
+class Tonight:
+    """Which night, and which of its rounds, the organiser is looking at."""
+
+    stage: Stage
+    day: date
+    asked_round: int | None = None
+
+    @property
+    def competition(self) -> Competition:
+        return self.stage.competition
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        return list(self.stage.rounds.filter(night__date=self.day))
+
+    @cached_property
+    def round(self) -> Round | None:
+        """The one asked for, or else being played, or else next, or else last."""
+        # Slips can finish a round that was never opened.
+        unfinished = Match.objects.exclude(status=Match.Status.FINISHED)
+        to_play = set(unfinished.filter(round__in=self.rounds).values_list("round", flat=True))
+        to_come = (round_ for round_ in self.rounds if round_.status == Round.Status.SCHEDULED)
+        choices = [
+            *(round_ for round_ in self.rounds if round_.number == self.asked_round),
+            *(round_ for round_ in self.rounds if round_.status == Round.Status.OPEN),
+            *(round_ for round_ in to_come if round_.pk in to_play),
+            *self.rounds[-1:],
+        ]
+        return choices[0] if choices else None
+
+    @property
+    def following(self) -> Round | None:
+        shown = self.round.number if self.round else 0
+        return next((round_ for round_ in self.rounds if round_.number > shown), None)
+
+    @property
+    def matches(self) -> QuerySet[Match]:
+        """The round's, with any that are played tonight outside tonight's rounds."""
+        extra = Q(night__date=self.day) & ~Q(round__in=self.rounds)
+        return self.stage.matches.filter(extra | Q(round=self.round) if self.round else extra)
+
+    @cached_property
+    def arrivals(self) -> list[Arrival]:
+        ticked = ticks(self.competition, self.day)
+        places = self.stage.places.filter(withdrawn_from=None).select_related("entry")
+        found = (Arrival(place.entry, ticked.get(place.entry_id)) for place in places)
+        return in_name_order(found, lambda arrival: arrival.entry.name)
+
+    @property
+    def arrivals_etag(self) -> str:
+        """Lets a screen tell when another organiser has changed the check-in list."""
+        return etag_for("arrivals", [(a.entry.number, a.entry.name, a.here) for a in self.arrivals])
+
+    @property
+    def substitutions(self) -> QuerySet[Substitution]:
+        tonights = Q(night__competition=self.competition, night__date=self.day)
+        return Substitution.objects.filter(tonights).select_related("player", "absent")
+
+    @property
+    def query(self) -> str:
+        """The query string that keeps a link or a form on this night."""
+        return f"?night={self.day}"
+
+    def url(self, name: str = "manage", **query: object) -> str:
+        return f"{self.competition.url(name)}?{urlencode({'night': self.day, **query})}"
+
+
+def usual_night(stage: Stage) -> date:
+    """Today or, where a schedule has nothing today, its night in progress, its next or its last."""
+    today, days = tonights_date(stage.competition.club), nights_of(stage)
+    yesterday = today - timedelta(days=1)
+    if not stage.handler.has_schedule or today in days or not days:
+        return today
+    playing = stage.matches.filter(round__status=Round.Status.OPEN, night__date__gte=yesterday)
+    under_way = playing.order_by("night__date", "pk").values_list("round__night__date", flat=True)
+    return under_way.first() or next((day for day in days if day > today), days[-1])
+
+
+def nights_of(stage: Stage) -> list[date]:
+    return sorted(stage.matches.order_by().values_list("night__date", flat=True).distinct())
+
+
+def desk_cards(tonight: Tonight, matches: QuerySet[Match]) -> list[MatchCard]:
+    """With every score and how far each game has got, in the order of their tables."""
+    hands, round_number = tonight.stage.rule_set.hands, tonight.round and tonight.round.number
+
+    def desk_card(match: ListedMatch) -> MatchCard:
+        shown = replace(
+            card(tonight.competition, match, live=True, every_score=True),
+            caption=match.place if match.round == round_number else match.title,
+            url=match_url(tonight.competition, match, "manage-match"),
+            badge=_progress(match, hands) if match.playing else state(match),
+            sheets=[],
+        )
+        if match.night == tonight.day:
+            return shown
+        return replace(shown, badge=f"Moved to {format_date(match.night, 'M j')}", tone="warning")
+
+    return [desk_card(match) for match in sorted(list_matches(matches), key=lambda m: m.tables)]
+
+
+@dataclass(frozen=True)
+class StaleDraw:
+    """Rounds from `number` on, not begun, that were drawn for other people than are here."""
+
+    number: int
+    came: list[Entry]
+    went: list[Entry]
+
+
+def disputed_matches(tonight: Tonight) -> list[MatchCard]:
+    """From any night."""
+    disputed = tonight.stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
+    return desk_cards(tonight, disputed)
+
+
+def overdue_matches(tonight: Tonight) -> list[ListedMatch]:
+    """The latest that have no result, although their round is closed or their night is past."""
+    before = min(tonight.day, tonights_date(tonight.competition.club))
+    round_closed = Q(round__status=Round.Status.CLOSED, night=F("round__night"))
+    unfinished = tonight.stage.matches.exclude(status=Match.Status.FINISHED)
+    overdue = unfinished.filter(round_closed | Q(night__date__lt=before))
+    latest = list(overdue.order_by("-number").values_list("pk", flat=True)[:_MOST_OVERDUE])
+    matches = list_matches(tonight.stage.matches.filter(pk__in=latest), with_games=False)
+    return sorted(matches, key=lambda match: match.tables)
+
+
+def absentees(tonight: Tonight, to_play: list[ListedMatch]) -> list[tuple[str, ListedMatch]]:
+    """Who is marked away and has no substitute, with the match that waits for them."""
+    away = {entry for entry, here in ticks(tonight.competition, tonight.day).items() if not here}
+    away -= set(tonight.substitutions.values_list("absent__roster_places__entry", flat=True))
+    return [(entry.name, match) for match in to_play for entry in match.entries if entry.id in away]
+
+
+def held_games(competition: Competition) -> list[MatchGame]:
+    """Games with lines that wait for a person, of any stage, with or without a match."""
+    links = competition.games.filter(game__held__gt=0).order_by("pk")
+    return list(links.select_related("game", "table", "match__round"))
+
+
+def stale_draw(tonight: Tonight) -> StaleDraw | None:
+    stage = tonight.stage
+    if not can_draw(stage):
+        return None
+    number = first_untouched_round(stage)
+    waiting = draws_of(stage.rounds.filter(number__gte=number, night__date=tonight.day))
+    here = set(to_be_drawn(stage, tonight.day))
+    came = {entry for draw in waiting for entry in here.difference(draw.entrants)}
+    went = {entry for draw in waiting for entry in draw.entrants} - here
+    if not (came or went):
+        return None
+    entries = list(tonight.competition.entries.filter(pk__in=came | went))
+    return StaleDraw(number, *([e for e in entries if e.pk in group] for group in (came, went)))
+
+
+def pads_at_risk(stage: Stage, number: int) -> str:
+    """A warning if a pad is open in the rounds from `number` on, which are to be replaced."""
+    links = MatchGame.objects.filter(
+        match__stage=stage, match__round__number__gte=number, detached=False
+    )
+    tables = sorted(set(links.exclude(table=None).values_list("table__number", flat=True)))
+    if not tables:
+        return ""
+    return (
+        f"A score pad is open at {'tables' if tables[1:] else 'table'} {listed(tables)}. "
+        "With no signal it may hold hands that would no longer count, so ask there first."
+    )
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A proposed round with names on it, and what to know before publishing it."""
+
+    proposal: Proposal
+    tables: dict[int, list[list[Entry]]]  # The sides, by table number.
+    out: list[Entry]
+    warnings: list[str]
+    last_round: int
+
+    @property
+    def query(self) -> str:
+        return f"?night={self.proposal.day}{'&redraw' if self.proposal.redraw else ''}"
+
+    @property
+    def draw_json(self) -> str:
+        return DRAW_JSON.dump_json(self.proposal.draw).decode()
+
+
+def preview_of(stage: Stage, proposal: Proposal) -> Preview:
+    draw = proposal.draw
+    entries = stage.competition.entries.in_bulk()
+    if not entries.keys() >= set(draw.entrants):
+        raise Refusal("Someone in that draw is no longer on the list. Draw the round again.")
+
+    def named(side: Side) -> list[Entry]:
+        return sorted((entries[entry] for entry in side), key=lambda entry: entry.number)
+
+    stride = stage.tables_per_match
+    tables = {at * stride + 1: list(map(named, table)) for at, table in enumerate(draw.tables)}
+    warnings = [*_repeats(stage, proposal, entries), *_broken_pins(stage, tables)]
+    if proposal.redraw and (pads := pads_at_risk(stage, proposal.number)):
+        warnings.insert(0, pads)
+    left = drawing_handler(stage).rounds_left(proposal.day, proposal.number)
+    return Preview(proposal, tables, named(draw.out), warnings, proposal.number + left - 1)
+
+
+@dataclass(frozen=True)
+class SlipRow:
+    """One game in the slips grid."""
+
+    match: Match
+    board: int
+    number: int
+    columns: list[SlipColumn]
+    game: Game | None
+    seen: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.match.number}-{self.board}-{self.number}"
+
+    @property
+    def table(self) -> int | None:
+        return self.match.table.number + self.board if self.match.table else None
+
+    @property
+    def label(self) -> str:
+        place = f"Table {self.table}" if self.table else str(self.match)
+        return f"{place}, game {self.number}" if games_wanted(self.match) > 1 else place
+
+    @property
+    def saved(self) -> Game | None:
+        return self.game if self.game and self.game.finished else None
+
+    @property
+    def saved_score(self) -> str:
+        return scoreline(self.saved.totals) if self.saved else ""
+
+
+def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
+    absent = MatchSide.objects.exclude(state=MatchSide.State.PRESENT)
+    links = MatchGame.objects.filter(detached=False).select_related("game")
+    playable = matches.exclude(Exists(absent.filter(match=OuterRef("pk"))))
+    # Read first: a result that arrives between the two reads then counts as unseen.
+    listed = {match.id: match for match in list_matches(playable)}
+    loaded = playable.select_related("table").prefetch_related(Prefetch("games", links))
+    by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
+    if not (found := [match for match in by_table if match.pk in listed]):
+        return []
+    names = SlipNames(found[0].stage.competition)
+    return [row for match in found for row in _slip_rows_of(match, listed[match.pk], names)]
+
+
+def _progress(match: ListedMatch, hands: int | None) -> str:
+    """`hands` is the length of a game, where they are counted."""
+
+    def of(game: ListedGame) -> str:
+        number = game.hands_played + 1
+        hand = f"{number} of {hands}" if hands and number <= hands else number
+        return f"Game {game.number}, hand {hand}" if game.number > 1 else f"Hand {hand}"
+
+    return " · ".join(of(game) for game in match.games if not game.finished) or "Between games"
+
+
+def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:
+    earlier = stage.rounds.filter(number__lt=proposal.number)
+    whole_entries = stage.handler.fixed_opponents
+    earlier = earlier if whole_entries else earlier.filter(night__date=proposal.day)
+    history = History(draws_of(earlier))
+    met: dict[int, Counter[int]] = history.opponents if whole_entries else history.partners
+    for table in proposal.draw.tables:
+        groups = [sum(table, ())] if whole_entries else table
+        for one, other in (pair for group in groups for pair in combinations(group, 2)):
+            if met[one][other] and not options_of(stage).keep_pairs:
+                have = "met" if whole_entries else "been partners tonight"
+                yield f"{entries[one]} and {entries[other]} have already {have}."
+    for entry in proposal.draw.out:
+        if any(history.out[entry] > history.out[other] for other in proposal.draw.seated):
+            yield f"{entries[entry]} would sit out again before everyone has had a turn."
+
+
+def _broken_pins(stage: Stage, tables: dict[int, list[list[Entry]]]) -> Iterator[str]:
+    for number, sides in tables.items():
+        numbers = range(number, number + stage.tables_per_match)
+        for entry in (entry for side in sides for entry in side):
+            if entry.pinned_table and entry.pinned_table not in numbers:
+                yield f"{entry} is not at their own table, number {entry.pinned_table}."
+
+
+def _slip_rows_of(match: Match, listed: ListedMatch, names: SlipNames) -> Iterator[SlipRow]:
+    games = {(link.board, link.number): link.game for link in match.games.all()}
+    places = {place for place, game in games.items() if game.last or not match.finished}
+    if not match.finished:
+        places |= set(product(range(listed.tables_per_match), range(1, games_wanted(match) + 1)))
+    for board, number in sorted(places):
+        game = games.get((board, number))
+        rules = Rules.model_validate(game.rules) if game else rules_of(match)
+        seated = game.side_names if game and rules.partners == "called" else None
+        columns = slip_columns(listed, seated or names.of(listed, board, rules))
+        yield SlipRow(match, board, number, columns, game, seen_text(listed))

@@ -1,0 +1,71 @@
+"""A competition's standings."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from leagues.competitions.services.stages import current_stage
+from leagues.core.api import ClubView, validated
+from leagues.ranking.standings import StandingsRow
+from leagues.standings.queries import standings_for, table_stage
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    rank = serializers.IntegerField(help_text="Within the division. It may be shared.")
+    number = serializers.SerializerMethodField(help_text="The entry's number.")
+    name = serializers.SerializerMethodField()
+    division = serializers.CharField(allow_blank=True)
+    score = serializers.FloatField(help_text="What the table is ranked by, after adjustments.")
+    played = serializers.IntegerField(source="tally.played")
+    won = serializers.IntegerField(source="tally.won")
+    drawn = serializers.IntegerField(source="tally.drawn")
+    lost = serializers.IntegerField(source="tally.lost")
+    league_points = serializers.FloatField(source="tally.league_points")
+    points_for = serializers.FloatField(source="tally.points_for")
+    points_against = serializers.FloatField(source="tally.points_against")
+    difference = serializers.FloatField(source="tally.difference")
+    average = serializers.FloatField(source="tally.average", allow_null=True)
+    best_game = serializers.IntegerField(source="tally.best_game", allow_null=True)
+    sets = serializers.IntegerField(source="tally.sets")
+    movement = serializers.IntegerField(help_text="Places gained since the round before.")
+    qualified = serializers.BooleanField()
+    withdrawn = serializers.BooleanField()
+    tie = serializers.SerializerMethodField(help_text="Which rule decided a tie, in words.")
+
+    def get_number(self, row: StandingsRow) -> int:
+        return int(self.context["table"].numbers[row.entry])
+
+    def get_name(self, row: StandingsRow) -> str:
+        return str(self.context["table"].names[row.entry])
+
+    def get_tie(self, row: StandingsRow) -> str:
+        return str(self.context["table"].explain(row))
+
+
+class StageQuerySerializer(serializers.Serializer[Any]):
+    stage = serializers.IntegerField(min_value=1, max_value=100, required=False)
+
+
+@extend_schema(tags=["competitions"])
+class StandingsView(ClubView):
+    serializer_class = StandingSerializer
+    filter_backends = []
+
+    @extend_schema(
+        parameters=[OpenApiParameter("stage", int, description="By default the one under way.")],
+        responses=StandingSerializer(many=True),
+    )
+    def get(self, request: Request, **address: Any) -> Response:
+        """The standings, always up to date: by division, and the best first."""
+        if number := validated(StageQuerySerializer, request.query_params).get("stage"):
+            stage = get_object_or_404(self.competition.stages, number=number)
+        else:
+            stage = table_stage(self.competition) or current_stage(self.competition)
+        table = standings_for(stage)
+        rows = self.paginate_queryset(table.rows)  # type: ignore[arg-type]
+        shown = StandingSerializer(rows, many=True, context={"table": table})
+        return self.get_paginated_response(shown.data)
