@@ -10,7 +10,7 @@ class LeaguesConfig(AppConfig):
         from leagues.core.access import COMPETITION_PAGE_WRAPPERS
         from leagues.host import LeagueHost
         from leagues.knockouts.handlers import DoubleElimination, SingleElimination
-        from leagues.matches.views.resets import asking_before_resets
+        from leagues.matches.views.results import asking_before_resets
         from leagues.models.stages import HANDLERS
         from leagues.nights.handlers import ChangingPartners, OpenPlay, ProgressiveParty, Swiss
         from scoring.host import register

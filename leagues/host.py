@@ -10,11 +10,17 @@ from django.utils.crypto import constant_time_compare
 from leagues.core.access import may_read
 from leagues.core.narrow_keys import keeps_score_in
 from leagues.core.writes import bump_live_version, lock_competition
-from leagues.matches.next_games import NextPlace, next_places
 from leagues.matches.services.matches import games_wanted
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
-from leagues.matches.table_keys import Place, find_table_key, open_by_card, open_by_link
+from leagues.matches.table_keys import (
+    NextPlace,
+    Place,
+    find_table_key,
+    next_places,
+    open_by_card,
+    open_by_link,
+)
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion

@@ -19,8 +19,7 @@ from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.destination import Destination
 from leagues.files.services.runs import import_file
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import confirm_result, enter_score, open_games
+from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.models import Match, Membership, Player
 from leagues.nights.services.draws import start_open_game, take_back
 from pitchleague.accounts.models import User

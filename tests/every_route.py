@@ -13,9 +13,9 @@ from leagues.clubs.services.players import update_player
 from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.fees import services as fees
 from leagues.files.reading.samples import SAMPLES
+from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round
-from leagues.matches.services.substitutes import send_substitute
 from leagues.models import Import, Upload
 from leagues.ranking.prizes import Stake
 from pitchleague.accounts.tokens import issue_token

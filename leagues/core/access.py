@@ -33,6 +33,8 @@ AnyView = TypeVar("AnyView")
 # and is given the request, the competition and a function that runs the view.
 COMPETITION_PAGE_WRAPPERS: list[View] = []
 
+_read_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
 
 def role_in(club: Club, request: HttpRequest) -> str:
     """The visitor's role in the club, or "" for none."""
@@ -68,7 +70,7 @@ def club_page(view: View) -> View:
 def club_form_page(view: View) -> View:
     """The same for a page that also takes a form."""
 
-    @require_http_methods(["GET", "HEAD", "POST"])
+    @_read_or_post
     @wraps(view)
     def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
         found, scope = _find(club, competition)
@@ -118,6 +120,7 @@ def locks_for_itself(view: AnyView) -> AnyView:
 
 
 def _members_page(view: View, roles: list[str], denial: str) -> View:
+    @_read_or_post
     @wraps(view)
     def page(request: HttpRequest, club: str, competition: str = "", **rest: Any) -> Any:
         if not request.user.is_authenticated:

@@ -21,7 +21,7 @@ from leagues.core.access import is_owner, may_read, role_in, write_lock
 from leagues.core.fields import check_day
 from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor
-from leagues.models import Club, Competition, Stage
+from leagues.models import Club, Competition, Match, Stage
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
 
@@ -71,7 +71,7 @@ class DayField(serializers.DateField):
 class ClubView(GenericAPIView[Any]):
     """Whoever may read the club may GET. Only its organisers may do anything else."""
 
-    LOOKED_UP = frozenset({"club", "competition", "stage"})
+    LOOKED_UP = frozenset({"club", "competition", "stage", "match"})
     permission_classes = [AllowAny]  # The club decides, in `check_permissions`.
 
     @cached_property
@@ -85,6 +85,10 @@ class ClubView(GenericAPIView[Any]):
     @cached_property
     def stage(self) -> Stage:
         return get_object_or_404(self.competition.stages, number=self.kwargs["stage"])
+
+    @cached_property
+    def match(self) -> Match:
+        return get_object_or_404(self.stage.matches, number=self.kwargs["match"])
 
     @property
     def organises(self) -> bool:

@@ -2,21 +2,17 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from leagues.core.api import ClubView, FileView
-from leagues.core.writes import lock_competition
+from leagues.core.api import Body, ClubView, FileView, operation, validated
+from leagues.knockouts import services
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
-from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
-from leagues.knockouts.queries.field import field_of
-from leagues.knockouts.services import knockouts
-from leagues.knockouts.views.bracket import bracket_file
+from leagues.knockouts.queries import KnockoutSettings, field_of, settings_of
+from leagues.knockouts.views import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Stage
 from pitchleague.plumbing.errors import ApiError
@@ -55,26 +51,22 @@ class StartedBracketSerializer(serializers.Serializer[Any]):
 
 @extend_schema(tags=["brackets"])
 class StartBracket(ClubView):
-    @extend_schema(request=BracketStartSerializer, responses={201: StartedBracketSerializer})
-    @transaction.atomic
-    def post(self, request: Request, **address: str) -> Response:
+    @operation(takes=BracketStartSerializer, gives=StartedBracketSerializer, status=201)
+    def post(self, body: Body) -> Body:
         """Start the knockout. A season that has none is given playoffs."""
-        given = self.read(BracketStartSerializer)
-        double, numbers = given.pop("double", None), given.pop("seeds", None)
-        lock_competition(self.competition.pk)
-        stage = knockouts.add_playoffs(self.competition, by=self.actor)
+        double, numbers = body.pop("double", None), body.pop("seeds", None)
+        stage = services.add_playoffs(self.competition, by=self.actor)
         if stage.status != Stage.Status.PLANNED:
             raise ApiError("conflict", f"{stage} has already started.", status=409)
-        settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | given)
-        knockouts.set_knockout(stage, settings, double=double, by=self.actor)
+        settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | body)
+        services.set_knockout(stage, settings, double=double, by=self.actor)
         if numbers is not None:
             entries = {entry.number: entry for entry in self.competition.entries.all()}
             if unknown := set(numbers) - entries.keys():
                 raise Refusal(f"Nobody in {self.competition} has the number {min(unknown)}.")
-            knockouts.set_seeds(stage, [entries[number] for number in numbers], by=self.actor)
-        knockouts.start_bracket(stage, by=self.actor)
-        seeds = [entry.number for entry in field_of(stage)]
-        return Response({"stage": stage.number, "seeds": seeds}, status=201)
+            services.set_seeds(stage, [entries[number] for number in numbers], by=self.actor)
+        services.start_bracket(stage, by=self.actor)
+        return {"stage": stage.number, "seeds": [entry.number for entry in field_of(stage)]}
 
 
 @extend_schema(tags=["brackets"])
@@ -94,9 +86,8 @@ class BracketFile(FileView):
     )
     def get(self, request: Request, file_format: str, **address: str) -> HttpResponse:
         """The knockout as a picture, a printable, a list of matches or brackets-manager's data."""
-        query = BracketQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
+        query = validated(BracketQuery, request.query_params)
         try:
-            return bracket_file(self.competition, file_format, **query.validated_data)
+            return bracket_file(self.competition, file_format, **query)
         except Refusal as refusal:
             raise ApiError("not_found", str(refusal), status=404) from None

@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 
 from leagues.competitions.services.stages import MOST_GAMES
-from leagues.core.fields import DayField, list_field
-from leagues.knockouts.queries.bracket_state import KnockoutSettings, settings_of
-from leagues.knockouts.queries.field import ORDERS, earlier_stage
+from leagues.core.fields import DayField, as_field_error, list_field
+from leagues.core.rosters import read_players
+from leagues.knockouts.queries import ORDERS, KnockoutSettings, earlier_stage, settings_of
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Entry, Stage
 from pitchleague.plumbing.edit_forms import EditForm
@@ -56,9 +56,11 @@ class KnockoutForm(EditForm):
         self._saved = settings_of(stage)
 
     @property
-    def settings(self) -> KnockoutSettings:
-        given = {name: value for name, value in self.cleaned_data.items() if name != "double"}
-        return KnockoutSettings.model_validate(dict(self._saved) | given)
+    def choices(self) -> dict[str, Any]:
+        """As `set_knockout` takes them."""
+        given = dict(self._saved) | self.cleaned_data
+        double = bool(given.pop("double"))
+        return {"settings": KnockoutSettings.model_validate(given), "double": double}
 
 
 class SeedsForm(EditForm):
@@ -114,3 +116,7 @@ class PoolsForm(forms.Form):
 
 class PartnersForm(forms.Form):
     names = list_field("Players", "One name on each line. They are paired at random.")
+
+    @as_field_error()
+    def clean_names(self) -> list[str]:
+        return [str(roster) for roster in read_players(self.cleaned_data["names"])]

@@ -3,12 +3,11 @@
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from leagues.knockouts.advancing import advance_bracket
 from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
-from leagues.knockouts.queries.bracket_state import load_bracket, withdrawals
-from leagues.knockouts.queries.brackets import bracket_of
-from leagues.knockouts.services.advancing import advance_bracket
-from leagues.knockouts.views.bracket import bracket_html
+from leagues.knockouts.queries import bracket_of, load_bracket, seed_count, withdrawals
+from leagues.knockouts.views import bracket_html
 from leagues.models import Match, MatchSide
 from leagues.models.stages import Handler, Stage
 from scoring.actors import Actor
@@ -32,8 +31,8 @@ class SingleElimination(Handler):
     def after_field_changed(self, by: Actor) -> None:
         """A late entry waits for the director to seed it. Nobody seeded can be removed."""
         stage = self.stage
-        starting_lines = MatchSide.objects.filter(match__stage=stage, source=None).count()
-        if stage.places.filter(replaced_by=None).exclude(seed=None).count() < starting_lines:
+        seeded_sides = MatchSide.objects.filter(match__stage=stage, source=None).count()
+        if seed_count(stage) < seeded_sides:
             raise Refusal("They are already in the bracket. Withdraw them instead.")
         stage.refresh_from_db(fields=["options"])
         stage.options["withdrawals"] = withdrawals(stage)

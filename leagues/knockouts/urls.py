@@ -1,19 +1,18 @@
 from django.urls import path
 
-from leagues.knockouts import api
-from leagues.knockouts.views import bracket, field, preparing
+from leagues.knockouts import api, views
 
 competition = [
-    path("bracket/embed/", bracket.embed, name="embed-bracket"),
-    path("bracket.<slug:file_format>", bracket.download, name="download-bracket"),
-    path("manage/bracket/settings/", preparing.settings, name="bracket-settings"),
-    path("manage/bracket/start/", preparing.start, name="start-bracket"),
-    path("manage/bracket/playoffs/", preparing.playoffs, name="playoffs"),
-    path("manage/bracket/seeds/", field.seeds, name="bracket-seeds"),
-    path("manage/bracket/seeds/order/", field.reorder, name="order-seeds"),
-    path("manage/bracket/check-in/", field.check_in, name="bracket-check-in"),
-    path("manage/bracket/partners/", field.partners, name="draw-partners"),
-    path("manage/bracket/pools/", field.pools, name="deal-pools"),
+    path("bracket/embed/", views.embed, name="embed-bracket"),
+    path("bracket.<slug:file_format>", views.download, name="download-bracket"),
+    path("manage/bracket/settings/", views.settings, name="bracket-settings"),
+    path("manage/bracket/start/", views.start, name="start-bracket"),
+    path("manage/bracket/playoffs/", views.playoffs, name="playoffs"),
+    path("manage/bracket/seeds/", views.seeds, name="bracket-seeds"),
+    path("manage/bracket/seeds/order/", views.reorder, name="order-seeds"),
+    path("manage/bracket/check-in/", views.check_in, name="bracket-check-in"),
+    path("manage/bracket/partners/", views.partners, name="draw-partners"),
+    path("manage/bracket/pools/", views.pools, name="deal-pools"),
 ]
 
 competition_api = [

@@ -8,7 +8,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from leagues.core.tonight import tonights_date
 from leagues.matches.cards import match_url
-from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
 
 # For each night and entry id, as in "Eve for Cal".
@@ -82,7 +82,7 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
         stage__status=Stage.Status.FINISHED
     )
     rounds = matches.filter(UNFINISHED).exclude(round__status=Round.Status.CLOSED).values("round")
-    # A round that was left open gives way only to one that is due today. What was missed is last.
+    # A round left open comes after one that is due today. Missed matches come last.
     urgency = Case(
         When(IN_PROGRESS, night__date__gte=today, then=0),
         When(night__date=today, then=1),
@@ -90,13 +90,11 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
         When(night__date__gt=today, then=3),
         default=4,
     )
-    return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(
-        urgency, "night__date", "stage__number", F("round__number").asc(nulls_last=True), "number"
-    )
+    return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(urgency, *ORDER_OF_PLAY)
 
 
 def _matches_ahead(competition: Competition, only: Entry | None) -> dict[int, list[int]]:
-    """The ids of the matches on each entry's agenda, picked from bare rows: a season has many."""
+    """The ids of the matches on each entry's agenda, from plain rows: a season has many."""
     unfilled = MatchSide.objects.filter(match=OuterRef("pk")).exclude(state=MatchSide.State.PRESENT)
     whose = Q(sides__entries=only) if only else Q(sides__entries__isnull=False)
     rows = (

@@ -3,15 +3,13 @@
 from typing import Any
 
 import django_filters
-from django.db.models import F, QuerySet
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
+from rest_framework.generics import ListAPIView
 
-from leagues.core.api import ClubView
-from leagues.matches.queries import ListedMatch, list_matches, listed_match
+from leagues.core.api import Body, ClubView, operation
+from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
 from leagues.models import Match, MatchSide
@@ -100,90 +98,78 @@ class MatchFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 
 @extend_schema(tags=["matches"])
-class Matches(ClubView):
+class Matches(ClubView, ListAPIView[Match]):
+    """The schedule with its results, in the order of play."""
+
     serializer_class = MatchSerializer
     queryset = Match.objects.none()
     filterset_class = MatchFilter
 
     def get_queryset(self) -> QuerySet[Match]:
-        matches = Match.objects.filter(stage__competition=self.competition)
-        by_round = F("round__number").asc(nulls_last=True)
-        return matches.order_by("night__date", "stage__number", by_round, "number")
+        return Match.objects.filter(stage__competition=self.competition).order_by(*ORDER_OF_PLAY)
 
-    @extend_schema(responses=MatchSerializer(many=True))
-    def get(self, request: Request, **address: Any) -> Response:
-        """The schedule with its results, in the order of play."""
-        ids = self.paginate_queryset(
-            self.filter_queryset(self.get_queryset()).values_list("pk", flat=True)
-        )
-        listed = list_matches(Match.objects.filter(pk__in=ids or ()))
-        return self.get_paginated_response(MatchSerializer(listed, many=True).data)
-
-
-class MatchView(ClubView):
-    """Each action answers with the match as it now stands."""
-
-    serializer_class = MatchSerializer
-
-    def match(self) -> Match:
-        return get_object_or_404(self.stage.matches, number=self.kwargs["match"])
-
-    def answer(self) -> Response:
-        return Response(MatchSerializer(listed_match(self.match())).data)
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        ids = super().paginate_queryset(queryset.values_list("pk", flat=True))
+        return list_matches(Match.objects.filter(pk__in=ids or ()))
 
 
 @extend_schema(tags=["matches"])
-class OneMatch(MatchView):
-    def get(self, request: Request, **address: Any) -> Response:
-        return self.answer()
+class OneMatch(ClubView):
+    @operation(gives=MatchSerializer)
+    def get(self) -> ListedMatch:
+        """One match. Each action on it answers with the same, as it then stands."""
+        return listed_match(self.match)
 
 
-@extend_schema(tags=["matches"], request=SeenSerializer)
-class StartGames(MatchView):
-    def post(self, request: Request, **address: Any) -> Response:
+@extend_schema(tags=["matches"])
+class StartGames(ClubView):
+    @operation(takes=SeenSerializer, gives=MatchSerializer)
+    def post(self, body: Body) -> ListedMatch:
         """Start the match's next game, unless one is under way, to score it hand by hand."""
-        match = self.match()
-        check_sides(match, **self.read(SeenSerializer))
-        results.open_games(match)
-        return self.answer()
+        check_sides(self.match, **body)
+        results.open_games(self.match)
+        return listed_match(self.match)
 
 
-@extend_schema(tags=["matches"], request=FinalScoreSerializer)
-class Score(MatchView):
-    def post(self, request: Request, **address: Any) -> Response:
+@extend_schema(tags=["matches"])
+class Score(ClubView):
+    @operation(takes=FinalScoreSerializer, gives=MatchSerializer)
+    def post(self, body: Body) -> ListedMatch:
         """Give the final score of the next game, or correct an earlier one."""
-        match, given, link = self.match(), self.read(FinalScoreSerializer), None
-        if game := given.pop("game", None):
-            link = match.games.filter(game=game, detached=False).first()
+        link = None
+        if game := body.pop("game", None):
+            link = self.match.games.filter(game=game, detached=False).first()
             if link is None:
-                check_match(match, given["seen"])
+                check_match(self.match, body["seen"])
                 raise Refusal(f"{game} is not a game of this match.")
-            kept = results.winner_kept(link.game, given["totals"], time=given["time"])
-            given.setdefault("winner", kept)
-        results.enter_score(match, link=link, by=self.actor, **given)
-        return self.answer()
+            kept = results.winner_kept(link.game, body["totals"], time=body["time"])
+            body.setdefault("winner", kept)
+        results.enter_score(self.match, link=link, by=self.actor, **body)
+        return listed_match(self.match)
 
 
-@extend_schema(tags=["matches"], request=ForfeitSerializer)
-class Forfeit(MatchView):
-    def post(self, request: Request, **address: Any) -> Response:
+@extend_schema(tags=["matches"])
+class Forfeit(ClubView):
+    @operation(takes=ForfeitSerializer, gives=MatchSerializer)
+    def post(self, body: Body) -> ListedMatch:
         """Record that these sides, counted from 0, did not play."""
-        match, given = self.match(), self.read(ForfeitSerializer)
-        results.forfeit(match, given["sides"], by=self.actor, seen=given["seen"])
-        return self.answer()
+        results.forfeit(self.match, body["sides"], by=self.actor, seen=body["seen"])
+        return listed_match(self.match)
 
 
-@extend_schema(tags=["matches"], request=SeenSerializer)
-class Reset(MatchView):
-    def post(self, request: Request, **address: Any) -> Response:
+@extend_schema(tags=["matches"])
+class Reset(ClubView):
+    @operation(takes=SeenSerializer, gives=MatchSerializer)
+    def post(self, body: Body) -> ListedMatch:
         """Put the match back to unplayed."""
-        results.reset_match(self.match(), by=self.actor, **self.read(SeenSerializer))
-        return self.answer()
+        results.reset_match(self.match, by=self.actor, **body)
+        return listed_match(self.match)
 
 
-@extend_schema(tags=["matches"], request=SeenSerializer)
-class Confirm(MatchView):
-    def post(self, request: Request, **address: Any) -> Response:
+@extend_schema(tags=["matches"])
+class Confirm(ClubView):
+    @operation(takes=SeenSerializer, gives=MatchSerializer)
+    def post(self, body: Body) -> ListedMatch:
         """Confirm the result, disputed or not."""
-        results.confirm_result(self.match(), by=self.actor, **self.read(SeenSerializer))
-        return self.answer()
+        results.confirm_result(self.match, by=self.actor, **body)
+        return listed_match(self.match)

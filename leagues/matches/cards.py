@@ -10,8 +10,8 @@ from itertools import groupby
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
-from leagues.matches.queries import ListedMatch, ListedSide
-from leagues.models import Competition, MatchSide
+from leagues.matches.queries import ListedMatch, ListedSide, State
+from leagues.models import Competition
 from leagues.ranking.wording import figure
 from scoring.engine.wording import listed
 
@@ -21,10 +21,7 @@ MOST_SCORES = 4
 # States that a public card leaves unsaid.
 NOT_STARTED, FINISHED = "Not started", "Finished"
 
-ABSENCES: dict[str, str] = {
-    MatchSide.State.FORFEIT: "forfeit",
-    MatchSide.State.WITHDRAWN: "withdrew",
-}
+ABSENCES: dict[str, str] = {State.FORFEIT: "forfeit", State.WITHDRAWN: "withdrew"}
 
 
 @dataclass(frozen=True)

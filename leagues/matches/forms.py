@@ -1,4 +1,4 @@
-"""Forms for one match's result."""
+"""Forms for a match's result and date, and for the hall's tables."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,16 +6,33 @@ from typing import Any
 from django import forms
 
 from leagues.core.fields import DayField
-from leagues.models import MatchSide
+from leagues.matches.services.results import named_winner
+from leagues.models import MatchGame, MatchSide
 from leagues.models.nights import CODE_LENGTH
+
+MOST_TABLES = 512
 
 
 class ScoreForm(forms.Form):
-    """The final score of one game."""
+    """The final score of one game, which has no `link` until it is started.
 
-    def __init__(self, data: Any, *, sides: Sequence[str], prefix: str, **extra: Any) -> None:
-        super().__init__(data, prefix=prefix, **extra)
-        self.columns = [f"total_{number}" for number in range(len(sides))]
+    A page has one for each game. Only the one whose button was pressed is bound.
+    """
+
+    time = forms.BooleanField(label="Time was called", required=False)
+    overrule_note = forms.CharField(
+        label="To accept a score that the rules cannot reach, say why (everyone can read it)",
+        max_length=200,
+        required=False,
+    )
+
+    def __init__(
+        self, data: Any, sides: Sequence[str], *, board: int, number: int, link: MatchGame | None
+    ) -> None:
+        prefix = f"game-{board}-{number}"
+        super().__init__(data if data.get("game") == prefix else None, prefix=prefix)
+        self.board, self.number, self.link = board, number, link
+        self.columns = [f"total_{side}" for side in range(len(sides))]
         for column, name in zip(self.columns, sides, strict=True):
             self.fields[column] = forms.IntegerField(
                 label=name, min_value=-100_000, max_value=100_000
@@ -27,12 +44,9 @@ class ScoreForm(forms.Form):
             empty_value=None,
             required=False,
         )
-        self.fields["time"] = forms.BooleanField(label="Time was called", required=False)
-        self.fields["overrule_note"] = forms.CharField(
-            label="To accept a score that the rules cannot reach, say why (everyone can read it)",
-            max_length=200,
-            required=False,
-        )
+        if link and link.game.finished:
+            self.initial = dict(zip(self.columns, link.game.totals, strict=True))
+            self.initial.update(winner=named_winner(link.game), time=link.game.reason == "time")
 
     def total_fields(self) -> list[forms.BoundField]:
         return [self[column] for column in self.columns]
@@ -44,9 +58,9 @@ class ScoreForm(forms.Form):
 
     def score(self) -> dict[str, Any]:
         """As `enter_score` takes it."""
-        given = self.cleaned_data
-        rest = {name: given[name] for name in ("winner", "time", "overrule_note")}
-        return {"totals": [given[column] for column in self.columns], **rest}
+        given = dict(self.cleaned_data, board=self.board, number=self.number, link=self.link)
+        totals = [given.pop(column) for column in self.columns]
+        return {"totals": totals, **given}
 
 
 class ForfeitForm(forms.Form):
@@ -59,9 +73,6 @@ class ForfeitForm(forms.Form):
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": "Tick the side that forfeits, or both."},
         )
-
-
-MOST_TABLES = 512
 
 
 class CodeForm(forms.Form):

@@ -24,6 +24,8 @@ from scoring.engine.wording import listed
 
 State = MatchSide.State
 
+ORDER_OF_PLAY = ("night__date", "stage__number", F("round__number").asc(nulls_last=True), "number")
+
 
 class ListedEntry(NamedTuple):
     id: int

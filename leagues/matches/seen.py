@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from leagues.core.refusals import MatchChanged
 from leagues.core.scorelines import scoreline
-from leagues.matches.queries import ListedMatch, listed_match
-from leagues.models import Entry, Match, MatchSide
+from leagues.matches.queries import ListedMatch, State, listed_match
+from leagues.models import Entry, Match
 
 _MOST_CHARACTERS = 10_000
 
@@ -85,7 +85,7 @@ def _seen_of(match: ListedMatch | Match) -> Seen:
     return Seen(
         tuple(SeenSide(side.entry_ids, side.state) for side in match.sides),
         tuple(sorted(SeenGame(g.board, g.number, g.points, g.winners) for g in finished)),
-        playing=match.status == Match.Status.PLAYING,
+        playing=match.playing,
         disputed=match.disputed,
     )
 
@@ -120,10 +120,7 @@ def _in_words(seen: Seen, names: dict[int, str]) -> str:
         or "nobody"
         for side in seen.sides
     ]
-    verbs = {
-        MatchSide.State.FORFEIT.value: "forfeited",
-        MatchSide.State.WITHDRAWN.value: "withdrew",
-    }
+    verbs: dict[str, str] = {State.FORFEIT: "forfeited", State.WITHDRAWN: "withdrew"}
     facts = [
         f"{name} {verbs[side.state]}"
         for name, side in zip(sides, seen.sides, strict=True)

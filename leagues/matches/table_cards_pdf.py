@@ -1,7 +1,6 @@
 """The cards that lie on the tables, four to a sheet."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from io import BytesIO
 
 import segno
@@ -18,45 +17,37 @@ CODE_SIZE = 165
 FELT = HexColor("#14503a")
 
 
-@dataclass(frozen=True)
-class TableCard:
-    table: int
-    link: str
-
-
-def cards_pdf(cards: Sequence[TableCard], club: str, competition: str, code_link: str) -> bytes:
+def cards_pdf(links: Mapping[int, str], club: str, competition: str, code_link: str) -> bytes:
+    """`links` has the address on each card, by table number."""
     file = BytesIO()
     canvas = Canvas(file, pagesize=PAGE)
     canvas.setTitle(f"Table cards for {competition}")
-    for index, card in enumerate(cards):
+    for index, (table, link) in enumerate(links.items()):
         row, column = divmod(index % 4, 2)
         if index and not (row or column):
             canvas.showPage()
         canvas.saveState()
         canvas.translate(MARGIN + column * WIDTH, MARGIN + (1 - row) * HEIGHT)
-        _draw_card(canvas, card, club, competition, code_link)
+        _draw_card(canvas, table, club, competition, code_link)
+        _draw_code(canvas, link)
         canvas.restoreState()
     canvas.save()
     return file.getvalue()
 
 
-def _draw_card(
-    canvas: Canvas, card: TableCard, club: str, competition: str, code_link: str
-) -> None:
+def _draw_card(canvas: Canvas, table: int, club: str, competition: str, code_link: str) -> None:
     regular, bold = fonts().regular, fonts().bold
     canvas.setStrokeColor(grey)
     canvas.setDash(2, 4)
     canvas.rect(0, 0, WIDTH, HEIGHT)
     canvas.setFillColor(FELT)
-    _centre(canvas, f"Table {card.table}", bold, 42, HEIGHT - 58)
+    _centre(canvas, f"Table {table}", bold, 42, HEIGHT - 58)
     canvas.setFillColor(black)
     _centre(canvas, club, regular, 12, HEIGHT - 81)
     _centre(canvas, competition, regular, 12, HEIGHT - 97)
     _centre(canvas, "Scan to keep score", bold, 17, 62)
     _centre(canvas, "No camera? Ask for tonight’s code and go to", regular, 10, 39)
     _centre(canvas, code_link, bold, 11, 23)
-    canvas.translate((WIDTH - CODE_SIZE) / 2, 92)
-    _draw_code(canvas, card.link)
 
 
 def _centre(canvas: Canvas, text: str, font: Font, size: float, y: float) -> None:
@@ -66,8 +57,9 @@ def _centre(canvas: Canvas, text: str, font: Font, size: float, y: float) -> Non
 
 
 def _draw_code(canvas: Canvas, link: str) -> None:
-    # A card lies among drinks for a season, so a quarter of it may be lost.
+    # Level Q still scans with a quarter of the code stained or torn.
     matrix = segno.make_qr(link, error="q").matrix
+    canvas.translate((WIDTH - CODE_SIZE) / 2, 92)
     canvas.scale(CODE_SIZE / len(matrix), CODE_SIZE / len(matrix))
     # As PDF operators, since reportlab formats each number far more slowly.
     squares = (

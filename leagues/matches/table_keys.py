@@ -1,14 +1,14 @@
-"""Where a scoring key leads: a table's card, the night's code at a table, or a match's link."""
+"""Where a scoring key leads, now and after a game: a table's card, the night's code or a link."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from leagues.core.tonight import tonights_date
-from leagues.models import Competition, Match, Night, Round, Table
-
-UNFINISHED = (Match.Status.READY, Match.Status.PLAYING)
+from leagues.matches.services.matches import UNDER_WAY, boards_to_start, games_of
+from leagues.models import Competition, Entry, Match, MatchGame, Night, Round, Table
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,19 @@ class TableKey:
         here = list(matches.select_related("table", "stage", "night").order_by("stage", "number"))
         if not here:
             return None
-        # An old round that was reopened must not catch tonight's players.
+        # Tonight's round comes before an old one that was reopened.
         day = max((match.night.date for match in here), key=lambda day: (day == tonight, day))
         here = [match for match in here if match.night.date == day]
-        match = next((match for match in here if match.status in UNFINISHED), here[-1])
+        match = next((match for match in here if match.status in UNDER_WAY), here[-1])
         assert match.table is not None
         return Place(match, number - match.table.number)
+
+
+@dataclass(frozen=True)
+class NextPlace:
+    place: Place
+    # Whether it is for everybody in the last game and nobody else.
+    same_people: bool
 
 
 def playing_tonight(competition: Competition) -> QuerySet[Match]:
@@ -103,3 +110,56 @@ def open_by_link(match: Match) -> bool:
         return False
     round_ = match.round
     return not round_ or round_.status != Round.Status.CLOSED or round_.night_id != match.night_id
+
+
+def next_places(link: MatchGame, reachable: QuerySet[Match]) -> list[NextPlace]:
+    """The next game of the same match or, once that is over, each player's next match.
+
+    Players move between tables, so this follows them. `reachable` is the matches that the
+    phone's key can open.
+    """
+    match = link.match
+    is_under_way = match and not link.detached and match.status in UNDER_WAY
+    if match and is_under_way and reachable.filter(pk=match.pk).exists():
+        more = _has_another_game(match, link)
+        return [NextPlace(Place(match, link.board), same_people=True)] if more else []
+
+    people = _entries_in(link)
+    theirs = Q(sides__entries__in=people, table__isnull=False)
+    if match and link.detached:
+        theirs |= Q(pk=match.pk)
+    matches = (
+        reachable.filter(theirs, status__in=UNDER_WAY)
+        .distinct()
+        .select_related("stage", "round", "table")
+        .prefetch_related("sides__entries")
+        .order_by("stage", "number")
+    )
+    everybody = set(people) if matches else set()
+    places, placed = [], set[Entry]()
+    for found in matches:
+        playing = {entry for side in found.sides.all() for entry in side.entries.all()}
+        # Teams known only by name have no seats, so a set-aside game cannot say who they were.
+        if not everybody or (playing & everybody) - placed:
+            placed |= playing
+            boards = range(found.stage.tables_per_match)
+            same = playing == everybody and len(boards) == 1
+            places += [NextPlace(Place(found, board), same) for board in boards]
+    return places
+
+
+def _entries_in(link: MatchGame) -> QuerySet[Entry]:
+    entries = link.competition.entries
+    if link.match_id and not link.detached:
+        return entries.filter(sides__match=link.match_id)
+    return entries.filter(
+        roster__player__in=link.seats.values(who=Coalesce("substitute_for", "player"))
+    )
+
+
+def _has_another_game(match: Match, link: MatchGame) -> bool:
+    if not link.game.finished:
+        return False
+    links = games_of(match)
+    playing = [each.board for each in links if not each.game.finished]
+    return link.board in playing or link.board in dict(boards_to_start(match, links))

@@ -1,40 +1,35 @@
 from django.urls import path
 
 from leagues.matches import api
-from leagues.matches.views import results, table_cards, table_keys
+from leagues.matches.views import results, table_cards
 
 site = [
-    path("t/", table_keys.night_code, name="night-code"),
-    path("t/<slug:key>/", table_keys.table_card, name="table-card"),
-    path("m/<slug:key>/", table_keys.match_link, name="match-link"),
+    path("t/", table_cards.night_code, name="night-code"),
+    path("t/<slug:key>/", table_cards.table_card, name="table-card"),
+    path("m/<slug:key>/", table_cards.match_link, name="match-link"),
 ]
 
+_MATCH = "manage/schedule/<int:stage>/match/<int:match>/"
 competition = [
-    path("manage/schedule/<int:stage>/match/<int:match>/", results.desk, name="manage-match"),
-    path("manage/schedule/<int:stage>/match/<int:match>/pad/", results.open_pad, name="open-pad"),
-    path("manage/schedule/<int:stage>/match/<int:match>/forfeit/", results.forfeit, name="forfeit"),
-    path("manage/schedule/<int:stage>/match/<int:match>/reset/", results.reset, name="reset-match"),
-    path(
-        "manage/schedule/<int:stage>/match/<int:match>/confirm/",
-        results.confirm,
-        name="confirm-match",
-    ),
-    path(
-        "manage/schedule/<int:stage>/match/<int:match>/postpone/", results.postpone, name="postpone"
-    ),
+    path(_MATCH, results.desk, name="manage-match"),
+    path(f"{_MATCH}pad/", results.open_pad, name="open-pad"),
+    path(f"{_MATCH}forfeit/", results.forfeit, name="forfeit"),
+    path(f"{_MATCH}reset/", results.reset, name="reset-match"),
+    path(f"{_MATCH}confirm/", results.confirm, name="confirm-match"),
+    path(f"{_MATCH}postpone/", results.postpone, name="postpone"),
     path("manage/cards/", table_cards.cards, name="table-cards"),
     path("manage/cards/print.pdf", table_cards.printed_cards, name="table-cards-pdf"),
     path("manage/cards/code/", table_cards.revoke_code, name="revoke-code"),
     path("manage/cards/play-on/", table_cards.play_on, name="play-on"),
     path(
         "manage/cards/game/<uuid:game_id>/revoke/",
-        table_cards.revoke_removed_link,
+        table_cards.revoke_old_link,
         name="revoke-removed-link",
     ),
     path("manage/cards/<int:table>/revoke/", table_cards.revoke_card, name="revoke-card"),
     path(
         "manage/cards/match/<int:stage>/<int:match>/",
-        table_cards.match_link,
+        results.scoring_link,
         name="manage-match-link",
     ),
 ]

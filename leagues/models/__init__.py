@@ -2,14 +2,13 @@
 
 from leagues.models.clubs import Club, HouseRules, Invitation, Membership
 from leagues.models.competitions import Competition, Entry, RosterPlace
-from leagues.models.imports import Import, Upload
+from leagues.models.fees import OwnFee, Payment, Prize, Purse
+from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
-from leagues.models.money import OwnFee, Payment, Prize, Purse
 from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
-from leagues.models.safety import SafetyCopy
 from leagues.models.stages import Stage, StageEntry
 from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
 

@@ -1,4 +1,4 @@
-"""One meeting: its sides, its games and who sat where."""
+"""A match: its sides, its games and who sat where."""
 
 from django.db import models
 
@@ -32,7 +32,7 @@ class Match(models.Model):
     own_games = models.PositiveSmallIntegerField(null=True, blank=True)
     own_decided_by = models.CharField(max_length=10, blank=True)
     own_rules = models.JSONField(null=True, blank=True)
-    # Derived from the sides and games, by `services.match.matches.settle` alone.
+    # Derived from the sides and games, by `settle` in `matches/services/matches.py`.
     status = models.CharField(max_length=10, choices=Status, default=Status.READY)
     confirmation = models.CharField(max_length=10, choices=Confirmation, blank=True)
     # The secret in the link for a match played elsewhere.

@@ -44,7 +44,7 @@ class NightRatings(models.Model):
 
 
 class GameSummary(models.Model):
-    """A `statistics.summaries.Summary`, right only while `version` is still the game's."""
+    """A packed `Summary` of a sheet, right only while `version` is still the game's."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="summary")
     version = models.PositiveIntegerField()

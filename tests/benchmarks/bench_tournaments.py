@@ -38,7 +38,7 @@ def large_bracket(report):
     from leagues.clubs.services.clubs import create_club
     from leagues.core.background import start_thread
     from leagues.knockouts.exports.downloads import export_bracket
-    from leagues.knockouts.services.knockouts import start_bracket
+    from leagues.knockouts.services import start_bracket
     from leagues.matches.services.results import enter_score
     from tests.cast import DESK
     from tests.leagues.knockouts.scenes import planned

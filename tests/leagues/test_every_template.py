@@ -7,7 +7,8 @@ import pytest
 
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.services.knockouts import knockout_of, start_bracket
+from leagues.knockouts.queries import knockout_of
+from leagues.knockouts.services import start_bracket
 from leagues.nights.queries import slip_rows
 from leagues.nights.services.draws import start_open_game
 from leagues.standings.queries import standings_for

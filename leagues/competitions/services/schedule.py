@@ -16,15 +16,15 @@ from leagues.core.writes import competition_write, mark_results_changed
 from leagues.formats.draw import Draw
 from leagues.formats.round_robin import pooled_round_robin, remaining_rounds, weekly_dates
 from leagues.limits import MATCHES_IN_A_SCHEDULE
-from leagues.matches.services.postponing import move_matches
+from leagues.matches.services.results import move_matches
 from leagues.matches.services.rounds import (
     add_matches,
     discard_empty_nights,
     first_unplayed_round,
+    games_set_aside,
     night_on,
     replace_rounds,
 )
-from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Match, MatchSide, Night, Round, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal

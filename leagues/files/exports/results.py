@@ -9,7 +9,7 @@ from leagues.core.spreadsheets import Sheet
 from leagues.files.exports.sides import Cells, SidedRow, game_rows, sided_sheet, unplayed_row
 from leagues.files.reading.extras import Extras, SetUp
 from leagues.files.reading.records import What
-from leagues.knockouts.queries.bracket_state import settings_of
+from leagues.knockouts.queries import settings_of
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
 from leagues.standings.queries import StageRecord, load_record

@@ -10,7 +10,7 @@ from leagues.core.names import clean_name
 from leagues.files.reading.extras import SetUp
 from leagues.files.reading.layout import Shape
 from leagues.files.reading.read import Reading
-from leagues.knockouts.queries.bracket_state import KnockoutSettings
+from leagues.knockouts.queries import KnockoutSettings
 from leagues.models import Club, Competition, Stage
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
 from scoring.actors import Actor

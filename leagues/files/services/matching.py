@@ -14,8 +14,8 @@ from leagues.files.services.planned import ImportedMatch
 from leagues.files.services.rows import ResultRow
 from leagues.files.services.writing import close_finished_rounds, write_matches
 from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.services.matches import UNDER_WAY
 from leagues.matches.services.rounds import discard_empty_nights
-from leagues.matches.table_keys import UNFINISHED
 from leagues.models import Stage
 
 
@@ -118,7 +118,7 @@ class _Matcher:
     def _advance(self) -> None:
         """Who meets next depends on the results so far, so they are written even in a preview."""
         write_matches(self.job, self.stage, self.planned)
-        waiting = list_matches(self.stage.matches.filter(status__in=UNFINISHED))
+        waiting = list_matches(self.stage.matches.filter(status__in=UNDER_WAY))
         self.planned, self.latest, self.fixtures = [], {}, fixtures_of(waiting)
 
     def _fixture(self, row: ResultRow, opponents: Opponents) -> ListedMatch | None:

@@ -6,7 +6,7 @@ from datetime import date
 
 from leagues.files.services.rows import SideKey
 from leagues.matches.queries import ListedMatch
-from leagues.matches.table_keys import UNFINISHED
+from leagues.matches.services.matches import UNDER_WAY
 from leagues.models import MatchSide
 
 State = MatchSide.State
@@ -55,7 +55,7 @@ def fixtures_of(matches: Iterable[ListedMatch]) -> dict[Opponents, list[ListedMa
     """The matches that can take a result, earliest first."""
     fixtures = defaultdict(list)
     for match in sorted(matches, key=lambda match: match.number):
-        if match.status in UNFINISHED:
+        if match.status in UNDER_WAY:
             fixtures[frozenset(side_keys(match))].append(match)
     return fixtures
 

@@ -15,7 +15,7 @@ from leagues.files.services.journal import IMPORTED_BEFORE, fingerprint
 from leagues.files.services.matching import import_matches
 from leagues.files.services.non_match_rows import import_rulings
 from leagues.files.services.rows import ResultRow, describe
-from leagues.knockouts.services.knockouts import set_seeds, start_bracket
+from leagues.knockouts.services import set_seeds, start_bracket
 from leagues.models import Competition, Match, Round, Stage, StageEntry
 
 MOST_PARTS = 20

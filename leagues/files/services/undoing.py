@@ -13,8 +13,7 @@ from leagues.core.writes import club_write
 from leagues.files.services.journal import mark_of
 from leagues.files.services.reopening import reopen_rounds
 from leagues.matches.services.matches import begun_games, discard_empty_games, settle
-from leagues.matches.services.rounds import discard_empty_nights
-from leagues.matches.services.set_aside import games_set_aside
+from leagues.matches.services.rounds import discard_empty_nights, games_set_aside
 from leagues.models import (
     Adjustment,
     Competition,

@@ -1,17 +1,58 @@
-"""Where each match of a bracket goes on a screen or a sheet, and how a large one is split."""
+"""Where a bracket's boxes, lines and text go in SVG and PDF, and how a large one is split."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import groupby
 
 from leagues.formats.elimination import Section, Spot, Winner
-from leagues.knockouts.drawing.view import Bracket, MatchBox
+from leagues.knockouts.drawing.boxes import BoxRow, Bracket, MatchBox
 
 BOX_WIDTH, ROW_HEIGHT, CAPTION_HEIGHT = 208, 30, 17
 COLUMN_GAP, BOX_GAP = 26, 7
 COLUMN_PITCH = BOX_WIDTH + COLUMN_GAP
 BOX_PITCH = CAPTION_HEIGHT + 2 * ROW_HEIGHT + BOX_GAP
 HEADING_HEIGHT, PANEL_GAP, MARGIN = 30, 16, 4
+SEED_WIDTH, SCORE_WIDTH, PADDING = 24, 30, 5
+
+
+Point = tuple[float, float]
+
+
+class Role(StrEnum):
+    HEADING = "round-title"
+    CAPTION = "caption"
+    STATUS = "status"
+    SEED = "seed"
+    NAME = "name"
+    PLACEHOLDER = "placeholder"
+    SCORE = "score"
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Centred on `y`, and within `width` to the right of `x`."""
+
+    role: Role
+    text: str
+    x: float
+    y: float
+    width: float
+    size: float
+    align: float = 0
+    """0 for left, a half for centred, 1 for right."""
+    bold: bool = False
+
+    @property
+    def anchor(self) -> float:
+        return self.x + self.width * self.align
+
+    @property
+    def smallest(self) -> float:
+        return min(self.size, 11)
+
+    def baselines(self, lines: int, size: float) -> list[float]:
+        return [self.y + size * (0.35 + 1.1 * (line - (lines - 1) / 2)) for line in range(lines)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +64,11 @@ class Placed:
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
-    text: str
-    x: float
-    y: float
-
-
-@dataclass(frozen=True, slots=True)
 class Layout:
     width: float
     height: float
     boxes: tuple[Placed, ...]
-    headings: tuple[Heading, ...]
+    headings: tuple[Text, ...]
     links: tuple[tuple[Placed, Placed], ...]
     """From a match to the one that its winner goes on to."""
 
@@ -50,14 +84,15 @@ def panels(bracket: Bracket) -> list[list[MatchBox]]:
 def lay_out(stack: Sequence[Sequence[MatchBox]]) -> Layout:
     """Draw each panel as a tree that grows to the right, one panel under another."""
     placed: dict[Spot, Placed] = {}
-    headings: list[Heading] = []
+    headings: list[Text] = []
     links: list[tuple[Placed, Placed]] = []
     top: float = MARGIN
     for panel in stack:
         lines = _lines(panel)
         for column, boxes in enumerate(_columns(panel)):
             x = MARGIN + column * COLUMN_PITCH
-            headings.append(Heading(boxes[-1].round_title, x, top))
+            title = boxes[-1].round_title
+            headings.append(Text(Role.HEADING, title, x, top + 12, BOX_WIDTH, 16, bold=True))
             for box in boxes:
                 y = top + HEADING_HEIGHT + CAPTION_HEIGHT + lines[box.spot] * BOX_PITCH
                 placed[box.spot] = Placed(box, x, y)
@@ -105,6 +140,39 @@ def screens(bracket: Bracket) -> list[Layout]:
             if in_play or bracket.progress.finished:
                 layouts.append(lay_out([piece]))
     return layouts
+
+
+def link_corners(start: Placed, end: Placed) -> list[Point]:
+    """The corners of the line that a winner follows."""
+    bend = end.x - COLUMN_GAP / 2
+    leaves, arrives = start.y + ROW_HEIGHT, end.y + ROW_HEIGHT
+    return [(start.x + BOX_WIDTH, leaves), (bend, leaves), (bend, arrives), (end.x, arrives)]
+
+
+def caption_texts(placed: Placed, status: str) -> Iterator[Text]:
+    box, y = placed.box, placed.y - 8
+    label = "Third place, match" if box.spot.section is Section.THIRD_PLACE else "Match"
+    yield Text(Role.CAPTION, f"{label} {box.number}", placed.x + 2, y, BOX_WIDTH, 11)
+    if status:
+        yield Text(Role.STATUS, status, placed.x, y, BOX_WIDTH - 2, 11, align=1, bold=box.live)
+
+
+def row_texts(row: BoxRow, x: float, top: float) -> Iterator[Text]:
+    y = top + ROW_HEIGHT / 2
+    name_x, name_width = x + SEED_WIDTH + PADDING, BOX_WIDTH - SEED_WIDTH - 2 * PADDING
+    if row.seed:
+        size = 11 if row.seed < 1000 else 8
+        lift = 5 if row.had_bye else 0
+        yield Text(Role.SEED, str(row.seed), x + 1, y - lift, SEED_WIDTH, size, align=0.5)
+    if row.had_bye:
+        yield Text(Role.SEED, "bye", x + 1, y + 6, SEED_WIDTH, 9, align=0.5)
+    if row.name:
+        yield Text(Role.NAME, row.name, name_x, y, name_width - SCORE_WIDTH, 15, bold=row.won)
+    if row.placeholder:
+        yield Text(Role.PLACEHOLDER, row.placeholder, name_x, y, name_width, 12)
+    if row.score:
+        score_x = x + BOX_WIDTH - SCORE_WIDTH
+        yield Text(Role.SCORE, row.score, score_x, y, SCORE_WIDTH, 15, align=0.5, bold=row.won)
 
 
 def _feeders(box: MatchBox) -> list[Spot]:

@@ -17,7 +17,7 @@ from leagues.formats.elimination import (
     Spot,
     crossings,
 )
-from leagues.knockouts.drawing.view import BoxGame, Bracket, Play
+from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
 
 Json = dict[str, Any]
 GROUPS = (Section.WINNERS, Section.LOSERS, Section.THIRD_PLACE, Section.FINALS)

@@ -9,25 +9,21 @@ from reportlab.pdfgen.canvas import Canvas
 from leagues.core.fitting import one_line
 from leagues.core.fonts import fonts
 from leagues.formats.advancing import State
-from leagues.knockouts.drawing import marks
+from leagues.knockouts.drawing import layout
+from leagues.knockouts.drawing.boxes import Bracket, MatchBox
 from leagues.knockouts.drawing.layout import (
-    BOX_PITCH,
     BOX_WIDTH,
-    COLUMN_PITCH,
-    HEADING_HEIGHT,
     ROW_HEIGHT,
     Layout,
     Placed,
-    lay_out,
-    panels,
-    split,
+    Point,
+    Role,
+    Text,
 )
-from leagues.knockouts.drawing.marks import Point, Role, Text
-from leagues.knockouts.drawing.view import Bracket, MatchBox
 
 PAPERS = {"letter": landscape(LETTER), "a4": landscape(A4)}
 BORDER, HEADER_HEIGHT = 28, 42
-# Below the least, a row is too low to write a name in.
+# At a smaller scale, a row is too low to write a name in.
 LEAST_SCALE, MOST_SCALE = 0.52, 1.1
 
 
@@ -45,10 +41,10 @@ def bracket_pdf(bracket: Bracket, paper: str = "letter") -> bytes:
         _header(canvas, bracket, room[0], f"Page {number} of {len(pages)}")
         canvas.translate(0, HEADER_HEIGHT)
         canvas.scale(_scale(page, room), _scale(page, room))
-        for heading in marks.headings(page):
+        for heading in page.headings:
             _write(canvas, heading)
         for ends in page.links:
-            _line(canvas, *marks.link(*ends))
+            _line(canvas, *layout.link_corners(*ends))
         for placed in page.boxes:
             _draw_box(canvas, placed, page_of)
         canvas.showPage()
@@ -57,17 +53,17 @@ def bracket_pdf(bracket: Bracket, paper: str = "letter") -> bytes:
 
 
 def _pages(bracket: Bracket, room: Point) -> list[Layout]:
-    whole = lay_out(panels(bracket))
+    whole = layout.lay_out(layout.panels(bracket))
     if _scale(whole, room) >= LEAST_SCALE:
         return [whole]
-    columns = int(room[0] / LEAST_SCALE / COLUMN_PITCH)
-    lines = int((room[1] / LEAST_SCALE - HEADING_HEIGHT) / BOX_PITCH)
-    pieces = (split(panel, columns=columns, lines=lines) for panel in panels(bracket))
-    return [lay_out([piece]) for panel in pieces for piece in panel]
+    columns = int(room[0] / LEAST_SCALE / layout.COLUMN_PITCH)
+    lines = int((room[1] / LEAST_SCALE - layout.HEADING_HEIGHT) / layout.BOX_PITCH)
+    pieces = (layout.split(panel, columns=columns, lines=lines) for panel in layout.panels(bracket))
+    return [layout.lay_out([piece]) for panel in pieces for piece in panel]
 
 
-def _scale(layout: Layout, room: Point) -> float:
-    return min(room[0] / layout.width, room[1] / layout.height, MOST_SCALE)
+def _scale(page: Layout, room: Point) -> float:
+    return min(room[0] / page.width, room[1] / page.height, MOST_SCALE)
 
 
 def _header(canvas: Canvas, bracket: Bracket, width: float, page: str) -> None:
@@ -97,17 +93,17 @@ def _draw_box(canvas: Canvas, placed: Placed, page_of: dict[int, int]) -> None:
     right = x + BOX_WIDTH
     _line(canvas, (x, y), (right, y), (right, bottom), (x, bottom), (x, y))
     _line(canvas, (x, y + ROW_HEIGHT), (right, y + ROW_HEIGHT))
-    _line(canvas, (right - marks.SCORE_WIDTH, y), (right - marks.SCORE_WIDTH, bottom))
+    _line(canvas, (right - layout.SCORE_WIDTH, y), (right - layout.SCORE_WIDTH, bottom))
     loser_goes, winner_goes = _directions(placed.box, page_of)
-    # A table or a place in the queue would be stale before the ink is dry.
+    # Leave out the table and the queue, which change too soon to print.
     note = "" if placed.box.state is State.READY else placed.box.status
-    for text in marks.caption(placed, loser_goes or note):
+    for text in layout.caption_texts(placed, loser_goes or note):
         _write(canvas, replace(text, bold=False))
     _write(canvas, Text(Role.STATUS, winner_goes, x, bottom + 8, BOX_WIDTH - 2, 11, align=1))
     for side, row in enumerate(placed.box.rows):
-        for text in marks.row_texts(row, x, y + side * ROW_HEIGHT):
+        for text in layout.row_texts(row, x, y + side * ROW_HEIGHT):
             if text.role is Role.PLACEHOLDER:
-                # Tucked into the corner, to leave the row free for a pen.
+                # In the corner, to leave room to write a name.
                 _write(canvas, replace(text, x=x + 3, y=text.y - 8, size=10.5))
             else:
                 _write(canvas, text)

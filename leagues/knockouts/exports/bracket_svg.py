@@ -4,19 +4,9 @@ import unicodedata
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from leagues.core.fitting import fit, one_line
-from leagues.knockouts.drawing import marks
-from leagues.knockouts.drawing.layout import (
-    BOX_WIDTH,
-    HEADING_HEIGHT,
-    MARGIN,
-    ROW_HEIGHT,
-    Layout,
-    Placed,
-    lay_out,
-    panels,
-)
-from leagues.knockouts.drawing.marks import Role, Text
-from leagues.knockouts.drawing.view import Bracket
+from leagues.knockouts.drawing import layout
+from leagues.knockouts.drawing.boxes import Bracket
+from leagues.knockouts.drawing.layout import BOX_WIDTH, ROW_HEIGHT, Layout, Placed, Role, Text
 
 PAPER, CARD, WON = "#f5efe1", "#fffcf5", "#e3eedf"
 INK, MUTED, LINE, FELT = "#1f2420", "#5a5f55", "#82806f", "#14603f"
@@ -27,27 +17,27 @@ BORDER, TITLE_HEIGHT, LEAST_WIDTH = 20, 64, 520
 
 def bracket_drawing(bracket: Bracket, part: Layout | None = None) -> str:
     """An `<svg>` element to put in a page."""
-    layout = part or lay_out(panels(bracket))
-    svg = _canvas(bracket, layout.width, layout.height)
-    columns = len({placed.x for placed in layout.boxes})
+    drawn = part or layout.lay_out(layout.panels(bracket))
+    svg = _canvas(bracket, drawn.width, drawn.height)
+    columns = len({placed.x for placed in drawn.boxes})
     if columns > 4:
         svg.set("class", f"bracket-drawing {'vast' if columns > 6 else 'wide'}")
-    _draw(svg, layout)
+    _draw(svg, drawn)
     return tostring(svg, encoding="unicode")
 
 
 def bracket_svg(bracket: Bracket) -> bytes:
     """A file of its own, with a title and a background."""
-    layout = lay_out(panels(bracket))
-    inner = max(layout.width, LEAST_WIDTH)
-    width, height = inner + 2 * BORDER, layout.height + TITLE_HEIGHT + 2 * BORDER
+    drawn = layout.lay_out(layout.panels(bracket))
+    inner = max(drawn.width, LEAST_WIDTH)
+    width, height = inner + 2 * BORDER, drawn.height + TITLE_HEIGHT + 2 * BORDER
     svg = _canvas(bracket, width, height)
     _add(svg, "rect", width=width, height=height, fill=PAPER)
-    left = BORDER + MARGIN
+    left = BORDER + layout.MARGIN
     summary = f"Champion: {bracket.champion}" if bracket.champion else bracket.kind
     _write(svg, Text(Role.HEADING, bracket.title, left, BORDER + 12, inner, 24, bold=True))
     _write(svg, Text(Role.CAPTION, summary, left, BORDER + 40, inner, 15))
-    _draw(_add(svg, "g", transform=f"translate({BORDER} {BORDER + TITLE_HEIGHT})"), layout)
+    _draw(_add(svg, "g", transform=f"translate({BORDER} {BORDER + TITLE_HEIGHT})"), drawn)
     document: bytes = tostring(svg, encoding="utf-8", xml_declaration=True)
     return document
 
@@ -67,22 +57,24 @@ def _canvas(bracket: Bracket, width: float, height: float) -> Element:
     return svg
 
 
-def _draw(parent: Element, layout: Layout) -> None:
-    rules = (f"M{h.x:g} {h.y + HEADING_HEIGHT - 5:g}h{BOX_WIDTH}" for h in layout.headings)
+def _draw(parent: Element, drawn: Layout) -> None:
+    rules = (f"M{h.x:g} {h.y + 13:g}h{BOX_WIDTH}" for h in drawn.headings)
     _add(parent, "path", class_="round-rule", d="".join(rules), stroke=FELT)
-    for heading in marks.headings(layout):
+    for heading in drawn.headings:
         _write(parent, heading)
-    paths = (" ".join(f"{x:g} {y:g}" for x, y in marks.link(*ends)) for ends in layout.links)
+    paths = (
+        " ".join(f"{x:g} {y:g}" for x, y in layout.link_corners(*ends)) for ends in drawn.links
+    )
     links = "".join(f"M{path}" for path in paths)
     _add(parent, "path", class_="link", d=links, fill="none", stroke=LINE, stroke_width=1.5)
-    for placed in layout.boxes:
+    for placed in drawn.boxes:
         _draw_box(parent, placed)
 
 
 def _draw_box(parent: Element, placed: Placed) -> None:
     box, x, y = placed.box, placed.x, placed.y
     group = _add(parent, "g", class_="match live" if box.live else "match", data_match=box.number)
-    for text in marks.caption(placed, box.status):
+    for text in layout.caption_texts(placed, box.status):
         _write(group, text)
     for side, row in enumerate(box.rows):
         top = y + side * ROW_HEIGHT
@@ -92,7 +84,7 @@ def _draw_box(parent: Element, placed: Placed) -> None:
             SubElement(line, "title").text = one_line(row.name)
         fill = WON if row.won else CARD
         _add(line, "rect", x=x, y=top, width=BOX_WIDTH, height=ROW_HEIGHT, fill=fill)
-        for text in marks.row_texts(row, x, top):
+        for text in layout.row_texts(row, x, top):
             _write(line, text)
     frame = f"M{x:g} {y:g}h{BOX_WIDTH}v{2 * ROW_HEIGHT}H{x:g}zm0 {ROW_HEIGHT}h{BOX_WIDTH}"
     _add(group, "path", class_="frame", d=frame, fill="none", stroke=FELT if box.live else LINE)

@@ -3,11 +3,10 @@
 import json
 
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
-from leagues.knockouts.drawing.view import Bracket, MatchBox
+from leagues.knockouts.drawing.boxes import Bracket, MatchBox
 from leagues.knockouts.exports.bracket_json import manager_data
 from leagues.knockouts.exports.bracket_svg import bracket_svg
-from leagues.knockouts.queries.brackets import bracket_of
-from leagues.knockouts.services.knockouts import knockout_of
+from leagues.knockouts.queries import bracket_of, knockout_of
 from leagues.models import Competition
 from scoring.engine import Refusal
 

@@ -11,8 +11,8 @@ from leagues.competitions.services.competitions import Answers, create_competiti
 from leagues.competitions.services.schedule import Plan
 from leagues.core.rosters import Roster, read_rosters
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.queries.bracket_state import KnockoutSettings
-from leagues.knockouts.services.knockouts import set_knockout, start_bracket
+from leagues.knockouts.queries import KnockoutSettings
+from leagues.knockouts.services import set_knockout, start_bracket
 from leagues.management.demo.tables import SIMULATION, Players
 from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round, open_round

@@ -1,11 +1,28 @@
-"""Who sits in each seat of a match's games: the rosters, with the night's substitutes."""
+"""Who sits in each seat of a match's games: the rosters, with the night's substitutes.
+
+A substitute's points count for the entry, and the rating goes to whoever sat down.
+"""
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 
-from leagues.clubs.services.players import update_seat_names
-from leagues.models import Competition, Match, MatchGame, Player, RosterPlace, Seat
+from leagues.clubs.services.players import find_or_add_players, update_seat_names
+from leagues.core.log import log
+from leagues.core.tonight import day_name
+from leagues.core.writes import competition_write, mark_results_changed
+from leagues.models import (
+    Competition,
+    Match,
+    MatchGame,
+    MatchSide,
+    Night,
+    Player,
+    RosterPlace,
+    Seat,
+    Substitution,
+)
+from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
 
 PAIR = 2
@@ -27,16 +44,20 @@ def rules_of(match: Match) -> Rules:
     return Rules.model_validate(match.own_rules or match.stage.rules)
 
 
+def is_playable(match: Match) -> bool:
+    return all(side.state == MatchSide.State.PRESENT for side in match.sides.all())
+
+
 def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     """The sides of a game at one of the match's tables."""
     substitutions = match.night.substitutions.select_related("player")
-    stand_ins = {substitution.absent_id: substitution.player for substitution in substitutions}
+    substitutes = {substitution.absent_id: substitution.player for substitution in substitutions}
     sides: Lineup = []
     names = []
     rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
     for side in match.sides.prefetch_related(rosters):
         players = [player for entry in side.entries.all() for player in entry.players]
-        sitters = [_sitter(player, stand_ins.get(player.pk)) for player in players]
+        sitters = [_sitter(player, substitutes.get(player.pk)) for player in players]
         sides.append(at_board(match.stage.competition, sitters, board))
         names.append(side.name)
     return fill_table(sides, names, rules)
@@ -94,5 +115,67 @@ def check_nobody_twice(sides: Lineup) -> None:
             raise Refusal(f"{name} would have two seats at one table. Change the substitute.")
 
 
-def _sitter(regular: Player, stand_in: Player | None) -> Sitter:
-    return Sitter(stand_in.name, stand_in, regular) if stand_in else Sitter(regular.name, regular)
+def send_substitute(
+    night: Night, absent: Player, name: str, *, whole_night: bool = False, by: Actor
+) -> Substitution:
+    """Seat `name` for `absent` from now on or, with `whole_night`, in finished games too."""
+    competition = night.competition
+    with competition_write(competition):
+        if not absent.roster_places.filter(entry__competition=competition).exists():
+            raise Refusal(f"{absent} is not playing in {competition}.")
+        player = find_or_add_players(competition.club, [name], by=by)[name]
+        if player == absent:
+            raise Refusal(f"Choose someone other than {absent} as the substitute.")
+        substitution, _ = night.substitutions.update_or_create(
+            absent=absent, defaults={"player": player}
+        )
+        _check_one_seat(night, absent, player, whole_night)
+        _reseat_matches(night, absent, whole_night)
+        log(competition, by, player, " sits in for ", absent, f" on {day_name(night.date)}.")
+    return substitution
+
+
+def cancel_substitute(substitution: Substitution, *, whole_night: bool = False, by: Actor) -> None:
+    night, absent = substitution.night, substitution.absent
+    with competition_write(night.competition):
+        substitution.delete()
+        _reseat_matches(night, absent, whole_night)
+        log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")
+
+
+def _sitter(regular: Player, sub: Player | None) -> Sitter:
+    return Sitter(sub.name, sub, regular) if sub else Sitter(regular.name, regular)
+
+
+def _matches_of(night: Night, player: Player) -> QuerySet[Match]:
+    return night.matches.filter(sides__entries__roster__player=player).distinct()
+
+
+def _reseat_matches(night: Night, absent: Player, whole_night: bool) -> None:
+    for match in _matches_of(night, absent):
+        reseat(match, finished_too=whole_night)
+    if whole_night:
+        mark_results_changed(night.competition.club_id)
+
+
+def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: bool) -> None:
+    """Someone with a bye, or on the bench, may sit in; someone already at a table may not."""
+    replaced = night.substitutions.filter(player=player).values("absent")
+    matches = night.matches.filter(
+        round__in=_matches_of(night, absent).values("round"),
+        sides__entries__roster__player__in=[player.pk, *(row["absent"] for row in replaced)],
+    )
+    if not whole_night:
+        matches = matches.exclude(status=Match.Status.FINISHED)
+    seated_in = [
+        match.round
+        for match in matches.distinct()
+        if is_playable(match)
+        for board in range(match.stage.tables_per_match)
+        for side in lineup(match, board, rules_of(match))
+        for sitter in side
+        if sitter.player == player
+    ]
+    for round_ in seated_in:
+        if seated_in.count(round_) > 1:
+            raise Refusal(f"{player} already has a seat in {round_}. Choose someone who is free.")

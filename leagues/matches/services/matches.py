@@ -11,7 +11,7 @@ from scoring.services import start_game
 
 State = MatchSide.State
 
-_UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
+UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
 
 
 def games_of(match: Match) -> list[MatchGame]:
@@ -28,16 +28,12 @@ def games_wanted(match: Match) -> int:
     return match.own_games or match.stage.games
 
 
-def is_playable(match: Match) -> bool:
-    return all(side.state == State.PRESENT for side in match.sides.all())
-
-
 def start_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables, started if need be.
 
     Games are made only when wanted, so that they get the rules and substitutes of the night.
     """
-    if match.status not in _UNDER_WAY:
+    if match.status not in UNDER_WAY:
         return []
     links = games_of(match)
     links += [add_game(match, board, number) for board, number in boards_to_start(match, links)]
@@ -47,7 +43,7 @@ def start_games(match: Match) -> list[MatchGame]:
 
 def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int]]:
     """Each of the match's tables that is ready for another game, with that game's number."""
-    if match.status not in _UNDER_WAY:
+    if match.status not in UNDER_WAY:
         return []
     boards, wanted = match.stage.tables_per_match, games_wanted(match)
     level = len(links) >= wanted * boards and all(link.game.finished for link in links)

@@ -1,13 +1,15 @@
-"""Results: following the pad, typed scores, forfeits, resets and confirmation."""
+"""Changes to a match: following the pad, typed scores, forfeits, resets, confirming, moving."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from leagues.core.log import log, match_words
 from leagues.core.scorelines import scoreline
+from leagues.core.tonight import day_name
 from leagues.core.writes import (
     bump_live_version,
     competition_write,
@@ -16,14 +18,10 @@ from leagues.core.writes import (
     mark_results_changed,
 )
 from leagues.matches.seen import check_game, check_match, check_sides
-from leagues.matches.services.matches import (
-    detach_games,
-    is_playable,
-    score_line,
-    settle,
-    start_games,
-)
-from leagues.models import Competition, Match, MatchGame, MatchSide
+from leagues.matches.services.lineups import is_playable, reseat
+from leagues.matches.services.matches import detach_games, score_line, settle, start_games
+from leagues.matches.services.rounds import discard_empty_nights, night_on
+from leagues.models import Competition, Match, MatchGame, MatchSide, Night
 from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules, judge_final
@@ -32,7 +30,7 @@ from scoring.services import record_final
 
 State = MatchSide.State
 
-_WITH_ITS_PLACE = Match.objects.select_related("stage__competition", "night", "table")
+_WITH_RELATED = Match.objects.select_related("stage__competition", "night", "table")
 
 
 @contextmanager
@@ -49,7 +47,7 @@ def changing_match(match: Match, seen: str = "") -> Iterator[None]:
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
     lock_competition(match.stage.competition_id)
-    match.refresh_from_db(from_queryset=_WITH_ITS_PLACE)
+    match.refresh_from_db(from_queryset=_WITH_RELATED)
     bump_live_version(match.stage.competition_id)
     return start_games(match)
 
@@ -57,7 +55,7 @@ def open_games(match: Match) -> list[MatchGame]:
 def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     """Follow a change to a game's sheet, in the transaction that holds the locks."""
     game, competition = link.game, match.stage.competition
-    was_counted, before = link.counted, _tally(match) if link.counted else ""
+    was_counted, before = link.counted, _points_line(match) if link.counted else ""
     in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
     moved = not in_mid_game and settle(match)
     if not (moved or was_counted):
@@ -67,7 +65,7 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     if was_counted:
         mark_results_changed(competition.club_id)
     if was_counted and moved:
-        after = _tally(match) if game.finished else "still playing"
+        after = _points_line(match) if game.finished else "still playing"
         log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
     elif game.finished and not was_counted:
         log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
@@ -117,7 +115,7 @@ def enter_score(
         link.save(update_fields=["correctable_until"])
         match.refresh_from_db()
         if match.finished:
-            _mark(match, Match.Confirmation.CONFIRMED, by)
+            _set_confirmation(match, Match.Confirmation.CONFIRMED, by)
     return link
 
 
@@ -154,7 +152,7 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
         absent.update(state=State.FORFEIT)
         detach_games(match)
         settle(match)
-        _mark(match, Match.Confirmation.CONFIRMED, by, changed=True)
+        _set_confirmation(match, Match.Confirmation.CONFIRMED, by, changed=True)
 
 
 def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
@@ -185,7 +183,7 @@ def resetting(
     `seen` has what the director was shown of each match to reset, by its id.
     """
     with competition_write(competition):
-        # The latest first, so that no reset pulls a result from under another.
+        # The latest first, so that no reset changes the sides of a match that has begun.
         matches = list(matches_of(competition, ids).order_by("-number"))
         for match in matches:
             check_match(match, (seen or {}).get(match.pk, ""))
@@ -203,10 +201,31 @@ def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = 
         if match.confirmation != answer:
             words = [*match_words(match), f": {answer}."]
             log(match.stage.competition, by, *words, after=score_line(match))
-            _mark(match, answer, by)
+            _set_confirmation(match, answer, by)
 
 
-def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool = False) -> None:
+def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> None:
+    """The match stays in its round, but is played, and rated, on another day."""
+    with changing_match(match, seen):
+        competition, before = match.stage.competition, day_name(match.night.date)
+        move_matches(Match.objects.filter(pk=match.pk), night_on(competition, day))
+        discard_empty_nights(competition)
+        log(competition, by, *match_words(match), ": moved.", before=before, after=day_name(day))
+    match.refresh_from_db()
+
+
+def move_matches(matches: QuerySet[Match], night: Night) -> None:
+    ids = list(matches.values_list("pk", flat=True))
+    Match.objects.filter(pk__in=ids).update(night=night)
+    if MatchGame.objects.filter(match__in=ids).update(date=night.date):
+        mark_results_changed(night.competition.club_id)
+        for match in Match.objects.filter(pk__in=ids, status=Match.Status.READY):
+            reseat(match)
+
+
+def _set_confirmation(
+    match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool = False
+) -> None:
     if changed or match.confirmation != answer:
         match.confirmation = answer
         match.save(update_fields=["confirmation"])
@@ -214,7 +233,7 @@ def _mark(match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool 
 
 
 def _already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:
-    """Two people who type the same score have nothing to settle."""
+    """Whether the game has this result already, as when two people type the same score."""
     winners = _leaders(totals) if winner is None else [winner]
     return game.finished and (game.totals, game.winners) == (list(totals), winners)
 
@@ -223,6 +242,6 @@ def _leaders(totals: Sequence[int]) -> list[int]:
     return [side for side, total in enumerate(totals) if total == max(totals)]
 
 
-def _tally(match: Match) -> str:
+def _points_line(match: Match) -> str:
     points = MatchSide.objects.filter(match=match).values_list("points", flat=True)
     return scoreline(list(points))

@@ -1,18 +1,21 @@
-"""Turns draws into rounds and matches, and opens and closes them."""
+"""Turns draws into rounds and matches, replaces them, and opens and closes them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from leagues.core.log import log
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw, Seating
-from leagues.matches.services.set_aside import games_set_aside
-from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
+from leagues.matches.queries import list_matches
+from leagues.models import Competition, Match, MatchGame, MatchSide, Night, Round, Stage, Table
 from pitchleague.plumbing.inserts import insert
 from scoring.actors import Actor
+from scoring.models import Game
 
 
 def night_on(competition: Competition, day: date) -> Night:
@@ -115,6 +118,38 @@ def close_round(round_: Round, *, by: Actor) -> None:
     _set_status(round_, Round.Status.CLOSED, "Closed", by)
 
 
+@contextmanager
+def games_set_aside(stage: Stage, removed: QuerySet[Match]) -> Iterator[None]:
+    """For a block that deletes these matches, and may draw others. Use in `competition_write`.
+
+    A game is made only when someone opens it, so even a blank one may have hands waiting on a
+    phone with no signal. Set aside, it takes them as late hands for the organiser.
+
+    Where the same sides meet again, the new match takes over the old one's link and its games.
+    """
+    links = MatchGame.objects.filter(match__in=removed)
+    games = list(links.values_list("game", "match", "match__key"))
+    if not games:
+        yield
+        return
+    links.update(detached=True, counted=False)
+    meetings, newest = _meetings(removed), stage.matches.latest("pk").pk
+    yield
+    drawn = _meetings(stage.matches.filter(pk__gt=newest).exclude(sides__state=MatchSide.State.BYE))
+    successors = {
+        old: new
+        for entries, matches in meetings.items()
+        for old, new in zip(matches, drawn.get(entries, ()), strict=False)
+    }
+    for game, match, key in games:
+        # A phone that came in by the match's link is known by that key.
+        if successor := successors.get(match):
+            stage.matches.filter(pk=successor).update(key=key)
+            MatchGame.objects.filter(game=game).update(match=successor)
+        else:
+            Game.objects.filter(pk=game, scorers__key=key).update(key=key)
+
+
 def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> None:
     competition = round_.stage.competition
     with competition_write(competition):
@@ -125,3 +160,12 @@ def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> No
         if status == Round.Status.OPEN:
             round_.opened_on = tonights_date(competition.club)
         round_.save(update_fields=["status", "opened_on"])
+
+
+def _meetings(matches: QuerySet[Match]) -> dict[frozenset[int], list[int]]:
+    """The ids of the matches, in order, of each set of entries that meet."""
+    meetings = defaultdict(list)
+    for match in sorted(list_matches(matches, with_games=False), key=lambda match: match.number):
+        if match.entries:
+            meetings[frozenset(match.entry_ids)].append(match.id)
+    return meetings

@@ -1,160 +1,201 @@
-"""The organiser's page for one match: score it, correct it, forfeit it or move it."""
+"""The organiser's pages for one match, and the question asked before later matches are reset."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial, wraps
 from itertools import cycle
+from typing import Any
 
-from django.contrib import messages
+import segno
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
-from leagues.core.access import go_back, organiser_button, organiser_page
-from leagues.core.views import MATCH_CHANGED, actor, ask, refusals_on, seen_in
+from leagues.core.access import View, go_back, organiser_button, organiser_page
+from leagues.core.refusals import NeedsReset
+from leagues.core.views import MATCH_CHANGED, actor, ask, done, seen_in, submit
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
-from leagues.matches.queries import listed_match
+from leagues.matches.queries import list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
-from leagues.matches.services.lineups import lineup, rules_of
-from leagues.matches.services.matches import boards_to_start, games_of, is_playable, score_line
-from leagues.matches.services.postponing import postpone_match
+from leagues.matches.services.lineups import is_playable, lineup, rules_of
+from leagues.matches.services.matches import boards_to_start, games_of, score_line
+from leagues.matches.services.table_cards import revoke_link
 from leagues.models import Competition, Match, MatchGame
+from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.resending import safe_to_repeat
 from scoring.engine import Refusal
 
+AGREED = "reset_match"
 
-@dataclass(frozen=True)
-class Slot:
-    """A game of the match, or the place of one that has yet to be started."""
 
-    board: int
-    number: int
-    link: MatchGame | None
-    form: ScoreForm
+class _NotCarriedOut(Exception):
+    """The view showed its form again, so the resets must be undone."""
+
+    def __init__(self, response: HttpResponseBase) -> None:
+        self.response = response
+
+
+def _finds_match(view: View) -> View:
+    """Passes the view the match that its address names."""
+
+    @wraps(view)
+    def page(request: HttpRequest, competition: Competition, stage: int, match: int) -> Any:
+        matches = Match.objects.filter(stage__competition=competition).select_related("stage")
+        found = get_object_or_404(matches, stage__number=stage, number=match)
+        found.stage.competition = competition
+        return view(request, competition, found)
+
+    return page
 
 
 @organiser_page
-def desk(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
-    found = _find(competition, stage, match)
-    slots = _slots(request, found)
-    posted = next((slot for slot in slots if slot.form.is_bound), None)
+@_finds_match
+def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    forms, seen = _score_forms(request, match), seen_in(request)
+    posted = next((form for form in forms if form.is_bound), None)
     if request.method == "POST" and posted is None:
-        check_match(found, seen_in(request))
+        check_match(match, seen)
         raise Refusal(
             "The match changed while you were typing. Check it, and type the score again."
         )
-    if posted and posted.form.is_valid():
-        with refusals_on(posted.form):
-            score = posted.form.score() | {"number": posted.number, "seen": seen_in(request)}
-            results.enter_score(
-                found, link=posted.link, board=posted.board, by=actor(request), **score
-            )
-            return _done(request, found, "Score saved.")
-    check_sides(found, seen_in(request))
-    listed = listed_match(found)
+    save = partial(results.enter_score, match, by=actor(request), seen=seen)
+    if posted and submit(posted, lambda _: save(**posted.score())):
+        return _done(request, match, "Score saved.")
+    check_sides(match, seen)
+    listed, playable = listed_match(match), is_playable(match)
+    set_aside = match.games.filter(detached=True).exclude(game__last=None)
     context = {
         "competition": competition,
         "match": listed,
         "winners": [side for side in listed.sides if side.won],
-        "slots": slots,
+        "forms": forms,
         "seen": seen_text(listed),
-        "seen_when_typed": _seen(request, found, posted.form) if posted else "",
-        "playable": is_playable(found),
-        "set_aside": found.games.filter(detached=True)
-        .exclude(game__last=None)
-        .select_related("game"),
+        "seen_when_typed": _seen(request, match, posted) if posted else "",
+        "playable": playable,
+        "may_reset": listed.playing or (listed.finished and (playable or listed.confirmation)),
+        "set_aside": set_aside.select_related("game"),
     }
     return render(request, "leagues/matches/match.html", context)
 
 
 @safe_to_repeat
 @organiser_button
-def open_pad(
-    request: HttpRequest, competition: Competition, stage: int, match: int
-) -> HttpResponse:
-    found = _find(competition, stage, match)
-    check_sides(found, seen_in(request))
-    links = results.open_games(found)
+@_finds_match
+def open_pad(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    check_sides(match, seen_in(request))
+    links = results.open_games(match)
     if not links:
         raise Refusal("This match has no game left to play.")
-    board = request.POST.get("board")
-    return redirect(
-        "pad", next((link for link in links if str(link.board) == board), links[0]).game_id
-    )
+    chosen = (link for link in links if str(link.board) == request.POST.get("board"))
+    return redirect("pad", next(chosen, links[0]).game_id)
 
 
 @organiser_page
-def forfeit(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
-    found = _find(competition, stage, match)
-    form = ForfeitForm(request.POST or None, sides=list(found.sides.prefetch_related("entries")))
-    if form.is_valid():
-        with refusals_on(form):
-            positions = form.cleaned_data["positions"]
-            results.forfeit(found, positions, by=actor(request), seen=seen_in(request))
-            return _done(request, found, "Forfeit recorded. Reset the match to take it back.")
-    played = f" The score is {score}." if (score := score_line(found)) else ""
-    return ask(
-        request,
-        competition,
-        "Forfeit",
-        detail=f"Any games already played in this match stop counting.{played}",
-        form=form,
-        verb="Record it",
-        back=_page(found),
-        seen=_seen(request, found, form),
-    )
+@_finds_match
+def forfeit(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    form = ForfeitForm(request.POST or None, sides=list(match.sides.prefetch_related("entries")))
+    by, seen = actor(request), seen_in(request)
+    if submit(form, lambda data: results.forfeit(match, **data, by=by, seen=seen)):
+        return _done(request, match, "Forfeit recorded. Reset the match to take it back.")
+    played = f" The score is {score}." if (score := score_line(match)) else ""
+    detail = f"Any games already played in this match stop counting.{played}"
+    return _ask(request, match, "Forfeit", detail, form=form, verb="Record it")
 
 
 @organiser_page
-def reset(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
-    found = _find(competition, stage, match)
+@_finds_match
+def reset(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     if request.method == "POST":
-        results.reset_match(found, by=actor(request), seen=seen_in(request))
-        return _done(request, found, "The match is ready to be played afresh.")
-    listed = listed_match(found)
-    kept = f"The score, {score}, stays in the log." if (score := score_line(found)) else ""
+        results.reset_match(match, by=actor(request), seen=seen_in(request))
+        return _done(request, match, "The match is ready to be played afresh.")
+    listed = listed_match(match)
+    kept = f"The score, {score}, stays in the log." if (score := score_line(match)) else ""
+    question, detail = "Reset this match?", f"{listed.versus} goes back to unplayed. {kept}"
+    back, seen = _page(match), seen_text(listed)
     return ask(
-        request,
-        competition,
-        "Reset this match?",
-        detail=f"{listed.versus} goes back to unplayed. {kept}",
-        verb="Reset",
-        back=_page(found),
-        danger=True,
-        seen=seen_text(listed),
+        request, competition, question, detail, verb="Reset", back=back, danger=True, seen=seen
     )
 
 
 @organiser_button
-def confirm(request: HttpRequest, competition: Competition, stage: int, match: int) -> HttpResponse:
-    found = _find(competition, stage, match)
-    results.confirm_result(found, by=actor(request), seen=seen_in(request))
-    return go_back(request, _page(found))
+@_finds_match
+def confirm(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    results.confirm_result(match, by=actor(request), seen=seen_in(request))
+    return go_back(request, _page(match))
 
 
 @organiser_page
-def postpone(
-    request: HttpRequest, competition: Competition, stage: int, match: int
+@_finds_match
+def postpone(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    form = MoveForm(request.POST or None, initial={"day": match.night.date})
+    by, seen = actor(request), seen_in(request)
+    if submit(form, lambda data: results.postpone_match(match, **data, by=by, seen=seen)):
+        return _done(request, match, "The schedule shows the new date.")
+    question, detail = "Play this match on another day", listed_match(match).versus
+    return _ask(request, match, question, detail, form=form, verb="Move it")
+
+
+@never_cache
+@organiser_page
+@_finds_match
+def scoring_link(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
+    if "confirmed" in request.POST:
+        revoke_link(match, by=actor(request))
+        message = "The old link no longer works. Send the players this one."
+        return done(request, request.path, message)
+    if request.method == "POST":
+        question = "Revoke this match’s link?"
+        detail = "Every phone that opened it will stop scoring until it has the new link."
+        return ask(request, competition, question, detail, verb="Revoke", back=request.path)
+    link = public_link(request, reverse("match-link", args=[match.key]))
+    context = {
+        "competition": competition,
+        "sides": match.sides.prefetch_related("entries"),
+        "link": link,
+        "code": segno.make(link).svg_data_uri(scale=5, light="#fff"),
+    }
+    return render(request, "leagues/matches/match_link.html", context)
+
+
+def asking_before_resets(
+    request: HttpRequest, competition: Competition, view: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    """Wraps every organiser's page of a competition, and answers `NeedsReset` with a question.
+
+    The question repeats what was posted, adding the matches that the director agrees to reset.
+    """
+    agreed = [int(pk) for pk in request.POST.getlist(AGREED) if pk.isdecimal() and len(pk) < 19]
+    try:
+        if not agreed:
+            return view()
+        seen = {pk: request.POST.get(f"seen_{pk}", "") for pk in agreed}
+        with results.resetting(competition, agreed, by=actor(request), seen=seen):
+            response = view()
+            if not response.has_header("Location"):
+                raise _NotCarriedOut(response)
+            return response
+    except _NotCarriedOut as refused:
+        return refused.response
+    except NeedsReset as needed:
+        matches = list_matches(results.matches_of(competition, [*agreed, *needed.matches]))
+    repeated = request.POST.copy()
+    repeated.pop("csrfmiddlewaretoken", None)
+    repeated.setlist(AGREED, [str(match.id) for match in matches])
+    for match in matches:
+        repeated[f"seen_{match.id}"] = seen_text(match)
+    posted = [(name, value) for name, values in repeated.lists() for value in values]
+    context = {"competition": competition, "matches": matches, "posted": posted}
+    return render(request, "leagues/matches/ask_to_reset.html", context)
+
+
+def _ask(
+    request: HttpRequest, match: Match, question: str, detail: str, *, form: BaseForm, verb: str
 ) -> HttpResponse:
-    found = _find(competition, stage, match)
-    form = MoveForm(request.POST or None, initial={"day": found.night.date})
-    if form.is_valid():
-        with refusals_on(form):
-            postpone_match(
-                found, form.cleaned_data["day"], by=actor(request), seen=seen_in(request)
-            )
-            return _done(request, found, "The schedule shows the new date.")
-    return ask(
-        request,
-        competition,
-        "Play this match on another day",
-        detail=listed_match(found).versus,
-        form=form,
-        verb="Move it",
-        back=_page(found),
-        seen=_seen(request, found, form),
-    )
+    competition, back, seen = match.stage.competition, _page(match), _seen(request, match, form)
+    return ask(request, competition, question, detail, form=form, verb=verb, back=back, seen=seen)
 
 
 def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
@@ -163,56 +204,35 @@ def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
     return ("" if told else seen_in(request)) or seen_text(match)
 
 
-def _slots(request: HttpRequest, match: Match) -> list[Slot]:
+def _score_forms(request: HttpRequest, match: Match) -> list[ScoreForm]:
+    """One for each of the match's games, and for each that could be started now."""
     teams = [
         " & ".join(entry.team_name for entry in side.entries.all() if entry.team_name)
         for side in match.sides.prefetch_related("entries")
     ]
 
-    def slot(board: int, number: int, link: MatchGame | None) -> Slot:
+    def form(board: int, number: int, link: MatchGame | None = None) -> ScoreForm:
         if link:
             sides = link.game.side_names
         else:
             seated = lineup(match, board, rules_of(match))
             sides = [" & ".join(sitter.name for sitter in side) for side in seated]
-        # The heading names the teams, so their players alone would leave the organiser guessing.
-        sides = [
+        # The page's heading names the teams, so each label does too.
+        labels = [
             f"{team}: {name}" if team and team not in name else name
             for name, team in zip(sides, cycle(teams))
         ]
-        prefix = f"game-{board}-{number}"
-        data = request.POST if request.POST.get("game") == prefix else None
-        initial: dict[str, object] = {}
-        if link and link.game.finished:
-            initial = {f"total_{side}": total for side, total in enumerate(link.game.totals)}
-            initial |= {
-                "winner": results.named_winner(link.game),
-                "time": link.game.reason == "time",
-            }
-        return Slot(
-            board, number, link, ScoreForm(data, sides=sides, prefix=prefix, initial=initial)
-        )
+        return ScoreForm(request.POST, labels, board=board, number=number, link=link)
 
     links = games_of(match)
-    return [
-        *(slot(link.board, link.number, link) for link in links),
-        *(slot(board, number, None) for board, number in boards_to_start(match, links)),
-    ]
-
-
-def _find(competition: Competition, stage: int, match: int) -> Match:
-    return get_object_or_404(
-        get_object_or_404(competition.stages, number=stage).matches, number=match
-    )
+    started = [form(link.board, link.number, link) for link in links]
+    return started + [form(*due) for due in boards_to_start(match, links)]
 
 
 def _page(match: Match) -> str:
-    address = [*match.stage.competition.address, match.stage.number, match.number]
-    return reverse("manage-match", args=address)
+    return match.stage.competition.url("manage-match", match.stage.number, match.number)
 
 
 def _done(request: HttpRequest, match: Match, message: str) -> HttpResponse:
-    messages.success(request, message)
-    if match.finished and (desk := match.stage.handler.desk):
-        return redirect(desk, *match.stage.competition.address)
-    return redirect(_page(match))
+    route = match.finished and match.stage.handler.desk
+    return done(request, match.stage.competition.url(route) if route else _page(match), message)

@@ -1,9 +1,8 @@
-"""The organiser's side of table cards, the night's code and a match's link."""
+"""Table cards, the night's code and match links: opening a game by one, printing and revoking."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
-import segno
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,33 +11,42 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor, ask
-from leagues.matches.forms import TablesForm
+from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.matches.forms import CodeForm, TablesForm
 from leagues.matches.services import table_cards
-from leagues.matches.table_cards_pdf import TableCard, cards_pdf
-from leagues.matches.table_keys import left_unfinished, playing_tonight
-from leagues.models import Competition, Match, Night
+from leagues.matches.table_cards_pdf import cards_pdf
+from leagues.matches.table_keys import (
+    Place,
+    TableKey,
+    left_unfinished,
+    open_by_link,
+    playing_tonight,
+)
+from leagues.models import Competition, Match, Night, Table
+from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.links import public_link
+from pitchleague.plumbing.resending import safe_to_repeat
+from pitchleague.plumbing.throttles import RateLimit
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
+from scoring.views.access import enter
 
-read_or_post = require_http_methods(["GET", "HEAD", "POST"])
+# Only wrong guesses count, and there are enough for a hall that shares one address.
+WRONG_CODES = RateLimit("night-code", tries=40, seconds=600)
 
 
 @never_cache
 @organiser_page
-@read_or_post
 def cards(request: HttpRequest, competition: Competition) -> HttpResponse:
     tables = list(competition.tables.all())
     form = TablesForm(request.POST or None, initial={"count": len(tables) or None})
-    if form.is_valid():
-        table_cards.add_tables(competition, form.cleaned_data["count"])
+    if submit(form, lambda data: table_cards.add_tables(competition, **data)):
         return redirect("table-cards", *competition.address)
     context = {
         "competition": competition,
         "tables": tables,
         "form": form,
-        "night": _tonight(competition),
+        "night": _code_night(competition),
         "set_aside": table_cards.set_aside_games(competition).select_related("game"),
         "code_link": public_link(request, reverse("night-code")),
     }
@@ -51,105 +59,114 @@ def cards(request: HttpRequest, competition: Competition) -> HttpResponse:
 def printed_cards(request: HttpRequest, competition: Competition) -> HttpResponse:
     """Every table's card, or with `?table=` just one."""
     only = request.GET.get("table")
-    cards = [
-        TableCard(table.number, public_link(request, reverse("table-card", args=[table.key])))
+    links = {
+        table.number: public_link(request, reverse("table-card", args=[table.key]))
         for table in competition.tables.all()
         if only in (None, str(table.number))
-    ]
-    if not cards:
+    }
+    if not links:
         raise Refusal("There are no tables to print yet. Say how many the hall has.")
     code_link = public_link(request, reverse("night-code"))
-    pdf = cards_pdf(cards, competition.club.name, competition.name, code_link)
-    disposition = f'inline; filename="{competition.slug}-table-cards.pdf"'
-    return HttpResponse(
-        pdf, content_type="application/pdf", headers={"Content-Disposition": disposition}
-    )
+    pdf = cards_pdf(links, competition.club.name, competition.name, code_link)
+    headers = {"Content-Disposition": f'inline; filename="{competition.slug}-table-cards.pdf"'}
+    return HttpResponse(pdf, content_type="application/pdf", headers=headers)
 
 
 @organiser_page
-@read_or_post
 def revoke_card(request: HttpRequest, competition: Competition, table: int) -> HttpResponse:
     found = get_object_or_404(competition.tables, number=table)
-    back = reverse("table-cards", args=competition.address)
-    if request.method == "POST":
+    question, back = f"Revoke the card of {found}?", competition.url("table-cards")
+    if confirmed(request, question):
         table_cards.revoke_card(found, by=actor(request))
-        messages.success(request, f"The old card of {found} no longer works. Print its new one.")
-        return redirect(back)
+        return done(request, back, f"The old card of {found} no longer works. Print its new one.")
     detail = "The printed card, and every phone that scanned it, will stop working at once."
-    question = f"Revoke the card of {found}?"
-    return ask(request, competition, question, verb="Revoke", back=back, detail=detail, danger=True)
+    return ask(request, competition, question, detail, verb="Revoke", back=back, danger=True)
 
 
 @organiser_page
-@read_or_post
 def revoke_code(request: HttpRequest, competition: Competition) -> HttpResponse:
-    back = reverse("table-cards", args=competition.address)
-    if request.method != "POST":
-        detail = "Every phone that typed the old code will stop scoring until it has the new one."
-        question = "Change the night’s code?"
-        return ask(request, competition, question, verb="Change", back=back, detail=detail)
-    if night := _tonight(competition):
-        table_cards.revoke_code(night, by=actor(request))
-    return redirect(back)
-
-
-@never_cache
-@organiser_page
-@read_or_post
-def match_link(
-    request: HttpRequest, competition: Competition, stage: int, match: int
-) -> HttpResponse:
-    found = get_object_or_404(
-        Match, stage__competition=competition, stage__number=stage, number=match
-    )
-    if request.method == "POST" and "confirmed" not in request.POST:
-        detail = "Every phone that opened it will stop scoring until it has the new link."
-        question, back = "Revoke this match’s link?", request.path
-        return ask(request, competition, question, verb="Revoke", back=back, detail=detail)
-    if request.method == "POST":
-        table_cards.revoke_link(found, by=actor(request))
-        messages.success(request, "The old link no longer works. Send the players this one.")
-        return redirect(request.path)
-    link = public_link(request, reverse("match-link", args=[found.key]))
-    context = {
-        "competition": competition,
-        "sides": found.sides.prefetch_related("entries"),
-        "link": link,
-        "code": segno.make(link).svg_data_uri(scale=5, light="#fff"),
-    }
-    return render(request, "leagues/matches/match_link.html", context)
-
-
-@organiser_page
-@read_or_post
-def revoke_removed_link(
-    request: HttpRequest, competition: Competition, game_id: UUID
-) -> HttpResponse:
-    found = get_object_or_404(competition.games, game=game_id)
-    back = reverse("table-cards", args=competition.address)
-    if request.method == "POST":
-        table_cards.revoke_removed_link(found, by=actor(request))
-        messages.success(request, "That link no longer works.")
+    question, back = "Change the night’s code?", competition.url("table-cards")
+    if confirmed(request, question):
+        if night := _code_night(competition):
+            table_cards.revoke_code(night, by=actor(request))
         return redirect(back)
-    detail = "Phones that opened it can no longer see its games or send hands for them."
-    question = f"Revoke the link of {found.game}?"
-    return ask(request, competition, question, verb="Revoke", back=back, detail=detail, danger=True)
+    detail = "Every phone that typed the old code will stop scoring until it has the new one."
+    return ask(request, competition, question, detail, verb="Change", back=back)
 
 
 @organiser_page
-@read_or_post
+def revoke_old_link(request: HttpRequest, competition: Competition, game_id: UUID) -> HttpResponse:
+    """That of a match that has left the draw."""
+    found = get_object_or_404(competition.games, game=game_id)
+    question, back = f"Revoke the link of {found.game}?", competition.url("table-cards")
+    if confirmed(request, question):
+        table_cards.revoke_removed_link(found, by=actor(request))
+        return done(request, back, "That link no longer works.")
+    detail = "Phones that opened it can no longer see its games or send hands for them."
+    return ask(request, competition, question, detail, verb="Revoke", back=back, danger=True)
+
+
+@organiser_page
 def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
-    back = reverse("manage", args=competition.address)
-    rounds = list(left_unfinished(competition))
-    if request.method == "POST" or not rounds:
-        if rounds:
-            table_cards.play_on_tonight(competition, by=actor(request))
+    back, rounds = competition.url("manage"), list(left_unfinished(competition))
+    if not rounds:
+        return redirect(back)
+    if request.method == "POST":
+        table_cards.play_on_tonight(competition, by=actor(request))
         return redirect(back)
     detail = f"Until 5 a.m. the table cards will open the games of {listed(map(str, rounds))}."
     return ask(request, competition, "Play on tonight?", verb="Play on", back=back, detail=detail)
 
 
-def _tonight(competition: Competition) -> Night | None:
+@never_cache
+@require_safe
+def table_card(request: HttpRequest, key: str) -> HttpResponse:
+    table = Table.objects.select_related("competition__club").filter(key=key).first()
+    if table is None:
+        advice = "Ask the organiser for this table’s new card, or for tonight’s code."
+        return _closed(request, "This card no longer works", advice, status=404)
+    return _open_table(request, TableKey(table))
+
+
+@safe_to_repeat
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def night_code(request: HttpRequest) -> HttpResponse:
+    form = CodeForm(request.POST or None)
+    if form.is_valid():
+        WRONG_CODES.check(request)
+        nights = Night.objects.filter(code=form.cleaned_data["code"])
+        if (night := nights.last()) is None:
+            WRONG_CODES.spend(request)
+            form.add_error("code", "That is not tonight’s code. Check it with the organiser.")
+        elif table := night.competition.tables.filter(number=form.cleaned_data["table"]).first():
+            table_key = TableKey(table, night)
+            if table_key.place():
+                return _open_table(request, table_key)
+            form.add_error("table", f"No round is open at {table} under this code.")
+        else:
+            form.add_error("table", "There is no table with that number.")
+    return render(request, "leagues/matches/code.html", {"form": form})
+
+
+@never_cache
+@require_safe
+def match_link(request: HttpRequest, key: str) -> HttpResponse:
+    match = Match.objects.filter(key=key).first()
+    if match is None:
+        advice = "Ask the organiser for the match’s new link."
+        return _closed(request, "This link no longer works", advice, status=404)
+    if not open_by_link(match):
+        return _closed(request, "This match is closed", "Only the organiser can change it now.")
+    boards = [str(board) for board in range(1, match.stage.tables_per_match + 1)]
+    board = request.GET.get("table", "1" if len(boards) == 1 else "")
+    if board not in boards:
+        advice = "This match is played on more than one table."
+        return _closed(request, "Which table are you at?", advice, boards=boards)
+    return _open(request, Place(match, boards.index(board)), key)
+
+
+def _code_night(competition: Competition) -> Night | None:
     """The night whose games the cards open now or, failing that, the next."""
     today, nights = tonights_date(competition.club), competition.nights
     playing = nights.filter(pk__in=playing_tonight(competition).values("night"))
@@ -158,3 +175,39 @@ def _tonight(competition: Competition) -> Night | None:
         or playing.last()
         or nights.filter(date__gte=today).first()
     )
+
+
+def _open_table(request: HttpRequest, table_key: TableKey) -> HttpResponse:
+    if place := table_key.place():
+        return _open(request, place, table_key.key)
+    advice = "The card opens its game as soon as the organiser starts the round."
+    if left_unfinished(table_key.table.competition).exists():
+        advice = "The open round is from an earlier night. Ask the organiser to start play tonight."
+    return _closed(request, f"Nothing to score at {table_key.table} yet", advice)
+
+
+def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:
+    try:
+        game = table_cards.game_at(place)
+    except Gone:  # The round was drawn again meanwhile, so the card leads to another match.
+        return redirect(request.get_full_path())
+    except Refusal as refusal:
+        return _closed(request, "The organiser has something to put right", str(refusal))
+    if game is None:
+        advice = "It is a bye or a forfeit, or it is still waiting for one of its sides."
+        return _closed(request, "This match has no game to score", advice)
+    return enter(request, game, key)
+
+
+def _closed(
+    request: HttpRequest,
+    heading: str,
+    advice: str,
+    *,
+    status: int = 200,
+    boards: Sequence[str] = (),
+) -> HttpResponse:
+    context = {"heading": heading, "advice": advice, "boards": boards, "gone": status == 404}
+    response = render(request, "leagues/matches/closed.html", context, status=status)
+    response["Referrer-Policy"] = "no-referrer"  # The address holds the key.
+    return response

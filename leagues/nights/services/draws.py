@@ -17,12 +17,12 @@ from leagues.matches.services.results import changing_match
 from leagues.matches.services.rounds import (
     add_matches,
     close_round,
+    games_set_aside,
     night_on,
     open_round,
     replace_rounds,
     tables_up_to,
 )
-from leagues.matches.services.set_aside import games_set_aside
 from leagues.models import Entry, Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from leagues.matches.services.lineups import rules_of
-from leagues.matches.services.matches import add_game, games_wanted, is_playable
+from leagues.matches.services.lineups import is_playable, rules_of
+from leagues.matches.services.matches import add_game, games_wanted
 from leagues.matches.services.results import changing_match, enter_score
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor

@@ -17,9 +17,9 @@ from leagues.core.fields import read_list
 from leagues.core.views import actor, ask, confirmed, done, seen_in, submit
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
+from leagues.matches.services.lineups import cancel_substitute, send_substitute
 from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round, night_on
-from leagues.matches.services.substitutes import cancel_substitute, send_substitute
 from leagues.models import Entry, Match
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import DRAW_JSON, Tonight, pads_at_risk, preview_of

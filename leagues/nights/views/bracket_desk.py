@@ -12,12 +12,15 @@ from leagues.core.sharing import feed_link
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor
 from leagues.formats.advancing import State
-from leagues.knockouts.queries.bracket_state import is_paused
-from leagues.knockouts.queries.brackets import bracket_of
-from leagues.knockouts.services.knockouts import can_have_playoffs, knockout_of, pause_tables
-from leagues.knockouts.services.table_queue import table_numbers
-from leagues.knockouts.views.bracket import bracket_html
-from leagues.knockouts.views.preparing import back_to_desk, knockout_or_404, preview
+from leagues.knockouts.queries import (
+    bracket_of,
+    can_have_playoffs,
+    is_paused,
+    knockout_of,
+    table_numbers,
+)
+from leagues.knockouts.services import pause_tables
+from leagues.knockouts.views import back_to_desk, bracket_html, knockout_or_404, preview
 from leagues.matches.queries import list_matches
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Competition, Match, Stage

@@ -12,8 +12,7 @@ from leagues.clubs.services.organisers import invite_organiser
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.core.narrow_keys import address_key
 from leagues.core.tonight import tonights_date
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import confirm_result, enter_score, forfeit
+from leagues.matches.services.results import confirm_result, enter_score, forfeit, postpone_match
 from leagues.models import Club
 from leagues.public.views import schedule
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start

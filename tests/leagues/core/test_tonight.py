@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from leagues.core.tonight import night_of
 from leagues.fees.services import set_fees
-from leagues.knockouts.queries.field import field_of
-from leagues.knockouts.services.qualifying import take_register
-from leagues.matches.services.substitutes import send_substitute
+from leagues.knockouts.queries import field_of
+from leagues.knockouts.services import check_in_only
+from leagues.matches.services.lineups import send_substitute
 from tests.cast import DESK, FIRST_NIGHT, entry, start
 
 
@@ -64,7 +64,7 @@ def test_a_substitutes_phone_knows_their_seat_all_night(
 @LATER
 def test_a_knockouts_check_in_lasts_all_night(club, set_clock, hour, same_night):
     cup = start(club, "knockout")
-    take_register(cup, list(cup.entries.all()[:3]), by=DESK)
+    check_in_only(cup, list(cup.entries.all()[:3]), by=DESK)
     set_clock(hour)
 
     assert len(field_of(cup.stages.get())) == (3 if same_night else 4)

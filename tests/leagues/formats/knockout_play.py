@@ -2,7 +2,7 @@
 
 from leagues.formats.advancing import Result, advance
 from leagues.formats.elimination import Shape, plan_bracket
-from leagues.knockouts.drawing.view import BoxGame, Bracket, Play
+from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
 
 
 class Knockout:

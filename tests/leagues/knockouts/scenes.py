@@ -1,7 +1,7 @@
 """Short ways to run a knockout through the real services. Pair 1 is seed 1, and so on."""
 
-from leagues.knockouts.queries.bracket_state import KnockoutSettings
-from leagues.knockouts.services.knockouts import set_knockout, start_bracket
+from leagues.knockouts.queries import KnockoutSettings
+from leagues.knockouts.services import set_knockout, start_bracket
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import enter_score, open_games
 from scoring.services import record_final

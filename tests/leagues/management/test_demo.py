@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from leagues.clubs.services.clubs import create_club
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.queries.bracket_state import load_bracket
+from leagues.knockouts.queries import load_bracket
 from leagues.models import Club, Match
 
 

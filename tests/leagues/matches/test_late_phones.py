@@ -6,8 +6,7 @@ import pytest
 from django.utils import timezone
 
 from leagues.core.tonight import tonights_date
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import enter_score
+from leagues.matches.services.results import enter_score, postpone_match
 from leagues.matches.services.rounds import open_round
 from leagues.nights.services.draws import start_open_game
 from tests.cast import DESK, scheduled, start

@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from leagues.core.writes import lock_competition
 from leagues.matches.services.results import enter_score, reset_match
 from leagues.matches.services.rounds import close_round, open_round
-from leagues.matches.table_cards_pdf import TableCard, cards_pdf
+from leagues.matches.table_cards_pdf import cards_pdf
 from leagues.models import Match
 from tests.cast import DESK, scheduled, start
 from tests.leagues.phones import SWEEP, Phone
@@ -253,9 +253,7 @@ def test_cards_print_four_to_a_sheet(league, desk):
 
 def test_a_printed_card_has_the_code_of_its_link():
     link = "http://hall.test/t/key/"
-    [page] = PdfReader(
-        BytesIO(cards_pdf([TableCard(1, link)], "Elks", "Winter", "hall.test"))
-    ).pages
+    [page] = PdfReader(BytesIO(cards_pdf({1: link}, "Elks", "Winter", "hall.test"))).pages
     boxes = [box for box, operator in page.get_contents().operations if operator == b"re"]
     squares = {(x, y) for x, y, width, height in boxes if width == height == 1}
 

@@ -3,8 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 from django.utils import timezone
 
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import enter_score
+from leagues.matches.services.results import enter_score, postpone_match
 from leagues.nights.queries import Tonight, usual_night
 from leagues.nights.services.draws import draw_next_round
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from leagues.core.sharing import standings_link
 from leagues.core.tonight import tonights_date
-from leagues.matches.services.substitutes import send_substitute
+from leagues.matches.services.lineups import send_substitute
 from leagues.models import Club, Player
 from leagues.nights.services.draws import draw_next_round
 from tests.cast import DESK, PAIRS, scheduled, start

@@ -13,10 +13,9 @@ from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import agendas, on_now
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import enter_score, forfeit
+from leagues.matches.services.lineups import send_substitute
+from leagues.matches.services.results import enter_score, forfeit, postpone_match
 from leagues.matches.services.rounds import close_round, open_round
-from leagues.matches.services.substitutes import send_substitute
 from leagues.models import Entry, Player
 from leagues.nights.services.draws import draw_next_round
 from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start

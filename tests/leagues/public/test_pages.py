@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.stages import adjust_points
-from leagues.matches.services.substitutes import send_substitute
+from leagues.matches.services.lineups import send_substitute
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.pages import addresses
 from tests.leagues.scores import play_round

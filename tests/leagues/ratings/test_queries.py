@@ -5,8 +5,8 @@ from uuid import uuid4
 import pytest
 from django.core.cache import cache
 
+from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
-from leagues.matches.services.substitutes import send_substitute
 from leagues.models import GameSummary, Partnership
 from leagues.ratings.queries import finished_games
 from leagues.ratings.queries.statistics import career_of_pair, career_of_player, overview_of

@@ -9,9 +9,9 @@ from leagues.clubs.services.players import merge_players
 from leagues.core import background, writes
 from leagues.core.spreadsheets import to_json
 from leagues.files.exports.ratings import ratings_sheet
-from leagues.knockouts.queries.field import by_rating
+from leagues.knockouts.queries import by_rating
+from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, forfeit, reset_match
-from leagues.matches.services.substitutes import send_substitute
 from leagues.models import NightRatings, RatingsSnapshot
 from leagues.ranking.ratings import solver
 from leagues.ratings import services as service

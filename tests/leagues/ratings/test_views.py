@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from leagues.matches.services.substitutes import send_substitute
+from leagues.matches.services.lineups import send_substitute
 from leagues.ratings.services import catch_up
 from tests.cast import DESK, PAIRS, meeting
 from tests.leagues.ratings.past_games import add_sheets

@@ -6,8 +6,7 @@ from leagues import tasks
 from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.stages import adjust_points, set_night_total, set_ranking
 from leagues.core.rosters import read_rosters
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import enter_score, forfeit
+from leagues.matches.services.results import enter_score, forfeit, postpone_match
 from leagues.matches.services.rounds import add_matches
 from leagues.models import Stage, StandingsSnapshot
 from leagues.ranking.settings import Award, RankingSettings

@@ -6,8 +6,8 @@ from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import add_to_club, merge_players, remove_player, update_player
 from leagues.competitions.services.stages import adjust_points
 from leagues.core.rosters import read_rosters
+from leagues.matches.services.lineups import cancel_substitute, send_substitute
 from leagues.matches.services.results import enter_score, open_games
-from leagues.matches.services.substitutes import cancel_substitute, send_substitute
 from leagues.models import Club, Partnership, Player, Seat
 from scoring.engine import Refusal
 from scoring.models import Game

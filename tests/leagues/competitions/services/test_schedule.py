@@ -22,8 +22,7 @@ from leagues.competitions.services.schedule import (
 )
 from leagues.core.rosters import Roster
 from leagues.matches.queries import list_matches
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import enter_score, open_games
+from leagues.matches.services.results import enter_score, open_games, postpone_match
 from leagues.matches.services.rounds import close_round
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start

@@ -12,10 +12,9 @@ from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.rosters import Roster
 from leagues.files.exports.downloads import export
 from leagues.files.services.undoing import undo_import
-from leagues.knockouts.services.knockouts import add_playoffs, start_bracket
-from leagues.matches.services.postponing import postpone_match
-from leagues.matches.services.results import forfeit, open_games
-from leagues.matches.services.substitutes import send_substitute
+from leagues.knockouts.services import add_playoffs, start_bracket
+from leagues.matches.services.lineups import send_substitute
+from leagues.matches.services.results import forfeit, open_games, postpone_match
 from leagues.models import Seat
 from leagues.standings.services import decide_tie
 from scoring.engine.simulation import simulate_lines

@@ -5,10 +5,15 @@ from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.queries.bracket_state import KnockoutSettings
-from leagues.knockouts.queries.brackets import bracket_of, outlook
-from leagues.knockouts.queries.field import field_of, level_at_the_cut
-from leagues.knockouts.services.knockouts import (
+from leagues.knockouts.queries import (
+    KnockoutSettings,
+    bracket_of,
+    earlier_stage,
+    estimate,
+    field_of,
+    tied_at_the_cut,
+)
+from leagues.knockouts.services import (
     add_playoffs,
     pause_tables,
     set_knockout,
@@ -68,10 +73,10 @@ def test_a_stale_preview_is_not_started(club):
         start_bracket(stage, previewed=previewed, by=DESK)
 
 
-def test_the_outlook_counts_games_and_the_longer_final(club):
+def test_the_estimate_counts_games_and_the_longer_final(club):
     stage = planned(club, 8, double=True, games=3, tables=4, final_games=5, game_minutes=20)
 
-    ahead = outlook(stage, bracket_of(stage))
+    ahead = estimate(stage, bracket_of(stage))
 
     assert (ahead.matches, ahead.sure_games, ahead.duration) == (14, 4, "5 h 30 min")
 
@@ -222,7 +227,9 @@ def test_a_tie_across_the_cut_is_pointed_out(league):
 
     field = field_of(playoffs)
 
-    assert sorted([each.name for each in field] + level_at_the_cut(playoffs, field)) == list(PAIRS)
+    assert sorted(
+        [each.name for each in field] + tied_at_the_cut(earlier_stage(playoffs), field)
+    ) == list(PAIRS)
     assert len(field) == 2
 
 

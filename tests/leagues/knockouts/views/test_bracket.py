@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from leagues.core.narrow_keys import address_key
-from leagues.knockouts.services.knockouts import start_bracket
+from leagues.knockouts.services import start_bracket
 from tests.cast import DESK, start
 from tests.leagues.knockouts.scenes import play, started, win
 

@@ -6,12 +6,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from leagues.knockouts.queries.field import field_of
+from leagues.knockouts.queries import field_of
 from leagues.matches.services.matches import score_line
 from leagues.matches.services.results import open_games
 from tests.cast import pairs, start
 from tests.leagues.knockouts.scenes import match, numbers, planned, play, sides, started, tables
 from tests.leagues.nights.scenes import people
+from tests.reading import words
 
 WRONG_WINNER = {"game": "game-0-1", "game-0-1-total_0": 7, "game-0-1-total_1": 11}
 
@@ -43,7 +44,7 @@ def test_what_is_checked_in_seeded_and_previewed_is_what_starts(desk, club):
     desk.post(url("bracket-check-in", stage), {"here": [1, 2, 4, 5]})
     by_hand = {"seed_1": 40, "seed_2": 30, "seed_4": 20, "seed_5": 10}
     preview = desk.post(url("bracket-seeds", stage), by_hand, follow=True)
-    assert "3 matches on 2 tables" in preview.text
+    assert "3 matches on 2 tables" in words(preview)
 
     desk.post(url("start-bracket", stage), hidden_fields(preview) | {"day": "2026-03-07"})
 
@@ -103,7 +104,7 @@ def test_the_pools_that_start_are_those_previewed(desk, club):
 
     shown = {entry.pk: name for name, pool in preview.context["pools"] for entry in pool}
     assert dict(stage.places.values_list("entry", "pool")) == shown
-    assert "9 matches of Qualifying have no result" in desk.get(url("manage-bracket", stage)).text
+    assert "9 matches of Qualifying have no result" in words(desk.get(url("manage-bracket", stage)))
 
 
 def test_playoffs_can_be_added_to_a_season_and_taken_away(desk, league):

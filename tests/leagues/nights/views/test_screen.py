@@ -12,9 +12,9 @@ from leagues.competitions.services.entries import withdraw
 from leagues.competitions.services.pinning import pin
 from leagues.core.rosters import read_players
 from leagues.core.tonight import tonights_date
+from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.matches.services.rounds import close_round
-from leagues.matches.services.substitutes import send_substitute
 from leagues.nights.services.draws import start_open_game
 from leagues.nights.services.options import options_of
 from scoring.services import record_line

@@ -1,40 +1,40 @@
-"""What a director does to a knockout: set it up, seed it, start it, pause it."""
+"""What a director does: check in, deal pools, and set up, seed, start and pause a knockout."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from random import SystemRandom
+from string import ascii_uppercase
 
+from leagues.competitions.services.attendance import check_in, check_out, ticks, to_be_drawn
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import listed, log
+from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
-from leagues.formats.elimination import Spot
-from leagues.knockouts.queries.bracket_state import (
+from leagues.formats.round_robin import snake_pools
+from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
+from leagues.knockouts.queries import (
     KnockoutSettings,
+    can_have_playoffs,
+    candidates,
+    earlier_stage,
+    field_of,
     is_paused,
+    knockout_of,
     load_bracket,
     plan_for,
+    seed_count,
     settings_of,
 )
-from leagues.knockouts.queries.field import candidates, earlier_stage, field_of
-from leagues.knockouts.services.advancing import advance_bracket
-from leagues.knockouts.services.bracket_matches import lay_matches, set_finals_apart
-from leagues.matches.services.rounds import night_on
+from leagues.matches.services.rounds import discard_unplayed_rounds, first_unplayed_round, night_on
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
-from leagues.models.stages import formats_with
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
 
 Format = Stage.Format
-
-
-def knockout_of(competition: Competition) -> Stage | None:
-    return competition.stages.filter(format__in=formats_with("is_bracket")).last()
-
-
-def can_have_playoffs(competition: Competition) -> bool:
-    """Only fixed sides can: where partners change, there is nobody to put in a bracket."""
-    return competition.stages.latest("number").handler.fixed_opponents
 
 
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
@@ -75,7 +75,7 @@ def set_knockout(
     check_games(settings.final_games or 1)
     if settings.final_target:
         resolve_rules(stage.rule_set, {"target": settings.final_target})
-    with _reshaping(stage, by):
+    with _replanning(stage, by):
         old, was = settings_of(stage), stage.format
         if double is not None:
             stage.format = Format.DOUBLE_ELIMINATION if double else Format.SINGLE_ELIMINATION
@@ -90,7 +90,7 @@ def set_knockout(
 
 def set_seeds(stage: Stage, entries: Sequence[Entry], *, by: Actor) -> None:
     """Seed these, best first, before the start or during play. Anyone else has no seed."""
-    with _reshaping(stage, by):
+    with _replanning(stage, by):
         _write_seeds(stage, entries)
         log(stage.competition, by, f"Seeded {stage}: ", *listed(list(entries)), ".")
 
@@ -122,12 +122,14 @@ def start_bracket(
         if earlier := earlier_stage(stage):
             _finish(earlier)
         _write_seeds(stage, entries)
-        lay_matches(stage, plan, night_on(competition, day or tonights_date(competition.club)), {})
+        write_matches(
+            stage, plan, night_on(competition, day or tonights_date(competition.club)), {}
+        )
         stage.status = Stage.Status.RUNNING
         stage.options |= {"paused": False, "withdrawals": []}
         stage.save(update_fields=["status", "options"])
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
-        set_finals_apart(stage, plan)
+        apply_final_settings(stage, plan)
         advance_bracket(stage, by=by)
 
 
@@ -143,8 +145,73 @@ def pause_tables(stage: Stage, *, paused: bool, by: Actor) -> None:
             advance_bracket(stage, by=by)
 
 
+def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) -> list[Entry]:
+    """Pair these people at random and enter the pairs."""
+    if competition.entry_kind != Competition.EntryKind.PARTNERSHIP:
+        raise Refusal(f"{competition} is not played in pairs, so there are no partners to draw.")
+    if len(names) % 2:
+        raise Refusal(f"{len(names)} players leave one without a partner. Add or take out a name.")
+    shuffled = SystemRandom().sample(names, len(names))
+    rosters = [Roster(pair) for pair in zip(shuffled[::2], shuffled[1::2], strict=True)]
+    with competition_write(competition):
+        entries = add_entries(competition, rosters, by=by)
+        log(competition, by, f"Drew partners blind for {len(names)} players.")
+        today = tonights_date(competition.club)
+        # Check them in only if check-in is in use: the first tick marks everyone else as away.
+        if any(ticks(competition, today).values()):
+            check_in(competition, today, [entry.pk for entry in entries])
+    return entries
+
+
+def check_in_only(competition: Competition, here: Sequence[Entry], *, by: Actor) -> None:
+    """Check these in for tonight, and mark everyone else away."""
+    today = tonights_date(competition.club)
+    with competition_write(competition):
+        check_in(competition, today, [entry.pk for entry in here])
+        for entry in competition.entries.exclude(pk__in=[entry.pk for entry in here]):
+            check_out(entry, today, by=by)
+
+
+def deal_pools(seeded: Sequence[Entry], count: int) -> dict[str, list[Entry]]:
+    """Snake the entries, best first, into pools named Pool A, Pool B and so on."""
+    pools = snake_pools(range(len(seeded)), count)
+    labels = ascii_uppercase if count <= len(ascii_uppercase) else range(1, count + 1)
+    return {
+        f"Pool {label}": [seeded[at] for at in pool]
+        for label, pool in zip(labels, pools, strict=False)
+    }
+
+
+def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, by: Actor) -> None:
+    """Deal those who are here, given by id, into pools, and put every round on one day.
+
+    Anyone who is not here counts as withdrawn, and can be brought back.
+    """
+    competition = stage.competition
+    with competition_write(competition):
+        stage.refresh_from_db()
+        if first_unplayed_round(stage) > 1:
+            raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
+        if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
+            raise Refusal("Who is here has changed since that preview. Look again, then start.")
+        discard_unplayed_rounds(stage)
+        entries = competition.entries.in_bulk(seeded)
+        pools = deal_pools([entries[entry] for entry in seeded], count)
+        pool_of = {entry.pk: name for name, pool in pools.items() for entry in pool}
+        seeds = {entry: seed for seed, entry in enumerate(seeded, start=1)}
+        smallest = next(reversed(pools))
+        places = list(stage.places.all())
+        for place in places:
+            place.seed = seeds.get(place.entry_id)
+            place.pool = pool_of.get(place.entry_id, smallest)
+            place.withdrawn_from = None if place.seed else 1
+        stage.places.bulk_update(places, ["seed", "pool", "withdrawn_from"])
+        log(competition, by, "Dealt the pools.")
+        make_schedule(stage, Plan(first_night=day, rounds_a_night=None), by=by)
+
+
 @contextmanager
-def _reshaping(stage: Stage, by: Actor) -> Iterator[None]:
+def _replanning(stage: Stage, by: Actor) -> Iterator[None]:
     """Around a change to the seeds or settings, which may give the bracket another plan."""
     with competition_write(stage.competition):
         stage.refresh_from_db()
@@ -154,13 +221,11 @@ def _reshaping(stage: Stage, by: Actor) -> Iterator[None]:
         before = load_bracket(stage)
         old = before.progress.plan
         yield
-        new = plan_for(stage, stage.places.filter(replaced_by=None).exclude(seed=None).count())
+        new = plan_for(stage, seed_count(stage))
         if new.shape != old.shape:
-            kept: dict[Spot, int] = {
-                old.numbered[number].spot: match.pk for number, match in before.matches.items()
-            }
-            lay_matches(stage, new, stage.rounds.latest("number").night, kept)
-        set_finals_apart(stage, new)
+            kept = {old.numbered[number].spot: m.pk for number, m in before.matches.items()}
+            write_matches(stage, new, stage.rounds.latest("number").night, kept)
+        apply_final_settings(stage, new)
         advance_bracket(stage, by=by)
 
 

@@ -6,7 +6,7 @@ import pytest
 from leagues.competitions.services.entries import rejoin, remove_entry, replace_entry, withdraw
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
-from leagues.knockouts.queries.brackets import bracket_of
+from leagues.knockouts.queries import bracket_of
 from leagues.matches.services.matches import games_of, score_line, settle
 from leagues.matches.services.results import (
     confirm_result,

@@ -1,5 +1,5 @@
 from leagues.formats.elimination import SECOND_FINAL
-from leagues.knockouts.drawing.view import BoxGame, Play
+from leagues.knockouts.drawing.boxes import BoxGame, Play
 from tests.leagues.formats.knockout_play import Knockout
 
 

@@ -1,4 +1,4 @@
-"""A bracket in words: what every page, picture and file says about each match."""
+"""A bracket as boxes: what every page, picture and file says about each match."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ class BoxGame:
 
 @dataclass(frozen=True, slots=True)
 class Play:
-    """What has happened at the table, which the bracket itself does not know."""
+    """A match's table, games and scores, which `Progress` does not hold."""
 
     best_of: int = 1
     table: int | None = None

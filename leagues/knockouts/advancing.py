@@ -1,0 +1,294 @@
+"""Keeps a knockout's matches and tables in step with its plan and its results.
+
+Call these inside `competition_write`.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from django.db.models import F
+
+from leagues.core.log import log, match_words
+from leagues.core.refusals import NeedsReset
+from leagues.core.tonight import tonights_date
+from leagues.formats.advancing import BracketMeeting, Slot
+from leagues.formats.advancing import State as MeetingState
+from leagues.formats.elimination import FINAL, SECOND_FINAL, Plan, PlannedMatch, Seed, Spot, Winner
+from leagues.knockouts.drawing.boxes import round_titles
+from leagues.knockouts.queries import (
+    BracketState,
+    MatchToAdvance,
+    is_paused,
+    load_bracket,
+    settings_of,
+    table_numbers,
+)
+from leagues.matches.queries import list_matches
+from leagues.matches.services.matches import detach_games, discard_empty_games, score_line
+from leagues.matches.services.rounds import games_set_aside, tables_up_to
+from leagues.models import Match, MatchGame, MatchSide, Night, Round, Stage
+from scoring.actors import Actor
+from scoring.engine import resolve_rules
+
+State = MatchSide.State
+
+_STATUS = {
+    MeetingState.WAITING: Match.Status.WAITING,
+    MeetingState.READY: Match.Status.READY,
+    MeetingState.WALKOVER: Match.Status.FINISHED,
+}
+# Added to every match's number, so that renumbering breaks no unique constraint.
+_SPARE_NUMBERS = 10_000
+
+
+def advance_bracket(stage: Stage, *, by: Actor) -> None:
+    """Move winners on, drop losers, grant walkovers and fill the free tables.
+
+    It never undoes a match that has begun between sides who are both still here: that raises
+    `NeedsReset`, and the change that led to it is rolled back.
+    """
+    stage.refresh_from_db(fields=["status", "format", "options", "rules"])
+    if stage.status == Stage.Status.PLANNED:
+        return
+    state = load_bracket(stage)
+    progress = state.progress
+    meetings = dict(progress.numbered)
+    begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
+    if displaced := progress.displaced(begun):
+        matches = list_matches(stage.matches.filter(number__in=displaced), with_games=False)
+        raise NeedsReset({match.id: match.versus for match in matches})
+
+    second = progress.meetings.get(SECOND_FINAL)
+    if second and second.planned.number and not second.entrants:
+        del meetings[second.planned.number]
+    elif second and second.planned.number not in state.matches:
+        _add_second_final(stage, progress.plan)
+        state = load_bracket(stage)
+
+    stale = {
+        number: match
+        for number, match in state.matches.items()
+        if number not in meetings or not _agrees(match, meetings[number])
+    }
+    _set_aside(state, stale, by)
+    refilled = {number: match for number, match in stale.items() if number in meetings}
+    _fill(refilled, meetings)
+    if unwanted := [match.pk for number, match in stale.items() if number not in meetings]:
+        removed = stage.matches.filter(pk__in=unwanted)
+        with games_set_aside(stage, removed):
+            removed.delete()
+        stage.rounds.filter(matches=None).delete()
+    if any(progress.plan.is_final(meetings[number].planned.spot) for number in refilled):
+        apply_final_settings(stage, progress.plan)
+    _call_to_tables(state, stale.keys())
+    _update_status(state, by)
+
+
+def write_matches(stage: Stage, plan: Plan, night: Night, kept: Mapping[Spot, int]) -> None:
+    """Number and link every match but a second final, reusing the `kept` ones by their ids.
+
+    Any other match of the stage is left with a number that the plan does not have.
+    """
+    stage.matches.update(number=F("number") + _SPARE_NUMBERS, round=None)
+    nights = {round_.title: round_.night_id for round_ in stage.rounds.all()}
+    stage.rounds.all().delete()
+    wanted = [m for m in plan.numbered.values() if m.spot != SECOND_FINAL or m.spot in kept]
+    played = {planned.spot[:2] for planned in wanted}
+    rounds = {
+        key: _new_round(stage, number, title, nights.get(title, night.pk))
+        for number, (key, title) in enumerate(round_titles(plan).items(), start=1)
+        if key in played
+    }
+    Round.objects.bulk_create(rounds.values())
+
+    matches = {planned.spot: _new_match(planned, rounds[planned.spot[:2]]) for planned in wanted}
+    for spot in matches.keys() & kept.keys():
+        matches[spot].pk = kept[spot]
+    Match.objects.bulk_update([m for m in matches.values() if m.pk], ["number", "round"])
+    Match.objects.bulk_create([m for m in matches.values() if not m.pk])
+    ids = {spot: match.pk for spot, match in matches.items()}
+    MatchSide.objects.bulk_create(
+        [side for planned in wanted for side in _new_sides(planned, ids)],
+        update_conflicts=True,
+        unique_fields=["match", "position"],
+        update_fields=["source", "takes"],
+    )
+
+
+def apply_final_settings(stage: Stage, plan: Plan) -> None:
+    """Give the final its own length and target, in any match that has not begun."""
+    settings = settings_of(stage)
+    target = settings.final_target
+    rules = resolve_rules(stage.rule_set, {"target": target}).as_json() if target else None
+    numbers = [number for number, match in plan.numbered.items() if plan.is_final(match.spot)]
+    unbegun = stage.matches.filter(status__in=[Match.Status.WAITING, Match.Status.READY])
+    unbegun.exclude(number__in=numbers).exclude(own_games=None, own_rules__isnull=True).update(
+        own_games=None, own_rules=None
+    )
+    for match in unbegun.filter(number__in=numbers):
+        if (match.own_games, match.own_rules) != (settings.final_games, rules):
+            match.own_games, match.own_rules = settings.final_games, rules
+            match.save(update_fields=["own_games", "own_rules"])
+            discard_empty_games(match)
+
+
+def _side_state(slot: Slot) -> State:
+    if slot.entrant is None:
+        return State.BYE if slot.bye else State.UNDECIDED
+    return State.WITHDRAWN if slot.bye else State.PRESENT
+
+
+def _agrees(match: MatchToAdvance, meeting: BracketMeeting) -> bool:
+    return meeting.state is MeetingState.DECIDED or all(
+        side.entry == slot.entrant
+        and _side_state(slot) == (State.PRESENT if side.state == State.FORFEIT else side.state)
+        for side, slot in zip(match.sides, meeting.slots, strict=True)
+    )
+
+
+def _set_aside(state: BracketState, stale: Mapping[int, MatchToAdvance], by: Actor) -> None:
+    """Detach the games of matches whose sides are about to change."""
+    contested = [match.pk for match in stale.values() if match.contested]
+    for match in state.stage.matches.filter(pk__in=contested, games__detached=False).distinct():
+        if stale[match.number].begun:
+            words = [*match_words(match), ": abandoned."]
+            log(state.stage.competition, by, *words, before=score_line(match))
+        detach_games(match)
+
+
+def _fill(stale: Mapping[int, MatchToAdvance], meetings: Mapping[int, BracketMeeting]) -> None:
+    """Write what `settle` would, for hundreds of matches in a handful of queries."""
+    place = MatchSide.entries.through
+    statuses, sides, places = defaultdict(list), defaultdict(list), []
+    for number, match in stale.items():
+        meeting = meetings[number]
+        statuses[_STATUS[meeting.state]].append(match.pk)
+        for side, slot in zip(match.sides, meeting.slots, strict=True):
+            won = slot.present and meeting.state is MeetingState.WALKOVER
+            sides[_side_state(slot), won].append(side.pk)
+            if slot.entrant:
+                places.append(place(matchside_id=side.pk, entry_id=slot.entrant))
+    for status, ids in statuses.items():
+        Match.objects.filter(pk__in=ids).update(status=status, confirmation="", table=None)
+    for (side_state, won), ids in sides.items():
+        place.objects.filter(matchside__in=ids).delete()
+        MatchSide.objects.filter(pk__in=ids).update(
+            state=side_state, won=won, games_won=0, points=0
+        )
+    place.objects.bulk_create(places)
+
+
+def _update_status(state: BracketState, by: Actor) -> None:
+    stage, over = state.stage, state.progress.finished
+    status = Stage.Status.FINISHED if over else Stage.Status.RUNNING
+    if stage.status == status:
+        return
+    stage.status = status
+    stage.save(update_fields=["status"])
+    stage.rounds.update(status=Round.Status.CLOSED if over else Round.Status.OPEN)
+    if champion := state.progress.champion:
+        log(stage.competition, by, stage.competition.entries.get(pk=champion), f" won {stage}.")
+
+
+def _add_second_final(stage: Stage, plan: Plan) -> None:
+    planned = plan.matches[SECOND_FINAL]
+    final = stage.matches.get(number=len(plan.numbered) - 1)
+    titles = round_titles(plan)
+    round_ = _new_round(stage, len(titles), titles[SECOND_FINAL[:2]], final.night_id)
+    round_.save()
+    match = _new_match(planned, round_)
+    match.save()
+    ids = {SECOND_FINAL: match.pk, FINAL: final.pk}
+    MatchSide.objects.bulk_create(_new_sides(planned, ids))
+
+
+def _new_round(stage: Stage, number: int, title: str, night: int) -> Round:
+    return Round(
+        stage=stage,
+        number=number,
+        title=title,
+        night_id=night,
+        status=Round.Status.OPEN,
+        opened_on=tonights_date(stage.competition.club),
+    )
+
+
+def _new_match(planned: PlannedMatch, round_: Round) -> Match:
+    return Match(
+        stage_id=round_.stage_id,
+        round=round_,
+        night_id=round_.night_id,
+        number=planned.number or 0,
+        status=Match.Status.WAITING,
+    )
+
+
+def _new_sides(planned: PlannedMatch, ids: Mapping[Spot, int]) -> list[MatchSide]:
+    sides = []
+    for position, origin in enumerate(planned.origins):
+        side = MatchSide(match_id=ids[planned.spot], position=position, state=State.UNDECIDED)
+        if not isinstance(origin, Seed):
+            side.source_id = ids[origin.of]
+            side.takes = side.Takes.WINNER if isinstance(origin, Winner) else side.Takes.LOSER
+        sides.append(side)
+    return sides
+
+
+def _call_to_tables(state: BracketState, refilled: Collection[int]) -> None:
+    """Free the tables of settled matches and fill them.
+
+    The `refilled` matches have been given new sides, and lost any table, since `state` was read.
+    """
+    stage = state.stage
+    unchanged = {number: match for number, match in state.matches.items() if number not in refilled}
+    settled = [
+        match.pk
+        for match in unchanged.values()
+        if state.is_final(match)
+        and (match.table or match.confirmation != Match.Confirmation.CONFIRMED)
+    ]
+    stage.matches.filter(pk__in=settled).update(
+        table=None, confirmation=Match.Confirmation.CONFIRMED
+    )
+    if is_paused(stage):
+        return
+
+    ready = state.progress.ready
+    busy = {unchanged[number].table for number in ready if number in unchanged}
+    free = [number for number in table_numbers(stage, len(state.seeded)) if number not in busy]
+    queue = [
+        number
+        for number in ready
+        if number in refilled
+        or not (unchanged[number].table or unchanged[number].status == Match.Status.FINISHED)
+    ]
+    if free and queue and (chosen := _choose_tables(state, queue, free)):
+        _seat(state, chosen)
+
+
+def _choose_tables(state: BracketState, queue: list[int], free: list[int]) -> dict[int, int]:
+    """Someone pinned to a table waits for it, and the others take it last."""
+    in_use = table_numbers(state.stage, len(state.seeded))
+    pinned = state.stage.competition.entries.filter(pinned_table__in=in_use)
+    pins = dict(pinned.values_list("pk", "pinned_table"))
+    meetings = state.progress.numbered
+    free = sorted(free, key=set(pins.values()).__contains__)
+    chosen = {}
+    for number in queue:
+        wanted = [pins[entrant] for entrant in meetings[number].entrants if entrant in pins]
+        if table := next((table for table in free if not wanted or table in wanted), None):
+            free.remove(table)
+            chosen[number] = table
+    return chosen
+
+
+def _seat(state: BracketState, chosen: dict[int, int]) -> None:
+    stage = state.stage
+    tables = tables_up_to(stage.competition, max(chosen.values()) + stage.tables_per_match - 1)
+    at = {state.matches[number].pk: table for number, table in chosen.items()}
+    Match.objects.bulk_update([Match(pk=pk, table=tables[at[pk]]) for pk in at], ["table"])
+    # The desk may have opened a game while its match was still in the queue.
+    for link in MatchGame.objects.filter(match__in=at, detached=False, counted=False):
+        assert link.match_id is not None
+        link.table = tables[at[link.match_id] + link.board]
+        link.save(update_fields=["table"])

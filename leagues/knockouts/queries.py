@@ -1,0 +1,371 @@
+"""Reads a knockout: its settings, who plays in it, how it stands and how long it will take."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property, partial
+from itertools import zip_longest
+from random import SystemRandom
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.db.models import F, Q, prefetch_related_objects
+from django.utils import timezone
+from pydantic import BaseModel, ConfigDict, Field
+
+from leagues.competitions.services.attendance import to_be_drawn
+from leagues.core.tonight import tonights_date
+from leagues.formats.advancing import Progress, Result, advance
+from leagues.formats.deciding import Decide
+from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket, seed_from_pools
+from leagues.formats.forecast import least_play, running_time
+from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.models import Competition, Entry, Match, MatchSide, Stage
+from leagues.models.stages import formats_with
+from leagues.ranking.settings import Measure
+from leagues.ranking.standings import StandingsRow
+from leagues.ratings.queries.ladders import ClubRatings
+from leagues.ratings.services import refresh_ratings
+from leagues.standings.queries import standings_for
+from scoring.engine import Refusal
+
+_IN_THE_MATCH = {MatchSide.State.PRESENT, MatchSide.State.FORFEIT}
+
+
+ORDERS = {"random": "at random", "rating": "by rating", "entered": "as entered"}
+
+
+class KnockoutSettings(BaseModel):
+    """Kept in the stage's options, under "knockout"."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    third_place: bool = False
+    second_final: bool = True
+    # Where these are None, the final is like any other match.
+    final_games: int | None = Field(default=None, ge=1)
+    final_target: int | None = Field(default=None, ge=1)
+    # How many go through from the stage before. None picks a usual number.
+    qualifiers: int | None = Field(default=None, ge=2)
+    # None is as many as the bracket can use.
+    tables: int | None = Field(default=None, ge=1)
+    game_minutes: int = Field(default=25, ge=1)
+
+
+class SideToAdvance(NamedTuple):
+    pk: int
+    entry: int | None
+    state: str
+    won: bool
+
+
+class MatchToAdvance(NamedTuple):
+    """Only what advancing needs. It runs under the lock, and `list_matches` takes twice as long."""
+
+    pk: int
+    status: str
+    confirmation: str
+    table: int | None
+    sides: list[SideToAdvance]
+
+    @property
+    def contested(self) -> bool:
+        return self.sides[0].state in _IN_THE_MATCH and self.sides[1].state in _IN_THE_MATCH
+
+    @property
+    def begun(self) -> bool:
+        return self.contested and self.status != Match.Status.READY
+
+    @property
+    def winner(self) -> int | None:
+        return next((side.entry for side in self.sides if side.won), None)
+
+
+@dataclass(frozen=True)
+class BracketState:
+    """Entrants are entry ids. A replacement stands for whoever held their seed before."""
+
+    stage: Stage
+    seeded: list[int]
+    withdrawn: list[int]
+    """The first to leave comes first."""
+    replacements: dict[int | None, int]
+    matches: dict[int, MatchToAdvance]
+    """By number."""
+
+    @cached_property
+    def progress(self) -> Progress:
+        results = {
+            number: Result(self.entrants(match), self.current_entry(match.winner))
+            for number, match in self.matches.items()
+            if self.is_final(match)
+        }
+        return advance(plan_for(self.stage, len(self.seeded)), self.seeded, results, self.withdrawn)
+
+    def current_entry(self, entry: int | None) -> int | None:
+        while entry in self.replacements:
+            entry = self.replacements[entry]
+        return entry
+
+    def entrants(self, match: MatchToAdvance) -> tuple[int, ...]:
+        return tuple(filter(None, (self.current_entry(side.entry) for side in match.sides)))
+
+    def is_final(self, match: MatchToAdvance) -> bool:
+        """A result needs confirming, unless one of its sides has since withdrawn."""
+        if match.status != Match.Status.FINISHED or not match.contested:
+            return False
+        confirmed = match.confirmation == Match.Confirmation.CONFIRMED
+        return confirmed or any(side.entry in self.withdrawn for side in match.sides)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How much play a bracket holds, and how long it will take."""
+
+    matches: int
+    """Leaving out a second final."""
+    second_final: bool
+    sure_games: int
+    tables: int
+    minutes: int
+    ends_at: datetime
+    """On the club's clock, if play starts now."""
+
+    @property
+    def duration(self) -> str:
+        hours, minutes = divmod(self.minutes, 60)
+        return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (minutes, "min")) if n)
+
+
+def knockout_of(competition: Competition) -> Stage | None:
+    return competition.stages.filter(format__in=formats_with("is_bracket")).last()
+
+
+def can_have_playoffs(competition: Competition) -> bool:
+    """Where partners change, there are no fixed sides to put in a bracket."""
+    return competition.stages.latest("number").handler.fixed_opponents
+
+
+def settings_of(stage: Stage) -> KnockoutSettings:
+    return KnockoutSettings.model_validate(stage.options.get("knockout", {}))
+
+
+def is_paused(stage: Stage) -> bool:
+    return bool(stage.options.get("paused"))
+
+
+def withdrawals(stage: Stage) -> list[int]:
+    """The numbers of those who have withdrawn, in the order that they left."""
+    known = {number: order for order, number in enumerate(stage.options.get("withdrawals", []))}
+    gone = stage.places.exclude(withdrawn_from=None).values_list("entry__number", flat=True)
+    return sorted(gone, key=lambda number: known.get(number, len(known)))
+
+
+def table_numbers(stage: Stage, entrants: int) -> range:
+    """The first table of each match that can be played at once. Teams take two tables."""
+    stride = stage.tables_per_match
+    count = settings_of(stage).tables or entrants // 2 * stride
+    return range(1, max(count - stride, 0) + 2, stride)
+
+
+def seed_count(stage: Stage) -> int:
+    return stage.places.filter(replaced_by=None).exclude(seed=None).count()
+
+
+def plan_for(stage: Stage, entrants: int) -> Plan:
+    settings, double = settings_of(stage), stage.handler.is_double
+    return plan_bracket(Shape(entrants, double, settings.third_place, settings.second_final))
+
+
+def load_bracket(stage: Stage) -> BracketState:
+    """A knockout that has started, in a few queries however large it is."""
+    columns = ("entry", "entry__number", "seed", "replaced_by")
+    places = list(stage.places.order_by("seed").values_list(*columns))
+    ids = {number: entry for entry, number, _, _ in places}
+    matches: dict[int, MatchToAdvance] = {}
+    of_match = ("match", "match__status", "match__confirmation", "match__table__number")
+    sides = MatchSide.objects.filter(match__stage=stage).order_by("position")
+    for row in sides.values_list("match__number", *of_match, "pk", "entries", "state", "won"):
+        match = matches.setdefault(row[0], MatchToAdvance(row[1], row[2], row[3], row[4], []))
+        match.sides.append(SideToAdvance(*row[5:]))
+    return BracketState(
+        stage=stage,
+        seeded=[entry for entry, _, seed, replacement in places if seed and not replacement],
+        withdrawn=[ids[number] for number in withdrawals(stage)],
+        replacements={entry: replacement for entry, _, _, replacement in places if replacement},
+        matches=matches,
+    )
+
+
+def earlier_stage(stage: Stage) -> Stage | None:
+    return stage.competition.stages.filter(number__lt=stage.number).last()
+
+
+def candidates(stage: Stage) -> list[Entry]:
+    """Everyone who could be given a seed."""
+    could = Q(places__stage=earlier_stage(stage) or stage, places__withdrawn_from=None)
+    if stage.status != Stage.Status.PLANNED:
+        could |= Q(places__stage=stage)
+    replaced = stage.places.exclude(replaced_by=None).values("entry")
+    return list(stage.competition.entries.filter(could).exclude(pk__in=replaced).distinct())
+
+
+def field_of(stage: Stage) -> list[Entry]:
+    """Those in the bracket, top seed first, or who would be if it started now."""
+    entries = {entry.pk: entry for entry in candidates(stage)}
+    places = stage.places.order_by(F("seed").asc(nulls_last=True), "entry__number")
+    earlier = earlier_stage(stage)
+    if stage.status != Stage.Status.PLANNED:
+        order = list(places.exclude(seed=None).values_list("entry", flat=True))
+    elif earlier:
+        order = list(places.values_list("entry", flat=True)) or _qualifiers(stage, earlier)
+    else:
+        here = set(to_be_drawn(stage, tonights_date(stage.competition.club)))
+        order = [entry for entry in places.values_list("entry", flat=True) if entry in here]
+    return [entries[entry] for entry in order if entry in entries]
+
+
+def in_order(entries: list[Entry], how: str) -> list[Entry]:
+    """`how` is one of `ORDERS`."""
+    if how == "rating":
+        return by_rating(entries)
+    if how == "random":
+        return SystemRandom().sample(entries, len(entries))
+    return sorted(entries, key=lambda entry: entry.number)
+
+
+def tied_at_the_cut(earlier: Stage, field: list[Entry]) -> list[str]:
+    """Those left out of the field who share a place in the earlier stage with someone in it."""
+    table, through = standings_for(earlier), {entry.pk for entry in field}
+    places = {(row.division, row.rank) for row in table.rows if row.entry in through}
+    left_out = (row for row in table.rows if row.entry not in through and not row.withdrawn)
+    return [table.names[row.entry] for row in left_out if (row.division, row.rank) in places]
+
+
+def by_rating(entries: Iterable[Entry]) -> list[Entry]:
+    """The strongest first, by up-to-date ratings. Equals keep the order they were given in.
+
+    Rosters differ in length, so each counts by its mean. Someone with no rating is average.
+    """
+    entries = list(entries)
+    if not entries:
+        return []
+    club = entries[0].competition.club
+    refresh_ratings(club)
+    forecast = ClubRatings.of(club).forecast
+    prefetch_related_objects(entries, "roster")
+
+    def mean_skill(entry: Entry) -> float:
+        players = [place.player_id for place in entry.roster.all()]
+        return forecast.strength(players) / max(len(players), 1)
+
+    return sorted(entries, key=mean_skill, reverse=True)
+
+
+def bracket_of(stage: Stage) -> Bracket:
+    """As it stands or, before the start, as it would be drawn now."""
+    competition = stage.competition
+    title = f"{competition}: {stage}" if stage.number > 1 else competition.name
+    names = dict(competition.entries.values_list("pk", "name"))
+    if stage.status == Stage.Status.PLANNED:
+        seeded = [entry.pk for entry in field_of(stage)]
+        if len(seeded) < 2:
+            earlier = earlier_stage(stage)
+            source = f"go through from {earlier}" if earlier else "are here"
+            raise Refusal(f"There is no bracket until at least two {source}.")
+        progress, played = advance(plan_for(stage, len(seeded)), seeded, {}), {}
+    else:
+        progress = load_bracket(stage).progress
+        played = {match.number: _play(match, stage) for match in list_matches(stage.matches.all())}
+    boards = stage.tables_per_match
+    plays = {
+        number: played.get(number) or Play(_length(stage, progress.plan, planned) * boards)
+        for number, planned in progress.plan.numbered.items()
+    }
+    return Bracket(title, progress, names, plays)
+
+
+def estimate(stage: Stage, bracket: Bracket) -> Estimate:
+    settings, plan = settings_of(stage), bracket.plan
+    tables = table_numbers(stage, plan.shape.entrants)
+    most = partial(_length, stage, plan)
+
+    def fewest(match: PlannedMatch) -> int:
+        return most(match) // 2 + 1 if stage.decided_by == Decide.BEST_OF else most(match)
+
+    def minutes(match: PlannedMatch) -> int:
+        target, usual = settings.final_target, stage.rule_set.target
+        stretch = target / usual if target and usual and plan.is_final(match.spot) else 1
+        return round(settings.game_minutes * stretch * (fewest(match) + most(match)) / 2)
+
+    length = running_time(plan, len(tables), minutes)
+    end = timezone.localtime(timezone=ZoneInfo(stage.competition.club.time_zone))
+    end += timedelta(minutes=length)
+    second_final = plan.shape.double and plan.shape.second_final
+    return Estimate(
+        matches=len(plan.numbered) - second_final,
+        second_final=second_final,
+        sure_games=least_play(plan, fewest),
+        tables=len(tables) * stage.tables_per_match,
+        minutes=length,
+        ends_at=end + timedelta(minutes=-end.minute % 15),
+    )
+
+
+def _qualifiers(stage: Stage, earlier: Stage) -> list[int]:
+    table = standings_for(earlier)
+    pools = defaultdict(list)
+    for row in table.rows:
+        if not row.withdrawn:
+            pools[row.division].append(row)
+
+    def per_match(row: StandingsRow) -> tuple[float, float]:
+        # Pools can differ in size, so they are compared match for match.
+        played = max(row.tally.played, 1)
+        score = row.score if table.measure is Measure.AVERAGE else row.score / played
+        return score, row.tally.difference / played
+
+    entrants = sum(map(len, pools.values()))
+    places = settings_of(stage).qualifiers or _usual_places(entrants, len(pools))
+    tiers = []
+    for same_place in zip_longest(*pools.values()):
+        tier = sorted(filter(None, same_place), key=per_match, reverse=True)[:places]
+        tiers.append([row.entry for row in tier])
+        places -= len(tier)
+    if len(pools) < 2:
+        return [entry for tier in tiers for entry in tier]
+    return seed_from_pools(tiers, {row.entry: row.division for row in table.rows})
+
+
+def _usual_places(entrants: int, pools: int) -> int:
+    """Two from each pool or, from one table, the largest power of two up to half."""
+    return 2 * pools if pools > 1 else max(1 << (entrants // 4).bit_length(), 2)
+
+
+def _length(stage: Stage, plan: Plan, planned: PlannedMatch) -> int:
+    final_games = settings_of(stage).final_games if plan.is_final(planned.spot) else None
+    return final_games or stage.games
+
+
+def _play(match: ListedMatch, stage: Stage) -> Play:
+    states = [side.state for side in match.sides]
+    contested = set(states) <= _IN_THE_MATCH
+    pending = ""
+    if contested and match.finished and match.confirmation != Match.Confirmation.CONFIRMED:
+        pending = "Disputed" if match.confirmation else "To confirm"
+    by_points = stage.decided_by == Decide.POINTS and match.games
+    return Play(
+        best_of=(match.own_games or stage.games) * stage.tables_per_match,
+        table=match.table,
+        games=tuple(
+            BoxGame(g.points, g.winners[0] if len(g.winners) == 1 else None)
+            for g in match.begun_games
+        ),
+        points=tuple(side.points for side in match.sides) if by_points else (),
+        absent=tuple(at for at, state in enumerate(states) if state == MatchSide.State.FORFEIT),
+        played_by=tuple(side.entry_ids[0] for side in match.sides) if contested else (),
+        pending=pending,
+        queued=match.status == Match.Status.READY and not match.table,
+    )

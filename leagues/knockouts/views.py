@@ -1,0 +1,238 @@
+"""The bracket for everyone, and the director's pages for getting it ready."""
+
+from operator import itemgetter
+
+from csp.decorators import csp_replace
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from leagues.competitions.services.attendance import to_be_drawn
+from leagues.core.access import club_page, organiser_button, organiser_page
+from leagues.core.names import in_name_order
+from leagues.core.tonight import tonights_date
+from leagues.core.views import actor, ask, done, submit
+from leagues.knockouts import services
+from leagues.knockouts.drawing.boxes import Bracket
+from leagues.knockouts.exports.bracket_svg import bracket_drawing
+from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
+from leagues.knockouts.forms import KnockoutForm, PartnersForm, PoolsForm, SeedsForm, StartForm
+from leagues.knockouts.queries import (
+    ORDERS,
+    bracket_of,
+    candidates,
+    earlier_stage,
+    estimate,
+    field_of,
+    in_order,
+    knockout_of,
+    tied_at_the_cut,
+)
+from leagues.matches.services.rounds import first_unplayed_round
+from leagues.models import Competition, Match, Stage
+from pitchleague.plumbing.errors import error_response
+from scoring.engine import Refusal
+from scoring.polling import fragment, fragment_response
+
+USUAL_POOL = 4
+
+
+def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
+    """It holds nothing personal, and needs leagues/bracket.css and leagues/bracket.js."""
+    try:
+        bracket = bracket or bracket_of(stage)
+    except Refusal as refusal:
+        return render_to_string("leagues/knockouts/_bracket.html", {"problem": refusal})
+    entrants = [(bracket.names[entry], entry) for entry in bracket.progress.seeded]
+    context = {
+        "stage": stage,
+        "competition": stage.competition,
+        "bracket": bracket,
+        "drawing": SafeString(bracket_drawing(bracket)),  # ElementTree has escaped every name.
+        "entrants": in_name_order(entrants, itemgetter(0)),
+    }
+    return render_to_string("leagues/knockouts/_bracket.html", context)
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})
+@club_page
+def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """Any site may frame this page, since it has no forms."""
+    stage = knockout_or_404(competition)
+    version = competition.live_version, tonights_date(competition.club)
+    live = (f"bracket {stage.pk}", version, lambda: bracket_html(stage))
+    if "live" in request.GET:
+        return fragment_response(request, *live)
+    context = {"competition": competition, "live": fragment(*live)}
+    return render(request, "leagues/knockouts/embed.html", context)
+
+
+@club_page
+def download(request: HttpRequest, competition: Competition, file_format: str) -> HttpResponse:
+    paper, blank = request.GET.get("paper", "letter"), "blank" in request.GET
+    try:
+        return bracket_file(competition, file_format, paper=paper, blank=blank)
+    except Refusal as refusal:
+        return error_response(request, 404, "not_found", str(refusal))
+
+
+def bracket_file(
+    competition: Competition, file_format: str, *, paper: str, blank: bool
+) -> HttpResponse:
+    content = export_bracket(competition, file_format, paper=paper, blank=blank)
+    name = f"{competition.slug}-bracket.{file_format}"
+    disposition = content_disposition_header(as_attachment=file_format != "pdf", filename=name)
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(content, content_type=CONTENT_TYPES[file_format], headers=headers)
+
+
+def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None) -> HttpResponse:
+    """The director's page until the start."""
+    competition, earlier = stage.competition, earlier_stage(stage)
+    today, field = tonights_date(competition.club), field_of(stage)
+    bracket = bracket_of(stage) if len(field) > 1 else None
+    context: dict[str, object] = {
+        "competition": competition,
+        "stage": stage,
+        "earlier": earlier,
+        "checking_in": (earlier or stage).status == Stage.Status.PLANNED,
+        "entries": candidates(stage),
+        "here": set(to_be_drawn(earlier or stage, today)),
+        "field": field,
+        "form": form or KnockoutForm(None, stage=stage),
+        "start_form": StartForm(initial={"previewed": field, "day": today}),
+        "estimate": bracket and estimate(stage, bracket),
+        "picture": bracket_html(stage, bracket),
+    }
+    if earlier:
+        context |= {
+            "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
+            "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
+            "tied": tied_at_the_cut(earlier, field),
+            "may_deal_again": competition.template == "open-tournament"
+            and earlier.handler.has_schedule
+            and first_unplayed_round(earlier) == 1,
+            "from_standings": not stage.places.exists(),
+        }
+    return render(request, "leagues/knockouts/preview.html", context)
+
+
+@organiser_page
+def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition)
+    form = KnockoutForm(request.POST or None, stage=stage)
+    if submit(form, lambda _: services.set_knockout(stage, **form.choices, by=actor(request))):
+        return back_to_desk(competition)
+    if form.is_bound:
+        stage.refresh_from_db()  # A refused change was made to this instance too.
+    if stage.status == Stage.Status.PLANNED:
+        return preview(request, stage, form)
+    context = {"competition": competition, "stage": stage, "form": form}
+    return render(request, "leagues/knockouts/settings.html", context)
+
+
+@organiser_button
+def start(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition)
+    previewed, day = StartForm(request.POST).answers()
+    services.start_bracket(stage, day=day, previewed=previewed, by=actor(request))
+    message = "The bracket has started. Each table’s card opens its match."
+    return done(request, competition.url("manage-bracket"), message)
+
+
+@organiser_button
+def playoffs(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if "remove" in request.POST:
+        services.remove_playoffs(knockout_or_404(competition), by=actor(request))
+    else:
+        services.add_playoffs(competition, by=actor(request))
+    return back_to_desk(competition)
+
+
+def knockout_or_404(competition: Competition, *, started: bool = False) -> Stage:
+    stage = knockout_of(competition)
+    if stage is None or (started and stage.status == Stage.Status.PLANNED):
+        raise Http404
+    return stage
+
+
+def back_to_desk(competition: Competition) -> HttpResponse:
+    return redirect("manage-bracket", *competition.address)
+
+
+@organiser_button
+def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
+    ticked = set(request.POST.getlist("here"))
+    entries = {str(entry.number): entry for entry in competition.entries.all()}
+    if "shown_here" in request.POST:
+        # Only the ticks that were changed count, so that two organisers can check people in.
+        shown, stage = set(request.POST["shown_here"].split()), knockout_or_404(competition)
+        drawn = set(to_be_drawn(earlier_stage(stage) or stage, tonights_date(competition.club)))
+        now = {number for number, entry in entries.items() if entry.pk in drawn}
+        ticked = (now | (ticked - shown)) - (shown - ticked)
+    here = [entry for number, entry in entries.items() if number in ticked]
+    services.check_in_only(competition, here, by=actor(request))
+    return back_to_desk(competition)
+
+
+@organiser_page
+def partners(request: HttpRequest, competition: Competition) -> HttpResponse:
+    form, back = PartnersForm(request.POST or None), competition.url("manage-bracket")
+    if drawn := submit(
+        form, lambda data: services.draw_partners(competition, **data, by=actor(request))
+    ):
+        return done(request, back, f"Drew partners for {2 * len(drawn.result)} players.")
+    return ask(request, competition, "Draw partners blind", form=form, verb="Draw", back=back)
+
+
+@organiser_page
+def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage, today = competition.stages.earliest("number"), tonights_date(competition.club)
+    if not stage.handler.has_schedule:
+        raise Refusal(f"{stage} is not a round robin, so it has no pools.")
+    here = competition.entries.in_bulk(to_be_drawn(stage, today))
+    usual = {"pools": max(round(len(here) / USUAL_POOL), 1), "order": "random"}
+    form = PoolsForm(usual | (request.POST or request.GET).dict())
+    if request.method == "POST" and form.is_valid():
+        # A refusal goes back to the preview, which is dealt afresh.
+        (previewed, day), count = StartForm(request.POST).answers(), form.cleaned_data["pools"]
+        services.start_pools(stage, previewed, count, day=day, by=actor(request))
+        return redirect(competition.url("manage"))
+    context = {"competition": competition, "form": form, "count": len(here)}
+    seeded = in_order(list(here.values()), form.cleaned_data["order"]) if form.is_valid() else []
+    if dealt := submit(form, lambda data: services.deal_pools(seeded, data["pools"])):
+        context["pools"] = dealt.result.items()
+        context["start_form"] = StartForm(initial={"previewed": seeded, "day": today})
+    return render(request, "leagues/knockouts/pools.html", context)
+
+
+@organiser_page
+def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage = knockout_or_404(competition)
+    seeded = field_of(stage)
+    others = [entry for entry in candidates(stage) if entry not in seeded]
+    if stage.status == Stage.Status.PLANNED and stage.number == 1:
+        others = []  # Check-in decides who plays.
+    form = SeedsForm(request.POST or None, seeded=seeded, others=others)
+    if submit(form, lambda _: services.set_seeds(stage, form.entries, by=actor(request))):
+        return back_to_desk(competition)
+    context = {"competition": competition, "stage": stage, "form": form}
+    return render(request, "leagues/knockouts/seeds.html", context)
+
+
+@organiser_button
+def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
+    stage, how = knockout_or_404(competition), request.POST.get("order")
+    if stage.status != Stage.Status.PLANNED:
+        raise Refusal("The bracket has started, so change its seeds by hand.")
+    if how == "standings":
+        services.seed_from_standings(stage, by=actor(request))
+    elif how in ORDERS:
+        services.set_seeds(stage, in_order(field_of(stage), how), by=actor(request))
+    else:
+        raise Refusal("Choose how to seed them.")
+    return back_to_desk(competition)
