@@ -1,5 +1,6 @@
 """The format that is scheduled in advance."""
 
+from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services.schedule import redraw_if_entries_changed
 from leagues.models.stages import Handler, Stage
 from scoring.actors import Actor
@@ -9,6 +10,10 @@ class RoundRobin(Handler):
     format = Stage.Format.ROUND_ROBIN
     has_schedule = True
     fixed_opponents = True
+
+    def deals_pools(self) -> bool:
+        template = TEMPLATES.get(self.stage.competition.template)
+        return bool(template and template.then_a_knockout)
 
     def after_field_changed(self, by: Actor) -> None:
         redraw_if_entries_changed(self.stage, by=by)

@@ -113,9 +113,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
             "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
             "tied": tied_at_the_cut(earlier, field),
-            "may_deal_again": competition.template == "open-tournament"
-            and earlier.handler.has_schedule
-            and first_unplayed_round(earlier) == 1,
+            "may_deal_again": earlier.handler.deals_pools() and first_unplayed_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }
     return render(request, "leagues/knockouts/preview.html", context)

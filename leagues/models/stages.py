@@ -115,6 +115,10 @@ class Handler:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
 
+    def deals_pools(self) -> bool:
+        """Whether the stage begins by dealing its entries into pools, played on one day."""
+        return False
+
     def after_result(self, match: Any, by: Actor) -> None:
         """A Match's result or confirmation has changed. Raising rolls the change back."""
 
