@@ -107,6 +107,15 @@ def test_the_pools_that_start_are_those_previewed(desk, club):
     assert "9 matches of Qualifying have no result" in words(desk.get(url("manage-bracket", stage)))
 
 
+def test_a_tournament_is_sent_to_deal_pools_and_a_season_with_playoffs_is_not(desk, club, league):
+    pools, season = start(club, "open-tournament", name="Open").stages.first(), league.stages.get()
+    desk.post(url("playoffs", season))
+
+    for page in ("manage", "manage-bracket"):
+        assert url("deal-pools", pools) in desk.get(url(page, pools)).text
+        assert url("deal-pools", season) not in desk.get(url(page, season)).text
+
+
 def test_playoffs_can_be_added_to_a_season_and_taken_away(desk, league):
     season = league.stages.get()
     assert "Add playoffs" in desk.get(url("manage-bracket", season)).text
