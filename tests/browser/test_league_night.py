@@ -33,7 +33,7 @@ def test_a_league_night_runs_from_table_cards_to_standings(new_device, club, own
         phone.shows("Confirmed.")
 
     def type_slip(table, first, second):
-        slip = f".slip[data-table='{table}']"
+        slip = f".slip-row[data-table='{table}']"
         desk.follow("Tonight")
         desk.follow("Type slips")
         desk.fill(f"{slip} .scores label:first-child input", first)

@@ -175,7 +175,7 @@ def test_slips_are_typed_checked_and_overruled_with_the_keyboard_alone(
     sign_in(page, owner)
     page.goto(SCREEN + "slips/")
     expect(page.get_by_label("Table number")).to_be_focused()
-    first, second = page.locator(".slip").all()
+    first, second = page.locator(".slip-row").all()
 
     page.keyboard.press("Tab")
     keys(page, 4, 11, 6)  # Pair 4 is listed second, and its own score comes first.
@@ -210,7 +210,7 @@ def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, si
     open_slips(phone)
     phone.context.set_offline(True)
     keys(phone, 1, 9, 4)
-    expect(phone.locator(".slip")).to_contain_text("Not saved")
+    expect(phone.locator(".slip-row")).to_contain_text("Not saved")
     expect(phone.locator(".scores input").first).to_have_value("9")
 
 

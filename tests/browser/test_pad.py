@@ -208,7 +208,7 @@ def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     pad.tap("Bea", 6, "Eve", 7)
     pad.save()
     pad.has_totals(3, 7, 3, 3, 7)
-    assert page.locator(".paper").evaluate(SHOWS_EVERY_COLUMN)
+    assert page.locator(".score-sheet").evaluate(SHOWS_EVERY_COLUMN)
 
     pad = Pad(page, quick_game("ten-point-31").get_scoring_url())
     pad.tap("Dov", "Double moon", 9)
@@ -218,7 +218,7 @@ def test_a_called_partner_a_double_moon_and_nine_who_play_alone(page):
     pad = Pad(page, quick_game(sides=players).get_scoring_url())
     pad.hand("Ida", 2, Low="Bea", Game="Fay")
     pad.has_totals(0, 1, 0, 0, 0, 1, 0, 0, 2)
-    assert page.locator(".paper").evaluate(SHOWS_EVERY_COLUMN)
+    assert page.locator(".score-sheet").evaluate(SHOWS_EVERY_COLUMN)
 
 
 @pytest.mark.drill

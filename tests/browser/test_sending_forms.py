@@ -20,14 +20,14 @@ def test_each_slip_lands_in_its_own_row_and_shows_what_it_replaces(desktop, sign
     sign_in(page, owner)
     page.goto(SCREEN + "slips/")
     expect(page.get_by_label("Table number")).to_be_focused()
-    first, second, _, last = page.locator(".slip").all()
+    first, second, _, last = page.locator(".slip-row").all()
     held, slow = [], True
     page.route("**/slips/?*", lambda route: held.append(route) if slow else route.continue_())
 
     for loser in range(3):
         keys(page, "", 11, loser)
     keys(page, 1, 11, 9)  # Corrected while its first save is on its way.
-    expect(page.locator(".slip output")).to_have_text(["Saving…"] * 3 + [""])
+    expect(page.locator(".slip-row output")).to_have_text(["Saving…"] * 3 + [""])
     slow = False
     for route in held:
         route.continue_()

@@ -73,7 +73,9 @@ def _draw(parent: Element, drawn: Layout) -> None:
 
 def _draw_box(parent: Element, placed: Placed) -> None:
     box, x, y = placed.box, placed.x, placed.y
-    group = _add(parent, "g", class_="match live" if box.live else "match", data_match=box.number)
+    group = _add(
+        parent, "g", class_="match playing" if box.live else "match", data_match=box.number
+    )
     for text in layout.caption_texts(placed, box.status):
         _write(group, text)
     for side, row in enumerate(box.rows):

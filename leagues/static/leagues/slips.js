@@ -21,7 +21,7 @@ const UNSENT = {
  */
 
 /** @type {HTMLFormElement[]} */
-const slips = [...document.querySelectorAll(".slip")];
+const slips = [...document.querySelectorAll(".slip-row")];
 const finder = document.querySelector("#finder");
 const progress = document.querySelector("#progress");
 /** The box that the last slip was found from, where the next one starts. */

@@ -273,7 +273,7 @@ export function paper({ sheet, mayScore }) {
   });
   const { length } = table.sides;
   const kind = `${length > 2 ? "several" : ""} ${length > 4 ? "five-or-more" : ""}`;
-  return html`<div class="scroll paper" tabindex="0" role="region" aria-label="Score sheet"><table class="${kind}">
+  return html`<div class="scroll score-sheet" tabindex="0" role="region" aria-label="Score sheet"><table class="${kind}">
     <thead><tr><th scope="col">Hand</th>${words.sideNames(table).map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows}</tbody></table></div>
     ${mayScore && !final && html`<p class="hint">Tap a hand to correct it.</p>`}`;
