@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from leagues.backups.services.safety_copies import discard_old_copies
+from leagues.backups.services.deleting import discard_old_copies
 from leagues.core.background import queue_after_commit
-from leagues.files.services.uploads import discard_old_uploads
+from leagues.files.services.importing import discard_old_uploads
 from leagues.nights.services.clock import call_time_where_due
 from leagues.ratings.services import catch_up, clubs_behind
 from leagues.standings.queries import competitions_behind, refresh_snapshots

@@ -10,15 +10,14 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.http import urlsafe_base64_encode
 
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
 from leagues.competitions.services.entries import withdraw
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.services.destination import Destination
-from leagues.files.services.runs import import_file
+from leagues.files.services.importing import Destination, import_file
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.models import Match, Membership, Player
 from leagues.nights.services.draws import start_open_game, take_back

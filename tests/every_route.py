@@ -6,13 +6,13 @@ from uuid import uuid4
 
 from django.urls import get_resolver
 
-from leagues.backups.services.safety_copies import Kind, take_safety_copy
+from leagues.backups.services.deleting import Kind, take_safety_copy
 from leagues.clubs.services.house_rules import add_house_rules
 from leagues.clubs.services.organisers import invite_organiser
 from leagues.clubs.services.players import update_player
 from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.fees import services as fees
-from leagues.files.reading.samples import SAMPLES
+from leagues.files.exports.downloads import SAMPLES
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round

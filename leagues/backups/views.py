@@ -15,17 +15,10 @@ from django.urls import reverse
 from django.utils.formats import time_format
 from django.utils.text import slugify
 
-from leagues.backups.archive.reading import Archive
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import Archive, write_archive
 from leagues.backups.services import deleting
+from leagues.backups.services.deleting import KEPT_DAYS, Kind, copies_for, discard_copy, keep_upload
 from leagues.backups.services.restoring import AlreadyHere, Restored, restore_copy, restore_upload
-from leagues.backups.services.safety_copies import (
-    KEPT_DAYS,
-    Kind,
-    copies_for,
-    discard_copy,
-    keep_upload,
-)
 from leagues.backups.services.undeleting import describe_undeleting, undelete_competition
 from leagues.clubs.forms import TypeTheNameForm
 from leagues.core.access import locks_for_itself, organiser_page, owner_page
@@ -123,6 +116,36 @@ def delete_copy(request: HttpRequest, copy: int) -> HttpResponse:
     return ask(request, None, question, detail, verb="Delete the copy", back=back, danger=True)
 
 
+@owner_page
+def delete_club(request: HttpRequest, club: Club) -> HttpResponse:
+    form = TypeTheNameForm(request.POST or None, expected=club.name)
+    if submit(form, lambda _: deleting.delete_club(club)):
+        message = f"{club} has been deleted. Its safety copy is listed below."
+        return done(request, reverse("restore-club"), message)
+    detail = (
+        "Every player, season and score sheet goes with it. You can bring it back "
+        f"from a safety copy for {KEPT_DAYS} days."
+    )
+    question, verb, back = f"Delete {club}?", "Delete the club", club.url("club-settings")
+    return ask(request, club, question, detail, form=form, verb=verb, back=back, danger=True)
+
+
+@organiser_page
+@locks_for_itself
+def delete_competition(request: HttpRequest, competition: Competition) -> HttpResponse:
+    form = TypeTheNameForm(request.POST or None, expected=competition.name)
+    if submit(form, lambda _: deleting.delete_competition(competition, by=actor(request))):
+        return done(request, competition.club.url("club"), f"{competition} has been deleted.")
+    detail = (
+        "Its schedule, results, score sheets and payments go with it. The players stay in "
+        f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings."
+    )
+    question, back = f"Delete {competition}?", competition.url("manage-settings")
+    return ask(
+        request, competition, question, detail, form=form, verb="Delete it", back=back, danger=True
+    )
+
+
 def _undelete(request: HttpRequest, copy: SafetyCopy, club: Club) -> HttpResponse:
     if request.method != "POST":
         return _ask(request, copy, "competition", describe_undeleting(copy, club))
@@ -159,33 +182,3 @@ def _digest(action: str, changes: list[str]) -> str:
 
 def _copy(request: HttpRequest, pk: int) -> SafetyCopy:
     return get_object_or_404(copies_for(signed_in_user(request)), pk=pk)
-
-
-@owner_page
-def delete_club(request: HttpRequest, club: Club) -> HttpResponse:
-    form = TypeTheNameForm(request.POST or None, expected=club.name)
-    if submit(form, lambda _: deleting.delete_club(club)):
-        message = f"{club} has been deleted. Its safety copy is listed below."
-        return done(request, reverse("restore-club"), message)
-    detail = (
-        "Every player, season and score sheet goes with it. You can bring it back "
-        f"from a safety copy for {KEPT_DAYS} days."
-    )
-    question, verb, back = f"Delete {club}?", "Delete the club", club.url("club-settings")
-    return ask(request, club, question, detail, form=form, verb=verb, back=back, danger=True)
-
-
-@organiser_page
-@locks_for_itself
-def delete_competition(request: HttpRequest, competition: Competition) -> HttpResponse:
-    form = TypeTheNameForm(request.POST or None, expected=competition.name)
-    if submit(form, lambda _: deleting.delete_competition(competition, by=actor(request))):
-        return done(request, competition.club.url("club"), f"{competition} has been deleted.")
-    detail = (
-        "Its schedule, results, score sheets and payments go with it. The players stay in "
-        f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings."
-    )
-    question, back = f"Delete {competition}?", competition.url("manage-settings")
-    return ask(
-        request, competition, question, detail, form=form, verb="Delete it", back=back, danger=True
-    )

@@ -126,10 +126,6 @@ class ClubView(GenericAPIView[Any]):
         if not is_owner(self.club, self.request):
             self.permission_denied(self.request, "Only the club's owner can do that.")
 
-    def read(self, shape: Shape) -> Body:
-        """The request's body, for a method that builds its own response."""
-        return validated(shape, self.request.data)
-
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, MatchChanged):
             exc = ApiError("conflict", str(exc), status=409)

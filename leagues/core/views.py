@@ -9,8 +9,7 @@ One that only asks "are you sure?" tests `confirmed` in place of `submit`. One w
 its own ends with `render` in place of `ask`.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -59,16 +58,10 @@ def submit(
 
     A refusal becomes an error on the form, or on `field`, so that nothing typed is lost.
     """
-    if form.is_valid():
-        with refusals_on(form, field):
-            return Submitted(service(form.cleaned_data))
-    return None
-
-
-@contextmanager
-def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    if not form.is_valid():
+        return None
     try:
-        yield
+        return Submitted(service(form.cleaned_data))
     except NeedsReset:
         raise  # Not the form's fault: the organiser is asked about it.
     except MatchChanged as changed:
@@ -78,6 +71,7 @@ def refusals_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
         form.add_error(None, ValidationError(message, code=MATCH_CHANGED))
     except Refusal as refusal:
         form.add_error(field, str(refusal))
+    return None
 
 
 def confirmed(request: HttpRequest, question: str) -> bool:

@@ -21,9 +21,8 @@ class MoneyField(forms.CharField):
     """Cleans to cents, or None when empty."""
 
     def __init__(self, *, signed: bool = False, **extra: Any) -> None:
-        super().__init__(
-            widget=forms.TextInput({} if signed else {"inputmode": "decimal"}), **extra
-        )
+        widget = forms.TextInput({} if signed else {"inputmode": "decimal"})
+        super().__init__(widget=widget, **extra)
         self.signed = signed
 
     def prepare_value(self, value: Any) -> Any:

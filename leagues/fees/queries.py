@@ -82,9 +82,8 @@ def purse_of(competition: Competition) -> Purse | None:
 def accounts_of(purse: Purse) -> list[Account]:
     competition = purse.competition
     nights = _nights_attended(competition)
-    own_fees = dict(
-        OwnFee.objects.filter(entry__competition=competition).values_list("entry", "amount")
-    )
+    own = OwnFee.objects.filter(entry__competition=competition)
+    own_fees = dict(own.values_list("entry", "amount"))
     paid: Counter[int] = Counter()
     for payment in Payment.objects.filter(entry__competition=competition):
         paid[payment.entry_id] += payment.amount
@@ -129,19 +128,15 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     sides = MatchSide.objects.filter(
         match__stage__competition=competition, match__games__counted=True
     )
-    seen = (
-        CheckIn.objects.filter(night__competition=competition, here=True).values_list(
-            "entry", "night__date"
-        ),
-        NightTotal.objects.filter(stage__competition=competition).values_list(
-            "entry", "night__date"
-        ),
-        sides.values_list("entries", "match__night__date"),
-    )
+    check_ins = CheckIn.objects.filter(night__competition=competition, here=True)
+    totals = NightTotal.objects.filter(stage__competition=competition)
     nights = defaultdict(set)
-    for rows in seen:
-        for entry, night in rows:
-            nights[entry].add(night)
+    for entry, night in (
+        *check_ins.values_list("entry", "night__date"),
+        *totals.values_list("entry", "night__date"),
+        *sides.values_list("entries", "match__night__date"),
+    ):
+        nights[entry].add(night)
     return nights
 
 

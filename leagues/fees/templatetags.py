@@ -17,7 +17,7 @@ register.filter("money", show_money)
 @dataclass(frozen=True)
 class PaidButton:
     address: str
-    # What pressing it pays. Empty if it has been pressed, when pressing it again undoes that.
+    # The amount that it records. Empty once paid, when the button undoes the payment.
     due: str = ""
 
 

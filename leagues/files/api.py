@@ -1,4 +1,4 @@
-"""What the import API takes and gives."""
+"""The API for imports and exports."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.generics import get_object_or_404
 from rest_framework.mixins import ListModelMixin
 from rest_framework.parsers import MultiPartParser
@@ -15,15 +15,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from leagues.core.access import locks_for_itself
-from leagues.core.api import ClubView, FileView
-from leagues.core.spreadsheets import Format
-from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS, export
-from leagues.files.reading.cells import column_letter
-from leagues.files.reading.choices import Choices, Kind, read_meanings, read_same
-from leagues.files.reading.dates import Order
-from leagues.files.reading.report import Effect
-from leagues.files.services.destination import by_address
-from leagues.files.services.runs import Outcome, import_file, preview_file, summary
+from leagues.core.api import ClubView, FileView, operation, validated
+from leagues.files.exports.downloads import (
+    FORMATS,
+    OF_A_CLUB,
+    TABLE_FORMATS,
+    content_type_of,
+    export,
+)
+from leagues.files.forms import name_and_content
+from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.values import Order
+from leagues.files.services.importing import Destination, import_file
+from leagues.files.services.report import Effect, Report
 from leagues.files.services.undoing import undo_import
 from leagues.knockouts.exports.downloads import CONTENT_TYPES
 from leagues.models import Import
@@ -32,6 +36,13 @@ from pitchleague.plumbing.limits import accepts_uploads
 from pitchleague.plumbing.parsers import StorableJSONParser
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.engine import PRESETS
+
+Get = TypeVar("Get", bound=Callable[..., Any])
+
+TAGS = ["files"]
+OBJECTIONS_SHOWN = 100
+# An export can take a second of work, and needs no account.
+PUBLIC_EXPORTS = RateLimit("public-exports", tries=300, seconds=60)
 
 
 def _many(child: serializers.Field[Any, Any, Any, Any], help_text: str) -> serializers.ListField:
@@ -68,27 +79,6 @@ class FileSerializer(serializers.Serializer[Any]):
         return attrs
 
 
-def content_of(sent: dict[str, Any]) -> tuple[str, bytes]:
-    if "file" in sent:
-        return sent["file"].name, sent["file"].read()
-    return "pasted text", sent["text"].encode()
-
-
-def choices_of(sent: dict[str, Any]) -> Choices:
-    return Choices(
-        Kind(sent["kind"]),
-        sheet=sent.get("sheet", ""),
-        meanings=read_meanings(sent.get("columns", [])),
-        order=Order(sent["dates"]) if sent.get("dates") else None,
-        year=sent.get("year"),
-        night=sent.get("date"),
-        same=read_same(sent.get("same", [])),
-        accepted=frozenset(sent.get("accept", [])),
-        accept_all=sent["accept_all"],
-        left_out=frozenset(sent.get("leave_out", [])),
-    )
-
-
 class ImportSerializer(serializers.ModelSerializer[Import]):
     competition = serializers.CharField(source="competition.slug", allow_null=True)
 
@@ -110,39 +100,27 @@ class LookalikeSerializer(serializers.Serializer[Any]):
     answer = serializers.CharField(allow_blank=True, help_text="Empty for someone new.")
 
 
-def _texts(source: str, **extra: Any) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.CharField(allow_blank=True), source=source, **extra
-    )
+def _texts(**extra: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(allow_blank=True), **extra)
 
 
-class OutcomeSerializer(serializers.Serializer[Outcome]):
+class OutcomeSerializer(serializers.Serializer[Report]):
     saved = ImportSerializer(allow_null=True)
-    summary = serializers.SerializerMethodField()
-    digest = serializers.CharField(source="report.digest")
-    objections = _texts("report.objections", help_text="What stands in the way of saving.")
-    notes = _texts("report.notes")
-    sheets = _texts("report.reading.sheets")
-    columns = serializers.SerializerMethodField(help_text="Each recognised column, by its letter.")
-    new_players = _texts("report.new_players")
-    new_entries = _texts("report.new_entries")
-    lookalikes = LookalikeSerializer(source="report.doubts", many=True)
-    rows = ImportedRowSerializer(source="report.lines", many=True)
-
-    def get_summary(self, outcome: Outcome) -> str:
-        return summary(outcome.report)
-
-    def get_columns(self, outcome: Outcome) -> dict[str, str]:
-        meanings = enumerate(outcome.report.reading.layout.meanings)
-        return {column_letter(x): meaning for x, meaning in meanings if meaning}
-
-
-Get = TypeVar("Get", bound=Callable[..., Any])
-
-TAGS = ["files"]
-OBJECTIONS_SHOWN = 100
-# An export can take a second of work, and needs no account.
-PUBLIC_EXPORTS = RateLimit("public-exports", tries=300, seconds=60)
+    summary = serializers.CharField(read_only=True)
+    digest = serializers.CharField()
+    objections = _texts(help_text="What stands in the way of saving.")
+    notes = _texts()
+    sheets = _texts(source="reading.sheets")
+    columns = serializers.DictField(
+        child=serializers.CharField(),
+        source="reading.layout.meanings_by_letter",
+        read_only=True,
+        help_text="Each recognised column, by its letter.",
+    )
+    new_players = _texts()
+    new_entries = _texts()
+    lookalikes = LookalikeSerializer(source="doubts", many=True)
+    rows = ImportedRowSerializer(source="lines", many=True)
 
 
 @accepts_uploads
@@ -176,36 +154,30 @@ class ImportList(ListModelMixin, ClubView):
         A file with `objections` is refused as `not_imported`, except in a dry run. Send a dry
         run's `digest` as `previewed` to save exactly what it showed, or get a 409.
         """
-        sent = self.read(FileSerializer)
-        (name, data), choices = content_of(sent), choices_of(sent)
-        options = {"target": sent.get("target"), "rank_players": sent["rank_players"]}
-        slug, preset = sent.get("competition", ""), sent.get("rules", "")
-        destination = by_address(self.club, slug, preset=preset, **options)
-        if sent["dry_run"]:
-            outcome = Outcome(preview_file(destination, data, choices, by=self.actor))
-            return Response(OutcomeSerializer(outcome).data)
-        digest = sent.get("previewed", "")
-        outcome = import_file(
-            destination, data, choices, name=name, by=self.actor, previewed=digest
+        sent = validated(FileSerializer, request.data)
+        (name, data), choices = name_and_content(sent), Choices.from_options(sent)
+        destination = Destination.from_options(self.club, sent.get("competition", ""), sent)
+        dry_run, digest = sent["dry_run"], sent.get("previewed", "")
+        report = import_file(
+            destination, data, choices, by=self.actor, name=name, dry_run=dry_run, previewed=digest
         )
-        if objections := outcome.report.objections[:OBJECTIONS_SHOWN]:
+        if not dry_run and (objections := report.objections[:OBJECTIONS_SHOWN]):
             raise ApiError("not_imported", objections[0], objections=objections)
-        if outcome.differs:
+        if not dry_run and report.differs:
             message = "This is no longer what was previewed. Do the dry run again."
-            raise ApiError("preview_changed", message, status=status.HTTP_409_CONFLICT)
-        code = status.HTTP_201_CREATED if outcome.saved else status.HTTP_200_OK
-        return Response(OutcomeSerializer(outcome).data, code)
+            raise ApiError("preview_changed", message, status=409)
+        return Response(OutcomeSerializer(report).data, 201 if report.saved else 200)
 
 
 class ImportDetail(ClubView):
-    @extend_schema(tags=TAGS, summary="Undo an import", request=None, responses={204: None})
-    def delete(self, request: Request, club: str, batch: int) -> Response:
+    @extend_schema(tags=TAGS, summary="Undo an import")
+    @operation(status=204)
+    def delete(self, batch: int) -> None:
         undo_import(get_object_or_404(self.club.imports, pk=batch), by=self.actor)
-        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callable[[Get], Get]:
-    types = {(CONTENT_TYPES.get(end) or Format(end).content_type) for end in formats}
+    types = sorted({content_type_of(end).partition(";")[0] for end in formats})
     return extend_schema(
         tags=TAGS,
         operation_id=f"export_{name}",
@@ -216,10 +188,8 @@ def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callab
             OpenApiParameter("file_format", str, OpenApiParameter.PATH, enum=formats),
         ],
         responses={
-            (200, kind.partition(";")[0]): OpenApiTypes.ANY
-            if "json" in kind
-            else OpenApiTypes.BINARY
-            for kind in sorted(types)
+            (200, kind): OpenApiTypes.ANY if "json" in kind else OpenApiTypes.BINARY
+            for kind in types
         },
     )
 

@@ -7,9 +7,9 @@ from django.http import QueryDict
 
 from leagues.core.fields import DayField, name_field
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.dates import Order
-from leagues.files.reading.limits import COLUMNS
-from leagues.files.services.destination import Destination
+from leagues.files.reading.tabs import MOST_COLUMNS
+from leagues.files.reading.values import Order
+from leagues.files.services.importing import Destination
 from leagues.models import Club
 from scoring.engine import PRESETS
 
@@ -25,6 +25,7 @@ class DestinationForm(forms.Form):
             (Kind.ROSTER.value, "A roster: players, pairs or teams"),
             (Kind.RESULTS.value, "Results: game by game, or teams by weeks"),
         ],
+        initial=Kind.ROSTER,
         widget=forms.RadioSelect,
     )
     into = forms.ChoiceField(label="Put it in", required=False)
@@ -45,6 +46,8 @@ class DestinationForm(forms.Form):
         self.competitions = {season.slug: season for season in club.competitions.all()}
         into = self.fields["into"]
         assert isinstance(into, forms.ChoiceField)
+        current = (slug for slug, season in self.competitions.items() if not season.archived)
+        into.initial = next(current, NEW)
         into.choices = [
             *((slug, season.name) for slug, season in self.competitions.items()),
             (NEW, "A new competition"),
@@ -99,12 +102,6 @@ class UploadForm(DestinationForm):
         if not self.errors.keys() & {"file", "text"} and sum(map(bool, given)) != 1:
             self.add_error("file", "Choose a file or paste some cells: one of the two.")
 
-    @property
-    def content(self) -> tuple[str, bytes]:
-        if file := self.cleaned_data["file"]:
-            return file.name, file.read()
-        return "pasted text", self.cleaned_data["text"].encode()
-
 
 class ChoicesForm(forms.Form):
     """The preview's fixed questions. Those about a column, a name or a row are read by name."""
@@ -133,12 +130,11 @@ class ChoicesForm(forms.Form):
         sheet = answers.get("sheet", "")
         if not isinstance(data, QueryDict) or sheet != answers.get("shown", ""):
             return Choices(kind, sheet)
+        columns = ((x, f"column-{x}") for x in range(MOST_COLUMNS))
         return Choices(
             kind,
             sheet,
-            meanings={
-                x: data.get(f"column-{x}", "") for x in range(COLUMNS) if f"column-{x}" in data
-            },
+            meanings={x: data.get(name, "") for x, name in columns if name in data},
             order=Order(answers["order"]) if answers.get("order") else None,
             year=answers.get("year"),
             night=answers.get("night"),
@@ -147,6 +143,13 @@ class ChoicesForm(forms.Form):
             accept_all=answers.get("accept_all", False),
             left_out=_rows(data, "leave_out"),
         )
+
+
+def name_and_content(sent: dict[str, Any]) -> tuple[str, bytes]:
+    """Of the `file` or the pasted `text` in a form's or the API's validated data."""
+    if file := sent.get("file"):
+        return file.name, file.read()
+    return "pasted text", sent["text"].encode()
 
 
 def _rows(data: QueryDict, name: str) -> frozenset[int]:

@@ -1,30 +1,34 @@
-"""Importing: sending a file, checking its preview, saving it and undoing it."""
+"""The pages for importing a file, checking its preview, undoing it, and downloading exports."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.utils.text import Truncator
 
 from leagues.competitions.services.schedule import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.spreadsheets import Format, write
-from leagues.core.views import actor, ask, refusals_on
-from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS, Download, export
-from leagues.files.forms import NEW, ChoicesForm, DestinationForm, UploadForm
-from leagues.files.reading.cells import column_letter
+from leagues.core.views import actor, ask, confirmed, desk_context, done, submit
+from leagues.files.exports.downloads import (
+    FORMATS,
+    OF_A_CLUB,
+    SAMPLES,
+    TABLE_FORMATS,
+    Download,
+    export,
+)
+from leagues.files.forms import ChoicesForm, DestinationForm, UploadForm, name_and_content
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.report import Effect, Report
-from leagues.files.reading.samples import SAMPLES
-from leagues.files.services.reopening import was_refitted
-from leagues.files.services.runs import import_file, preview_file, summary
-from leagues.files.services.undoing import undo_import
-from leagues.files.services.uploads import keep_upload
+from leagues.files.reading.tabs import column_letter
+from leagues.files.services.importing import import_file, keep_upload
+from leagues.files.services.report import Effect, Report, ReportLine
+from leagues.files.services.undoing import undo_import, was_refitted
 from leagues.models import Club, Competition
 from pitchleague.plumbing.limits import accepts_uploads
 from scoring.engine import Refusal
@@ -43,35 +47,17 @@ _EXPORTS = {
 }
 
 
-@dataclass(frozen=True)
-class Column:
-    number: int
-    letter: str
-    heading: str
-    example: str
-    meaning: str
-
-
 @accepts_uploads
 @organiser_page
 def files(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
-    competition = scope if isinstance(scope, Competition) else None
     club = scope if isinstance(scope, Club) else scope.club
-    if request.method == "POST":
-        form = UploadForm(club, request.POST, request.FILES)
-        if form.is_valid():
-            with refusals_on(form):
-                upload = keep_upload(club, *form.content)
-                preview = reverse("import-preview", args=[club.slug, upload.pk])
-                return redirect(f"{preview}?{form.query}")
-    else:
-        into = competition or club.competitions.filter(archived=False).first()
-        form = UploadForm(club, initial={"kind": Kind.ROSTER, "into": into.slug if into else NEW})
+    form = UploadForm(club, request.POST or None, request.FILES or None)
+    if kept := submit(form, lambda data: keep_upload(club, *name_and_content(data))):
+        return redirect(f"{club.url('import-preview', kept.result.pk)}?{form.query}")
     imports = scope.imports.exclude(made={}).select_related("competition")
     context = {
-        "layout": f"leagues/{'competition' if competition else 'club'}_desk.html",
+        **desk_context(scope),
         "club": club,
-        "competition": competition,
         "form": form,
         "samples": {name: sheet.title for name, sheet in SAMPLES.items()},
         "exports": _exports(scope),
@@ -91,24 +77,22 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
     form = ChoicesForm(request.POST or None)
     choices = form.choices(Kind(where.cleaned_data["kind"]))
     back = _files_page(destination.competition or club)
+    digest = request.POST.get("previewed", "") if form.is_valid() else ""
     try:
-        if (digest := request.POST.get("previewed")) and form.is_valid():
-            outcome = import_file(
-                destination, data, choices, name=kept.name, by=by, previewed=digest
-            )
-            report = outcome.report
-            if saved := outcome.saved:
-                kept.delete()
-                messages.success(request, f"Imported {saved.name}: {saved.summary}.")
-                if saved.competition and can_refit(current_stage(saved.competition)):
-                    return redirect("refit-schedule", *saved.competition.address)
-                return redirect(_files_page(saved.competition or club))
-            messages.warning(request, "Nothing is saved yet: the preview has changed. Check it.")
-        else:
-            report = preview_file(destination, data, choices, by=by)
+        report = import_file(
+            destination, data, choices, by=by, name=kept.name, dry_run=not digest, previewed=digest
+        )
     except Refusal as refusal:
         messages.error(request, f"{kept.name}: {refusal}")
         return redirect(back)
+    if saved := report.saved:
+        kept.delete()
+        address = _files_page(saved.competition or club)
+        if saved.competition and can_refit(current_stage(saved.competition)):
+            address = saved.competition.url("refit-schedule")
+        return done(request, address, f"Imported {saved.name}: {saved.summary}.")
+    if digest:
+        messages.warning(request, "Nothing is saved yet: the preview has changed. Check it.")
     context = {
         "layout": f"leagues/{'competition' if destination.competition else 'club'}_base.html",
         "club": club,
@@ -117,19 +101,19 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
         "upload": kept,
         "form": form,
         "back": back,
+        **_preview_context(report, choices),
     }
-    return render(request, "leagues/files/preview.html", context | _shown(report, choices))
+    return render(request, "leagues/files/preview.html", context)
 
 
 @organiser_page
 def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
     found = get_object_or_404(club.imports, pk=batch)
-    if request.method == "POST":
+    scope, question = found.competition or club, f"Undo the import of {found.name}?"
+    if confirmed(request, question):
         undo_import(found, by=actor(request))
-        messages.success(request, f"Undid the import of {found.name}.")
-        return redirect(
-            _files_page(club.competitions.filter(pk__in=[found.competition_id]).first() or club)
-        )
+        remaining = club.competitions.filter(pk__in=[found.competition_id]).first()
+        return done(request, _files_page(remaining or club), f"Undid the import of {found.name}.")
     detail = (
         f"It brought {found.summary}. That goes, with any corrections made to it since. "
         "Players and teams who have other results stay."
@@ -139,57 +123,65 @@ def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
             " The schedule was fitted to these results, and its dates stay. Their matches are to "
             "be played again, and the rounds to come may be drawn afresh: check the schedule."
         )
-    return ask(
-        request,
-        found.competition or club,
-        f"Undo the import of {found.name}?",
-        detail=detail,
-        verb="Undo the import",
-        back=_files_page(found.competition or club),
-        danger=True,
-    )
+    back = _files_page(scope)
+    return ask(request, scope, question, detail, verb="Undo the import", back=back, danger=True)
+
+
+@organiser_page
+def download(
+    request: HttpRequest, scope: Club | Competition, what: str, file_format: str
+) -> HttpResponse:
+    offered = OF_A_CLUB if isinstance(scope, Club) else FORMATS
+    if what not in offered or file_format not in FORMATS[what]:
+        raise Http404
+    return export(scope, what, file_format, contact=True).as_response()
+
+
+def sample(request: HttpRequest, name: str, file_format: str) -> HttpResponse:
+    if name not in SAMPLES or file_format not in TABLE_FORMATS:
+        raise Http404
+    content = write(SAMPLES[name], Format(file_format))
+    return Download(f"sample-{name}.{file_format}", content).as_response()
 
 
 def _files_page(scope: Club | Competition) -> str:
-    if isinstance(scope, Club):
-        return reverse("club-files", args=[scope.slug])
-    return reverse("competition-files", args=scope.address)
+    return scope.url("club-files" if isinstance(scope, Club) else "competition-files")
 
 
 def _exports(scope: Club | Competition) -> list[tuple[str, dict[str, str]]]:
     """Each export's title, and its address in each format."""
     if isinstance(scope, Club):
-        route, address, names = "club-export", [scope.slug], list(OF_A_CLUB)
+        route, names = "club-export", list(OF_A_CLUB)
     else:
-        route, address = "export", list(scope.address)
+        route = "export"
         knockout = any(stage.handler.is_bracket for stage in scope.stages.all())
         names = [name for name in _EXPORTS if name != "ratings" and (knockout or name != "bracket")]
     return [
-        (_EXPORTS[name], {end: reverse(route, args=[*address, name, end]) for end in FORMATS[name]})
+        (_EXPORTS[name], {end: scope.url(route, name, end) for end in FORMATS[name]})
         for name in names
     ]
 
 
-def _shown(report: Report, choices: Choices) -> dict[str, Any]:
-    reading, stoppers = report.reading, report.stoppers
+def _preview_context(report: Report, choices: Choices) -> dict[str, Any]:
+    reading, blocking = report.reading, report.blocking
     rows = {row.number: row for row in reading.layout.rows}
-    fine = [line for line in report.lines if line.effect not in {Effect.ODD, Effect.PROBLEM}]
+
+    def text_of(line: ReportLine) -> str:
+        """A row that could not be read is shown as its cells."""
+        cells = rows[line.row].texts if line.row in rows else ()
+        return line.text or " · ".join(filter(None, cells))
+
+    fine = [line for line in report.lines if not line.effect.blocks_saving]
     # Rows that are already there matter least, so they are the first to be left off.
     lines = sorted(sorted(fine, key=lambda line: line.effect is Effect.ALREADY)[:ROWS_SHOWN])
     return {
         "report": report,
         "reading": reading,
         "choices": choices,
-        "summary": summary(report),
-        "columns": _columns(reading.layout),
+        "columns": list(_columns(reading.layout)),
         "meanings": _meanings(reading.layout),
-        "stoppers": [
-            (line, line.text or " · ".join(filter(None, rows[line.row].texts)))
-            if line.row in rows
-            else (line, line.text)
-            for line in stoppers[:ROWS_SHOWN]
-        ],
-        "more_stoppers": max(len(stoppers) - ROWS_SHOWN, 0),
+        "blocking": [(line, text_of(line)) for line in blocking[:ROWS_SHOWN]],
+        "more_blocking": max(len(blocking) - ROWS_SHOWN, 0),
         "lines": lines,
         "more_lines": len(fine) - len(lines),
         "accepted": sorted(choices.accepted),
@@ -197,14 +189,15 @@ def _shown(report: Report, choices: Choices) -> dict[str, Any]:
     }
 
 
-def _columns(layout: Layout) -> list[Column]:
-    columns = []
+def _columns(layout: Layout) -> Iterator[tuple[int, str, str, str]]:
+    """The number, label, first value and meaning of each column that has anything in it."""
     for x, meaning in enumerate(layout.meanings):
         heading = layout.header.at(x) if layout.header else ""
         example = next(filter(None, (row.at(x) for row in layout.rows[:50])), "")
         if heading or example or meaning:
-            columns.append(Column(x, column_letter(x), heading, example, meaning))
-    return columns
+            label = f"Column {column_letter(x)}"
+            label += f": {Truncator(heading).chars(30)}" if heading else ""
+            yield x, label, example, meaning
 
 
 def _meanings(layout: Layout) -> list[str]:
@@ -215,22 +208,3 @@ def _meanings(layout: Layout) -> list[str]:
         (m for m, n in numbers.items() if not n.isdigit() or int(n) <= most or m in layout.columns),
         key=lambda meaning: (meaning.rstrip("0123456789"), len(meaning), meaning),
     )
-
-
-@organiser_page
-def download(
-    request: HttpRequest, scope: Club | Competition, what: str, file_format: str
-) -> HttpResponse:
-    if file_format not in FORMATS.get(what, ()):
-        raise Http404
-    if isinstance(scope, Club) and what not in OF_A_CLUB:
-        raise Http404
-    return export(scope, what, file_format, contact=True).as_response()
-
-
-def sample(request: HttpRequest, name: str, file_format: str) -> HttpResponse:
-    if name not in SAMPLES or file_format not in TABLE_FORMATS:
-        raise Http404
-    chosen = Format(file_format)
-    content = write(SAMPLES[name], chosen)
-    return Download(f"sample-{name}.{chosen}", chosen.content_type, content).as_response()

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection, connections
 from django.urls import reverse
 
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.backups.services.deleting import delete_club, delete_competition
 from leagues.backups.services.restoring import restore_upload
 from leagues.clubs.services.organisers import remove_organiser

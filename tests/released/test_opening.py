@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from leagues.backups.archive.reading import Archive
+from leagues.backups.archive.zip_file import Archive
 from leagues.backups.services.restoring import restore_site, restore_upload
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import DESK

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from leagues.backups.archive.contents import BY_NAME
 from leagues.backups.archive.upgrades import ArchiveRow, Read
-from leagues.backups.archive.writing import rows_of
+from leagues.backups.archive.zip_file import rows_of
 from leagues.clubs.services.typed_names import is_erased
 from leagues.core.names import in_name_order
 from leagues.models import Club, MatchSide
@@ -22,8 +23,7 @@ _MOST_NAMED = 30
 ErasedPlayers = list[tuple[ArchiveRow, ArchiveRow]]
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     row_id: Hashable
     value: str
 
@@ -72,49 +72,6 @@ def summarise(read: Read) -> dict[str, ClubSummary]:
     return {summary.club["slug"]: summary for summary in clubs.values()}
 
 
-def _records(read: Read) -> Iterator[tuple[str, int, Hashable]]:
-    """Yields a noun, the entry's id, and the values that identify the record."""
-    for row in read("payments"):
-        yield "payment", row["entry"], (str(row["date"]), row["amount"])
-    for row in read("adjustments"):
-        yield "points adjustment", row["entry"], (row["round_number"], row["points"])
-    nights = {row["id"]: str(row["date"]) for row in read("nights")}
-    for row in read("night_totals"):
-        yield "night total", row["entry"], (nights[row["night"]], row["points"])
-    for row in read("stage_entries"):
-        if row["withdrawn_from"] is not None:
-            yield "withdrawal", row["entry"], row["withdrawn_from"]
-    numbers = {row["id"]: row["number"] for row in read("matches")}
-    forfeited = {
-        r["id"]: r["match"] for r in read("sides") if r["state"] == MatchSide.State.FORFEIT
-    }
-    for row in read("side_entries"):
-        if row["matchside"] in forfeited:
-            yield "forfeit", row["entry"], numbers[forfeited[row["matchside"]]]
-
-
-def _rows_with_keys(
-    read: Read, entries: dict[int, tuple[int, int]]
-) -> Iterable[tuple[str, ArchiveRow, int, Hashable]]:
-    """Yields the table's name, the row, its competition's id, and what its key opens there."""
-    for row in read("tables"):
-        yield "tables", row, row["competition"], row["number"]
-    for row in read("nights"):
-        yield "nights", row, row["competition"], str(row["date"])
-    stages = {row["id"]: (row["competition"], row["number"]) for row in read("stages")}
-    matches = {row["id"]: row["match"] for row in read("sides")}
-    playing = defaultdict(set)
-    for row in read("side_entries"):
-        playing[matches[row["matchside"]]].add(entries[row["entry"]][1])
-    for row in read("matches"):
-        competition, stage = stages[row["stage"]]
-        yield "matches", row, competition, (stage, row["number"], frozenset(playing[row["id"]]))
-    hosted = {str(row["game"]): row["competition"] for row in read("match_games")}
-    for row in read("games"):
-        if str(row["id"]) in hosted:
-            yield "games", row, hosted[str(row["id"])], str(row["id"])
-
-
 def differences(backup: ClubSummary, today: ClubSummary) -> list[str]:
     """What restoring the backup would lose and bring back, in sentences."""
     lost_sheets = [game for game, last in today.sheets.items() if backup.sheets.get(game) != last]
@@ -151,6 +108,48 @@ def erased_since(backup: list[ArchiveRow], today: list[ArchiveRow]) -> ErasedPla
 def staying_erased(erased: ErasedPlayers) -> list[str]:
     names = in_name_order(now["name"] for _, now in erased)
     return [f"Players who were erased since stay erased: {listed(names)}."] if names else []
+
+
+def _records(read: Read) -> Iterator[tuple[str, int, Hashable]]:
+    """Yields a noun, the entry's id, and the values that identify the record."""
+    for row in read("payments"):
+        yield "payment", row["entry"], (str(row["date"]), row["amount"])
+    for row in read("adjustments"):
+        yield "points adjustment", row["entry"], (row["round_number"], row["points"])
+    nights = {row["id"]: str(row["date"]) for row in read("nights")}
+    for row in read("night_totals"):
+        yield "night total", row["entry"], (nights[row["night"]], row["points"])
+    for row in read("stage_entries"):
+        if row["withdrawn_from"] is not None:
+            yield "withdrawal", row["entry"], row["withdrawn_from"]
+    numbers = {row["id"]: row["number"] for row in read("matches")}
+    forfeit = MatchSide.State.FORFEIT
+    forfeited = {row["id"]: row["match"] for row in read("sides") if row["state"] == forfeit}
+    for row in read("side_entries"):
+        if row["matchside"] in forfeited:
+            yield "forfeit", row["entry"], numbers[forfeited[row["matchside"]]]
+
+
+def _rows_with_keys(
+    read: Read, entries: dict[int, tuple[int, int]]
+) -> Iterable[tuple[str, ArchiveRow, int, Hashable]]:
+    """Yields the table's name, the row, its competition's id, and what its key opens there."""
+    for row in read("tables"):
+        yield "tables", row, row["competition"], row["number"]
+    for row in read("nights"):
+        yield "nights", row, row["competition"], str(row["date"])
+    stages = {row["id"]: (row["competition"], row["number"]) for row in read("stages")}
+    matches = {row["id"]: row["match"] for row in read("sides")}
+    playing = defaultdict(set)
+    for row in read("side_entries"):
+        playing[matches[row["matchside"]]].add(entries[row["entry"]][1])
+    for row in read("matches"):
+        competition, stage = stages[row["stage"]]
+        yield "matches", row, competition, (stage, row["number"], frozenset(playing[row["id"]]))
+    hosted = {str(row["game"]): row["competition"] for row in read("match_games")}
+    for row in read("games"):
+        if str(row["id"]) in hosted:
+            yield "games", row, hosted[str(row["id"])], str(row["id"])
 
 
 def _names(backup: list[ArchiveRow], today: list[ArchiveRow]) -> Iterator[str]:

@@ -7,11 +7,6 @@ from typing import IO
 
 from django.db import transaction
 
-from leagues.backups.archive.access import (
-    keep_todays_accounts,
-    keep_todays_keys,
-    keep_todays_scorers,
-)
 from leagues.backups.archive.comparing import (
     ClubSummary,
     ErasedPlayers,
@@ -20,11 +15,20 @@ from leagues.backups.archive.comparing import (
     summarise,
     summarise_today,
 )
-from leagues.backups.archive.loading import Edits, Loader
-from leagues.backups.archive.reading import Archive, damaged, refusing_damage
-from leagues.backups.archive.writing import Progress
-from leagues.backups.services.deleting import delete_without_a_copy
-from leagues.backups.services.safety_copies import Kind, reclaim_copies, take_safety_copy
+from leagues.backups.archive.loading import (
+    Edits,
+    Loader,
+    keep_todays_accounts,
+    keep_todays_keys,
+    keep_todays_scorers,
+)
+from leagues.backups.archive.zip_file import Archive, Progress, damaged, refusing_damage
+from leagues.backups.services.deleting import (
+    Kind,
+    delete_without_a_copy,
+    reclaim_copies,
+    take_safety_copy,
+)
 from leagues.clubs.services.erasing import erase_again
 from leagues.clubs.services.typed_names import TypedTexts, typed_texts
 from leagues.core.log import log

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
 
-from leagues.backups.archive.access import keep_todays_keys
 from leagues.backups.archive.comparing import (
     ErasedPlayers,
     erased_since,
@@ -14,10 +13,9 @@ from leagues.backups.archive.comparing import (
     summarise_today,
 )
 from leagues.backups.archive.contents import BY_NAME, TABLES
-from leagues.backups.archive.loading import Edits, Loader
-from leagues.backups.archive.reading import Archive
+from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
 from leagues.backups.archive.upgrades import ArchiveRow
-from leagues.backups.archive.writing import rows_of
+from leagues.backups.archive.zip_file import Archive, rows_of
 from leagues.clubs.services.erasing import erase_again
 from leagues.clubs.services.players import find_or_add_partnerships, update_name_copies
 from leagues.clubs.services.typed_names import is_erased, typed_texts

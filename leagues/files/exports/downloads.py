@@ -1,18 +1,21 @@
-"""Everything that can be exported, by name: one list for the pages, the API and the command."""
+"""Every export and sample file by name: one list for the pages, the API and the command."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from leagues.core.spreadsheets import Format, Sheet, to_xlsx, write
-from leagues.files.exports.hands import hands_sheet
-from leagues.files.exports.ratings import ratings_sheet
-from leagues.files.exports.results import results_sheet
-from leagues.files.exports.rosters import club_roster, competition_roster
-from leagues.files.exports.schedules import schedule_sheet
-from leagues.files.exports.standings import stage_standings, standings_sheet
+from leagues.files.exports.matches import hands_sheet, results_sheet, schedule_sheet
+from leagues.files.exports.people import (
+    club_roster,
+    competition_roster,
+    ratings_sheet,
+    stage_standings,
+    standings_sheet,
+)
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS, export_bracket
 from leagues.models import Club, Competition
 from scoring.engine import Refusal
@@ -34,17 +37,60 @@ _SHEETS: dict[str, Callable[[Competition], Sheet]] = {
     "standings": standings_sheet,
 }
 
+_NIGHTS = date(2026, 1, 6), date(2026, 1, 13), date(2026, 1, 20)
+
+# A small file of each kind to start from. The people in them are made up.
+SAMPLES = {
+    "players": Sheet(
+        "Players",
+        ("name", "email", "phone"),
+        [
+            ("Ann Lee", "ann@example.org", "555-0101"),
+            ("Bea Ruiz", "", "555-0102"),
+            ("Cal Poe", "cal@example.org", ""),
+            ("Dov Katz", "", ""),
+        ],
+    ),
+    "teams": Sheet(
+        "Teams",
+        ("team", "player_1", "player_2", "division", "seed"),
+        [
+            ("Aces", "Ann Lee", "Cal Poe", "East", 1),
+            ("Jokers", "Bea Ruiz", "Dov Katz", "East", 2),
+            ("", "Eve Ito", "Fay Wu", "East", 3),
+        ],
+    ),
+    "games": Sheet(
+        "Results",
+        ("date", "side_1", "score_1", "side_2", "score_2", "winner"),
+        [
+            (_NIGHTS[0], "Ann Lee & Cal Poe", 11, "Bea Ruiz & Dov Katz", 7, None),
+            (_NIGHTS[1], "Eve Ito & Fay Wu", -3, "Ann Lee & Cal Poe", 12, None),
+            (_NIGHTS[2], "Bea Ruiz & Dov Katz", 11, "Eve Ito & Fay Wu", 12, 1),
+        ],
+    ),
+    "weekly-totals": Sheet(
+        "Weekly totals",
+        ("team", *map(str, _NIGHTS), "total"),
+        [
+            ("Aces", 41, 38, 52, 131),
+            ("Jokers", 35, -4, 47, 78),
+            ("Eve Ito & Fay Wu", 44, None, 29, 73),
+        ],
+    ),
+}
+
 
 @dataclass(frozen=True)
 class Download:
     filename: str
-    content_type: str
     content: bytes
 
     def as_response(self) -> HttpResponse:
         disposition = content_disposition_header(as_attachment=True, filename=self.filename)
         headers = {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
-        return HttpResponse(self.content, content_type=self.content_type, headers=headers)
+        content_type = content_type_of(self.filename.rpartition(".")[2])
+        return HttpResponse(self.content, content_type=content_type, headers=headers)
 
 
 def export(
@@ -61,28 +107,29 @@ def export(
         raise Refusal(f"There is no export called “{what}”. There are {listed(FORMATS)}.")
     if file_format not in FORMATS[what]:
         raise Refusal(f"The {what} export comes as {listed(FORMATS[what], 'or')}.")
-    content_type = CONTENT_TYPES.get(file_format) or Format(file_format).content_type
-    if what == "bracket" and isinstance(scope, Competition):
-        content = export_bracket(scope, file_format, paper=paper, blank=blank)
-    else:
-        content = _content(scope, what, file_format, contact)
-    return Download(f"{scope.slug}-{what}.{file_format}", content_type, content)
-
-
-def _content(scope: Club | Competition, what: str, file_format: str, contact: bool) -> bytes:
-    if what == "ratings":
-        sheet = ratings_sheet(scope if isinstance(scope, Club) else scope.club)
+    if what in OF_A_CLUB:
+        content = write(_roster_or_ratings(scope, what, contact), Format(file_format))
     elif isinstance(scope, Club):
-        if what != "roster":
-            raise Refusal(f"The {what} export is of one competition. Say which.")
-        sheet = club_roster(scope, contact=contact)
-    elif what == "roster":
-        sheet = competition_roster(scope, contact=contact)
+        raise Refusal(f"The {what} export is of one competition. Say which.")
+    elif what == "bracket":
+        content = export_bracket(scope, file_format, paper=paper, blank=blank)
     elif what == "season":
-        return _season(scope, contact)
+        content = _season(scope, contact)
     else:
-        sheet = _SHEETS[what](scope)
-    return write(sheet, Format(file_format))
+        content = write(_SHEETS[what](scope), Format(file_format))
+    return Download(f"{scope.slug}-{what}.{file_format}", content)
+
+
+def content_type_of(file_format: str) -> str:
+    return CONTENT_TYPES.get(file_format) or Format(file_format).content_type
+
+
+def _roster_or_ratings(scope: Club | Competition, what: str, contact: bool) -> Sheet:
+    if what == "ratings":
+        return ratings_sheet(scope if isinstance(scope, Club) else scope.club)
+    if isinstance(scope, Club):
+        return club_roster(scope, contact=contact)
+    return competition_roster(scope, contact=contact)
 
 
 def _season(competition: Competition, contact: bool) -> bytes:

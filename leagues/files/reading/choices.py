@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import Any, Self
 
 from leagues.core.names import tidy
-from leagues.files.reading.cells import column_letter, quoted
-from leagues.files.reading.dates import YEARS, Order
-from leagues.files.reading.limits import COLUMNS
+from leagues.files.reading.tabs import MOST_COLUMNS, column_letter
+from leagues.files.reading.values import YEARS, Order
 from scoring.engine import Refusal
+from scoring.engine.wording import quoted
 
 
 class Kind(StrEnum):
@@ -41,13 +42,29 @@ class Choices:
             if year is not None and year not in YEARS:
                 raise Refusal(f"Check the year: {year} cannot be right.")
 
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        """From the API's fields, or the command's options of the same names."""
+        return cls(
+            Kind(options["kind"]),
+            sheet=options.get("sheet", ""),
+            meanings=_read_meanings(options.get("columns", ())),
+            order=Order(options["dates"]) if options.get("dates") else None,
+            year=options.get("year"),
+            night=options.get("date"),
+            same=_read_same(options.get("same", ())),
+            accepted=frozenset(options.get("accept", ())),
+            accept_all=options["accept_all"],
+            left_out=frozenset(options.get("leave_out", ())),
+        )
+
     def accepts(self, row: int) -> bool:
         return self.accept_all or row in self.accepted
 
 
-def read_meanings(settings: Iterable[str]) -> dict[int, str]:
+def _read_meanings(settings: Iterable[str]) -> dict[int, str]:
     """Corrections as a command or a program gives them: "C=score 1"."""
-    columns = {column_letter(x): x for x in range(COLUMNS)}
+    columns = {column_letter(x): x for x in range(MOST_COLUMNS)}
     meanings = {}
     for setting in settings:
         letter, equals, meaning = setting.partition("=")
@@ -57,7 +74,7 @@ def read_meanings(settings: Iterable[str]) -> dict[int, str]:
     return meanings
 
 
-def read_same(settings: Iterable[str]) -> dict[str, str]:
+def _read_same(settings: Iterable[str]) -> dict[str, str]:
     """Answers as a command or a program gives them: "Bob S.=Bob Smith"."""
     same = {}
     for setting in settings:

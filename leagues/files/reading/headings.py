@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
-from leagues.files.reading.dates import is_date
+from leagues.files.reading.values import is_date
 
 MOST_SIDES = 9
 MOST_PLAYERS = 30

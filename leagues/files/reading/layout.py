@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from leagues.files.reading import headings, limits
-from leagues.files.reading.cells import FileRow, Tab, column_letter
+from leagues.files.reading import headings
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.dates import is_date
+from leagues.files.reading.records import BadRow
+from leagues.files.reading.tabs import PREAMBLE_ROWS, FileRow, Tab, check_limits, column_letter
+from leagues.files.reading.values import is_date
 from scoring.engine import Refusal
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
@@ -38,6 +39,10 @@ class Layout:
         return {meaning: x for x, meaning in enumerate(self.meanings) if meaning}
 
     @property
+    def meanings_by_letter(self) -> dict[str, str]:
+        return {column_letter(x): meaning for x, meaning in enumerate(self.meanings) if meaning}
+
+    @property
     def options(self) -> Sequence[str]:
         """The meanings that a column can be given."""
         if self.shape is Shape.ROSTER:
@@ -54,10 +59,14 @@ class Layout:
     def cell(self, row: FileRow, meaning: str) -> str:
         return row.at(self.columns.get(meaning))
 
-    def overflows(self, row: FileRow) -> bool:
-        return self.fixed_width and any(map(str.strip, row.cells[len(self.meanings) :]))
+    def check_width(self, row: FileRow) -> None:
+        if self.fixed_width and any(map(str.strip, row.cells[len(self.meanings) :])):
+            raise BadRow(
+                "It has more cells than there are headings. Put quotation marks round a name that "
+                "has a comma in it."
+            )
 
-    def is_furniture(self, row: FileRow) -> bool:
+    def is_heading_or_sum(self, row: FileRow) -> bool:
         """The headings again, or a row of sums: one label and nothing else but numbers."""
         if self.header and row.cells == self.header.cells:
             return True
@@ -113,7 +122,7 @@ class Layout:
 
 def find_layout(tab: Tab, choices: Choices) -> Layout:
     layout = _roster_layout(tab) if choices.kind is Kind.ROSTER else _results_layout(tab)
-    limits.check_rows(len(layout.rows), preamble=0)
+    check_limits(rows=len(layout.rows))
     if not choices.meanings:
         return layout
     for x, meaning in choices.meanings.items():
@@ -137,13 +146,13 @@ def _under(tab: Tab, y: int, shape: Shape, meanings: list[str]) -> Layout:
 
 
 def _best(layouts: list[Layout]) -> Layout:
-    """A usable reading before a faulty one, then the one that explains most, then the first."""
+    """Prefer one with no fault, then the one with most known columns, then the first."""
     return max(layouts, key=lambda layout: (not layout.fault, sum(map(bool, layout.meanings))))
 
 
 def _results_layout(tab: Tab) -> Layout:
     layouts = []
-    for y, row in enumerate(tab.rows[: limits.PREAMBLE_ROWS]):
+    for y, row in enumerate(tab.rows[:PREAMBLE_ROWS]):
         texts = row.texts
         games = _under(tab, y, Shape.GAMES, headings.results_meanings(texts))
         if not games.fault:
@@ -154,11 +163,11 @@ def _results_layout(tab: Tab) -> Layout:
             layouts.append(_with_names(_under(tab, y, Shape.GRID, meanings)))
         if any(games.meanings):
             layouts.append(games)
-    # Two columns that name sides are no accident, whatever a row of scores below looks like.
+    # Prefer headings that name two sides, since a row of scores can look like a grid's weeks.
     sided = [one for one in layouts if one.numbered("side")[1:] or one.numbered("score")[1:]]
     if layouts:
         return _best(sided or layouts)
-    widest = max(tab.rows[: limits.PREAMBLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
+    widest = max(tab.rows[:PREAMBLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
     y, unknown = tab.rows.index(widest), [""] * len(widest.cells)
     if any(text.isdigit() or is_date(text) for text in widest.texts):
         return Layout(Shape.GAMES, None, unknown, tab.rows[y:])
@@ -188,7 +197,7 @@ def _with_names(grid: Layout) -> Layout:
 def _roster_layout(tab: Tab) -> Layout:
     layouts = [
         _under(tab, y, Shape.ROSTER, meanings)
-        for y, row in enumerate(tab.rows[: limits.PREAMBLE_ROWS])
+        for y, row in enumerate(tab.rows[:PREAMBLE_ROWS])
         if _heads_a_roster(meanings := headings.roster_meanings(row.texts))
     ]
     if len(layouts) > 1 and len(layouts[0].rows) == len(layouts[1].rows) + 1:
@@ -210,7 +219,7 @@ def _heads_a_roster(meanings: list[str]) -> bool:
 
 
 def _bare_list(tab: Tab) -> Layout:
-    """Go by what the cells look like. With two columns of words, a person has to say."""
+    """Guess from the cells. If two columns could be names, neither is chosen."""
     meanings = []
     for x in range(max(len(row.cells) for row in tab.rows)):
         texts = [text for row in tab.rows if (text := row.at(x))]

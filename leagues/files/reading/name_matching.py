@@ -1,20 +1,32 @@
 """Who a file's names are: the club's players, the competition's entries, or someone new."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from leagues.core.names import in_name_order, name_key, tidy
 from leagues.core.rosters import split_side
-from leagues.files.reading.cells import quoted
-from leagues.files.reading.names import Lookalikes
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from scoring.engine import Refusal
+from scoring.engine.wording import quoted
 
 _STANDS_IN = re.compile(r"(.+) \((?:sub )?for (.+)\)", re.IGNORECASE)
+
+_WORD = re.compile(r"[^\W_]+")
+_SAME_FIRST_NAME = (
+    "robert bob bobby rob, william bill billy will, richard dick rich rick, james jim jimmy, "
+    "john jack johnny, michael mike, joseph joe, thomas tom, charles chuck charlie, edward ed ted, "
+    "anthony tony, david dave, steven steve stephen, margaret peggy maggie, susan sue, "
+    "elizabeth liz beth betty, katherine kate kathy, patricia pat patty, deborah debbie deb"
+)
+_NICKNAMES = {
+    name: names.split()[0] for names in _SAME_FIRST_NAME.split(", ") for name in names.split()
+}
 
 
 @dataclass(eq=False)
@@ -38,7 +50,7 @@ class Sitting(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Cast:
+class MatchedSide:
     """A side: the entries that it plays for and, if the file says, who sat down."""
 
     entrants: tuple[Entrant, ...]
@@ -65,7 +77,7 @@ class Doubt(NamedTuple):
     answer: str
 
 
-class Register:
+class Spellings:
     """The names of one kind that are in use, and the new ones that a file brings."""
 
     def __init__(self, known: Iterable[str], same: Mapping[str, str]) -> None:
@@ -80,7 +92,7 @@ class Register:
         return name_key(self._meant(name)) in self._by_key
 
     def __call__(self, written: str) -> str:
-        """The name's one spelling. A name that is not in use is from now on."""
+        """The spelling in use for this name. An unknown name is added to `new`."""
         if written in self._exact:
             return written
         self._unknown.setdefault(name_key(written), written)
@@ -106,20 +118,20 @@ class Register:
 
     def _meant(self, name: str) -> str:
         seen = set()
-        while (
-            name_key(name) in self._same and name_key(name) not in seen and name not in self._exact
-        ):
-            seen.add(name_key(name))
-            name = self._same[name_key(name)]
+        while (key := name_key(name)) in self._same and key not in seen and name not in self._exact:
+            seen.add(key)
+            name = self._same[key]
         return name
 
 
-class Casting:
+class NameMatcher:
+    """Matches the sides in a file to players and entries, and collects the new ones."""
+
     def __init__(
         self, players: Iterable[str], entrants: Sequence[Entrant], same: Mapping[str, str]
     ) -> None:
-        self.person = Register(players, same)
-        self.team = Register((entrant.team for entrant in entrants if entrant.team), same)
+        self.person = Spellings(players, same)
+        self.team = Spellings((entrant.team for entrant in entrants if entrant.team), same)
         self.entrants: list[Entrant] = []
         # Whether each player is ranked, and not the side that they are in.
         self.ranks_players = False
@@ -129,21 +141,17 @@ class Casting:
         self._by_team: dict[str, Entrant] = {}
         self._by_players: dict[frozenset[str], Entrant] = {}
         self._plays_for: dict[str, Entrant] = {}
-        self._casts: dict[tuple[str, tuple[str, ...]], Cast] = {}
+        self._sides: dict[tuple[str, tuple[str, ...]], MatchedSide] = {}
         for entrant in entrants:
             self._enter(entrant)
 
-    @property
-    def new_entrants(self) -> list[Entrant]:
-        return [entrant for entrant in self.entrants if entrant.id is None]
-
-    def survey(self, names: Iterable[str]) -> None:
+    def detect_joined_names(self, names: Iterable[str]) -> None:
         """Decide whether "Salt and Pepper" is two players, by what most of the names look like."""
         joined = [len(split_side(name)) > 1 for name in set(names) if name]
         self._joins_players = 2 * sum(joined) >= len(joined)
 
     def players_in(self, name: str) -> list[str]:
-        """The players that a name joins. None, if it is one player's or a team's."""
+        """The players that a name joins. Empty if it is one player's or a team's."""
         parts = split_side(name, self.person.has)
         if len(parts) < 2 or self.team.has(name):
             return []
@@ -155,20 +163,18 @@ class Casting:
             raise Refusal(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and the file has more.")
         return name
 
-    def cast(self, side: Side) -> Cast:
+    def side(self, side: Side) -> MatchedSide:
         written = side.name, side.players
-        if written not in self._casts:
-            self._casts[written] = self._cast(side)
-        return self._casts[written]
+        if written not in self._sides:
+            self._sides[written] = self._match_side(side)
+        return self._sides[written]
 
     def entrant(self, team: str, players: Sequence[str]) -> Entrant:
         """The entry with this name or, failing that, these players. It is new if there is none."""
         check_distinct(players)
-        found = self._by_team.get(name_key(self.team(team))) if team else None
-        found = found or self._by_players.get(frozenset(players))
-        if found and (
-            not team or not found.team or name_key(found.team) == name_key(self.team(team))
-        ):
+        team = team and self.team(team)
+        found = self._by_team.get(name_key(team)) or self._by_players.get(frozenset(players))
+        if found and (not team or not found.team or name_key(found.team) == name_key(team)):
             return found
         teams = {self._plays_for.get(player) for player in players}
         if not team and len(teams) == 1 and (only := teams.pop()) and only.team:
@@ -184,7 +190,7 @@ class Casting:
                 f"A competition holds {ENTRIES_IN_A_COMPETITION:,} players, pairs or teams, and "
                 "this file would make more. Where partners change, rank the players instead."
             )
-        return self._enter(Entrant(team and self.team(team), tuple(players)))
+        return self._enter(Entrant(team, tuple(players)))
 
     def _enter(self, entrant: Entrant) -> Entrant:
         self.entrants.append(entrant)
@@ -196,29 +202,25 @@ class Casting:
             self._plays_for.update(dict.fromkeys(entrant.players, entrant))
         return entrant
 
-    def _cast(self, side: Side) -> Cast:
-        cells = side.players
-        sittings = self._sittings(
-            split_side(cells[0], self.person.has) if len(cells) == 1 else cells
-        )
+    def _match_side(self, side: Side) -> MatchedSide:
+        cells, is_known = side.players, self.person.has
+        sittings = self._sittings(split_side(cells[0], is_known) if len(cells) == 1 else cells)
         regulars = [sitting.regular for sitting in sittings]
         if self.ranks_players:
-            sittings = sittings or self._sittings(split_side(side.name, self.person.has))
-            return Cast(tuple(self.entrant("", [s.regular]) for s in sittings), sittings)
+            sittings = sittings or self._sittings(split_side(side.name, is_known))
+            return MatchedSide(tuple(self.entrant("", [s.regular]) for s in sittings), sittings)
         if not side.name:
-            return Cast((self._pair_or_team(regulars),), sittings)
+            return MatchedSide((self._pair_or_team(regulars),), sittings)
         if sittings:
-            parts = split_side(side.name, self.person.has)
-            named = (
-                len(parts) < 2 or self.team.has(side.name) or not any(map(self.person.has, parts))
-            )
+            parts = split_side(side.name, is_known)
+            named = len(parts) < 2 or self.team.has(side.name) or not any(map(is_known, parts))
             players = [] if named else parts
         else:
             players = self.players_in(side.name)
         if not players:
-            return Cast((self.entrant(side.name, regulars),), sittings)
+            return MatchedSide((self.entrant(side.name, regulars),), sittings)
         joined = self._sittings(players)
-        return Cast((self._pair_or_team([s.regular for s in joined]),), sittings or joined)
+        return MatchedSide((self._pair_or_team([s.regular for s in joined]),), sittings or joined)
 
     def _pair_or_team(self, players: list[str]) -> Entrant:
         if len(players) == 1 and players[0] not in self._plays_for:
@@ -232,3 +234,53 @@ class Casting:
         substitute = None if self.person.has(text) else _STANDS_IN.fullmatch(text[:210])
         player, regular = substitute.groups() if substitute else (text, text)
         return Sitting(self.player(player), self.player(regular))
+
+
+class Lookalikes:
+    """Finds the names that a new one may be another spelling of, without comparing it to all."""
+
+    def __init__(self) -> None:
+        self._by_key: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, name: str) -> None:
+        for key in _spelling_keys(name, looking_up=False):
+            self._by_key[key].append(name)
+
+    def of(self, name: str) -> list[str]:
+        keys = _spelling_keys(name, looking_up=True)
+        found = (other for key in keys for other in self._by_key.get(key, [])[:5])
+        return [other for other in dict.fromkeys(found) if other != name][:5]
+
+
+def _spelling_keys(name: str, *, looking_up: bool) -> Iterator[str]:
+    """Keys that a name shares with its other spellings, the most reliable first."""
+    letters = unicodedata.normalize("NFKD", name_key(name).replace("'", ""))
+    parts = _WORD.findall("".join(c for c in letters if not unicodedata.combining(c)))
+    if parts[:1] == ["the"]:
+        parts.pop(0)
+    if not parts:
+        return
+    whole = "".join(parts)
+    yield f"spelt {whole}"
+    if any(map(str.isdigit, whole)):
+        # "Team 11" is not a typo for "Team 12".
+        return
+    yield f"words {sorted(parts)}"
+    first, last = _NICKNAMES.get(parts[0], parts[0]), parts[-1]
+    # A short form looks up long forms, and a long form looks up short ones.
+    short, long = ("long", "short") if looking_up else ("short", "long")
+    if len(parts) == 1:
+        yield f"{short} {first}"
+        # Ann and Anne, but not Dan and Don.
+        yield f"{short} letters {whole}"
+        if 3 < len(whole) < 8:
+            yield from (f"{long} letters {whole[:x]}{whole[x + 1 :]}" for x in range(1, len(whole)))
+    else:
+        yield f"nickname {first} {last}"
+        yield f"{long} {first}"
+        yield f"{short if len(last) == 1 else long} {first} {last[0]}."
+        yield f"{short if len(first) == 1 else long} {parts[0][0]}. {last}"
+    # One letter wrong, missing, extra or out of place.
+    if 7 <= len(whole) <= 40 and min(map(len, parts)) > 1:
+        yield f"typo {whole}"
+        yield from (f"typo {whole[:x]}{whole[x + 1 :]}" for x in range(len(whole)))

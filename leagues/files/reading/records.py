@@ -1,18 +1,67 @@
 """What a file says, row by row, before it is compared with what the club has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import Annotated, Any, Literal, NamedTuple
 
-from leagues.files.reading.cells import Fault, quoted
-from leagues.files.reading.extras import NO_EXTRAS, Extras
-from leagues.files.reading.numbers import whole_number
+from pydantic import BaseModel, ConfigDict, Field
+
+from leagues.files.reading.values import whole_number
+from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
+from leagues.ranking.settings import RankingSettings
+from scoring.engine.rules import MOST_LINES
+from scoring.engine.wording import quoted
+
+Games = Annotated[int, Field(ge=1, le=15)]
 
 
 class BadRow(Exception):
     """A row cannot be used. The message says why, and what to change."""
+
+
+class Fault(NamedTuple):
+    row: int
+    message: str
+
+
+class SetUp(BaseModel):
+    """How one part of a competition is played and ranked."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    entry_kind: Literal["player", "partnership", "team"]
+    rules: dict[str, Any]
+    rules_name: str = Field(min_length=1, max_length=NAME_LENGTH)
+    games: Games = 1
+    decided_by: Decide = Decide.BEST_OF
+    tables_per_match: int = Field(default=1, ge=1, le=15)
+    ranking: RankingSettings = RankingSettings()
+    # A knockout's settings. Its entries are the part's first rows, best seed first.
+    knockout: dict[str, Any] | None = None
+    double: bool = False
+
+
+class Extras(BaseModel):
+    """The last column of exported results: what standings need and no other column shows."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # On the first row of each part.
+    set_up: SetUp | None = None
+    # Where the match or the game differs from its part.
+    games: Games | None = None
+    decided_by: Decide | None = None
+    rules: dict[str, Any] | None = None
+    # The sheet's lines, which name seats by number. A game known by its totals has one.
+    lines: tuple[dict[str, Any], ...] = Field(default=(), max_length=MOST_LINES)
+    first_dealer: int = Field(default=0, ge=0)
+
+
+NO_EXTRAS = Extras()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +142,12 @@ class Contents:
     def pass_over(self, row: int, reason: str) -> None:
         self.passed_over.setdefault(reason, []).append(row)
 
-
-OVERFLOW = (
-    "It has more cells than there are headings. Put quotation marks round a name that has a "
-    "comma in it."
-)
+    @contextmanager
+    def noting_faults(self, row: int) -> Iterator[None]:
+        try:
+            yield
+        except BadRow as why:
+            self.faults.append(Fault(row, str(why)))
 
 
 def checked_name(text: str, longest: int = NAME_LENGTH) -> str:

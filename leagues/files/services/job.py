@@ -1,33 +1,103 @@
-"""What the steps of one import share, and saving the people that they find."""
+"""What the steps of one import share: its journal, and saving the people that it finds."""
 
-from collections.abc import Callable, Mapping, Sequence
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from typing import Any
+
+from django.db.models import Max, Model, QuerySet
 
 from leagues.clubs.services.players import find_or_add_players
 from leagues.competitions.services.entries import create_entries
 from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices
-from leagues.files.reading.name_matching import Casting, Entrant
-from leagues.files.reading.report import Effect, Line, Report
-from leagues.files.services.journal import Journal
-from leagues.models import Club, Competition, Player, Stage, StageEntry
+from leagues.files.reading.name_matching import Entrant, NameMatcher
+from leagues.files.services.report import Effect, Report, ReportLine
+from leagues.models import (
+    Adjustment,
+    Club,
+    Competition,
+    Entry,
+    Match,
+    MatchGame,
+    NightTotal,
+    Player,
+    Round,
+    Stage,
+    StageEntry,
+)
 from scoring.actors import Actor
 
-Kind = Competition.EntryKind
-# Told what is being done, to how many matches so far, and of how many.
+IMPORTED_BEFORE = "An earlier import brought it."
+
+EntryKind = Competition.EntryKind
+# Called with the step's name, the matches done so far, and the total.
 Progress = Callable[[str, int, int], None]
+
+
+class Journal:
+    """An import's record of what it did, for undoing it and for recognising its rows later.
+
+    Start it while holding the locks, so that every row that appears afterwards is the import's.
+    """
+
+    def __init__(self, club: Club, competition: Competition | None) -> None:
+        self.fingerprints: list[str] = []
+        self.changed: list[list[Any]] = []
+        self._made: dict[str, list[int]] = {}
+        self._watched: list[QuerySet[Any]] = [club.players.all(), club.partnerships.all()]
+        if competition:
+            self._watched += [
+                Entry.objects.filter(competition=competition),
+                MatchGame.objects.filter(competition=competition),
+                *(
+                    model.objects.filter(stage__competition=competition)
+                    for model in (StageEntry, Adjustment, NightTotal)
+                ),
+            ]
+        self._last = [rows.aggregate(last=Max("pk"))["last"] or 0 for rows in self._watched]
+        earlier = club.imports.filter(competition=competition).values_list("fingerprints")
+        self.earlier = Counter(mark for (marks,) in earlier for mark in marks)
+
+    def add(self, model: type[Competition | Stage | Round | Match], ids: Iterable[int]) -> None:
+        """Record rows by hand for these models, since a redrawn schedule also creates them."""
+        self._made.setdefault(model._meta.label, []).extend(ids)
+
+    def set(self, row: Model, **values: object) -> bool:
+        """Change a saved row. True if anything differed."""
+        differing = {name: value for name, value in values.items() if getattr(row, name) != value}
+        if not differing:
+            return False
+        before = {name: getattr(row, name) for name in differing}
+        marks = {name: mark_of(value) for name, value in differing.items()}
+        self.changed.append([row._meta.label, row.pk, before, marks])
+        for name, value in differing.items():
+            setattr(row, name, value)
+        row.save(update_fields=list(differing))
+        return True
+
+    def remember(self, row: Model, name: str) -> None:
+        """Note a field that the import leaves alone, so that an undo can tell if it has changed."""
+        self.changed.append([row._meta.label, row.pk, {name: getattr(row, name)}, {}])
+
+    @property
+    def made(self) -> dict[str, list[int]]:
+        return self._made | {
+            rows.model._meta.label: list(rows.filter(pk__gt=last).values_list("pk", flat=True))
+            for rows, last in zip(self._watched, self._last, strict=True)
+        }
 
 
 @dataclass
 class Job:
     club: Club
+    competition: Competition | None
     choices: Choices
     report: Report
-    journal: Journal
-    casting: Casting
     by: Actor
-    today: date
     # A preview leaves out the bulk writes that can no longer be refused.
     saving: bool
     progress: Progress
@@ -35,57 +105,57 @@ class Job:
     decides_kind: bool = False
     players: dict[str, Player] = field(default_factory=dict)
 
-    def tell(self, row: int, effect: Effect, text: str, remark: str = "") -> None:
-        self.report.lines.append(Line(row, effect, text, remark))
+    def __post_init__(self) -> None:
+        self.today = tonights_date(self.club)
+        self.journal = Journal(self.club, self.competition)
+        self.names = _name_matcher(self.club, self.competition, self.choices.same)
+
+    def add_line(self, row: int, effect: Effect, text: str, remark: str = "") -> None:
+        self.report.lines.append(ReportLine(row, effect, text, remark))
 
 
-def casting_for(club: Club, competition: Competition | None, same: Mapping[str, str]) -> Casting:
-    players = club.players.values_list("name", flat=True)
-    if competition is None:
-        return Casting(players, [], same)
-    gone = StageEntry.objects.filter(stage__competition=competition).exclude(withdrawn_from=None)
-    withdrawn = set(gone.values_list("entry", flat=True))
-    entrants = [
-        Entrant(entry.team_name, tuple(map(str, entry.players)), entry.pk, entry.pk in withdrawn)
-        for entry in competition.entries.prefetch_related("roster__player")
-    ]
-    casting = Casting(players, entrants, same)
-    casting.ranks_players = competition.entry_kind == Kind.PLAYER
-    casting.shares_players = not any(stage.handler.has_draw for stage in competition.stages.all())
-    return casting
+def fingerprint(*facts: object) -> str:
+    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
 
 
-def misfit(job: Job, competition: Competition, entrant: Entrant) -> str:
+def mark_of(value: object) -> str:
+    """Tells whether a field still has the imported value, without keeping an address or a name."""
+    return fingerprint(json.dumps(value, sort_keys=True))
+
+
+def entry_problem(job: Job, competition: Competition, entrant: Entrant) -> str:
     """Why a new entry cannot be in this competition, if it cannot."""
-    in_pairs = competition.entry_kind == Kind.PARTNERSHIP and not job.decides_kind
+    in_pairs = competition.entry_kind == EntryKind.PARTNERSHIP and not job.decides_kind
     if entrant.id is None and in_pairs and len(entrant.players) not in {0, 2}:
         return f"{entrant} is not a pair, and {competition} is for pairs."
     return ""
 
 
-def save_people(job: Job, competition: Competition | None) -> None:
-    casting = job.casting
-    find_or_add_players(job.club, casting.person.new, by=job.by)
+def save_people(job: Job) -> None:
+    """Add the new players to the club, and the new entries to the competition."""
+    names, competition = job.names, job.competition
+    find_or_add_players(job.club, names.person.new, by=job.by)
     job.players = {player.name: player for player in job.club.players.all()}
-    job.report.new_players = list(casting.person.new)
-    job.report.doubts = casting.person.doubts() + casting.team.doubts()
+    job.report.new_players = list(names.person.new)
+    job.report.doubts = names.person.doubts() + names.team.doubts()
     if competition is None:
         return
-    new = [entrant for entrant in casting.new_entrants if not misfit(job, competition, entrant)]
+    new = [e for e in names.entrants if e.id is None and not entry_problem(job, competition, e)]
     if not new:
         return
     if job.decides_kind:
         in_pairs = all(len(entrant.players) in {0, 2} for entrant in new)
-        kind = Kind.PLAYER if casting.ranks_players else Kind.PARTNERSHIP if in_pairs else Kind.TEAM
+        kind = EntryKind.PARTNERSHIP if in_pairs else EntryKind.TEAM
+        kind = EntryKind.PLAYER if names.ranks_players else kind
         job.journal.set(competition, entry_kind=kind.value)
     rosters = [Roster(entrant.players, entrant.team) for entrant in new]
-    entries = create_entries(competition, rosters, by=job.by, share_players=casting.shares_players)
+    entries = create_entries(competition, rosters, by=job.by, share_players=names.shares_players)
     for entrant, entry in zip(new, entries, strict=True):
         entrant.id = entry.pk
     job.report.new_entries = [entry.name for entry in entries]
 
 
-def place(job: Job, stage: Stage, places: Sequence[StageEntry]) -> None:
+def add_to_stage(job: Job, stage: Stage, places: Sequence[StageEntry]) -> None:
     """Put entries into a stage, whose schedule may then need drawing again."""
     if not places:
         return
@@ -93,3 +163,21 @@ def place(job: Job, stage: Stage, places: Sequence[StageEntry]) -> None:
     if stage.handler.has_draw and stage.rounds.exists():
         job.report.note(f"Newcomers join {stage}, so its rounds to come may be drawn again.")
     stage.handler.after_field_changed(job.by)
+
+
+def _name_matcher(
+    club: Club, competition: Competition | None, same: Mapping[str, str]
+) -> NameMatcher:
+    players = club.players.values_list("name", flat=True)
+    if competition is None:
+        return NameMatcher(players, [], same)
+    gone = StageEntry.objects.filter(stage__competition=competition).exclude(withdrawn_from=None)
+    withdrawn = set(gone.values_list("entry", flat=True))
+    entrants = [
+        Entrant(entry.team_name, tuple(map(str, entry.players)), entry.pk, entry.pk in withdrawn)
+        for entry in competition.entries.prefetch_related("roster__player")
+    ]
+    names = NameMatcher(players, entrants, same)
+    names.ranks_players = competition.entry_kind == EntryKind.PLAYER
+    names.shares_players = not any(stage.handler.has_draw for stage in competition.stages.all())
+    return names

@@ -3,34 +3,27 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from leagues.files.reading.numbers import whole_number
 from leagues.files.reading.records import BadRow, What
-from leagues.files.reading.report import Effect
+from leagues.files.reading.values import whole_number
 from leagues.files.services.job import Job
-from leagues.files.services.judging import OddScore, effect_of
-from leagues.files.services.rows import ResultRow
+from leagues.files.services.judging import OddScore, ResultRow, try_row
+from leagues.files.services.report import Effect
 from leagues.files.services.writing import nights_on
 from leagues.models import Adjustment, MatchSide, NightTotal, Stage
 from leagues.ranking.settings import Measure
 
 
-def import_rulings(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
+def import_non_match_rows(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
     if not rows:
         return
-    rulings = _Rulings(job, stage, rows)
+    importer = _Importer(job, stage, rows)
     for row in rows:
-        try:
-            effect, remark = rulings.add(row)
-        except BadRow as why:
-            effect, remark = effect_of(why), str(why)
-        job.tell(row.record.row, effect, str(row), remark)
-        if effect in {Effect.ADDED, Effect.CHANGED}:
-            job.journal.fingerprints.append(row.fingerprint)
+        try_row(job, row, importer.add)
     if job.saving:
-        rulings.write()
+        importer.write()
 
 
-class _Rulings:
+class _Importer:
     def __init__(self, job: Job, stage: Stage, rows: list[ResultRow]) -> None:
         self.job, self.stage = job, stage
         self.places = {p.entry_id: p for p in stage.places.select_related("entry")}
@@ -63,7 +56,7 @@ class _Rulings:
             raise BadRow("It must name one player, since players are ranked.")
         if row.record.what is What.ADJUSTMENT:
             return self._adjust(row), ""
-        return self._come_or_go(row), ""
+        return self._enter_or_withdraw(row), ""
 
     def write(self) -> None:
         nights = nights_on(self.stage.competition, (day for _, day in self.new_totals))
@@ -107,7 +100,7 @@ class _Rulings:
         points = record.sides[0].score
         if not points or not record.note:
             raise BadRow("An adjustment needs its points, and a note that gives the reason.")
-        self.adjusted[entry, points, record.note] -= row.twins + 1
+        self.adjusted[entry, points, record.note] -= row.repeats + 1
         if self.adjusted[entry, points, record.note] >= 0:
             return Effect.ALREADY
         self.new_adjustments.append(
@@ -121,7 +114,7 @@ class _Rulings:
         )
         return Effect.ADDED
 
-    def _come_or_go(self, row: ResultRow) -> Effect:
+    def _enter_or_withdraw(self, row: ResultRow) -> Effect:
         place, what = self.places[row.entries[0]], row.record.what
         is_new = str(place.entry) in self.job.report.new_entries
         if self.stage.handler.has_draw:

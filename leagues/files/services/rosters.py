@@ -7,9 +7,15 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.names import name_key
 from leagues.files.reading.name_matching import Entrant
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
-from leagues.files.reading.report import Effect
-from leagues.files.services.job import Job, misfit, place, save_people
-from leagues.files.services.journal import IMPORTED_BEFORE, fingerprint
+from leagues.files.services.job import (
+    IMPORTED_BEFORE,
+    Job,
+    add_to_stage,
+    entry_problem,
+    fingerprint,
+    save_people,
+)
+from leagues.files.services.report import Effect
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Stage, StageEntry
 from scoring.engine import Refusal
@@ -28,22 +34,23 @@ class _Listing:
 
 def import_roster(job: Job, competition: Competition | None) -> None:
     records = job.report.reading.contents.roster
-    job.casting.survey(r.people[0].name for r in records if not r.team and len(r.people) == 1)
+    alone = (r.people[0].name for r in records if not r.team and len(r.people) == 1)
+    job.names.detect_joined_names(alone)
     records = [_with_partners(job, record) for record in records]
-    if job.decides_kind and not job.casting.ranks_players:
-        job.casting.ranks_players = all(not r.team and len(r.people) == 1 for r in records)
+    if job.decides_kind and not job.names.ranks_players:
+        job.names.ranks_players = all(not r.team and len(r.people) == 1 for r in records)
     listings = []
     seen: set[object] = set()
     for record in records:
         mark = fingerprint(replace(record, row=0))
         if mark in job.journal.earlier:
-            job.tell(record.row, Effect.ALREADY, _text(record), IMPORTED_BEFORE)
+            job.add_line(record.row, Effect.ALREADY, _text(record), IMPORTED_BEFORE)
             continue
         try:
             listings.append(_identify(job, competition, record, mark, seen))
         except BadRow as why:
-            job.tell(record.row, Effect.PROBLEM, _text(record), str(why))
-    save_people(job, competition)
+            job.add_line(record.row, Effect.PROBLEM, _text(record), str(why))
+    save_people(job)
     pairs = [[job.players[p.name] for p in one.people] for one in listings if len(one.people) == 2]
     find_or_add_partnerships(job.club, [(first, second) for first, second in pairs])
     placed = _place(job, current_stage(competition), listings) if competition else set()
@@ -54,9 +61,9 @@ def import_roster(job: Job, competition: Competition | None) -> None:
 def _with_partners(job: Job, record: RosterRecord) -> RosterRecord:
     """Read "Ann & Bob" in a column of names as a pair."""
     if record.team and not record.people:
-        names = job.casting.players_in(record.team) if job.casting.ranks_players else []
+        names = job.names.players_in(record.team) if job.names.ranks_players else []
         return replace(record, team="", people=tuple(map(Person, names))) if names else record
-    if len(record.people) == 1 and (names := job.casting.players_in(record.people[0].name)):
+    if len(record.people) == 1 and (names := job.names.players_in(record.people[0].name)):
         first = replace(record.people[0], name=names[0])
         return replace(record, people=(first, *map(Person, names[1:])))
     return record
@@ -65,9 +72,8 @@ def _with_partners(job: Job, record: RosterRecord) -> RosterRecord:
 def _identify(
     job: Job, competition: Competition | None, record: RosterRecord, mark: str, seen: set[object]
 ) -> _Listing:
-    casting = job.casting
-    known = len(casting.person.new), len(casting.entrants)
-    people = [replace(person, name=casting.player(person.name)) for person in record.people]
+    known = len(job.names.person.new), len(job.names.entrants)
+    people = [replace(person, name=job.names.player(person.name)) for person in record.people]
     names = [person.name for person in people]
     check_distinct(names)
     if (who := (name_key(record.team), frozenset(names))) in seen:
@@ -79,11 +85,11 @@ def _identify(
     if competition is None:
         if record.team or record.division or record.seed:
             job.report.note("Team names, divisions and seeds are kept only in a competition.")
-    elif casting.ranks_players:
-        entrants = [casting.entrant("", [name]) for name in names]
+    elif job.names.ranks_players:
+        entrants = [job.names.entrant("", [name]) for name in names]
     elif record.team or len(names) > 1:
-        entrants = [casting.entrant(record.team, names)]
-        if why := misfit(job, competition, entrants[0]):
+        entrants = [job.names.entrant(record.team, names)]
+        if why := entry_problem(job, competition, entrants[0]):
             raise BadRow(why)
         if names and set(names) != set(entrants[0].players):
             job.report.note(f"{entrants[0]} keeps the players it has. Change them on Who plays.")
@@ -92,7 +98,7 @@ def _identify(
             f"Single players join the club but not {competition}, which is for pairs or teams. "
             "If these are teams' names, give that column the meaning “team”."
         )
-    is_new = known != (len(casting.person.new), len(casting.entrants))
+    is_new = known != (len(job.names.person.new), len(job.names.entrants))
     return _Listing(record, mark, people, entrants, is_new)
 
 
@@ -120,7 +126,7 @@ def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
                     rows.add(record.row)
     if (new or rows) and stage.status == Stage.Status.FINISHED:
         raise Refusal(f"{stage} has finished, so who played in it cannot change.")
-    place(job, stage, new)
+    add_to_stage(job, stage, new)
     if rows and not new:
         stage.handler.after_field_changed(job.by)
     return rows
@@ -138,7 +144,7 @@ def _finish(job: Job, listing: _Listing, changed: bool) -> None:
     if effect is not Effect.ALREADY:
         job.journal.fingerprints.append(listing.mark)
     record = replace(listing.record, people=tuple(listing.people))
-    job.tell(record.row, effect, _text(record), " ".join(kept))
+    job.add_line(record.row, effect, _text(record), " ".join(kept))
 
 
 def _text(record: RosterRecord) -> str:

@@ -1,6 +1,6 @@
-"""Takes an import back. Whatever has been scored, changed or relied on since then stays."""
+"""Undoes an import. Whatever has been scored, changed or relied on since then stays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -8,12 +8,16 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
+from leagues.competitions.services.schedule import plan_of, redraw_rounds_to_come
 from leagues.core.log import log
 from leagues.core.writes import club_write
-from leagues.files.services.journal import mark_of
-from leagues.files.services.reopening import reopen_rounds
+from leagues.files.services.job import mark_of
 from leagues.matches.services.matches import begun_games, discard_empty_games, settle
-from leagues.matches.services.rounds import discard_empty_nights, games_set_aside
+from leagues.matches.services.rounds import (
+    discard_empty_nights,
+    first_unplayed_round,
+    games_set_aside,
+)
 from leagues.models import (
     Adjustment,
     Competition,
@@ -46,7 +50,7 @@ def undo_import(batch: Import, *, by: Actor) -> None:
         if not club.imports.filter(pk=batch.pk).delete()[0]:
             raise Refusal("That import has already been undone.")
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
-        _take_back_results(batch, by)
+        _undo_results(batch, by)
         for model in (NightTotal, Adjustment):
             for rows in _made(batch, model):
                 rows.delete()
@@ -55,9 +59,13 @@ def undo_import(batch: Import, *, by: Actor) -> None:
         if competition:
             unplayed = competition.stages.filter(matches=None, night_totals=None)
             unplayed.update(status=Stage.Status.PLANNED)
-            _take_back_entries(batch, competition, by)
-            _take_back_competition(batch, competition)
-        _take_back_people(batch)
+            _undo_entries(batch, competition, by)
+            _undo_competition(batch, competition)
+        _undo_people(batch)
+
+
+def was_refitted(batch: Import) -> bool:
+    return bool(_moved(batch))
 
 
 def _made(batch: Import, model: type[Model]) -> Iterator[QuerySet[Any]]:
@@ -66,7 +74,16 @@ def _made(batch: Import, model: type[Model]) -> Iterator[QuerySet[Any]]:
         yield model._default_manager.filter(pk__in=ids[start : start + _CHUNK])
 
 
-def _take_back_results(batch: Import, by: Actor) -> None:
+def _remembered(batch: Import, model: type[Model], name: str) -> dict[int, Any]:
+    """What this field held before the import, by id, where the journal knows."""
+    return {
+        pk: before[name]
+        for label, pk, before, _ in reversed(batch.changed)
+        if label == model._meta.label and name in before
+    }
+
+
+def _undo_results(batch: Import, by: Actor) -> None:
     touched: set[int] = set()
     for links in _made(batch, MatchGame):
         touched.update(links.values_list("match", flat=True))
@@ -90,13 +107,41 @@ def _take_back_results(batch: Import, by: Actor) -> None:
     for match in left:
         discard_empty_games(match)
         settle(match)
-    # Only now, so that a bracket never sees a result taken from under a later one.
+    # After all are settled, so that a bracket never sees a later result without an earlier one.
     for match in left:
         match.stage.handler.after_result(match, by)
-    reopen_rounds(batch, left, by)
+    _reopen_rounds(batch, left, by)
 
 
-def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Model]:
+def _reopen_rounds(batch: Import, emptied: Iterable[Match], by: Actor) -> None:
+    """Make emptied rounds playable again. Call it after their results and fields are undone."""
+    rounds = {match.round_id for match in emptied if plan_of(match.stage)}
+    statuses = _remembered(batch, Round, "status")
+    rounds -= {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
+    Round.objects.filter(pk__in=rounds, status=Round.Status.CLOSED).exclude(
+        Q(pk__in=begun_games().filter(match__round__in=rounds).values("match__round"))
+        | Q(matches__sides__state=MatchSide.State.FORFEIT)
+    ).update(status=Round.Status.SCHEDULED)
+
+    latest: dict[Stage, int] = {}
+    for match, round_ in _moved(batch):
+        # The journal restored the night of the match's old round, so use its new round's.
+        Match.objects.filter(pk=match.pk).update(night=round_.night_id)
+        latest[match.stage] = max(latest.get(match.stage, 0), round_.number)
+    for stage, number in latest.items():
+        plan = plan_of(stage)
+        if plan and stage.status == Stage.Status.RUNNING and number >= first_unplayed_round(stage):
+            redraw_rounds_to_come(stage, plan, by=by)
+
+
+def _moved(batch: Import) -> list[tuple[Match, Round]]:
+    """The matches that fitting the schedule has put into another round, each with that round."""
+    rounds = _remembered(batch, Match, "round_id")
+    matches = Match.objects.select_related("round", "stage").in_bulk(rounds)
+    return [(m, m.round) for pk, m in matches.items() if m.round and m.round_id != rounds[pk]]
+
+
+def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Any]:
     """Put back the fields that still hold what the import wrote."""
     restored = []
     for label, pk, before, marks in reversed(batch.changed):
@@ -115,10 +160,8 @@ def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Model]
     return restored
 
 
-def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> None:
-    moved = {
-        place.stage_id for place in _restore(batch, StageEntry) if isinstance(place, StageEntry)
-    }
+def _undo_entries(batch: Import, competition: Competition, by: Actor) -> None:
+    moved = {place.stage_id for place in _restore(batch, StageEntry)}
     for stage in competition.stages.all():
         in_use = {
             *competition.entries.exclude(payments=None).values_list("pk", flat=True),
@@ -126,13 +169,11 @@ def _take_back_entries(batch: Import, competition: Competition, by: Actor) -> No
             *stage.adjustments.values_list("entry", flat=True),
             *_drawn(stage, begun=True),
         }
-        mine = [
-            place for places in _made(batch, StageEntry) for place in places.filter(stage=stage)
-        ]
+        mine = [place for rows in _made(batch, StageEntry) for place in rows.filter(stage=stage)]
         leaving = [place for place in mine if place.entry_id not in in_use]
         if not leaving and stage.pk not in moved:
             continue
-        # A schedule is drawn again without them. Where a draw cannot be, they stay in it.
+        # Redraw without them. If that is refused, or they are still drawn, they stay.
         with suppress(Refusal), transaction.atomic():
             StageEntry.objects.filter(pk__in=[place.pk for place in leaving]).delete()
             stage.handler.after_field_changed(by)
@@ -149,7 +190,7 @@ def _drawn(stage: Stage, *, begun: bool) -> set[int]:
     return set(sides.values_list("entries", flat=True))
 
 
-def _take_back_competition(batch: Import, competition: Competition) -> None:
+def _undo_competition(batch: Import, competition: Competition) -> None:
     for stages in _made(batch, Stage):
         stages.filter(matches=None, places=None).delete()
     # Later results may rely on the rules and ranking that this import brought.
@@ -163,7 +204,7 @@ def _take_back_competition(batch: Import, competition: Competition) -> None:
             made.delete()
 
 
-def _take_back_people(batch: Import) -> None:
+def _undo_people(batch: Import) -> None:
     _restore(batch, Player)
     for partnerships in _made(batch, Partnership):
         partnerships.filter(entries=None).delete()

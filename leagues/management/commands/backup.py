@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
 from pitchleague.plumbing.files import new_file

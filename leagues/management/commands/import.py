@@ -8,20 +8,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
-from leagues.files.reading.cells import column_letter
-from leagues.files.reading.choices import Choices, Kind, read_meanings, read_same
-from leagues.files.reading.dates import Order
-from leagues.files.reading.limits import FILE_BYTES
-from leagues.files.reading.report import Effect, Report
-from leagues.files.services.destination import by_address, name_from
-from leagues.files.services.runs import import_file, preview_file, summary
+from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.tabs import FILE_BYTES
+from leagues.files.reading.values import Order
+from leagues.files.services.importing import Destination, import_file, name_from_slug
+from leagues.files.services.report import Effect, Report
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.links import command_link
 from scoring.actors import Actor
 from scoring.engine import PRESETS, Refusal
 
@@ -61,7 +59,7 @@ class Command(DatabaseCommand):
         add = parser.add_argument_group("for reading the file").add_argument
         many: dict[str, Any] = {"action": "append", "default": []}
         add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
-        add("--column", metavar="C=MEANING", help="what a column holds, as in 'C=score 1'", **many)
+        add("--column", dest="columns", metavar="C=MEANING", help="as in 'C=score 1'", **many)
         add("--dates", choices=list(map(str, Order)), help="how to read 01/02/2025")
         add("--year", type=int, help="the year of dates that have none")
         add("--date", type=date.fromisoformat, help="the night of undated results, or of week 1")
@@ -71,34 +69,25 @@ class Command(DatabaseCommand):
         add("--leave-out", type=int, metavar="ROW", help="do not import this row", **many)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        choices, data = _choices(options), _read(options["file"])
+        choices, data = Choices.from_options(options), _read(options["file"])
         slug = options["competition"] or (USUAL_COMPETITION if choices.kind is Kind.RESULTS else "")
-        self.shown_at = time.monotonic()
+        name = "standard input" if options["file"] == "-" else Path(options["file"]).name
+        dry_run, self.shown_at = options["dry_run"], time.monotonic()
         with transaction.atomic():
             club = _club(options)
-            destination = by_address(
-                club,
-                slug,
-                preset=options["rules"],
-                target=options["target"],
-                rank_players=options["rank_players"],
+            into = Destination.from_options(club, slug, options)
+            report = import_file(
+                into, data, choices, by=BY, name=name, dry_run=dry_run, progress=self._progress
             )
-            if options["dry_run"]:
-                report = preview_file(destination, data, choices, by=BY)
-            else:
-                name = "standard input" if options["file"] == "-" else Path(options["file"]).name
-                report = import_file(
-                    destination, data, choices, name=name, by=BY, progress=self._progress
-                ).report
-            self._tell(report, in_full=options["dry_run"])
+            self._print_report(report, in_full=dry_run)
             if report.objections:
                 raise Refusal(_refusal(report))
-            transaction.set_rollback(options["dry_run"])
+            transaction.set_rollback(dry_run)
         place = "/".join(filter(None, [club.slug, slug]))
-        if options["dry_run"]:
-            self.stdout.write(f"Dry run, nothing saved. In {place}: {summary(report)}.")
+        if dry_run:
+            self.stdout.write(f"Dry run, nothing saved. In {place}: {report.summary}.")
             return
-        self.stdout.write(f"{place}: {summary(report)}.")
+        self.stdout.write(f"{place}: {report.summary}.")
         if not club.memberships.exists():
             self._invite(club)
 
@@ -107,10 +96,9 @@ class Command(DatabaseCommand):
             self.shown_at = time.monotonic()
             self.stderr.write(f"{step}: {done:,} of {total:,}", str)
 
-    def _tell(self, report: Report, *, in_full: bool) -> None:
+    def _print_report(self, report: Report, *, in_full: bool) -> None:
         if in_full:
-            meanings = enumerate(report.reading.layout.meanings)
-            columns = (f"{column_letter(x)}={meaning}" for x, meaning in meanings if meaning)
+            columns = map("=".join, report.reading.layout.meanings_by_letter.items())
             self.stdout.write(f"Columns: {', '.join(columns)}")
             for line in report.lines:
                 remark = f" ({line.remark})" if line.remark else ""
@@ -131,8 +119,7 @@ class Command(DatabaseCommand):
         path = f"/invitation/{invite_organiser(club, by=BY).key}/"
         self.stderr.write(
             f"{club} has no organiser yet. With the server running, whoever opens this link within "
-            f"{INVITATION_DAYS} days becomes its owner:\n"
-            f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}",
+            f"{INVITATION_DAYS} days becomes its owner:\n{command_link(path)}",
             str,
         )
 
@@ -142,7 +129,7 @@ def _club(options: dict[str, Any]) -> Club:
     asked = {name: options[name] for name in ("visibility", "time_zone") if options[name]}
     club = Club.objects.filter(slug=slug).first()
     if club is None:
-        return create_club(name_from(slug), owner=None, slug=slug, **asked)
+        return create_club(name_from_slug(slug), owner=None, slug=slug, **asked)
     for name, value in asked.items():
         if (present := getattr(club, name)) != value:
             raise Refusal(
@@ -150,21 +137,6 @@ def _club(options: dict[str, Any]) -> Club:
                 "Change that under Manage, Settings, or leave the option out. Nothing was imported."
             )
     return club
-
-
-def _choices(options: dict[str, Any]) -> Choices:
-    return Choices(
-        Kind(options["kind"]),
-        sheet=options["sheet"],
-        meanings=read_meanings(options["column"]),
-        order=options["dates"] and Order(options["dates"]),
-        year=options["year"],
-        night=options["date"],
-        same=read_same(options["same"]),
-        accepted=frozenset(options["accept"]),
-        accept_all=options["accept_all"],
-        left_out=frozenset(options["leave_out"]),
-    )
 
 
 def _read(file: str) -> bytes:
@@ -179,7 +151,7 @@ def _refusal(report: Report) -> str:
     reading, counts = report.reading, report.counts
     remedies = {
         "Say what a column holds with --column, as in --column 'C=score 1'.": reading.layout.fault,
-        "Choose the sheet with --sheet.": reading.rivals,
+        "Choose the sheet with --sheet.": reading.other_sheets,
         "Use --dates day-first or --dates month-first.": reading.contents.ambiguous_date,
         "For other rules, give --rules or --target. To keep an odd score, use --accept ROW or "
         "--accept-all.": counts[Effect.ODD],

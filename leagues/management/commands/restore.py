@@ -2,26 +2,24 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.backups.services.restoring import AlreadyHere, Restored, restore_site
 from leagues.clubs.services.organisers import invite_organiser
 from leagues.management.commands import backup
 from leagues.models import Membership
 from pitchleague.plumbing.copies import KEPT, copies_folder
 from pitchleague.plumbing.files import new_file
+from pitchleague.plumbing.links import command_link
 from scoring.actors import Actor
 
 BY = Actor.system("The restore command")
 
 
 class Command(backup.Command):
-    help = (
-        "Load an archive that `backup` wrote. It is checked first, and loaded whole or not at all."
-    )
+    help = "Check an archive that `backup` wrote, then load it whole or not at all."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -57,12 +55,11 @@ class Command(backup.Command):
         self._report(restored)
 
     def _report(self, restored: Restored) -> None:
-        site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
         for club in restored.clubs:
-            self.stdout.write(f"Restored {club} at {site}{club.get_absolute_url()}")
+            self.stdout.write(f"Restored {club} at {command_link(club.get_absolute_url())}")
             if not club.memberships.filter(role=Membership.Role.OWNER).exists():
-                link = invite_organiser(club, by=BY).get_absolute_url()
-                self.stdout.write(f"Whoever opens this link becomes its owner: {site}{link}")
+                link = command_link(invite_organiser(club, by=BY).get_absolute_url())
+                self.stdout.write(f"Whoever opens this link becomes its owner: {link}")
         if not restored.clubs:
             self.stdout.write("Restored the archive, which holds no clubs.")
         for sentence in restored.changes:

@@ -13,7 +13,7 @@ from django.db import connection
 from django.urls import reverse
 
 from leagues.backups.archive.contents import TABLES
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_site, restore_upload
 from leagues.matches.services.results import enter_score

@@ -17,17 +17,16 @@ from django.utils import timezone
 
 from leagues.backups.archive.comparing import KEY_COLUMNS
 from leagues.backups.archive.contents import TABLES
-from leagues.backups.archive.writing import rows_of, write_archive
-from leagues.backups.services.deleting import delete_club, delete_competition
+from leagues.backups.archive.zip_file import rows_of, write_archive
+from leagues.backups.services.deleting import KEPT_DAYS, delete_club, delete_competition
 from leagues.backups.services.restoring import restore_site, restore_upload
-from leagues.backups.services.safety_copies import KEPT_DAYS
 from leagues.clubs.services import clubs, organisers
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import remove_player, update_player
 from leagues.competitions.services.entries import withdraw
 from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.tonight import tonights_date
-from leagues.management.demo.tables import Players
+from leagues.management.commands.demo import Players
 from leagues.matches.services.results import forfeit, open_games
 from leagues.matches.services.table_cards import revoke_card
 from leagues.models import Club, Competition, Match, Night, SafetyCopy, Table

@@ -4,7 +4,6 @@ import pytest
 
 from leagues.backups.archive import upgrades
 from leagues.backups.archive.contents import TABLES
-from leagues.backups.archive.reading import Archive
 from leagues.backups.archive.upgrades import (
     AddColumn,
     AddTable,
@@ -12,6 +11,7 @@ from leagues.backups.archive.upgrades import (
     tables_added_since,
     upgraded,
 )
+from leagues.backups.archive.zip_file import Archive
 from scoring.engine import Refusal
 
 FIRST = Path(__file__).with_name("version-1.zip")

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from leagues.core.spreadsheets import Sheet, to_xlsx
-from leagues.files.reading.samples import SAMPLES
+from leagues.files.exports.downloads import SAMPLES
 from leagues.models import Import, Upload
 from leagues.tasks import sweep
 from tests.leagues.files.services.scenes import load, new

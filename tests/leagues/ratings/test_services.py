@@ -8,7 +8,7 @@ from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import merge_players
 from leagues.core import background, writes
 from leagues.core.spreadsheets import to_json
-from leagues.files.exports.ratings import ratings_sheet
+from leagues.files.exports.people import ratings_sheet
 from leagues.knockouts.queries import by_rating
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, forfeit, reset_match

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandError
 from django.urls import reverse
@@ -9,6 +8,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.links import command_link
 
 
 class Command(DatabaseCommand):
@@ -24,4 +24,4 @@ class Command(DatabaseCommand):
             raise CommandError(f"No account has the email {email}.") from None
         user_id = urlsafe_base64_encode(str(user.pk).encode())
         path = reverse("reset-password", args=[user_id, default_token_generator.make_token(user)])
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path)
+        self.stdout.write(command_link(path))

@@ -197,7 +197,7 @@ def test_results_fill_the_same_schedule_in_another_club(club, elsewhere):
     season, twin = (scheduled(start(home, games=3)) for home in (club, elsewhere))
     play_by_hand(season.stages.get().matches.filter(round__number=1))
 
-    report = attempt(twin, file_of(season, "results")).report
+    report = attempt(twin, file_of(season, "results"))
 
     assert set(effects(report)) == {"fills"}
     assert standings_of(twin) == standings_of(season)

@@ -4,7 +4,8 @@ import pytest
 
 from leagues.core.spreadsheets import Sheet, to_csv, to_json, to_xlsx
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.read import read_file, read_tabs
+from leagues.files.reading.read import read_file
+from leagues.files.reading.tabs import read_tabs
 from scoring.engine import Refusal
 from tests.leagues.files.reading.workbooks import OVERSIZED, ods_of, ods_row, xlsx_of, zipped
 
@@ -18,7 +19,8 @@ def cells(data):
 @pytest.mark.parametrize(
     "data",
     [
-        *(PLAIN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),
+        *(PLAIN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
+        f"\ufeff{PLAIN}".encode("utf-16-be"),
         *(PLAIN.replace(",", other).encode() for other in (";", "\t", ", ", "|")),
         *(PLAIN.replace("\n", other).encode() for other in ("\r", "\r\n", ",\n\n , \n")),
         f"sep=;\n{PLAIN.replace(',', ';')}".encode(),
@@ -61,7 +63,8 @@ def test_rows_and_columns_keep_the_places_that_the_spreadsheet_shows():
         (b'name\n"Ann\nBob\n', "Row 2 opens a quotation mark"),
         (b'[{"name": ', "not valid JSON"),
         (b'{"name": "Ann"}', "list of objects"),
-        (b"\xff\xfeA", "damaged"),
+        (PLAIN.encode("utf-16")[:-1], "damaged"),
+        (PLAIN.encode("utf-16-be"), "unknown encoding"),
         (xlsx_of("")[:-40], "damaged"),
         (zipped({"word/document.xml": "<w/>"}), "not a spreadsheet"),
     ],

@@ -87,6 +87,7 @@ def test_forfeits_and_byes():
         ("2025-01-07,A,11,B,", "“B” has no score"),
         ("2025-01-07,A,11,B,7.5", "“7.5” is not a whole number"),
         ("2025-01-07,A,11,,7", "Side 2 has a score but no name"),
+        (f"2025-01-07,A,11,B,{'x' * 60}", f"“{'x' * 60}” is not a whole number"),
         ("2025-01-32,A,11,B,7", "“2025-01-32” is not a date"),
         ("2025-01-07,A,11,B,7,C", "The winner, “C”, is neither"),
         ("2025-01-07,A,11,O'Neil, Jr.,7,1", "more cells than there are headings"),
@@ -147,7 +148,7 @@ def test_a_grid_may_only_number_its_weeks():
 def test_a_grid_is_checked_against_its_totals():
     (problem,) = read("Team,Wk 1,Wk 2,Total\nAces,40,3,44").contents.faults
 
-    assert str(problem) == "Row 2: The weeks of “Aces” add up to 43, but its total is “44”."
+    assert problem == (2, "The weeks of “Aces” add up to 43, but its total is “44”.")
 
 
 @pytest.mark.parametrize(
@@ -197,8 +198,11 @@ def test_the_sheet_with_a_table_is_found_and_its_rivals_are_named():
 
     book = to_xlsx(Sheet("Notes", ("read me",), []), season("2024"), season("2025"))
 
-    assert (read(book).tab.name, read(book).rivals) == ("2024", ["2025"])
-    assert (read(book, sheet="2025").tab.name, read(book, sheet="2025").rivals) == ("2025", [])
+    assert (read(book).tab.name, read(book).other_sheets) == ("2024", ["2025"])
+    assert (read(book, sheet="2025").tab.name, read(book, sheet="2025").other_sheets) == (
+        "2025",
+        [],
+    )
 
 
 def test_names_that_look_like_headings_are_still_names():

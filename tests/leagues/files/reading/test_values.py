@@ -3,9 +3,8 @@ from datetime import date
 import pytest
 
 from leagues.core.rosters import split_side
-from leagues.files.reading.dates import Order, read_dates
-from leagues.files.reading.names import Lookalikes
-from leagues.files.reading.numbers import whole_number
+from leagues.files.reading.name_matching import Lookalikes
+from leagues.files.reading.values import Order, read_dates, whole_number
 
 
 def dates(*texts, order=None, year=None):

@@ -6,8 +6,7 @@ from django.apps import apps
 
 from leagues.files.exports.downloads import export
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.services.destination import Destination
-from leagues.files.services.runs import import_file, preview_file
+from leagues.files.services.importing import Destination, import_file
 from leagues.models import Club
 from tests.cast import DESK
 
@@ -31,26 +30,27 @@ def _bytes(data):
 
 
 def preview(where, data, kind="results", **choices):
-    return preview_file(_destination(where), _bytes(data), Choices(Kind(kind), **choices), by=DESK)
+    return attempt(where, data, kind, dry_run=True, **choices)
 
 
-def attempt(where, data, kind="results", previewed="", **choices):
+def attempt(where, data, kind="results", previewed="", dry_run=False, **choices):
     return import_file(
         _destination(where),
         _bytes(data),
         Choices(Kind(kind), **choices),
         name="file.csv",
         by=DESK,
+        dry_run=dry_run,
         previewed=previewed,
     )
 
 
 def load(where, data, kind="results", **choices):
     """Import a file that has something new and nothing wrong."""
-    outcome = attempt(where, data, kind, **choices)
-    assert outcome.report.objections == []
-    assert outcome.saved
-    return outcome.saved
+    report = attempt(where, data, kind, **choices)
+    assert report.objections == []
+    assert report.saved
+    return report.saved
 
 
 def exported(scope, what):

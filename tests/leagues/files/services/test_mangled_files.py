@@ -9,8 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from leagues.core.spreadsheets import to_csv, to_xlsx
-from leagues.files.exports.downloads import export
-from leagues.files.reading.samples import SAMPLES
+from leagues.files.exports.downloads import SAMPLES, export
 from leagues.models import MatchGame, NightTotal
 from scoring.engine import Refusal
 from tests.leagues.files.exports.test_round_trips import eventful_league
@@ -59,15 +58,15 @@ def check(where, data, kind):
     with transaction.atomic():
         try:
             outcome = attempt(where, data, kind, accept_all=len(data) % 2)
-            saved, lines = outcome.saved, outcome.report.lines
-            messages = outcome.report.objections or [line.effect for line in lines]
+            saved, lines = outcome.saved, outcome.lines
+            messages = outcome.objections or [line.effect for line in lines]
         except Refusal as refusal:
             saved, messages = None, [str(refusal)]
         assert messages
         assert all(messages)
         if saved:
-            assert not outcome.report.objections
-            records = outcome.report.reading.contents.results
+            assert not outcome.objections
+            records = outcome.reading.contents.results
             scored = {r.row for r in records if r.what in {"game", "night total"}}
             added = [line for line in lines if line.effect in {"added", "fills"}]
             assert results() - had >= sum(line.row in scored for line in added)

@@ -85,7 +85,7 @@ def test_nothing_is_saved_if_things_have_changed_since_the_preview(league):
 def test_one_bad_row_keeps_the_whole_file_out_until_it_is_left_out(club):
     text, before = MIXED + "2026-01-06,Ann & Cal,11,Ann & Dov,2", row_counts()
 
-    assert attempt(new(club), text).report.objections[0].startswith("Row 4: ")
+    assert attempt(new(club), text).objections[0].startswith("Row 4: ")
     assert row_counts() == before
     assert load(new(club), text, left_out={4}).summary == "2 results added, 4 new players"
 
@@ -96,7 +96,7 @@ def test_the_same_file_again_adds_nothing_even_after_a_correction(club):
     enter_score(link.match, (11, 8), link=link, by=DESK)
     before = row_counts()
 
-    assert effects(attempt(season, HEADINGS + ANN_WINS * 2).report) == ["already", "already"]
+    assert effects(attempt(season, HEADINGS + ANN_WINS * 2)) == ["already", "already"]
     assert row_counts() == before
     assert effects(preview(season, HEADINGS + ANN_WINS * 3)) == ["already", "already", "added"]
 
@@ -120,7 +120,7 @@ def test_a_different_score_for_a_played_match_is_questioned(league):
 def test_the_engine_refuses_an_odd_score_until_it_is_accepted(club):
     text = HEADINGS + "2026-01-06,Ann & Cal,21,Bea & Dov,7"
 
-    assert effects(attempt(new(club), text).report) == ["odd"]
+    assert effects(attempt(new(club), text)) == ["odd"]
     assert effects(preview(new(club, target=21), text)) == ["added"]
     assert table(load(new(club), text, accepted={2}).competition, "won")[0] == ("Ann & Cal", 1)
 
@@ -148,7 +148,7 @@ def test_results_fill_the_schedule_whichever_side_is_written_first(league):
 def test_a_match_of_three_takes_games_until_it_is_decided(club):
     league = scheduled(start(club, games=3))
 
-    report = attempt(league, HEADINGS + ANN_WINS * 3).report
+    report = attempt(league, HEADINGS + ANN_WINS * 3)
 
     assert effects(report) == ["fills", "fills", "added"]
     assert meeting(league, "Ann & Cal", "Bea & Dov").finished
@@ -239,7 +239,7 @@ def test_a_grids_weeks_are_the_nights_of_the_schedule(club):
 def test_dates_that_read_both_ways_wait_for_a_choice(club):
     text = HEADINGS + "1/2/2026,A,11,B,7"
 
-    assert "day and month" in attempt(new(club), text).report.objections[0]
+    assert "day and month" in attempt(new(club), text).objections[0]
     assert load(new(club), text, order="day-first").competition.nights.get().date == date(
         2026, 2, 1
     )

@@ -26,7 +26,7 @@ def test_players_join_the_club_once(club):
 def test_blanks_are_filled_and_nothing_is_overwritten(club):
     load(club, "name,email\nO'Neil,old@example.org", "roster")
 
-    (line,) = attempt(club, "name,email,phone\nO’Neil,new@example.org,555", "roster").report.lines
+    (line,) = attempt(club, "name,email,phone\nO’Neil,new@example.org,555", "roster").lines
 
     assert "keeps the contact details" in line.remark
     assert exported(club, "roster") == [

@@ -6,7 +6,7 @@ from django.urls import reverse
 from leagues.competitions.services.schedule import can_refit, refit_schedule
 from leagues.core.spreadsheets import to_xlsx
 from leagues.core.tonight import tonights_date
-from leagues.files.reading.samples import SAMPLES
+from leagues.files.exports.downloads import SAMPLES
 from leagues.files.services.undoing import undo_import
 from leagues.matches.services.results import enter_score, reset_match
 from leagues.matches.services.rounds import close_round, first_unplayed_round

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pytest
 
-from leagues.backups.archive.writing import write_archive
+from leagues.backups.archive.zip_file import write_archive
 from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
 from leagues.clubs.services.erasing import erase_player

@@ -1,14 +1,15 @@
-"""Dates as people write them. A file's dates are read together, since one can settle the rest."""
+"""Dates and whole numbers as people and spreadsheets write them."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
-from leagues.files.reading.cells import quoted
+from scoring.engine.wording import quoted
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -24,6 +25,15 @@ _SERIAL = re.compile(r"([2-7][0-9]{4})(\.[0-9]+)?")
 _COMPACT = re.compile(r"((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})")
 _SERIAL_ZERO = date(1899, 12, 30)
 YEARS = range(1900, 2200)
+
+_LARGEST = 1_000_000
+
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-|-(.+)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}[, ]\d{3}", re.ASCII)
+# 1.000 is left out: it is one in Boston and a thousand in Berlin.
+_DECIMAL = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d{1,9}([.,]\d{1,20})?(e[+-]?\d{1,2})?", re.ASCII)
+_SEVERAL = re.compile(r"(\(\d+\)|-?\d+) ?(?:[-:/,]|to) ?(\(\d+\)|-?\d+)")
 
 
 class Order(StrEnum):
@@ -52,6 +62,27 @@ class Dates:
     assumed_year: int | None
 
 
+def whole_number(text: str) -> int | None:
+    """`-3`, `−3`, `(3)`, `3-` and `-3.0` are all minus three. None if it is not a whole number."""
+    if len(text) < 7 and text.isascii() and text.isdigit():
+        return int(text)
+    text, sign = _plain(text).removeprefix("+"), 1
+    if negative := _NEGATIVE.fullmatch(text):
+        text, sign = "".join(negative.groups("")).strip(), -1
+    if _GROUPED.fullmatch(text):
+        text = text[:-4] + text[-3:]
+    if not _DECIMAL.fullmatch(text):
+        return None
+    number = Decimal(text.replace(",", "."))
+    return sign * int(number) if number == int(number) and number < _LARGEST else None
+
+
+def both_scores(text: str) -> tuple[str, str] | None:
+    """The halves of `11-7` or `11 to -3`."""
+    scores = _SEVERAL.fullmatch(_plain(text))
+    return (scores[1], scores[2]) if scores else None
+
+
 def is_date(text: str) -> bool:
     return _parse(text) is not None
 
@@ -59,6 +90,7 @@ def is_date(text: str) -> bool:
 def read_dates(
     texts: Iterable[str], *, order: Order | None, year: int | None, today: date
 ) -> Dates:
+    """A file's dates are read together, since one can settle the order or year of the rest."""
     written = {text: _parse(text) for text in dict.fromkeys(texts) if text}
     numeric = {text: parts for text, parts in written.items() if parts and parts.either_way}
     order = order or _evident_order(numeric.values())
@@ -133,3 +165,7 @@ def _from_numbers(digits: list[str]) -> _Written | None:
 def _year(digits: str) -> int:
     year = int(digits)
     return year + (1900 if year >= 70 else 2000) if len(digits) == 2 else year
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_DASHES).lower()

@@ -1,34 +1,52 @@
-"""All that a competition's standings come from, in a table that imports to the same standings."""
+"""A competition's results, schedule and hands, as tables whose rows have any number of sides."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from leagues.core.spreadsheets import Sheet
-from leagues.files.exports.sides import Cells, SidedRow, game_rows, sided_sheet, unplayed_row
-from leagues.files.reading.extras import Extras, SetUp
-from leagues.files.reading.records import What
+from leagues.core.spreadsheets import Cell, Sheet
+from leagues.files.reading.records import Extras, SetUp, What
 from leagues.knockouts.queries import settings_of
-from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Competition, MatchSide, Seat, Stage, StageEntry
+from leagues.matches.queries import ListedGame, ListedMatch, list_matches
+from leagues.models import Competition, MatchGame, MatchSide, Seat, Stage, StageEntry
 from leagues.standings.queries import StageRecord, load_record
+from scoring.engine import Adjustment, Passed, Played, Row
 from scoring.lines import line_json
 from scoring.models import Game, Hand
 from scoring.sheets import sheet_of
 
-_COLUMNS = (
+_RESULTS_COLUMNS = (
     *("date", "part", "division", "round", "table", "match", ("side", "score"), "winner"),
     *(("players",), "record", "note", "pitchleague_data"),
 )
+
+_SCHEDULE_COLUMNS = ("date", "part", "round", "table", "match", ("side", "score"), "winner")
+
+_HANDS_COLUMNS = (
+    *("date", "part", "round", "match", "game", "hand", "dealer", "bidder", "partner", "bid"),
+    *("trump", "outcome", "points", ("side", "change", "total"), "note"),
+)
+_OUTCOMES = {True: "made", False: "set", None: "no bid"}
 # What one cell of a workbook holds, less room for the set-up.
 _LONGEST_CELL = 28_000
 
+Cells = dict[str, Cell]
+
+
+@dataclass
+class _SidedRow:
+    cells: Cells
+    sides: list[Cells] = field(default_factory=list)
+
+
 # A row, and the fields of its last column.
-_Row = tuple[SidedRow, dict[str, Any]]
+_Row = tuple[_SidedRow, dict[str, Any]]
 
 
 def results_sheet(competition: Competition) -> Sheet:
+    """All that the standings come from, in a table that imports to the same standings."""
     rows = []
     for stage in competition.stages.all():
         if stage.number > 1 and stage.status == Stage.Status.PLANNED:
@@ -38,7 +56,103 @@ def results_sheet(competition: Competition) -> Sheet:
                 extras["set_up"] = _set_up(stage)
             row.cells |= {"part": stage.name, "pitchleague_data": _json(extras)}
             rows.append(row)
-    return sided_sheet("Results", _COLUMNS, rows)
+    return _sided_sheet("Results", _RESULTS_COLUMNS, rows)
+
+
+def schedule_sheet(competition: Competition) -> Sheet:
+    """Every match, played or not. With scores typed into its blanks, it imports as results."""
+    rows: list[_SidedRow] = []
+    for stage in competition.stages.all():
+        for match in list_matches(stage.matches.all()):
+            games = [row for _, row in _game_rows(match, stage.name)]
+            rows += games
+            if not (games and match.finished):
+                rows.append(_unplayed_row(match, stage.name))
+    return _sided_sheet("Schedule", _SCHEDULE_COLUMNS, rows)
+
+
+def hands_sheet(competition: Competition) -> Sheet:
+    """Every line of every score sheet that was kept hand by hand."""
+    links = (
+        MatchGame.objects.filter(match__stage__competition=competition, detached=False)
+        .filter(game__totals_only=False, game__last__isnull=False)
+        .select_related("game", "match__stage", "match__round")
+        .prefetch_related("game__hands")
+        .order_by("match__stage__number", "date", "match__number", "number", "board")
+    )
+    rows = []
+    for link in links.iterator(chunk_size=500):
+        match, names = link.match, link.game.side_names
+        assert match is not None
+        cells: Cells = {
+            "date": link.date,
+            "part": match.stage.name,
+            "round": match.round.number if match.round else None,
+            "match": match.number,
+            "game": (link.number - 1) * match.stage.tables_per_match + link.board + 1,
+        }
+        called = link.game.rules["partners"] == "called"
+        # The order of a stored line's own points differs between databases.
+        order = [point["key"] for point in link.game.rules["points"]]
+        for number, row in enumerate(sheet_of(link.game).rows, start=1):
+            sides: list[Cells] = [
+                {"side": name, "change": change, "total": total}
+                for name, change, total in zip(names, row.change, row.totals, strict=True)
+            ]
+            camps = ["bidders", "defenders"] if called else names
+            rows.append(_SidedRow(cells | {"hand": number} | _hand_cells(row, camps, order), sides))
+    return _sided_sheet("Hands", _HANDS_COLUMNS, rows)
+
+
+def _sided_sheet(
+    title: str, columns: Sequence[str | tuple[str, ...]], rows: Sequence[_SidedRow]
+) -> Sheet:
+    """A tuple of columns is repeated for each side: `side_1`, `score_1`, `side_2`, `score_2`."""
+    most = max([2, *(len(row.sides) for row in rows)])
+    names: list[str] = []
+    for column in columns:
+        if isinstance(column, str):
+            names.append(column)
+        else:
+            names += [f"{name}_{n}" for n in range(1, most + 1) for name in column]
+    return Sheet(title, names, [list(map(_flat(row).get, names)) for row in rows])
+
+
+def _flat(row: _SidedRow) -> Cells:
+    sides = enumerate(row.sides, start=1)
+    return row.cells | {f"{name}_{n}": cell for n, side in sides for name, cell in side.items()}
+
+
+def _match_cells(match: ListedMatch, part: str) -> Cells:
+    return {
+        "date": match.night,
+        "part": part,
+        "round": match.round,
+        "table": match.table,
+        "match": match.number,
+    }
+
+
+def _game_rows(match: ListedMatch, part: str) -> Iterator[tuple[ListedGame, _SidedRow]]:
+    for game in match.games:
+        if game.counted:
+            winner = match.sides[game.winners[0]].name if len(game.winners) == 1 else None
+            sides: list[Cells] = [
+                {"side": side.name, "score": points}
+                for side, points in zip(match.sides, game.points, strict=True)
+            ]
+            yield game, _SidedRow(_match_cells(match, part) | {"winner": winner}, sides)
+
+
+def _unplayed_row(match: ListedMatch, part: str) -> _SidedRow:
+    """A bye, a forfeit, or a match that is still to come."""
+    sides: list[Cells] = [
+        {"side": "Bye"}
+        if side.state == MatchSide.State.BYE
+        else {"side": side.name, "score": side.state if side.absent else None}
+        for side in match.sides
+    ]
+    return _SidedRow(_match_cells(match, part), sides)
 
 
 def _json(extras: dict[str, Any]) -> str | None:
@@ -71,14 +185,14 @@ def _stage_rows(stage: Stage) -> Iterator[_Row]:
     named |= {e.name for m in listed if m.games for e in m.entries}
     for place in _seeded(places) if is_bracket else places:
         entry = place.entry
-        # Games tell of a pair. They do not tell of a bench, a late start, or someone yet to play.
+        # Games alone do not show a team's reserves, a late start, or someone yet to play.
         is_team = bool(entry.team_name) and len(entry.players) != 2
         if is_bracket or is_team or place.first_round > 1 or entry.name not in named:
             side: Cells = {"side": entry.name, "players": " & ".join(map(str, entry.players))}
             cells: Cells = {"round": place.first_round, "division": place.pool}
-            yield SidedRow(cells | {"record": What.ENTERED.value}, [side]), {}
+            yield _SidedRow(cells | {"record": What.ENTERED.value}, [side]), {}
     yield from matches
-    for what, row in _rulings(stage, record, places):
+    for what, row in _non_match_rows(stage, record, places):
         row.cells["record"] = what.value
         yield row, {}
 
@@ -95,14 +209,14 @@ def _match_rows(
     begun = {turn.number for turn in record.results.begun_rounds()}
     divisions = {place.entry_id: place.pool for place in places}
     seats, sheets = _seats(stage), _sheets(stage)
-    # Beside teams' names, "Ann & Cal" could be one too.
+    # Where teams have names, "Ann & Cal" could be read as a team's name.
     always_seat = any(place.entry.team_name for place in places)
     by_number = sorted(listed, key=lambda match: match.number)
     for match in by_number if stage.handler.is_bracket else listed:
         entries = match.entry_ids
         length = {"games": match.own_games, "decided_by": match.own_decided_by}
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
-        for game, row in game_rows(match, stage.name):
+        for game, row in _game_rows(match, stage.name):
             row.cells |= division | {"record": What.GAME.value}
             for position, side in enumerate(row.sides):
                 sat = [name for n, name in seats[game.id] if n % len(row.sides) == position]
@@ -111,10 +225,10 @@ def _match_rows(
             own = {name: value for name, value in length.items() if value}
             yield row, own | sheets.get(game.id, {})
         if what := _unplayed(match, begun, stage.handler.is_bracket):
-            row = unplayed_row(match, stage.name)
+            row = _unplayed_row(match, stage.name)
             row.cells |= division | {"record": what.value}
             for side in row.sides if stage.handler.is_bracket else ():
-                # In a bracket, leaving comes to forfeiting each match that one is drawn in.
+                # A bracket exports a withdrawal as a forfeit of each match.
                 side["score"] = side["score"] and MatchSide.State.FORFEIT.value
             yield row, {}
 
@@ -131,24 +245,24 @@ def _unplayed(match: ListedMatch, begun: set[int], in_bracket: bool) -> What | N
     return What.FORFEIT if counts else None
 
 
-def _rulings(
+def _non_match_rows(
     stage: Stage, record: StageRecord, places: list[StageEntry]
-) -> Iterator[tuple[What, SidedRow]]:
+) -> Iterator[tuple[What, _SidedRow]]:
     names, results = record.names, record.results
     for total in results.night_totals:
         side: Cells = {"side": names[total.entry], "score": total.points}
-        yield What.NIGHT_TOTAL, SidedRow({"date": total.night}, [side])
+        yield What.NIGHT_TOTAL, _SidedRow({"date": total.night}, [side])
     for adjustment in results.adjustments:
         side = {"side": names[adjustment.entry], "score": adjustment.points}
         cells: Cells = {"round": adjustment.round, "note": adjustment.reason}
-        yield What.ADJUSTMENT, SidedRow(cells, [side])
+        yield What.ADJUSTMENT, _SidedRow(cells, [side])
     for place in places:
         if place.withdrawn and not stage.handler.is_bracket:
             what = What.VOIDED if place.results_void else What.WITHDRAWN
-            yield what, SidedRow({"round": place.withdrawn_from}, [{"side": place.entry.name}])
+            yield what, _SidedRow({"round": place.withdrawn_from}, [{"side": place.entry.name}])
     for order in results.decisions:
         if len(order) > 1:
-            yield What.TIE_DECIDED, SidedRow({}, [{"side": names[entry]} for entry in order])
+            yield What.TIE_DECIDED, _SidedRow({}, [{"side": names[entry]} for entry in order])
 
 
 def _seats(stage: Stage) -> defaultdict[UUID, list[tuple[int, str]]]:
@@ -190,3 +304,24 @@ def _lines(game: Game) -> list[dict[str, Any]]:
     if sheet.final:
         return [line_json(sheet.final[1], sheet.start.seating)]
     return [line_json(row.line, sheet.start.seating) for row in sheet.rows]
+
+
+def _hand_cells(row: Row, camps: list[str], order: list[str]) -> Cells:
+    line = row.line
+    if isinstance(line, Played):
+        taken = row.points or {}
+        points = (f"{point}: {camps[taken[point]]}" for point in order if point in taken)
+        return {
+            "dealer": row.dealer,
+            "bidder": line.bidder,
+            "partner": line.partner,
+            "bid": line.bid,
+            "trump": line.trump,
+            "outcome": _OUTCOMES[row.made],
+            "points": "; ".join(points),
+        }
+    if isinstance(line, Passed):
+        return {"dealer": row.dealer, "outcome": "all passed"}
+    if isinstance(line, Adjustment):
+        return {"outcome": "adjustment", "note": line.note}
+    return {"outcome": "time called"}

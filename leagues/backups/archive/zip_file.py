@@ -1,12 +1,17 @@
-"""Opens an archive, and refuses one that is damaged or too new before anything is changed."""
+"""Writes an archive's zip file, and opens one for reading."""
 
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO
-from zipfile import BadZipFile, ZipFile
+from datetime import date
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
 
 from leagues.backups.archive.contents import (
     BY_NAME,
@@ -14,6 +19,7 @@ from leagues.backups.archive.contents import (
     MANIFEST,
     ArchiveTable,
     Manifest,
+    TableListing,
     tables_of,
 )
 from leagues.backups.archive.upgrades import (
@@ -23,12 +29,43 @@ from leagues.backups.archive.upgrades import (
     tables_added_since,
     upgraded,
 )
+from leagues.models import Club
 from scoring.engine import Refusal
 
-NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
+_NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
 
 _UNREADABLE = (BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError, zlib.error)
 _LONGEST_MANIFEST = 1_000_000
+
+Progress = Callable[[str, int], None]
+
+
+def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None = None) -> Manifest:
+    """Archive the club or, with none, the whole site, from one snapshot of the database."""
+    scope: Any = "club" if club else "site"
+    listed = {}
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, _read_snapshot():
+        for table in tables_of(scope):
+            listed[table.name] = _write_table(archive, table, club)
+            if progress:
+                progress(table.name, listed[table.name].rows)
+        manifest = Manifest(
+            format=FORMAT,
+            version=VERSION,
+            scope=scope,
+            created_at=timezone.now().replace(microsecond=0),
+            made_by=f"Pitchleague {settings.RELEASE}",
+            tables=listed,
+        )
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+    return manifest
+
+
+def rows_of(table: ArchiveTable, club: Club | None) -> Iterator[ArchiveRow]:
+    rows = table.model._default_manager.order_by("pk")
+    if club and table.club:
+        rows = rows.filter(**{table.club: club.pk})
+    return rows.values(*table.columns).iterator(2000)
 
 
 def damaged(where: str) -> Refusal:
@@ -45,13 +82,15 @@ def refusing_damage(where: str = "its tables do not agree") -> Iterator[None]:
 
 
 class Archive:
+    """An open archive. One that is damaged or too new is refused before anything is changed."""
+
     def __init__(self, file: IO[bytes], *, most_unpacked: int | None = None) -> None:
         try:
             self._zip = ZipFile(file)
             with self._zip.open(MANIFEST) as listing:
                 raw = json.loads(listing.read(_LONGEST_MANIFEST))
         except _UNREADABLE:
-            raise Refusal(NOT_AN_ARCHIVE) from None
+            raise Refusal(_NOT_AN_ARCHIVE) from None
         self.manifest = _read_manifest(raw)
         self.tables = tables_of(self.manifest.scope)
         unpacked = sum(member.file_size for member in self._zip.infolist())
@@ -105,9 +144,44 @@ class Archive:
             raise damaged(f"{table.file} is missing or does not match its checksum")
 
 
+@contextmanager
+def _read_snapshot() -> Iterator[None]:
+    """A transaction that sees one state of the database, and blocks no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    begin = {
+        "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+        # Django's own would be IMMEDIATE, which takes the one write lock.
+        "sqlite": "BEGIN DEFERRED",
+    }
+    with connection.cursor() as cursor:
+        cursor.execute(begin[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> TableListing:
+    digest, count = hashlib.sha256(), 0
+    with archive.open(table.file, "w", force_zip64=True) as file:
+        for row in rows_of(table, club):
+            line = json.dumps(row, default=_as_text, sort_keys=True, ensure_ascii=False) + "\n"
+            digest.update(data := line.encode())
+            file.write(data)
+            count += 1
+    return TableListing(rows=count, sha256=digest.hexdigest())
+
+
+def _as_text(value: object) -> str:
+    """Django's own encoder would cut times to the millisecond."""
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
 def _read_manifest(raw: object) -> Manifest:
     if not isinstance(raw, dict) or raw.get("format") != FORMAT:
-        raise Refusal(NOT_AN_ARCHIVE)
+        raise Refusal(_NOT_AN_ARCHIVE)
     version = raw.get("version")
     if isinstance(version, int) and version > VERSION:
         raise Refusal(

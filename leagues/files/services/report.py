@@ -1,0 +1,125 @@
+"""What an import does, row by row: shown as the preview, and compared before saving."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from leagues.files.reading.name_matching import Doubt
+from leagues.files.reading.read import Reading
+from leagues.models import Import
+from scoring.engine.wording import counted
+
+_ROWS_NAMED = 8
+
+
+class Effect(StrEnum):
+    ADDED = "added"
+    FILLS = "fills"
+    CHANGED = "changed"
+    ALREADY = "already"
+    # Saved only if the person accepts it.
+    ODD = "odd"
+    PROBLEM = "problem"
+
+    @property
+    def is_change(self) -> bool:
+        return self in {Effect.ADDED, Effect.FILLS, Effect.CHANGED}
+
+    @property
+    def blocks_saving(self) -> bool:
+        return self in {Effect.ODD, Effect.PROBLEM}
+
+    @property
+    def label(self) -> str:
+        return {"fills": "Filled in", "already": "Already there"}.get(self, self.capitalize())
+
+
+class ReportLine(NamedTuple):
+    row: int
+    effect: Effect
+    # What the row was read as, and what more there is to say of it.
+    text: str
+    remark: str = ""
+
+
+@dataclass
+class Report:
+    reading: Reading
+    lines: list[ReportLine] = field(default_factory=list)
+    new_players: list[str] = field(default_factory=list)
+    new_entries: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # Whether any result was given a date that the file did not have.
+    undated: bool = False
+    # None after a dry run, an objection, or a file that had nothing new.
+    saved: Import | None = None
+    # Whether saving was refused because this is not the report that was previewed.
+    differs: bool = False
+
+    def __post_init__(self) -> None:
+        contents = self.reading.contents
+        self.lines += [ReportLine(row, Effect.PROBLEM, "", why) for row, why in contents.faults]
+        if self.reading.tab.encoding == "cp1252":
+            self.note("The file was read as Windows-1252: check any accents.")
+        if contents.assumed_year:
+            self.note(f"Dates without a year are taken to begin in {contents.assumed_year}.")
+        for reason, rows in contents.passed_over.items():
+            more = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
+            listed = ", ".join(map(str, rows[:_ROWS_NAMED]))
+            self.note(f"Passed over ({reason}): row{'s' * (len(rows) > 1)} {listed}{more}.")
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    @property
+    def counts(self) -> Counter[Effect]:
+        return Counter(line.effect for line in self.lines)
+
+    @property
+    def changes(self) -> int:
+        return sum(count for effect, count in self.counts.items() if effect.is_change)
+
+    @property
+    def blocking(self) -> list[ReportLine]:
+        return [line for line in self.lines if line.effect.blocks_saving]
+
+    @property
+    def objections(self) -> list[str]:
+        """All that has to be settled before the file can be saved."""
+        reading = self.reading
+        if reading.layout.fault:
+            return [reading.layout.fault]
+        found = []
+        if reading.other_sheets:
+            sheets = ", ".join(f"“{name}”" for name in (reading.tab.name, *reading.other_sheets))
+            found.append(f"Several sheets could be meant: {sheets}. Choose one.")
+        if text := reading.contents.ambiguous_date:
+            found.append(f"In “{text}” the day and month cannot be told apart. Say which is first.")
+        if not self.lines:
+            found.append("There is nothing to import under the headings.")
+        return found + [f"Row {line.row}: {line.remark}" for line in self.blocking]
+
+    @property
+    def summary(self) -> str:
+        """As in "12 results added, 3 scheduled games filled in, 4 new players"."""
+        counts, noun = self.counts, "row" if self.reading.contents.roster else "result"
+        parts = (
+            (counts[Effect.ADDED], noun, "added"),
+            (counts[Effect.FILLS], "scheduled game", "filled in"),
+            (counts[Effect.CHANGED], noun, "changed"),
+            (counts[Effect.ALREADY], noun, "already there"),
+            (len(self.new_players), "new player", ""),
+        )
+        return ", ".join(f"{counted(n, what)} {how}".strip() for n, what, how in parts if n)
+
+    @property
+    def digest(self) -> str:
+        """Equal for two runs that would do the same thing."""
+        digest = hashlib.sha256(repr((self.new_players, self.new_entries, self.notes)).encode())
+        for line in self.lines:
+            digest.update(f"{line.row}\0{line.effect}\0{line.text}\0{line.remark}\0".encode())
+        return digest.hexdigest()

@@ -1,1 +1,0 @@
-"""A made-up club, played out by a seeded simulation through the real services."""
