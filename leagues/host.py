@@ -7,8 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from leagues.core.access import may_read
-from leagues.core.narrow_keys import keeps_score_in
+from leagues.core.access import keeps_score_in, may_read
 from leagues.core.writes import bump_live_version, lock_competition
 from leagues.matches.services.matches import games_wanted
 from leagues.matches.services.results import confirm_result, game_changed

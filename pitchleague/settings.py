@@ -75,7 +75,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "leagues.core.indexing.NoIndexMiddleware",
+    "leagues.core.access.NoIndexMiddleware",
     "pitchleague.refused_forms.RefusedFormMiddleware",
     "pitchleague.sent_once.ClaimFormMiddleware",
     "pitchleague.failures.TryAgainMiddleware",

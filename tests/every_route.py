@@ -7,7 +7,7 @@ from uuid import uuid4
 from django.urls import get_resolver
 
 from leagues.backups.services.deleting import Kind, take_safety_copy
-from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.clubs import add_house_rules
 from leagues.clubs.services.organisers import invite_organiser
 from leagues.clubs.services.players import update_player
 from leagues.competitions.services.stages import adjust_points, set_night_total

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from leagues.backups.archive.contents import TABLES
-from leagues.core.slugs import CLUB_PAGES
+from leagues.core.names import CLUB_PAGES
 from leagues.models import Club, Invitation, Upload
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import scheduled, start

@@ -10,9 +10,8 @@ from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
-from leagues.clubs.services.clubs import create_club, set_listed, update_club
+from leagues.clubs.services.clubs import add_house_rules, create_club, set_listed, update_club
 from leagues.clubs.services.erasing import UndecidedMatches, erase_player, matches_to_decide
-from leagues.clubs.services.house_rules import add_house_rules
 from leagues.clubs.services.players import add_to_club, find_or_add_partnerships, update_player
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.names import in_name_order

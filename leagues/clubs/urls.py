@@ -1,47 +1,50 @@
 from django.urls import path
 
-from leagues.clubs import api
-from leagues.clubs.views import clubs, house_rules, organisers, players
+from leagues.clubs import api, views
 
 site = [
-    path("clubs/new/", clubs.new_club, name="new-club"),
-    path("invitation/<key>/", organisers.accept, name="invitation"),
+    path("clubs/new/", views.new_club, name="new-club"),
+    path("invitation/<key>/", views.accept_invitation, name="invitation"),
 ]
 
 club = [
-    path("", clubs.front_page, name="club"),
-    path("join/<key>/", clubs.follow_private_link, name="private-link"),
-    path("players/", players.directory, name="players"),
-    path("manage/", players.manage, name="club-manage"),
-    path("manage/players/<int:player>/", players.edit, name="edit-player"),
-    path("manage/players/<int:player>/merge/", players.merge, name="merge-player"),
-    path("manage/players/<int:player>/remove/", players.remove, name="remove-player"),
-    path("manage/players/<int:player>/erase/", players.erase, name="erase-player"),
-    path("manage/organisers/", organisers.listing, name="organisers"),
-    path("manage/organisers/invite/", organisers.invite, name="invite"),
+    path("", views.front_page, name="club"),
+    path("join/<key>/", views.follow_private_link, name="private-link"),
+    path("players/", views.player_list, name="players"),
+    path("manage/", views.manage_players, name="club-manage"),
+    path("manage/players/<int:player>/", views.edit_player, name="edit-player"),
+    path("manage/players/<int:player>/merge/", views.merge_player, name="merge-player"),
+    path("manage/players/<int:player>/remove/", views.remove_player, name="remove-player"),
+    path("manage/players/<int:player>/erase/", views.erase_player, name="erase-player"),
+    path("manage/organisers/", views.organiser_list, name="organisers"),
+    path("manage/organisers/invite/", views.invite, name="invite"),
     path(
         "manage/organisers/invitations/<int:invitation>/revoke/",
-        organisers.revoke_invitation,
+        views.revoke_invitation,
         name="revoke-invitation",
     ),
-    path("manage/organisers/<int:membership>/remove/", organisers.remove, name="remove-organiser"),
-    path("manage/organisers/<int:membership>/hand-over/", organisers.hand_over, name="hand-over"),
-    path("manage/settings/", clubs.settings, name="club-settings"),
-    path("manage/settings/listing/", clubs.listing, name="club-listing"),
-    path("manage/settings/link/", clubs.revoke_private_link, name="revoke-private-link"),
-    path("manage/log/", clubs.log, name="club-log"),
-    path("rules/", house_rules.club_rules, name="club-rules"),
-    path("rules/<int:house_rules>/", house_rules.sheet, name="house-rules"),
-    path("rules/<int:house_rules>/referee/", house_rules.saved_referee, name="house-rules-referee"),
-    path("rules/manage/new/", house_rules.add, name="house-rules-add"),
-    path("rules/manage/<int:house_rules>/", house_rules.edit, name="house-rules-edit"),
-    path("rules/manage/<int:house_rules>/delete/", house_rules.delete, name="house-rules-delete"),
+    path(
+        "manage/organisers/<int:membership>/remove/",
+        views.remove_organiser,
+        name="remove-organiser",
+    ),
+    path("manage/organisers/<int:membership>/hand-over/", views.hand_over, name="hand-over"),
+    path("manage/settings/", views.club_settings, name="club-settings"),
+    path("manage/settings/listing/", views.set_listed, name="club-listing"),
+    path("manage/settings/link/", views.revoke_private_link, name="revoke-private-link"),
+    path("manage/log/", views.change_log, name="club-log"),
+    path("rules/", views.club_rules, name="club-rules"),
+    path("rules/<int:house_rules>/", views.rules_sheet, name="house-rules"),
+    path("rules/<int:house_rules>/referee/", views.saved_referee, name="house-rules-referee"),
+    path("rules/manage/new/", views.add_rules, name="house-rules-add"),
+    path("rules/manage/<int:house_rules>/", views.edit_rules, name="house-rules-edit"),
+    path("rules/manage/<int:house_rules>/delete/", views.delete_rules, name="house-rules-delete"),
 ]
 
 competition = [
-    path("manage/log/", clubs.log, name="competition-log"),
-    path("rules/<int:stage>/", house_rules.stage_sheet, name="stage-sheet"),
-    path("rules/<int:stage>/referee/", house_rules.stage_referee, name="stage-referee"),
+    path("manage/log/", views.change_log, name="competition-log"),
+    path("rules/<int:stage>/", views.stage_sheet, name="stage-sheet"),
+    path("rules/<int:stage>/referee/", views.stage_referee, name="stage-referee"),
 ]
 
 site_api = [

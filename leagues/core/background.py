@@ -58,18 +58,18 @@ class Job:
 
 
 class Broker:
-    """Sends jobs to the workers, and leaves a broker that failed alone for a while."""
+    """Sends jobs to the workers, and drops them for a while after the broker has failed."""
 
     def __init__(self) -> None:
-        self._resting_until = 0.0
+        self._retry_at = 0.0
 
     def send(self, job: Job) -> None:
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._retry_at:
             return
         try:
             import_string(job.task).apply_async(job.ids)
         except Exception as error:
-            self._resting_until = time.monotonic() + BROKER_REST_SECONDS
+            self._retry_at = time.monotonic() + BROKER_REST_SECONDS
             logger.warning("Redis did not take %s, so the sweep will: %s", job.task, error)
 
 
@@ -88,7 +88,7 @@ class JobThread:
         return self._running is not None and self._running.is_alive()
 
     def start(self) -> None:
-        # Made only now: a Thread made before a fork says that it is dead, even while it runs.
+        # Made only now: a Thread made before a fork reports `is_alive()` false while it runs.
         self._running = threading.Thread(target=self._run, name="background", daemon=True)
         self._running.start()
 

@@ -1,5 +1,6 @@
-"""Serves a competition's page together with the fragment that keeps it up to date."""
+"""Serves a competition's page with the fragment that keeps it up to date, and marks "my row"."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,12 +11,14 @@ from django.contrib.messages.storage.cookie import CookieStorage
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from leagues.core import player_cookie
 from leagues.core.tonight import tonights_date
-from leagues.models import Competition
+from leagues.models import Club, Competition
 from scoring.polling import etag_for, fragment, fragment_response
 
 Context = dict[str, Any]
+
+# A player, who is then known in all the club's competitions, or a team with no players listed.
+_PLAYER_COOKIE_VALUE = re.compile(r"(player|team)-([0-9a-f]{1,20})")
 
 
 def live_page(
@@ -26,7 +29,7 @@ def live_page(
     *,
     variant: object = "",
     every_hand: bool = False,
-    for_owners: Callable[[Context], Context] | None = None,
+    for_players: Callable[[Context], Context] | None = None,
     around: Context | None = None,
     shared: bool = False,
 ) -> HttpResponse:
@@ -36,8 +39,8 @@ def live_page(
     tells apart fragments at the same path, and `around` is the context of the page itself.
     If that too is the same for everyone, the whole page can be `shared` among strangers.
 
-    `for_owners` adds to the contents what only a phone that knows its owner shows. Other phones'
-    pages go without it, but their polls have it, so that a hall of both kinds shares one fragment.
+    `for_players` adds to the contents what is shown only to someone who has picked their name.
+    Other people's pages omit it, but their polls include it, so that all polls share one fragment.
     """
     name = f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
@@ -46,27 +49,22 @@ def live_page(
 
     def render_fragment(*, whole: bool = True) -> str:
         context = {"competition": competition, **contents()}
-        context |= for_owners(context) if for_owners and whole else {}
+        context |= for_players(context) if for_players and whole else {}
         return render_to_string(f"leagues/{template.replace('/', '/_')}.html", context)
 
     def render_page() -> str:
-        me = player_cookie.entry_id(request, competition)
-        if for_owners and not me:
+        me = my_entry_id(request, competition)
+        if for_players and not me:
             brief = fragment(f"{name} brief", version, partial(render_fragment, whole=False))
             live = replace(brief, etag=etag_for(name, version))
         else:
             live = fragment(name, version, render_fragment)
-        context = {
-            "competition": competition,
-            "live": live,
-            "me": me,
-            **(around or {}),
-        }
+        context = {"competition": competition, "live": live, "me": me, **(around or {})}
         return render_to_string(f"leagues/{template}.html", context, request)
 
     if "live" in request.GET:
         return fragment_response(request, name, version, render_fragment)
-    if not shared or request.GET or _is_known(request, competition):
+    if not shared or request.GET or _has_personal_cookies(request, competition):
         return HttpResponse(render_page())
     return fragment_response(request, f"{name} page", version, render_page)
 
@@ -79,10 +77,34 @@ def number_in(request: HttpRequest, name: str) -> int | None:
     return int(text) if text else None
 
 
-def _is_known(request: HttpRequest, competition: Competition) -> bool:
+def player_cookie(club: Club) -> str:
+    """Holds the name that a phone's owner picked. It grants no access: it says which row to mark.
+
+    A cookie, because iOS may wipe a page's own storage between weekly nights.
+    """
+    return f"me-{club.slug}"
+
+
+def my_entry_id(request: HttpRequest, competition: Competition) -> int | None:
+    """The entry that this phone's owner plays for: their own, or one they stand in for tonight."""
+    found = _PLAYER_COOKIE_VALUE.fullmatch(request.COOKIES.get(player_cookie(competition.club), ""))
+    if not found:
+        return None
+    kind, stable_id = found.groups()
+    entries = competition.entries.values_list("pk", flat=True)
+    if kind == "team":
+        return entries.filter(stable_id=stable_id).first()
+    tonight = competition.nights.filter(
+        date=tonights_date(competition.club), substitutions__player__stable_id=stable_id
+    )
+    standing_in = entries.filter(roster__player__in=tonight.values("substitutions__absent"))
+    return standing_in.first() or entries.filter(roster__player__stable_id=stable_id).last()
+
+
+def _has_personal_cookies(request: HttpRequest, competition: Competition) -> bool:
     personal = (
         settings.SESSION_COOKIE_NAME,
         CookieStorage.cookie_name,
-        player_cookie.cookie_name(competition.club),
+        player_cookie(competition.club),
     )
     return any(name in request.COOKIES for name in personal)

@@ -1,11 +1,13 @@
-"""Names as people type them: when two are the same, and which comes first."""
+"""Names as people type them: when two are the same, which comes first, and their slugs."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
+from itertools import count
 from typing import Generic, TypeVar
 
+from django.utils.text import slugify
 from pyuca import Collator
 
 from leagues.limits import NAME_LENGTH
@@ -19,6 +21,12 @@ _INVISIBLE = re.compile(
     r"\ud800-\udfff\ufffe\uffff]"
 )
 _TYPOGRAPHY = str.maketrans("’‘ʼ“”–—‐‑", "'''\"\"----")
+
+# A competition lives at /c/<club>/<slug>/, beside the club's own pages.
+CLUB_PAGES = frozenset(
+    {"join", "manage", "pair", "player", "players", "ratings", "rules", "statistics"}
+)
+_LONGEST_SLUG = 50
 
 
 def tidy(text: str) -> str:
@@ -62,6 +70,22 @@ def in_name_order(items: Iterable[T], name: Callable[[T], str] = str) -> list[T]
 @lru_cache(maxsize=20_000)
 def sort_key(name: str) -> tuple[int, ...]:
     return tuple(_collator().sort_key(name))
+
+
+def choose_slug(name: str, wanted: str, *, taken: Collection[str], fallback: str) -> str:
+    """The slug that was asked for or, with none, the first free one that fits the name."""
+    if wanted:
+        if wanted != slugify(wanted) or len(wanted) > _LONGEST_SLUG:
+            raise Refusal(
+                f"“{wanted}” cannot be an address: use up to {_LONGEST_SLUG} small letters, "
+                "digits and hyphens."
+            )
+        if wanted in taken:
+            raise Refusal(f"The address “{wanted}” is taken. Choose another.")
+        return wanted
+    stem = slugify(name)[: _LONGEST_SLUG - 6].strip("-_") or fallback
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in candidates if slug not in taken)
 
 
 @cache

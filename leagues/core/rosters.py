@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from leagues.core.names import clean_name, tidy
 
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
-_SPACED = (" & ", " / ", " + ")
+_SEPARATORS = (" & ", " / ", " + ")
 # Between letters only, which leaves "=1+1" and "</b>" whole.
-_LOOSE = re.compile(r"(?:(?<=[^\W\d_])|(?<=\.)) ?[&/+] ?(?=[^\W\d_])|,? and ", re.IGNORECASE)
+_LOOSE_SEPARATOR = re.compile(
+    r"(?:(?<=[^\W\d_])|(?<=\.)) ?[&/+] ?(?=[^\W\d_])|,? and ", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,19 @@ def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> 
     """The players in "Ann & Bob", "Ann/Bob", "Ann + Bob" or "Ann and Bob"."""
     if is_known(text):
         return [text]
-    for joint in _SPACED:
-        if joint in text:
-            return [name for part in _join_known(text, joint, is_known) if (name := part.strip())]
-    return [name for part in _LOOSE.split(text) if (name := part.strip())]
+    for separator in _SEPARATORS:
+        if separator in text:
+            return [
+                name for part in _join_known(text, separator, is_known) if (name := part.strip())
+            ]
+    return [name for part in _LOOSE_SEPARATOR.split(text) if (name := part.strip())]
 
 
-def _join_known(text: str, joint: str, is_known: Callable[[str], bool]) -> Iterator[str]:
-    """Split at each joint, except one that is part of a known name."""
-    parts = text.split(joint, 30)
+def _join_known(text: str, separator: str, is_known: Callable[[str], bool]) -> Iterator[str]:
+    """Split at each separator, except one that is part of a known name."""
+    parts = text.split(separator, 30)
     while parts:
         lengths = range(len(parts), 1, -1)
-        length = next((n for n in lengths if is_known(joint.join(parts[:n]))), 1)
-        yield joint.join(parts[:length])
+        length = next((n for n in lengths if is_known(separator.join(parts[:n]))), 1)
+        yield separator.join(parts[:length])
         parts = parts[length:]

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 Cell: TypeAlias = str | int | float | Decimal | date | None
 
 # A spreadsheet runs a CSV cell that starts with one of these. Text that already looks guarded is
-# guarded once more, so that `unguard` can always tell whose apostrophe it is.
+# guarded once more, so that `unguard` removes only the apostrophe that `guard` added.
 _LOOKS_LIKE_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\']")
 _LONGEST_SHEET_NAME = 31
@@ -49,13 +49,7 @@ class Sheet:
 
 
 def write(sheet: Sheet, file_format: Format) -> bytes:
-    match file_format:
-        case Format.CSV:
-            return to_csv(sheet)
-        case Format.XLSX:
-            return to_xlsx(sheet)
-        case Format.JSON:
-            return to_json(sheet)
+    return {Format.CSV: to_csv, Format.XLSX: to_xlsx, Format.JSON: to_json}[file_format](sheet)
 
 
 def guard(text: str) -> str:

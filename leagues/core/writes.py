@@ -1,4 +1,4 @@
-"""Makes writers take turns, and tells readers that something changed.
+"""The locks that writes take, and the versions that tell readers of a change.
 
 Locks are taken in one order: competitions by id, then the club, then a game.
 """

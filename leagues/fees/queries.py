@@ -18,8 +18,8 @@ from leagues.models import (
     Payment,
     Purse,
 )
-from leagues.ranking.nights import by_night
 from leagues.ranking.prizes import Placing, place_prizes, split
+from leagues.ranking.standings import by_night
 from leagues.standings.queries import load_record, standings_for
 
 # The `Prize.place` that stands for each night's high score.

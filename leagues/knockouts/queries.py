@@ -26,7 +26,7 @@ from leagues.models import Competition, Entry, Match, MatchSide, Stage
 from leagues.models.stages import formats_with
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow
-from leagues.ratings.queries.ladders import ClubRatings
+from leagues.ratings.queries import ClubRatings
 from leagues.ratings.services import refresh_ratings
 from leagues.standings.queries import standings_for
 from scoring.engine import Refusal

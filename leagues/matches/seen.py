@@ -10,9 +10,9 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from leagues.core.refusals import MatchChanged
-from leagues.core.scorelines import scoreline
 from leagues.matches.queries import ListedMatch, State, listed_match
 from leagues.models import Entry, Match
+from leagues.ranking.wording import scoreline
 
 _MOST_CHARACTERS = 10_000
 

@@ -15,7 +15,6 @@ from pydantic import TypeAdapter
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import ticks, to_be_drawn
 from leagues.core.names import in_name_order
-from leagues.core.scorelines import scoreline
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
 from leagues.matches.cards import MatchCard, card, match_url, state
@@ -36,6 +35,7 @@ from leagues.models import (
 )
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
 from leagues.nights.services.options import options_of
+from leagues.ranking.wording import scoreline
 from scoring.engine import Refusal, Rules
 from scoring.engine.wording import listed
 from scoring.models import Game

@@ -1,14 +1,98 @@
-"""Turn matches, absences and night totals into each entry's credits."""
+"""What each match, absence and night total gives an entry, and the tally of those credits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import fsum
 from statistics import median_low
+from typing import NamedTuple
 
 from leagues.ranking.results import MatchResult, Results, Side
-from leagues.ranking.settings import Award, RankingSettings
-from leagues.ranking.tally import Credit
+from leagues.ranking.settings import Award, Measure, RankingSettings
+
+
+def rounded(value: float) -> float:
+    """Round away the error of binary fractions, which would otherwise break true ties."""
+    return round(value, 6) + 0.0
+
+
+class Credit(NamedTuple):
+    """What one match, absence or night's total gave one entry."""
+
+    night: date | None = None
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    points_for: float = 0
+    points_against: float = 0
+    # The entry's points in each game that was really played.
+    games: tuple[int, ...] = ()
+    sets: int = 0
+    opponents: tuple[int, ...] = ()
+    is_night_total: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The columns of a table."""
+
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    league_points: float
+    points_for: float
+    points_against: float
+    difference: float
+    games: int
+    average: float | None
+    best_game: int | None
+    sets: int
+
+    def value(self, measure: Measure) -> float:
+        match measure:
+            case Measure.WINS:
+                return self.won + self.drawn / 2
+            case Measure.LEAGUE_POINTS:
+                return self.league_points
+            case Measure.TOTAL_POINTS:
+                return self.points_for
+            case Measure.AVERAGE:
+                return self.average or 0
+            case Measure.DIFFERENCE:
+                return self.difference
+
+
+def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
+    won = drawn = lost = sets = 0
+    games: list[int] = []
+    night_totals = []
+    for credit in credits:
+        won += credit.won
+        drawn += credit.drawn
+        lost += credit.lost
+        sets += credit.sets
+        games += credit.games
+        if credit.is_night_total:
+            night_totals.append(credit.points_for)
+    points_for = fsum([credit.points_for for credit in credits])
+    points_against = fsum([credit.points_against for credit in credits])
+    # A night's total is not a game's score, so it is averaged only where there are no games.
+    averaged: Sequence[float] = games or night_totals
+    return Tally(
+        played=won + drawn + lost + len(night_totals),
+        won=won,
+        drawn=drawn,
+        lost=lost,
+        league_points=won * settings.win + drawn * settings.draw + lost * settings.loss,
+        points_for=rounded(points_for),
+        points_against=rounded(points_against),
+        difference=rounded(points_for - points_against),
+        games=len(games),
+        average=rounded(fsum(averaged) / len(averaged)) if averaged else None,
+        best_game=max(games, default=None),
+        sets=sets,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +166,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
             drawn=len(outcomes) - won - lost,
             lost=lost,
             points_for=points,
-            # The mean of the other sides, so that a table's differences add up to nothing.
+            # The mean of the other sides, so that a table's differences add up to 0.
             points_against=(all_points - points) / (len(scores) - 1),
             games=scores[index],
             sets=sum([game.sets[index] for game in match.games if game.sets]),

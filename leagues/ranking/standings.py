@@ -1,16 +1,14 @@
-"""Rank a stage's entries from its results alone."""
+"""Rank a stage's entries from its results alone, and add up each night's scores."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 
-from leagues.ranking.credits import credits_by_entry
-from leagues.ranking.periods import before_latest
-from leagues.ranking.results import Adjustment, Entrant, Results
+from leagues.ranking.credits import Credit, Tally, add_up, credits_by_entry, rounded
+from leagues.ranking.results import Adjustment, Entrant, Results, before_latest
 from leagues.ranking.settings import Measure, RankingSettings
-from leagues.ranking.tally import Credit, Tally, add_up, tidy
 from leagues.ranking.tiebreaks import Evidence, TieStep, break_tie
 
 
@@ -53,6 +51,23 @@ def standings(results: Results, settings: RankingSettings) -> tuple[StandingsRow
     )
 
 
+@dataclass(frozen=True, slots=True)
+class NightScores:
+    night: date
+    tallies: Mapping[int, Tally]
+    # The most points really scored that night: what a bye or forfeit gives cannot win it.
+    high_score: int | None
+    high_scorers: tuple[int, ...]
+
+
+def by_night(results: Results, settings: RankingSettings) -> tuple[NightScores, ...]:
+    credits: dict[date | None, dict[int, list[Credit]]] = defaultdict(lambda: defaultdict(list))
+    for entry, own in credits_by_entry(results, settings).items():
+        for credit in own:
+            credits[credit.night][entry].append(credit)
+    return tuple(_night(night, credits[night], settings) for night in results.begun_nights())
+
+
 def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]:
     credits = credits_by_entry(results, settings)
     nights = results.begun_nights()
@@ -91,7 +106,7 @@ def _unranked(
         entry=entrant.id,
         division=entrant.division,
         rank=0,
-        score=tidy(tally.value(settings.measure) + sum(change.points for change in adjustments)),
+        score=rounded(tally.value(settings.measure) + sum(change.points for change in adjustments)),
         tally=tally,
         adjustments=tuple(adjustments),
         dropped_nights=dropped,
@@ -104,7 +119,7 @@ def _unranked(
 def _worst_nights(
     credits: Sequence[Credit], nights: Sequence[date], settings: RankingSettings
 ) -> tuple[date, ...]:
-    """A missed night is a night of nothing, except in an average. One night is always kept."""
+    """A missed night scores 0, and averages ignore it. One night is always kept."""
     if not settings.drop_worst:
         return ()
     tallies = {
@@ -134,3 +149,20 @@ def _ranked(
             for entry, steps in place.items():
                 yield by_entry[entry], ahead + 1, steps
             ahead += len(place)
+
+
+def _night(
+    night: date, credits: Mapping[int, list[Credit]], settings: RankingSettings
+) -> NightScores:
+    scored: dict[int, int] = defaultdict(int)
+    for entry, own in credits.items():
+        for credit in own:
+            if credit.games or credit.is_night_total:
+                scored[entry] += int(credit.points_for)
+    high_score = max(scored.values(), default=None)
+    return NightScores(
+        night=night,
+        tallies={entry: add_up(own, settings) for entry, own in credits.items()},
+        high_score=high_score,
+        high_scorers=tuple(sorted(entry for entry in scored if scored[entry] == high_score)),
+    )

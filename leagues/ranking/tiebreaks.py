@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import fsum
 
+from leagues.ranking.credits import Credit, Tally, rounded
 from leagues.ranking.settings import TieBreak
-from leagues.ranking.tally import Credit, Tally, tidy
 
 RIVALS_NAMED = 3
 
@@ -49,12 +49,12 @@ class Evidence:
             case TieBreak.FEWEST_SETS:
                 return self.tallies[entry].sets
             case TieBreak.BUCHHOLZ:
-                return tidy(fsum(self._opposition(entry)))
+                return rounded(fsum(self._opposition(entry)))
             case TieBreak.MEDIAN_BUCHHOLZ:
                 opposition = self._opposition(entry)
-                return tidy(fsum(opposition[1:-1] if len(opposition) > 2 else opposition))
+                return rounded(fsum(opposition[1:-1] if len(opposition) > 2 else opposition))
             case TieBreak.BY_HAND:
-                # A decision speaks only for the entries that it was about.
+                # A decision applies only if it covers the whole group.
                 orders = (order for order in reversed(self.decisions) if group.issubset(order))
                 return next((order.index(entry) + 1 for order in orders), 0)
 

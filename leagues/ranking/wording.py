@@ -1,6 +1,6 @@
-"""The ranking in players' words: the names of its rules, and why a tie fell as it did."""
+"""Scores and rankings in players' words: figures, the names of rules, and how a tie was broken."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from leagues.ranking.settings import Measure, TieBreak
@@ -43,6 +43,11 @@ def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -
         opening = "Still level" if sentences else f"Level on {MEASURES[measure]}"
         sentences.append(f"{opening} with {_rivals(step, names)}: {_verdict(step)}.")
     return " ".join(sentences)
+
+
+def scoreline(totals: Sequence[int]) -> str:
+    """As in "11–7", or "11 to −2" where a dash would run into a minus sign."""
+    return (" to " if min(totals) < 0 else "–").join(map(figure, totals))
 
 
 def _rivals(step: TieStep, names: Mapping[int, str]) -> str:

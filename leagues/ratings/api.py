@@ -1,17 +1,16 @@
 """Reading a club's ratings."""
 
-from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
-from rest_framework.request import Request
+from rest_framework.generics import ListAPIView
 from rest_framework.response import Response
 
-from leagues.core.api import ClubView
-from leagues.ratings.queries.ladders import ClubRatings, Rung
-from leagues.ratings.statistics.charts import Point
+from leagues.core.api import ClubView, Shape
+from leagues.ratings.queries import ClubRatings
 from pitchleague.plumbing.pagination import Pagination
 
 
@@ -47,51 +46,42 @@ class RatingsPagination(Pagination):
         return page
 
 
-class RatingsView(ClubView):
+class RatingsView(ClubView, ListAPIView[Any]):
+    serializer_class: Shape = RungSerializer
     pagination_class = RatingsPagination
     filter_backends = []
 
-    def page_of(self, rows: Sequence[Rung | Point], ratings: ClubRatings) -> Response:
-        page = self.paginate_queryset(rows)  # type: ignore[arg-type]
-        response = self.get_paginated_response(self.get_serializer(page, many=True).data)
-        response.data["lagging"] = ratings.lagging
+    @cached_property
+    def ratings(self) -> ClubRatings:
+        return ClubRatings.of(self.club)
+
+    def get_paginated_response(self, data: Any) -> Response:
+        response = super().get_paginated_response(data)
+        response.data["lagging"] = self.ratings.lagging
         return response
 
 
+@extend_schema_view(get=extend_schema(operation_id="list_ratings", tags=["ratings"]))
 class PlayerLadder(RatingsView):
-    serializer_class = RungSerializer
+    """The club's players, the best first."""
 
-    @extend_schema(
-        operation_id="list_ratings", tags=["ratings"], responses=RungSerializer(many=True)
-    )
-    def get(self, request: Request, club: str) -> Response:
-        """The club's players, the best first."""
-        ratings = ClubRatings.of(self.club)
-        return self.page_of(ratings.player_ladder(), ratings)
+    def get_queryset(self) -> Any:
+        return self.ratings.player_ladder()
 
 
+@extend_schema_view(get=extend_schema(operation_id="list_pair_ratings", tags=["ratings"]))
 class PairLadder(RatingsView):
-    serializer_class = RungSerializer
+    """Every two players who have been partners, the best first."""
 
-    @extend_schema(
-        operation_id="list_pair_ratings", tags=["ratings"], responses=RungSerializer(many=True)
-    )
-    def get(self, request: Request, club: str) -> Response:
-        """Every two players who have been partners, the best first."""
-        ratings = ClubRatings.of(self.club)
-        return self.page_of(ratings.pair_ladder(), ratings)
+    def get_queryset(self) -> Any:
+        return self.ratings.pair_ladder()
 
 
+@extend_schema_view(get=extend_schema(operation_id="list_rating_history", tags=["ratings"]))
 class RatingHistory(RatingsView):
+    """A player's rating after each of the club's nights, the oldest first."""
+
     serializer_class = RatedNightSerializer
 
-    @extend_schema(
-        operation_id="list_rating_history",
-        tags=["ratings"],
-        responses=RatedNightSerializer(many=True),
-    )
-    def get(self, request: Request, club: str, player: int) -> Response:
-        """A player's rating after each of the club's nights, the oldest first."""
-        ratings = ClubRatings.of(self.club)
-        history = ratings.history(get_object_or_404(self.club.players, pk=player))
-        return self.page_of(history, ratings)
+    def get_queryset(self) -> Any:
+        return self.ratings.history(get_object_or_404(self.club.players, pk=self.kwargs["player"]))

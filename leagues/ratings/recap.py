@@ -1,4 +1,4 @@
-"""The story of one night, in sentences that suit both a printed page and a group message."""
+"""One night's highlights and results, as sentences for a printed page or a group message."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,19 +9,15 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from leagues.core.names import sort_key
-from leagues.core.scorelines import scoreline
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Match, MatchGame, Night
 from leagues.ranking.ratings.skills import Move
-from leagues.ratings.queries.finished_games import played_games
-from leagues.ratings.queries.ladders import ClubRatings
-from leagues.ratings.queries.statistics import player_names
-from leagues.ratings.statistics.overviews import BoldBid, Overview, overview
-from leagues.ratings.statistics.records import Appearance
+from leagues.ranking.wording import scoreline
+from leagues.ratings.queries import ClubRatings, played_games, player_names
+from leagues.ratings.statistics.games import Appearance, BoldBid, Overview, overview
 from scoring.engine.wording import figure, listed
 
-_MOVERS = 3
-_SHARED = 3
+_MOST_NAMED = 3
 _TRUMPS = (" in spades", " in hearts", " in diamonds", " in clubs", "")
 
 
@@ -62,19 +58,22 @@ def recap_of(night: Night) -> Recap:
     finished = [match for match in matches if match.finished]
     rounds = groupby(finished, lambda match: (match.stage, match.round_name))
     return Recap(
-        highlights=[*_feats(overview(games), names, side_name), *_movers(moves)],
+        highlights=[
+            *_game_highlights(overview(games), names, side_name),
+            *_rating_highlights(moves),
+        ],
         results=[Section(title, [_result(m) for m in own]) for (_, title), own in rounds],
         unfinished=len(matches) - len(finished),
         ratings_lag=ratings.lagging,
     )
 
 
-def _feats(
+def _game_highlights(
     night: Overview, names: Mapping[int, str], side_name: Callable[[Appearance], str]
 ) -> Iterator[tuple[str, str]]:
     if night.high_scores:
-        shown = list(dict.fromkeys(map(side_name, night.high_scores[:_SHARED])))
-        if others := len(night.high_scores[_SHARED:]):
+        shown = list(dict.fromkeys(map(side_name, night.high_scores[:_MOST_NAMED])))
+        if others := len(night.high_scores[_MOST_NAMED:]):
             shown.append(f"{others} more")
         yield "High score", f"{figure(night.high_scores[0].total)}, by {listed(shown)}."
     if bold := night.boldest_bid:
@@ -90,12 +89,12 @@ def _bid(bold: BoldBid, bidder: str) -> str:
     return f"{bidder} {bid}{_TRUMPS[bold.hand.trump]} and {end}."
 
 
-def _movers(moves: Mapping[str, Move]) -> Iterator[tuple[str, str]]:
+def _rating_highlights(moves: Mapping[str, Move]) -> Iterator[tuple[str, str]]:
     for title, sign in (("Ratings up", 1), ("Ratings down", -1)):
         moved = sorted((-sign * move.change, sort_key(name), name) for name, move in moves.items())
         lines = [
             f"{name} {'+' if sign > 0 else '−'}{-size} to {moves[name].rating.value}"
-            for size, _, name in moved[:_MOVERS]
+            for size, _, name in moved[:_MOST_NAMED]
             if size < 0
         ]
         if lines:

@@ -1,18 +1,19 @@
-"""Recomputes a club's ratings from scratch, and stores them unless newer ones are there."""
+"""Recomputes a club's ratings and its games' summaries, unless newer ones are already stored."""
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from leagues.models import Club, NightRatings, RatingsSnapshot
-from leagues.ranking.ratings.packing import pack_covariance, pack_night, pack_pairs
-from leagues.ranking.ratings.skills import History
-from leagues.ratings.queries.finished_games import counted_games, rated_games, store_summaries
+from leagues.models import Club, GameSummary, MatchGame, NightRatings, RatingsSnapshot
+from leagues.ranking.ratings.skills import History, pack_covariance, pack_night, pack_pairs
+from leagues.ratings.queries import counted_games, rated_games, summaries_of
 
-TURN = timedelta(seconds=20)
+CLAIM_TIMEOUT = timedelta(seconds=20)
 """How long others wait for a worker that may have died. Overrunning it only wastes work."""
+GAMES_A_RUN = 5000
+"""After a big import the rest wait for the next sweep, so that no task runs for minutes."""
 
 
 def clubs_behind() -> list[int]:
@@ -23,12 +24,12 @@ def clubs_behind() -> list[int]:
 def catch_up(club_id: int) -> None:
     """Bring ratings and summaries up to date, unless another worker is doing so."""
     club = Club.objects.filter(pk=club_id).first()
-    if club is None or not _take_turn(club):
+    if club is None or not _claim(club):
         return
     snapshot = RatingsSnapshot.objects.filter(club=club)
     try:
         refresh_ratings(club)
-        if store_summaries(counted_games(club)):
+        if _store_summaries(counted_games(club)):
             snapshot.update(summarised=club.results_version)
     finally:
         snapshot.update(busy_until=None)
@@ -36,20 +37,22 @@ def catch_up(club_id: int) -> None:
 
 def refresh_ratings(club: Club) -> None:
     """Make the ratings at least as new as the club is now, without waiting for a worker."""
-    # Read before the games, so that the stamp can be older than they are but never newer.
+    # Read before the games, so that the stored version can be older than they are but never newer.
     club.refresh_from_db(fields=["results_version", "rating_prior"])
     if RatingsSnapshot.objects.filter(club=club, version__gte=club.results_version).exists():
         return
     _store(club, _solve(club))
 
 
-def _take_turn(club: Club) -> bool:
+def _claim(club: Club) -> bool:
     RatingsSnapshot.objects.only("pk").get_or_create(club=club)
     now = timezone.now()
     behind = Q(version__lt=club.results_version) | Q(summarised__lt=club.results_version)
     free = Q(busy_until=None) | Q(busy_until__lt=now)
     return bool(
-        RatingsSnapshot.objects.filter(behind, free, club=club).update(busy_until=now + TURN)
+        RatingsSnapshot.objects.filter(behind, free, club=club).update(
+            busy_until=now + CLAIM_TIMEOUT
+        )
     )
 
 
@@ -57,7 +60,7 @@ def _solve(club: Club) -> History:
     games = list(rated_games(club))
     if not games:
         return History()
-    from leagues.ranking.ratings.solver import rate
+    from leagues.ranking.ratings.solver import rate  # NumPy and SciPy load only when needed.
 
     return rate(games, prior=club.rating_prior)
 
@@ -69,7 +72,7 @@ def _store(club: Club, history: History) -> None:
         for night in history.nights
     ]
     RatingsSnapshot.objects.only("pk").get_or_create(club=club)
-    # The update holds the row until the nights are written too.
+    # The update locks the row until the nights are written too.
     older = RatingsSnapshot.objects.filter(club=club, version__lt=club.results_version)
     if older.update(
         version=club.results_version,
@@ -80,3 +83,22 @@ def _store(club: Club, history: History) -> None:
     ):
         club.night_ratings.all().delete()
         NightRatings.objects.bulk_create(nights, batch_size=100)
+
+
+def _store_summaries(links: QuerySet[MatchGame]) -> bool:
+    """Summarise the sheets that are new or have changed. True if that was all of them."""
+    sheets = links.filter(game__totals_only=False).order_by()
+    stale = sheets.exclude(game__summary__version=F("game__version"))
+    link_ids = list(stale.values_list("pk", flat=True)[: GAMES_A_RUN + 1])
+    rows = [
+        GameSummary(game_id=link.game_id, version=link.game.version, **summary._asdict())
+        for link, summary in summaries_of(link_ids[:GAMES_A_RUN])
+    ]
+    GameSummary.objects.bulk_create(
+        rows,
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["game"],
+        update_fields=["version", "hands", "comeback"],
+    )
+    return len(link_ids) <= GAMES_A_RUN

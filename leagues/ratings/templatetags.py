@@ -1,38 +1,39 @@
-"""Ratings, as sections for the pages of a player, a pair and a match."""
+"""Ratings and statistics as sections of other pages, and the filters that format their figures."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from django import template
-from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
-from leagues.core.scorelines import scoreline
 from leagues.matches.services.lineups import lineup, rules_of
 from leagues.models import Club, Match, Partnership, Player
-from leagues.ranking.ratings.scales import scale_of
-from leagues.ratings.queries.ladders import ClubRatings
-from leagues.ratings.queries.statistics import career_of_pair, career_of_player, player_names
-from leagues.ratings.statistics.careers import Career
+from leagues.ranking.ratings.games import scale_of
+from leagues.ranking.wording import figure, scoreline
+from leagues.ratings.queries import ClubRatings, career_of_pair, career_of_player, player_names
 from leagues.ratings.statistics.charts import history_chart
-from leagues.ratings.statistics.rates import Rate
-from leagues.ratings.statistics.records import Appearance, Record
+from leagues.ratings.statistics.games import Appearance, Career, Record
+from leagues.ratings.statistics.hands import Rate
 from scoring.engine.cards import SUITS, SYMBOLS, Suit
 
 register = template.Library()
+
+_RECORDS_SHOWN, _RECORDS_LISTED = 8, 50
+_LINK = '<a href="{}">{}</a>'
 
 
 @register.inclusion_tag("leagues/ratings/_player.html")
 def player_rating(player: Player) -> dict[str, Any]:
     ratings = ClubRatings.of(player.club)
-    twin = ratings.twins.get(player.pk)
+    sole_partner = ratings.sole_partners.get(player.pk)
     return {
         "club": player.club,
         "player": player,
         "lagging": ratings.lagging,
         "rating": ratings.latest.rating(player.pk),
-        "twin": twin and player.club.players.filter(pk=twin).first(),
+        "sole_partner": sole_partner and player.club.players.filter(pk=sole_partner).first(),
         "chart": history_chart(ratings.history(player)),
     }
 
@@ -40,11 +41,8 @@ def player_rating(player: Player) -> dict[str, Any]:
 @register.inclusion_tag("leagues/ratings/_pair.html")
 def pair_rating(pair: Partnership) -> dict[str, Any]:
     ratings = ClubRatings.of(pair.club)
-    return {
-        "club": pair.club,
-        "lagging": ratings.lagging,
-        "rating": ratings.pairs.rating(pair.first_id, pair.second_id),
-    }
+    rating = ratings.pairs.rating(pair.first_id, pair.second_id)
+    return {"club": pair.club, "lagging": ratings.lagging, "rating": rating}
 
 
 @register.inclusion_tag("leagues/ratings/_chances.html")
@@ -65,24 +63,16 @@ def chances(match: Match) -> dict[str, Any]:
     return {"club": club, "lagging": ratings.lagging, "tables": tables}
 
 
-_SHOWN, _LISTED = 8, 50
-
-
-class Directory:
-    """Turns the numbers that statistics know players by into links."""
+class PlayerLinks:
+    """Links to players' pages, by id. Each is built once, since a page repeats them often."""
 
     def __init__(self, club: Club) -> None:
-        self._club, self._names = club, player_names(club)
-        self._links: dict[int, SafeString] = {}
+        self._names = names = player_names(club)
+        self._link = cache(lambda pk: format_html(_LINK, club.url("player", pk), names[pk]))
 
-    def links(self, players: Iterable[int]) -> SafeString:
-        return mark_safe(" &amp; ".join(self._link(pk) for pk in players if pk in self._names))
-
-    def _link(self, player: int) -> SafeString:
-        if player not in self._links:
-            address = reverse("player", args=[self._club.slug, player])
-            self._links[player] = format_html('<a href="{}">{}</a>', address, self._names[player])
-        return self._links[player]
+    def to(self, players: Iterable[int]) -> SafeString:
+        known = ((self._link(pk),) for pk in players if pk in self._names)
+        return format_html_join(" & ", "{}", known)
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
@@ -95,27 +85,18 @@ def pair_statistics(pair: Partnership) -> dict[str, Any]:
     return _career(pair.club, career_of_pair(pair))
 
 
-def _career(club: Club, career: Career) -> dict[str, Any]:
-    best = career.best_partner
-    return {
-        "career": career,
-        "directory": Directory(club),
-        "best_partner": best and (best, career.partners[best]),
-    }
-
-
 @register.inclusion_tag("leagues/ratings/statistics/_records.html")
 def record_table(
-    title: str, records: Mapping[tuple[int, ...], Record], directory: Directory
+    title: str, records: Mapping[tuple[int, ...], Record], links: PlayerLinks
 ) -> dict[str, Any]:
-    rows = [(directory.links(side), record) for side, record in list(records.items())[:_LISTED]]
-    tables = [table for table in (rows[:_SHOWN], rows[_SHOWN:]) if table]
+    rows = [(links.to(side), record) for side, record in list(records.items())[:_RECORDS_LISTED]]
+    tables = [table for table in (rows[:_RECORDS_SHOWN], rows[_RECORDS_SHOWN:]) if table]
     return {"title": title, "tables": tables, "unlisted": len(records) - len(rows)}
 
 
 @register.filter
-def linked(players: int | Iterable[int], directory: Directory) -> str:
-    return directory.links([players] if isinstance(players, int) else players) or "a team"
+def linked(players: int | Iterable[int], links: PlayerLinks) -> str:
+    return links.to([players] if isinstance(players, int) else players) or "a team"
 
 
 @register.filter
@@ -159,9 +140,15 @@ def per_hand(rate: Rate) -> str:
 
 @register.filter
 def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
+    return figure(number, signed=True)
 
 
 @register.filter
 def suit_name(suit: Suit) -> str:
     return f"{SYMBOLS[suit]} {SUITS[suit].capitalize()}"
+
+
+def _career(club: Club, career: Career) -> dict[str, Any]:
+    best = career.best_partner
+    best_partner = best and (best, career.partners[best])
+    return {"career": career, "links": PlayerLinks(club), "best_partner": best_partner}

@@ -1,26 +1,24 @@
-"""The ladders, what a rating means, suggested partnerships and the organiser's setting."""
+"""The pages of ratings and statistics, and each night's recap."""
 
 from datetime import date
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 
 from leagues.clubs.services.clubs import set_rating_spread
 from leagues.core.access import club_page, organiser_page
-from leagues.core.views import actor
+from leagues.core.views import actor, done, submit
 from leagues.models import Club, Competition
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL, chance_of
 from leagues.ratings.forms import PresentForm, SpreadForm
-from leagues.ratings.queries.ladders import ClubRatings, Rung
-from leagues.ratings.queries.statistics import overview_of
+from leagues.ratings.queries import ClubRatings, LadderRow, overview_of
 from leagues.ratings.recap import nights_played, recap_of
 from leagues.ratings.statistics.charts import Axis
-from leagues.ratings.templatetags import Directory
+from leagues.ratings.templatetags import PlayerLinks
 
-_RUNGS_A_PAGE = 100
+_ROWS_A_PAGE = 100
 
 
 @club_page
@@ -56,34 +54,10 @@ def even_partnerships(request: HttpRequest, club: Club) -> HttpResponse:
 @organiser_page
 def rating_settings(request: HttpRequest, club: Club) -> HttpResponse:
     spread = round(club.rating_prior * POINTS_PER_SKILL)
-    form = SpreadForm(
-        request.POST if request.method == "POST" else None, initial={"spread": spread}
-    )
-    if form.is_valid():
-        set_rating_spread(club, form.cleaned_data["spread"], by=actor(request))
-        messages.success(request, "Saved. Every night is being rated again.")
-        return redirect("ratings", club.slug)
+    form = SpreadForm(request.POST or None, initial={"spread": spread})
+    if submit(form, lambda data: set_rating_spread(club, data["spread"], by=actor(request))):
+        return done(request, club.url("ratings"), "Saved. Every night is being rated again.")
     return render(request, "leagues/ratings/settings.html", {"club": club, "form": form})
-
-
-def _ladder(
-    request: HttpRequest, ratings: ClubRatings, ladder: list[Rung], kind: str
-) -> HttpResponse:
-    page = Paginator(ladder, _RUNGS_A_PAGE).get_page(request.GET.get("page"))
-    axis = Axis.around(rung.rating for rung in page)
-    context = {
-        "club": ratings.club,
-        "kind": kind,
-        "lagging": ratings.lagging,
-        "as_of": ratings.snapshot.date,
-        "page": page,
-        "rows": [(rung, axis.whisker(rung.rating)) for rung in page],
-        "any_twins": any(rung.twin for rung in page),
-    }
-    return render(request, "leagues/ratings/ladder.html", context)
-
-
-_PLAYERS_A_PAGE = 100
 
 
 @club_page
@@ -106,7 +80,24 @@ def recap(request: HttpRequest, competition: Competition, night: date) -> HttpRe
     return render(request, "leagues/ratings/statistics/recap.html", context | {"message": message})
 
 
+def _ladder(
+    request: HttpRequest, ratings: ClubRatings, ladder: list[LadderRow], kind: str
+) -> HttpResponse:
+    page = Paginator(ladder, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    axis = Axis.around(row.rating for row in page)
+    context = {
+        "club": ratings.club,
+        "kind": kind,
+        "lagging": ratings.lagging,
+        "as_of": ratings.snapshot.date,
+        "page": page,
+        "rows": [(row, axis.whisker(row.rating)) for row in page],
+        "any_sole_partners": any(row.sole_partner for row in page),
+    }
+    return render(request, "leagues/ratings/ladder.html", context)
+
+
 def _overview(request: HttpRequest, club: Club, scope: Club | Competition) -> dict[str, object]:
     figures = overview_of(scope)
-    page = Paginator(figures.players, _PLAYERS_A_PAGE).get_page(request.GET.get("page"))
-    return {"club": club, "overview": figures, "page": page, "directory": Directory(club)}
+    page = Paginator(figures.players, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return {"club": club, "overview": figures, "page": page, "links": PlayerLinks(club)}

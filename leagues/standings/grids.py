@@ -1,66 +1,52 @@
-"""The standings spread out: against each opponent, and night by night."""
+"""The cross-table, and the table of scores night by night."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
+from typing import NamedTuple
 
-from leagues.core.scorelines import scoreline
 from leagues.matches.cards import match_url
 from leagues.matches.queries import ListedMatch
 from leagues.models import Competition
-from leagues.ranking.nights import NightScores
 from leagues.ranking.settings import Measure
-from leagues.ranking.standings import StandingsRow
-from leagues.ranking.wording import figure
+from leagues.ranking.standings import NightScores, StandingsRow
+from leagues.ranking.wording import figure, scoreline
 from leagues.standings.queries import Standings
 
 # A cross-table grows with the square of its rows, and past this nobody could read it.
 CROSS_TABLE_ROWS = 64
 
 
-@dataclass(frozen=True)
-class Result:
+class CrossResult(NamedTuple):
     text: str
     outcome: str
     url: str
 
 
-@dataclass(frozen=True)
-class CrossRow:
+class CrossRow(NamedTuple):
     id: int
     name: str
     # For each row of the division, their meetings. None is the row itself.
-    cells: list[list[Result] | None]
+    cells: list[list[CrossResult] | None]
 
 
-@dataclass(frozen=True)
-class NightCell:
+class NightCell(NamedTuple):
     text: str
     dropped: bool
     high: bool
 
 
-@dataclass(frozen=True)
-class NightRow:
+class NightRow(NamedTuple):
     id: int
     name: str
     cells: list[NightCell]
     score: str
 
 
-@dataclass(frozen=True)
-class HighScore:
-    night: date
-    points: str
-    names: list[str]
-
-
 def cross_table_pages(standings: Standings) -> list[dict[str, list[int]]]:
     """Each page's divisions, with their entries in order. One that is too big has none."""
     pages: list[dict[str, list[int]]] = [{}]
-    for division, rows in groupby(standings.rows, lambda row: row.division):
+    for division, rows in standings.divisions():
         ids = [row.entry for row in rows]
         ids = ids if len(ids) <= CROSS_TABLE_ROWS else []
         if sum(len(each) ** 2 for each in (ids, *pages[-1].values())) > CROSS_TABLE_ROWS**2:
@@ -75,7 +61,7 @@ def cross_table(
     page: dict[str, list[int]],
     matches: list[ListedMatch],
 ) -> list[tuple[str, list[CrossRow]]]:
-    met: dict[tuple[int, int], list[Result]] = defaultdict(list)
+    met: dict[tuple[int, int], list[CrossResult]] = defaultdict(list)
     for match in (match for match in matches if not match.is_bye):
         url, begun = match_url(competition, match), match.round in standings.rounds
         for own, side in enumerate(match.sides):
@@ -91,15 +77,15 @@ def cross_table(
     return divisions
 
 
-def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) -> Result:
+def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) -> CrossResult:
     side, opposition = match.sides[own], match.sides[other]
     # A withdrawal's walkovers are marked in advance, but count only as their rounds come.
     if not match.finished or (match.has_withdrawal and not begun):
-        return Result(f"R{match.round}" if match.round else "…", "", url)
+        return CrossResult(f"R{match.round}" if match.round else "…", "", url)
     outcome = "lost" if not side.won else "drawn" if opposition.won else "won"
     if side.absent or opposition.absent:
-        return Result("forfeit", outcome, url)
-    return Result(scoreline([side.points, opposition.points]), outcome, url)
+        return CrossResult("forfeit", outcome, url)
+    return CrossResult(scoreline([side.points, opposition.points]), outcome, url)
 
 
 def night_rows(
@@ -109,8 +95,7 @@ def night_rows(
         cells = [_night_cell(row, night, standings.measure) for night in nights]
         return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score))
 
-    divisions = groupby(standings.rows, lambda row: row.division)
-    return [(division, list(map(shown, rows))) for division, rows in divisions]
+    return [(division, list(map(shown, rows))) for division, rows in standings.divisions()]
 
 
 def _night_cell(row: StandingsRow, night: NightScores, measure: Measure) -> NightCell:
@@ -122,13 +107,11 @@ def _night_cell(row: StandingsRow, night: NightScores, measure: Measure) -> Nigh
     )
 
 
-def high_scores(standings: Standings, nights: Sequence[NightScores]) -> list[HighScore]:
+def high_scores(standings: Standings, nights: Sequence[NightScores]) -> list[tuple[date, str, str]]:
+    """Each night with its high score and who made it, the latest first."""
+    names = standings.names
     return [
-        HighScore(
-            night.night,
-            figure(night.high_score),
-            [standings.names[entry] for entry in night.high_scorers],
-        )
+        (night.night, figure(night.high_score), ", ".join(names[e] for e in night.high_scorers))
         for night in reversed(nights)
         if night.high_score is not None
     ]

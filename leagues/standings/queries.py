@@ -1,4 +1,4 @@
-"""Load all that a stage's standings are computed from, as the values that `ranking` takes."""
+"""Loads a stage's results for `ranking`, and keeps a snapshot of the standings that they give."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ State = MatchSide.State
 
 @dataclass(frozen=True, slots=True)
 class StageRecord:
-    results: results.Results
+    results: Results
     names: dict[int, str]
     numbers: dict[int, int]
     # Each withdrawn entry whose place was taken over, and the name of who took it.
@@ -48,8 +48,9 @@ def load_record(stage: Stage) -> StageRecord:
     )
     nights = {turn.number: turn.night for turn in rounds}
     by_number = {place.entry__number: place.entry_id for place in places}
+    adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
     return StageRecord(
-        results=results.Results(
+        results=Results(
             entrants=tuple(
                 results.Entrant(
                     id=place.entry_id,
@@ -62,7 +63,10 @@ def load_record(stage: Stage) -> StageRecord:
             ),
             matches=tuple(_match_results(stage, nights)),
             rounds=rounds,
-            adjustments=_adjustments(stage, nights),
+            adjustments=tuple(
+                results.Adjustment(entry, points, reason, number, nights.get(number))
+                for entry, points, reason, number in adjustments
+            ),
             night_totals=tuple(
                 results.NightTotal(*total)
                 for total in stage.night_totals.values_list("entry_id", "night__date", "points")
@@ -78,6 +82,89 @@ def load_record(stage: Stage) -> StageRecord:
             place.entry_id: place.replaced_by__name for place in places if place.replaced_by__name
         },
     )
+
+
+@dataclass(frozen=True)
+class Standings:
+    measure: Measure
+    # By division, and best first within it.
+    rows: tuple[StandingsRow, ...]
+    # The rounds that have begun.
+    rounds: tuple[int, ...]
+    names: dict[int, str]
+    numbers: dict[int, int]
+    replacements: dict[int, str]
+
+    def divisions(self) -> Iterator[tuple[str, Iterator[StandingsRow]]]:
+        return groupby(self.rows, lambda row: row.division)
+
+    def explain(self, row: StandingsRow) -> str:
+        return explain_tie(row, self.measure, self.names)
+
+
+SNAPSHOT = TypeAdapter(Standings)
+
+
+def standings_for(stage: Stage) -> Standings:
+    """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
+    current = StandingsSnapshot.objects.filter(
+        stage=stage, version=F("stage__competition__version")
+    )
+    for data in current.values_list("data", flat=True):
+        # An earlier release may have stored another shape.
+        with suppress(ValidationError):
+            return SNAPSHOT.validate_python(data)
+    return compute_standings(stage, load_record(stage))
+
+
+def compute_standings(stage: Stage, record: StageRecord, part: Results | None = None) -> Standings:
+    """Rank the whole record, or a part of its results such as one half of the season."""
+    settings = stage.ranking_settings
+    return Standings(
+        measure=settings.measure,
+        rows=standings(part or record.results, settings),
+        rounds=tuple(turn.number for turn in record.results.begun_rounds()),
+        names=record.names,
+        numbers=record.numbers,
+        replacements=record.replacements,
+    )
+
+
+def table_stage(competition: Competition) -> Stage | None:
+    """The latest stage under way, or else the first, that is ranked in a table, not a bracket."""
+    stages = [stage for stage in competition.stages.all() if stage.handler.has_table]
+    begun = [stage for stage in stages if stage.status != Stage.Status.PLANNED]
+    return begun[-1] if begun else next(iter(stages), None)
+
+
+def stage_with_table(competition: Competition, number: int | None) -> Stage:
+    """The stage of that number, or else the one whose table is current."""
+    if number is not None:
+        return get_object_or_404(competition.stages, number=number)
+    return table_stage(competition) or competition.stages.earliest("number")
+
+
+def refresh_snapshots(competition_id: int) -> None:
+    """Bring the competition's snapshots up to its version."""
+    # The version comes in the same query as the stage, and so before the results. If a change
+    # commits while they are being read, the snapshot is already behind and nobody will use it.
+    for stage in _behind().filter(competition_id=competition_id).select_related("competition"):
+        table = compute_standings(stage, load_record(stage))
+        store_snapshot(stage, stage.competition.version, table)
+
+
+def store_snapshot(stage: Stage, version: int, table: Standings) -> None:
+    """Keep the standings of this version, unless those of a later one are there already."""
+    fields = {"version": version, "data": SNAPSHOT.dump_python(table, mode="json")}
+    if StandingsSnapshot.objects.filter(stage=stage, version__lte=version).update(**fields):
+        return
+    # Another worker got there first, or the stage has just been deleted. The sweep retries.
+    with suppress(IntegrityError), transaction.atomic():
+        StandingsSnapshot.objects.create(stage=stage, **fields)
+
+
+def competitions_behind() -> list[int]:
+    return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
@@ -118,95 +205,6 @@ def _score(
         return results.GameScore(tuple(totals), tuple(winners), tuple(sets))
     result = game_result(totals, winners, sides)
     return results.GameScore(result.points, result.winners, fold(sets, sides))
-
-
-def _adjustments(stage: Stage, nights: dict[int, date | None]) -> tuple[results.Adjustment, ...]:
-    rows = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
-    return tuple(
-        results.Adjustment(entry, points, reason, number, nights.get(number))
-        for entry, points, reason, number in rows
-    )
-
-
-@dataclass(frozen=True)
-class Standings:
-    measure: Measure
-    # By division, and best first within it.
-    rows: tuple[StandingsRow, ...]
-    # The rounds that have begun.
-    rounds: tuple[int, ...]
-    names: dict[int, str]
-    numbers: dict[int, int]
-    replacements: dict[int, str]
-
-    def explain(self, row: StandingsRow) -> str:
-        return explain_tie(row, self.measure, self.names)
-
-
-SNAPSHOT = TypeAdapter(Standings)
-
-
-def standings_for(stage: Stage) -> Standings:
-    """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
-    current = StandingsSnapshot.objects.filter(
-        stage=stage, version=F("stage__competition__version")
-    )
-    for data in current.values_list("data", flat=True):
-        # An earlier release may have stored another shape.
-        with suppress(ValidationError):
-            return SNAPSHOT.validate_python(data)
-    return compute_standings(stage, load_record(stage))
-
-
-def compute_standings(stage: Stage, record: StageRecord, part: Results | None = None) -> Standings:
-    """Rank the whole record, or a part of its results such as one half of the season."""
-    settings = stage.ranking_settings
-    results = part or record.results
-    return Standings(
-        measure=settings.measure,
-        rows=standings(results, settings),
-        rounds=tuple(turn.number for turn in record.results.begun_rounds()),
-        names=record.names,
-        numbers=record.numbers,
-        replacements=record.replacements,
-    )
-
-
-def table_stage(competition: Competition) -> Stage | None:
-    """The latest stage under way, or else the first, that is ranked in a table, not a bracket."""
-    stages = [stage for stage in competition.stages.all() if stage.handler.has_table]
-    begun = [stage for stage in stages if stage.status != Stage.Status.PLANNED]
-    return begun[-1] if begun else next(iter(stages), None)
-
-
-def stage_with_table(competition: Competition, number: int | None) -> Stage:
-    """The stage of that number, or else the one whose table is current."""
-    if number is not None:
-        return get_object_or_404(competition.stages, number=number)
-    return table_stage(competition) or competition.stages.earliest("number")
-
-
-def refresh_snapshots(competition_id: int) -> None:
-    """Bring the competition's snapshots up to its version."""
-    # The version comes in the same query as the stage, and so before the results. If a change
-    # commits while they are being read, the snapshot is already behind and nobody will use it.
-    for stage in _behind().filter(competition_id=competition_id).select_related("competition"):
-        table = compute_standings(stage, load_record(stage))
-        store_snapshot(stage, stage.competition.version, table)
-
-
-def store_snapshot(stage: Stage, version: int, table: Standings) -> None:
-    """Keep the standings of this version, unless those of a later one are there already."""
-    fields = {"version": version, "data": SNAPSHOT.dump_python(table, mode="json")}
-    if StandingsSnapshot.objects.filter(stage=stage, version__lte=version).update(**fields):
-        return
-    # Another worker got there first, or the stage has just been deleted. The sweep mends the rest.
-    with suppress(IntegrityError), transaction.atomic():
-        StandingsSnapshot.objects.create(stage=stage, **fields)
-
-
-def competitions_behind() -> list[int]:
-    return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
 def _behind() -> QuerySet[Stage]:

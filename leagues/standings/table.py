@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
 from typing import TypedDict
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.urls import reverse
 from django.utils.dateformat import format as format_date
+from django.utils.html import escape
 
 from leagues.models import Stage
+from leagues.ranking.credits import Tally
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.standings import StandingsRow
-from leagues.ranking.tally import Tally
 from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure
 from leagues.standings.queries import Standings
 from scoring.engine.wording import counted, listed
@@ -64,9 +64,12 @@ LAYOUTS = {
     Measure.DIFFERENCE: ("Diff", DIFFERENCE, WON),
 }
 
+# The same few figures fill most cells, and escaping each anew slows a large table.
+_escape = lru_cache(maxsize=4096)(escape)
+
 
 class TableRow(TypedDict):
-    """A dictionary of ready text, which is what a template reads fastest."""
+    """Formatted text in a dictionary, which is what a template reads fastest."""
 
     id: str
     url: str
@@ -102,7 +105,7 @@ class StandingsTable:
 def table_of(stage: Stage, standings: Standings) -> StandingsTable:
     settings = stage.ranking_settings
     # Reversing the address for each row would take a third of this function's time.
-    pages = reverse("entry", args=[*stage.competition.address, 0]).removesuffix("0/")
+    pages = stage.competition.url("entry", 0).removesuffix("0/")
     heading, repeated, beside = LAYOUTS[standings.measure]
     rows = standings.rows
     differs = any(row.score != (repeated.value(row.tally) or 0) for row in rows)
@@ -110,24 +113,24 @@ def table_of(stage: Stage, standings: Standings) -> StandingsTable:
     begun = has_begun(standings)
 
     def shown(row: StandingsRow) -> TableRow:
-        tie = begun and row.qualified
+        ranked = begun and row.qualified
         return {
             "id": str(row.entry),
             "url": f"{pages}{standings.numbers[row.entry]}/",
             "name": standings.names[row.entry],
-            "rank": f"{'=' * row.shares_place}{row.rank}" if begun and row.qualified else "–",
+            "rank": f"{'=' * row.shares_place}{row.rank}" if ranked else "–",
             "up": str(row.movement) if row.movement > 0 else "",
             "down": str(-row.movement) if row.movement < 0 else "",
-            "note": " · ".join(_notes(row, standings, settings, tie=tie)),
-            "detail": f"{standings.explain(row) * tie} {_dropped(row)}".strip(),
+            "note": " · ".join(_notes(row, standings, settings, ranked=ranked)),
+            "detail": f"{standings.explain(row) * ranked} {_dropped(row)}".strip(),
             "record": record(row.tally),
             "played": PLAYED.text(row.tally),
-            "wide": [column.text(row.tally) for column in wide],
+            "wide": [_escape(column.text(row.tally)) for column in wide],
             "beside": beside.text(row.tally),
             "score": repeated.show(row.score),
         }
 
-    divisions = [(name, list(map(shown, own))) for name, own in groupby(rows, lambda r: r.division)]
+    divisions = [(name, list(map(shown, own))) for name, own in standings.divisions()]
     return StandingsTable(
         heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves
     )
@@ -140,7 +143,7 @@ def has_begun(standings: Standings) -> bool:
 def places(standings: Standings) -> dict[int, str]:
     """Where each entry that has a place stands, as in "Joint 2nd of 12"."""
     found: dict[int, str] = {}
-    for division, own in groupby(standings.rows if has_begun(standings) else (), _division):
+    for division, own in standings.divisions() if has_begun(standings) else ():
         rows = [row for row in own if row.qualified]
         among = f" of {len(rows)}" + (f" in {division}" if division else "")
         found |= {r.entry: f"{'Joint ' * r.shares_place}{ordinal(r.rank)}{among}" for r in rows}
@@ -161,12 +164,8 @@ def record(tally: Tally) -> str:
     return f"{text} Set {counted(tally.sets, 'time')}." if tally.sets else text
 
 
-def _division(row: StandingsRow) -> str:
-    return row.division
-
-
 def _notes(
-    row: StandingsRow, standings: Standings, settings: RankingSettings, *, tie: bool
+    row: StandingsRow, standings: Standings, settings: RankingSettings, *, ranked: bool
 ) -> list[str]:
     notes = [f"{figure(change.points, signed=True)}: {change.reason}" for change in row.adjustments]
     if row.withdrawn:
@@ -175,7 +174,7 @@ def _notes(
         notes.append(f"Place taken by {standings.replacements[row.entry]}")
     if not row.qualified and not row.voided and settings.minimum_games:
         notes.append(f"Needs {counted(settings.minimum_games, 'game')}")
-    if tie and row.tie and (rule := row.tie[-1].rule):
+    if ranked and row.tie and (rule := row.tie[-1].rule):
         notes.append(f"Tie-break: {TIE_BREAKS[rule]}")
     return notes
 

@@ -1,8 +1,7 @@
-"""A competition's front page, and the other ways to look at its table."""
+"""A competition's front page, its other tables, and the page for deciding ties."""
 
 from functools import cache, lru_cache, partial
 
-from django.contrib import messages
 from django.core.cache import cache as memory
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
@@ -10,16 +9,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.views.decorators.http import require_http_methods
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.live import Context, live_page, number_in
-from leagues.core.views import actor
+from leagues.core.views import actor, done
 from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, MatchSide, Stage
-from leagues.ranking import nights, periods
+from leagues.ranking import results
+from leagues.ranking.standings import by_night as scores_by_night
 from leagues.ranking.wording import MEASURES
 from leagues.standings import grids
 from leagues.standings.forms import TieForm, tie_name
@@ -35,12 +34,13 @@ from leagues.standings.table import LAYOUTS, has_begun, places, table_of
 from scoring.engine import Refusal
 
 NIGHTS_A_PAGE = 30
+TITLES = {None: "Standings", 1: "First half", 2: "Second half"}
 
 
 @club_page
 def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
-    if half not in (None, 1, 2):
+    if half not in TITLES:
         raise Http404
 
     stage = cache(partial(_stage, competition, number))
@@ -54,58 +54,10 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         lambda: _contents(stage(), after_round, half),
         variant=(number, after_round, half),
         every_hand=bracket,
-        for_owners=_nights if after_round is None and half is None else None,
+        for_players=_my_night_cards if after_round is None and half is None else None,
         around={"bracket": bracket},
         shared=True,
     )
-
-
-def _stage(competition: Competition, number: int | None) -> Stage:
-    prefetch_related_objects([competition], "stages")
-    if number is None:
-        return current_stage(competition)
-    return get_object_or_404(competition.stages, number=number)
-
-
-def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
-    context: Context = {"stage": stage, "round": after_round, "half": half}
-    if not stage.handler.has_table:
-        return context | {"bracket": stage.handler.picture()}
-    ranked = _part(stage, after_round, half)
-    return context | {"standings": ranked, "table": table_of(stage, ranked)}
-
-
-def _nights(contents: Context) -> Context:
-    """Everyone's night, of which a phone shows its owner's."""
-    competition = contents["competition"]
-    standing = places(contents["standings"]) if "standings" in contents else {}
-    ahead = agendas(competition)
-    entries = competition.entries.values_list("pk", "name")
-    return {
-        "nights": [
-            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk))) for pk, name in entries
-        ]
-    }
-
-
-@lru_cache(maxsize=2048)
-def _agenda_html(agenda: Agenda | None) -> SafeString:
-    """A result changes few of these, and drawing them all takes longer than the table does."""
-    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
-
-
-def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
-    if after_round is None and half is None:
-        return standings_for(stage)
-    record = load_record(stage)
-    part = record.results
-    if half is not None:
-        part = periods.half(part, stage.ranking_settings, half)
-    if after_round is not None:
-        if after_round not in {turn.number for turn in record.results.rounds}:
-            raise Http404
-        part = periods.as_of_round(part, after_round)
-    return compute_standings(stage, record, part)
 
 
 @club_page
@@ -141,7 +93,7 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
         stage = stage_with_table(competition, number)
         record = load_record(stage)
         table = compute_standings(stage, record)
-        latest_first = nights.by_night(record.results, stage.ranking_settings)[::-1]
+        latest_first = scores_by_night(record.results, stage.ranking_settings)[::-1]
         page = Paginator(latest_first, NIGHTS_A_PAGE).get_page(page_number)
         shown = list(page)[::-1]
         return {
@@ -159,29 +111,25 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     )
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
 @organiser_page
 def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = stage_with_table(competition, number_in(request, "stage"))
-    by = actor(request)
+    by, here = actor(request), request.get_full_path()
     decisions = {" ".join(map(str, numbers)): numbers for numbers in stage.tie_decisions}
     if "undo" in request.POST:
         undo_decision(stage, decisions.get(request.POST["undo"], []), by=by)
-        return redirect(request.get_full_path())
+        return redirect(here)
 
     table, entries = standings_for(stage), competition.entries.in_bulk()
     forms = []
     for rows in shared_places(table) if has_begun(table) else ():
         level = [entries[row.entry] for row in rows]
-        sent = request.POST.get("tie") == tie_name(level)
-        forms.append(
-            (rows[0].division, TieForm(request.POST if sent else None, level, rows[0].rank))
-        )
-    for _, form in forms:
+        data = request.POST if request.POST.get("tie") == tie_name(level) else None
+        form = TieForm(data, level, rows[0].rank)
+        forms.append((rows[0].division, form))
         if form.is_valid():
             decide_tie(stage, form.order, by=by)
-            messages.success(request, "The tie is decided, and the standings say so.")
-            return redirect(request.get_full_path())
+            return done(request, here, "The tie is decided, and the standings say so.")
     if request.method == "POST" and not any(form.is_bound for _, form in forms):
         raise Refusal(NO_LONGER_LEVEL)
 
@@ -189,3 +137,52 @@ def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
     decided = [(key, [names[n] for n in order if n in names]) for key, order in decisions.items()]
     context = {"competition": competition, "stage": stage, "forms": forms, "decided": decided}
     return render(request, "leagues/standings/ties.html", context)
+
+
+def _stage(competition: Competition, number: int | None) -> Stage:
+    prefetch_related_objects([competition], "stages")
+    if number is None:
+        return current_stage(competition)
+    return get_object_or_404(competition.stages, number=number)
+
+
+def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
+    context: Context = {"stage": stage, "round": after_round, "half": half}
+    if not stage.handler.has_table:
+        return context | {"title": stage.name, "bracket": stage.handler.picture()}
+    ranked = _part(stage, after_round, half)
+    title = TITLES[half] + (f" after round {after_round}" if after_round else "")
+    return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}
+
+
+def _my_night_cards(contents: Context) -> Context:
+    """A hidden card for every entry. The browser shows its own player's."""
+    competition = contents["competition"]
+    standing = places(contents["standings"]) if "standings" in contents else {}
+    ahead = agendas(competition)
+    entries = competition.entries.values_list("pk", "name")
+    return {
+        "my_nights": [
+            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk))) for pk, name in entries
+        ]
+    }
+
+
+@lru_cache(maxsize=2048)
+def _agenda_html(agenda: Agenda | None) -> SafeString:
+    """A result changes few of these, and rendering them all takes longer than the table does."""
+    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
+
+
+def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
+    if after_round is None and half is None:
+        return standings_for(stage)
+    record = load_record(stage)
+    part = record.results
+    if half is not None:
+        part = results.half(part, stage.ranking_settings, half)
+    if after_round is not None:
+        if after_round not in {turn.number for turn in record.results.rounds}:
+            raise Http404
+        part = results.as_of_round(part, after_round)
+    return compute_standings(stage, record, part)

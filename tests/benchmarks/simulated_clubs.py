@@ -7,8 +7,7 @@ import numpy as np
 from openskill.models import PlackettLuce
 from scipy import optimize, stats
 
-from leagues.ranking.ratings.games import RatedGame
-from leagues.ranking.ratings.scales import scale_of
+from leagues.ranking.ratings.games import RatedGame, scale_of
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, Forecast
 from leagues.ranking.ratings.solver import rate
 from scoring.engine import resolve_rules

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.clubs import add_house_rules
 from scoring.engine import PRESETS, resolve_rules
 from scoring.engine.points import POINT_LABELS
 from tests.cast import DESK

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from leagues.backups.archive.contents import BY_NAME
 from leagues.backups.archive.upgrades import ArchiveRow, Read
 from leagues.backups.archive.zip_file import rows_of
-from leagues.clubs.services.typed_names import is_erased
+from leagues.clubs.services.erasing import is_erased
 from leagues.core.names import in_name_order
 from leagues.models import Club, MatchSide
 from scoring.engine.wording import counted, listed

@@ -29,10 +29,9 @@ from leagues.backups.services.deleting import (
     reclaim_copies,
     take_safety_copy,
 )
-from leagues.clubs.services.erasing import erase_again
-from leagues.clubs.services.typed_names import TypedTexts, typed_texts
+from leagues.clubs.services.erasing import TypedTexts, erase_again, typed_texts
 from leagues.core.log import log
-from leagues.core.slugs import choose_slug
+from leagues.core.names import choose_slug
 from leagues.core.tonight import day_name, night_of
 from leagues.core.writes import club_write
 from leagues.models import Club, Invitation, Membership, Player, SafetyCopy

@@ -16,12 +16,10 @@ from leagues.backups.archive.contents import BY_NAME, TABLES
 from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.zip_file import Archive, rows_of
-from leagues.clubs.services.erasing import erase_again
+from leagues.clubs.services.erasing import erase_again, is_erased, typed_texts
 from leagues.clubs.services.players import find_or_add_partnerships, update_name_copies
-from leagues.clubs.services.typed_names import is_erased, typed_texts
 from leagues.core.log import log
-from leagues.core.names import NameIndex, name_key
-from leagues.core.slugs import CLUB_PAGES, choose_slug
+from leagues.core.names import CLUB_PAGES, NameIndex, choose_slug, name_key
 from leagues.core.writes import club_write
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy

@@ -1,18 +1,18 @@
-"""Founding a club and changing its settings."""
+"""Founding a club, and changing its settings and saved house rules."""
 
 from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
 
 from leagues.core.log import log
-from leagues.core.names import clean_name
-from leagues.core.slugs import choose_slug
-from leagues.core.writes import club_write
-from leagues.models import Club, Membership
+from leagues.core.names import NameIndex, choose_slug, clean_name
+from leagues.core.writes import club_write, lock_club
+from leagues.models import Club, HouseRules, Membership
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
-from scoring.engine import Refusal
+from scoring.engine import Refusal, Rules, resolve_rules
+from scoring.engine.rulebook import in_words
 from scoring.keys import new_key
 
 
@@ -86,5 +86,46 @@ def check_time_zone(time_zone: str) -> None:
         raise Refusal(f"“{time_zone}” is not a time zone. Use a name such as America/Chicago.")
 
 
+@transaction.atomic
+def add_house_rules(club: Club, name: str, rules: Rules, *, preset: str, by: Actor) -> HouseRules:
+    """Competitions and games take copies, so changing or deleting these never affects them."""
+    lock_club(club)
+    name = _free_rules_name(club, name)
+    saved = club.house_rules.create(name=name, preset=preset, rules=rules.as_json())
+    log(club, by, f"Saved the house rules “{name}”.")
+    return saved
+
+
+@transaction.atomic
+def change_house_rules(saved: HouseRules, name: str, rules: Rules, *, by: Actor) -> None:
+    """The log gets the sentences of the rules sheet that were removed and added."""
+    lock_club(saved.club)
+    current = saved.club.house_rules.filter(pk=saved.pk).first()
+    if current is None:
+        raise Refusal("Another organiser has just deleted these rules.")
+    saved.name, saved.rules = _free_rules_name(saved.club, name, own=saved.pk), rules.as_json()
+    saved.save(update_fields=["name", "rules"])
+    old = [f"{current.name}.", *in_words(resolve_rules(current.rules))]
+    new = [f"{saved.name}.", *in_words(rules)]
+    if old != new:
+        before = " ".join(sentence for sentence in old if sentence not in new)
+        after = " ".join(sentence for sentence in new if sentence not in old)
+        log(saved.club, by, f"Changed the house rules “{saved.name}”.", before=before, after=after)
+
+
+@transaction.atomic
+def delete_house_rules(saved: HouseRules, *, by: Actor) -> None:
+    saved.delete()
+    log(saved.club, by, f"Deleted the house rules “{saved.name}”.")
+
+
 def _summary(club: Club) -> str:
     return f"{club.name}, {club.time_zone}, {'public' if club.is_public else 'by link only'}"
+
+
+def _free_rules_name(club: Club, text: str, own: int | None = None) -> str:
+    name = clean_name(text)
+    taken = NameIndex(club.house_rules.all()).get(name)
+    if taken and taken.pk != own:
+        raise Refusal(f"The club already has rules called “{name}”. Choose another name.")
+    return name

@@ -10,9 +10,8 @@ from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan
 from leagues.competitions.services.stages import check_games
 from leagues.core.log import log
-from leagues.core.names import clean_name
+from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
 from leagues.core.rosters import Roster
-from leagues.core.slugs import CLUB_PAGES, choose_slug
 from leagues.core.writes import competition_write, lock_club
 from leagues.models import Club, Competition, Stage
 from scoring.actors import Actor

@@ -6,7 +6,7 @@ from leagues.core.names import in_name_order
 from leagues.core.spreadsheets import Cell, Sheet
 from leagues.models import Club, Competition, Player, Stage, StageEntry
 from leagues.ranking.standings import StandingsRow
-from leagues.ratings.queries.ladders import ClubRatings
+from leagues.ratings.queries import ClubRatings
 from leagues.ratings.services import refresh_ratings
 from leagues.standings.queries import standings_for, table_stage
 

@@ -2,11 +2,11 @@
 
 from django.db.models import QuerySet
 
-from leagues.core.scorelines import scoreline
 from leagues.core.writes import mark_results_changed
 from leagues.formats.deciding import Decide, Verdict, decide, game_result
 from leagues.matches.services.lineups import check_nobody_twice, lineup, rules_of, seats
 from leagues.models import Match, MatchGame, MatchSide, Seat
+from leagues.ranking.wording import scoreline
 from scoring.services import start_game
 
 State = MatchSide.State

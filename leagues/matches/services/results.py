@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leagues.core.log import log, match_words
-from leagues.core.scorelines import scoreline
 from leagues.core.tonight import day_name
 from leagues.core.writes import (
     bump_live_version,
@@ -22,6 +21,7 @@ from leagues.matches.services.lineups import is_playable, reseat
 from leagues.matches.services.matches import detach_games, score_line, settle, start_games
 from leagues.matches.services.rounds import discard_empty_nights, night_on
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night
+from leagues.ranking.wording import scoreline
 from pitchleague.plumbing.gone import unless_gone
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules, judge_final

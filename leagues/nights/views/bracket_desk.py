@@ -7,8 +7,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from leagues.core.access import organiser_button, organiser_page
-from leagues.core.sharing import feed_link
+from leagues.core.access import feed_link, organiser_button, organiser_page
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor
 from leagues.formats.advancing import State

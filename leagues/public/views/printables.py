@@ -1,6 +1,7 @@
 """Pages made for paper. They hold nothing that the public pages do not."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,15 +9,17 @@ from django.shortcuts import render
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
 from leagues.core.live import Context, number_in
+from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
-from leagues.matches.agenda import on_now, substitutes
+from leagues.matches.agenda import StandIns, on_now, substitutes, substitutes_in
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.slips import SlipNames, slip_columns
 from leagues.models import Competition, Match, Round
-from leagues.public import paper
-from leagues.public.paper import sitters
 from leagues.standings.queries import stage_with_table, standings_for
 from leagues.standings.table import table_of
+from scoring.engine import Rules
+from scoring.engine.wording import listed
 
 SIDES = range(2, 7)
 # Enough for most games to a target, and few enough for two sheets to a page.
@@ -31,7 +34,10 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
     base = "desk" if role_in(competition.club, request) else "base"
     context = {
         "layout": f"leagues/competition_{base}.html",
-        "nights": [(night, list(own)) for night, own in groupby(in_order, lambda r: r.night.date)],
+        "nights": [
+            (night, {f"{each.stage.number}.{each.number}": each for each in own})
+            for night, own in groupby(in_order, lambda each: each.night.date)
+        ],
         "stages": [stage for stage in competition.stages.all() if stage.handler.has_table],
         "sides": SIDES,
     }
@@ -41,9 +47,9 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
 @club_page
 def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
     stand_ins = substitutes(competition)
-    by_round = groupby(_chosen(request, competition), lambda m: (m.night, m.stage, m.round))
+    by_round = groupby(_chosen_matches(request, competition), lambda m: (m.night, m.stage, m.round))
     charts = [
-        (round_cards(competition, matches)[0], sitters(matches, stand_ins))
+        (round_cards(competition, matches)[0], seating_list(matches, stand_ins))
         for matches in (list(own) for _, own in by_round)
     ]
     return _page(request, competition, "seating", {"charts": charts})
@@ -51,8 +57,23 @@ def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @club_page
 def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
-    context = {"slips": paper.slips(competition, _chosen(request, competition))}
-    return _page(request, competition, "slips", context)
+    """One for each table, with a box for each side in each game."""
+    stages = {stage.number: stage for stage in competition.stages.all()}
+    rules = {number: stage.rule_set for number, stage in stages.items()}
+    names, stand_ins = SlipNames(competition), substitutes(competition)
+    blanks = [
+        {
+            "match": match,
+            "table": table,
+            "games": range(1, (match.own_games or stages[match.stage].games) + 1),
+            "lines": slip_columns(match, names.of(match, board, rules[match.stage])),
+            "substitutes": substitutes_in(match, stand_ins),
+        }
+        for match in _chosen_matches(request, competition)
+        if match.is_contested
+        for board, table in enumerate(match.tables or [None])
+    ]
+    return _page(request, competition, "slips", {"slips": blanks})
 
 
 @club_page
@@ -84,8 +105,8 @@ def sheets(request: HttpRequest, competition: Competition) -> HttpResponse:
     # One spare line, for a hand that is passed or a tie that is played off.
     lines = rules.hands + 1 if rules.hands else LINES_A_PAGE
     context = {
-        "stage": stage,
         "rules": rules,
+        "rules_in_brief": _rules_in_brief(stage.rules_name, rules),
         "sides": range(sides),
         "lines": range(1, lines + 1),
         "copies": range(2 if lines <= LINES_A_SHEET else 1),
@@ -93,7 +114,29 @@ def sheets(request: HttpRequest, competition: Competition) -> HttpResponse:
     return _page(request, competition, "sheets", context)
 
 
-def _chosen(request: HttpRequest, competition: Competition) -> list[ListedMatch]:
+class SeatingLine(NamedTuple):
+    name: str
+    # Empty for someone with no table: they are out this round, or waiting for one.
+    table: str
+    plays: bool
+    note: str
+
+
+def seating_list(matches: list[ListedMatch], stand_ins: StandIns) -> list[SeatingLine]:
+    found = []
+    for match in matches:
+        plays = match.is_contested
+        for side in (side for side in match.sides if not side.absent):
+            for entry in side.entries:
+                partners = match.partners_of(entry.id)
+                notes = [f"with {partners}"] if partners and plays else []
+                notes += stand_ins.get((match.night, entry.id), [])
+                table = listed(match.tables, "&") if plays else ""
+                found.append(SeatingLine(entry.name, table, plays, " · ".join(notes)))
+    return in_name_order(found, lambda line: line.name)
+
+
+def _chosen_matches(request: HttpRequest, competition: Competition) -> list[ListedMatch]:
     """The matches of `?rounds=1.4,1.5` (stage 1, rounds 4 and 5), or else those on now."""
     wanted = request.GET.get("rounds")
     if not wanted:
@@ -108,6 +151,13 @@ def _chosen(request: HttpRequest, competition: Competition) -> list[ListedMatch]
 def _page(
     request: HttpRequest, competition: Competition, name: str, context: Context
 ) -> HttpResponse:
-    return render(
-        request, f"leagues/public/paper/{name}.html", {"competition": competition, **context}
-    )
+    context = {"competition": competition, **context}
+    return render(request, f"leagues/public/paper/{name}.html", context)
+
+
+def _rules_in_brief(name: str, rules: Rules) -> str:
+    name += f", to {rules.target}" if rules.target else ""
+    name += f", {rules.hands} hands" if rules.hands else ""
+    points = (f"{p.label} ({p.value})" if p.value > 1 else p.label for p in rules.points)
+    bids = f" The lowest bid is {rules.min_bid}. Circle a set." if rules.min_bid else ""
+    return f"{name}: {', '.join(points)}.{bids}"

@@ -1,82 +1,50 @@
 """A page for each entry, player and pair, and "my night", which is the phone's own entry."""
 
 from django.core.paginator import Paginator
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 
-from leagues.core import player_cookie
-from leagues.core.access import club_form_page, club_page
-from leagues.core.live import Context, live_page
-from leagues.core.sharing import feed_link
+from leagues.core.access import club_form_page, club_page, feed_link
+from leagues.core.live import Context, live_page, my_entry_id, player_cookie
+from leagues.core.names import in_name_order
 from leagues.matches.agenda import agendas
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import list_matches
-from leagues.models import Club, Competition, Entry, Match, Partnership, Seat
-from leagues.public.played import told_games
+from leagues.models import Club, Competition, Entry, Match, Partnership, Player, Seat
+from leagues.ranking.wording import scoreline
+from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
 from leagues.standings.table import places, record
+from pitchleague.plumbing.cookies import set_lasting_cookie
 
 GAMES_A_PAGE = 20
 # Open play has no end, so an entry's page shows its latest matches only.
 LATEST_MATCHES = 200
+_OUTCOMES = {Result.WON: "Won", Result.DRAWN: "Drew", Result.LOST: "Lost"}
 
 
 @club_form_page
 def my_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     """Ask who this is, once, and from then on go straight to their page."""
-    me = player_cookie.entry_id(request, competition)
+    me = my_entry_id(request, competition)
     if me and request.method != "POST" and "change" not in request.GET:
         return _entry_page(request, competition, competition.entries.get(pk=me))
-    choices = player_cookie.choices(competition)
-    picked = next((choice for choice in choices if choice.value == request.POST.get("me")), None)
-    if not picked and "forget" not in request.POST:
+    choices, picked = _names_to_pick(competition), request.POST.get("me", "")
+    if picked not in choices and "forget" not in request.POST:
         context = {"competition": competition, "choices": choices, "me": me}
         return render(request, "leagues/public/who.html", context)
-    response = redirect(competition)
-    if picked:
-        player_cookie.remember(request, response, competition.club, picked)
+    response, cookie = redirect(competition), player_cookie(competition.club)
+    if picked in choices:
+        set_lasting_cookie(request, response, cookie, picked)
     else:
-        response.delete_cookie(player_cookie.cookie_name(competition.club))
+        response.delete_cookie(cookie)
     return response
 
 
 @club_page
 def entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     return _entry_page(request, competition, get_object_or_404(competition.entries, number=entry))
-
-
-def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) -> HttpResponse:
-    def contents() -> Context:
-        own = Match.objects.filter(sides__entries=entry).order_by("-night__date", "-pk")
-        latest = Match.objects.filter(pk__in=own.values("pk")[:LATEST_MATCHES])
-        return {
-            "entry": entry,
-            "players": [place.player for place in entry.roster.select_related("player")],
-            "agenda": agendas(competition, entry).get(entry.pk),
-            "rounds": round_cards(competition, list_matches(latest)),
-            **_standing(competition, entry),
-        }
-
-    path = reverse("entry-calendar", args=[*competition.address, entry.number])
-    around = {"entry": entry, "feed": feed_link(request, competition.club, path)}
-    return live_page(
-        request, competition, "public/entry", contents, variant=entry.pk, around=around
-    )
-
-
-def _standing(competition: Competition, entry: Entry) -> Context:
-    stage = table_stage(competition)
-    if stage is None:
-        return {}
-    table = standings_for(stage)
-    place = places(table).get(entry.pk)
-    for row in table.rows:
-        if row.entry == entry.pk:
-            tie = table.explain(row) if place else ""
-            return {"stage": stage, "place": place, "record": record(row.tally), "tie": tie}
-    return {}
 
 
 @club_page
@@ -100,11 +68,43 @@ def partnership(request: HttpRequest, club: Club, first: int, second: int) -> Ht
     return render(request, "leagues/public/partnership.html", {"partnership": pair, **context})
 
 
+def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) -> HttpResponse:
+    def contents() -> Context:
+        own = Match.objects.filter(sides__entries=entry).order_by("-night__date", "-pk")
+        latest = Match.objects.filter(pk__in=own.values("pk")[:LATEST_MATCHES])
+        return {
+            "entry": entry,
+            "players": [place.player for place in entry.roster.select_related("player")],
+            "agenda": agendas(competition, entry).get(entry.pk),
+            "rounds": round_cards(competition, list_matches(latest)),
+            **_standing(competition, entry),
+        }
+
+    path = competition.url("entry-calendar", entry.number)
+    around = {"entry": entry, "feed": feed_link(request, competition.club, path)}
+    return live_page(
+        request, competition, "public/entry", contents, variant=entry.pk, around=around
+    )
+
+
+def _standing(competition: Competition, entry: Entry) -> Context:
+    stage = table_stage(competition)
+    if stage is None:
+        return {}
+    table = standings_for(stage)
+    place = places(table).get(entry.pk)
+    for row in table.rows:
+        if row.entry == entry.pk:
+            tie = table.explain(row) if place else ""
+            return {"stage": stage, "place": place, "record": record(row.tally), "tie": tie}
+    return {}
+
+
 def _profile(
     request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
 ) -> Context:
     counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
-    # Sorting a career's worth of whole rows is slow, so only the page's own are loaded.
+    # Sorting all of a player's rows is slow, so page the ids and load only this page's rows.
     ids = counted.values_list("pk", flat=True)
     page = Paginator(ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
     shown = counted.filter(pk__in=list(page)).select_related(
@@ -114,5 +114,31 @@ def _profile(
         "club": club,
         "entries": entries.select_related("competition").order_by("-competition__created_at", "pk"),
         "page": page,
-        "games": told_games(shown),
+        "games": [_game_row(seat) for seat in shown],
+    }
+
+
+def _names_to_pick(competition: Competition) -> dict[str, str]:
+    """Players, substitutes and teams with no players listed, by their value in the cookie."""
+    players = Player.objects.filter(club=competition.club)
+    entered = players.filter(roster_places__entry__competition=competition).values("pk")
+    standing_in = competition.nights.values("substitutions__player")
+    players = players.filter(Q(pk__in=entered) | Q(pk__in=standing_in))
+    names = [(f"player-{player.stable_id}", player.name) for player in players]
+    names += [(f"team-{t.stable_id}", t.name) for t in competition.entries.filter(roster=None)]
+    return dict(in_name_order(names, lambda pair: pair[1]))
+
+
+def _game_row(seat: Seat) -> Context:
+    """A finished game, from this seat's side."""
+    game = seat.link.game
+    others = [side for side in range(len(game.sides)) if side != seat.side]
+    result = results_of(len(game.sides), tuple(game.winners), game.reason)[seat.side]
+    partners = (name for at, name in enumerate(game.sides[seat.side]) if at != seat.position)
+    return {
+        "seat": seat,
+        "outcome": _OUTCOMES[result],
+        "score": scoreline([game.totals[side] for side in (seat.side, *others)]),
+        "partners": " & ".join(partners),
+        "opponents": ", ".join(game.side_names[side] for side in others),
     }

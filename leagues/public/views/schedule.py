@@ -1,30 +1,31 @@
-"""A competition's matches, for anyone to read: all of them, those on now, and one alone."""
+"""A competition's matches, for anyone to read: the schedule, live tables and calendars."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
+from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
+from icalendar import Calendar, Event, vDuration
 
-from leagues.core.access import club_page
+from leagues.core.access import club_page, feed_link
 from leagues.core.live import Context, live_page, number_in
-from leagues.core.scorelines import scoreline
-from leagues.core.sharing import feed_link
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes, substitutes_in
 from leagues.matches.cards import card, round_cards, state
-from leagues.matches.queries import list_matches
-from leagues.models import Competition, Match
-from leagues.public.calendars import calendar_of
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.models import Competition, Entry, Match, MatchSide
+from leagues.ranking.wording import scoreline
 from pitchleague.plumbing.links import public_link
 
 # A page holds whole nights, and ends with the one that takes it past this.
 MATCHES_A_PAGE = 250
+
+CALENDAR_REFRESH = timedelta(hours=12)
 
 
 @club_page
@@ -52,29 +53,10 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
             "here": here,
         }
 
-    feed = feed_link(request, competition.club, reverse("calendar", args=competition.address))
+    around = {"feed": feed_link(request, competition.club, competition.url("calendar"))}
     return live_page(
-        request,
-        competition,
-        "public/schedule",
-        contents,
-        variant=page_number,
-        around={"feed": feed},
+        request, competition, "public/schedule", contents, variant=page_number, around=around
     )
-
-
-def _pages(matches: QuerySet[Match]) -> list[list[date]]:
-    pages: list[list[date]] = []
-    room = 0
-    for night, count in (
-        matches.values_list("night__date").annotate(Count("pk")).order_by("night__date")
-    ):
-        if room <= 0:
-            pages.append([])
-            room = MATCHES_A_PAGE
-        pages[-1].append(night)
-        room -= count
-    return pages
 
 
 @club_page
@@ -100,12 +82,13 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
         return {
             "games": [(game, scoreline(game.points)) for game in found.begun_games],
             "points": scoreline([side.points for side in found.sides]),
+            "games_won": scoreline([side.games_won for side in found.sides]),
             "match": found,
             "card": replace(shown, caption="", url="", badge=badge, sheets=[]),
             "substitutes": substitutes_in(found, substitutes(competition)),
         }
 
-    # Only the page itself needs the row, and a poll never looks.
+    # Only the page itself needs the row, so a poll makes no query for it.
     around = {"match": SimpleLazyObject(matches.get)}
     return live_page(request, competition, "public/match", contents, every_hand=True, around=around)
 
@@ -119,7 +102,63 @@ def calendar(
     page = public_link(request, competition.get_absolute_url())
     disposition = content_disposition_header(False, f"{competition.slug}.ics") or ""
     return HttpResponse(
-        calendar_of(competition, found, page=page),
+        _calendar(competition, found, page),
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )
+
+
+def _pages(matches: QuerySet[Match]) -> list[list[date]]:
+    pages: list[list[date]] = []
+    room = 0
+    for night, count in (
+        matches.values_list("night__date").annotate(Count("pk")).order_by("night__date")
+    ):
+        if room <= 0:
+            pages.append([])
+            room = MATCHES_A_PAGE
+        pages[-1].append(night)
+        room -= count
+    return pages
+
+
+def _calendar(competition: Competition, entry: Entry | None, page: str) -> bytes:
+    """iCalendar, with one all-day event for each night. Each links to `page`."""
+    matches = Match.objects.filter(stage__competition=competition)
+    if entry:
+        matches = matches.filter(sides__entries=entry, sides__state=MatchSide.State.PRESENT)
+    listed = list_matches(matches, with_games=False)
+
+    calendar = Calendar()
+    calendar.add("prodid", "-//Pitchleague//Schedule//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", f"{competition}: {entry}" if entry else competition.name)
+    calendar.add("refresh-interval", vDuration(CALENDAR_REFRESH), parameters={"VALUE": "DURATION"})
+    for night, group in groupby(listed, lambda match: match.night):
+        own = list(group)
+        one_match = entry and len(own) == 1
+        event = Event()
+        # The same night keeps its id, so that a calendar updates the event and adds no second.
+        whose = entry.number if entry else "all"
+        event.add("uid", f"{night}.{whose}.{'.'.join(competition.address)}@pitchleague")
+        event.add("dtstamp", timezone.now())
+        event.add("dtstart", night)
+        event.add("dtend", night + timedelta(days=1))
+        event.add("summary", f"{competition}: {_sides(own[0])}" if one_match else competition.name)
+        event.add("description", "\n".join(map(_event_line, own)))
+        event.add("location", competition.club.name)
+        event.add("transp", "TRANSPARENT")
+        event.add("url", page)
+        calendar.add_component(event)
+    return bytes(calendar.to_ical())
+
+
+def _event_line(match: ListedMatch) -> str:
+    place = ", ".join(filter(None, [match.round_name, match.where.lower()]))
+    return f"{place}: {_sides(match)}" if place else _sides(match)
+
+
+def _sides(match: ListedMatch) -> str:
+    if match.is_bye:
+        return f"bye for {' & '.join(side.name for side in match.sides if side.entries) or 'both'}"
+    return match.versus

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from typing import TypeVar
 
@@ -9,14 +10,13 @@ import segno
 from django.http import HttpRequest, HttpResponse
 
 from leagues.competitions.services.stages import current_stage
-from leagues.core.access import club_page
+from leagues.core.access import club_page, standings_link
 from leagues.core.live import Context, live_page
-from leagues.core.sharing import standings_link
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import card
 from leagues.models import Competition, Match, Round
-from leagues.public.paper import sitters
+from leagues.public.views.printables import seating_list
 from leagues.standings.queries import standings_for
 from leagues.standings.table import table_of
 
@@ -33,15 +33,8 @@ def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
     link = standings_link(request, competition)
     # Drawing the code takes longer than the rest of a poll, which does not show it.
     code = "" if "live" in request.GET else segno.make_qr(link).svg_data_uri(light="#fff")
-    around = {"code": code}
-    return live_page(
-        request,
-        competition,
-        "public/tv",
-        lambda: _slides(competition),
-        every_hand=True,
-        around=around,
-    )
+    slides, around = partial(_slides, competition), {"code": code}
+    return live_page(request, competition, "public/tv", slides, every_hand=True, around=around)
 
 
 def _slides(competition: Competition) -> Context:
@@ -61,8 +54,8 @@ def _slides(competition: Competition) -> Context:
         "night": matches[0].night if matches else None,
         "today": tonights_date(competition.club),
         "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
-        "seating": _evenly(sitters(matches, substitutes(competition)), NAMES_A_SLIDE),
-        "tables": _evenly(cards if begun else [], TABLES_A_SLIDE),
+        "seating": _split_evenly(seating_list(matches, substitutes(competition)), NAMES_A_SLIDE),
+        "tables": _split_evenly(cards if begun else [], TABLES_A_SLIDE),
     }
     if not stage.handler.has_table:
         context["bracket"] = stage.handler.slides()
@@ -72,12 +65,12 @@ def _slides(competition: Competition) -> Context:
         context["standings"] = [
             (division, part)
             for division, rows in (table.divisions if table.begun else ())
-            for part in _evenly(rows, ROWS_A_SLIDE)
+            for part in _split_evenly(rows, ROWS_A_SLIDE)
         ]
     return context
 
 
-def _evenly(items: Sequence[T], most: int) -> list[Sequence[T]]:
+def _split_evenly(items: Sequence[T], most: int) -> list[Sequence[T]]:
     """The fewest slides that hold the items, with none left nearly empty."""
     size = ceil(len(items) / ceil(len(items) / most)) if items else 1
     return [items[start : start + size] for start in range(0, len(items), size)]

@@ -1,12 +1,13 @@
-"""The solver's answers, and the ratings and chances that people read from them."""
+"""The solver's answers, the ratings and chances read from them, and their stored form."""
 
+from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import isnan, prod, sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from leagues.ranking.ratings.games import Side
 
@@ -16,6 +17,9 @@ PROVISIONAL_BELOW = 40
 AVERAGE_RATING = 1500
 POINTS_PER_SKILL = 2000
 _Z_90 = NormalDist().inv_cdf(0.95)
+
+_NIGHT_TYPES = "qffi"
+_PAIR_TYPES = "qqffi"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ def shown(skill: float) -> int:
 
 
 def chance_of(gap: float, hands: float, variance: float = 0) -> float:
-    """Of winning, for a side thought to be stronger by `gap`, with that much doubt about it."""
+    """Of winning, for a side thought to be stronger by `gap`, an estimate with that variance."""
     return NormalDist().cdf(gap / sqrt(1 / hands + variance))
 
 
@@ -173,3 +177,64 @@ class History:
     nights: tuple[NightSkills, ...] = ()
     pairs: PairSkills = PairSkills()
     covariance: Sequence[float] = ()
+
+
+class Suggestion(NamedTuple):
+    pairs: tuple[Side, ...]
+    """The strongest first, so that neighbours make the closest tables."""
+    spare: int | None
+
+
+def even_pairs(skills: Mapping[int, float]) -> Suggestion:
+    """Pair the best with the weakest, and so on inwards, leaving the middle one of an odd count.
+
+    No other pairing of the same people has a smaller gap between its strongest and weakest pair.
+    """
+    order = sorted(skills, key=lambda player: (-skills[player], player))
+    half = len(order) // 2
+    pairs = [(order[place], order[-1 - place]) for place in range(half)]
+    pairs.sort(key=lambda pair: -skills[pair[0]] - skills[pair[1]])
+    return Suggestion(tuple(pairs), order[half] if len(order) % 2 else None)
+
+
+def pack_night(night: NightSkills) -> bytes:
+    return _pack(_NIGHT_TYPES, (night.players, night.skills, night.deviations, night.games))
+
+
+def unpack_night(day: date, packed: bytes) -> NightSkills:
+    return NightSkills(day, *_unpack(_NIGHT_TYPES, packed))
+
+
+def pack_pairs(pairs: PairSkills) -> bytes:
+    return _pack(
+        _PAIR_TYPES, (pairs.firsts, pairs.seconds, pairs.skills, pairs.deviations, pairs.games)
+    )
+
+
+def unpack_pairs(packed: bytes) -> PairSkills:
+    return PairSkills(*_unpack(_PAIR_TYPES, packed))
+
+
+def pack_covariance(covariance: Sequence[float]) -> bytes:
+    return array("f", covariance).tobytes()
+
+
+def unpack_covariance(packed: bytes) -> Sequence[float]:
+    return array("f", packed)
+
+
+def _pack(types: str, columns: Iterable[Sequence[Any]]) -> bytes:
+    """Columns of numbers as one run of bytes, so that a night's ratings are one database row."""
+    typed = zip(types, columns, strict=True)
+    return b"".join(array(code, column).tobytes() for code, column in typed)
+
+
+def _unpack(types: str, packed: bytes) -> list["array[Any]"]:
+    columns = [array(code) for code in types]
+    rows = len(packed) // sum(column.itemsize for column in columns)
+    start = 0
+    for column in columns:
+        end = start + rows * column.itemsize
+        column.frombytes(packed[start:end])
+        start = end
+    return columns

@@ -10,7 +10,7 @@ from icalendar import Calendar
 
 from leagues.clubs.services.organisers import invite_organiser
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.core.narrow_keys import address_key
+from leagues.core.access import address_key
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import confirm_result, enter_score, forfeit, postpone_match
 from leagues.models import Club

@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from leagues.clubs.services.clubs import create_club
-from leagues.clubs.services.house_rules import add_house_rules, change_house_rules
+from leagues.clubs.services.clubs import add_house_rules, change_house_rules, create_club
 from leagues.clubs.services.players import find_or_add_players, update_player
 from leagues.competitions.services.attendance import ticks, walk_in
 from leagues.competitions.services.competitions import copy_competition

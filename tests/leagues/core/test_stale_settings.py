@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.clubs import add_house_rules
 from leagues.competitions.services.attendance import ticks
 from leagues.competitions.services.entries import add_entries
 from leagues.core.rosters import Roster

@@ -1,7 +1,7 @@
 from django.test import RequestFactory
 from django.urls import reverse
 
-from leagues.core.sharing import standings_link
+from leagues.core.access import standings_link
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.lineups import send_substitute
 from leagues.models import Club, Player

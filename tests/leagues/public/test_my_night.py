@@ -61,8 +61,10 @@ def test_a_phone_keeps_its_owner_when_a_restore_gives_every_row_a_new_id(client,
     league = start(club)
     league.entries.create(number=5, team_name="The Aces", name="The Aces")
     address = reverse("my-night", args=league.address)
-    [choice] = (c for c in client.get(address).context["choices"] if c.name == name)
-    client.post(address, {"me": choice.value})
+    [choice] = (
+        value for value, shown in client.get(address).context["choices"].items() if shown == name
+    )
+    client.post(address, {"me": choice})
     write_archive(file := io.BytesIO(), club)
     delete_club(club)
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from leagues.ranking.nights import by_night
 from leagues.ranking.results import Entrant, NightTotal, Round, Side
 from leagues.ranking.settings import Award, RankingSettings
+from leagues.ranking.standings import by_night
 from tests.leagues.ranking.seasons import A, B, C, D, night, played, season, table, unplayed
 
 # Ann averages 8 in rounds 2 and 3, and misses one other round in each of the ways below.

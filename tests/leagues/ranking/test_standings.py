@@ -4,12 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leagues.ranking.nights import by_night
-from leagues.ranking.periods import as_of_round, half
-from leagues.ranking.results import Adjustment, Entrant, GameScore, NightTotal, Results
+from leagues.ranking.credits import Tally
+from leagues.ranking.results import (
+    Adjustment,
+    Entrant,
+    GameScore,
+    NightTotal,
+    Results,
+    as_of_round,
+    half,
+)
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
-from leagues.ranking.standings import standings
-from leagues.ranking.tally import Tally
+from leagues.ranking.standings import by_night, standings
 from tests.leagues.ranking.seasons import A, B, C, D, night, played, ranks, season, table
 
 THREE_NIGHTS = season(

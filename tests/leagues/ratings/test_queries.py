@@ -8,8 +8,7 @@ from django.core.cache import cache
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import GameSummary, Partnership
-from leagues.ratings.queries import finished_games
-from leagues.ratings.queries.statistics import career_of_pair, career_of_player, overview_of
+from leagues.ratings.queries import career_of_pair, career_of_player, overview_of
 from leagues.ratings.services import catch_up, clubs_behind
 from scoring.services import record_line
 from tests.cast import DESK, meeting
@@ -100,7 +99,7 @@ def test_a_substitute_named_afterwards_gets_the_bids(club, swept):
 
 
 def test_a_big_import_is_summarised_over_several_runs(club, monkeypatch):
-    monkeypatch.setattr(finished_games, "GAMES_A_RUN", 2)
+    monkeypatch.setattr("leagues.ratings.services.GAMES_A_RUN", 2)
     add_sheets(club, SEASON)
 
     catch_up(club.pk)

@@ -15,8 +15,7 @@ from leagues.matches.services.results import enter_score, forfeit, reset_match
 from leagues.models import NightRatings, RatingsSnapshot
 from leagues.ranking.ratings import solver
 from leagues.ratings import services as service
-from leagues.ratings.queries.finished_games import rated_games
-from leagues.ratings.queries.ladders import ClubRatings
+from leagues.ratings.queries import ClubRatings, rated_games
 from leagues.ratings.services import catch_up, clubs_behind, refresh_ratings
 from leagues.tasks import recompute_ratings, sweep
 from scoring.engine import resolve_rules
@@ -61,7 +60,9 @@ def test_a_result_rates_those_who_played_and_partners_share_a_rank(club, league)
 
     ratings = current(club)
 
-    assert [(r.rank, r.name, r.rating.value, r.twin.name) for r in ratings.player_ladder()] == [
+    assert [
+        (r.rank, r.name, r.rating.value, r.sole_partner.name) for r in ratings.player_ladder()
+    ] == [
         (1, "Ann", 1508, "Cal"),
         (1, "Cal", 1508, "Ann"),
         (3, "Bea", 1492, "Dov"),

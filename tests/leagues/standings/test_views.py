@@ -43,6 +43,15 @@ def test_the_table_gives_the_reason_for_an_adjustment(client, league):
     assert f"{EVE} −1: Late twice" in text_of(client.get(league.get_absolute_url()))
 
 
+def test_every_cell_of_the_table_is_escaped(client, league, monkeypatch):
+    monkeypatch.setattr("leagues.standings.table.Column.text", lambda column, tally: "<i>")
+
+    page = client.get(league.get_absolute_url()).text
+
+    assert '<td class="wide">&lt;i&gt;</td><td class="wide">&lt;i&gt;</td>' in page
+    assert "<i>" not in page
+
+
 def test_a_changed_page_takes_at_most_ten_queries_and_an_unchanged_one_takes_one(
     client, league, django_assert_max_num_queries, django_assert_num_queries
 ):

@@ -3,7 +3,7 @@ import csv
 import pytest
 from django.urls import reverse
 
-from leagues.core.narrow_keys import address_key
+from leagues.core.access import address_key
 from leagues.knockouts.services import start_bracket
 from tests.cast import DESK, start
 from tests.leagues.knockouts.scenes import play, started, win

@@ -5,7 +5,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from leagues.backups.archive.upgrades import upgraded
-from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.clubs import add_house_rules
 from leagues.competitions.services.competitions import copy_competition
 from leagues.competitions.services.stages import set_rules
 from leagues.formats.draw import Shape

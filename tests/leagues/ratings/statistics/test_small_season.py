@@ -1,9 +1,17 @@
 import pytest
 
-from leagues.ratings.statistics.careers import pair_career, player_career
-from leagues.ratings.statistics.overviews import overview
-from leagues.ratings.statistics.records import PlayedGame, Record, Result, Streak, best, results_of
-from leagues.ratings.statistics.summaries import TOTALS_ONLY, summarise
+from leagues.ratings.statistics.games import (
+    PlayedGame,
+    Record,
+    Result,
+    Streak,
+    best,
+    overview,
+    pair_career,
+    player_career,
+    results_of,
+)
+from leagues.ratings.statistics.hands import TOTALS_ONLY, summarise
 from scoring.engine import Scoreboard, judge_final, parse_line, resolve_rules
 from tests.leagues.ratings.statistics.small_season import (
     FIRST,

@@ -1,4 +1,4 @@
-from leagues.core.scorelines import scoreline
+from leagues.ranking.wording import scoreline
 
 
 def test_a_dash_never_runs_into_a_minus_sign():

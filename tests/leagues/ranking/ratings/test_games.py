@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from leagues.ranking.ratings.scales import scale_of
+from leagues.ranking.ratings.games import scale_of
 from scoring.engine import PRESETS, resolve_rules
 from scoring.engine.simulation import simulate_game
 

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from leagues.clubs.services.clubs import revoke_private_link
-from leagues.core.sharing import standings_link
+from leagues.core.access import standings_link
 from leagues.matches.services.rounds import open_round
 from leagues.matches.services.table_cards import revoke_card, revoke_code, revoke_link
 from leagues.models import Club

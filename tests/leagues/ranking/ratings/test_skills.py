@@ -3,7 +3,7 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leagues.ranking.ratings.partners import even_pairs
+from leagues.ranking.ratings.skills import even_pairs
 
 
 def test_the_best_partners_the_weakest_and_the_middle_player_is_spare():

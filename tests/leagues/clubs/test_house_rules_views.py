@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from leagues.clubs.services.house_rules import add_house_rules
+from leagues.clubs.services.clubs import add_house_rules
 from scoring.engine import PRESETS, resolve_rules
 from tests.cast import DESK, start
 from tests.scoring.test_rules_form import answers

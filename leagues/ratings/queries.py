@@ -1,0 +1,306 @@
+"""Reads a club's stored ratings, and the finished games behind its ratings and statistics.
+
+A club can have 100,000 games, so no model is built for them, and dates and JSON are read as text
+and parsed once for each distinct value.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple, TypeVar, cast
+
+from django.core.cache import cache
+from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast, NullIf
+
+from leagues.core.names import sort_key
+from leagues.models import Club, Competition, MatchGame, Partnership, Player, RatingsSnapshot, Seat
+from leagues.ranking.ratings.games import RatedGame, Scale, Side, scale_of
+from leagues.ranking.ratings.skills import (
+    Forecast,
+    Move,
+    NightSkills,
+    PairSkills,
+    Rating,
+    even_pairs,
+    shown,
+    unpack_covariance,
+    unpack_night,
+    unpack_pairs,
+)
+from leagues.ratings.statistics.charts import Point
+from leagues.ratings.statistics.games import (
+    Career,
+    Overview,
+    PlayedGame,
+    Result,
+    overview,
+    pair_career,
+    player_career,
+    results_of,
+)
+from leagues.ratings.statistics.hands import TOTALS_ONLY, Summary, summarise
+from scoring.engine import Reason, Rules, resolve_rules
+from scoring.engine.seating import MOST_PLAYERS
+from scoring.sheets import sheet_of
+
+Figures = TypeVar("Figures")
+
+_CHUNK = 2000
+_SHEETS_A_QUERY = 500
+_DATE, _RULES = Cast("date", TextField()), Cast("game__rules", TextField())
+_ENDING = ("game__reason", Cast("game__totals", TextField()), Cast("game__winners", TextField()))
+_day = lru_cache(maxsize=4096)(date.fromisoformat)
+
+
+class LadderRow(NamedTuple):
+    """A player or a pair on a ladder. Equal ratings share a rank."""
+
+    rank: int
+    players: tuple[Player, ...]
+    rating: Rating
+    change: int | None = None
+    """On the club's latest night, if they played then."""
+    sole_partner: Player | None = None
+
+    @property
+    def name(self) -> str:
+        return " & ".join(player.name for player in self.players)
+
+
+class EvenPairs(NamedTuple):
+    pairs: list[tuple[str, int]]
+    """Each pair's name and rating, the strongest first."""
+    spare: Player | None
+
+
+@dataclass(frozen=True)
+class ClubRatings:
+    club: Club
+    snapshot: RatingsSnapshot
+
+    @classmethod
+    def of(cls, club: Club) -> "ClubRatings":
+        """As last computed. Reading never waits for a recompute."""
+        snapshot = RatingsSnapshot.objects.filter(club=club).first()
+        return cls(club, snapshot or RatingsSnapshot())
+
+    @cached_property
+    def lagging(self) -> bool:
+        if self.snapshot.version >= self.club.results_version:
+            return False
+        return self.snapshot.date is not None or counted_games(self.club).exists()
+
+    @cached_property
+    def latest(self) -> NightSkills:
+        return unpack_night(self.snapshot.date or date.min, bytes(self.snapshot.players))
+
+    @cached_property
+    def pairs(self) -> PairSkills:
+        return unpack_pairs(bytes(self.snapshot.pairs))
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        covariance = unpack_covariance(bytes(self.snapshot.covariance))
+        return Forecast(self.latest, covariance, self.club.rating_prior)
+
+    def player_ladder(self) -> list[LadderRow]:
+        """Everyone with a rating who has not retired, the best first."""
+        changes = {pk: move.change for pk, move in self.moves(self.latest.date).items()}
+        partners = {pk: self._players.get(other) for pk, other in self.sole_partners.items()}
+        return _ranked(
+            LadderRow(0, (player,), rating, changes.get(pk), partners.get(pk))
+            for pk, player in self._players.items()
+            if not player.retired and (rating := self.latest.rating(pk))
+        )
+
+    def pair_ladder(self) -> list[LadderRow]:
+        active = {pk: player for pk, player in self._players.items() if not player.retired}
+        return _ranked(
+            LadderRow(0, (active[first], active[second]), rating)
+            for (first, second), rating in self.pairs.ratings().items()
+            if first in active and second in active
+        )
+
+    def even_pairs(self, present: Sequence[Player]) -> EvenPairs:
+        players = {player.pk: player for player in present}
+        strength = self.forecast.strength
+        pairs, spare = even_pairs({pk: strength([pk]) for pk in players})
+        return EvenPairs(
+            [(f"{players[a]} & {players[b]}", shown(strength([a, b]))) for a, b in pairs],
+            None if spare is None else players[spare],
+        )
+
+    def history(self, player: Player) -> list[Point]:
+        """The player's rating after each of the club's nights, from their first."""
+        rows = self.club.night_ratings.values_list("date", "players")
+        nights = (unpack_night(day, bytes(packed)) for day, packed in rows)
+        return [Point(night.date, r) for night in nights if (r := night.rating(player.pk))]
+
+    def moves(self, day: date) -> dict[int, Move]:
+        """How the rating moved for each person who played on that date."""
+        rows = self.club.night_ratings.filter(date__lte=day).order_by("-date")[:2]
+        nights = [unpack_night(row.date, bytes(row.players)) for row in rows]
+        return nights[0].moves_since(*nights[1:]) if nights and nights[0].date == day else {}
+
+    @cached_property
+    def _players(self) -> dict[int, Player]:
+        return self.club.players.only("club_id", "name", "retired").in_bulk()
+
+    @cached_property
+    def sole_partners(self) -> dict[int, int]:
+        """The partners of whom neither has played without the other, so their ratings are equal."""
+        games = dict(zip(self.latest.players, self.latest.games, strict=True))
+        sole_partners = {}
+        for one, other, together in zip(
+            self.pairs.firsts, self.pairs.seconds, self.pairs.games, strict=True
+        ):
+            if games[one] == games[other] == together:
+                sole_partners[one], sole_partners[other] = other, one
+        return sole_partners
+
+
+def career_of_player(player: Player) -> Career:
+    pk, games = player.pk, _games_of(player.pk)
+    return _cached(player.club, f"player:{pk}", games, lambda played: player_career(played, pk))
+
+
+def career_of_pair(pair: Partnership) -> Career:
+    ids = pair.first_id, pair.second_id
+    games = _games_of(pair.first_id).filter(seats__player=pair.second_id)
+    return _cached(pair.club, f"pair:{ids[0]}:{ids[1]}", games, lambda own: pair_career(own, *ids))
+
+
+def overview_of(scope: Club | Competition) -> Overview:
+    if isinstance(scope, Club):
+        club, name, games = scope, "club", counted_games(scope)
+    else:
+        club, name = scope.club, f"competition:{scope.pk}"
+        games = counted_games(club).filter(match__stage__competition=scope)
+    return _cached(club, name, games, overview)
+
+
+def player_names(club: Club) -> dict[int, str]:
+    return dict(club.players.order_by().values_list("pk", "name"))
+
+
+def counted_games(club: Club) -> QuerySet[MatchGame]:
+    """Forfeits, byes and night totals have no games, and a reset game is no longer counted."""
+    return MatchGame.objects.filter(match__stage__competition__club=club, counted=True)
+
+
+def rated_games(club: Club) -> Iterator[RatedGame]:
+    """A game against a team known only by its name says nothing about anyone, and is left out."""
+    links = counted_games(club).order_by()
+    seated = _seated(links)
+    # The rules are most of a game's row and seldom differ, so only the unusual are fetched.
+    usual = "".join(links.values_list(_RULES, flat=True)[:1])
+    unusual = NullIf(_RULES, Value(usual, TextField()))
+    rows = links.values_list("pk", _DATE, *_ENDING, unusual)
+    for key, day, reason, totals, winners, rules in rows.iterator(_CHUNK):
+        scores, scale, outright = _rated_ending(rules or usual, reason, totals, winners)
+        sides = seated.get(key, ())
+        if len(sides) == len(scores) and all(sides):
+            yield RatedGame(_day(day), sides, scores, scale, outright)
+
+
+def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
+    """In the order of play. A sheet that the worker has yet to summarise is read on the spot."""
+    seated = _seated(links)
+    current_hands = Case(
+        When(game__totals_only=True, then=Value(TOTALS_ONLY.hands)),
+        When(game__summary__version=F("game__version"), then="game__summary__hands"),
+    )
+    order = (_DATE, "match_id", "number", "pk")
+    rows = links.order_by().values_list(*order, *_ENDING, "game__summary__comeback", current_hands)
+    stale = [key for key, hands in map(itemgetter(3, -1), rows) if hands is None]
+    fresh = {link.pk: summary for link, summary in summaries_of(stale)}
+
+    games = []
+    # Sorted here, because a database would sort the summaries along with the keys.
+    for day, _, _, key, reason, totals, winners, comeback, hands in sorted(rows):
+        scores, results = _played_ending(reason, totals, winners)
+        sides = seated.get(key, ())
+        sides += ((),) * (len(scores) - len(sides))
+        summary = Summary(hands, comeback) if hands else fresh.get(key, TOTALS_ONLY)
+        games.append(PlayedGame(key, _day(day), sides, scores, results, summary))
+    return games
+
+
+def summaries_of(link_ids: Sequence[int]) -> Iterator[tuple[MatchGame, Summary]]:
+    links = MatchGame.objects.select_related("game").prefetch_related("game__hands")
+    for start in range(0, len(link_ids), _SHEETS_A_QUERY):
+        for link in links.filter(pk__in=link_ids[start : start + _SHEETS_A_QUERY]):
+            yield link, summarise(sheet_of(link.game).board)
+
+
+def _ranked(rows: Iterable[LadderRow]) -> list[LadderRow]:
+    ladder: list[LadderRow] = []
+    for row in sorted(rows, key=lambda row: (-row.rating.value, sort_key(row.name))):
+        level = bool(ladder) and ladder[-1].rating.value == row.rating.value
+        ladder.append(row._replace(rank=ladder[-1].rank if level else len(ladder) + 1))
+    return ladder
+
+
+def _games_of(player: int) -> QuerySet[MatchGame]:
+    return MatchGame.objects.filter(seats__player=player, counted=True)
+
+
+def _cached(
+    club: Club, name: str, links: QuerySet[MatchGame], count: Callable[[list[PlayedGame]], Figures]
+) -> Figures:
+    """Statistics of these games, kept until the club's next result, so that they never lag."""
+    version = Club.objects.values_list("results_version", flat=True).get(pk=club.pk)
+    key = f"statistics:{club.pk}:{version}:{name}"
+    return cast(Figures, cache.get_or_set(key, lambda: count(played_games(links)), None))
+
+
+def _seated(links: QuerySet[MatchGame]) -> dict[int, tuple[Side, ...]]:
+    """The players of each game, side by side, as far as the last side that has any."""
+    seats = Seat.objects.filter(link__in=links.values("pk")).order_by("link_id", "side", "position")
+    rows = seats.values_list("link_id", "side", "player_id")
+    seated = {}
+    for key, places in groupby(rows.iterator(_CHUNK), itemgetter(0)):
+        sides: list[Side] = [()] * MOST_PLAYERS
+        for _, side, player in places:
+            sides[side] += (player,)
+        seated[key] = tuple(sides[: side + 1])
+    return seated
+
+
+@lru_cache(maxsize=4096)
+def _played_ending(
+    reason: str, totals: str, winners: str
+) -> tuple[tuple[int, ...], tuple[Result, ...]]:
+    scores = _numbers(totals)
+    return scores, results_of(len(scores), _numbers(winners), reason)
+
+
+@lru_cache(maxsize=4096)
+def _rated_ending(
+    rules: str, reason: str, totals: str, winners: str
+) -> tuple[tuple[int, ...], Scale, tuple[int, ...]]:
+    """A game's scores, its scale, and the sides that won it outright."""
+    rule_set, scores = _rule_set(rules), _numbers(totals)
+    outright = _numbers(winners) if _ended_by_moon(rule_set, reason, scores) else ()
+    return scores, scale_of(rule_set), outright
+
+
+def _ended_by_moon(rules: Rules, reason: str, totals: tuple[int, ...]) -> bool:
+    """A made moon that wins, or a failed one that hands the game to the only other side."""
+    if reason == Reason.BUST and len(totals) == 2:
+        return rules.lose_at is None or min(totals) > rules.lose_at
+    return reason == Reason.MOON
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(json.loads(text))
+
+
+@lru_cache(maxsize=64)
+def _rule_set(text: str) -> Rules:
+    return resolve_rules(json.loads(text))

@@ -1,0 +1,346 @@
+"""Statistics of games, given in the order of play: records, streaks, careers and overviews."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from itertools import combinations, groupby
+from typing import NamedTuple, TypeVar
+
+from leagues.ranking.ratings.games import Side
+from leagues.ratings.statistics.hands import (
+    MOON,
+    HandFigures,
+    Rate,
+    Role,
+    SideHand,
+    Summary,
+    bid_name,
+    count_hands,
+    hand_figures,
+    table_figures,
+)
+from scoring.engine import Reason
+
+Key = TypeVar("Key", bound=Hashable)
+
+_PRIOR_DRAWS = 10
+"""Draws added to a record before comparing, so that 1 win of 1 ranks below 18 of 20."""
+
+_RIVALRIES = 10
+
+
+class Result(StrEnum):
+    WON = "won"
+    DRAWN = "drawn"
+    LOST = "lost"
+
+
+def results_of(sides: int, winners: tuple[int, ...], reason: str) -> tuple[Result, ...]:
+    """Sides that share the top total draw. Called partners who make a moon both win."""
+    top = Result.WON if len(winners) == 1 or reason == Reason.MOON else Result.DRAWN
+    return tuple(top if side in winners else Result.LOST for side in range(sides))
+
+
+class PlayedGame(NamedTuple):
+    """A finished game. A team known only by its name is a side with no players."""
+
+    key: int
+    date: date
+    sides: tuple[Side, ...]
+    totals: tuple[int, ...]
+    results: tuple[Result, ...]
+    summary: Summary
+
+    def between(self, side: int, other: int) -> Result:
+        """How one side did against another. Of two that lost, the higher total did better."""
+        if self.results[side] is not Result.LOST:
+            return Result.WON if self.results[other] is Result.LOST else Result.DRAWN
+        if self.results[other] is not Result.LOST or self.totals[side] < self.totals[other]:
+            return Result.LOST
+        return Result.WON if self.totals[side] > self.totals[other] else Result.DRAWN
+
+
+class Appearance(NamedTuple):
+    """One side's part in a game."""
+
+    game: PlayedGame
+    side: int
+
+    @property
+    def result(self) -> Result:
+        return self.game.results[self.side]
+
+    @property
+    def players(self) -> Side:
+        return self.game.sides[self.side]
+
+    @property
+    def total(self) -> int:
+        return self.game.totals[self.side]
+
+    @property
+    def packed_hands(self) -> bytes:
+        return self.game.summary.of_side(self.side, len(self.game.sides))
+
+
+class Record(NamedTuple):
+    won: int
+    drawn: int
+    lost: int
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> "Record":
+        return cls(*map(results.count, (Result.WON, Result.DRAWN, Result.LOST)))
+
+    @property
+    def played(self) -> int:
+        return sum(self)
+
+    @property
+    def wins(self) -> Rate:
+        return Rate(self.won, self.played)
+
+    @property
+    def merit(self) -> float:
+        return (self.won + (self.drawn + _PRIOR_DRAWS) / 2) / (self.played + _PRIOR_DRAWS)
+
+
+class Streak(NamedTuple):
+    result: Result
+    length: int
+    ended: date
+
+
+def streaks(appearances: Sequence[Appearance]) -> list[Streak]:
+    """The runs of equal results, oldest first."""
+    runs = [(result, list(run)) for result, run in groupby(appearances, lambda a: a.result)]
+    return [Streak(result, len(run), run[-1].game.date) for result, run in runs]
+
+
+def longest(runs: Iterable[Streak], result: Result) -> Streak | None:
+    return max((run for run in runs if run.result is result), key=lambda r: r.length, default=None)
+
+
+def biggest_comeback(appearances: Iterable[Appearance]) -> Appearance | None:
+    wins = (a for a in appearances if a.game.summary.comeback and a.result is Result.WON)
+    return max(wins, key=lambda a: a.game.summary.comeback, default=None)
+
+
+def records(results: Iterable[tuple[Key, Result]]) -> dict[Key, Record]:
+    """A record for each key, the most played first."""
+    grouped = defaultdict(list)
+    for key, result in results:
+        grouped[key].append(result)
+    ordered = sorted(grouped.items(), key=lambda item: -len(item[1]))
+    return {key: Record.of(own) for key, own in ordered}
+
+
+def best(candidates: Mapping[Key, Record]) -> Key | None:
+    """The highest `merit` among those with a win."""
+    winners = (key for key, record in candidates.items() if record.won)
+    return max(winners, key=lambda key: candidates[key].merit, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Career:
+    record: Record
+    totals_only: int
+    """The games that count in the record and in none of the figures for each hand."""
+    hands: tuple[HandFigures, ...]
+    current_streak: Streak | None
+    longest_wins: Streak | None
+    longest_losses: Streak | None
+    comeback: Appearance | None
+    partners: Mapping[Side, Record]
+    opponents: Mapping[Side, Record]
+
+    @property
+    def best_partner(self) -> Side | None:
+        return best(self.partners)
+
+
+def player_career(games: Iterable[PlayedGame], player: int) -> Career:
+    own = [
+        Appearance(game, side)
+        for game in games
+        for side, players in enumerate(game.sides)
+        if player in players
+    ]
+    return _career(
+        own,
+        player_hands(own, player),
+        partners=records(((p,), a.result) for a in own for p in a.players if p != player),
+        opponents=records(((p,), result) for side, result in _meetings(own) for p in side),
+    )
+
+
+def pair_career(games: Iterable[PlayedGame], one: int, other: int) -> Career:
+    own = [
+        Appearance(game, side)
+        for game in games
+        for side, players in enumerate(game.sides)
+        if players in ((one, other), (other, one))
+    ]
+    return _career(
+        own,
+        hand_figures(count_hands(a.packed_hands for a in own).items()),
+        partners={},
+        opponents=records((tuple(sorted(side)), result) for side, result in _meetings(own) if side),
+    )
+
+
+def player_hands(own: Iterable[Appearance], player: int) -> tuple[HandFigures, ...]:
+    """A player's bids are their own; what the side took and scored is shared with the partner."""
+    by_position = defaultdict(list)
+    for appearance in own:
+        by_position[appearance.players.index(player)].append(appearance.packed_hands)
+    hands: list[tuple[SideHand, int]] = [
+        (hand.seen_by(position), times)
+        for position, packed in by_position.items()
+        for hand, times in count_hands(packed).items()
+    ]
+    return hand_figures(hands)
+
+
+class PlayerLine(NamedTuple):
+    player: int
+    record: Record
+    longest_wins: Streak | None
+    hands: HandFigures | None
+    """In the size of game that was played most, so that one player compares with the next."""
+
+
+class Rivalry(NamedTuple):
+    first: Side
+    second: Side
+    record: Record
+
+
+class BoldBid(NamedTuple):
+    by: Appearance
+    hand: SideHand
+
+    @property
+    def name(self) -> str:
+        return bid_name(self.hand.bid)
+
+    @property
+    def is_moon(self) -> bool:
+        return self.hand.bid >= MOON
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    games: int
+    totals_only: int
+    hands: tuple[HandFigures, ...]
+    players: tuple[PlayerLine, ...]
+    """The best record first."""
+    best_pair: tuple[Side, Record] | None
+    rivalries: tuple[Rivalry, ...]
+    high_scores: tuple[Appearance, ...]
+    comeback: Appearance | None
+    boldest_bid: BoldBid | None
+
+    @property
+    def longest_wins(self) -> list[PlayerLine]:
+        """Everyone who shares the longest run of wins."""
+        runs = [(line.longest_wins.length, line) for line in self.players if line.longest_wins]
+        most = max((length for length, _ in runs), default=0)
+        return [line for length, line in runs if length == most > 1]
+
+
+def overview(games: Sequence[PlayedGame]) -> Overview:
+    """Games are given in the order they were played; of equal records, the earliest is kept."""
+    every = [Appearance(game, side) for game in games for side in range(len(game.sides))]
+    counts = count_hands(game.summary.hands for game in games)
+    hands = table_figures(counts, count_hands(a.packed_hands for a in every if a.side == 0))
+    pairs = records((tuple(sorted(a.players)), a.result) for a in every if len(a.players) == 2)
+    best_pair = best(pairs)
+    high_score = max((a.total for a in every), default=0)
+    return Overview(
+        games=len(games),
+        totals_only=sum(not game.summary.hands for game in games),
+        hands=hands,
+        players=_player_lines(every, hands[0].top_bid if hands else None),
+        best_pair=(best_pair, pairs[best_pair]) if best_pair else None,
+        rivalries=_rivalries(records(_side_meetings(games))),
+        high_scores=tuple(a for a in every if a.total == high_score),
+        comeback=biggest_comeback(every),
+        boldest_bid=_boldest_bid(every, counts),
+    )
+
+
+def _career(
+    own: Sequence[Appearance],
+    hands: tuple[HandFigures, ...],
+    partners: Mapping[Side, Record],
+    opponents: Mapping[Side, Record],
+) -> Career:
+    runs = streaks(own)
+    return Career(
+        record=Record.of([a.result for a in own]),
+        totals_only=sum(not a.game.summary.hands for a in own),
+        hands=hands,
+        current_streak=runs[-1] if runs else None,
+        longest_wins=longest(runs, Result.WON),
+        longest_losses=longest(runs, Result.LOST),
+        comeback=biggest_comeback(own),
+        partners=partners,
+        opponents=opponents,
+    )
+
+
+def _meetings(own: Iterable[Appearance]) -> Iterator[tuple[Side, Result]]:
+    for game, side in own:
+        for other, players in enumerate(game.sides):
+            if other != side:
+                yield players, game.between(side, other)
+
+
+def _player_lines(every: Iterable[Appearance], top_bid: int | None) -> tuple[PlayerLine, ...]:
+    by_player = defaultdict(list)
+    for appearance in every:
+        for player in appearance.players:
+            by_player[player].append(appearance)
+    lines = [
+        PlayerLine(
+            player,
+            Record.of([a.result for a in own]),
+            longest(streaks(own), Result.WON),
+            next((kind for kind in player_hands(own, player) if kind.top_bid == top_bid), None),
+        )
+        for player, own in by_player.items()
+    ]
+    return tuple(sorted(lines, key=lambda line: (-line.record.merit, line.player)))
+
+
+def _side_meetings(games: Iterable[PlayedGame]) -> Iterator[tuple[tuple[Side, Side], Result]]:
+    for game in games:
+        sides = sorted((tuple(sorted(side)), at) for at, side in enumerate(game.sides) if side)
+        for (first, i), (second, j) in combinations(sides, 2):
+            yield (first, second), game.between(i, j)
+
+
+def _rivalries(meetings: Mapping[tuple[Side, Side], Record]) -> tuple[Rivalry, ...]:
+    repeated = [Rivalry(*sides, record) for sides, record in meetings.items() if record.played > 1]
+    return tuple(repeated[:_RIVALRIES])
+
+
+def _boldest_bid(every: Iterable[Appearance], hands: Iterable[SideHand]) -> BoldBid | None:
+    """The highest bid for its game, a made one before one that was set."""
+
+    def boldness(hand: SideHand) -> tuple[float, bool]:
+        return (hand.bid if hand.bid >= MOON else hand.bid / hand.top_bid), hand.made
+
+    most = max((boldness(hand) for hand in hands if hand.role == Role.BIDDER), default=None)
+    if most is None:
+        return None
+    return next(
+        BoldBid(appearance, hand)
+        for appearance in every
+        for hand in count_hands([appearance.packed_hands])
+        if hand.role == Role.BIDDER and boldness(hand) == most
+    )

@@ -1,0 +1,278 @@
+"""Statistics of hands: a sheet's summary, and figures for bidding, defence, points and trumps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from struct import Struct
+from typing import NamedTuple
+
+from scoring.engine import Played, Row, Scoreboard
+
+SUITS = ("S", "H", "D", "C")
+CLASSIC_POINTS = ("high", "low", "jack", "game")
+MOON, DOUBLE_MOON = 1000, 2000
+"""As bids: above any number, so that the boldest bid is the greatest."""
+_MOONS = {"moon": MOON, "double_moon": DOUBLE_MOON}
+
+_PACKED = Struct("<BBHH?ibBB")
+_UNREAD = Struct(f"{_PACKED.size}s")
+
+
+class Rate(NamedTuple):
+    """A number of times, or of points, with the number of chances that it is out of."""
+
+    total: int
+    out_of: int
+
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.out_of if self.out_of else None
+
+    @property
+    def percent(self) -> int | None:
+        return round(100 * self.total / self.out_of) if self.out_of else None
+
+    @property
+    def rest(self) -> "Rate":
+        return Rate(self.out_of - self.total, self.out_of)
+
+
+class Role(IntEnum):
+    NO_BID = 0
+    BIDDER = 1
+    PARTNER = 2
+    DEFENDER = 3
+
+
+class SideHand(NamedTuple):
+    """One played hand, as one side saw it. It holds positions, so it survives a substitution."""
+
+    role: int
+    bidder: int
+    """The bidder's position in their own side."""
+    top_bid: int
+    """0 in a game with no bidding."""
+    bid: int
+    made: bool
+    change: int
+    trump: int
+    """An index into SUITS, or -1 if it was not noted."""
+    scored: int
+    """A bit for each of CLASSIC_POINTS that is known to have been scored."""
+    won: int
+    """The bits of `scored` that went to this side."""
+
+    def seen_by(self, position: int) -> "SideHand":
+        """The hand as one of the side's players saw it."""
+        if self.role == Role.BIDDER and self.bidder != position:
+            return SideHand(Role.PARTNER, *self[1:])
+        return self
+
+
+class Summary(NamedTuple):
+    """What statistics need from a sheet, stored so that no page has to replay its hands."""
+
+    hands: bytes
+    """Every hand as the first side saw it, then as the second did, and so on."""
+    comeback: int
+    """The most that the winner was ever behind."""
+
+    def of_side(self, side: int, sides: int) -> bytes:
+        length = len(self.hands) // sides
+        return self.hands[side * length : (side + 1) * length]
+
+
+TOTALS_ONLY = Summary(b"", 0)
+
+
+def summarise(board: Scoreboard) -> Summary:
+    played = [(row, row.line) for row in board.rows if isinstance(row.line, Played)]
+    hands = b"".join(
+        _PACKED.pack(*_side_hand(board, row, line, side))
+        for side in range(len(board.sides))
+        for row, line in played
+    )
+    return Summary(hands, _comeback(board))
+
+
+def count_hands(packed: Iterable[bytes]) -> Counter[SideHand]:
+    """Equal hands are counted together, which leaves a few thousand however many were played."""
+    counts = Counter(_UNREAD.iter_unpack(b"".join(packed)))
+    return Counter({SideHand._make(_PACKED.unpack(*hand)): times for hand, times in counts.items()})
+
+
+Counted = list[tuple[SideHand, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class BidFigures:
+    """One size of bid, and how often it was made."""
+
+    bid: int
+    made: Rate
+
+    @property
+    def name(self) -> str:
+        return bid_name(self.bid)
+
+
+@dataclass(frozen=True, slots=True)
+class TrumpFigures:
+    suit: str
+    named: Rate
+    made: Rate
+
+
+@dataclass(frozen=True, slots=True)
+class HandFigures:
+    """For games with one top bid: a bid of 4 is high in four-point and low in ten-point."""
+
+    top_bid: int
+    bid: Rate
+    """The hands in which they won the bidding, out of all their hands."""
+    made: Rate
+    as_bidder: Rate
+    in_defence: Rate
+    moons: Rate
+    bids: tuple[BidFigures, ...]
+    trumps: tuple[TrumpFigures, ...]
+    shares: tuple[tuple[str, Rate], ...]
+    """For each classic point, how often their side took it when anyone did."""
+
+    @property
+    def hands(self) -> int:
+        return self.bid.out_of
+
+
+def bid_name(bid: int) -> str:
+    return {MOON: "Moon", DOUBLE_MOON: "Double moon"}.get(bid, str(bid))
+
+
+def hand_figures(hands: Iterable[tuple[SideHand, int]]) -> tuple[HandFigures, ...]:
+    """The figures of a player or a pair, for each size of game, the most played first."""
+    kinds = [_figures(top_bid, group, group) for top_bid, group in _by_top_bid(hands).items()]
+    return _most_played_first(kinds)
+
+
+def table_figures(
+    every_side: Counter[SideHand], first_sides: Counter[SideHand]
+) -> tuple[HandFigures, ...]:
+    """The figures of whole tables, in which the shares are those of the side that bid.
+
+    `first_sides` holds one side's view of each game, which counts each hand once.
+    """
+    once = _by_top_bid(first_sides.items())
+    kinds = [
+        _figures(top_bid, group, once[top_bid], bidders_shares=top_bid > 0)
+        for top_bid, group in _by_top_bid(every_side.items()).items()
+    ]
+    return _most_played_first(kinds)
+
+
+def _side_hand(board: Scoreboard, row: Row, line: Played, side: int) -> SideHand:
+    rules = board.rules
+    if line.bidder is None:
+        role, bidder = Role.NO_BID, 0
+    else:
+        bidder = board.sides[row.bidders[0]].index(line.bidder)
+        role = Role.PARTNER if side in row.bidders else Role.DEFENDER
+        role = Role.BIDDER if side == row.bidders[0] else role
+
+    # With called partners, points go to 0 for the bidding side and 1 for the defenders.
+    scorer = int(role == Role.DEFENDER) if rules.partners == "called" else side
+    takers = [(row.points or {}).get(key) for key in CLASSIC_POINTS]
+    trump = row.ruling.trump if row.ruling else line.trump
+    return SideHand(
+        role=role,
+        bidder=bidder,
+        top_bid=0 if rules.min_bid is None else rules.top_bid,
+        bid=_MOONS[line.bid] if isinstance(line.bid, str) else line.bid or 0,
+        made=bool(row.made),
+        change=row.change[side],
+        trump=-1 if trump is None else SUITS.index(trump),
+        scored=sum(1 << bit for bit, taker in enumerate(takers) if taker is not None),
+        won=sum(1 << bit for bit, taker in enumerate(takers) if taker == scorer),
+    )
+
+
+def _comeback(board: Scoreboard) -> int:
+    if board.outcome is None or len(board.outcome.winners) != 1:
+        return 0
+    (winner,) = board.outcome.winners
+    # Not the last line: a bidder who goes out with the lower total made no comeback.
+    return max((max(row.totals) - row.totals[winner] for row in board.rows[:-1]), default=0)
+
+
+def _figures(
+    top_bid: int, hands: Counted, once: Counted, *, bidders_shares: bool = False
+) -> HandFigures:
+    bids = _in_role(hands, Role.BIDDER)
+    made = _made(bids)
+    return HandFigures(
+        top_bid=top_bid,
+        bid=Rate(made.out_of, _count(once)),
+        made=made,
+        as_bidder=_points(bids),
+        in_defence=_points(_in_role(hands, Role.DEFENDER)),
+        moons=_made([(hand, times) for hand, times in bids if hand.bid >= MOON]),
+        bids=tuple(
+            BidFigures(bid, _made([(hand, times) for hand, times in bids if hand.bid == bid]))
+            for bid in sorted({hand.bid for hand, _ in bids})
+        ),
+        trumps=_trumps(bids),
+        shares=_shares(bids if bidders_shares else hands),
+    )
+
+
+def _trumps(bids: Counted) -> tuple[TrumpFigures, ...]:
+    made = [
+        _made([(hand, times) for hand, times in bids if hand.trump == trump])
+        for trump in range(len(SUITS))
+    ]
+    noted = sum(rate.out_of for rate in made)
+    return tuple(
+        TrumpFigures(suit, Rate(rate.out_of, noted), rate)
+        for suit, rate in zip(SUITS, made, strict=True)
+        if noted
+    )
+
+
+def _shares(hands: Counted) -> tuple[tuple[str, Rate], ...]:
+    awards: Counter[tuple[int, int]] = Counter()
+    for hand, times in hands:
+        awards[hand.scored, hand.won] += times
+    shares = []
+    for bit, point in enumerate(CLASSIC_POINTS):
+        scored = sum(times for (bits, _), times in awards.items() if bits >> bit & 1)
+        won = sum(times for (_, bits), times in awards.items() if bits >> bit & 1)
+        if scored:
+            shares.append((point, Rate(won, scored)))
+    return tuple(shares)
+
+
+def _by_top_bid(hands: Iterable[tuple[SideHand, int]]) -> dict[int, Counted]:
+    groups = defaultdict(list)
+    for hand, times in hands:
+        groups[hand.top_bid].append((hand, times))
+    return groups
+
+
+def _most_played_first(kinds: Iterable[HandFigures]) -> tuple[HandFigures, ...]:
+    return tuple(sorted(kinds, key=lambda kind: (-kind.hands, kind.top_bid)))
+
+
+def _in_role(hands: Counted, role: Role) -> Counted:
+    return [(hand, times) for hand, times in hands if hand.role == role]
+
+
+def _count(hands: Counted) -> int:
+    return sum(times for _, times in hands)
+
+
+def _made(bids: Counted) -> Rate:
+    return Rate(sum(times for hand, times in bids if hand.made), _count(bids))
+
+
+def _points(hands: Counted) -> Rate:
+    return Rate(sum(hand.change * times for hand, times in hands), _count(hands))
