@@ -67,7 +67,7 @@ def test_a_score_the_rules_cannot_reach_needs_a_reason(desk, league):
     refused = desk.post(address, slip)
     accepted = desk.post(address, slip | {"game-0-1-overrule_note": "On the slip"}, follow=True)
 
-    assert refused.context["slots"][0].form.non_field_errors()
+    assert refused.context["forms"][0].non_field_errors()
     assert 'value="15"' in refused.text
     assert "15 to 3" in accepted.text
 
