@@ -6,7 +6,7 @@
     return ask(request, competition, f"Withdraw {entry}?", form=form, verb="Withdraw", back=back)
 
 One that only asks "are you sure?" tests `confirmed` in place of `submit`. One with a template of
-its own ends with `render` in place of `ask`.
+its own ends with `render_page` in place of `ask`.
 """
 
 from collections.abc import Callable
@@ -113,6 +113,13 @@ def ask(
         "harmless": not danger,
     }
     return render(request, "confirm.html", context)
+
+
+def render_page(
+    request: HttpRequest, scope: Club | Competition, template: str, /, **context: object
+) -> HttpResponse:
+    """For `template` "a/b": `leagues/a/b.html`, which gets `scope` as `club` or `competition`."""
+    return render(request, f"leagues/{template}.html", desk_context(scope) | context)
 
 
 def desk_context(scope: Club | Competition) -> dict[str, object]:

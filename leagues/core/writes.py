@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Model
 
 from leagues.core.background import queue_after_commit
 from leagues.models import Club, Competition
@@ -18,14 +18,16 @@ BURST_SECONDS = 2
 
 
 @contextmanager
-def competition_write(competition: Competition) -> Iterator[None]:
+def competition_write(competition: Competition, *, reload: Model | None = None) -> Iterator[None]:
     """One transaction in which nobody else writes to the competition.
 
-    Rows loaded before it began may be out of date. Reloading one that is deleted raises `Gone`.
+    Rows loaded before it began may be out of date, so `reload` one. A deleted one raises `Gone`.
     """
     with transaction.atomic(), unless_gone():
         if not mark_changed(competition.pk):
             raise Gone
+        if reload:
+            reload.refresh_from_db()
         yield
 
 
@@ -53,6 +55,13 @@ def locked(scope: Club | Competition) -> Iterator[None]:
         with unless_gone():
             scope.refresh_from_db()
         yield
+
+
+def save_fields(row: Model, **values: object) -> None:
+    """Set these fields, and save no others."""
+    for name, value in values.items():
+        setattr(row, name, value)
+    row.save(update_fields=list(values))
 
 
 def _lock_whole_club(club: Club) -> list[int]:
