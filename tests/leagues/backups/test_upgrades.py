@@ -51,7 +51,8 @@ def test_an_archive_takes_only_the_steps_after_its_version_and_in_order(monkeypa
 
 
 def test_a_row_that_a_step_cannot_read_is_called_damaged(monkeypatch):
-    monkeypatch.setitem(upgrades.STEPS, 2, [AddColumn("users", "more", lambda row: row["gone"])])
+    failing = AddColumn("users", "more", lambda row: row["gone"])
+    monkeypatch.setitem(upgrades.STEPS, 2, [*upgrades.STEPS[2], failing])
 
     with FIRST.open("rb") as file, pytest.raises(Refusal, match=r"damaged \(users.jsonl cannot"):
         list(Archive(file).rows(TABLES[0]))
