@@ -1,0 +1,29 @@
+"""The manual names only files that exist."""
+
+import re
+
+from tests.requirements import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+FOLDERS = r"\.ci|docker|docs|leagues|pitchleague|scoring|templates|tests"
+# Not the end of an address or of another path.
+SOURCE_PATH = re.compile(rf"(?<![\w/.-])(?:{FOLDERS})/[\w/.-]*")
+# What docs/development.md has its reader create.
+EXAMPLES = re.compile("trophies|neighbours")
+
+
+def exists(path):
+    """A template may go by the name that `render` takes."""
+    return (ROOT / path).exists() or (ROOT / "templates" / path).is_file()
+
+
+def test_every_source_path_in_the_manual_exists():
+    named = {
+        (page.name, path.rstrip("."))
+        for page in PAGES
+        for path in SOURCE_PATH.findall(page.read_text(encoding="utf-8"))
+        if not EXAMPLES.search(path)
+    }
+
+    assert ("architecture.md", "leagues/core/writes.py") in named
+    assert sorted((page, path) for page, path in named if not exists(path)) == []
