@@ -2,6 +2,9 @@ from django.urls import path
 
 from leagues.clubs import api, views
 
+_ORGANISER = "manage/organisers/<int:membership>"
+_INVITATION = "manage/organisers/invitations/<int:invitation>"
+
 site = [
     path("clubs/new/", views.new_club, name="new-club"),
     path("invitation/<key>/", views.accept_invitation, name="invitation"),
@@ -18,17 +21,9 @@ club = [
     path("manage/players/<int:player>/erase/", views.erase_player, name="erase-player"),
     path("manage/organisers/", views.organiser_list, name="organisers"),
     path("manage/organisers/invite/", views.invite, name="invite"),
-    path(
-        "manage/organisers/invitations/<int:invitation>/revoke/",
-        views.revoke_invitation,
-        name="revoke-invitation",
-    ),
-    path(
-        "manage/organisers/<int:membership>/remove/",
-        views.remove_organiser,
-        name="remove-organiser",
-    ),
-    path("manage/organisers/<int:membership>/hand-over/", views.hand_over, name="hand-over"),
+    path(f"{_INVITATION}/revoke/", views.revoke_invitation, name="revoke-invitation"),
+    path(f"{_ORGANISER}/remove/", views.remove_organiser, name="remove-organiser"),
+    path(f"{_ORGANISER}/hand-over/", views.hand_over, name="hand-over"),
     path("manage/settings/", views.club_settings, name="club-settings"),
     path("manage/settings/listing/", views.set_listed, name="club-listing"),
     path("manage/settings/link/", views.revoke_private_link, name="revoke-private-link"),

@@ -13,27 +13,14 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_POST
 
-from leagues.clubs.forms import (
-    AddPlayersForm,
-    ClubForm,
-    MergeForm,
-    NamedRulesForm,
-    PlayerForm,
-    ReplaceCardsForm,
-)
+from leagues.clubs import forms
 from leagues.clubs.services import clubs, erasing, organisers, players
-from leagues.core.access import (
-    club_page,
-    is_owner,
-    link_cookie,
-    organiser_button,
-    organiser_page,
-    owner_page,
-)
+from leagues.core import access
+from leagues.core.access import club_page, organiser_button, organiser_page, owner_page
 from leagues.core.names import in_name_order, sort_key
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor, ask, confirmed, desk_context, done, signed_in_user, submit
+from leagues.core.views import actor, ask, confirmed, done, render_page, signed_in_user, submit
 from leagues.models import Club, Competition, Match, Stage
 from pitchleague.accounts.models import User
 from pitchleague.accounts.views.signing_in import sign_up_page
@@ -52,7 +39,7 @@ _CHANGES_A_PAGE = 100
 
 @login_required
 def new_club(request: HttpRequest) -> HttpResponse:
-    form = ClubForm(request.POST or None)
+    form = forms.ClubForm(request.POST or None)
     if club := submit(form, lambda data: clubs.create_club(owner=signed_in_user(request), **data)):
         return redirect(club.result)
     return render(request, "leagues/clubs/new_club.html", {"form": form})
@@ -66,13 +53,9 @@ def front_page(request: HttpRequest, club: Club) -> HttpResponse:
     competitions = club.competitions.annotate(
         entry_count=Count("entries"), next_night=Subquery(dates.values("night__date")[:1])
     ).order_by("-created_at", "-id")
-    context = {
-        "club": club,
-        "current": [competition for competition in competitions if not competition.archived],
-        "past": [competition for competition in competitions if competition.archived],
-        "today": today,
-    }
-    return render(request, "leagues/clubs/club.html", context)
+    current = [competition for competition in competitions if not competition.archived]
+    past = [competition for competition in competitions if competition.archived]
+    return render_page(request, club, "clubs/club", current=current, past=past, today=today)
 
 
 def follow_private_link(request: HttpRequest, club: str, key: str) -> HttpResponse:
@@ -81,19 +64,18 @@ def follow_private_link(request: HttpRequest, club: str, key: str) -> HttpRespon
     if not constant_time_compare(key, found.link_key):
         raise Http404
     response = redirect(found.competitions.filter(slug=request.GET.get("to")).first() or found)
-    set_lasting_cookie(request, response, link_cookie(found), found.link_key)
+    set_lasting_cookie(request, response, access.link_cookie(found), found.link_key)
     return response
 
 
 @organiser_page
 def club_settings(request: HttpRequest, club: Club) -> HttpResponse:
-    form = ClubForm(request.POST or None, initial=vars(club))
+    form = forms.ClubForm(request.POST or None, initial=vars(club))
     if submit(form, lambda data: clubs.update_club(club, by=actor(request), **data)):
         return done(request, club.url("club-settings"), "Saved.")
     path = club.url("club") if club.is_public else club.url("private-link", club.link_key)
-    link, owns = public_link(request, path), is_owner(club, request)
-    context = {"club": club, "form": form, "link": link, "owns": owns}
-    return render(request, "leagues/clubs/club_settings.html", context)
+    link, owns = public_link(request, path), access.is_owner(club, request)
+    return render_page(request, club, "clubs/club_settings", form=form, link=link, owns=owns)
 
 
 @require_POST
@@ -121,37 +103,36 @@ def change_log(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
     changes = changes.prefetch_related("mentions__player", "mentions__entry")
     page = Paginator(changes, _CHANGES_A_PAGE).get_page(request.GET.get("page"))
     with timezone.override(club.time_zone):
-        return render(request, "leagues/clubs/log.html", {**desk_context(scope), "page": page})
+        return render_page(request, scope, "clubs/log", page=page)
 
 
 @club_page
 def player_list(request: HttpRequest, club: Club) -> HttpResponse:
-    return render(request, "leagues/clubs/directory.html", _players_context(club))
+    return render_page(request, club, "clubs/directory", **_players_context(club))
 
 
 @organiser_page
 def manage_players(request: HttpRequest, club: Club) -> HttpResponse:
-    form = AddPlayersForm(request.POST or None)
+    form = forms.AddPlayersForm(request.POST or None)
     if message := submit(form, lambda data: _add_players(club, data["names"], actor(request))):
         return done(request, club.url("club-manage"), message.result)
-    return render(request, "leagues/clubs/players.html", {**_players_context(club), "form": form})
+    return render_page(request, club, "clubs/players", form=form, **_players_context(club))
 
 
 @organiser_page
 def edit_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
-    form = PlayerForm(request.POST or None, initial=vars(found))
+    form = forms.PlayerForm(request.POST or None, initial=vars(found))
     if submit(form, lambda data: players.update_player(found, by=actor(request), **data)):
         return done(request, club.url("club-manage"), f"Saved {found}.")
-    removable, owns = players.is_removable(found), is_owner(club, request)
-    context = {"club": club, "player": found, "form": form, "removable": removable, "owns": owns}
-    return render(request, "leagues/clubs/player.html", context)
+    context = {"removable": players.is_removable(found), "owns": access.is_owner(club, request)}
+    return render_page(request, club, "clubs/player", player=found, form=form, **context)
 
 
 @organiser_page
 def merge_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
-    form = MergeForm(request.POST or None, duplicate=found)
+    form = forms.MergeForm(request.POST or None, duplicate=found)
     if submit(form, lambda data: players.merge_players(found, by=actor(request), **data)):
         message = f"Merged {found} into {form.cleaned_data['into']}."
         return done(request, club.url("club-manage"), message)
@@ -185,29 +166,20 @@ def erase_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
             return done(request, club.url("club-manage"), message)
     matches = erasing.matches_to_decide(found)
     suggested = [match.id for match in matches if match.likely and match.id not in shown]
-    context = {
-        "club": club,
-        "player": found,
-        "matches": matches,
-        "ticked": {*ticked, *suggested},
-        "refusal": refusal,
-    }
-    return render(request, "leagues/clubs/erase.html", context)
+    context = {"matches": matches, "ticked": {*ticked, *suggested}, "refusal": refusal}
+    return render_page(request, club, "clubs/erase", player=found, **context)
 
 
 @organiser_page
 def organiser_list(request: HttpRequest, club: Club) -> HttpResponse:
     invitations = organisers.open_invitations().filter(club=club)
     context = {
-        "club": club,
         "memberships": club.memberships.select_related("user"),
-        "invitations": [
-            (each, public_link(request, each.get_absolute_url())) for each in invitations
-        ],
-        "owns": is_owner(club, request),
+        "invitations": [(one, public_link(request, one.get_absolute_url())) for one in invitations],
+        "owns": access.is_owner(club, request),
         "days": organisers.INVITATION_DAYS,
     }
-    return render(request, "leagues/clubs/organisers.html", context)
+    return render_page(request, club, "clubs/organisers", **context)
 
 
 @organiser_button
@@ -260,7 +232,7 @@ def remove_organiser(request: HttpRequest, club: Club, membership: int) -> HttpR
         "They can no longer change anything or see contact details. Whatever they could have seen "
         f"stops working for everybody: open invitations, match links and night codes{private}."
     )
-    form = ReplaceCardsForm()
+    form = forms.ReplaceCardsForm()
     return ask(request, club, question, detail, form=form, verb="Remove", back=back, danger=True)
 
 
@@ -278,13 +250,10 @@ def hand_over(request: HttpRequest, club: Club, membership: int) -> HttpResponse
 @club_page
 def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
     saved = [(each, resolve_rules(each.rules)) for each in in_name_order(club.house_rules.all())]
-    stages = (
-        Stage.objects.filter(competition__club=club, competition__archived=False)
-        .select_related("competition")
-        .order_by("-competition__created_at", "competition", "number")
-    )
-    context = {"club": club, "saved": saved, "stages": stages}
-    return render(request, "leagues/clubs/rules/list.html", context)
+    stages = Stage.objects.filter(competition__club=club, competition__archived=False)
+    stages = stages.select_related("competition")
+    stages = stages.order_by("-competition__created_at", "competition", "number")
+    return render_page(request, club, "clubs/rules/list", saved=saved, stages=stages)
 
 
 @club_page
@@ -321,28 +290,26 @@ def stage_referee(request: HttpRequest, competition: Competition, stage: int) ->
 def add_rules(request: HttpRequest, club: Club) -> HttpResponse:
     """Asks first for a preset to start from, which then stays in the address."""
     if "preset" not in request.GET:
-        context = {"club": club, "presets": PRESETS.values()}
-        return render(request, "leagues/clubs/rules/start.html", context)
+        return render_page(request, club, "clubs/rules/start", presets=PRESETS.values())
     preset, by = preset_or_404(request.GET["preset"]), actor(request)
     initial = {"name": f"House {preset.title}"}
-    form = NamedRulesForm(request.POST or None, rules=preset.rules, initial=initial)
+    form = forms.NamedRulesForm(request.POST or None, rules=preset.rules, initial=initial)
     add = partial(clubs.add_house_rules, club, preset=preset.key, by=by)
     if added := submit(form, lambda data: add(data["name"], form.rules), field="name"):
         message = "Saved. Choose these rules when you start a competition."
         return done(request, club.url("house-rules", added.result.pk), message)
-    return render(request, "leagues/clubs/rules/edit.html", {"club": club, "form": form})
+    return render_page(request, club, "clubs/rules/edit", form=form)
 
 
 @organiser_page
 def edit_rules(request: HttpRequest, club: Club, house_rules: int) -> HttpResponse:
     saved, by = get_object_or_404(club.house_rules, pk=house_rules), actor(request)
     rules = resolve_rules(saved.rules)
-    form = NamedRulesForm(request.POST or None, rules=rules, initial={"name": saved.name})
+    form = forms.NamedRulesForm(request.POST or None, rules=rules, initial={"name": saved.name})
     change = partial(clubs.change_house_rules, saved, by=by)
     if submit(form, lambda data: change(data["name"], form.rules), field="name"):
         return done(request, club.url("house-rules", saved.pk), "Saved.")
-    context = {"club": club, "form": form, "saved": saved}
-    return render(request, "leagues/clubs/rules/edit.html", context)
+    return render_page(request, club, "clubs/rules/edit", form=form, saved=saved)
 
 
 @organiser_page
@@ -368,12 +335,11 @@ def _add_players(club: Club, rosters: list[Roster], by: Actor) -> str:
 def _players_context(club: Club) -> dict[str, object]:
     pairs = in_name_order(club.partnerships.select_related("first", "second"))
     players = sorted(club.players.all(), key=lambda player: (player.retired, sort_key(player.name)))
-    return {"club": club, "players": players, "pairs": pairs}
+    return {"players": players, "pairs": pairs}
 
 
 def _sheet(
     request: HttpRequest, club: Club, name: str, rules: Rules, edit_url: str, referee_url: str
 ) -> HttpResponse:
-    context = {"club": club, "name": name, "rules": rules, "warnings": oddities(rules)}
-    context |= {"edit_url": edit_url, "referee_url": referee_url}
-    return render(request, "leagues/clubs/rules/sheet.html", context)
+    context = {"warnings": oddities(rules), "edit_url": edit_url, "referee_url": referee_url}
+    return render_page(request, club, "clubs/rules/sheet", name=name, rules=rules, **context)

@@ -9,11 +9,7 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services.competitions import (
-    Answers,
-    create_competition,
-    update_competition,
-)
+from leagues.competitions.services import competitions
 from leagues.competitions.services.entries import add_entries, rejoin, withdraw
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.api import Body, ClubView, operation
@@ -132,14 +128,14 @@ class Competitions(ClubView, ListAPIView[Competition]):
         saved = self.club.house_rules.filter(name=body["rules"]).first()
         rules = resolve_rules(saved.rules if saved else body["rules"], body.get("options"))
         asked = ("entry_kind", "format", "games")
-        return create_competition(
+        return competitions.create_competition(
             self.club,
             body["name"],
             TEMPLATES[body["template"]],
             rules,
             saved.name if saved else PRESETS[body["rules"]].title,
             saved.preset if saved else body["rules"],
-            answers=Answers(**{name: body[name] for name in asked if name in body}),
+            answers=competitions.Answers(**{name: body[name] for name in asked if name in body}),
             rosters=body.get("entries", ()),
             slug=body.get("slug", ""),
             by=self.actor,
@@ -156,7 +152,7 @@ class OneCompetition(ClubView):
     def patch(self, body: Body) -> Competition:
         given = vars(self.competition) | body
         changes = {field: given[field] for field in ("name", "asks_confirmation", "archived")}
-        update_competition(self.competition, by=self.actor, **changes)
+        competitions.update_competition(self.competition, by=self.actor, **changes)
         return self.competition
 
 

@@ -238,12 +238,10 @@ class RankingForm(EditForm):
     def __init__(self, data: Any = None, *, settings: RankingSettings) -> None:
         super().__init__(data, initial=_ranking_initial(settings))
         self.settings = settings
+        choices = [("", "Nothing more"), *_choices(TIE_BREAKS)]
         for position, name in enumerate(TIE_BREAK_FIELDS):
-            self.fields[name] = forms.ChoiceField(
-                label="Then by" if position else "Break ties by",
-                choices=[("", "Nothing more"), *_choices(TIE_BREAKS)],
-                required=False,
-            )
+            label = "Then by" if position else "Break ties by"
+            self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
         for name in ABSENCES:
             self.fields[f"{name}_result"] = forms.ChoiceField(label="Counts as", choices=RESULTS)
             self.fields[f"{name}_score"] = forms.ChoiceField(label="Scores", choices=SCORES)
@@ -308,11 +306,10 @@ class RosterForm(EditForm):
     players = list_field("Players", "One on each line, in the order they sit.", required=False)
 
     def __init__(self, data: Any, *, competition: Competition, entry: Entry | None = None) -> None:
-        initial = entry and {
-            "team_name": entry.team_name,
-            "players": "\n".join(map(str, entry.players)),
-        }
-        super().__init__(data, initial=initial or {})
+        super().__init__(data)
+        if entry:
+            players = "\n".join(map(str, entry.players))
+            self.initial = {"team_name": entry.team_name, "players": players}
         if competition.entry_kind == Kind.PLAYER:
             self.fields = {"players": name_field("Player")}
 

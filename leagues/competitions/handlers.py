@@ -1,7 +1,7 @@
 """The format that is scheduled in advance."""
 
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services.schedule import redraw_if_entries_changed
+from leagues.competitions.services import schedule
 from leagues.models.stages import Handler, Stage
 from scoring.actors import Actor
 
@@ -16,4 +16,7 @@ class RoundRobin(Handler):
         return bool(template and template.then_a_knockout)
 
     def after_field_changed(self, by: Actor) -> None:
-        redraw_if_entries_changed(self.stage, by=by)
+        """A withdrawal alone redraws nothing, so that printed schedules stay right."""
+        plan = schedule.plan_of(self.stage)
+        if plan and not schedule.matches_the_entries(self.stage):
+            schedule.redraw_rounds_to_come(self.stage, plan, by=by)

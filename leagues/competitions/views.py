@@ -5,7 +5,7 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import date as show_date
 
 from leagues.competitions import forms
@@ -14,7 +14,7 @@ from leagues.competitions.services import competitions, entries, schedule, stage
 from leagues.competitions.services.stages import adjust_points, current_stage, set_night_total
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.tonight import day_name, tonights_date
-from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import first_unplayed_round
@@ -25,8 +25,8 @@ MATCHES_A_PAGE = 1_000
 
 @organiser_page
 def choose_template(request: HttpRequest, club: Club) -> HttpResponse:
-    context = {"club": club, "templates": TEMPLATES.values(), "earlier": club.competitions.all()}
-    return render(request, "leagues/competitions/templates.html", context)
+    context = {"templates": TEMPLATES.values(), "earlier": club.competitions.all()}
+    return render_page(request, club, "competitions/templates", **context)
 
 
 @organiser_page
@@ -48,8 +48,7 @@ def new_competition(request: HttpRequest, club: Club, template: str) -> HttpResp
 
     if created := submit(form, create):
         return redirect(_first_page(created.result))
-    context = {"club": club, "form": form}
-    return render(request, "leagues/competitions/new_competition.html", context)
+    return render_page(request, club, "competitions/new_competition", form=form)
 
 
 @organiser_page
@@ -68,8 +67,8 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     by = actor(request)
     if submit(form, lambda data: competitions.update_competition(competition, by=by, **data)):
         return done(request, competition.url("manage-settings"), "Saved.")
-    context = {"competition": competition, "form": form, "stages": competition.stages.all()}
-    return render(request, "leagues/competitions/settings.html", context)
+    its_stages = competition.stages.all()
+    return render_page(request, competition, "competitions/settings", form=form, stages=its_stages)
 
 
 @organiser_page
@@ -96,8 +95,7 @@ def edit_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
     form = forms.StageRulesForm(request.POST or None, rules=found.rule_set)
     if submit(form, lambda _: stages.set_rules(found, form.rules, by=by)):
         return done(request, competition.url("manage-settings"), "Saved.")
-    context = {"competition": competition, "stage": found, "form": form}
-    return render(request, "leagues/competitions/stage_rules.html", context)
+    return render_page(request, competition, "competitions/stage_rules", stage=found, form=form)
 
 
 @organiser_page
@@ -132,8 +130,8 @@ def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse
     if added := submit(form, lambda _: entries.add_entries(competition, form.rosters(), by=by)):
         who = added.result[0] if len(added.result) == 1 else len(added.result)
         return done(request, competition.url("manage-entries"), f"Added {who}.")
-    context = {"competition": competition, "stage": stage, "places": places, "form": form}
-    return render(request, "leagues/competitions/entries.html", context)
+    context = {"stage": stage, "places": places, "form": form}
+    return render_page(request, competition, "competitions/entries", **context)
 
 
 @organiser_page
@@ -155,14 +153,9 @@ def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> Ht
     form = forms.RosterForm(request.POST or None, competition=competition, entry=found)
     if submit(form, lambda _: entries.update_entry(found, form.roster(), by=actor(request))):
         return done(request, _entry_url(found), "Saved.")
-    context = {
-        "competition": competition,
-        "entry": found,
-        "place": current_stage(competition).places.filter(entry=found).first(),
-        "form": form,
-        "totals": found.night_totals.select_related("night"),
-    }
-    return render(request, "leagues/competitions/entry.html", context)
+    place = current_stage(competition).places.filter(entry=found).first()
+    shown = {"entry": found, "place": place, "totals": found.night_totals.select_related("night")}
+    return render_page(request, competition, "competitions/entry", form=form, **shown)
 
 
 @organiser_page
@@ -255,17 +248,14 @@ def edit_schedule(request: HttpRequest, competition: Competition) -> HttpRespons
         return done(request, request.path, "The schedule is drawn, and players can see it.")
     page = _page_of_matches(stage, request.GET.get("page"))
     shown = list_matches(stage.matches.filter(pk__in=list(page)))
-    matches = sorted(shown, key=lambda m: (m.round or 0, m.number))
     context = {
-        "competition": competition,
         "stage": stage,
-        "matches": matches,
-        "page": page,
+        "matches": sorted(shown, key=lambda m: (m.round or 0, m.number)),
         "can_refit": schedule.can_refit(stage),
         "first_unplayed": first_unplayed_round(stage),
         "form": form if stage.handler.has_schedule else None,
     }
-    return render(request, "leagues/competitions/schedule.html", context)
+    return render_page(request, competition, "competitions/schedule", page=page, **context)
 
 
 @organiser_page

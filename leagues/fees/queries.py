@@ -5,19 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import Sum
+from django.db.models.functions import Coalesce
 from django.utils.formats import date_format
 
 from leagues.competitions.services.stages import current_stage
-from leagues.models import (
-    CheckIn,
-    Competition,
-    Entry,
-    MatchSide,
-    NightTotal,
-    OwnFee,
-    Payment,
-    Purse,
-)
+from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse
 from leagues.ranking.prizes import Placing, place_prizes, split
 from leagues.ranking.standings import by_night
 from leagues.standings.queries import load_record, standings_for
@@ -80,22 +73,16 @@ def purse_of(competition: Competition) -> Purse | None:
 
 
 def accounts_of(purse: Purse) -> list[Account]:
-    competition = purse.competition
-    nights = _nights_attended(competition)
-    own = OwnFee.objects.filter(entry__competition=competition)
-    own_fees = dict(own.values_list("entry", "amount"))
-    paid: Counter[int] = Counter()
-    for payment in Payment.objects.filter(entry__competition=competition):
-        paid[payment.entry_id] += payment.amount
-    return [
-        Account(
-            entry,
-            frozenset(nights[entry.pk]),
-            own_fees.get(entry.pk, purse.entry_fee) + purse.night_fee * len(nights[entry.pk]),
-            paid[entry.pk],
-        )
-        for entry in competition.entries.all()
-    ]
+    nights = _nights_attended(purse.competition)
+    entries = purse.competition.entries.order_by("number").annotate(
+        fee=Coalesce("own_fee__amount", purse.entry_fee), paid=Sum("payments__amount", default=0)
+    )
+    accounts = []
+    for entry in entries:
+        attended = frozenset(nights[entry.pk])
+        owes = entry.fee + purse.night_fee * len(attended)
+        accounts.append(Account(entry, attended, owes, entry.paid))
+    return accounts
 
 
 def account_of(purse: Purse, entry: Entry) -> Account:
@@ -125,16 +112,14 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
 
 def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     """An entry was there if it checked in, played a game or was given a total."""
-    sides = MatchSide.objects.filter(
-        match__stage__competition=competition, match__games__counted=True
-    )
+    sides = MatchSide.objects.filter(match__stage__competition=competition)
     check_ins = CheckIn.objects.filter(night__competition=competition, here=True)
     totals = NightTotal.objects.filter(stage__competition=competition)
     nights = defaultdict(set)
     for entry, night in (
         *check_ins.values_list("entry", "night__date"),
         *totals.values_list("entry", "night__date"),
-        *sides.values_list("entries", "match__night__date"),
+        *sides.filter(match__games__counted=True).values_list("entries", "match__night__date"),
     ):
         nights[entry].add(night)
     return nights

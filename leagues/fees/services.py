@@ -7,7 +7,7 @@ from django.db import transaction
 
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log
-from leagues.core.writes import lock_competition
+from leagues.core.writes import lock_competition, save_fields
 from leagues.fees.money import show_money, show_stake
 from leagues.fees.queries import HIGH_SCORE, account_of
 from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
@@ -51,8 +51,7 @@ def set_fees(
 
 @transaction.atomic
 def turn_fees_off(purse: Purse, *, by: Actor) -> None:
-    purse.in_use = False
-    purse.save(update_fields=["in_use"])
+    save_fields(purse, in_use=False)
     log(purse.competition, by, "Turned fees off. The records are kept.")
 
 
@@ -99,12 +98,7 @@ def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -
 
 
 def _summary(purse: Purse) -> str:
-    fees = [
-        f"{show_money(purse.entry_fee, purse.symbol)} to enter",
-        f"{show_money(purse.night_fee, purse.symbol)} a night",
-    ]
-    prizes = [
-        f"{str(prize).lower()} {show_stake(prize.stake, purse.symbol)}"
-        for prize in purse.prizes.all()
-    ]
-    return ", ".join(fees + prizes)
+    symbol, prizes = purse.symbol, purse.prizes.all()
+    entry, night = show_money(purse.entry_fee, symbol), show_money(purse.night_fee, symbol)
+    stakes = [f"{str(prize).lower()} {show_stake(prize.stake, symbol)}" for prize in prizes]
+    return ", ".join([f"{entry} to enter", f"{night} a night", *stakes])

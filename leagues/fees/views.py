@@ -1,11 +1,11 @@
 """The treasurer's pages. Only organisers see them."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from leagues.core.access import go_back, organiser_button, organiser_page
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor, ask, done, submit
+from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
 from leagues.fees.queries import account_of, purse_of, treasurers_sheet
@@ -17,10 +17,9 @@ from scoring.engine import Refusal
 def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = purse_of(competition)
     if purse is None:
-        return render(request, "leagues/fees/off.html", {"competition": competition})
+        return render_page(request, competition, "fees/off")
     today, figures = tonights_date(competition.club), treasurers_sheet(purse)
-    context = {"competition": competition, "today": today, "purse": purse, "sheet": figures}
-    return render(request, "leagues/fees/sheet.html", context)
+    return render_page(request, competition, "fees/sheet", today=today, purse=purse, sheet=figures)
 
 
 @organiser_page
@@ -29,8 +28,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = FeesForm(request.POST or None, purse=purse)
     if submit(form, lambda _: fees.set_fees(competition, by=actor(request), **form.fees())):
         return redirect(competition.url("fees"))
-    context = {"competition": competition, "purse": purse, "form": form}
-    return render(request, "leagues/fees/settings.html", context)
+    return render_page(request, competition, "fees/settings", purse=purse, form=form)
 
 
 @organiser_button
@@ -48,8 +46,7 @@ def account(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     form = PaymentForm(request.POST or None, initial=initial)
     if submit(form, lambda data: fees.record_payment(purse, found, by=actor(request), **data)):
         return redirect(request.path)
-    context = {"competition": competition, "purse": purse, "account": own, "form": form}
-    return render(request, "leagues/fees/account.html", context)
+    return render_page(request, competition, "fees/account", purse=purse, account=own, form=form)
 
 
 @organiser_page

@@ -8,17 +8,11 @@ from django import forms
 from leagues.formats.chart import Kind
 from leagues.formats.draw import Shape, Spare
 from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
-from leagues.limits import NAME_LENGTH
+from leagues.limits import MINUTES_ON_THE_CLOCK, NAME_LENGTH, ROUNDS_IN_A_NIGHT
 from leagues.matches.services.results import named_winner
 from leagues.models import Entry, Stage
 from leagues.nights.queries import SlipRow, Tonight
-from leagues.nights.services.options import (
-    MOST_MINUTES,
-    MOST_ROUNDS,
-    NightOptions,
-    options_of,
-    table_shape,
-)
+from leagues.nights.services.options import NightOptions, options_of, table_shape
 from leagues.nights.services.slips import Slip
 from pitchleague.plumbing.edit_forms import EditForm
 
@@ -72,7 +66,7 @@ class ChartForm(forms.Form):
             )
         return names
 
-    def clean(self) -> dict[str, Any]:
+    def clean(self) -> None:
         asked = self.cleaned_data
         if not self.errors:
             asked["count"] = asked["count"] or len(asked["names"])
@@ -80,11 +74,10 @@ class ChartForm(forms.Form):
                 self.add_error("count", "Say how many are playing, or give their names.")
             elif asked["count"] < len(asked["names"]):
                 self.add_error("count", f"You gave {len(asked['names'])} names. Raise or clear it.")
-        return asked
 
 
 class NightOptionsForm(EditForm):
-    rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=MOST_ROUNDS)
+    rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=ROUNDS_IN_A_NIGHT)
     table = forms.ChoiceField(
         label="At each table", choices=[(key, label) for key, (label, _) in _TABLES.items()]
     )
@@ -97,7 +90,9 @@ class NightOptionsForm(EditForm):
         max_value=100,
         required=False,
     )
-    minutes = forms.IntegerField(label="Minutes on the clock", min_value=1, max_value=MOST_MINUTES)
+    minutes = forms.IntegerField(
+        label="Minutes on the clock", min_value=1, max_value=MINUTES_ON_THE_CLOCK
+    )
     with_head_table = forms.BooleanField(label="Call time when table 1 finishes", required=False)
     head_table_target = forms.IntegerField(
         label="Table 1 then plays to",

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations, product
 from urllib.parse import urlencode
 
-from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.utils.dateformat import format as format_date
 from pydantic import TypeAdapter
 
@@ -18,21 +18,12 @@ from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
 from leagues.matches.cards import MatchCard, card, match_url, state
-from leagues.matches.queries import ListedGame, ListedMatch, list_matches
+from leagues.matches.queries import ListedGame, ListedMatch, State, list_matches
 from leagues.matches.seen import seen_text
 from leagues.matches.services.lineups import rules_of
 from leagues.matches.services.matches import games_wanted
 from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
-from leagues.models import (
-    Competition,
-    Entry,
-    Match,
-    MatchGame,
-    MatchSide,
-    Round,
-    Stage,
-    Substitution,
-)
+from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
 from leagues.nights.services.options import options_of
 from leagues.ranking.wording import scoreline
@@ -211,10 +202,9 @@ def stale_draw(tonight: Tonight) -> StaleDraw | None:
 
 def pads_at_risk(stage: Stage, number: int) -> str:
     """A warning if a pad is open in the rounds from `number` on, which are to be replaced."""
-    links = MatchGame.objects.filter(
-        match__stage=stage, match__round__number__gte=number, detached=False
-    )
-    tables = sorted(set(links.exclude(table=None).values_list("table__number", flat=True)))
+    links = MatchGame.objects.filter(match__stage=stage, detached=False).exclude(table=None)
+    at_risk = links.filter(match__round__number__gte=number)
+    tables = sorted(set(at_risk.values_list("table__number", flat=True)))
     if not tables:
         return ""
     return (
@@ -294,14 +284,12 @@ class SlipRow:
 
 
 def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
-    absent = MatchSide.objects.exclude(state=MatchSide.State.PRESENT)
-    links = MatchGame.objects.filter(detached=False).select_related("game")
-    playable = matches.exclude(Exists(absent.filter(match=OuterRef("pk"))))
     # Read first: a result that arrives between the two reads then counts as unseen.
-    listed = {match.id: match for match in list_matches(playable)}
-    loaded = playable.select_related("table").prefetch_related(Prefetch("games", links))
-    by_table = loaded.order_by(F("table__number").asc(nulls_last=True), "number")
-    if not (found := [match for match in by_table if match.pk in listed]):
+    playable = (m for m in list_matches(matches) if all(s.state == State.PRESENT for s in m.sides))
+    listed = {match.id: match for match in playable}
+    links = Prefetch("games", MatchGame.objects.filter(detached=False).select_related("game"))
+    loaded = matches.filter(pk__in=listed).select_related("table").prefetch_related(links)
+    if not (found := list(loaded.order_by(F("table__number").asc(nulls_last=True), "number"))):
         return []
     names = SlipNames(found[0].stage.competition)
     return [row for match in found for row in _slip_rows_of(match, listed[match.pk], names)]

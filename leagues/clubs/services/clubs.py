@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 
 from leagues.core.log import log
 from leagues.core.names import NameIndex, choose_slug, clean_name
-from leagues.core.writes import club_write, lock_club
+from leagues.core.writes import club_write, lock_club, save_fields
 from leagues.models import Club, HouseRules, Membership
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL
 from pitchleague.accounts.models import User
@@ -48,8 +48,7 @@ def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: A
     with club_write(club):
         club.refresh_from_db()
         before = _summary(club)
-        club.name, club.time_zone, club.visibility = clean_name(name), time_zone, visibility
-        club.save(update_fields=["name", "time_zone", "visibility"])
+        save_fields(club, name=clean_name(name), time_zone=time_zone, visibility=visibility)
         if _summary(club) != before:
             log(club, by, "Changed the club's settings.", before=before, after=_summary(club))
 
@@ -67,8 +66,7 @@ def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
     with club_write(club):
         club.refresh_from_db()
         before = round(club.rating_prior * POINTS_PER_SKILL)
-        club.rating_prior = points / POINTS_PER_SKILL
-        club.save(update_fields=["rating_prior"])
+        save_fields(club, rating_prior=points / POINTS_PER_SKILL)
         if points != before:
             log(club, by, "Changed the spread of ratings.", before=str(before), after=str(points))
 
@@ -76,8 +74,7 @@ def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
 def revoke_private_link(club: Club, *, by: Actor) -> None:
     """The old link, and the cookies that it set, stop working."""
     with club_write(club):
-        club.link_key = new_key()
-        club.save(update_fields=["link_key"])
+        save_fields(club, link_key=new_key())
         log(club, by, "Replaced the club's private link.")
 
 
@@ -103,8 +100,7 @@ def change_house_rules(saved: HouseRules, name: str, rules: Rules, *, by: Actor)
     current = saved.club.house_rules.filter(pk=saved.pk).first()
     if current is None:
         raise Refusal("Another organiser has just deleted these rules.")
-    saved.name, saved.rules = _free_rules_name(saved.club, name, own=saved.pk), rules.as_json()
-    saved.save(update_fields=["name", "rules"])
+    save_fields(saved, name=_free_rules_name(saved.club, name, own=saved.pk), rules=rules.as_json())
     old = [f"{current.name}.", *in_words(resolve_rules(current.rules))]
     new = [f"{saved.name}.", *in_words(rules)]
     if old != new:

@@ -20,7 +20,7 @@ from leagues import models
 from leagues.clubs.services.players import entry_name, update_name_copies
 from leagues.core.log import log
 from leagues.core.names import name_key
-from leagues.core.writes import club_write
+from leagues.core.writes import club_write, save_fields
 from leagues.models import Entry, Player, SafetyCopy
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -182,18 +182,12 @@ def erase_player(
 
 
 def erase_again(player: Player, placeholder: str, before: TypedTexts) -> None:
-    """Erase a player whose name a restore brought back, under the placeholder that they had."""
-    placeholder = _free_name(player, placeholder)
-    _replace_restored_matches(player, placeholder, before)
-    _anonymise(player, placeholder)
-
-
-def _replace_restored_matches(player: Player, new_name: str, before: TypedTexts) -> None:
-    """After a restore, replace what the owner chose to replace when they erased the player.
+    """Erase a player whose name a restore brought back, with the same placeholder and choices.
 
     `before` holds the texts from before the restore. A text that it has unchanged was kept, and one
     that it has with the new name was replaced. In any other, only likely matches are replaced.
     """
+    new_name = _free_name(player, placeholder)
     search, chosen = _Search(player), set[str]()
     for source, own, text in _texts(player):
         if (source.where, text) not in before:
@@ -201,6 +195,7 @@ def _replace_restored_matches(player: Player, new_name: str, before: TypedTexts)
             was_replaced = (source.where, _with_name(text, list(found), new_name)) in before
             chosen.update(match.id for match in found.values() if was_replaced or match.likely)
     _replace_matches(player, chosen, new_name)
+    _anonymise(player, new_name)
 
 
 def _replace_matches(player: Player, chosen: Collection[str], new_name: str) -> None:
@@ -336,8 +331,7 @@ def _free_name(player: Player, *preferred: str) -> str:
 
 def _anonymise(player: Player, placeholder: str) -> None:
     _own_changes(player).update(before="", after="")
-    player.name, player.email, player.phone, player.retired = placeholder, "", "", True
-    player.save()
+    save_fields(player, name=placeholder, email="", phone="", retired=True)
     update_name_copies(player)
 
 
@@ -348,5 +342,4 @@ def _remove_from_imports(player: Player) -> None:
     for batch in player.club.imports.only("club", "changed"):
         kept = [row for row in batch.changed if row[:2] != [Player._meta.label, player.pk]]
         if kept != batch.changed:
-            batch.changed = kept
-            batch.save(update_fields=["changed"])
+            save_fields(batch, changed=kept)

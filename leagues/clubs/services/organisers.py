@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leagues.core.log import log
-from leagues.core.writes import club_write, lock_club
+from leagues.core.writes import club_write, lock_club, save_fields
 from leagues.models import Club, Invitation, Match, Membership, Night, Table
 from leagues.models.nights import new_code
 from pitchleague.accounts.models import User
@@ -76,15 +76,13 @@ def hand_over(membership: Membership, *, by: Actor) -> None:
     club = membership.club
     lock_club(club)
     club.memberships.update(role=Membership.Role.ORGANISER)
-    membership.role = Membership.Role.OWNER
-    membership.save(update_fields=["role"])
+    save_fields(membership, role=Membership.Role.OWNER)
     log(club, by, f"Handed the club to {Actor.of(membership.user)}.")
 
 
 def _replace_keys(club: Club, *, cards: bool) -> None:
     club.invitations.all().delete()
-    club.link_key = new_key()
-    club.save(update_fields=["link_key"])
+    save_fields(club, link_key=new_key())
     _fill_column(Match.objects.filter(stage__competition__club=club), "key", new_key)
     _fill_column(Night.objects.filter(competition__club=club), "code", new_code)
     # A game that was set aside may hold the key of its match's link.

@@ -8,18 +8,9 @@ from django.db.models import Q, RestrictedError
 from leagues.core.log import listed, log
 from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster
-from leagues.core.writes import club_write, lock_club, mark_results_changed
+from leagues.core.writes import club_write, lock_club, mark_results_changed, save_fields
 from leagues.limits import PLAYERS_IN_A_CLUB
-from leagues.models import (
-    Club,
-    Entry,
-    MatchGame,
-    Partnership,
-    Player,
-    RosterPlace,
-    Seat,
-    Substitution,
-)
+from leagues.models import Club, Entry, MatchGame, Partnership, Player, Seat, Substitution
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.services import rename_seats
@@ -92,8 +83,7 @@ def update_player(
             log(club, by, "Changed the contact details of ", player, ".")
         if retired != player.retired:
             log(club, by, "Retired " if retired else "Brought back ", player, ".")
-        player.name, player.email, player.phone, player.retired = name, email, tidy(phone), retired
-        player.save()
+        save_fields(player, name=name, email=email, phone=tidy(phone), retired=retired)
         if renamed:
             update_name_copies(player)
 
@@ -133,8 +123,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         Substitution.objects.filter(absent__in=both, player__in=both).delete()
         Substitution.objects.filter(absent=duplicate).update(absent=into)
         Substitution.objects.filter(player=duplicate).update(player=into)
-        into.email, into.phone = into.email or duplicate.email, into.phone or duplicate.phone
-        into.save(update_fields=["email", "phone"])
+        save_fields(into, email=into.email or duplicate.email, phone=into.phone or duplicate.phone)
         log(into.club, by, "Merged a duplicate into ", into, ".", before=duplicate.name)
         duplicate.delete()
         update_name_copies(into)
@@ -143,7 +132,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
 def _check_one_person(duplicate: Player, into: Player) -> None:
     if duplicate == into or duplicate.club_id != into.club_id:
         raise Refusal("Choose another player of this club to merge with.")
-    entered = RosterPlace.objects.filter(player=into).values("entry__competition")
+    entered = into.roster_places.values("entry__competition")
     if clash := duplicate.roster_places.filter(entry__competition__in=entered).first():
         raise Refusal(
             f"{duplicate} and {into} are both entered in {clash.entry.competition}, so they cannot "

@@ -8,26 +8,14 @@ from django.db import transaction
 from leagues.competitions.competition_templates import Template
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan
-from leagues.competitions.services.stages import check_games
+from leagues.competitions.services.stages import check_games, how_it_is_played
 from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
 from leagues.core.rosters import Roster
-from leagues.core.writes import competition_write, lock_club
+from leagues.core.writes import competition_write, lock_club, save_fields
 from leagues.models import Club, Competition, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
-
-_COPIED_FROM_A_STAGE = (
-    "number",
-    "name",
-    "format",
-    "rules",
-    "rules_name",
-    "preset",
-    "games",
-    "decided_by",
-    "tables_per_match",
-)
 
 
 @dataclass(frozen=True)
@@ -63,26 +51,23 @@ def create_competition(
     stage_format = _chosen(answers.format, template.formats, template)
     check_games(answers.games)
     competition = _add(club, name, slug, template=template.key, entry_kind=kind)
-    played = {
-        "rules": template.fit(rules, length=answers.length, moon=answers.moon).as_json(),
-        "rules_name": rules_name,
-        "preset": preset,
-        "games": answers.games,
-        "decided_by": template.decided_by,
-        "tables_per_match": 2 if kind == Competition.EntryKind.TEAM else 1,
-    }
     ranking = template.ranking_for(stage_format).model_dump(mode="json")
     options = {"schedule": answers.schedule.model_dump(mode="json")} if answers.schedule else {}
-    competition.stages.create(
+    first = competition.stages.create(
         number=1,
         name=template.stage_name,
         format=stage_format,
         ranking=ranking,
         options=options,
-        **played,
+        rules=template.fit(rules, length=answers.length, moon=answers.moon).as_json(),
+        rules_name=rules_name,
+        preset=preset,
+        games=answers.games,
+        decided_by=template.decided_by,
+        tables_per_match=2 if kind == Competition.EntryKind.TEAM else 1,
     )
     if template.then_a_knockout:
-        knockout = Stage.Format.SINGLE_ELIMINATION
+        knockout, played = Stage.Format.SINGLE_ELIMINATION, how_it_is_played(first)
         competition.stages.create(number=2, name="Knockout", format=knockout, **played)
     log(competition, by, f"Started {competition} ({template.title}).")
     if rosters:
@@ -93,21 +78,18 @@ def create_competition(
 @transaction.atomic
 def copy_competition(source: Competition, name: str, *, by: Actor) -> Competition:
     """The same settings and the same people, less those who left, with no dates or results."""
-    competition = _add(
-        source.club,
-        name,
-        "",
-        template=source.template,
-        entry_kind=source.entry_kind,
-        asks_confirmation=source.asks_confirmation,
-    )
+    kept = ("template", "entry_kind", "asks_confirmation")
+    competition = _add(source.club, name, "", **{field: getattr(source, field) for field in kept})
     stages = list(source.stages.all())
     for stage in stages:
         ranking = stage.ranking_settings.model_copy(update={"second_half_starts": None})
         competition.stages.create(
+            number=stage.number,
+            name=stage.name,
+            format=stage.format,
             ranking=ranking.model_dump(mode="json"),
             options={key: value for key, value in stage.options.items() if key != "schedule"},
-            **{field: getattr(stage, field) for field in _COPIED_FROM_A_STAGE},
+            **how_it_is_played(stage),
         )
     staying = stages[0].places.filter(withdrawn_from=None).select_related("entry")
     rosters = [
@@ -124,12 +106,9 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
 def update_competition(
     competition: Competition, *, name: str, asks_confirmation: bool, archived: bool, by: Actor
 ) -> None:
-    with competition_write(competition):
-        competition.refresh_from_db()
-        before = _summary(competition)
-        competition.name = clean_name(name)
-        competition.asks_confirmation, competition.archived = asks_confirmation, archived
-        competition.save(update_fields=["name", "asks_confirmation", "archived"])
+    with competition_write(competition, reload=competition):
+        before, name = _summary(competition), clean_name(name)
+        save_fields(competition, name=name, asks_confirmation=asks_confirmation, archived=archived)
         if (after := _summary(competition)) != before:
             log(competition, by, "Changed the settings.", before=before, after=after)
 

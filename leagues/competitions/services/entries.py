@@ -4,31 +4,23 @@ Each acts on the current stage only, so a stage that has finished never changes.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Q
 
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.rosters import Roster
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.lineups import reseat
 from leagues.matches.services.matches import detach_games, settle
 from leagues.matches.services.rounds import first_unplayed_round
-from leagues.models import (
-    Competition,
-    Entry,
-    Match,
-    MatchSide,
-    Player,
-    RosterPlace,
-    Round,
-    Stage,
-    StageEntry,
-)
+from leagues.models import Competition, Entry, Match, MatchSide, Player, RosterPlace, Round
+from leagues.models.stages import Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
@@ -81,8 +73,7 @@ def create_entries(
 def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
     """Change the team's name or players. Games that have begun keep who sat in them."""
     competition = entry.competition
-    with competition_write(competition):
-        entry.refresh_from_db()
+    with competition_write(competition, reload=entry):
         old_name, old_players = entry.team_name, entry.players
         [players] = _find_players(competition, [roster], by=by, replacing=entry)
         entry.roster.all().delete()
@@ -124,54 +115,41 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
 
 
 def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
-    with competition_write(entry.competition):
-        place = _place(entry)
-        if not place.withdrawn:
-            _leave(place)
+    with _changing_place(entry, by) as place:
+        _leave(place)
         place.results_void = void_results
         place.save()
         results = "no longer count" if void_results else "stand"
         log(entry.competition, by, entry, f" withdrew. Their results {results}.")
-        place.stage.handler.after_field_changed(by)
 
 
 def rejoin(entry: Entry, *, by: Actor) -> None:
     """Matches that were missed in the meantime stay missed."""
-    with competition_write(entry.competition):
-        place = _place(entry, coming_back=True)
+    with _changing_place(entry, by, coming_back=True) as place:
         if place.replaced_by:
             raise Refusal(f"{place.replaced_by} has taken over the place of {entry}.")
         active = place.stage.places.filter(withdrawn_from=None).exclude(pk=place.pk)
         if other := active.filter(entry__roster__player__in=entry.players).first():
             raise Refusal(f"One of {entry} now plays for {other.entry}.")
-        _restore(_withdrawn_sides(place))
-        place.withdrawn_from, place.results_void = None, False
-        place.save()
+        _restore(place)
+        save_fields(place, withdrawn_from=None, results_void=False)
         log(entry.competition, by, entry, " came back.")
-        place.stage.handler.after_field_changed(by)
 
 
 def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
     """A newcomer takes the entry's matches to come. Results so far stay with who played them."""
-    with competition_write(entry.competition):
-        place = _place(entry)
+    with _changing_place(entry, by) as place:
         if place.replaced_by:
             raise Refusal(f"{place.replaced_by} has already taken over the place of {entry}.")
-        if not place.withdrawn:
-            _leave(place)
-            place.save()
+        _leave(place)
+        place.save()
         [newcomer] = create_entries(entry.competition, [roster], by=by)
         place.stage.places.create(
             entry=newcomer, seed=place.seed, pool=place.pool, first_round=place.withdrawn_from or 1
         )
-        place.replaced_by = newcomer
-        place.save()
-        sides = list(_withdrawn_sides(place))
-        for side in sides:
-            side.entries.set([newcomer])
-        _restore(MatchSide.objects.filter(pk__in=[side.pk for side in sides]))
+        save_fields(place, replaced_by=newcomer)
+        _restore(place, newcomer)
         log(entry.competition, by, newcomer, " took over the place of ", entry, ".")
-        place.stage.handler.after_field_changed(by)
     return newcomer
 
 
@@ -248,23 +226,25 @@ def _name_or_blank(text: str) -> str:
     return clean_name(text) if tidy(text) else ""
 
 
-def _place(entry: Entry, *, coming_back: bool = False) -> StageEntry:
-    stage = current_stage(entry.competition)
-    # A withdrawal by mistake can itself finish a bracket.
-    if stage.status == Stage.Status.FINISHED and not (coming_back and stage.handler.is_bracket):
-        raise Refusal(f"{stage} has finished, so who played in it cannot change.")
-    if place := stage.places.filter(entry=entry).first():
-        return place
-    raise Refusal(f"{entry} is not playing in {stage}.")
+@contextmanager
+def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> Iterator[StageEntry]:
+    with competition_write(entry.competition):
+        stage = current_stage(entry.competition)
+        # A withdrawal by mistake can itself finish a bracket.
+        if stage.status == Stage.Status.FINISHED and not (coming_back and stage.handler.is_bracket):
+            raise Refusal(f"{stage} has finished, so who played in it cannot change.")
+        if not (place := stage.places.filter(entry=entry).first()):
+            raise Refusal(f"{entry} is not playing in {stage}.")
+        yield place
+        stage.handler.after_field_changed(by)
 
 
 def _leave(place: StageEntry) -> None:
+    if place.withdrawn:
+        return
     matches = place.stage.matches.filter(sides__entries=place.entry)
-    byes = place.stage.matches.filter(sides__state=State.BYE)
-    walkovers = place.stage.matches.filter(sides__state=State.WITHDRAWN)
-    played = matches.filter(status=Match.Status.FINISHED).exclude(
-        Q(pk__in=byes) | Q(pk__in=walkovers)
-    )
+    unopposed = place.stage.matches.filter(sides__state__in=(State.BYE, State.WITHDRAWN))
+    played = matches.filter(status=Match.Status.FINISHED).exclude(pk__in=unopposed)
     over = place.stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(matches__in=played))
     place.withdrawn_from = (over.aggregate(last=Max("number"))["last"] or 0) + 1
     if not place.stage.handler.fixed_opponents:
@@ -276,15 +256,13 @@ def _leave(place: StageEntry) -> None:
         settle(match)
 
 
-def _withdrawn_sides(place: StageEntry) -> QuerySet[MatchSide]:
-    """Those that can still be played."""
+def _restore(place: StageEntry, newcomer: Entry | None = None) -> None:
+    """Take back the walkovers that can still be played, by the entry or by its replacement."""
+    if not place.stage.handler.fixed_opponents:
+        return
     sides = place.entry.sides.filter(match__stage=place.stage, state=State.WITHDRAWN)
-    sides = sides.exclude(match__round__status=Round.Status.CLOSED)
-    return sides if place.stage.handler.fixed_opponents else sides.none()
-
-
-def _restore(sides: QuerySet[MatchSide]) -> None:
-    for side in sides.select_related("match"):
-        side.state = State.PRESENT
-        side.save(update_fields=["state"])
+    for side in sides.exclude(match__round__status=Round.Status.CLOSED).select_related("match"):
+        if newcomer:
+            side.entries.set([newcomer])
+        save_fields(side, state=State.PRESENT)
         settle(side.match)

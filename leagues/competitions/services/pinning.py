@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.log import log, match_words
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw, Pins, Side, move_tables
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.rounds import tables_up_to
@@ -24,8 +24,7 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
     if table is not None:
         _check_table(table)
     with competition_write(stage.competition):
-        entry.pinned_table = table
-        entry.save(update_fields=["pinned_table"])
+        save_fields(entry, pinned_table=table)
         words = f" stays at table {table}." if table else " can sit anywhere again."
         log(stage.competition, by, entry, words)
         if stage.handler.has_schedule:
@@ -55,8 +54,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
     """Whoever had that table in the same round takes this match's old one."""
     _check_table(number)
     stage = match.stage
-    with competition_write(stage.competition):
-        match.refresh_from_db()
+    with competition_write(stage.competition, reload=match):
         number -= (number - 1) % stage.tables_per_match
         if match.table is None:
             raise Refusal(f"{match} has no table to move from.")
@@ -76,8 +74,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
 def _seat_at(match: Match, number: int) -> None:
     stage = match.stage
     tables = tables_up_to(stage.competition, number + stage.tables_per_match - 1)
-    match.table = tables[number]
-    match.save(update_fields=["table"])
+    save_fields(match, table=tables[number])
     for board in range(stage.tables_per_match):
         MatchGame.objects.filter(match=match, board=board).update(table=tables[number + board])
 

@@ -12,7 +12,7 @@ from leagues.competitions.services.pinning import apply_pins
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
 from leagues.core.tonight import day_name
-from leagues.core.writes import competition_write, mark_results_changed
+from leagues.core.writes import competition_write, mark_results_changed, save_fields
 from leagues.formats.draw import Draw
 from leagues.formats.round_robin import pooled_round_robin, remaining_rounds, weekly_dates
 from leagues.limits import MATCHES_IN_A_SCHEDULE
@@ -53,8 +53,7 @@ def plan_of(stage: Stage) -> Plan | None:
 
 def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
     """Schedule every meeting still owed, replacing the rounds that have not begun."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         if not stage.handler.has_schedule or stage.status == Stage.Status.FINISHED:
             raise Refusal(f"{stage} is not a round robin under way, so it has no schedule to draw.")
         draws = _rounds_to_come(stage, plan.cycles)
@@ -64,20 +63,21 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
         replace_rounds(stage, first_unplayed_round(stage), list(zip(draws, dates, strict=True)))
         apply_pins(stage)
         discard_empty_nights(stage.competition)
-        stage.options["schedule"] = plan.model_dump(mode="json")
-        stage.save(update_fields=["options"])
+        save_fields(stage, options=stage.options | {"schedule": plan.model_dump(mode="json")})
         first, last = day_name(dates[0]), day_name(dates[-1])
         log(stage.competition, by, f"Scheduled {len(draws)} rounds, {first} to {last}.")
 
 
-def redraw_if_entries_changed(stage: Stage, *, by: Actor) -> None:
-    """Draw the rounds to come again, on the same dates, if they no longer match the entries.
-
-    A withdrawal alone changes nothing, so that printed schedules stay right.
-    """
-    plan = plan_of(stage)
-    if plan is not None and not _matches_the_entries(stage):
-        redraw_rounds_to_come(stage, plan, by=by)
+def matches_the_entries(stage: Stage) -> bool:
+    """Whether exactly those who share a division meet, and nobody scheduled has been removed."""
+    pool_of = dict(stage.places.values_list("entry", "pool"))
+    met = {frozenset(pair) for pair in _meetings(stage, _sides(stage))}
+    to_come = _sides(stage).filter(match__round__number__gte=first_unplayed_round(stage))
+    if set(to_come.exclude(entries=None).values_list("entries", flat=True)) - set(pool_of):
+        return False
+    if any(pool_of[one] != pool_of[other] for one, other in _meetings(stage, to_come)):
+        return False
+    return all(frozenset(two) in met for pool in pools_of(stage) for two in combinations(pool, 2))
 
 
 def redraw_rounds_to_come(stage: Stage, plan: Plan, *, by: Actor) -> None:
@@ -104,8 +104,7 @@ def pools_of(stage: Stage) -> list[list[int]]:
 
 def move_round(round_: Round, day: date, *, by: Actor) -> None:
     competition = round_.stage.competition
-    with competition_write(competition):
-        round_.refresh_from_db()
+    with competition_write(competition, reload=round_):
         before = day_name(round_.night.date)
         log(competition, by, f"Moved {round_}.", before=before, after=day_name(day))
         _move_round(round_, night_on(competition, day))
@@ -148,17 +147,12 @@ def can_refit(stage: Stage) -> bool:
 
 def refit_schedule(stage: Stage, *, by: Actor) -> None:
     """Put each result in the round of its night, and draw what is still owed after them."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         plan = plan_of(stage)
         if plan is None or not can_refit(stage):
             raise Refusal("The schedule has changed, and cannot be fitted to the results now.")
-        played = list(
-            _played(stage)
-            .select_related("night")
-            .prefetch_related("sides__entries")
-            .order_by("night__date", "number")
-        )
+        in_order = _played(stage).order_by("night__date", "number")
+        played = list(in_order.select_related("night").prefetch_related("sides__entries"))
         unplayed = stage.matches.exclude(round=None).exclude(pk__in=_played(stage))
         with games_set_aside(stage, unplayed):
             unplayed.delete()
@@ -202,21 +196,8 @@ def _rounds_to_come(stage: Stage, cycles: int) -> tuple[Draw, ...]:
     begun = first_unplayed_round(stage) - 1
     met = _meetings(stage, _sides(stage).exclude(match__round__number__gt=begun))
     expected = [(one, other) for draw in whole[:begun] for (one,), (other,) in draw.tables]
-    return (
-        whole[begun:] if sorted(met) == sorted(expected) else remaining_rounds(pools, met, cycles)
-    )
-
-
-def _matches_the_entries(stage: Stage) -> bool:
-    """Whether exactly those who share a division meet, and nobody scheduled has been removed."""
-    pool_of = dict(stage.places.values_list("entry", "pool"))
-    meetings = {frozenset(pair) for pair in _meetings(stage, _sides(stage))}
-    to_come = _sides(stage).filter(match__round__number__gte=first_unplayed_round(stage))
-    if set(to_come.exclude(entries=None).values_list("entries", flat=True)) - set(pool_of):
-        return False
-    return all(pool_of[one] == pool_of[other] for one, other in _meetings(stage, to_come)) and all(
-        frozenset(pair) in meetings for pool in pools_of(stage) for pair in combinations(pool, 2)
-    )
+    as_drawn = sorted(met) == sorted(expected)
+    return whole[begun:] if as_drawn else remaining_rounds(pools, met, cycles)
 
 
 def _sides(stage: Stage) -> QuerySet[MatchSide]:
@@ -226,8 +207,7 @@ def _sides(stage: Stage) -> QuerySet[MatchSide]:
 def _move_round(round_: Round, night: Night) -> None:
     """Matches that were postponed keep their own dates."""
     move_matches(round_.matches.filter(night=round_.night), night)
-    round_.night = night
-    round_.save(update_fields=["night"])
+    save_fields(round_, night=night)
 
 
 def _played(stage: Stage) -> QuerySet[Match]:
@@ -244,8 +224,7 @@ def _assign_rounds(played: list[Match], rounds: list[Round]) -> dict[Round, set[
         entries = {entry.pk for side in match.sides.all() for entry in side.entries.all()}
         week = max((day for day in days if day <= match.night.date), default=days[0])
         free = (r for r in rounds if r.night.date >= week and not entries & seated.get(r, set()))
-        round_ = next(free, None)
-        if round_ is None:
+        if not (round_ := next(free, None)):
             since = day_name(week)
             raise Refusal(f"No round from {since} on has room for {match}. Check its date.")
         seated[round_] |= entries
@@ -260,9 +239,8 @@ def _close_played_rounds(stage: Stage, rounds: list[Round], seated: dict[Round, 
     kept = [round_ for round_ in rounds if round_ in seated or round_.number > last]
     stage.rounds.exclude(pk__in=[round_.pk for round_ in kept]).delete()
     for number, round_ in enumerate(kept, start=1):
-        round_.number = number
-        round_.status = Round.Status.CLOSED if round_ in seated else Round.Status.SCHEDULED
-        round_.save(update_fields=["number", "status"])
+        status = Round.Status.CLOSED if round_ in seated else Round.Status.SCHEDULED
+        save_fields(round_, number=number, status=status)
     byes = [
         (Match(round=round_, night=round_.night), (tuple(idle), ()))
         for round_, entries in seated.items()

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from leagues.core.log import log
 from leagues.core.names import clean_name, tidy
 from leagues.core.tonight import day_name
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
@@ -26,16 +26,19 @@ def current_stage(competition: Competition) -> Stage:
     return begun[-1] if begun else stages[0]
 
 
+def how_it_is_played(stage: Stage) -> dict[str, object]:
+    """The fields that a later stage, or a copy, takes over."""
+    fields = ("rules", "rules_name", "preset", "games", "decided_by", "tables_per_match")
+    return {field: getattr(stage, field) for field in fields}
+
+
 def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, by: Actor) -> None:
     """Games that have begun keep their rules. Without a `name`, it and the preset stay."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         before = stage.rules_name
         changed = changed_fields(stage.rule_set, rules)
-        stage.rules = rules.as_json()
-        if name:
-            stage.rules_name, stage.preset = clean_name(name), preset
-        stage.save(update_fields=["rules", "rules_name", "preset"])
+        named = {"rules_name": clean_name(name), "preset": preset} if name else {}
+        save_fields(stage, rules=rules.as_json(), **named)
         if changed:
             _resettle_unfinished(stage)
         sentence = f"Changed the rules of {stage}{f' ({changed})' if changed else ''}."
@@ -45,26 +48,22 @@ def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, b
 def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor) -> None:
     """Finished matches keep the length they were played at."""
     check_games(games)
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         before = _length(stage)
         if (games, decided_by) == (stage.games, stage.decided_by):
             return
         finished = stage.matches.filter(status=Match.Status.FINISHED)
         finished.filter(own_games=None).update(own_games=stage.games)
         finished.filter(own_decided_by="").update(own_decided_by=stage.decided_by)
-        stage.games, stage.decided_by = games, decided_by
-        stage.save(update_fields=["games", "decided_by"])
+        save_fields(stage, games=games, decided_by=decided_by)
         _resettle_unfinished(stage)
         log(stage.competition, by, "Changed a match's length.", before=before, after=_length(stage))
 
 
 def set_ranking(stage: Stage, ranking: RankingSettings, *, by: Actor) -> None:
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         if changed := changed_fields(stage.ranking_settings, ranking):
-            stage.ranking = ranking.model_dump(mode="json")
-            stage.save(update_fields=["ranking"])
+            save_fields(stage, ranking=ranking.model_dump(mode="json"))
             log(stage.competition, by, f"Changed how {stage} is ranked ({changed}).")
 
 

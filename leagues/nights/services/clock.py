@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leagues.core.log import log
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.models import Match, Round
 from leagues.nights.services.options import HEAD_TABLE, options_of
 from pitchleague.plumbing.gone import Gone
@@ -19,28 +19,27 @@ EXTRA_MINUTES = 5
 
 def start_clock(round_: Round, *, by: Actor) -> None:
     """Call time after the night's usual minutes. A clock that is running is left alone."""
-    with competition_write(round_.stage.competition):
+    with competition_write(round_.stage.competition, reload=round_):
         _check_open(round_)
         if round_.clock_ends_at is None:
             _add_minutes(round_, options_of(round_.stage).minutes, by)
 
 
 def extend_clock(round_: Round, *, by: Actor) -> None:
-    with competition_write(round_.stage.competition):
+    with competition_write(round_.stage.competition, reload=round_):
         _check_open(round_)
         _add_minutes(round_, EXTRA_MINUTES, by)
 
 
 def call_time(round_: Round, *, by: Actor) -> None:
-    with competition_write(round_.stage.competition):
+    with competition_write(round_.stage.competition, reload=round_):
         _check_open(round_)
         _stop_clock(round_, by, time_called=True)
 
 
 def play_on(round_: Round, *, by: Actor) -> None:
     """Stop the clock, or take back a call of time. Games that it has ended stay ended."""
-    with competition_write(round_.stage.competition):
-        round_.refresh_from_db()
+    with competition_write(round_.stage.competition, reload=round_):
         _stop_clock(round_, by, time_called=False)
 
 
@@ -68,21 +67,18 @@ def _due() -> QuerySet[Round]:
 
 
 def _check_open(round_: Round) -> None:
-    round_.refresh_from_db()
     if round_.status != Round.Status.OPEN:
         raise Refusal(f"{round_} is not being played. Open it first.")
 
 
 def _add_minutes(round_: Round, minutes: int, by: Actor) -> None:
-    round_.clock_ends_at = (round_.clock_ends_at or timezone.now()) + timedelta(minutes=minutes)
-    round_.time_called = False
-    round_.save(update_fields=["clock_ends_at", "time_called"])
+    ends_at = (round_.clock_ends_at or timezone.now()) + timedelta(minutes=minutes)
+    save_fields(round_, clock_ends_at=ends_at, time_called=False)
     log(round_.stage.competition, by, f"Put {minutes} min on the clock of {round_}.")
 
 
 def _stop_clock(round_: Round, by: Actor, *, time_called: bool) -> None:
     if round_.clock_ends_at or round_.time_called != time_called:
-        round_.clock_ends_at, round_.time_called = None, time_called
-        round_.save(update_fields=["clock_ends_at", "time_called"])
+        save_fields(round_, clock_ends_at=None, time_called=time_called)
         words = f"Called time in {round_}." if time_called else f"{round_} plays on, untimed."
         log(round_.stage.competition, by, words)

@@ -10,19 +10,11 @@ from django.db.models import Max, Q
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import active_entries, check_in, to_be_drawn
 from leagues.core.log import log, match_words
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw
+from leagues.matches.services import rounds
 from leagues.matches.services.matches import start_games
 from leagues.matches.services.results import changing_match
-from leagues.matches.services.rounds import (
-    add_matches,
-    close_round,
-    games_set_aside,
-    night_on,
-    open_round,
-    replace_rounds,
-    tables_up_to,
-)
 from leagues.models import Entry, Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
@@ -72,24 +64,23 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
     With `whole_night`, a rotation's remaining rounds come too. Sending it twice makes one round.
     """
     day, number, draw = proposal.day, proposal.number, proposal.draw
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         if number != _next_number(stage, proposal.redraw):
             return _already_published(stage, proposal)
         handler = drawing_handler(stage)
         _check_ready(handler, day, number)
         _check_seating(stage, draw, to_be_drawn(stage, day))
         draws = handler.rest_of_night(day, number, draw) if whole_night else [draw]
-        rounds = replace_rounds(stage, number, [(each, day) for each in draws])
+        drawn = rounds.replace_rounds(stage, number, [(each, day) for each in draws])
         check_in(stage.competition, day, draw.entrants)
         joining = stage.places.filter(entry__in=draw.entrants, first_round__gt=number)
         joining.update(first_round=number)
-        which = f"rounds {number} to {rounds[-1].number}" if rounds[1:] else f"round {number}"
+        which = f"rounds {number} to {drawn[-1].number}" if drawn[1:] else f"round {number}"
         log(stage.competition, by, f"Drew {which}{' again' if proposal.redraw else ''}.")
         earlier = stage.matches.filter(round__number__lt=number, night__date=day)
         if not earlier.exclude(status=Match.Status.FINISHED).exists():
-            begin_round(rounds[0], by=by)
-    return rounds[0]
+            begin_round(drawn[0], by=by)
+    return drawn[0]
 
 
 def draw_next_round(stage: Stage, day: date, *, by: Actor) -> Round:
@@ -100,33 +91,30 @@ def draw_next_round(stage: Stage, day: date, *, by: Actor) -> Round:
 def begin_round(round_: Round, *, by: Actor) -> None:
     """Open a round, and close the earlier ones that are over or belong to another night."""
     stage = round_.stage
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
         still_playing = unfinished.filter(night=round_.night).exclude(round=None).values("round")
         earlier = stage.rounds.filter(status=Round.Status.OPEN, number__lt=round_.number)
         for over in earlier.filter(~Q(pk__in=still_playing) | ~Q(night=round_.night)):
-            close_round(over, by=by)
-        open_round(round_, by=by)
+            rounds.close_round(over, by=by)
+        rounds.open_round(round_, by=by)
         set_head_table(round_)
 
 
 def take_back(stage: Stage, *, by: Actor) -> None:
     """Delete the rounds that have not begun, as when a night ends early."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         drawing_handler(stage)
         number = first_untouched_round(stage)
         if stage.rounds.filter(number__gte=number).exists():
-            replace_rounds(stage, number, [])
+            rounds.replace_rounds(stage, number, [])
             log(stage.competition, by, f"Took back the draw from round {number} on.")
 
 
 def shuffle(stage: Stage) -> None:
     """Take a new seed, for a different draw."""
     with competition_write(stage.competition):
-        stage.draw_seed = new_draw_seed()
-        stage.save(update_fields=["draw_seed"])
+        save_fields(stage, draw_seed=new_draw_seed())
 
 
 def start_open_game(
@@ -136,11 +124,10 @@ def start_open_game(
     competition = stage.competition
     players = [entry for side in sides for entry in side]
     seating = tuple(tuple(entry.pk for entry in side) for side in sides)
-    with competition_write(competition):
-        stage.refresh_from_db()
+    with competition_write(competition, reload=stage):
         _check_players(stage, players)
         check_table(stage.rule_set, list(map(len, sides)))
-        night = night_on(competition, day)
+        night = rounds.night_on(competition, day)
         playing = night.matches.exclude(status=Match.Status.FINISHED).select_related("table")
         for match in playing.filter(status=Match.Status.READY).prefetch_related("sides__entries"):
             if [set(side.entries.all()) for side in match.sides.all()] == list(map(set, sides)):
@@ -148,8 +135,8 @@ def start_open_game(
         taken = {match.table.number for match in playing if match.table}
         wanted = [entry.pinned_table for entry in players if entry.pinned_table]
         number = next(n for choices in (wanted, count(1)) for n in choices if n not in taken)
-        match = Match(night=night, table=tables_up_to(competition, number)[number])
-        add_matches(stage, [(match, seating)])
+        match = Match(night=night, table=rounds.tables_up_to(competition, number)[number])
+        rounds.add_matches(stage, [(match, seating)])
         start_games(match)
         check_in(competition, day, [entry.pk for entry in players])
         log(competition, by, *match_words(match), ": started.")
@@ -164,7 +151,7 @@ def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
         if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
             raise Refusal("That game has begun. Finish it, or reset it and then cancel it.")
         log(match.stage.competition, by, *match_words(match), ": cancelled.")
-        with games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
+        with rounds.games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
             match.delete()
 
 

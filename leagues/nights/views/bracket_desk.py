@@ -5,19 +5,12 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
 
 from leagues.core.access import feed_link, organiser_button, organiser_page
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor
+from leagues.core.views import actor, render_page
 from leagues.formats.advancing import State
-from leagues.knockouts.queries import (
-    bracket_of,
-    can_have_playoffs,
-    is_paused,
-    knockout_of,
-    table_numbers,
-)
+from leagues.knockouts import queries as knockouts
 from leagues.knockouts.services import pause_tables
 from leagues.knockouts.views import back_to_desk, bracket_html, knockout_or_404, preview
 from leagues.matches.queries import list_matches
@@ -30,20 +23,15 @@ from scoring.polling import fragment, fragment_response
 
 @organiser_page
 def page(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage = knockout_of(competition)
+    stage = knockouts.knockout_of(competition)
     if stage is None:
-        context = {"competition": competition, "possible": can_have_playoffs(competition)}
-        return render(request, "leagues/knockouts/no_knockout.html", context)
+        possible = knockouts.can_have_playoffs(competition)
+        return render_page(request, competition, "knockouts/no_knockout", possible=possible)
     if stage.status == Stage.Status.PLANNED:
         return preview(request, stage)
-    embed_path = reverse("embed-bracket", args=competition.address)
-    context = {
-        "competition": competition,
-        "stage": stage,
-        "live": fragment(*_live(stage)),
-        "embed_link": feed_link(request, competition.club, embed_path),
-    }
-    return render(request, "leagues/nights/bracket_desk.html", context)
+    link = feed_link(request, competition.club, competition.url("embed-bracket"))
+    context = {"stage": stage, "live": fragment(*_live(stage)), "embed_link": link}
+    return render_page(request, competition, "nights/bracket_desk", **context)
 
 
 @organiser_page
@@ -72,17 +60,17 @@ def _live(stage: Stage) -> tuple[str, object, Callable[[], str]]:
 
 
 def _render_live(stage: Stage) -> str:
-    bracket = bracket_of(stage)
+    bracket = knockouts.bracket_of(stage)
     ready = [box for box in bracket.boxes.values() if box.state is State.READY]
     seated = {box.play.table: box for box in ready if box.play.table}
     to_confirm = stage.matches.filter(number__in=[box.number for box in ready if box.play.pending])
     listed = {match.number: match for match in list_matches(to_confirm)}
-    in_use = table_numbers(stage, bracket.plan.shape.entrants)
+    in_use = knockouts.table_numbers(stage, bracket.plan.shape.entrants)
     context = {
         "competition": stage.competition,
         "stage": stage,
         "bracket": bracket,
-        "paused": is_paused(stage),
+        "paused": knockouts.is_paused(stage),
         "at_tables": [(box, listed.get(box.number or 0)) for _, box in sorted(seated.items())],
         "free_tables": [table for table in in_use if table not in seated],
         "queue": [(box, listed.get(box.number or 0)) for box in ready if not box.play.table],

@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from leagues.core.refusals import MatchChanged
-from leagues.core.views import actor, seen_in
+from leagues.core.views import actor, render_page, seen_in
 from leagues.matches.seen import check_sides
 from leagues.models import Match
 from leagues.nights.forms import SlipForm
@@ -103,13 +103,8 @@ def _grid(
         else (SlipForm(row=row, time_called=called), _as_stored(row))
         for row in slip_rows(tonight.matches)
     ]
-    context = {
-        "competition": tonight.competition,
-        "tonight": tonight,
-        "rows": rows,
-        "has_target": tonight.stage.rule_set.target is not None,
-    }
-    return render(request, "leagues/nights/slips.html", context)
+    context = {"rows": rows, "has_target": tonight.stage.rule_set.target is not None}
+    return render_page(request, tonight.competition, "nights/slips", tonight=tonight, **context)
 
 
 def _as_stored(row: SlipRow) -> Answer:
