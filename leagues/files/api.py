@@ -16,13 +16,8 @@ from rest_framework.response import Response
 
 from leagues.core.access import locks_for_itself
 from leagues.core.api import ClubView, FileView, operation, validated
-from leagues.files.exports.downloads import (
-    FORMATS,
-    OF_A_CLUB,
-    TABLE_FORMATS,
-    content_type_of,
-    export,
-)
+from leagues.files.exports import downloads
+from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS
 from leagues.files.forms import name_and_content
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.values import Order
@@ -177,7 +172,7 @@ class ImportDetail(ClubView):
 
 
 def _describes_export(name: str, whats: list[str], formats: list[str]) -> Callable[[Get], Get]:
-    types = sorted({content_type_of(end).partition(";")[0] for end in formats})
+    types = sorted({downloads.content_type_of(end).partition(";")[0] for end in formats})
     return extend_schema(
         tags=TAGS,
         operation_id=f"export_{name}",
@@ -200,7 +195,7 @@ class ClubExport(FileView):
         scope = self.competition if "competition" in address else self.club
         if not self.organises:
             PUBLIC_EXPORTS.spend(request)
-        return export(scope, what, file_format, contact=self.organises).as_response()
+        return downloads.export(scope, what, file_format, contact=self.organises).as_response()
 
 
 class CompetitionExport(ClubExport):

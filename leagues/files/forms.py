@@ -66,13 +66,7 @@ class DestinationForm(forms.Form):
         answers = self.cleaned_data
         if answers["into"] != NEW:
             return Destination(self.club, self.competitions.get(answers["into"]))
-        return Destination(
-            self.club,
-            new_name=answers["name"],
-            preset=answers["rules"],
-            target=answers["target"],
-            rank_players=answers["rank_players"],
-        )
+        return Destination.from_options(self.club, "", answers)
 
     @property
     def query(self) -> str:

@@ -2,9 +2,7 @@ from django.urls import path
 
 from leagues.files import api, views
 
-site = [
-    path("samples/<slug:name>.<slug:file_format>", views.sample, name="sample-file"),
-]
+site = [path("samples/<slug:name>.<slug:file_format>", views.sample, name="sample-file")]
 
 club = [
     path("manage/files/", views.files, name="club-files"),
@@ -24,6 +22,4 @@ club_api = [
     path("exports/<slug:what>.<slug:file_format>", api.ClubExport.as_view()),
 ]
 
-competition_api = [
-    path("exports/<slug:what>.<slug:file_format>", api.CompetitionExport.as_view()),
-]
+competition_api = [path("exports/<slug:what>.<slug:file_format>", api.CompetitionExport.as_view())]

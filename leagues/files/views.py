@@ -14,21 +14,15 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.spreadsheets import Format, write
 from leagues.core.views import actor, ask, confirmed, desk_context, done, submit
-from leagues.files.exports.downloads import (
-    FORMATS,
-    OF_A_CLUB,
-    SAMPLES,
-    TABLE_FORMATS,
-    Download,
-    export,
-)
+from leagues.files.exports import downloads
+from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, SAMPLES, TABLE_FORMATS
 from leagues.files.forms import ChoicesForm, DestinationForm, UploadForm, name_and_content
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.tabs import column_letter
 from leagues.files.services.importing import import_file, keep_upload
 from leagues.files.services.report import Effect, Report, ReportLine
-from leagues.files.services.undoing import undo_import, was_refitted
+from leagues.files.services.undoing import refitted_matches, undo_import
 from leagues.models import Club, Competition
 from pitchleague.plumbing.limits import accepts_uploads
 from scoring.engine import Refusal
@@ -118,7 +112,7 @@ def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
         f"It brought {found.summary}. That goes, with any corrections made to it since. "
         "Players and teams who have other results stay."
     )
-    if was_refitted(found):
+    if refitted_matches(found):
         detail += (
             " The schedule was fitted to these results, and its dates stay. Their matches are to "
             "be played again, and the rounds to come may be drawn afresh: check the schedule."
@@ -134,14 +128,14 @@ def download(
     offered = OF_A_CLUB if isinstance(scope, Club) else FORMATS
     if what not in offered or file_format not in FORMATS[what]:
         raise Http404
-    return export(scope, what, file_format, contact=True).as_response()
+    return downloads.export(scope, what, file_format, contact=True).as_response()
 
 
 def sample(request: HttpRequest, name: str, file_format: str) -> HttpResponse:
     if name not in SAMPLES or file_format not in TABLE_FORMATS:
         raise Http404
     content = write(SAMPLES[name], Format(file_format))
-    return Download(f"sample-{name}.{file_format}", content).as_response()
+    return downloads.Download(f"sample-{name}.{file_format}", content).as_response()
 
 
 def _files_page(scope: Club | Competition) -> str:

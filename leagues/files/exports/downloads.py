@@ -8,14 +8,8 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from leagues.core.spreadsheets import Format, Sheet, to_xlsx, write
+from leagues.files.exports import people
 from leagues.files.exports.matches import hands_sheet, results_sheet, schedule_sheet
-from leagues.files.exports.people import (
-    club_roster,
-    competition_roster,
-    ratings_sheet,
-    stage_standings,
-    standings_sheet,
-)
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS, export_bracket
 from leagues.models import Club, Competition
 from scoring.engine import Refusal
@@ -34,7 +28,7 @@ _SHEETS: dict[str, Callable[[Competition], Sheet]] = {
     "schedule": schedule_sheet,
     "results": results_sheet,
     "hands": hands_sheet,
-    "standings": standings_sheet,
+    "standings": people.standings_sheet,
 }
 
 _NIGHTS = date(2026, 1, 6), date(2026, 1, 13), date(2026, 1, 20)
@@ -107,8 +101,11 @@ def export(
         raise Refusal(f"There is no export called “{what}”. There are {listed(FORMATS)}.")
     if file_format not in FORMATS[what]:
         raise Refusal(f"The {what} export comes as {listed(FORMATS[what], 'or')}.")
-    if what in OF_A_CLUB:
-        content = write(_roster_or_ratings(scope, what, contact), Format(file_format))
+    if what == "roster":
+        content = write(people.roster_sheet(scope, contact=contact), Format(file_format))
+    elif what == "ratings":
+        club = scope if isinstance(scope, Club) else scope.club
+        content = write(people.ratings_sheet(club), Format(file_format))
     elif isinstance(scope, Club):
         raise Refusal(f"The {what} export is of one competition. Say which.")
     elif what == "bracket":
@@ -124,21 +121,13 @@ def content_type_of(file_format: str) -> str:
     return CONTENT_TYPES.get(file_format) or Format(file_format).content_type
 
 
-def _roster_or_ratings(scope: Club | Competition, what: str, contact: bool) -> Sheet:
-    if what == "ratings":
-        return ratings_sheet(scope if isinstance(scope, Club) else scope.club)
-    if isinstance(scope, Club):
-        return club_roster(scope, contact=contact)
-    return competition_roster(scope, contact=contact)
-
-
 def _season(competition: Competition, contact: bool) -> bytes:
     stages = list(competition.stages.all())
     titles = [f"Standings, {stage}" for stage in stages] if len(stages) > 1 else ["Standings"]
     return to_xlsx(
-        *map(stage_standings, stages, titles),
+        *map(people.stage_standings, stages, titles),
         results_sheet(competition),
         schedule_sheet(competition),
-        competition_roster(competition, contact=contact),
+        people.roster_sheet(competition, contact=contact),
         hands_sheet(competition),
     )

@@ -39,10 +39,12 @@ Cells = dict[str, Cell]
 class _SidedRow:
     cells: Cells
     sides: list[Cells] = field(default_factory=list)
+    # The fields of the results' last column.
+    extras: dict[str, Any] = field(default_factory=dict)
 
-
-# A row, and the fields of its last column.
-_Row = tuple[_SidedRow, dict[str, Any]]
+    def all_cells(self) -> Cells:
+        sides = enumerate(self.sides, start=1)
+        return self.cells | {f"{key}_{n}": cell for n, side in sides for key, cell in side.items()}
 
 
 def results_sheet(competition: Competition) -> Sheet:
@@ -51,10 +53,10 @@ def results_sheet(competition: Competition) -> Sheet:
     for stage in competition.stages.all():
         if stage.number > 1 and stage.status == Stage.Status.PLANNED:
             continue
-        for index, (row, extras) in enumerate(_stage_rows(stage)):
+        for index, row in enumerate(_stage_rows(stage)):
             if index == 0:
-                extras["set_up"] = _set_up(stage)
-            row.cells |= {"part": stage.name, "pitchleague_data": _json(extras)}
+                row.extras["set_up"] = _set_up(stage)
+            row.cells |= {"part": stage.name, "pitchleague_data": _json(row.extras)}
             rows.append(row)
     return _sided_sheet("Results", _RESULTS_COLUMNS, rows)
 
@@ -64,10 +66,10 @@ def schedule_sheet(competition: Competition) -> Sheet:
     rows: list[_SidedRow] = []
     for stage in competition.stages.all():
         for match in list_matches(stage.matches.all()):
-            games = [row for _, row in _game_rows(match, stage.name)]
-            rows += games
-            if not (games and match.finished):
-                rows.append(_unplayed_row(match, stage.name))
+            own = [row for _, row in _game_rows(match)]
+            if not (own and match.finished):
+                own.append(_unplayed_row(match))
+            rows += (_SidedRow(row.cells | {"part": stage.name}, row.sides) for row in own)
     return _sided_sheet("Schedule", _SCHEDULE_COLUMNS, rows)
 
 
@@ -115,25 +117,14 @@ def _sided_sheet(
             names.append(column)
         else:
             names += [f"{name}_{n}" for n in range(1, most + 1) for name in column]
-    return Sheet(title, names, [list(map(_flat(row).get, names)) for row in rows])
+    return Sheet(title, names, [list(map(row.all_cells().get, names)) for row in rows])
 
 
-def _flat(row: _SidedRow) -> Cells:
-    sides = enumerate(row.sides, start=1)
-    return row.cells | {f"{name}_{n}": cell for n, side in sides for name, cell in side.items()}
+def _match_cells(match: ListedMatch) -> Cells:
+    return {"date": match.night, "round": match.round, "table": match.table, "match": match.number}
 
 
-def _match_cells(match: ListedMatch, part: str) -> Cells:
-    return {
-        "date": match.night,
-        "part": part,
-        "round": match.round,
-        "table": match.table,
-        "match": match.number,
-    }
-
-
-def _game_rows(match: ListedMatch, part: str) -> Iterator[tuple[ListedGame, _SidedRow]]:
+def _game_rows(match: ListedMatch) -> Iterator[tuple[ListedGame, _SidedRow]]:
     for game in match.games:
         if game.counted:
             winner = match.sides[game.winners[0]].name if len(game.winners) == 1 else None
@@ -141,10 +132,10 @@ def _game_rows(match: ListedMatch, part: str) -> Iterator[tuple[ListedGame, _Sid
                 {"side": side.name, "score": points}
                 for side, points in zip(match.sides, game.points, strict=True)
             ]
-            yield game, _SidedRow(_match_cells(match, part) | {"winner": winner}, sides)
+            yield game, _SidedRow(_match_cells(match) | {"winner": winner}, sides)
 
 
-def _unplayed_row(match: ListedMatch, part: str) -> _SidedRow:
+def _unplayed_row(match: ListedMatch) -> _SidedRow:
     """A bye, a forfeit, or a match that is still to come."""
     sides: list[Cells] = [
         {"side": "Bye"}
@@ -152,7 +143,7 @@ def _unplayed_row(match: ListedMatch, part: str) -> _SidedRow:
         else {"side": side.name, "score": side.state if side.absent else None}
         for side in match.sides
     ]
-    return _SidedRow(_match_cells(match, part), sides)
+    return _SidedRow(_match_cells(match), sides)
 
 
 def _json(extras: dict[str, Any]) -> str | None:
@@ -176,12 +167,12 @@ def _set_up(stage: Stage) -> SetUp:
     )
 
 
-def _stage_rows(stage: Stage) -> Iterator[_Row]:
+def _stage_rows(stage: Stage) -> Iterator[_SidedRow]:
     record, is_bracket = load_record(stage), stage.handler.is_bracket
     places = list(stage.places.select_related("entry").prefetch_related("entry__roster__player"))
     listed = list_matches(stage.matches.all())
     matches = list(_match_rows(stage, record, listed, places))
-    named = {side["side"] for row, _ in matches for side in row.sides}
+    named = {side["side"] for row in matches for side in row.sides}
     named |= {e.name for m in listed if m.games for e in m.entries}
     for place in _seeded(places) if is_bracket else places:
         entry = place.entry
@@ -190,11 +181,9 @@ def _stage_rows(stage: Stage) -> Iterator[_Row]:
         if is_bracket or is_team or place.first_round > 1 or entry.name not in named:
             side: Cells = {"side": entry.name, "players": " & ".join(map(str, entry.players))}
             cells: Cells = {"round": place.first_round, "division": place.pool}
-            yield _SidedRow(cells | {"record": What.ENTERED.value}, [side]), {}
+            yield _SidedRow(cells | {"record": What.ENTERED.value}, [side])
     yield from matches
-    for what, row in _non_match_rows(stage, record, places):
-        row.cells["record"] = what.value
-        yield row, {}
+    yield from _non_match_rows(stage, record, places)
 
 
 def _seeded(places: list[StageEntry]) -> list[StageEntry]:
@@ -205,7 +194,7 @@ def _seeded(places: list[StageEntry]) -> list[StageEntry]:
 
 def _match_rows(
     stage: Stage, record: StageRecord, listed: list[ListedMatch], places: list[StageEntry]
-) -> Iterator[_Row]:
+) -> Iterator[_SidedRow]:
     begun = {turn.number for turn in record.results.begun_rounds()}
     divisions = {place.entry_id: place.pool for place in places}
     seats, sheets = _seats(stage), _sheets(stage)
@@ -215,22 +204,23 @@ def _match_rows(
     for match in by_number if stage.handler.is_bracket else listed:
         entries = match.entry_ids
         length = {"games": match.own_games, "decided_by": match.own_decided_by}
+        own_length = {name: value for name, value in length.items() if value}
         division: Cells = {"division": divisions.get(entries[0]) if entries else None}
-        for game, row in _game_rows(match, stage.name):
+        for game, row in _game_rows(match):
             row.cells |= division | {"record": What.GAME.value}
             for position, side in enumerate(row.sides):
                 sat = [name for n, name in seats[game.id] if n % len(row.sides) == position]
                 if always_seat or " & ".join(sat) != side["side"]:
                     side["players"] = " & ".join(sat)
-            own = {name: value for name, value in length.items() if value}
-            yield row, own | sheets.get(game.id, {})
+            row.extras = own_length | sheets.get(game.id, {})
+            yield row
         if what := _unplayed(match, begun, stage.handler.is_bracket):
-            row = _unplayed_row(match, stage.name)
+            row = _unplayed_row(match)
             row.cells |= division | {"record": what.value}
             for side in row.sides if stage.handler.is_bracket else ():
                 # A bracket exports a withdrawal as a forfeit of each match.
                 side["score"] = side["score"] and MatchSide.State.FORFEIT.value
-            yield row, {}
+            yield row
 
 
 def _unplayed(match: ListedMatch, begun: set[int], in_bracket: bool) -> What | None:
@@ -247,22 +237,24 @@ def _unplayed(match: ListedMatch, begun: set[int], in_bracket: bool) -> What | N
 
 def _non_match_rows(
     stage: Stage, record: StageRecord, places: list[StageEntry]
-) -> Iterator[tuple[What, _SidedRow]]:
+) -> Iterator[_SidedRow]:
     names, results = record.names, record.results
     for total in results.night_totals:
         side: Cells = {"side": names[total.entry], "score": total.points}
-        yield What.NIGHT_TOTAL, _SidedRow({"date": total.night}, [side])
+        yield _SidedRow({"record": What.NIGHT_TOTAL.value, "date": total.night}, [side])
     for adjustment in results.adjustments:
         side = {"side": names[adjustment.entry], "score": adjustment.points}
         cells: Cells = {"round": adjustment.round, "note": adjustment.reason}
-        yield What.ADJUSTMENT, _SidedRow(cells, [side])
+        yield _SidedRow(cells | {"record": What.ADJUSTMENT.value}, [side])
     for place in places:
         if place.withdrawn and not stage.handler.is_bracket:
             what = What.VOIDED if place.results_void else What.WITHDRAWN
-            yield what, _SidedRow({"round": place.withdrawn_from}, [{"side": place.entry.name}])
+            cells = {"record": what.value, "round": place.withdrawn_from}
+            yield _SidedRow(cells, [{"side": place.entry.name}])
     for order in results.decisions:
         if len(order) > 1:
-            yield What.TIE_DECIDED, _SidedRow({}, [{"side": names[entry]} for entry in order])
+            sides: list[Cells] = [{"side": names[entry]} for entry in order]
+            yield _SidedRow({"record": What.TIE_DECIDED.value}, sides)
 
 
 def _seats(stage: Stage) -> defaultdict[UUID, list[tuple[int, str]]]:

@@ -19,20 +19,17 @@ _TALLY = (
 _STANDINGS_COLUMNS = ("rank", "name", *_TALLY, "adjustment", "division", "withdrawn", "tie_break")
 
 
-def club_roster(club: Club, *, contact: bool) -> Sheet:
-    columns = ("name", *(_CONTACT if contact else ()))
-    rows = in_name_order(club.players.values_list(*columns), lambda row: row[0])
-    return Sheet("Roster", columns, rows)
-
-
-def competition_roster(competition: Competition, *, contact: bool) -> Sheet:
+def roster_sheet(scope: Club | Competition, *, contact: bool) -> Sheet:
     """In the columns that a roster is imported from."""
     ways = _CONTACT if contact else ()
-    entries = list(competition.entries.prefetch_related("roster__player"))
+    if isinstance(scope, Club):
+        players = in_name_order(scope.players.values_list("name", *ways), lambda row: row[0])
+        return Sheet("Roster", ("name", *ways), players)
+    entries = list(scope.entries.prefetch_related("roster__player"))
     # An entry's division and seed are those of the stage that it began in.
-    places = StageEntry.objects.filter(stage__competition=competition).order_by("-stage__number")
+    places = StageEntry.objects.filter(stage__competition=scope).order_by("-stage__number")
     placed = {entry: rest for entry, *rest in places.values_list("entry", "pool", "seed")}
-    alone = competition.entry_kind == Competition.EntryKind.PLAYER
+    alone = scope.entry_kind == Competition.EntryKind.PLAYER
     size = 1 if alone else max([2, *(len(entry.players) for entry in entries)])
     numbered = [f"{word}_{n}" for word in ("player", *ways) for n in range(1, size + 1)]
     rows = [

@@ -79,10 +79,7 @@ _DATED_WEEK = re.compile(r"(?:week|wk|night|round) ?(?:[0-9]{1,3}|of)[ ,:(-]+(.+
 _PLACES = {
     **{str(n): n for n in range(1, MOST_PLAYERS + 1)},
     **dict(zip("abcdef", range(1, 7), strict=True)),
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
+    **dict(zip(("one", "two", "three", "four"), range(1, 5), strict=True)),
     **dict.fromkeys(("home", "us", "we", "our", "winner", "winners", "winning", "for"), 1),
     **dict.fromkeys(("away", "visitor", "visitors", "visiting", "them", "they", "their"), 2),
     **dict.fromkeys(("opponent", "opponents", "opp", "loser", "losers", "losing", "against"), 2),

@@ -57,10 +57,6 @@ class MatchedSide:
     sittings: tuple[Sitting, ...] = ()
 
     def __str__(self) -> str:
-        return self.name
-
-    @cached_property
-    def name(self) -> str:
         return " & ".join(map(str, self.entrants))
 
     @cached_property

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -21,11 +21,6 @@ Games = Annotated[int, Field(ge=1, le=15)]
 
 class BadRow(Exception):
     """A row cannot be used. The message says why, and what to change."""
-
-
-class Fault(NamedTuple):
-    row: int
-    message: str
 
 
 class SetUp(BaseModel):
@@ -133,7 +128,8 @@ class ResultRecord:
 class Contents:
     roster: list[RosterRecord] = field(default_factory=list)
     results: list[ResultRecord] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    # A row's number, and what is wrong with it.
+    faults: list[tuple[int, str]] = field(default_factory=list)
     # Rows that hold no record, by the reason.
     passed_over: dict[str, list[int]] = field(default_factory=dict)
     ambiguous_date: str | None = None
@@ -147,7 +143,7 @@ class Contents:
         try:
             yield
         except BadRow as why:
-            self.faults.append(Fault(row, str(why)))
+            self.faults.append((row, str(why)))
 
 
 def checked_name(text: str, longest: int = NAME_LENGTH) -> str:

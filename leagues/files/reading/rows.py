@@ -9,23 +9,11 @@ from pydantic import ValidationError
 
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
+from leagues.files.reading import records
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.headings import week_date, week_number
 from leagues.files.reading.layout import Layout, Shape
-from leagues.files.reading.records import (
-    NO_EXTRAS,
-    BadRow,
-    Contents,
-    Extras,
-    Fault,
-    Person,
-    ResultRecord,
-    RosterRecord,
-    Side,
-    What,
-    checked_name,
-    counting_number,
-)
+from leagues.files.reading.records import BadRow, Contents, ResultRecord, RosterRecord, Side, What
 from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import both_scores, is_date, read_dates, whole_number
 from scoring.engine.wording import quoted
@@ -86,39 +74,33 @@ def _read_roster(layout: Layout) -> Contents:
 
 def _roster_record(layout: Layout, row: FileRow) -> RosterRecord | None:
     layout.check_width(row)
-    team = checked_name(layout.cell(row, "team"))
+    team = records.checked_name(layout.cell(row, "team"))
     people = []
     for place, name in enumerate(_names(layout, row), start=1):
         email = _contact(layout, row, "email", place)
         if email and not _EMAIL.fullmatch(email):
             raise BadRow(f"{quoted(email)} is not an email address.")
-        phone = checked_name(_contact(layout, row, "phone", place), _LONGEST_PHONE)
+        phone = records.checked_name(_contact(layout, row, "phone", place), _LONGEST_PHONE)
         if name:
-            people.append(Person(name, email, phone))
+            people.append(records.Person(name, email, phone))
         elif email and not team:
             raise BadRow(f"{quoted(email)} has no name beside it.")
     if not team and not people:
         return None
-    seed = layout.cell(row, "seed")
-    return RosterRecord(
-        row.number,
-        team,
-        tuple(people),
-        division=checked_name(layout.cell(row, "division")),
-        seed=None if seed.lower() in _NOTHING else counting_number(seed, "seed"),
-    )
+    division, written = records.checked_name(layout.cell(row, "division")), layout.cell(row, "seed")
+    seed = None if written.lower() in _NOTHING else records.counting_number(written, "seed")
+    return RosterRecord(row.number, team, tuple(people), division, seed)
 
 
 def _names(layout: Layout, row: FileRow) -> list[str]:
     if columns := layout.numbered("player"):
         return [row.at(column) for column in columns]
-    if "first name" in layout.columns or "last name" in layout.columns:
-        first = layout.cell(row, "first name") or layout.cell(row, "name")
-        last = layout.cell(row, "last name")
-        if "name" not in layout.columns or "first name" not in layout.columns:
-            return [f"{first} {last}".strip()]
-        return [layout.cell(row, "name") or f"{first} {last}".strip()]
-    name = layout.cell(row, "name") or layout.cell(row, "players")
+    name, last = layout.cell(row, "name"), layout.cell(row, "last name")
+    if "first name" in layout.columns:
+        return [name or f"{layout.cell(row, 'first name')} {last}".strip()]
+    if "last name" in layout.columns:
+        return [f"{name} {last}".strip()]
+    name = name or layout.cell(row, "players")
     if layout.header is None and (mark := _LIST_MARK.match(name)):
         name = name[mark.end() :]
     joined = "players" in layout.columns and "name" not in layout.columns
@@ -141,19 +123,19 @@ def _read_grid(layout: Layout, choices: Choices, today: date) -> Contents:
         written, rows = [rows[0].at(x) for x in columns], rows[1:]
     dates = read_dates(written, order=choices.order, year=choices.year, today=today)
     contents = Contents(ambiguous_date=dates.ambiguous, assumed_year=dates.assumed_year)
-    contents.faults += [Fault(header.number, why) for why in dates.problems.values()]
+    contents.faults += [(header.number, why) for why in dates.problems.values()]
     weeks: _Weeks = {}
     for place, (x, text) in enumerate(zip(columns, written, strict=True), start=1):
         week = dates.found.get(text) or week_number(header.at(x)) or place
         if week in weeks.values() and not dates.problems:
             twice = f"{quoted(header.at(x))} is the same night as an earlier column."
-            contents.faults.append(Fault(header.number, twice))
+            contents.faults.append((header.number, twice))
         weeks[x] = week
     for row in _data_rows(layout, rows, contents):
         with contents.noting_faults(row.number):
-            records = _night_totals(layout, header, row, weeks)
-            contents.results += records
-            if not records:
+            if totals := _night_totals(layout, header, row, weeks):
+                contents.results += totals
+            else:
                 contents.pass_over(row.number, "no points")
     return contents
 
@@ -184,7 +166,7 @@ def _night_totals(
             (Side(name, score=number),),
             night=week if isinstance(week := weeks[x], date) else None,
             round="" if isinstance(week, date) else str(week),
-            division=checked_name(layout.cell(row, "division")),
+            division=records.checked_name(layout.cell(row, "division")),
         )
         for x, number in points.items()
     ]
@@ -197,15 +179,10 @@ class _GamesReader:
         self.layout, self.today = layout, today
         self.names, self.scores = layout.numbered("side"), layout.numbered("score")
         self.players = layout.numbered("player")
-        self.dates = read_dates(
-            (layout.cell(row, "date") for row in layout.rows),
-            order=choices.order,
-            year=choices.year,
-            today=today,
-        )
-        self.contents = Contents(
-            ambiguous_date=self.dates.ambiguous, assumed_year=self.dates.assumed_year
-        )
+        written = (layout.cell(row, "date") for row in layout.rows)
+        dates = read_dates(written, order=choices.order, year=choices.year, today=today)
+        self.dates = dates
+        self.contents = Contents(ambiguous_date=dates.ambiguous, assumed_year=dates.assumed_year)
         # A season has few different sides and scores, however many rows it has.
         self.sides: dict[tuple[str, tuple[str, ...], str], Side] = {}
 
@@ -261,10 +238,10 @@ class _GamesReader:
             day,
             winner=_winner(cell(row, "winner"), sides) if what is What.GAME else None,
             round=_round(round_),
-            table=counting_number(cell(row, "table"), "table"),
+            table=records.counting_number(cell(row, "table"), "table"),
             match=cell(row, "match"),
-            part=checked_name(cell(row, "part")),
-            division=checked_name(cell(row, "division")),
+            part=records.checked_name(cell(row, "part")),
+            division=records.checked_name(cell(row, "division")),
             note=cell(row, "note")[:_LONGEST_NOTE],
             extras=_extras(cell(row, "pitchleague data")),
         )
@@ -331,9 +308,9 @@ def _check_sides(what: What, sides: tuple[Side, ...]) -> None:
                 raise BadRow(f"{quoted(str(side))} has no score.")
 
 
-def _extras(text: str) -> Extras:
+def _extras(text: str) -> records.Extras:
     try:
-        return Extras.model_validate_json(text) if text else NO_EXTRAS
+        return records.Extras.model_validate_json(text) if text else records.NO_EXTRAS
     except ValidationError:
         raise BadRow("Its “Pitchleague data” is damaged. Empty that cell.") from None
 
@@ -342,8 +319,8 @@ def _round(text: str) -> str:
     """The number in "3.0" or "Week 3", or else a title such as "Final"."""
     number = whole_number(text.lower().removeprefix("round").removeprefix("week").lstrip(" #"))
     if number is None:
-        return "" if text.lower() in {"-", "n/a", "nan"} else checked_name(text)
-    return str(counting_number(str(number), "round"))
+        return "" if text.lower() in {"-", "n/a", "nan"} else records.checked_name(text)
+    return str(records.counting_number(str(number), "round"))
 
 
 def _winner(text: str, sides: tuple[Side, ...]) -> int | None:
@@ -351,10 +328,8 @@ def _winner(text: str, sides: tuple[Side, ...]) -> int | None:
         return None
     named = sorted(map(name_key, split_side(text)))
     for n, side in enumerate(sides):
-        if named in (
-            sorted(map(name_key, split_side(side.name))),
-            sorted(map(name_key, side.players)),
-        ):
+        spellings = split_side(side.name), side.players
+        if any(sorted(map(name_key, names)) == named for names in spellings):
             return n
     word = text.lower().removeprefix("side").removeprefix("team").strip()
     if word in _NO_WINNER:

@@ -48,6 +48,7 @@ _NOT_TEXT = (
     "This is not a spreadsheet, or its text is damaged or in an unknown encoding. "
     "Save it as XLSX or “CSV UTF-8”."
 )
+_UNCLOSED = 'Row {} opens a quotation mark (") that it never closes.'
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -145,7 +146,11 @@ def _read_text(data: bytes) -> Tab:
     else:
         separator = _likeliest_separator(text[:_SAMPLE_CHARACTERS])
     check_limits(cells=text.count(separator), rows=text.count("\n") - _SPREADSHEET_ROWS)
-    rows = _text_rows(text, separator)
+    try:
+        rows = list(_split(text, separator, strict=True))
+    except csv.Error:
+        # A quotation mark in mid-cell, as in `"Slim" Jim`, which a paste does not escape.
+        rows = list(_split(text, separator, strict=False))
     if separator == "," and text.count(",") == text.count(", "):
         separator = ", "
     return Tab("", rows, separator, decoded.encoding)
@@ -160,14 +165,6 @@ def _likeliest_separator(sample: str) -> str:
         return max(widths.values(), default=0)
 
     return max(_SEPARATORS, key=agreement)
-
-
-def _text_rows(text: str, separator: str) -> list[FileRow]:
-    try:
-        return list(_split(text, separator, strict=True))
-    except csv.Error:
-        # A quotation mark in mid-cell, as in `"Slim" Jim`, which a paste does not escape.
-        return list(_split(text, separator, strict=False))
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[FileRow]:
@@ -189,7 +186,7 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[FileRow]:
                 cells.pop()
             check_limits(rows=kept - PREAMBLE_ROWS, columns=len(cells))
             if not strict and any("\n" in cell for cell in cells):
-                raise Refusal(_unclosed(number))
+                raise Refusal(_UNCLOSED.format(number))
             yield FileRow(number, [unguard(cell) for cell in cells] if guarded else cells)
     except csv.Error as error:
         if "expected after" in str(error):
@@ -199,11 +196,7 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[FileRow]:
                 f"Row {number + 1} has a cell that is far too long, or a quotation mark that is "
                 "never closed."
             ) from None
-        raise Refusal(_unclosed(number + 1)) from None
-
-
-def _unclosed(row: int) -> str:
-    return f'Row {row} opens a quotation mark (") that it never closes.'
+        raise Refusal(_UNCLOSED.format(number + 1)) from None
 
 
 def _json_rows(text: str) -> list[FileRow]:

@@ -14,14 +14,6 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 MEMORY_BYTES = 280 * 1024 * 1024
 
 
-def cap_memory() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-
-
 def as_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
@@ -32,7 +24,11 @@ def as_text(value: object) -> str:
 
 def main() -> None:
     """Print each sheet's name, then each of its rows as `[number, cell, ...]`, a line for each."""
-    cap_memory()
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     book = CalamineWorkbook.from_path(sys.argv[1])
     encode = json.JSONEncoder(separators=(",", ":")).encode
     for about in book.sheets_metadata:

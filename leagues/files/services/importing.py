@@ -33,7 +33,7 @@ from scoring.engine import PRESETS, Refusal, resolve_rules
 _UPLOADS_KEPT_FOR = timedelta(days=1)
 _UPLOADS_IN_A_CLUB = 10
 
-_USUAL_PRESET = "four-point"
+_USUAL_GAME = PRESETS["four-point"]
 
 _NO_SCHEDULE = replace(
     TEMPLATES["open-play"], title="Imported", stage_name="Season", ranking=RankingSettings()
@@ -56,9 +56,9 @@ class Destination:
 
     @classmethod
     def from_options(cls, club: Club, slug: str, options: Mapping[str, Any]) -> Self:
-        """For the API and the command. The competition is made if the club has none at `slug`."""
-        competition = club.competitions.filter(slug=slug).first()
-        name = "" if competition else name_from_slug(slug)
+        """With no competition at `slug`, one is made, under the `name` option or else the slug."""
+        competition = club.competitions.filter(slug=slug).first() if slug else None
+        name = "" if competition else options.get("name") or name_from_slug(slug)
         preset, target = options.get("rules", ""), options.get("target")
         return cls(club, competition, name, slug, preset, target, options["rank_players"])
 
@@ -82,7 +82,7 @@ def import_file(
         job = Job(club, competition, choices, report, by, not dry_run, progress)
         blank = competition is not None and _apply_options(job, competition, destination)
         if choices.kind is Kind.ROSTER:
-            import_roster(job, competition)
+            import_roster(job)
         elif competition is None:
             raise Refusal("Results belong to a competition. Choose one, or name a new one.")
         elif report.reading.contents.results:
@@ -127,29 +127,18 @@ def name_from_slug(slug: str) -> str:
 
 @unless_gone()
 def _lock(destination: Destination, by: Actor) -> Competition | None:
+    club, name = destination.club, destination.new_name
     competition = None
     if destination.competition:
         mark_changed(destination.competition.pk)
-        competition = destination.club.competitions.get(pk=destination.competition.pk)
-    lock_club(destination.club)
-    if competition is None and destination.new_name:
-        competition = _start_competition(destination, by)
+        competition = club.competitions.get(pk=destination.competition.pk)
+    lock_club(club)
+    if competition is None and name:
+        rules, title, slug = _USUAL_GAME.rules, _USUAL_GAME.title, destination.new_slug
+        competition = create_competition(club, name, _NO_SCHEDULE, rules, title, slug=slug, by=by)
         mark_changed(competition.pk)
-    mark_results_changed(destination.club.pk)
+    mark_results_changed(club.pk)
     return competition
-
-
-def _start_competition(destination: Destination, by: Actor) -> Competition:
-    preset = PRESETS[_USUAL_PRESET]
-    return create_competition(
-        destination.club,
-        destination.new_name,
-        _NO_SCHEDULE,
-        preset.rules,
-        preset.title,
-        slug=destination.new_slug,
-        by=by,
-    )
 
 
 def _apply_options(job: Job, competition: Competition, destination: Destination) -> bool:

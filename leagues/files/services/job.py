@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Max, Model, QuerySet
 
+from leagues import models
 from leagues.clubs.services.players import find_or_add_players
 from leagues.competitions.services.entries import create_entries
 from leagues.core.rosters import Roster
@@ -16,19 +17,7 @@ from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.name_matching import Entrant, NameMatcher
 from leagues.files.services.report import Effect, Report, ReportLine
-from leagues.models import (
-    Adjustment,
-    Club,
-    Competition,
-    Entry,
-    Match,
-    MatchGame,
-    NightTotal,
-    Player,
-    Round,
-    Stage,
-    StageEntry,
-)
+from leagues.models import Club, Competition, Match, Player, Round, Stage, StageEntry
 from scoring.actors import Actor
 
 IMPORTED_BEFORE = "An earlier import brought it."
@@ -50,14 +39,9 @@ class Journal:
         self._made: dict[str, list[int]] = {}
         self._watched: list[QuerySet[Any]] = [club.players.all(), club.partnerships.all()]
         if competition:
-            self._watched += [
-                Entry.objects.filter(competition=competition),
-                MatchGame.objects.filter(competition=competition),
-                *(
-                    model.objects.filter(stage__competition=competition)
-                    for model in (StageEntry, Adjustment, NightTotal)
-                ),
-            ]
+            self._watched += [competition.entries.all(), competition.games.all()]
+            for model in (StageEntry, models.Adjustment, models.NightTotal):
+                self._watched.append(model.objects.filter(stage__competition=competition))
         self._last = [rows.aggregate(last=Max("pk"))["last"] or 0 for rows in self._watched]
         earlier = club.imports.filter(competition=competition).values_list("fingerprints")
         self.earlier = Counter(mark for (marks,) in earlier for mark in marks)
@@ -113,6 +97,45 @@ class Job:
     def add_line(self, row: int, effect: Effect, text: str, remark: str = "") -> None:
         self.report.lines.append(ReportLine(row, effect, text, remark))
 
+    def entry_problem(self, entrant: Entrant) -> str:
+        """Why a new entry cannot be in the competition, if it cannot."""
+        for_pairs = self.competition and self.competition.entry_kind == EntryKind.PARTNERSHIP
+        not_a_pair = len(entrant.players) not in {0, 2}
+        if for_pairs and not_a_pair and entrant.id is None and not self.decides_kind:
+            return f"{entrant} is not a pair, and {self.competition} is for pairs."
+        return ""
+
+    def save_people(self) -> None:
+        """Add the new players to the club, and the new entries to the competition."""
+        names, competition = self.names, self.competition
+        find_or_add_players(self.club, names.person.new, by=self.by)
+        self.players = {player.name: player for player in self.club.players.all()}
+        self.report.new_players = list(names.person.new)
+        self.report.doubts = names.person.doubts() + names.team.doubts()
+        new = [e for e in names.entrants if e.id is None and not self.entry_problem(e)]
+        if competition is None or not new:
+            return
+        if self.decides_kind:
+            in_pairs = all(len(entrant.players) in {0, 2} for entrant in new)
+            kind = EntryKind.PARTNERSHIP if in_pairs else EntryKind.TEAM
+            kind = EntryKind.PLAYER if names.ranks_players else kind
+            self.journal.set(competition, entry_kind=kind.value)
+        rosters = [Roster(entrant.players, entrant.team) for entrant in new]
+        shared = names.shares_players
+        entries = create_entries(competition, rosters, by=self.by, share_players=shared)
+        for entrant, entry in zip(new, entries, strict=True):
+            entrant.id = entry.pk
+        self.report.new_entries = [entry.name for entry in entries]
+
+    def add_to_stage(self, stage: Stage, places: Sequence[StageEntry]) -> None:
+        """Put entries into a stage, whose schedule may then need drawing again."""
+        if not places:
+            return
+        StageEntry.objects.bulk_create(places)
+        if stage.handler.has_draw and stage.rounds.exists():
+            self.report.note(f"Newcomers join {stage}, so its rounds to come may be drawn again.")
+        stage.handler.after_field_changed(self.by)
+
 
 def fingerprint(*facts: object) -> str:
     return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
@@ -121,48 +144,6 @@ def fingerprint(*facts: object) -> str:
 def mark_of(value: object) -> str:
     """Tells whether a field still has the imported value, without keeping an address or a name."""
     return fingerprint(json.dumps(value, sort_keys=True))
-
-
-def entry_problem(job: Job, competition: Competition, entrant: Entrant) -> str:
-    """Why a new entry cannot be in this competition, if it cannot."""
-    in_pairs = competition.entry_kind == EntryKind.PARTNERSHIP and not job.decides_kind
-    if entrant.id is None and in_pairs and len(entrant.players) not in {0, 2}:
-        return f"{entrant} is not a pair, and {competition} is for pairs."
-    return ""
-
-
-def save_people(job: Job) -> None:
-    """Add the new players to the club, and the new entries to the competition."""
-    names, competition = job.names, job.competition
-    find_or_add_players(job.club, names.person.new, by=job.by)
-    job.players = {player.name: player for player in job.club.players.all()}
-    job.report.new_players = list(names.person.new)
-    job.report.doubts = names.person.doubts() + names.team.doubts()
-    if competition is None:
-        return
-    new = [e for e in names.entrants if e.id is None and not entry_problem(job, competition, e)]
-    if not new:
-        return
-    if job.decides_kind:
-        in_pairs = all(len(entrant.players) in {0, 2} for entrant in new)
-        kind = EntryKind.PARTNERSHIP if in_pairs else EntryKind.TEAM
-        kind = EntryKind.PLAYER if names.ranks_players else kind
-        job.journal.set(competition, entry_kind=kind.value)
-    rosters = [Roster(entrant.players, entrant.team) for entrant in new]
-    entries = create_entries(competition, rosters, by=job.by, share_players=names.shares_players)
-    for entrant, entry in zip(new, entries, strict=True):
-        entrant.id = entry.pk
-    job.report.new_entries = [entry.name for entry in entries]
-
-
-def add_to_stage(job: Job, stage: Stage, places: Sequence[StageEntry]) -> None:
-    """Put entries into a stage, whose schedule may then need drawing again."""
-    if not places:
-        return
-    StageEntry.objects.bulk_create(places)
-    if stage.handler.has_draw and stage.rounds.exists():
-        job.report.note(f"Newcomers join {stage}, so its rounds to come may be drawn again.")
-    stage.handler.after_field_changed(job.by)
 
 
 def _name_matcher(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from leagues.files.reading.name_matching import MatchedSide, Sitting
@@ -70,6 +71,8 @@ class Judged(NamedTuple):
 class Judge:
     def __init__(self, job: Job, stage: Stage) -> None:
         self.job, self.stage, self.rules = job, stage, stage.rule_set
+        self._played_game = partial(played_game, rules_name=stage.rules_name, by=job.by)
+        self._finished_game = partial(finished_game, rules_name=stage.rules_name, by=job.by)
         self._sheets: dict[Hashable, JudgedSheet] = {}
         self._sitters: dict[tuple[MatchedSide, int], list[Sitter]] = {}
 
@@ -104,14 +107,8 @@ class Judge:
         self, record: ResultRecord, rules: Rules, names: Names, scores: tuple[int, ...]
     ) -> JudgedSheet:
         seats = [name for across in zip(*names, strict=True) for name in across]
-        draft = played_game(
-            rules,
-            names,
-            record.extras.lines,
-            rules_name=self.stage.rules_name,
-            by=self.job.by,
-            first_dealer=seats[record.extras.first_dealer % len(seats)],
-        )
+        dealer = seats[record.extras.first_dealer % len(seats)]
+        draft = self._played_game(rules, names, record.extras.lines, first_dealer=dealer)
         result = game_result(draft.game.totals, draft.game.winners, len(scores))
         if result.points != scores or not draft.game.finished:
             raise BadRow(
@@ -124,16 +121,10 @@ class Judge:
         self, rules: Rules, names: Names, scores: tuple[int, ...], winner: int | None
     ) -> JudgedSheet:
         def sheet(oddity: str = "") -> JudgedSheet:
-            draft = finished_game(
-                rules,
-                names,
-                scores,
-                rules_name=self.stage.rules_name,
-                by=self.job.by,
-                winner=winner,
-                # Such a game can end in no other way.
-                time=rules.target is None and rules.hands is None,
-                overrule_note=oddity and ACCEPTED,
+            # Such a game can end in no other way.
+            time = rules.target is None and rules.hands is None
+            draft = self._finished_game(
+                rules, names, scores, winner=winner, time=time, overrule_note=oddity and ACCEPTED
             )
             return JudgedSheet(draft, game_result(scores, draft.game.winners, len(scores)), oddity)
 

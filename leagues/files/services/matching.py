@@ -7,21 +7,15 @@ from datetime import date
 
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.files.reading.records import BadRow, What
+from leagues.files.services import writing
 from leagues.files.services.job import Job
 from leagues.files.services.judging import Judge, OddScore, ResultRow, SideKey, try_row
 from leagues.files.services.report import Effect
-from leagues.files.services.writing import (
-    ImportedMatch,
-    close_finished_rounds,
-    side_keys,
-    write_matches,
-)
+from leagues.files.services.writing import ImportedMatch, side_keys
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.services.matches import UNDER_WAY
 from leagues.matches.services.rounds import discard_empty_nights
 from leagues.models import MatchSide, Stage
-
-State = MatchSide.State
 
 # Who met, and for each side its points or why it has none.
 Opponents = frozenset[SideKey]
@@ -45,9 +39,9 @@ def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
         job.progress("Checking", done, len(new))
         try_row(job, row, matcher.add)
     if job.saving and not job.report.blocking:
-        write_matches(job, stage, matcher.planned)
+        writing.write_matches(job, stage, matcher.planned)
         if not stage.handler.is_bracket:
-            close_finished_rounds(job, stage)
+            writing.close_finished_rounds(job, stage)
         discard_empty_nights(stage.competition)
 
 
@@ -109,7 +103,7 @@ class _Matcher:
 
     def _advance(self) -> None:
         """Who meets next depends on the results so far, so they are written even in a preview."""
-        write_matches(self.job, self.stage, self.planned)
+        writing.write_matches(self.job, self.stage, self.planned)
         waiting = list_matches(self.stage.matches.filter(status__in=UNDER_WAY))
         self.planned, self.latest, self.fixtures = [], {}, _fixtures_of(waiting)
 
@@ -167,7 +161,7 @@ class _StoredResults:
             for game in match.games:
                 if game.counted:
                     self._add(zip(keys, game.points, strict=True), game.date)
-            if match.finished and set(states) != {State.PRESENT}:
+            if match.finished and set(states) != {MatchSide.State.PRESENT}:
                 self._add((side for side in zip(keys, states, strict=True) if side[0]), match.night)
 
     def claim(self, score: Score, night: date | None) -> bool:

@@ -37,11 +37,8 @@ class _Importer:
         self.new_adjustments: list[Adjustment] = []
         self.nights = list(stage.competition.nights.values_list("date", flat=True))
         undated = [_round(row) for row in rows if row.record.night is None]
-        self.first_week = (
-            job.choices.night
-            or next(iter(self.nights), None)
-            or (job.today - timedelta(weeks=max(undated, default=1) - 1))
-        )
+        counted_back = job.today - timedelta(weeks=max(undated, default=1) - 1)
+        self.first_week = job.choices.night or (self.nights[0] if self.nights else counted_back)
 
     def add(self, row: ResultRow) -> tuple[Effect, str]:
         if any(entry not in self.places for entry in row.entries):
@@ -96,22 +93,16 @@ class _Importer:
         return self.first_week + timedelta(weeks=number - 1)
 
     def _adjust(self, row: ResultRow) -> Effect:
-        record, entry = row.record, row.entries[0]
-        points = record.sides[0].score
-        if not points or not record.note:
+        entry, points, note = row.entries[0], row.record.sides[0].score, row.record.note
+        if not points or not note:
             raise BadRow("An adjustment needs its points, and a note that gives the reason.")
-        self.adjusted[entry, points, record.note] -= row.repeats + 1
-        if self.adjusted[entry, points, record.note] >= 0:
+        self.adjusted[entry, points, note] -= row.repeats + 1
+        if self.adjusted[entry, points, note] >= 0:
             return Effect.ALREADY
-        self.new_adjustments.append(
-            Adjustment(
-                stage=self.stage,
-                entry_id=entry,
-                points=points,
-                reason=record.note,
-                round_number=_round(row),
-            )
+        adjustment = Adjustment(
+            stage=self.stage, entry_id=entry, points=points, reason=note, round_number=_round(row)
         )
+        self.new_adjustments.append(adjustment)
         return Effect.ADDED
 
     def _enter_or_withdraw(self, row: ResultRow) -> Effect:

@@ -10,14 +10,7 @@ from leagues.core.names import clean_name, name_key
 from leagues.files.reading.headings import words
 from leagues.files.reading.name_matching import MatchedSide
 from leagues.files.reading.records import BadRow, ResultRecord, SetUp, What
-from leagues.files.services.job import (
-    IMPORTED_BEFORE,
-    Job,
-    add_to_stage,
-    entry_problem,
-    fingerprint,
-    save_people,
-)
+from leagues.files.services.job import IMPORTED_BEFORE, Job, fingerprint
 from leagues.files.services.judging import ResultRow, describe
 from leagues.files.services.matching import import_matches
 from leagues.files.services.non_match_rows import import_non_match_rows
@@ -49,7 +42,7 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
         try:
             if record.part not in stages:
                 raise BadRow(f"{competition} has no part called “{record.part}”.")
-            matched = _match_sides(job, competition, record)
+            matched = _match_sides(job, record)
         except BadRow as why:
             text = describe(record, record.sides, record.night)
             job.add_line(record.row, Effect.PROBLEM, text, str(why))
@@ -57,7 +50,7 @@ def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
         night = record.night or job.choices.night
         repeats = imported if met[mark] == imported + 1 else 0
         rows[stages[record.part]].append(ResultRow(record, matched, mark, night, repeats))
-    save_people(job)
+    job.save_people()
     for stage in sorted(rows, key=lambda stage: stage.number):
         stage.refresh_from_db()
         matches = [row for row in rows[stage] if row.record.what.is_match]
@@ -137,16 +130,14 @@ def _played_alone(job: Job, records: Sequence[ResultRecord]) -> bool:
     )
 
 
-def _match_sides(
-    job: Job, competition: Competition, record: ResultRecord
-) -> tuple[MatchedSide, ...]:
+def _match_sides(job: Job, record: ResultRecord) -> tuple[MatchedSide, ...]:
     matched = tuple(map(job.names.side, record.sides))
     entrants = [entrant for side in matched for entrant in side.entrants]
     if len(set(entrants)) < len(entrants):
         twice = next(entrant for entrant in entrants if entrants.count(entrant) > 1)
         raise BadRow(f"{twice} is named twice.")
     for entrant in entrants:
-        if why := entry_problem(job, competition, entrant):
+        if why := job.entry_problem(entrant):
             raise BadRow(why)
     return matched
 
@@ -169,7 +160,7 @@ def _place(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
             if entry not in placed:
                 placed.add(entry)
                 new.append(StageEntry(stage=stage, entry_id=entry, pool=row.record.division))
-    add_to_stage(job, stage, new)
+    job.add_to_stage(stage, new)
 
 
 def _start_bracket(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:

@@ -7,17 +7,10 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.names import name_key
 from leagues.files.reading.name_matching import Entrant
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
-from leagues.files.services.job import (
-    IMPORTED_BEFORE,
-    Job,
-    add_to_stage,
-    entry_problem,
-    fingerprint,
-    save_people,
-)
+from leagues.files.services.job import IMPORTED_BEFORE, Job, fingerprint
 from leagues.files.services.report import Effect
 from leagues.matches.services.rounds import first_unplayed_round
-from leagues.models import Competition, Stage, StageEntry
+from leagues.models import Stage, StageEntry
 from scoring.engine import Refusal
 
 
@@ -32,7 +25,7 @@ class _Listing:
     is_new: bool
 
 
-def import_roster(job: Job, competition: Competition | None) -> None:
+def import_roster(job: Job) -> None:
     records = job.report.reading.contents.roster
     alone = (r.people[0].name for r in records if not r.team and len(r.people) == 1)
     job.names.detect_joined_names(alone)
@@ -47,13 +40,13 @@ def import_roster(job: Job, competition: Competition | None) -> None:
             job.add_line(record.row, Effect.ALREADY, _text(record), IMPORTED_BEFORE)
             continue
         try:
-            listings.append(_identify(job, competition, record, mark, seen))
+            listings.append(_identify(job, record, mark, seen))
         except BadRow as why:
             job.add_line(record.row, Effect.PROBLEM, _text(record), str(why))
-    save_people(job)
+    job.save_people()
     pairs = [[job.players[p.name] for p in one.people] for one in listings if len(one.people) == 2]
     find_or_add_partnerships(job.club, [(first, second) for first, second in pairs])
-    placed = _place(job, current_stage(competition), listings) if competition else set()
+    placed = _place(job, current_stage(job.competition), listings) if job.competition else set()
     for listing in listings:
         _finish(job, listing, listing.record.row in placed)
 
@@ -69,9 +62,7 @@ def _with_partners(job: Job, record: RosterRecord) -> RosterRecord:
     return record
 
 
-def _identify(
-    job: Job, competition: Competition | None, record: RosterRecord, mark: str, seen: set[object]
-) -> _Listing:
+def _identify(job: Job, record: RosterRecord, mark: str, seen: set[object]) -> _Listing:
     known = len(job.names.person.new), len(job.names.entrants)
     people = [replace(person, name=job.names.player(person.name)) for person in record.people]
     names = [person.name for person in people]
@@ -82,21 +73,21 @@ def _identify(
         )
     seen.add(who)
     entrants = []
-    if competition is None:
+    if job.competition is None:
         if record.team or record.division or record.seed:
             job.report.note("Team names, divisions and seeds are kept only in a competition.")
     elif job.names.ranks_players:
         entrants = [job.names.entrant("", [name]) for name in names]
     elif record.team or len(names) > 1:
         entrants = [job.names.entrant(record.team, names)]
-        if why := entry_problem(job, competition, entrants[0]):
+        if why := job.entry_problem(entrants[0]):
             raise BadRow(why)
         if names and set(names) != set(entrants[0].players):
             job.report.note(f"{entrants[0]} keeps the players it has. Change them on Who plays.")
     else:
         job.report.note(
-            f"Single players join the club but not {competition}, which is for pairs or teams. "
-            "If these are teams' names, give that column the meaning “team”."
+            f"Single players join the club but not {job.competition}, which is for pairs or "
+            "teams. If these are teams' names, give that column the meaning “team”."
         )
     is_new = known != (len(job.names.person.new), len(job.names.entrants))
     return _Listing(record, mark, people, entrants, is_new)
@@ -106,27 +97,24 @@ def _place(job: Job, stage: Stage, listings: list[_Listing]) -> set[int]:
     """Enter the newcomers, and give a division or seed to those without. Returns their rows."""
     places = {place.entry_id: place for place in stage.places.all()}
     entered = set(job.report.new_entries)
-    first_round, new, rows = first_unplayed_round(stage), [], set()
+    first_round = first_unplayed_round(stage) if stage.handler.has_draw else 1
+    new, rows = [], set()
     for listing in listings:
-        record = listing.record
+        pool, seed = listing.record.division, listing.record.seed
         for entrant in listing.entrants:
             assert entrant.id is not None
             if entrant.id not in places and str(entrant) in entered:
                 places[entrant.id] = StageEntry(
-                    stage=stage,
-                    entry_id=entrant.id,
-                    pool=record.division,
-                    seed=record.seed,
-                    first_round=first_round if stage.handler.has_draw else 1,
+                    stage=stage, entry_id=entrant.id, pool=pool, seed=seed, first_round=first_round
                 )
                 new.append(places[entrant.id])
             elif (old := places.get(entrant.id)) and old.pk:
-                pool, seed = old.pool or record.division, old.seed or record.seed
-                if job.journal.set(old, pool=pool, seed=seed):
-                    rows.add(record.row)
+                changed = job.journal.set(old, pool=old.pool or pool, seed=old.seed or seed)
+                if changed:
+                    rows.add(listing.record.row)
     if (new or rows) and stage.status == Stage.Status.FINISHED:
         raise Refusal(f"{stage} has finished, so who played in it cannot change.")
-    add_to_stage(job, stage, new)
+    job.add_to_stage(stage, new)
     if rows and not new:
         stage.handler.after_field_changed(job.by)
     return rows

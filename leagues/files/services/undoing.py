@@ -8,32 +8,14 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
+from leagues import models
 from leagues.competitions.services.schedule import plan_of, redraw_rounds_to_come
 from leagues.core.log import log
 from leagues.core.writes import club_write
 from leagues.files.services.job import mark_of
+from leagues.matches.services import rounds
 from leagues.matches.services.matches import begun_games, discard_empty_games, settle
-from leagues.matches.services.rounds import (
-    discard_empty_nights,
-    first_unplayed_round,
-    games_set_aside,
-)
-from leagues.models import (
-    Adjustment,
-    Competition,
-    Entry,
-    Import,
-    Match,
-    MatchGame,
-    MatchSide,
-    Night,
-    NightTotal,
-    Partnership,
-    Player,
-    Round,
-    Stage,
-    StageEntry,
-)
+from leagues.models import Competition, Import, Match, MatchSide, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.models import Game
@@ -51,27 +33,28 @@ def undo_import(batch: Import, *, by: Actor) -> None:
             raise Refusal("That import has already been undone.")
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
         _undo_results(batch, by)
-        for model in (NightTotal, Adjustment):
-            for rows in _made(batch, model):
-                rows.delete()
-        for rounds in _made(batch, Round):
-            rounds.filter(matches=None).delete()
+        _delete_made(batch, models.NightTotal)
+        _delete_made(batch, models.Adjustment)
+        _delete_made(batch, Round, matches=None)
         if competition:
             unplayed = competition.stages.filter(matches=None, night_totals=None)
             unplayed.update(status=Stage.Status.PLANNED)
             _undo_entries(batch, competition, by)
             _undo_competition(batch, competition)
-        _undo_people(batch)
-
-
-def was_refitted(batch: Import) -> bool:
-    return bool(_moved(batch))
+        _restore(batch, models.Player)
+        _delete_made(batch, models.Partnership, entries=None)
+        _delete_made(batch, models.Player, roster_places=None, seats=None)
 
 
 def _made(batch: Import, model: type[Model]) -> Iterator[QuerySet[Any]]:
     ids = batch.made.get(model._meta.label, [])
     for start in range(0, len(ids), _CHUNK):
         yield model._default_manager.filter(pk__in=ids[start : start + _CHUNK])
+
+
+def _delete_made(batch: Import, model: type[Model], **only_if: None) -> None:
+    for rows in _made(batch, model):
+        rows.filter(**only_if).delete()
 
 
 def _remembered(batch: Import, model: type[Model], name: str) -> dict[int, Any]:
@@ -85,24 +68,23 @@ def _remembered(batch: Import, model: type[Model], name: str) -> dict[int, Any]:
 
 def _undo_results(batch: Import, by: Actor) -> None:
     touched: set[int] = set()
-    for links in _made(batch, MatchGame):
+    for links in _made(batch, models.MatchGame):
         touched.update(links.values_list("match", flat=True))
         # A phone that opened one may have sent hands for it, or may yet.
         opened = links.filter(Q(game__scorers__isnull=False) | Q(game__held__gt=0))
-        Game.objects.filter(
-            pk__in=list(links.exclude(pk__in=opened).values_list("game", flat=True))
-        ).delete()
+        unopened = list(links.exclude(pk__in=opened).values_list("game", flat=True))
+        Game.objects.filter(pk__in=unopened).delete()
         links.update(detached=True, counted=False)
     for matches in _made(batch, Match):
         scored_since = begun_games().filter(match__in=matches)
         unscored = matches.exclude(pk__in=list(scored_since.values_list("match", flat=True)))
         touched.difference_update(unscored.values_list("pk", flat=True))
         for stage in Stage.objects.filter(pk__in=unscored.values("stage")):
-            with games_set_aside(stage, unscored.filter(stage=stage)):
+            with rounds.games_set_aside(stage, unscored.filter(stage=stage)):
                 unscored.filter(stage=stage).delete()
     for row in _restore(batch, Match, MatchSide):
         touched.add(row.match_id if isinstance(row, MatchSide) else row.pk)
-    _restore(batch, Round, NightTotal)
+    _restore(batch, Round, models.NightTotal)
     left = list(Match.objects.select_related("stage__competition").in_bulk(touched).values())
     for match in left:
         discard_empty_games(match)
@@ -115,45 +97,45 @@ def _undo_results(batch: Import, by: Actor) -> None:
 
 def _reopen_rounds(batch: Import, emptied: Iterable[Match], by: Actor) -> None:
     """Make emptied rounds playable again. Call it after their results and fields are undone."""
-    rounds = {match.round_id for match in emptied if plan_of(match.stage)}
+    ids = {match.round_id for match in emptied if plan_of(match.stage)}
     statuses = _remembered(batch, Round, "status")
-    rounds -= {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
-    Round.objects.filter(pk__in=rounds, status=Round.Status.CLOSED).exclude(
-        Q(pk__in=begun_games().filter(match__round__in=rounds).values("match__round"))
+    ids -= {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
+    Round.objects.filter(pk__in=ids, status=Round.Status.CLOSED).exclude(
+        Q(pk__in=begun_games().filter(match__round__in=ids).values("match__round"))
         | Q(matches__sides__state=MatchSide.State.FORFEIT)
     ).update(status=Round.Status.SCHEDULED)
 
     latest: dict[Stage, int] = {}
-    for match, round_ in _moved(batch):
+    for match, round_ in refitted_matches(batch):
         # The journal restored the night of the match's old round, so use its new round's.
         Match.objects.filter(pk=match.pk).update(night=round_.night_id)
         latest[match.stage] = max(latest.get(match.stage, 0), round_.number)
     for stage, number in latest.items():
-        plan = plan_of(stage)
-        if plan and stage.status == Stage.Status.RUNNING and number >= first_unplayed_round(stage):
+        plan, running = plan_of(stage), stage.status == Stage.Status.RUNNING
+        if plan and running and number >= rounds.first_unplayed_round(stage):
             redraw_rounds_to_come(stage, plan, by=by)
 
 
-def _moved(batch: Import) -> list[tuple[Match, Round]]:
+def refitted_matches(batch: Import) -> list[tuple[Match, Round]]:
     """The matches that fitting the schedule has put into another round, each with that round."""
-    rounds = _remembered(batch, Match, "round_id")
-    matches = Match.objects.select_related("round", "stage").in_bulk(rounds)
-    return [(m, m.round) for pk, m in matches.items() if m.round and m.round_id != rounds[pk]]
+    before = _remembered(batch, Match, "round_id")
+    matches = Match.objects.select_related("round", "stage").in_bulk(before)
+    return [(m, m.round) for pk, m in matches.items() if m.round and m.round_id != before[pk]]
 
 
-def _restore(batch: Import, *models: type[Model], only: str = "") -> list[Any]:
+def _restore(batch: Import, *kinds: type[Model], only: str = "") -> list[Any]:
     """Put back the fields that still hold what the import wrote."""
     restored = []
     for label, pk, before, marks in reversed(batch.changed):
         model = apps.get_model(label)
-        row = model._default_manager.filter(pk=pk).first() if marks and model in models else None
+        row = model._default_manager.filter(pk=pk).first() if marks and model in kinds else None
         if row is None:
             continue
         fields = [name for name in before if mark_of(getattr(row, name)) == marks[name]]
         fields = [name for name in fields if only in {"", name}]
         for name in fields:
             setattr(row, name, before[name])
-        if isinstance(row, Match) and not Night.objects.filter(pk=row.night_id).exists():
+        if isinstance(row, Match) and not models.Night.objects.filter(pk=row.night_id).exists():
             row.night = row.round.night if row.round else Match.objects.get(pk=pk).night
         row.save(update_fields=fields)
         restored.append(row)
@@ -179,8 +161,7 @@ def _undo_entries(batch: Import, competition: Competition, by: Actor) -> None:
             stage.handler.after_field_changed(by)
             if _drawn(stage, begun=False) & {place.entry_id for place in leaving}:
                 raise Refusal("They have been drawn to play.")
-    for entries in _made(batch, Entry):
-        entries.filter(places=None, sides=None, payments=None).delete()
+    _delete_made(batch, models.Entry, places=None, sides=None, payments=None)
 
 
 def _drawn(stage: Stage, *, begun: bool) -> set[int]:
@@ -191,22 +172,12 @@ def _drawn(stage: Stage, *, begun: bool) -> set[int]:
 
 
 def _undo_competition(batch: Import, competition: Competition) -> None:
-    for stages in _made(batch, Stage):
-        stages.filter(matches=None, places=None).delete()
+    _delete_made(batch, Stage, matches=None, places=None)
     # Later results may rely on the rules and ranking that this import brought.
     in_play = Match.objects.filter(stage__competition=competition).exists()
-    in_play |= NightTotal.objects.filter(stage__competition=competition).exists()
+    in_play |= models.NightTotal.objects.filter(stage__competition=competition).exists()
     _restore(batch, Stage, only="tie_decisions" if in_play else "")
-    discard_empty_nights(competition)
+    rounds.discard_empty_nights(competition)
     if not (competition.entries.exists() or competition.games.exists()):
         _restore(batch, Competition)
-        for made in _made(batch, Competition):
-            made.delete()
-
-
-def _undo_people(batch: Import) -> None:
-    _restore(batch, Player)
-    for partnerships in _made(batch, Partnership):
-        partnerships.filter(entries=None).delete()
-    for players in _made(batch, Player):
-        players.filter(roster_places=None, seats=None).delete()
+        _delete_made(batch, Competition)

@@ -6,33 +6,23 @@ from datetime import date
 
 from django.db.models import Max
 
+from leagues import models
 from leagues.files.reading.records import What
 from leagues.files.services.job import Job
 from leagues.files.services.judging import Judged, ResultRow, SideKey
 from leagues.formats.deciding import Decide, GameResult, Verdict, decide
 from leagues.matches.queries import ListedMatch
 from leagues.matches.services.matches import discard_empty_games, settle
-from leagues.models import (
-    Competition,
-    Match,
-    MatchGame,
-    MatchSide,
-    Night,
-    Round,
-    Seat,
-    Stage,
-    Table,
-)
+from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
 from pitchleague.plumbing.inserts import insert
 from scoring.copies import save_copies
 from scoring.engine import Refusal
 from scoring.keys import new_key
 
 BATCH = 2_000
-
 MOST_ROUNDS = 30_000
-Status = Match.Status
 
+Status = Match.Status
 State = MatchSide.State
 
 
@@ -65,13 +55,8 @@ class ImportedMatch:
         if self.record.what is not What.GAME:
             present = tuple(n for n, state in enumerate(self.states) if state == State.PRESENT)
             return Verdict((0,) * count, (0,) * count, present, 0)
-        return decide(
-            self.results,
-            sides=count,
-            games=self.length * self.stage.tables_per_match,
-            by=self.decided_by,
-            must_win=self.stage.handler.must_win,
-        )
+        games, must_win = self.length * self.stage.tables_per_match, self.stage.handler.must_win
+        return decide(self.results, sides=count, games=games, by=self.decided_by, must_win=must_win)
 
     @property
     def is_over(self) -> bool:
@@ -242,7 +227,7 @@ def _add_games(plans: Sequence[ImportedMatch], matches: Sequence[int]) -> None:
     games = [game for plan in plans for game in plan.games]
     ids = iter(save_copies([(game.sheet.draft, game.names) for game in games]))
     links = insert(
-        MatchGame(counted=True),
+        models.MatchGame(counted=True),
         ("competition", "match", "game", "table", "date", "number", "board"),
         (
             (plan.stage.competition_id, match, next(ids), plan.table_id, plan.night, n + 1, board)
@@ -252,7 +237,7 @@ def _add_games(plans: Sequence[ImportedMatch], matches: Sequence[int]) -> None:
         ),
     )
     insert(
-        Seat(),
+        models.Seat(),
         ("link", "side", "position", "player", "substitute_for"),
         (
             (link, side, position, who.player.pk, who.substitute_for and who.substitute_for.pk)
