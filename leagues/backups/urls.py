@@ -14,14 +14,8 @@ club = [
     path("manage/settings/delete/", views.delete_club, name="delete-club"),
 ]
 
-competition = [
-    path("manage/settings/delete/", views.delete_competition, name="delete-competition"),
-]
+competition = [path("manage/settings/delete/", views.delete_competition, name="delete-competition")]
 
-site_api = [
-    path("restore/", api.Restore.as_view()),
-]
+site_api = [path("restore/", api.Restore.as_view())]
 
-club_api = [
-    path("backup/", api.Backup.as_view()),
-]
+club_api = [path("backup/", api.Backup.as_view())]

@@ -140,10 +140,8 @@ def delete_competition(request: HttpRequest, competition: Competition) -> HttpRe
         "Its schedule, results, score sheets and payments go with it. The players stay in "
         f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings."
     )
-    question, back = f"Delete {competition}?", competition.url("manage-settings")
-    return ask(
-        request, competition, question, detail, form=form, verb="Delete it", back=back, danger=True
-    )
+    question, verb, back = f"Delete {competition}?", "Delete it", competition.url("manage-settings")
+    return ask(request, competition, question, detail, form=form, verb=verb, back=back, danger=True)
 
 
 def _undelete(request: HttpRequest, copy: SafetyCopy, club: Club) -> HttpResponse:

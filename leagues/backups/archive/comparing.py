@@ -43,11 +43,7 @@ class ClubSummary:
 
 
 def summarise_today(clubs: list[Club]) -> dict[str, ClubSummary]:
-    def read(name: str) -> Iterator[ArchiveRow]:
-        for club in clubs:
-            yield from rows_of(BY_NAME[name], club)
-
-    return summarise(read)
+    return summarise(lambda name: (row for club in clubs for row in rows_of(BY_NAME[name], club)))
 
 
 def summarise(read: Read) -> dict[str, ClubSummary]:
@@ -75,10 +71,12 @@ def summarise(read: Read) -> dict[str, ClubSummary]:
 def differences(backup: ClubSummary, today: ClubSummary) -> list[str]:
     """What restoring the backup would lose and bring back, in sentences."""
     lost_sheets = [game for game, last in today.sheets.items() if backup.sheets.get(game) != last]
+    backed_up = {row["stable_id"] for row in backup.players}
+    new_players = [row for row in today.players if row["stable_id"] not in backed_up]
     lost = [
         *(name for slug, name in today.competitions.items() if slug not in backup.competitions),
         *_records_only_in(today, backup),
-        *_counted_if_any(len(_ids(today.players) - _ids(backup.players)), "new player"),
+        *_counted_if_any(len(new_players), "new player"),
         *_counted_if_any(len(lost_sheets), "game", "what was scored in {}"),
     ]
     back = [
@@ -166,10 +164,6 @@ def _names(backup: list[ArchiveRow], today: list[ArchiveRow]) -> Iterator[str]:
 def _records_only_in(one: ClubSummary, other: ClubSummary) -> Iterator[str]:
     for noun, records in one.records.items():
         yield from _counted_if_any((records - other.records[noun]).total(), noun)
-
-
-def _ids(players: list[ArchiveRow]) -> set[str]:
-    return {row["stable_id"] for row in players}
 
 
 def _counted_if_any(number: int, noun: str, wording: str = "{}") -> list[str]:

@@ -72,7 +72,8 @@ class Loader:
     def _load_table(self, table: ArchiveTable) -> None:
         manager, ids = table.model._default_manager, self.ids[table.model]
         numbered = isinstance(table.model._meta.pk, AutoField)
-        keep_ids = not numbered or self._may_keep_ids(table)
+        # Only a site's archive, which comes from the command line, may choose its ids.
+        keep_ids = not numbered or (self._archive.manifest.scope == "site" and not manager.exists())
         ids.update(self._edits.existing[table.name])
         rows = self._edited_rows(table)
         while batch := list(islice(rows, _BATCH)):
@@ -98,16 +99,10 @@ class Loader:
             if row["id"] not in skipped:
                 yield line, row | self._edits.values[table.name].get(row["id"], {})
 
-    def _may_keep_ids(self, table: ArchiveTable) -> bool:
-        """Only a site's archive, which comes from the command line, may choose its ids."""
-        return self._archive.manifest.scope == "site" and not table.model._default_manager.exists()
-
     def _build(self, table: ArchiveTable, row: ArchiveRow, line: int) -> Model:
         try:
-            values = {
-                column.attname: self._value(column, row[name])
-                for name, column in table.columns.items()
-            }
+            columns = table.columns.items()
+            values = {column.attname: self._value(column, row[name]) for name, column in columns}
             item = table.model(**values, **table.left_out)
             if check := _CHECKS.get(table.model):
                 check(item)
@@ -142,9 +137,8 @@ def keep_todays_keys(edits: Edits, backup: ClubSummary, today: ClubSummary, *, r
     `recent` means the club's latest safety copy, in which rows deleted since keep their keys.
     Returns how many table cards are new.
     """
-    edits.values["clubs"][backup.club["id"]] = {
-        name: today.club[name] for name in CLUB_ACCESS_COLUMNS
-    }
+    access = {name: today.club[name] for name in CLUB_ACCESS_COLUMNS}
+    edits.values["clubs"][backup.club["id"]] = access
     # Removing an organiser replaces the private link along with every other key that they saw.
     recent = recent and backup.club["link_key"] == today.club["link_key"]
     made: Counter[str] = Counter()

@@ -13,22 +13,9 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from leagues.backups.archive.contents import (
-    BY_NAME,
-    FORMAT,
-    MANIFEST,
-    ArchiveTable,
-    Manifest,
-    TableListing,
-    tables_of,
-)
-from leagues.backups.archive.upgrades import (
-    VERSION,
-    AddColumn,
-    ArchiveRow,
-    tables_added_since,
-    upgraded,
-)
+from leagues.backups.archive import contents, upgrades
+from leagues.backups.archive.contents import BY_NAME, FORMAT, MANIFEST, ArchiveTable, Manifest
+from leagues.backups.archive.upgrades import VERSION, AddColumn, ArchiveRow
 from leagues.models import Club
 from scoring.engine import Refusal
 
@@ -45,7 +32,7 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
     scope: Any = "club" if club else "site"
     listed = {}
     with ZipFile(file, "w", ZIP_DEFLATED) as archive, _read_snapshot():
-        for table in tables_of(scope):
+        for table in contents.tables_of(scope):
             listed[table.name] = _write_table(archive, table, club)
             if progress:
                 progress(table.name, listed[table.name].rows)
@@ -92,18 +79,18 @@ class Archive:
         except _UNREADABLE:
             raise Refusal(_NOT_AN_ARCHIVE) from None
         self.manifest = _read_manifest(raw)
-        self.tables = tables_of(self.manifest.scope)
+        self.tables = contents.tables_of(self.manifest.scope)
         unpacked = sum(member.file_size for member in self._zip.infolist())
         if most_unpacked and unpacked > most_unpacked:
             raise Refusal(
                 f"This backup unpacks to more than {most_unpacked // 2**20} MB, which is too much "
                 "to upload. Whoever runs the site can load it with the restore command."
             )
-        added = tables_added_since(self.manifest.version)
+        added = upgrades.tables_added_since(self.manifest.version)
         for table in self.tables:
             if table.name not in added:
                 self._verify(table)
-        self._read = upgraded(self._stored_rows, self.manifest.version)
+        self._read = upgrades.upgraded(self._stored_rows, self.manifest.version)
 
     def rows(self, table: ArchiveTable) -> Iterator[ArchiveRow]:
         """The table's rows with today's columns, whatever the archive's version."""
@@ -163,7 +150,7 @@ def _read_snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> TableListing:
+def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> contents.TableListing:
     digest, count = hashlib.sha256(), 0
     with archive.open(table.file, "w", force_zip64=True) as file:
         for row in rows_of(table, club):
@@ -171,7 +158,7 @@ def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> Ta
             digest.update(data := line.encode())
             file.write(data)
             count += 1
-    return TableListing(rows=count, sha256=digest.hexdigest())
+    return contents.TableListing(rows=count, sha256=digest.hexdigest())
 
 
 def _as_text(value: object) -> str:

@@ -7,29 +7,13 @@ from typing import IO
 
 from django.db import transaction
 
-from leagues.backups.archive.comparing import (
-    ClubSummary,
-    ErasedPlayers,
-    differences,
-    erased_since,
-    summarise,
-    summarise_today,
-)
-from leagues.backups.archive.loading import (
-    Edits,
-    Loader,
-    keep_todays_accounts,
-    keep_todays_keys,
-    keep_todays_scorers,
-)
+from leagues.backups.archive import comparing, loading
+from leagues.backups.archive.comparing import ClubSummary, ErasedPlayers, erased_since
+from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
 from leagues.backups.archive.zip_file import Archive, Progress, damaged, refusing_damage
-from leagues.backups.services.deleting import (
-    Kind,
-    delete_without_a_copy,
-    reclaim_copies,
-    take_safety_copy,
-)
-from leagues.clubs.services.erasing import TypedTexts, erase_again, typed_texts
+from leagues.backups.services import deleting
+from leagues.backups.services.deleting import Kind
+from leagues.clubs.services.erasing import erase_again, typed_texts
 from leagues.core.log import log
 from leagues.core.names import choose_slug
 from leagues.core.tonight import day_name, night_of
@@ -107,8 +91,8 @@ def _restore(
     edits, left_out = Edits(), []
     old_clubs, old_games = _clubs_to_replace(archive, owner), _quick_games_to_replace(archive)
     with refusing_damage():
-        backup = summarise(archive.read) if old_clubs else {}
-        today = summarise_today(old_clubs)
+        backup = comparing.summarise(archive.read) if old_clubs else {}
+        today = comparing.summarise_today(old_clubs)
         changes = _changes(backup, today, old_games)
         erased = {slug: erased_since(backup[slug].players, today[slug].players) for slug in today}
         cards = sum(keep_todays_keys(edits, backup[s], today[s], recent=recent) for s in today)
@@ -116,12 +100,12 @@ def _restore(
             changes.append(f"Print {counted(cards, 'new table card')} for what comes back.")
         if archive.manifest.scope == "site":
             staffed = {backup[c.slug].club["id"] for c in old_clubs if c.memberships.exists()}
-            left_out = keep_todays_accounts(edits, archive, staffed)
+            left_out = loading.keep_todays_accounts(edits, archive, staffed)
     if (old_clubs or old_games) and not (replace(changes) if callable(replace) else replace):
         what = ", ".join(map(str, old_clubs)) or f"{len(old_games)} of its quick games"
         raise AlreadyHere(what, old_clubs, changes)
 
-    scorers = keep_todays_scorers(edits, archive, old_clubs, old_games)
+    scorers = loading.keep_todays_scorers(edits, archive, old_clubs, old_games)
     kept = {club.slug: _delete_for_replacing(club, erased[club.slug]) for club in old_clubs}
     for game in old_games:
         edits.values["games"][str(game.pk)] = {"key": game.key}
@@ -136,7 +120,11 @@ def _restore(
         raise damaged("it does not hold exactly one club")
     for club in clubs:
         with club_write(club):
-            _reattach(club, kept.get(club.slug), owner, loader)
+            if club.slug in kept:
+                kept[club.slug].attach_to(club, loader)
+            elif owner:
+                club.memberships.create(user=owner, role=Membership.Role.OWNER)
+            deleting.reclaim_copies(club)
             night = night_of(archive.manifest.created_at, club.time_zone)
             log(club, by, f"Restored from the backup of {day_name(night)}.")
     return Restored(clubs, changes, left_out)
@@ -167,48 +155,35 @@ def _changes(
     changes = [
         f"{summary.club['name']}: {sentence}" if len(backup) > 1 else sentence
         for slug, summary in today.items()
-        for sentence in differences(backup[slug], summary)
+        for sentence in comparing.differences(backup[slug], summary)
     ]
     if games:
         changes.append(f"The backup's sheets replace {counted(len(games), 'quick game')}.")
     return changes
 
 
-@dataclass(frozen=True)
 class _Kept:
     """What a club keeps when an archive replaces it."""
 
-    organisers: list[Membership]
-    invitations: list[Invitation]
-    copies: list[int]
-    # Today's name of each player who has been erased since, by their id in the archive.
-    erased: dict[int, str]
-    texts: TypedTexts
+    def __init__(self, club: Club, erased: ErasedPlayers) -> None:
+        self.roles: list[Membership | Invitation] = [*club.memberships.all()]
+        self.roles += club.invitations.all()
+        self.copies = list(club.safety_copies.values_list("pk", flat=True))
+        self.erased = erased
+        self.texts = typed_texts(club.players.filter(pk__in=[now["id"] for _, now in erased]))
+
+    def attach_to(self, club: Club, loader: Loader) -> None:
+        for row in self.roles:
+            row.pk, row.club = None, club
+            row.save()
+        SafetyCopy.objects.filter(pk__in=self.copies).update(club=club)
+        for old, now in self.erased:
+            erase_again(club.players.get(pk=loader.ids[Player][old["id"]]), now["name"], self.texts)
 
 
 def _delete_for_replacing(club: Club, erased: ErasedPlayers) -> _Kept:
-    take_safety_copy(club, Kind.REPLACED)
+    deleting.take_safety_copy(club, Kind.REPLACED)
     club.safety_copies.filter(kind=Kind.UPLOADED).delete()
-    kept = _Kept(
-        organisers=list(club.memberships.all()),
-        invitations=list(club.invitations.all()),
-        copies=list(club.safety_copies.values_list("pk", flat=True)),
-        erased={old["id"]: now["name"] for old, now in erased},
-        texts=typed_texts(club.players.filter(pk__in=[now["id"] for _, now in erased])),
-    )
-    delete_without_a_copy(club)
+    kept = _Kept(club, erased)
+    deleting.delete_without_a_copy(club)
     return kept
-
-
-def _reattach(club: Club, kept: _Kept | None, owner: User | None, loader: Loader) -> None:
-    if kept:
-        rows: list[Membership | Invitation] = [*kept.organisers, *kept.invitations]
-        for row in rows:
-            row.pk, row.club = None, club
-            row.save()
-        SafetyCopy.objects.filter(pk__in=kept.copies).update(club=club)
-        for archived, placeholder in kept.erased.items():
-            erase_again(club.players.get(pk=loader.ids[Player][archived]), placeholder, kept.texts)
-    elif owner:
-        club.memberships.create(user=owner, role=Membership.Role.OWNER)
-    reclaim_copies(club)

@@ -1,17 +1,11 @@
 """Brings a deleted competition back from its safety copy, and leaves the rest of its club alone."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
 
-from leagues.backups.archive.comparing import (
-    ErasedPlayers,
-    erased_since,
-    staying_erased,
-    summarise,
-    summarise_today,
-)
+from leagues.backups.archive import comparing
+from leagues.backups.archive.comparing import erased_since, summarise, summarise_today
 from leagues.backups.archive.contents import BY_NAME, TABLES
 from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
 from leagues.backups.archive.upgrades import ArchiveRow
@@ -30,31 +24,43 @@ from scoring.engine.wording import listed
 _NAMES = {table.model: table.name for table in TABLES}
 
 
-@dataclass(frozen=True)
 class _Plan:
-    archive: Archive
-    competition: ArchiveRow
-    # The ids of the rows to load, by table.
-    wanted: dict[str, set[object]]
-    # Each of its players in the archive, and the club's player who is the same person, if any.
-    players: list[tuple[ArchiveRow, ArchiveRow | None]]
-    # The name that each of the others comes back under, by their id in the archive.
-    returning: dict[int, str]
-    erased: ErasedPlayers
+    """A competition in its safety copy, compared with the club as it is today."""
+
+    def __init__(self, copy: SafetyCopy, club: Club) -> None:
+        archive = Archive(BytesIO(copy.content))
+        archive.move_to(club.slug)
+        [own] = (row for row in archive.read("competitions") if row["id"] == copy.competition_id)
+        if club.competitions.filter(slug=own["slug"], created_at=own["created_at"]).exists():
+            raise Refusal(f"{own['name']} is already back in {club}.")
+        self.archive, self.competition = archive, own
+        self.wanted = _wanted_rows(archive, own["id"])
+        today = list(rows_of(BY_NAME["players"], club))
+        archived = [row for row in archive.read("players") if row["id"] in self.wanted["players"]]
+        by_id = {row["stable_id"]: row for row in today}
+        known = {row["stable_id"] for row in archived}
+        newer = (row for row in today if row["stable_id"] not in known)
+        named = (row for row in newer if not is_erased(row["name"]))
+        by_name = NameIndex(named, lambda row: row["name"])
+        # Each of its players in the archive, and the club's player who is the same person, if any.
+        self.players = [(r, by_id.get(r["stable_id"]) or by_name.get(r["name"])) for r in archived]
+        # The name that each of the others comes back under, by their id in the archive.
+        self.returning = _returning(self.players, today)
+        self.erased = erased_since(list(archive.read("players")), today)
 
 
 def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
-    plan, changes = _plan(copy, club), []
+    plan, changes = _Plan(copy, club), []
     if _edits(plan, club).values["tables"]:
         changes.append("The club's private link has changed since, so it needs new table cards.")
     if removed := list(plan.returning.values()):
         changes.append(f"Players who were removed or merged since come back: {listed(removed)}.")
-    return changes + staying_erased(plan.erased)
+    return changes + comparing.staying_erased(plan.erased)
 
 
 def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competition:
     with club_write(club):
-        plan = _plan(copy, club)
+        plan = _Plan(copy, club)
         erased = club.players.in_bulk([now["id"] for _, now in plan.erased])
         texts = typed_texts(erased.values())
         loader = Loader(plan.archive, _edits(plan, club))
@@ -75,26 +81,6 @@ def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competit
     return competition
 
 
-def _plan(copy: SafetyCopy, club: Club) -> _Plan:
-    archive = Archive(BytesIO(copy.content))
-    archive.move_to(club.slug)
-    [competition] = (r for r in archive.read("competitions") if r["id"] == copy.competition_id)
-    same = club.competitions.filter(slug=competition["slug"], created_at=competition["created_at"])
-    if same.exists():
-        raise Refusal(f"{competition['name']} is already back in {club}.")
-    wanted = _wanted_rows(archive, competition["id"])
-    today = list(rows_of(BY_NAME["players"], club))
-    archived = [row for row in archive.read("players") if row["id"] in wanted["players"]]
-    by_id = {row["stable_id"]: row for row in today}
-    known = {row["stable_id"] for row in archived}
-    newer = (row for row in today if row["stable_id"] not in known)
-    named = (row for row in newer if not is_erased(row["name"]))
-    by_name = NameIndex(named, lambda row: row["name"])
-    players = [(row, by_id.get(row["stable_id"]) or by_name.get(row["name"])) for row in archived]
-    erased = erased_since(list(archive.read("players")), today)
-    return _Plan(archive, competition, wanted, players, _returning(players, today), erased)
-
-
 def _returning(
     players: list[tuple[ArchiveRow, ArchiveRow | None]], today: list[ArchiveRow]
 ) -> dict[int, str]:
@@ -112,7 +98,7 @@ def _returning(
 
 
 def _wanted_rows(archive: Archive, competition: int) -> dict[str, set[object]]:
-    """The ids of the competition's own rows, and of the players that they name."""
+    """The ids of the competition's own rows, and of the players that they name, by table."""
     wanted: dict[str, set[object]] = defaultdict(set, competitions={competition})
     links = archive.read("match_games")
     wanted["games"] = {row["game"] for row in links if row["competition"] == competition}
@@ -148,12 +134,8 @@ def _edits(plan: _Plan, club: Club) -> Edits:
 
 
 def _link_partnerships(plan: _Plan, loader: Loader, club: Club) -> None:
-    rows = plan.archive.read("entries")
-    paired = [
-        loader.ids[Entry][row["id"]]
-        for row in rows
-        if row["partnership"] and row["id"] in plan.wanted["entries"]
-    ]
+    rows = (row for row in plan.archive.read("entries") if row["id"] in plan.wanted["entries"])
+    paired = [loader.ids[Entry][row["id"]] for row in rows if row["partnership"]]
     entries = list(Entry.objects.filter(pk__in=paired).prefetch_related("roster__player"))
     pairs = [(entry.players[0], entry.players[1]) for entry in entries]
     for entry, partnership in zip(entries, find_or_add_partnerships(club, pairs), strict=True):

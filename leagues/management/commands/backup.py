@@ -21,13 +21,12 @@ class Command(DatabaseCommand):
         parser.add_argument("--club", metavar="SLUG", help="only this club, with no accounts")
         parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
 
-    def handle(
-        self, *args: Any, file: Path, club: str | None, replace: bool, **options: Any
-    ) -> None:
+    def handle(self, *args: Any, **options: Any) -> None:
+        file, club = options["file"], options["club"]
         found = Club.objects.filter(slug=club).first() if club else None
         if club and not found:
             raise CommandError(f"There is no club with the address “{club}”.")
-        with new_file(file, replace=replace) as draft:
+        with new_file(file, replace=options["replace"]) as draft:
             tables = write_archive(draft, found, self.show_progress).tables
             clubs, games = tables["clubs"].rows, tables["games"].rows
             # A scheduled job that looks in the wrong place must not wipe last night's backup.

@@ -17,22 +17,21 @@ class Command(PlainCommand):
     refusals = (Refusal,)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
+        add = parser.add_argument
+        add(
             "kind",
             choices=[kind.value for kind in Kind],
             help="rotation changes partners every round; in round-robin every team meets",
         )
-        parser.add_argument("count", type=int, metavar="N", help="how many players or teams")
-        parser.add_argument(
-            "--rounds", type=int, metavar="R", help="how many rounds (default: the full chart)"
-        )
-        parser.add_argument(
+        add("count", type=int, metavar="N", help="how many players or teams")
+        add("--rounds", type=int, metavar="R", help="how many rounds (default: the full chart)")
+        add(
             "--spare",
             choices=[spare.replace("_", "-") for spare in Spare],
             default="sit-out",
             help="what a rotation's spare players do (default: sit-out)",
         )
-        parser.add_argument("--json", action="store_true", help="print JSON in place of text")
+        add("--json", action="store_true", help="print JSON in place of text")
 
     def handle(self, *args: Any, **options: Any) -> None:
         spare = Spare(options["spare"].replace("-", "_"))

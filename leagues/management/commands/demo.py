@@ -53,11 +53,15 @@ class Command(DatabaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
 
     def handle(self, *args: Any, no_serve: bool, port: int, **options: Any) -> None:
-        club = _demo_club()
+        club = Club.objects.filter(slug=SLUG).first()
         if club is None:
             self.stdout.write("Playing out a made-up league, social night and cup…")
             self.stdout.flush()
             club = _add_demo_club()
+        elif not club.memberships.filter(user__email=DEMO_EMAIL, role=Membership.Role.OWNER):
+            raise Refusal(
+                f"A real club already has the address “{SLUG}”, so the demo cannot use it."
+            )
         self.stdout.write(f"The demo club is at http://127.0.0.1:{port}{club.get_absolute_url()}")
         self.stdout.write(f"Its data folder is {settings.DATA_DIR}")
         self.stdout.write(f"Sign in as {DEMO_EMAIL} with the password {_new_password()}")
@@ -87,14 +91,6 @@ class Players:
                 record_line(game, line, line_id=uuid4(), after=game.last, by=SIMULATION)
 
 
-def _demo_club() -> Club | None:
-    club = Club.objects.filter(slug=SLUG).first()
-    demo_owner = Membership.objects.filter(user__email=DEMO_EMAIL, role=Membership.Role.OWNER)
-    if club and not demo_owner.filter(club=club).exists():
-        raise Refusal(f"A real club already has the address “{SLUG}”, so the demo cannot use it.")
-    return club
-
-
 @transaction.atomic
 def _add_demo_club() -> Club:
     owner = User.objects.filter(email=DEMO_EMAIL).first()
@@ -116,16 +112,9 @@ def _new_password() -> str:
 
 def _start(club: Club, name: str, template: str, rosters: list[Roster], answers: Answers) -> Stage:
     preset = PRESETS["four-point"]
+    rules = preset.rules, preset.title, preset.key
     competition = create_competition(
-        club,
-        name,
-        TEMPLATES[template],
-        preset.rules,
-        preset.title,
-        preset.key,
-        answers=answers,
-        rosters=rosters,
-        by=SIMULATION,
+        club, name, TEMPLATES[template], *rules, answers=answers, rosters=rosters, by=SIMULATION
     )
     return competition.stages.get()
 

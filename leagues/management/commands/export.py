@@ -36,9 +36,8 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         what, output = options["what"], options["output"]
-        file_format = (
-            options["format"] or (output and output.suffix[1:].lower()) or FORMATS[what][0]
-        )
+        ending = output.suffix[1:].lower() if output else ""
+        file_format = options["format"] or ending or FORMATS[what][0]
         scope = _scope(options["club"], options["competition"], what)
         paper, blank = options["paper"], options["blank"]
         content = export(scope, what, file_format, contact=True, paper=paper, blank=blank).content

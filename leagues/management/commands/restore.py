@@ -22,10 +22,9 @@ class Command(backup.Command):
     help = "Check an archive that `backup` wrote, then load it whole or not at all."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument(
-            "--replace", action="store_true", help="overwrite clubs that this site already has"
-        )
+        add = parser.add_argument
+        add("file", type=Path, metavar="FILE")
+        add("--replace", action="store_true", help="overwrite clubs that this site already has")
 
     def handle(self, *args: Any, **options: Any) -> None:
         copy = copies_folder() / f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"
