@@ -14,6 +14,7 @@ from leagues.clubs.services.players import find_or_add_players
 from leagues.competitions.services.entries import create_entries
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
+from leagues.core.writes import save_fields
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.name_matching import Entrant, NameMatcher
 from leagues.files.services.report import Effect, Report, ReportLine
@@ -58,9 +59,7 @@ class Journal:
         before = {name: getattr(row, name) for name in differing}
         marks = {name: mark_of(value) for name, value in differing.items()}
         self.changed.append([row._meta.label, row.pk, before, marks])
-        for name, value in differing.items():
-            setattr(row, name, value)
-        row.save(update_fields=list(differing))
+        save_fields(row, **differing)
         return True
 
     def remember(self, row: Model, name: str) -> None:

@@ -7,6 +7,7 @@ from datetime import date
 from django.db.models import Max
 
 from leagues import models
+from leagues.core.writes import save_fields
 from leagues.files.reading.records import What
 from leagues.files.services.job import Job
 from leagues.files.services.judging import Judged, ResultRow, SideKey
@@ -269,8 +270,7 @@ def _fill(
     for match in matches:
         settle(match)
         if match.finished:
-            match.confirmation = Match.Confirmation.CONFIRMED
-            match.save(update_fields=["confirmation"])
+            save_fields(match, confirmation=Match.Confirmation.CONFIRMED)
     # One call advances the whole of a bracket.
     for match in matches[-1:] if stage.handler.is_bracket else matches:
         match.stage.handler.after_result(match, job.by)
