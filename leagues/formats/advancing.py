@@ -5,19 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from leagues.formats.elimination import (
-    FINAL,
-    SECOND_FINAL,
-    Plan,
-    PlannedMatch,
-    Section,
-    Seed,
-    Shape,
-    Source,
-    Spot,
-    Winner,
-    drops_to,
-)
+from leagues.formats import elimination
+from leagues.formats.elimination import Plan, PlannedMatch, Seed, Source, Spot, Winner
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +93,7 @@ class Progress:
             return {}
         reached = {
             slot.entrant: (
-                _progress_at(spot, self.plan.shape),
+                self.plan.shape.progress_at(spot),
                 meeting.winner == slot,
                 # Those who did not turn up come behind those who lost in the same round.
                 slot.present and meeting.winner != BYE,
@@ -143,7 +132,7 @@ def advance(
         return Slot(found.entrant, bye=True) if found.entrant in left else found
 
     for spot, planned in plan.matches.items():
-        if spot == SECOND_FINAL and not _may_need_second(meetings[FINAL]):
+        if spot == elimination.SECOND_FINAL and not _may_need_second(meetings[elimination.FINAL]):
             break
         one, other = map(slot, planned.sources)
         result = results.get(planned.number) if planned.number else None
@@ -183,14 +172,3 @@ def _may_need_second(final: BracketMeeting) -> bool:
     if final.state is State.DECIDED:
         return final.winner == final.slots[1]
     return not any(slot.bye for slot in final.slots)
-
-
-def _progress_at(spot: Spot, shape: Shape) -> int:
-    """How far someone has come whose last match is here."""
-    if spot.section is Section.FINALS:
-        return drops_to(shape.depth) + spot.round
-    if spot.section is Section.LOSERS:
-        return spot.round
-    if spot.section is Section.THIRD_PLACE:
-        return 2 * shape.depth - 1
-    return drops_to(spot.round) if shape.double else 2 * spot.round

@@ -58,14 +58,12 @@ def decide(
         points = [total + more for total, more in zip(points, result.points, strict=True)]
         if len(result.winners) == 1:
             won[result.winners[0]] += 1
+        scores = points if by is Decide.POINTS else won
+        top = tuple(side for side, score in enumerate(scores) if score == max(scores))
         # A single game's winner may be the side with fewer points, or be shared by only some.
-        leaders = result.winners if games == 1 else _leaders(points if by is Decide.POINTS else won)
+        leaders = result.winners if games == 1 else top
         best, runner_up = sorted(won, reverse=True)[:2]
         out_of_reach = by is Decide.BEST_OF and best - runner_up > games - played
         if (played >= games or out_of_reach) and (len(leaders) == 1 or not must_win):
             return Verdict(tuple(won), tuple(points), leaders, played)
     return Verdict(tuple(won), tuple(points), (), len(results))
-
-
-def _leaders(scores: Sequence[int]) -> tuple[int, ...]:
-    return tuple(side for side, score in enumerate(scores) if score == max(scores))

@@ -47,6 +47,47 @@ class Draw:
         tables[one], tables[other] = tables[other], tables[one]
         return Draw(tuple(tables), self.out)
 
+    def tables_moved(self, pins: Pins) -> "Draw":
+        """Renumber whole tables to suit the pins, which leaves who meets whom alone.
+
+        Where two pins pull one table different ways, the first holds.
+        """
+        draw = self
+        settled: set[int] = set()
+        for entrant, wanted in self._pins_in_use(pins).items():
+            now = draw._table_of(entrant)
+            if not settled & {now, wanted}:
+                draw = draw.tables_swapped(now, wanted)
+                settled.add(wanted)
+        return draw
+
+    def players_moved(self, pins: Pins) -> "Draw":
+        """Swap pinned players to their tables, with their partners where that disturbs no pin."""
+        draw, pins = self, self._pins_in_use(pins)
+        for player, wanted in pins.items():
+            now = draw._table_of(player)
+            if now == wanted:
+                continue
+            own = next(side for side in draw.tables[now] if player in side)
+            there = draw.tables[wanted]
+            free_sides = [s for s in there if len(s) == len(own) and not pins.keys() & set(s)]
+            # Two people pinned to one table would soon repeat as partners, so seat them apart.
+            by_pins = sorted(there, key=lambda side: wanted not in map(pins.get, side))
+            free_seats = [other for side in by_pins for other in side if pins.get(other) != wanted]
+            if free_sides and all(pins.get(mate, wanted) == wanted for mate in own):
+                for mate, other in zip(own, free_sides[-1], strict=True):
+                    draw = draw.swapped(mate, other)
+            elif free_seats:
+                draw = draw.swapped(player, free_seats[-1])
+        return draw
+
+    def _pins_in_use(self, pins: Pins) -> dict[int, int]:
+        seated = set(self.seated)
+        return {who: at for who, at in pins.items() if who in seated and 0 <= at < len(self.tables)}
+
+    def _table_of(self, entrant: int) -> int:
+        return next(at for at, sides in enumerate(self.tables) if any(entrant in s for s in sides))
+
 
 class Spare(StrEnum):
     """What players do when the head count does not fill whole tables."""
@@ -71,25 +112,22 @@ class Shape:
     def seats(self) -> int:
         return self.sides * self.side_size
 
+    def tables_for(self, players: int, spare: Spare = Spare.SIT_OUT) -> tuple["Shape", ...]:
+        """The tables that seat the most players, with as few of another shape as that takes."""
+        odd = _ODD_TABLES.get(spare, self)
+        choices = (
+            (self,) * ((players - odd_tables * odd.seats) // self.seats) + (odd,) * odd_tables
+            for odd_tables in range(min(players // odd.seats, self.seats) + 1)
+        )
+        tables = max(choices, key=lambda shapes: sum(shape.seats for shape in shapes))
+        if not tables:
+            fewest = min(self.seats, odd.seats)
+            raise Refusal(f"A table needs {fewest} players, and there are only {players}.")
+        return tables
+
 
 TWO_PAIRS = Shape()
 _ODD_TABLES = {Spare.THREE_HANDED: Shape(3, False), Spare.FIVE_HANDED: Shape(5, False)}
-
-
-def lay_out(
-    players: int, usual: Shape = TWO_PAIRS, spare: Spare = Spare.SIT_OUT
-) -> tuple[Shape, ...]:
-    """The tables that seat the most players, with as few odd tables as that takes."""
-    odd = _ODD_TABLES.get(spare, usual)
-    choices = (
-        (usual,) * ((players - odd_tables * odd.seats) // usual.seats) + (odd,) * odd_tables
-        for odd_tables in range(min(players // odd.seats, usual.seats) + 1)
-    )
-    tables = max(choices, key=lambda shapes: sum(shape.seats for shape in shapes))
-    if not tables:
-        fewest = min(usual.seats, odd.seats)
-        raise Refusal(f"A table needs {fewest} players, and there are only {players}.")
-    return tables
 
 
 class History:
@@ -120,48 +158,3 @@ class History:
     def repeated_partners(self) -> int:
         """Partnerships beyond each pair's first."""
         return sum(times - 1 for row in self.partners.values() for times in row.values()) // 2
-
-
-def move_tables(draw: Draw, pins: Pins) -> Draw:
-    """Renumber whole tables to suit the pins, which leaves who meets whom alone.
-
-    Where two pins pull one table different ways, the first holds.
-    """
-    tables = list(draw.tables)
-    settled: set[int] = set()
-    for entrant, wanted in _pins_in_use(draw, pins).items():
-        now = _table_of(entrant, tables)
-        if not settled & {now, wanted}:
-            tables[now], tables[wanted] = tables[wanted], tables[now]
-            settled.add(wanted)
-    return Draw(tuple(tables), draw.out)
-
-
-def move_players(draw: Draw, pins: Pins) -> Draw:
-    """Swap pinned players to their tables, with their partners where that disturbs no pin."""
-    pins = _pins_in_use(draw, pins)
-    for player, wanted in pins.items():
-        now = _table_of(player, list(draw.tables))
-        if now == wanted:
-            continue
-        own = next(side for side in draw.tables[now] if player in side)
-        there = draw.tables[wanted]
-        free_sides = [s for s in there if len(s) == len(own) and not pins.keys() & set(s)]
-        # Two people pinned to one table would soon repeat as partners, so seat them apart.
-        by_pins = sorted(there, key=lambda side: wanted not in map(pins.get, side))
-        free_seats = [other for side in by_pins for other in side if pins.get(other) != wanted]
-        if free_sides and all(pins.get(mate, wanted) == wanted for mate in own):
-            for mate, other in zip(own, free_sides[-1], strict=True):
-                draw = draw.swapped(mate, other)
-        elif free_seats:
-            draw = draw.swapped(player, free_seats[-1])
-    return draw
-
-
-def _pins_in_use(draw: Draw, pins: Pins) -> dict[int, int]:
-    seated = set(draw.seated)
-    return {who: at for who, at in pins.items() if who in seated and 0 <= at < len(draw.tables)}
-
-
-def _table_of(entrant: int, tables: list[Seating]) -> int:
-    return next(at for at, table in enumerate(tables) if any(entrant in side for side in table))

@@ -69,6 +69,16 @@ class Shape:
     def size(self) -> int:
         return 1 << self.depth
 
+    def progress_at(self, spot: Spot) -> int:
+        """How far someone has come whose last match is here."""
+        if spot.section is Section.FINALS:
+            return drops_to(self.depth) + spot.round
+        if spot.section is Section.LOSERS:
+            return spot.round
+        if spot.section is Section.THIRD_PLACE:
+            return 2 * self.depth - 1
+        return drops_to(spot.round) if self.double else 2 * spot.round
+
 
 @dataclass(frozen=True, slots=True)
 class PlannedMatch:
@@ -165,14 +175,17 @@ def plan_bracket(shape: Shape) -> Plan:
     wiring = dict(_winners_side(shape))
     if shape.double:
         wiring.update(_losers_side(shape))
-        wiring.update(_finals(shape))
+        unbeaten = Winner(Spot(Section.WINNERS, shape.depth))
+        wiring[FINAL] = (unbeaten, Winner(Spot(Section.LOSERS, drops_to(shape.depth))))
+        if shape.second_final:
+            wiring[SECOND_FINAL] = (Loser(FINAL), Winner(FINAL))
     elif shape.third_place and shape.entrants >= 4:
         one, other = (Loser(Spot(Section.WINNERS, shape.depth - 1, at)) for at in (0, 1))
         wiring[THIRD_PLACE] = (one, other)
 
     matches: dict[Spot, PlannedMatch] = {}
     numbers = count(1)
-    for spot in sorted(wiring, key=lambda spot: _turn(spot, shape)):
+    for spot in sorted(wiring, key=lambda spot: (_turn(spot, shape), spot.position)):
         origins = tuple(
             origin for source in wiring[spot] if (origin := _origin(source, matches, shape))
         )
@@ -216,24 +229,15 @@ def _halving(section: Section, round_: int, matches: int) -> _Wiring:
         yield Spot(section, round_, at), (one, other)
 
 
-def _finals(shape: Shape) -> _Wiring:
-    unbeaten = Winner(Spot(Section.WINNERS, shape.depth))
-    yield FINAL, (unbeaten, Winner(Spot(Section.LOSERS, drops_to(shape.depth))))
-    if shape.second_final:
-        yield SECOND_FINAL, (Loser(FINAL), Winner(FINAL))
-
-
-def _turn(spot: Spot, shape: Shape) -> tuple[int, int]:
+def _turn(spot: Spot, shape: Shape) -> int:
     # The losers' side is twice as long, so the winners play only as their losers are needed.
     if spot.section is Section.WINNERS:
-        turn = 2 * (drops_to(spot.round) if shape.double else spot.round) - 1
-    elif spot.section is Section.LOSERS:
-        turn = 2 * spot.round
-    elif spot.section is Section.THIRD_PLACE:
-        turn = 2 * shape.depth - 2
-    else:
-        turn = 4 * shape.depth + spot.round
-    return turn, spot.position
+        return 2 * (drops_to(spot.round) if shape.double else spot.round) - 1
+    if spot.section is Section.LOSERS:
+        return 2 * spot.round
+    if spot.section is Section.THIRD_PLACE:
+        return 2 * shape.depth - 2
+    return 4 * shape.depth + spot.round
 
 
 def _origin(source: Source, earlier: Mapping[Spot, PlannedMatch], shape: Shape) -> Source | None:

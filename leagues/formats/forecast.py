@@ -3,28 +3,18 @@
 import heapq
 from collections.abc import Callable
 
-from leagues.formats.elimination import (
-    SECOND_FINAL,
-    Loser,
-    Plan,
-    PlannedMatch,
-    Seed,
-    Source,
-    Winner,
-)
+from leagues.formats.elimination import SECOND_FINAL, Loser, Plan, PlannedMatch, Seed, Winner
 
 Cost = Callable[[PlannedMatch], int]
 
 
 def least_play(plan: Plan, cost: Cost) -> int:
     """The least that anyone plays if everyone turns up, counting each match at its `cost`."""
-    leads_to = {origin: match for match in plan.numbered.values() for origin in match.origins}
-    ahead: dict[Source, int] = {}
+    ahead = {origin: 0 for match in plan.numbered.values() for origin in match.origins}
     for match in reversed(list(plan.numbered.values())):
-        onward = (Winner(match.spot), Loser(match.spot))
-        for origin in match.origins:
-            least = min(ahead[way] if way in leads_to else 0 for way in onward)
-            ahead[origin] = 0 if match.spot == SECOND_FINAL else cost(match) + least
+        if match.spot != SECOND_FINAL:
+            least = min(ahead.get(Winner(match.spot), 0), ahead.get(Loser(match.spot), 0))
+            ahead.update(dict.fromkeys(match.origins, cost(match) + least))
     return min(play for source, play in ahead.items() if isinstance(source, Seed))
 
 

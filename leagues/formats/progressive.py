@@ -4,17 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from leagues.formats.draw import (
-    TWO_PAIRS,
-    Draw,
-    History,
-    Pins,
-    Seating,
-    Shape,
-    Side,
-    lay_out,
-    move_players,
-)
+from leagues.formats.draw import TWO_PAIRS, Draw, History, Pins, Seating, Shape, Side
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +19,7 @@ class Progressive:
     def draw(self, players: Sequence[int], played: Sequence[Draw] = ()) -> Draw:
         """The next round. The last round `played` lists each table's sides in finishing order."""
         seats = self.shape.seats
-        spare = len(players) - seats * len(lay_out(len(players), self.shape))
+        spare = len(players) - seats * len(self.shape.tables_for(len(players)))
         history, here = History(played), set(players)
         last = played[-1] if played else Draw(())
         ladder = [tuple(p for p in side if p in here) for side in _ladder(last.tables)]
@@ -49,7 +39,7 @@ class Progressive:
             self._sides(tuple(order[start : start + seats]), last, history)
             for start in range(0, len(order), seats)
         )
-        return move_players(Draw(tables, tuple(out[::-1])), self.pins)
+        return Draw(tables, tuple(out[::-1])).players_moved(self.pins)
 
     def _sides(self, players: Side, last: Draw, history: History) -> Seating:
         if not self.shape.paired:

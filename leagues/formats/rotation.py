@@ -9,19 +9,8 @@ from itertools import combinations
 from math import gcd
 from random import Random
 
-from leagues.formats.draw import (
-    TWO_PAIRS,
-    Draw,
-    History,
-    Pins,
-    Seating,
-    Shape,
-    Side,
-    Spare,
-    lay_out,
-    move_players,
-    move_tables,
-)
+from leagues.formats.draw import TWO_PAIRS, Draw, History, Pins, Seating, Shape, Side, Spare
+from leagues.formats.matching import cheapest_matching
 from leagues.formats.opponents import spread_opponents
 from leagues.formats.round_robin import round_robin
 from scoring.engine import Refusal
@@ -103,17 +92,17 @@ class Rotation:
         order = sorted(players)
         if self.seed is not None:
             chance.shuffle(order)
-        tables = lay_out(len(order), self.shape, self.spare)
+        tables = self.shape.tables_for(len(order), self.spare)
         exact = not played and set(tables) == {TWO_PAIRS}
         if exact and len(order) in _FIRST_ROUNDS:
             chart = _perfect_chart(order)
-            plan = [move_tables(chart[turn % len(chart)], self.pins) for turn in range(rounds)]
-            if rounds >= len(chart) and plan == [move_players(draw, self.pins) for draw in plan]:
+            plan = [chart[turn % len(chart)].tables_moved(self.pins) for turn in range(rounds)]
+            if rounds >= len(chart) and plan == [draw.players_moved(self.pins) for draw in plan]:
                 return tuple(plan)
         else:
             plan = _best_attempt(order, tables, rounds, played, exact, chance)
         return spread_opponents(
-            [move_players(move_tables(draw, self.pins), self.pins) for draw in plan],
+            [draw.tables_moved(self.pins).players_moved(self.pins) for draw in plan],
             played=played,
             fixed=self.pins,
             steps=min(self.steps, _STEPS_A_SEAT * len(order) * rounds),
@@ -143,7 +132,8 @@ def _best_attempt(
         for turn in range(rounds):
             known = turn < len(planned)
             sides = planned[turn] if known else _next_sides(players, tables, history, chance)
-            plan.append(_seat(sides, players, tables, history, chance))
+            out = tuple(sorted(set(players).difference(*sides)))
+            plan.append(Draw(_seat(sides, tables, history, chance), out))
             history.add(plan[-1])
         if history.repeated_partners == before:
             return plan
@@ -152,12 +142,8 @@ def _best_attempt(
 
 
 def _seat(
-    sides: Sequence[Side],
-    players: Sequence[int],
-    tables: Sequence[Shape],
-    history: History,
-    chance: Random,
-) -> Draw:
+    sides: Sequence[Side], tables: Sequence[Shape], history: History, chance: Random
+) -> tuple[Seating, ...]:
     """Fill each table with sides that have met little: a good start for the search."""
 
     def met(side: Side, table: Seating) -> int:
@@ -173,8 +159,7 @@ def _seat(
             table += (min((met(side, table), side) for side in queue[:_RIVALS_TRIED])[1],)
             queue.remove(table[-1])
         seatings.append(table)
-    seated = {player for side in sides for player in side}
-    return Draw(tuple(seatings), tuple(sorted(set(players) - seated)))
+    return tuple(seatings)
 
 
 def _meetings(draw: Draw) -> set[frozenset[frozenset[int]]]:
@@ -212,8 +197,6 @@ def _next_sides(
     players: Sequence[int], tables: Sequence[Shape], history: History, chance: Random
 ) -> list[Side]:
     """The best sides for one more round. Whoever is in none of them sits out."""
-    import rustworkx
-
     alone = sum(shape.seats for shape in tables if not shape.paired)
     out = len(players) - sum(shape.seats for shape in tables)
     if alone + out == len(players):
@@ -230,15 +213,9 @@ def _next_sides(
         edges += [(at, count + seat, history.alone[player] * _ALONE) for seat in range(alone)]
         sitting_out = _cost_of_sitting_out(player, history, chance)
         edges += [(at, count + alone + place, sitting_out) for place in range(out)]
-    ceiling = max(cost for _, _, cost in edges) + 1
-    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
-    graph.extend_from_weighted_edge_list(edges)
-    matched = rustworkx.max_weight_matching(
-        graph, max_cardinality=True, weight_fn=lambda cost: ceiling - cost
-    )
     return [
         (players[a], players[b]) if b < count else (players[a],)
-        for a, b in sorted(map(sorted, matched))
+        for a, b in cheapest_matching(edges)
         if b < count + alone
     ]
 

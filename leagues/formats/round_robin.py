@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import combinations, count, islice
 
 from leagues.formats.draw import Draw, Seating
+from leagues.formats.matching import cheapest_matching
 from scoring.engine import Refusal
 
 MAX_CYCLES = 4
@@ -100,15 +101,11 @@ def _circle_method_round(entrants: Sequence[int], circle: int, turn: int) -> Dra
 
 
 def _busiest_matching(owed: dict[tuple[int, int], int]) -> list[tuple[int, int]]:
-    import rustworkx
-
     left: Counter[int] = Counter()
     for pair, times in owed.items():
         left.update(dict.fromkeys(pair, times))
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    nodes = {entrant: graph.add_node(entrant) for entrant in left}
-    for (one, other), times in owed.items():
-        graph.add_edge(nodes[one], nodes[other], left[one] + left[other] + times)
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    pairs = ((graph[one], graph[other]) for one, other in matching)
+    entrants = list(left)
+    node = {entrant: at for at, entrant in enumerate(entrants)}
+    edges = [(node[a], node[b], -(left[a] + left[b] + times)) for (a, b), times in owed.items()]
+    pairs = ((entrants[one], entrants[other]) for one, other in cheapest_matching(edges))
     return sorted(pair if pair in owed else (pair[1], pair[0]) for pair in pairs)

@@ -1,10 +1,10 @@
 """Swiss pairing: like scores meet, and nobody meets twice while that can be avoided."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 
-from leagues.formats.draw import Draw
+from leagues.formats.draw import Draw, History
+from leagues.formats.matching import cheapest_matching
 from scoring.engine import Refusal
 
 
@@ -15,14 +15,12 @@ def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw
     fewest rematches, the bye as low as it can go, the smallest sum of squared differences
     in score, and within one score the top half against the bottom half.
     """
-    import rustworkx
-
     ranked = list(scores)
     size = len(ranked)
     if size < 2:
         raise Refusal("A Swiss round needs at least two to play in it.")
     points = list(scores.values())
-    met = _meetings(earlier)
+    history = History(earlier)
     reach = [len(group) // 2 for _, run in groupby(points) for group in [list(run)] for _ in group]
 
     # One unit of each aim costs more than all of the next can add up to.
@@ -33,27 +31,17 @@ def swiss_round(scores: Mapping[int, int], earlier: Sequence[Draw] = ()) -> Draw
     def cost(high: int, low: int) -> int:
         gap = points[high] - points[low]
         distance = low - high if gap else abs(low - high - reach[high])
-        meetings = met.get((ranked[high], ranked[low]), 0)
+        meetings = history.opponents[ranked[high]].get(ranked[low], 0)
         return meetings * rematch_cost + gap * gap * gap_cost + distance
 
     edges = [(high, low, cost(high, low)) for high, low in combinations(range(size), 2)]
     if size % 2:
-        byes = Counter(entrant for draw in earlier for entrant in draw.out)
-        fewest = min(byes[entrant] for entrant in ranked)
-        due = (at for at, entrant in enumerate(ranked) if byes[entrant] == fewest)
+        fewest = min(history.out[entrant] for entrant in ranked)
+        due = (at for at, entrant in enumerate(ranked) if history.out[entrant] == fewest)
         edges += [(at, size, (size - 1 - at) * bye_cost) for at in due]
 
-    ceiling = max(edge[2] for edge in edges) + 1
-    graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
-    graph.extend_from_weighted_edge_list(edges)
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=ceiling.__sub__)
-    pairs = sorted((min(pair), max(pair)) for pair in matching)
+    pairs = cheapest_matching(edges)
     return Draw(
         tables=tuple(((ranked[high],), (ranked[low],)) for high, low in pairs if low < size),
         out=tuple(ranked[high] for high, low in pairs if low == size),
     )
-
-
-def _meetings(draws: Sequence[Draw]) -> Counter[tuple[int, int]]:
-    pairs = [(one[0], other[0]) for draw in draws for one, other in draw.tables]
-    return Counter(pairs) + Counter((other, one) for one, other in pairs)

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from leagues.competitions.queries import draws_of
 from leagues.competitions.services.pinning import pins_of
-from leagues.formats.draw import Draw, move_tables
+from leagues.formats.draw import Draw
 from leagues.formats.progressive import Progressive
 from leagues.formats.rotation import Rotation
 from leagues.formats.swiss import swiss_round
@@ -73,7 +73,7 @@ class Swiss(DrawnByRound):
         # Doubled, so that half a win for a draw is a whole number.
         scores = {entry: round(2 * rows[entry].score) for entry in sorted(by_lot, key=standing)}
         played = draws_of(stage.rounds.filter(number__lt=number))
-        return move_tables(swiss_round(scores, played), pins_of(stage))
+        return swiss_round(scores, played).tables_moved(pins_of(stage))
 
 
 class ProgressiveParty(DrawnByRound):

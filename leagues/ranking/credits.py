@@ -50,31 +50,21 @@ class Tally:
     sets: int
 
     def value(self, measure: Measure) -> float:
-        match measure:
-            case Measure.WINS:
-                return self.won + self.drawn / 2
-            case Measure.LEAGUE_POINTS:
-                return self.league_points
-            case Measure.TOTAL_POINTS:
-                return self.points_for
-            case Measure.AVERAGE:
-                return self.average or 0
-            case Measure.DIFFERENCE:
-                return self.difference
+        return {
+            Measure.WINS: self.won + self.drawn / 2,
+            Measure.LEAGUE_POINTS: self.league_points,
+            Measure.TOTAL_POINTS: self.points_for,
+            Measure.AVERAGE: self.average or 0,
+            Measure.DIFFERENCE: self.difference,
+        }[measure]
 
 
 def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
-    won = drawn = lost = sets = 0
-    games: list[int] = []
-    night_totals = []
-    for credit in credits:
-        won += credit.won
-        drawn += credit.drawn
-        lost += credit.lost
-        sets += credit.sets
-        games += credit.games
-        if credit.is_night_total:
-            night_totals.append(credit.points_for)
+    won = sum([credit.won for credit in credits])
+    drawn = sum([credit.drawn for credit in credits])
+    lost = sum([credit.lost for credit in credits])
+    games = [points for credit in credits for points in credit.games]
+    night_totals = [credit.points_for for credit in credits if credit.is_night_total]
     points_for = fsum([credit.points_for for credit in credits])
     points_against = fsum([credit.points_against for credit in credits])
     # A night's total is not a game's score, so it is averaged only where there are no games.
@@ -91,17 +81,12 @@ def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
         games=len(games),
         average=rounded(fsum(averaged) / len(averaged)) if averaged else None,
         best_game=max(games, default=None),
-        sets=sets,
+        sets=sum([credit.sets for credit in credits]),
     )
 
 
-@dataclass(frozen=True, slots=True)
-class _Absence:
-    entry: int
-    night: date | None
-    award: Award
-    opponents: tuple[int, ...] = ()
-    conceded: int = 0
+# An entry that did not play, the award that it is due, and its credit before that award.
+_Absence = tuple[int, Award, Credit]
 
 
 def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, list[Credit]]:
@@ -120,9 +105,9 @@ def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, l
     lengths = [len(match.games) for match in matches if match.winners and match.games]
     wins = median_low(lengths) if lengths and settings.wins_count == "games" else 1
     totalled = {(total.entry, total.night) for total in results.night_totals}
-    for absence in _absences(results, matches, settings):
-        if absence.entry in counted and (absence.entry, absence.night) not in totalled:
-            credits[absence.entry].append(_awarded(absence, played[absence.entry], wins))
+    for entry, award, credit in _absences(results, matches, settings):
+        if entry in counted and (entry, credit.night) not in totalled:
+            credits[entry].append(_awarded(credit, award, played[entry], wins))
     for total in results.night_totals:
         if total.entry in counted:
             credit = Credit(total.night, points_for=total.points, is_night_total=True)
@@ -194,9 +179,9 @@ def _absences(
             if (turn.number, entrant.id) in drawn:
                 continue
             if entrant.first_round is not None and turn.number < entrant.first_round:
-                yield _Absence(entrant.id, turn.night, settings.before_joining)
+                yield entrant.id, settings.before_joining, Credit(turn.night)
             elif entrant.last_round is not None and turn.number > entrant.last_round:
-                yield _Absence(entrant.id, turn.night, settings.after_withdrawing)
+                yield entrant.id, settings.after_withdrawing, Credit(turn.night)
 
 
 def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absence]:
@@ -209,8 +194,9 @@ def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absenc
         others = awards[:index] + awards[index + 1 :] if len(match.present) == 1 else []
         fixed = (other.points for other in others if other and other.score == "fixed")
         conceded = 0 if side.withdrawn else max(fixed, default=0)
+        credit = Credit(match.night, points_against=conceded, opponents=_opponents(match, index))
         for entry in side.entries:
-            yield _Absence(entry, match.night, award, _opponents(match, index), conceded)
+            yield entry, award, credit
 
 
 def _award(match: MatchResult, side: Side, settings: RankingSettings) -> Award | None:
@@ -223,16 +209,12 @@ def _award(match: MatchResult, side: Side, settings: RankingSettings) -> Award |
     return settings.forfeit_win if len(match.present) == 1 else None
 
 
-def _awarded(absence: _Absence, played: list[Credit], wins: int) -> Credit:
-    award = absence.award
-    credit = Credit(
-        night=absence.night,
+def _awarded(credit: Credit, award: Award, played: list[Credit], wins: int) -> Credit:
+    credit = credit._replace(
         won=wins * (award.result == "win"),
         drawn=wins * (award.result == "draw"),
         lost=wins * (award.result == "loss"),
         points_for=award.points if award.score == "fixed" else 0,
-        points_against=absence.conceded,
-        opponents=absence.opponents,
     )
     if award.score != "average" or not played:
         return credit

@@ -19,10 +19,6 @@ class Entrant:
     last_round: int | None = None
     voided: bool = False
 
-    @property
-    def withdrawn(self) -> bool:
-        return self.voided or self.last_round is not None
-
 
 @dataclass(frozen=True, slots=True)
 class Round:
@@ -36,10 +32,6 @@ class Side(NamedTuple):
     forfeited: bool = False
     # It had left the stage by the time this match came round.
     withdrawn: bool = False
-
-    @property
-    def absent(self) -> bool:
-        return self.forfeited or self.withdrawn
 
 
 class GameScore(NamedTuple):
@@ -62,7 +54,7 @@ class MatchResult(NamedTuple):
 
     @property
     def present(self) -> list[int]:
-        return [index for index, side in enumerate(self.sides) if not side.absent]
+        return [at for at, side in enumerate(self.sides) if not (side.forfeited or side.withdrawn)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +92,6 @@ class Results:
         played = {match.round for match in self.matches if match.games}
         begun = (turn for turn in self.rounds if turn.closed or turn.number in played)
         return sorted(begun, key=lambda turn: turn.number)
-
-    def scheduled_nights(self) -> list[date]:
-        nights = {turn.night for turn in self.rounds}
-        nights.update(match.night for match in self.matches)
-        nights.update(total.night for total in self.night_totals)
-        return sorted(night for night in nights if night)
 
     def begun_nights(self) -> list[date]:
         nights = {turn.night for turn in self.begun_rounds()}
@@ -146,7 +132,9 @@ def between(results: Results, first: date, last: date) -> Results:
 
 def half(results: Results, settings: RankingSettings, number: int) -> Results:
     """The first or second half. Of an odd number of nights, the first half has the extra one."""
-    nights = results.scheduled_nights()
+    scheduled = {turn.night for turn in results.rounds} | {match.night for match in results.matches}
+    scheduled.update(total.night for total in results.night_totals)
+    nights = sorted(night for night in scheduled if night)
     middle = nights[(len(nights) + 1) // 2] if len(nights) > 1 else date.max
     start = max(settings.second_half_starts or middle, date.min + DAY)
     if number == 1:

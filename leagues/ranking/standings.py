@@ -75,10 +75,26 @@ def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]
     for adjustment in results.adjustments:
         adjustments[adjustment.entry].append(adjustment)
 
-    rows = [
-        _unranked(entrant, credits[entrant.id], adjustments[entrant.id], nights, settings)
-        for entrant in results.entrants
-    ]
+    def unranked(entrant: Entrant) -> StandingsRow:
+        own, changes = credits[entrant.id], tuple(adjustments[entrant.id])
+        dropped = () if entrant.voided else _worst_nights(own, nights, settings)
+        tally = add_up([credit for credit in own if credit.night not in dropped], settings)
+        games = sum(len(credit.games) + credit.is_night_total for credit in own)
+        needed = max(settings.minimum_games, settings.measure is Measure.AVERAGE)
+        return StandingsRow(
+            entry=entrant.id,
+            division=entrant.division,
+            rank=0,
+            score=rounded(tally.value(settings.measure) + sum(change.points for change in changes)),
+            tally=tally,
+            adjustments=changes,
+            dropped_nights=dropped,
+            qualified=games >= needed and not entrant.voided,
+            withdrawn=entrant.voided or entrant.last_round is not None,
+            voided=entrant.voided,
+        )
+
+    rows = list(map(unranked, results.entrants))
     evidence = Evidence(
         tallies={row.entry: row.tally for row in rows},
         credits=credits,
@@ -89,31 +105,6 @@ def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]
     rows.sort(key=lambda row: (len(row.division) * row.division[-1:].isdigit(), row.division))
     for _, own in groupby(rows, lambda row: row.division):
         yield from _ranked(list(own), settings, evidence)
-
-
-def _unranked(
-    entrant: Entrant,
-    credits: list[Credit],
-    adjustments: list[Adjustment],
-    nights: list[date],
-    settings: RankingSettings,
-) -> StandingsRow:
-    dropped = () if entrant.voided else _worst_nights(credits, nights, settings)
-    tally = add_up([credit for credit in credits if credit.night not in dropped], settings)
-    games = sum(len(credit.games) + credit.is_night_total for credit in credits)
-    needed = max(settings.minimum_games, settings.measure is Measure.AVERAGE)
-    return StandingsRow(
-        entry=entrant.id,
-        division=entrant.division,
-        rank=0,
-        score=rounded(tally.value(settings.measure) + sum(change.points for change in adjustments)),
-        tally=tally,
-        adjustments=tuple(adjustments),
-        dropped_nights=dropped,
-        qualified=games >= needed and not entrant.voided,
-        withdrawn=entrant.withdrawn,
-        voided=entrant.voided,
-    )
 
 
 def _worst_nights(

@@ -52,8 +52,7 @@ def scoreline(totals: Sequence[int]) -> str:
 
 def _rivals(step: TieStep, names: Mapping[int, str]) -> str:
     rivals = [names[entry] for entry in step.rivals]
-    unnamed = step.among - 1 - len(rivals)
-    if unnamed:
+    if unnamed := step.among - 1 - len(rivals):
         rivals.append(f"{unnamed} more")
     return listed(rivals)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from leagues.competitions.queries import first_untouched_round
 from leagues.core.log import log, match_words
 from leagues.core.writes import competition_write, save_fields
-from leagues.formats.draw import Draw, Pins, Side, move_tables
+from leagues.formats.draw import Draw, Pins, Side
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.rounds import tables_up_to
 from leagues.models import Entry, Match, MatchGame, Stage
@@ -44,7 +44,7 @@ def apply_pins(stage: Stage) -> None:
         rounds[match.round_id][entries] = match
     for matches in rounds.values():
         tables = [match.table for match in matches.values()]
-        moved = move_tables(Draw(tuple((entries,) for entries in matches)), pins)
+        moved = Draw(tuple((entries,) for entries in matches)).tables_moved(pins)
         for (entries,), table in zip(moved.tables, tables, strict=True):
             if table and matches[entries].table != table:
                 _seat_at(matches[entries], table.number)

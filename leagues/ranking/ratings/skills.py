@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from leagues.ranking.ratings.games import Side
 
 DEFAULT_PRIOR = 0.04
-HALF_LIFE_DAYS = 52 * 7
 PROVISIONAL_BELOW = 40
 AVERAGE_RATING = 1500
 POINTS_PER_SKILL = 2000
@@ -206,9 +205,8 @@ def unpack_night(day: date, packed: bytes) -> NightSkills:
 
 
 def pack_pairs(pairs: PairSkills) -> bytes:
-    return _pack(
-        _PAIR_TYPES, (pairs.firsts, pairs.seconds, pairs.skills, pairs.deviations, pairs.games)
-    )
+    columns = (pairs.firsts, pairs.seconds, pairs.skills, pairs.deviations, pairs.games)
+    return _pack(_PAIR_TYPES, columns)
 
 
 def unpack_pairs(packed: bytes) -> PairSkills:
@@ -225,8 +223,7 @@ def unpack_covariance(packed: bytes) -> Sequence[float]:
 
 def _pack(types: str, columns: Iterable[Sequence[Any]]) -> bytes:
     """Columns of numbers as one run of bytes, so that a night's ratings are one database row."""
-    typed = zip(types, columns, strict=True)
-    return b"".join(array(code, column).tobytes() for code, column in typed)
+    return b"".join(array(code, each).tobytes() for code, each in zip(types, columns, strict=True))
 
 
 def _unpack(types: str, packed: bytes) -> list["array[Any]"]:

@@ -17,14 +17,9 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import cg
 
 from leagues.ranking.ratings.games import RatedGame, leads
-from leagues.ranking.ratings.skills import (
-    DEFAULT_PRIOR,
-    HALF_LIFE_DAYS,
-    History,
-    NightSkills,
-    PairSkills,
-)
+from leagues.ranking.ratings.skills import DEFAULT_PRIOR, History, NightSkills, PairSkills
 
+HALF_LIFE_DAYS = 52 * 7
 LARGE_CLUB = 500
 """An inverse costs the cube of the players, so above this only the latest night gets one."""
 
@@ -46,11 +41,8 @@ def rate(games: Sequence[RatedGame], *, prior: float = DEFAULT_PRIOR) -> History
         else:
             skills, deviations = _iterate(equations, prior), np.full(size, np.nan)
         players, counts = _int_array(equations.players), _int_array(equations.games)
-        nights.append(
-            NightSkills(
-                equations.date, players, _float_array(skills), _float_array(deviations), counts
-            )
-        )
+        estimates = _float_array(skills), _float_array(deviations)
+        nights.append(NightSkills(equations.date, players, *estimates, counts))
 
     covariance = linalg.lapack.dlauum(root, lower=True, overwrite_c=True)[0]
     triangle = _float_array(covariance[np.tril_indices(size)]) if size <= LARGE_CLUB else ()
@@ -128,13 +120,12 @@ def _rate_pairs(seats: Seats, skills: Floats, covariance: Floats) -> PairSkills:
     size = len(seats.players)
     pairs, games = np.unique(seats.partners() @ [size, 1], return_counts=True)
     i, j = np.divmod(pairs, size)
+    variances = covariance[i, i] + covariance[j, j] + 2 * covariance[j, i]
     return PairSkills(
         firsts=_int_array(seats.players[i]),
         seconds=_int_array(seats.players[j]),
         skills=_float_array(skills[i] + skills[j]),
-        deviations=_float_array(
-            np.sqrt(covariance[i, i] + covariance[j, j] + 2 * covariance[j, i])
-        ),
+        deviations=_float_array(np.sqrt(variances)),
         games=_int_array(games),
     )
 
