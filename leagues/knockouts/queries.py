@@ -254,7 +254,7 @@ def by_rating(entries: Iterable[Entry]) -> list[Entry]:
         return []
     club = entries[0].competition.club
     refresh_ratings(club)
-    forecast = ClubRatings.of(club).forecast
+    forecast = ClubRatings(club).forecast
     prefetch_related_objects(entries, "roster")
 
     def mean_skill(entry: Entry) -> float:

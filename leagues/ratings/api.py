@@ -53,7 +53,7 @@ class RatingsView(ClubView, ListAPIView[Any]):
 
     @cached_property
     def ratings(self) -> ClubRatings:
-        return ClubRatings.of(self.club)
+        return ClubRatings(self.club)
 
     def get_paginated_response(self, data: Any) -> Response:
         response = super().get_paginated_response(data)

@@ -11,17 +11,13 @@ from pitchleague.plumbing.edit_forms import EditForm
 
 
 class PresentForm(forms.Form):
-    player = NameCheckboxesField(
-        Player.objects.none(),
-        label="Who is playing?",
-        error_messages={"invalid_choice": "One of those players is no longer in the club."},
-    )
-
     def __init__(self, data: Any, *, club: Club) -> None:
         super().__init__(data)
-        field = self.fields["player"]
-        assert isinstance(field, forms.ModelMultipleChoiceField)
-        field.queryset = club.players.filter(retired=False)
+        self.fields["player"] = NameCheckboxesField(
+            club.players.filter(retired=False),
+            label="Who is playing?",
+            error_messages={"invalid_choice": "One of those players is no longer in the club."},
+        )
 
     def clean_player(self) -> list[Player]:
         players = list(self.cleaned_data["player"])

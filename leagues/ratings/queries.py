@@ -6,9 +6,8 @@ and parsed once for each distinct value.
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, TypeVar, cast
@@ -19,30 +18,12 @@ from django.db.models.functions import Cast, NullIf
 
 from leagues.core.names import sort_key
 from leagues.models import Club, Competition, MatchGame, Partnership, Player, RatingsSnapshot, Seat
+from leagues.ranking.ratings import skills
 from leagues.ranking.ratings.games import RatedGame, Scale, Side, scale_of
-from leagues.ranking.ratings.skills import (
-    Forecast,
-    Move,
-    NightSkills,
-    PairSkills,
-    Rating,
-    even_pairs,
-    shown,
-    unpack_covariance,
-    unpack_night,
-    unpack_pairs,
-)
+from leagues.ranking.ratings.skills import Forecast, Move, NightSkills, PairSkills, Rating
+from leagues.ratings.statistics import games as statistics
 from leagues.ratings.statistics.charts import Point
-from leagues.ratings.statistics.games import (
-    Career,
-    Overview,
-    PlayedGame,
-    Result,
-    overview,
-    pair_career,
-    player_career,
-    results_of,
-)
+from leagues.ratings.statistics.games import Career, Overview, PlayedGame, Result, results_of
 from leagues.ratings.statistics.hands import TOTALS_ONLY, Summary, summarise
 from scoring.engine import Reason, Rules, resolve_rules
 from scoring.engine.seating import MOST_PLAYERS
@@ -72,22 +53,12 @@ class LadderRow(NamedTuple):
         return " & ".join(player.name for player in self.players)
 
 
-class EvenPairs(NamedTuple):
-    pairs: list[tuple[str, int]]
-    """Each pair's name and rating, the strongest first."""
-    spare: Player | None
-
-
-@dataclass(frozen=True)
 class ClubRatings:
-    club: Club
-    snapshot: RatingsSnapshot
+    """As last computed. Reading never waits for a recompute."""
 
-    @classmethod
-    def of(cls, club: Club) -> "ClubRatings":
-        """As last computed. Reading never waits for a recompute."""
-        snapshot = RatingsSnapshot.objects.filter(club=club).first()
-        return cls(club, snapshot or RatingsSnapshot())
+    def __init__(self, club: Club) -> None:
+        self.club = club
+        self.snapshot = RatingsSnapshot.objects.filter(club=club).first() or RatingsSnapshot()
 
     @cached_property
     def lagging(self) -> bool:
@@ -97,15 +68,15 @@ class ClubRatings:
 
     @cached_property
     def latest(self) -> NightSkills:
-        return unpack_night(self.snapshot.date or date.min, bytes(self.snapshot.players))
+        return skills.unpack_night(self.snapshot.date or date.min, bytes(self.snapshot.players))
 
     @cached_property
     def pairs(self) -> PairSkills:
-        return unpack_pairs(bytes(self.snapshot.pairs))
+        return skills.unpack_pairs(bytes(self.snapshot.pairs))
 
     @cached_property
     def forecast(self) -> Forecast:
-        covariance = unpack_covariance(bytes(self.snapshot.covariance))
+        covariance = skills.unpack_covariance(bytes(self.snapshot.covariance))
         return Forecast(self.latest, covariance, self.club.rating_prior)
 
     def player_ladder(self) -> list[LadderRow]:
@@ -126,25 +97,24 @@ class ClubRatings:
             if first in active and second in active
         )
 
-    def even_pairs(self, present: Sequence[Player]) -> EvenPairs:
+    def even_pairs(self, present: Sequence[Player]) -> tuple[list[tuple[str, int]], Player | None]:
+        """Each pair's name and rating, the strongest first, and who is left without a partner."""
         players = {player.pk: player for player in present}
         strength = self.forecast.strength
-        pairs, spare = even_pairs({pk: strength([pk]) for pk in players})
-        return EvenPairs(
-            [(f"{players[a]} & {players[b]}", shown(strength([a, b]))) for a, b in pairs],
-            None if spare is None else players[spare],
-        )
+        pairs, spare = skills.even_pairs({pk: strength([pk]) for pk in players})
+        rated = [(f"{players[a]} & {players[b]}", skills.shown(strength([a, b]))) for a, b in pairs]
+        return rated, None if spare is None else players[spare]
 
     def history(self, player: Player) -> list[Point]:
         """The player's rating after each of the club's nights, from their first."""
         rows = self.club.night_ratings.values_list("date", "players")
-        nights = (unpack_night(day, bytes(packed)) for day, packed in rows)
+        nights = (skills.unpack_night(day, bytes(packed)) for day, packed in rows)
         return [Point(night.date, r) for night in nights if (r := night.rating(player.pk))]
 
     def moves(self, day: date) -> dict[int, Move]:
         """How the rating moved for each person who played on that date."""
         rows = self.club.night_ratings.filter(date__lte=day).order_by("-date")[:2]
-        nights = [unpack_night(row.date, bytes(row.players)) for row in rows]
+        nights = [skills.unpack_night(row.date, bytes(row.players)) for row in rows]
         return nights[0].moves_since(*nights[1:]) if nights and nights[0].date == day else {}
 
     @cached_property
@@ -155,33 +125,27 @@ class ClubRatings:
     def sole_partners(self) -> dict[int, int]:
         """The partners of whom neither has played without the other, so their ratings are equal."""
         games = dict(zip(self.latest.players, self.latest.games, strict=True))
-        sole_partners = {}
-        for one, other, together in zip(
-            self.pairs.firsts, self.pairs.seconds, self.pairs.games, strict=True
-        ):
-            if games[one] == games[other] == together:
-                sole_partners[one], sole_partners[other] = other, one
-        return sole_partners
+        pairs = zip(self.pairs.firsts, self.pairs.seconds, self.pairs.games, strict=True)
+        sole = {a: b for a, b, together in pairs if games[a] == games[b] == together}
+        return sole | {b: a for a, b in sole.items()}
 
 
 def career_of_player(player: Player) -> Career:
-    pk, games = player.pk, _games_of(player.pk)
-    return _cached(player.club, f"player:{pk}", games, lambda played: player_career(played, pk))
+    career = partial(statistics.player_career, player=player.pk)
+    return _cached(player.club, f"player:{player.pk}", _games_of(player.pk), career)
 
 
 def career_of_pair(pair: Partnership) -> Career:
-    ids = pair.first_id, pair.second_id
     games = _games_of(pair.first_id).filter(seats__player=pair.second_id)
-    return _cached(pair.club, f"pair:{ids[0]}:{ids[1]}", games, lambda own: pair_career(own, *ids))
+    career = partial(statistics.pair_career, one=pair.first_id, other=pair.second_id)
+    return _cached(pair.club, f"pair:{pair.first_id}:{pair.second_id}", games, career)
 
 
 def overview_of(scope: Club | Competition) -> Overview:
     if isinstance(scope, Club):
-        club, name, games = scope, "club", counted_games(scope)
-    else:
-        club, name = scope.club, f"competition:{scope.pk}"
-        games = counted_games(club).filter(match__stage__competition=scope)
-    return _cached(club, name, games, overview)
+        return _cached(scope, "club", counted_games(scope), statistics.overview)
+    games = counted_games(scope.club).filter(match__stage__competition=scope)
+    return _cached(scope.club, f"competition:{scope.pk}", games, statistics.overview)
 
 
 def player_names(club: Club) -> dict[int, str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -14,22 +13,18 @@ from leagues.models import Competition, Match, MatchGame, Night
 from leagues.ranking.ratings.skills import Move
 from leagues.ranking.wording import scoreline
 from leagues.ratings.queries import ClubRatings, played_games, player_names
-from leagues.ratings.statistics.games import Appearance, BoldBid, Overview, overview
+from leagues.ratings.statistics.games import Appearance, BoldBid, PlayedGame, overview
 from scoring.engine.wording import figure, listed
 
 _MOST_NAMED = 3
 _TRUMPS = (" in spades", " in hearts", " in diamonds", " in clubs", "")
 
 
-class Section(NamedTuple):
-    title: str
-    lines: list[str]
-
-
 @dataclass(frozen=True)
 class Recap:
+    # Each highlight is a title and a sentence. Results are a round's title and its lines.
     highlights: list[tuple[str, str]]
-    results: list[Section]
+    results: list[tuple[str, list[str]]]
     unfinished: int
     ratings_lag: bool
 
@@ -44,7 +39,7 @@ def recap_of(night: Night) -> Recap:
     competition = night.competition
     games = played_games(MatchGame.objects.filter(match__night=night, counted=True))
     matches = [match for match in list_matches(night.matches.all()) if not match.is_bye]
-    ratings, names = ClubRatings.of(competition.club), player_names(competition.club)
+    ratings, names = ClubRatings(competition.club), player_names(competition.club)
     here = {player for game in games for side in game.sides for player in side}
     moves = {names[pk]: move for pk, move in ratings.moves(night.date).items() if pk in here}
 
@@ -58,19 +53,17 @@ def recap_of(night: Night) -> Recap:
     finished = [match for match in matches if match.finished]
     rounds = groupby(finished, lambda match: (match.stage, match.round_name))
     return Recap(
-        highlights=[
-            *_game_highlights(overview(games), names, side_name),
-            *_rating_highlights(moves),
-        ],
-        results=[Section(title, [_result(m) for m in own]) for (_, title), own in rounds],
+        highlights=[*_game_highlights(games, names, side_name), *_rating_highlights(moves)],
+        results=[(title, [_result(m) for m in own]) for (_, title), own in rounds],
         unfinished=len(matches) - len(finished),
         ratings_lag=ratings.lagging,
     )
 
 
 def _game_highlights(
-    night: Overview, names: Mapping[int, str], side_name: Callable[[Appearance], str]
+    games: list[PlayedGame], names: Mapping[int, str], side_name: Callable[[Appearance], str]
 ) -> Iterator[tuple[str, str]]:
+    night = overview(games)
     if night.high_scores:
         shown = list(dict.fromkeys(map(side_name, night.high_scores[:_MOST_NAMED])))
         if others := len(night.high_scores[_MOST_NAMED:]):
@@ -84,7 +77,7 @@ def _game_highlights(
 
 
 def _bid(bold: BoldBid, bidder: str) -> str:
-    bid = f"shot the {bold.name.lower()}" if bold.is_moon else f"bid {bold.name}"
+    bid = f"shot the {bold.name.lower()}" if bold.hand.is_moon else f"bid {bold.name}"
     end = "made it" if bold.hand.made else "was set"
     return f"{bidder} {bid}{_TRUMPS[bold.hand.trump]} and {end}."
 
@@ -108,9 +101,8 @@ def _result(match: ListedMatch) -> str:
             return f"{listed(absent)} did not play"
         return f"{listed(present)} won by forfeit over {listed(absent)}"
 
-    standing = [(side.won, side.points) for side in match.sides]
-    order = sorted(range(len(standing)), key=standing.__getitem__, reverse=True)
-    names = [match.sides[at].name for at in order]
+    sides = sorted(match.sides, key=lambda side: (side.won, side.points), reverse=True)
+    names, order = [side.name for side in sides], [side.position for side in sides]
     winners = sum(side.won for side in match.sides)
     if winners == len(names):
         outcome = f"{names[0]} drew with {listed(names[1:])}"

@@ -49,11 +49,8 @@ def _claim(club: Club) -> bool:
     now = timezone.now()
     behind = Q(version__lt=club.results_version) | Q(summarised__lt=club.results_version)
     free = Q(busy_until=None) | Q(busy_until__lt=now)
-    return bool(
-        RatingsSnapshot.objects.filter(behind, free, club=club).update(
-            busy_until=now + CLAIM_TIMEOUT
-        )
-    )
+    unclaimed = RatingsSnapshot.objects.filter(behind, free, club=club)
+    return bool(unclaimed.update(busy_until=now + CLAIM_TIMEOUT))
 
 
 def _solve(club: Club) -> History:

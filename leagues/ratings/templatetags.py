@@ -14,7 +14,7 @@ from leagues.ranking.ratings.games import scale_of
 from leagues.ranking.wording import figure, scoreline
 from leagues.ratings.queries import ClubRatings, career_of_pair, career_of_player, player_names
 from leagues.ratings.statistics.charts import history_chart
-from leagues.ratings.statistics.games import Appearance, Career, Record
+from leagues.ratings.statistics.games import Appearance, Record
 from leagues.ratings.statistics.hands import Rate
 from scoring.engine.cards import SUITS, SYMBOLS, Suit
 
@@ -26,7 +26,7 @@ _LINK = '<a href="{}">{}</a>'
 
 @register.inclusion_tag("leagues/ratings/_player.html")
 def player_rating(player: Player) -> dict[str, Any]:
-    ratings = ClubRatings.of(player.club)
+    ratings = ClubRatings(player.club)
     sole_partner = ratings.sole_partners.get(player.pk)
     return {
         "club": player.club,
@@ -40,7 +40,7 @@ def player_rating(player: Player) -> dict[str, Any]:
 
 @register.inclusion_tag("leagues/ratings/_pair.html")
 def pair_rating(pair: Partnership) -> dict[str, Any]:
-    ratings = ClubRatings.of(pair.club)
+    ratings = ClubRatings(pair.club)
     rating = ratings.pairs.rating(pair.first_id, pair.second_id)
     return {"club": pair.club, "lagging": ratings.lagging, "rating": rating}
 
@@ -51,7 +51,7 @@ def chances(match: Match) -> dict[str, Any]:
     if match.status != Match.Status.READY:
         return {}
     club, rules = match.stage.competition.club, rules_of(match)
-    ratings, hands = ClubRatings.of(club), scale_of(rules).hands
+    ratings, hands = ClubRatings(club), scale_of(rules).hands
     tables = []
     for board in range(match.stage.tables_per_match):
         sitters = lineup(match, board, rules)
@@ -77,12 +77,12 @@ class PlayerLinks:
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
 def player_statistics(player: Player) -> dict[str, Any]:
-    return _career(player.club, career_of_player(player))
+    return {"career": career_of_player(player), "links": PlayerLinks(player.club)}
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
 def pair_statistics(pair: Partnership) -> dict[str, Any]:
-    return _career(pair.club, career_of_pair(pair))
+    return {"career": career_of_pair(pair), "links": PlayerLinks(pair.club)}
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_records.html")
@@ -103,8 +103,8 @@ def linked(players: int | Iterable[int], links: PlayerLinks) -> str:
 def score_of(appearance: Appearance) -> str:
     """The game's totals, with that side's first."""
     totals = list(appearance.game.totals)
-    totals.insert(0, totals.pop(appearance.side))
-    return scoreline(totals)
+    own = totals.pop(appearance.side)
+    return scoreline([own, *totals])
 
 
 @register.filter
@@ -146,9 +146,3 @@ def signed(number: int) -> str:
 @register.filter
 def suit_name(suit: Suit) -> str:
     return f"{SYMBOLS[suit]} {SUITS[suit].capitalize()}"
-
-
-def _career(club: Club, career: Career) -> dict[str, Any]:
-    best = career.best_partner
-    best_partner = best and (best, career.partners[best])
-    return {"career": career, "links": PlayerLinks(club), "best_partner": best_partner}

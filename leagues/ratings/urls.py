@@ -19,8 +19,8 @@ register_converter(DateConverter, "date")
 
 
 club = [
-    path("ratings/", views.player_ladder, name="ratings"),
-    path("ratings/pairs/", views.pair_ladder, name="pair-ratings"),
+    path("ratings/", views.ladder, {"kind": "Player"}, name="ratings"),
+    path("ratings/pairs/", views.ladder, {"kind": "Pair"}, name="pair-ratings"),
     path("ratings/partners/", views.even_partnerships, name="even-partnerships"),
     path("ratings/explained/", views.explanation, name="ratings-explained"),
     path("manage/ratings/", views.rating_settings, name="rating-settings"),

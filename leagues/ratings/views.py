@@ -1,6 +1,7 @@
 """The pages of ratings and statistics, and each night's recap."""
 
 from datetime import date
+from typing import Literal
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +14,7 @@ from leagues.core.views import actor, done, submit
 from leagues.models import Club, Competition
 from leagues.ranking.ratings.skills import POINTS_PER_SKILL, chance_of
 from leagues.ratings.forms import PresentForm, SpreadForm
-from leagues.ratings.queries import ClubRatings, LadderRow, overview_of
+from leagues.ratings.queries import ClubRatings, overview_of
 from leagues.ratings.recap import nights_played, recap_of
 from leagues.ratings.statistics.charts import Axis
 from leagues.ratings.templatetags import PlayerLinks
@@ -22,15 +23,21 @@ _ROWS_A_PAGE = 100
 
 
 @club_page
-def player_ladder(request: HttpRequest, club: Club) -> HttpResponse:
-    ratings = ClubRatings.of(club)
-    return _ladder(request, ratings, ratings.player_ladder(), "Player")
-
-
-@club_page
-def pair_ladder(request: HttpRequest, club: Club) -> HttpResponse:
-    ratings = ClubRatings.of(club)
-    return _ladder(request, ratings, ratings.pair_ladder(), "Pair")
+def ladder(request: HttpRequest, club: Club, kind: Literal["Player", "Pair"]) -> HttpResponse:
+    ratings = ClubRatings(club)
+    rows = ratings.player_ladder() if kind == "Player" else ratings.pair_ladder()
+    page = Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
+    axis = Axis.around(row.rating for row in page)
+    context = {
+        "club": club,
+        "kind": kind,
+        "lagging": ratings.lagging,
+        "as_of": ratings.snapshot.date,
+        "page": page,
+        "rows": [(row, axis.whisker(row.rating)) for row in page],
+        "any_sole_partners": any(row.sole_partner for row in page),
+    }
+    return render(request, "leagues/ratings/ladder.html", context)
 
 
 @club_page
@@ -45,9 +52,10 @@ def explanation(request: HttpRequest, club: Club) -> HttpResponse:
 @club_page
 def even_partnerships(request: HttpRequest, club: Club) -> HttpResponse:
     form = PresentForm(request.GET if "player" in request.GET else None, club=club)
-    ratings = ClubRatings.of(club)
-    suggestion = ratings.even_pairs(form.cleaned_data["player"]) if form.is_valid() else None
-    context = {"club": club, "form": form, "lagging": ratings.lagging, "suggestion": suggestion}
+    ratings = ClubRatings(club)
+    context: dict[str, object] = {"club": club, "form": form, "lagging": ratings.lagging}
+    if form.is_valid():
+        context["suggested"], context["spare"] = ratings.even_pairs(form.cleaned_data["player"])
     return render(request, "leagues/ratings/partners.html", context)
 
 
@@ -78,23 +86,6 @@ def recap(request: HttpRequest, competition: Competition, night: date) -> HttpRe
     context = {"competition": competition, "night": found, "recap": recap_of(found)}
     message = render_to_string("leagues/ratings/statistics/recap.txt", context).strip()
     return render(request, "leagues/ratings/statistics/recap.html", context | {"message": message})
-
-
-def _ladder(
-    request: HttpRequest, ratings: ClubRatings, ladder: list[LadderRow], kind: str
-) -> HttpResponse:
-    page = Paginator(ladder, _ROWS_A_PAGE).get_page(request.GET.get("page"))
-    axis = Axis.around(row.rating for row in page)
-    context = {
-        "club": ratings.club,
-        "kind": kind,
-        "lagging": ratings.lagging,
-        "as_of": ratings.snapshot.date,
-        "page": page,
-        "rows": [(row, axis.whisker(row.rating)) for row in page],
-        "any_sole_partners": any(row.sole_partner for row in page),
-    }
-    return render(request, "leagues/ratings/ladder.html", context)
 
 
 def _overview(request: HttpRequest, club: Club, scope: Club | Competition) -> dict[str, object]:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from itertools import permutations, product
 from typing import NamedTuple
 
 from leagues.matches.cards import match_url
-from leagues.matches.queries import ListedMatch
+from leagues.matches.queries import ListedMatch, ListedSide
 from leagues.models import Competition
-from leagues.ranking.settings import Measure
 from leagues.ranking.standings import NightScores, StandingsRow
 from leagues.ranking.wording import figure, scoreline
 from leagues.standings.queries import Standings
@@ -64,11 +64,9 @@ def cross_table(
     met: dict[tuple[int, int], list[CrossResult]] = defaultdict(list)
     for match in (match for match in matches if not match.is_bye):
         url, begun = match_url(competition, match), match.round in standings.rounds
-        for own, side in enumerate(match.sides):
-            for other, opposition in enumerate(match.sides):
-                pairs = ((a, b) for a in side.entry_ids for b in opposition.entry_ids)
-                for pair in pairs if own != other else ():
-                    met[pair].append(_result(match, own, other, url, begun=begun))
+        for side, opposition in permutations(match.sides, 2):
+            for pair in product(side.entry_ids, opposition.entry_ids):
+                met[pair].append(CrossResult(*_result(match, side, opposition, begun), url))
 
     divisions = []
     for division, ids in page.items():
@@ -77,34 +75,28 @@ def cross_table(
     return divisions
 
 
-def _result(match: ListedMatch, own: int, other: int, url: str, *, begun: bool) -> CrossResult:
-    side, opposition = match.sides[own], match.sides[other]
+def _result(match: ListedMatch, own: ListedSide, other: ListedSide, begun: bool) -> tuple[str, str]:
+    """The text and the outcome of one side's meeting with another."""
     # A withdrawal's walkovers are marked in advance, but count only as their rounds come.
     if not match.finished or (match.has_withdrawal and not begun):
-        return CrossResult(f"R{match.round}" if match.round else "…", "", url)
-    outcome = "lost" if not side.won else "drawn" if opposition.won else "won"
-    if side.absent or opposition.absent:
-        return CrossResult("forfeit", outcome, url)
-    return CrossResult(scoreline([side.points, opposition.points]), outcome, url)
+        return f"R{match.round}" if match.round else "…", ""
+    text = "forfeit" if own.absent or other.absent else scoreline([own.points, other.points])
+    return text, "lost" if not own.won else "drawn" if other.won else "won"
 
 
 def night_rows(
     standings: Standings, nights: Sequence[NightScores]
 ) -> list[tuple[str, list[NightRow]]]:
+    def cell(row: StandingsRow, night: NightScores) -> NightCell:
+        tally = night.tallies.get(row.entry)
+        text = figure(tally.value(standings.measure)) if tally else "–"
+        return NightCell(text, night.night in row.dropped_nights, row.entry in night.high_scorers)
+
     def shown(row: StandingsRow) -> NightRow:
-        cells = [_night_cell(row, night, standings.measure) for night in nights]
+        cells = [cell(row, night) for night in nights]
         return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score))
 
     return [(division, list(map(shown, rows))) for division, rows in standings.divisions()]
-
-
-def _night_cell(row: StandingsRow, night: NightScores, measure: Measure) -> NightCell:
-    tally = night.tallies.get(row.entry)
-    return NightCell(
-        text=figure(tally.value(measure)) if tally else "–",
-        dropped=night.night in row.dropped_nights,
-        high=row.entry in night.high_scorers,
-    )
 
 
 def high_scores(standings: Standings, nights: Sequence[NightScores]) -> list[tuple[date, str, str]]:

@@ -17,7 +17,7 @@ from leagues.formats.deciding import fold, game_result
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
 from leagues.ranking import results
-from leagues.ranking.results import Results
+from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
 from leagues.ranking.wording import explain_tie
@@ -49,6 +49,7 @@ def load_record(stage: Stage) -> StageRecord:
     nights = {turn.number: turn.night for turn in rounds}
     by_number = {place.entry__number: place.entry_id for place in places}
     adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
+    totals = stage.night_totals.values_list("entry_id", "night__date", "points")
     return StageRecord(
         results=Results(
             entrants=tuple(
@@ -67,10 +68,7 @@ def load_record(stage: Stage) -> StageRecord:
                 results.Adjustment(entry, points, reason, number, nights.get(number))
                 for entry, points, reason, number in adjustments
             ),
-            night_totals=tuple(
-                results.NightTotal(*total)
-                for total in stage.night_totals.values_list("entry_id", "night__date", "points")
-            ),
+            night_totals=tuple(results.NightTotal(*total) for total in totals),
             decisions=tuple(
                 tuple(by_number[number] for number in order if number in by_number)
                 for order in stage.tie_decisions
@@ -107,9 +105,8 @@ SNAPSHOT = TypeAdapter(Standings)
 
 def standings_for(stage: Stage) -> Standings:
     """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
-    current = StandingsSnapshot.objects.filter(
-        stage=stage, version=F("stage__competition__version")
-    )
+    latest = F("stage__competition__version")
+    current = StandingsSnapshot.objects.filter(stage=stage, version=latest)
     for data in current.values_list("data", flat=True):
         # An earlier release may have stored another shape.
         with suppress(ValidationError):
@@ -198,13 +195,11 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
         yield results.MatchResult(tuple(sides), scores, tuple(winners), number, night, sit_out)
 
 
-def _score(
-    totals: list[int], winners: list[int], sets: list[int], *, sides: int
-) -> results.GameScore:
+def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int) -> GameScore:
     if len(totals) == sides:
-        return results.GameScore(tuple(totals), tuple(winners), tuple(sets))
+        return GameScore(tuple(totals), tuple(winners), tuple(sets))
     result = game_result(totals, winners, sides)
-    return results.GameScore(result.points, result.winners, fold(sets, sides))
+    return GameScore(result.points, result.winners, fold(sets, sides))
 
 
 def _behind() -> QuerySet[Stage]:

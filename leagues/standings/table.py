@@ -95,7 +95,6 @@ class StandingsTable:
     beside: Column
     divisions: list[tuple[str, list[TableRow]]]
     begun: bool
-    halves: bool
 
     @property
     def has_long_scores(self) -> bool:
@@ -131,9 +130,7 @@ def table_of(stage: Stage, standings: Standings) -> StandingsTable:
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in standings.divisions()]
-    return StandingsTable(
-        heading, _ranked_by(settings), wide, beside, divisions, begun, settings.halves
-    )
+    return StandingsTable(heading, _ranked_by(settings), wide, beside, divisions, begun)
 
 
 def has_begun(standings: Standings) -> bool:

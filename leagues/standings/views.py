@@ -20,15 +20,8 @@ from leagues.models import Competition, MatchSide, Stage
 from leagues.ranking import results
 from leagues.ranking.standings import by_night as scores_by_night
 from leagues.ranking.wording import MEASURES
-from leagues.standings import grids
+from leagues.standings import grids, queries
 from leagues.standings.forms import TieForm, tie_name
-from leagues.standings.queries import (
-    Standings,
-    compute_standings,
-    load_record,
-    stage_with_table,
-    standings_for,
-)
 from leagues.standings.services import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
 from leagues.standings.table import LAYOUTS, has_begun, places, table_of
 from scoring.engine import Refusal
@@ -65,8 +58,8 @@ def cross_table(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, page_number = number_in(request, "stage"), number_in(request, "page")
 
     def contents() -> Context:
-        stage = stage_with_table(competition, number)
-        table = standings_for(stage)
+        stage = queries.stage_with_table(competition, number)
+        table = queries.standings_for(stage)
         pages = grids.cross_table_pages(table)
         here = min(page_number or 1, len(pages))
         entries = [entry for division in pages[here - 1].values() for entry in division]
@@ -90,9 +83,9 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, page_number = number_in(request, "stage"), number_in(request, "page")
 
     def contents() -> Context:
-        stage = stage_with_table(competition, number)
-        record = load_record(stage)
-        table = compute_standings(stage, record)
+        stage = queries.stage_with_table(competition, number)
+        record = queries.load_record(stage)
+        table = queries.compute_standings(stage, record)
         latest_first = scores_by_night(record.results, stage.ranking_settings)[::-1]
         page = Paginator(latest_first, NIGHTS_A_PAGE).get_page(page_number)
         shown = list(page)[::-1]
@@ -113,14 +106,14 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_page
 def ties(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage = stage_with_table(competition, number_in(request, "stage"))
+    stage = queries.stage_with_table(competition, number_in(request, "stage"))
     by, here = actor(request), request.get_full_path()
     decisions = {" ".join(map(str, numbers)): numbers for numbers in stage.tie_decisions}
     if "undo" in request.POST:
         undo_decision(stage, decisions.get(request.POST["undo"], []), by=by)
         return redirect(here)
 
-    table, entries = standings_for(stage), competition.entries.in_bulk()
+    table, entries = queries.standings_for(stage), competition.entries.in_bulk()
     forms = []
     for rows in shared_places(table) if has_begun(table) else ():
         level = [entries[row.entry] for row in rows]
@@ -174,10 +167,10 @@ def _agenda_html(agenda: Agenda | None) -> SafeString:
     return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
 
 
-def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
+def _part(stage: Stage, after_round: int | None, half: int | None) -> queries.Standings:
     if after_round is None and half is None:
-        return standings_for(stage)
-    record = load_record(stage)
+        return queries.standings_for(stage)
+    record = queries.load_record(stage)
     part = record.results
     if half is not None:
         part = results.half(part, stage.ranking_settings, half)
@@ -185,4 +178,4 @@ def _part(stage: Stage, after_round: int | None, half: int | None) -> Standings:
         if after_round not in {turn.number for turn in record.results.rounds}:
             raise Http404
         part = results.as_of_round(part, after_round)
-    return compute_standings(stage, record, part)
+    return queries.compute_standings(stage, record, part)

@@ -78,7 +78,7 @@ def ratings_sheet(club: Club) -> Sheet:
     refresh_ratings(club)
     rows = [
         (rank, player.name, rating.value, rating.low, rating.high, rating.games, rating.provisional)
-        for rank, (player,), rating, *_ in ClubRatings.of(club).player_ladder()
+        for rank, (player,), rating, *_ in ClubRatings(club).player_ladder()
     ]
     return Sheet("Ratings", ("rank", "name", "rating", "low", "high", "games", "provisional"), rows)
 

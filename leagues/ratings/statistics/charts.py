@@ -29,7 +29,7 @@ class Axis:
 
     @classmethod
     def around(cls, ratings: Iterable[Rating]) -> Self:
-        ends = [AVERAGE_RATING, *(end for rating in ratings for end in _ends(rating))]
+        ends = [AVERAGE_RATING, *(end for rating in ratings for end in _marks(rating))]
         low, high = min(ends), max(ends)
         step = next((step for step in _STEPS if high - low < step * (_MOST_TICKS - 1)), _STEPS[-1])
         return cls(range(low // step * step, (high // step + 1) * step + 1, step))
@@ -42,8 +42,7 @@ class Axis:
         return round(100 - self.place(value), 1)
 
     def whisker(self, rating: Rating) -> Whisker:
-        low, high = _ends(rating)
-        return Whisker(*map(self.place, (low, rating.value, high, AVERAGE_RATING)))
+        return Whisker(*map(self.place, (*_marks(rating), AVERAGE_RATING)))
 
 
 class Point(NamedTuple):
@@ -72,24 +71,22 @@ def history_chart(points: Sequence[Point]) -> HistoryChart | None:
     line, top, bottom = [], [], []
     for day, rating in points:
         x = f"{100 * ((day - start) / length):.2f}"
-        low, high = _ends(rating)
-        line.append(f"{x},{axis.height(rating.value)}")
+        low, value, high = _marks(rating)
+        line.append(f"{x},{axis.height(value)}")
         if rating.deviation is not None:
             top.append(f"{x},{axis.height(high)}")
             bottom.append(f"{x},{axis.height(low)}")
 
-    latest = points[-1].rating
-    low, high = _ends(latest)
     rows = min(_TABLE_ROWS, len(points))
     return HistoryChart(
         line=" ".join(line),
         band=" ".join(top + bottom[::-1]),
         ticks=tuple((tick, axis.height(tick)) for tick in axis.ticks),
-        latest=Whisker(*map(axis.height, (low, latest.value, high, AVERAGE_RATING))),
+        latest=Whisker(*map(axis.height, (*_marks(points[-1].rating), AVERAGE_RATING))),
         table=tuple(points[row * (len(points) - 1) // (rows - 1)] for row in range(rows)),
     )
 
 
-def _ends(rating: Rating) -> tuple[int, int]:
-    low, high = rating.low, rating.high
-    return (rating.value, rating.value) if low is None or high is None else (low, high)
+def _marks(rating: Rating) -> tuple[int, int, int]:
+    low, value, high = rating.low, rating.value, rating.high
+    return (value, value, value) if low is None or high is None else (low, value, high)

@@ -9,18 +9,8 @@ from itertools import combinations, groupby
 from typing import NamedTuple, TypeVar
 
 from leagues.ranking.ratings.games import Side
-from leagues.ratings.statistics.hands import (
-    MOON,
-    HandFigures,
-    Rate,
-    Role,
-    SideHand,
-    Summary,
-    bid_name,
-    count_hands,
-    hand_figures,
-    table_figures,
-)
+from leagues.ratings.statistics import hands
+from leagues.ratings.statistics.hands import HandFigures, Rate, Role, SideHand, Summary
 from scoring.engine import Reason
 
 Key = TypeVar("Key", bound=Hashable)
@@ -137,10 +127,10 @@ def records(results: Iterable[tuple[Key, Result]]) -> dict[Key, Record]:
     return {key: Record.of(own) for key, own in ordered}
 
 
-def best(candidates: Mapping[Key, Record]) -> Key | None:
+def best(candidates: Mapping[Key, Record]) -> tuple[Key, Record] | None:
     """The highest `merit` among those with a win."""
-    winners = (key for key, record in candidates.items() if record.won)
-    return max(winners, key=lambda key: candidates[key].merit, default=None)
+    winners = ((key, record) for key, record in candidates.items() if record.won)
+    return max(winners, key=lambda winner: winner[1].merit, default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,17 +147,12 @@ class Career:
     opponents: Mapping[Side, Record]
 
     @property
-    def best_partner(self) -> Side | None:
+    def best_partner(self) -> tuple[Side, Record] | None:
         return best(self.partners)
 
 
 def player_career(games: Iterable[PlayedGame], player: int) -> Career:
-    own = [
-        Appearance(game, side)
-        for game in games
-        for side, players in enumerate(game.sides)
-        if player in players
-    ]
+    own = [a for a in _appearances(games) if player in a.players]
     return _career(
         own,
         player_hands(own, player),
@@ -177,15 +162,10 @@ def player_career(games: Iterable[PlayedGame], player: int) -> Career:
 
 
 def pair_career(games: Iterable[PlayedGame], one: int, other: int) -> Career:
-    own = [
-        Appearance(game, side)
-        for game in games
-        for side, players in enumerate(game.sides)
-        if players in ((one, other), (other, one))
-    ]
+    own = [a for a in _appearances(games) if a.players in ((one, other), (other, one))]
     return _career(
         own,
-        hand_figures(count_hands(a.packed_hands for a in own).items()),
+        hands.hand_figures(hands.count_hands(a.packed_hands for a in own).items()),
         partners={},
         opponents=records((tuple(sorted(side)), result) for side, result in _meetings(own) if side),
     )
@@ -196,12 +176,11 @@ def player_hands(own: Iterable[Appearance], player: int) -> tuple[HandFigures, .
     by_position = defaultdict(list)
     for appearance in own:
         by_position[appearance.players.index(player)].append(appearance.packed_hands)
-    hands: list[tuple[SideHand, int]] = [
+    return hands.hand_figures(
         (hand.seen_by(position), times)
         for position, packed in by_position.items()
-        for hand, times in count_hands(packed).items()
-    ]
-    return hand_figures(hands)
+        for hand, times in hands.count_hands(packed).items()
+    )
 
 
 class PlayerLine(NamedTuple):
@@ -212,23 +191,13 @@ class PlayerLine(NamedTuple):
     """In the size of game that was played most, so that one player compares with the next."""
 
 
-class Rivalry(NamedTuple):
-    first: Side
-    second: Side
-    record: Record
-
-
 class BoldBid(NamedTuple):
     by: Appearance
     hand: SideHand
 
     @property
     def name(self) -> str:
-        return bid_name(self.hand.bid)
-
-    @property
-    def is_moon(self) -> bool:
-        return self.hand.bid >= MOON
+        return hands.bid_name(self.hand.bid)
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,7 +208,8 @@ class Overview:
     players: tuple[PlayerLine, ...]
     """The best record first."""
     best_pair: tuple[Side, Record] | None
-    rivalries: tuple[Rivalry, ...]
+    rivalries: tuple[tuple[Side, Side, Record], ...]
+    """Two sides, and the first one's record against the second."""
     high_scores: tuple[Appearance, ...]
     comeback: Appearance | None
     boldest_bid: BoldBid | None
@@ -254,28 +224,32 @@ class Overview:
 
 def overview(games: Sequence[PlayedGame]) -> Overview:
     """Games are given in the order they were played; of equal records, the earliest is kept."""
-    every = [Appearance(game, side) for game in games for side in range(len(game.sides))]
-    counts = count_hands(game.summary.hands for game in games)
-    hands = table_figures(counts, count_hands(a.packed_hands for a in every if a.side == 0))
+    every = _appearances(games)
+    counts = hands.count_hands(game.summary.hands for game in games)
+    first_sides = hands.count_hands(a.packed_hands for a in every if a.side == 0)
+    kinds = hands.table_figures(counts, first_sides)
     pairs = records((tuple(sorted(a.players)), a.result) for a in every if len(a.players) == 2)
-    best_pair = best(pairs)
     high_score = max((a.total for a in every), default=0)
     return Overview(
         games=len(games),
         totals_only=sum(not game.summary.hands for game in games),
-        hands=hands,
-        players=_player_lines(every, hands[0].top_bid if hands else None),
-        best_pair=(best_pair, pairs[best_pair]) if best_pair else None,
-        rivalries=_rivalries(records(_side_meetings(games))),
+        hands=kinds,
+        players=_player_lines(every, kinds[0].top_bid if kinds else None),
+        best_pair=best(pairs),
+        rivalries=_rivalries(games),
         high_scores=tuple(a for a in every if a.total == high_score),
         comeback=biggest_comeback(every),
         boldest_bid=_boldest_bid(every, counts),
     )
 
 
+def _appearances(games: Iterable[PlayedGame]) -> list[Appearance]:
+    return [Appearance(game, side) for game in games for side in range(len(game.sides))]
+
+
 def _career(
     own: Sequence[Appearance],
-    hands: tuple[HandFigures, ...],
+    kinds: tuple[HandFigures, ...],
     partners: Mapping[Side, Record],
     opponents: Mapping[Side, Record],
 ) -> Career:
@@ -283,7 +257,7 @@ def _career(
     return Career(
         record=Record.of([a.result for a in own]),
         totals_only=sum(not a.game.summary.hands for a in own),
-        hands=hands,
+        hands=kinds,
         current_streak=runs[-1] if runs else None,
         longest_wins=longest(runs, Result.WON),
         longest_losses=longest(runs, Result.LOST),
@@ -317,30 +291,28 @@ def _player_lines(every: Iterable[Appearance], top_bid: int | None) -> tuple[Pla
     return tuple(sorted(lines, key=lambda line: (-line.record.merit, line.player)))
 
 
-def _side_meetings(games: Iterable[PlayedGame]) -> Iterator[tuple[tuple[Side, Side], Result]]:
-    for game in games:
+def _rivalries(games: Iterable[PlayedGame]) -> tuple[tuple[Side, Side, Record], ...]:
+    def meetings(game: PlayedGame) -> Iterator[tuple[tuple[Side, Side], Result]]:
         sides = sorted((tuple(sorted(side)), at) for at, side in enumerate(game.sides) if side)
-        for (first, i), (second, j) in combinations(sides, 2):
-            yield (first, second), game.between(i, j)
+        return (((a, b), game.between(i, j)) for (a, i), (b, j) in combinations(sides, 2))
 
-
-def _rivalries(meetings: Mapping[tuple[Side, Side], Record]) -> tuple[Rivalry, ...]:
-    repeated = [Rivalry(*sides, record) for sides, record in meetings.items() if record.played > 1]
+    met = records(meeting for game in games for meeting in meetings(game))
+    repeated = [(*sides, record) for sides, record in met.items() if record.played > 1]
     return tuple(repeated[:_RIVALRIES])
 
 
-def _boldest_bid(every: Iterable[Appearance], hands: Iterable[SideHand]) -> BoldBid | None:
+def _boldest_bid(every: Iterable[Appearance], seen: Iterable[SideHand]) -> BoldBid | None:
     """The highest bid for its game, a made one before one that was set."""
 
     def boldness(hand: SideHand) -> tuple[float, bool]:
-        return (hand.bid if hand.bid >= MOON else hand.bid / hand.top_bid), hand.made
+        return (hand.bid if hand.is_moon else hand.bid / hand.top_bid), hand.made
 
-    most = max((boldness(hand) for hand in hands if hand.role == Role.BIDDER), default=None)
+    most = max((boldness(hand) for hand in seen if hand.role == Role.BIDDER), default=None)
     if most is None:
         return None
     return next(
         BoldBid(appearance, hand)
         for appearance in every
-        for hand in count_hands([appearance.packed_hands])
+        for hand in hands.count_hands([appearance.packed_hands])
         if hand.role == Role.BIDDER and boldness(hand) == most
     )

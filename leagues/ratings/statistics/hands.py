@@ -1,7 +1,7 @@
 """Statistics of hands: a sheet's summary, and figures for bidding, defence, points and trumps."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from struct import Struct
@@ -63,6 +63,10 @@ class SideHand(NamedTuple):
     won: int
     """The bits of `scored` that went to this side."""
 
+    @property
+    def is_moon(self) -> bool:
+        return self.bid >= MOON
+
     def seen_by(self, position: int) -> "SideHand":
         """The hand as one of the side's players saw it."""
         if self.role == Role.BIDDER and self.bidder != position:
@@ -109,12 +113,8 @@ Counted = list[tuple[SideHand, int]]
 class BidFigures:
     """One size of bid, and how often it was made."""
 
-    bid: int
+    name: str
     made: Rate
-
-    @property
-    def name(self) -> str:
-        return bid_name(self.bid)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +151,8 @@ def bid_name(bid: int) -> str:
 
 def hand_figures(hands: Iterable[tuple[SideHand, int]]) -> tuple[HandFigures, ...]:
     """The figures of a player or a pair, for each size of game, the most played first."""
-    kinds = [_figures(top_bid, group, group) for top_bid, group in _by_top_bid(hands).items()]
-    return _most_played_first(kinds)
+    kinds = _grouped(hands, lambda hand: hand.top_bid)
+    return _most_played_first(_figures(top_bid, group, group) for top_bid, group in kinds.items())
 
 
 def table_figures(
@@ -162,12 +162,11 @@ def table_figures(
 
     `first_sides` holds one side's view of each game, which counts each hand once.
     """
-    once = _by_top_bid(first_sides.items())
-    kinds = [
+    once = _grouped(first_sides.items(), lambda hand: hand.top_bid)
+    return _most_played_first(
         _figures(top_bid, group, once[top_bid], bidders_shares=top_bid > 0)
-        for top_bid, group in _by_top_bid(every_side.items()).items()
-    ]
-    return _most_played_first(kinds)
+        for top_bid, group in _grouped(every_side.items(), lambda hand: hand.top_bid).items()
+    )
 
 
 def _side_hand(board: Scoreboard, row: Row, line: Played, side: int) -> SideHand:
@@ -207,29 +206,25 @@ def _comeback(board: Scoreboard) -> int:
 def _figures(
     top_bid: int, hands: Counted, once: Counted, *, bidders_shares: bool = False
 ) -> HandFigures:
-    bids = _in_role(hands, Role.BIDDER)
-    made = _made(bids)
+    by_role = _grouped(hands, lambda hand: hand.role)
+    bids = by_role[Role.BIDDER]
+    made, by_bid = _made(bids), _grouped(bids, lambda hand: hand.bid)
     return HandFigures(
         top_bid=top_bid,
         bid=Rate(made.out_of, _count(once)),
         made=made,
         as_bidder=_points(bids),
-        in_defence=_points(_in_role(hands, Role.DEFENDER)),
-        moons=_made([(hand, times) for hand, times in bids if hand.bid >= MOON]),
-        bids=tuple(
-            BidFigures(bid, _made([(hand, times) for hand, times in bids if hand.bid == bid]))
-            for bid in sorted({hand.bid for hand, _ in bids})
-        ),
+        in_defence=_points(by_role[Role.DEFENDER]),
+        moons=_made([(hand, times) for hand, times in bids if hand.is_moon]),
+        bids=tuple(BidFigures(bid_name(bid), _made(by_bid[bid])) for bid in sorted(by_bid)),
         trumps=_trumps(bids),
         shares=_shares(bids if bidders_shares else hands),
     )
 
 
 def _trumps(bids: Counted) -> tuple[TrumpFigures, ...]:
-    made = [
-        _made([(hand, times) for hand, times in bids if hand.trump == trump])
-        for trump in range(len(SUITS))
-    ]
+    by_trump = _grouped(bids, lambda hand: hand.trump)
+    made = [_made(by_trump[trump]) for trump in range(len(SUITS))]
     noted = sum(rate.out_of for rate in made)
     return tuple(
         TrumpFigures(suit, Rate(rate.out_of, noted), rate)
@@ -251,19 +246,17 @@ def _shares(hands: Counted) -> tuple[tuple[str, Rate], ...]:
     return tuple(shares)
 
 
-def _by_top_bid(hands: Iterable[tuple[SideHand, int]]) -> dict[int, Counted]:
+def _grouped(
+    hands: Iterable[tuple[SideHand, int]], key: Callable[[SideHand], int]
+) -> defaultdict[int, Counted]:
     groups = defaultdict(list)
     for hand, times in hands:
-        groups[hand.top_bid].append((hand, times))
+        groups[key(hand)].append((hand, times))
     return groups
 
 
 def _most_played_first(kinds: Iterable[HandFigures]) -> tuple[HandFigures, ...]:
     return tuple(sorted(kinds, key=lambda kind: (-kind.hands, kind.top_bid)))
-
-
-def _in_role(hands: Counted, role: Role) -> Counted:
-    return [(hand, times) for hand, times in hands if hand.role == role]
 
 
 def _count(hands: Counted) -> int:

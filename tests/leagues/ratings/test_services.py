@@ -30,7 +30,7 @@ ANN_CAL, BEA_DOV, EVE_FAY, GUS_HAL = PAIRS
 
 def current(club):
     refresh_ratings(club)
-    return ClubRatings.of(club)
+    return ClubRatings(club)
 
 
 def ladder(club):
@@ -204,12 +204,12 @@ def test_a_server_holds_the_recompute_until_the_burst_is_over(
 
 def test_the_sweep_rates_games_that_no_service_saw(club, django_capture_on_commit_callbacks):
     add_sheets(club, SEASON)
-    assert ClubRatings.of(club).lagging
+    assert ClubRatings(club).lagging
 
     with django_capture_on_commit_callbacks(execute=True):
         sweep()
 
-    ratings = ClubRatings.of(club)
+    ratings = ClubRatings(club)
     assert (ratings.lagging, len(ratings.player_ladder()), clubs_behind()) == (False, 5, [])
 
 
@@ -227,7 +227,7 @@ def test_a_slow_recompute_never_overwrites_a_newer_one(club, league, monkeypatch
     monkeypatch.setattr(service, "_solve", overtaken)
     catch_up(club.pk)
 
-    stored = ClubRatings.of(club)
+    stored = ClubRatings(club)
     assert (stored.snapshot.version, len(stored.latest.players)) == (club.results_version, 8)
     assert NightRatings.objects.last().players == stored.snapshot.players
 

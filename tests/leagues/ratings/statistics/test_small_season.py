@@ -53,7 +53,7 @@ def test_a_players_record_counts_every_game(games):
     assert ann.current_streak == Streak(Result.LOST, 1, THIRD)
     assert (ann.comeback.game.key, ann.comeback.game.summary.comeback) == (0, 7)
     assert ann.partners == {(CAL,): (2, 0, 0), (BEA,): (0, 0, 1), (DOV,): (0, 0, 1)}
-    assert ann.best_partner == (CAL,)
+    assert ann.best_partner == ((CAL,), (2, 0, 0))
     assert list(ann.opponents.items()) == [
         ((BEA,), (3, 0, 1)),
         ((DOV,), (2, 0, 1)),
@@ -143,7 +143,7 @@ def test_no_games_give_empty_figures():
 
 
 def test_one_lucky_game_does_not_make_a_best_partner():
-    assert best({"once": Record(1, 0, 0), "often": Record(14, 0, 6)}) == "often"
+    assert best({"once": Record(1, 0, 0), "often": Record(14, 0, 6)}) == ("often", (14, 0, 6))
 
 
 def test_a_called_partner_shares_the_bidders_points_but_not_the_bid():
