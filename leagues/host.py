@@ -3,23 +3,15 @@
 from datetime import timedelta
 
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
-from leagues.core.writes import bump_live_version, lock_competition
+from leagues.core.writes import bump_live_version, lock_competition, save_fields
+from leagues.matches import table_keys
 from leagues.matches.services.matches import games_wanted
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
-from leagues.matches.table_keys import (
-    NextPlace,
-    Place,
-    find_table_key,
-    next_places,
-    open_by_card,
-    open_by_link,
-)
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
@@ -60,19 +52,20 @@ class LeagueHost:
         if _organises(link, actor):
             return Access.MANAGE
         if _is_own_key(link, key):
-            is_open = open_by_link
+            is_open = table_keys.open_by_link
         elif link.detached and is_key_of(game, key):
             return Access.LATE  # The link of a match that has left the draw.
         elif actor.key:
             # A card is shown at its table, where the phone is let in. Sent with a request, it
             # would let a photograph reach games that it was never shown.
             return Access.NONE
-        elif _is_own_card(link, key) or find_table_key(key, link.competition):
-            is_open = open_by_card
+        elif _is_own_card(link, key) or table_keys.find_table_key(key, link.competition):
+            is_open = table_keys.open_by_card
         else:
             return Access.NONE
-        match = _match(link)
-        if match is None or match.confirmation or _is_past_correcting(link):
+        match, until = _match(link), link.correctable_until
+        past_correcting = link.game.finished and (until is None or until < timezone.now())
+        if match is None or match.confirmation or past_correcting:
             return Access.LATE
         return Access.SCORE if is_open(match) else Access.LATE
 
@@ -88,10 +81,8 @@ class LeagueHost:
     def occasion(self, game: Game) -> Occasion:
         if (link := _link(game)) is None:
             return Occasion(replaced=True)
-        links = (
-            Link("Standings", link.competition.get_absolute_url()),
-            Link("My night", reverse("my-night", args=link.competition.address)),
-        )
+        url = link.competition.url
+        links = (Link("Standings", url("competition")), Link("My night", url("my-night")))
         if (match := _match(link)) is None:
             return Occasion(place=_joined(link.table), links=links, replaced=True)
         number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
@@ -111,7 +102,7 @@ class LeagueHost:
         return [_described(each) for each in _next_places(game, key)]
 
     def open_next(self, game: Game, key: str, choice: str) -> Game | None:
-        places = {_id_of(each.place): each.place for each in _next_places(game, key)}
+        places = {_id_of(place): place for place in _next_places(game, key)}
         return game_at(places[choice]) if choice in places else None
 
 
@@ -146,11 +137,6 @@ def _is_own_card(link: MatchGame, key: str) -> bool:
     return link.table is not None and constant_time_compare(key, link.table.key)
 
 
-def _is_past_correcting(link: MatchGame) -> bool:
-    until = link.correctable_until
-    return link.game.finished and (until is None or until < timezone.now())
-
-
 def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
     """A game that a phone ends stays open to its table for a while, and an organiser's does not.
 
@@ -162,32 +148,28 @@ def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
     elif not (until or link.counted or match.finished):
         until = timezone.now() + TIME_TO_CORRECT
     if until != link.correctable_until:
-        link.correctable_until = until
-        link.save(update_fields=["correctable_until"])
+        save_fields(link, correctable_until=until)
 
 
-def _next_places(game: Game, key: str) -> list[NextPlace]:
+def _next_places(game: Game, key: str) -> list[table_keys.NextPlace]:
     """A card follows its players to any table. A link, or an organiser, stays with the match."""
     if (link := _link(game)) is None:
         return []
-    if link.match and (not key or (_is_own_key(link, key) and open_by_link(link.match))):
-        return next_places(link, Match.objects.filter(pk=link.match.pk))
-    table_key = find_table_key(key, link.competition)
-    return next_places(link, table_key.matches()) if table_key else []
+    if link.match and (not key or (_is_own_key(link, key) and table_keys.open_by_link(link.match))):
+        return table_keys.next_places(link, Match.objects.filter(pk=link.match.pk))
+    table_key = table_keys.find_table_key(key, link.competition)
+    return table_keys.next_places(link, table_key.matches()) if table_key else []
 
 
-def _described(following: NextPlace) -> NextGame:
-    match, board = following.place.match, following.place.board
-    table = f"Table {match.table.number + board}" if match.table else None
-    return NextGame(
-        id=_id_of(following.place),
-        place=_joined(match.round, table) or str(match),
-        sides=" v ".join(side.name for side in match.sides.all()),
-        same_people=following.same_people,
-    )
+def _described(place: table_keys.NextPlace) -> NextGame:
+    match = place.match
+    table = f"Table {match.table.number + place.board}" if match.table else None
+    where = _joined(match.round, table) or str(match)
+    sides = " v ".join(side.name for side in match.sides.all())
+    return NextGame(id=_id_of(place), place=where, sides=sides, same_people=place.same_people)
 
 
-def _id_of(place: Place) -> str:
+def _id_of(place: table_keys.Place) -> str:
     return f"{place.match.pk}-{place.board}"
 
 
@@ -197,6 +179,6 @@ def _joined(*parts: object) -> str:
 
 def _confirmation(match: Match) -> Confirmation:
     asks = match.stage.competition.asks_confirmation or match.stage.handler.always_confirms
-    if not (asks and match.finished and (match.confirmation or open_by_link(match))):
+    if not (asks and match.finished and (match.confirmation or table_keys.open_by_link(match))):
         return Confirmation.NOT_ASKED
     return Confirmation(match.confirmation or Confirmation.WANTED)

@@ -221,10 +221,8 @@ def _members_page(view: View, roles: list[str], denial: str) -> View:
 
 
 def _may_read_part(club: Club, scope: Club | Competition, request: HttpRequest) -> bool:
-    if not isinstance(scope, Competition):
-        return False
     has_key = constant_time_compare(request.GET.get("key", ""), address_key(club, request.path))
-    return has_key or keeps_score_in(scope, request)
+    return isinstance(scope, Competition) and (has_key or keeps_score_in(scope, request))
 
 
 def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:

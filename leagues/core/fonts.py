@@ -44,11 +44,9 @@ class Font:
     def width(self, text: str, size: float = 1) -> float:
         return pdfmetrics.stringWidth(text, self.name, size)
 
-    def fit(
-        self, text: str, width: float, *, size: float, smallest: float, wrap: bool = False
-    ) -> Fitted:
-        """The printable lines, and their size, that keep the text within `width`."""
-        return fit(self.printable(text), width, self.width, size=size, smallest=smallest, wrap=wrap)
+    def fit(self, text: str, width: float, *, size: float, smallest: float) -> Fitted:
+        """One printable line, and its size, that keep the text within `width`."""
+        return fit(self.printable(text), width, self.width, size=size, smallest=smallest)
 
     def _nearest(self, letter: str) -> str:
         choices = (letter, unicodedata.normalize("NFKD", letter)[0], "-" if letter == "−" else "?")

@@ -42,10 +42,10 @@ def live_page(
     `for_players` adds to the contents what is shown only to someone who has picked their name.
     Other people's pages omit it, but their polls include it, so that all polls share one fragment.
     """
-    name = f"{request.path} {variant}"
+    club, name = competition.club, f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
     # An address can be used again, and what comes next depends on the date.
-    version = (competition.created_at, counter, tonights_date(competition.club))
+    version = (competition.created_at, counter, tonights_date(club))
 
     def render_fragment(*, whole: bool = True) -> str:
         context = {"competition": competition, **contents()}
@@ -64,7 +64,8 @@ def live_page(
 
     if "live" in request.GET:
         return fragment_response(request, name, version, render_fragment)
-    if not shared or request.GET or _has_personal_cookies(request, competition):
+    personal = (settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name, player_cookie(club))
+    if not shared or request.GET or any(cookie in request.COOKIES for cookie in personal):
         return HttpResponse(render_page())
     return fragment_response(request, f"{name} page", version, render_page)
 
@@ -99,12 +100,3 @@ def my_entry_id(request: HttpRequest, competition: Competition) -> int | None:
     )
     standing_in = entries.filter(roster__player__in=tonight.values("substitutions__absent"))
     return standing_in.first() or entries.filter(roster__player__stable_id=stable_id).last()
-
-
-def _has_personal_cookies(request: HttpRequest, competition: Competition) -> bool:
-    personal = (
-        settings.SESSION_COOKIE_NAME,
-        CookieStorage.cookie_name,
-        player_cookie(competition.club),
-    )
-    return any(name in request.COOKIES for name in personal)

@@ -48,12 +48,9 @@ def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> 
     """The players in "Ann & Bob", "Ann/Bob", "Ann + Bob" or "Ann and Bob"."""
     if is_known(text):
         return [text]
-    for separator in _SEPARATORS:
-        if separator in text:
-            return [
-                name for part in _join_known(text, separator, is_known) if (name := part.strip())
-            ]
-    return [name for part in _LOOSE_SEPARATOR.split(text) if (name := part.strip())]
+    separator = next((each for each in _SEPARATORS if each in text), None)
+    parts = _join_known(text, separator, is_known) if separator else _LOOSE_SEPARATOR.split(text)
+    return [name for part in parts if (name := part.strip())]
 
 
 def _join_known(text: str, separator: str, is_known: Callable[[str], bool]) -> Iterator[str]:

@@ -11,18 +11,13 @@ from django.db.models import F
 from leagues.core.log import log, match_words
 from leagues.core.refusals import NeedsReset
 from leagues.core.tonight import tonights_date
+from leagues.core.writes import save_fields
 from leagues.formats.advancing import BracketMeeting, Slot
 from leagues.formats.advancing import State as MeetingState
 from leagues.formats.elimination import FINAL, SECOND_FINAL, Plan, PlannedMatch, Seed, Spot, Winner
+from leagues.knockouts import queries
 from leagues.knockouts.drawing.boxes import round_titles
-from leagues.knockouts.queries import (
-    BracketState,
-    MatchToAdvance,
-    is_paused,
-    load_bracket,
-    settings_of,
-    table_numbers,
-)
+from leagues.knockouts.queries import BracketState, MatchToAdvance
 from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import detach_games, discard_empty_games, score_line
 from leagues.matches.services.rounds import games_set_aside, tables_up_to
@@ -50,7 +45,7 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
     stage.refresh_from_db(fields=["status", "format", "options", "rules"])
     if stage.status == Stage.Status.PLANNED:
         return
-    state = load_bracket(stage)
+    state = queries.load_bracket(stage)
     progress = state.progress
     meetings = dict(progress.numbered)
     begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
@@ -63,7 +58,7 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
         del meetings[second.planned.number]
     elif second and second.planned.number not in state.matches:
         _add_second_final(stage, progress.plan)
-        state = load_bracket(stage)
+        state = queries.load_bracket(stage)
 
     stale = {
         number: match
@@ -117,18 +112,16 @@ def write_matches(stage: Stage, plan: Plan, night: Night, kept: Mapping[Spot, in
 
 def apply_final_settings(stage: Stage, plan: Plan) -> None:
     """Give the final its own length and target, in any match that has not begun."""
-    settings = settings_of(stage)
+    settings = queries.settings_of(stage)
     target = settings.final_target
     rules = resolve_rules(stage.rule_set, {"target": target}).as_json() if target else None
     numbers = [number for number, match in plan.numbered.items() if plan.is_final(match.spot)]
     unbegun = stage.matches.filter(status__in=[Match.Status.WAITING, Match.Status.READY])
-    unbegun.exclude(number__in=numbers).exclude(own_games=None, own_rules__isnull=True).update(
-        own_games=None, own_rules=None
-    )
+    others = unbegun.exclude(number__in=numbers)
+    others.exclude(own_games=None, own_rules__isnull=True).update(own_games=None, own_rules=None)
     for match in unbegun.filter(number__in=numbers):
         if (match.own_games, match.own_rules) != (settings.final_games, rules):
-            match.own_games, match.own_rules = settings.final_games, rules
-            match.save(update_fields=["own_games", "own_rules"])
+            save_fields(match, own_games=settings.final_games, own_rules=rules)
             discard_empty_games(match)
 
 
@@ -183,8 +176,7 @@ def _update_status(state: BracketState, by: Actor) -> None:
     status = Stage.Status.FINISHED if over else Stage.Status.RUNNING
     if stage.status == status:
         return
-    stage.status = status
-    stage.save(update_fields=["status"])
+    save_fields(stage, status=status)
     stage.rounds.update(status=Round.Status.CLOSED if over else Round.Status.OPEN)
     if champion := state.progress.champion:
         log(stage.competition, by, stage.competition.entries.get(pk=champion), f" won {stage}.")
@@ -241,35 +233,25 @@ def _call_to_tables(state: BracketState, refilled: Collection[int]) -> None:
     """
     stage = state.stage
     unchanged = {number: match for number, match in state.matches.items() if number not in refilled}
-    settled = [
-        match.pk
-        for match in unchanged.values()
-        if state.is_final(match)
-        and (match.table or match.confirmation != Match.Confirmation.CONFIRMED)
-    ]
-    stage.matches.filter(pk__in=settled).update(
-        table=None, confirmation=Match.Confirmation.CONFIRMED
-    )
-    if is_paused(stage):
+    confirmed = Match.Confirmation.CONFIRMED
+    decided = filter(state.is_final, unchanged.values())
+    settled = [match.pk for match in decided if match.table or match.confirmation != confirmed]
+    stage.matches.filter(pk__in=settled).update(table=None, confirmation=confirmed)
+    if queries.is_paused(stage):
         return
 
     ready = state.progress.ready
     busy = {unchanged[number].table for number in ready if number in unchanged}
-    free = [number for number in table_numbers(stage, len(state.seeded)) if number not in busy]
-    queue = [
-        number
-        for number in ready
-        if number in refilled
-        or not (unchanged[number].table or unchanged[number].status == Match.Status.FINISHED)
-    ]
+    free = [number for number in state.tables if number not in busy]
+    called = {n for n, m in unchanged.items() if m.table or m.status == Match.Status.FINISHED}
+    queue = [number for number in ready if number not in called]
     if free and queue and (chosen := _choose_tables(state, queue, free)):
         _seat(state, chosen)
 
 
 def _choose_tables(state: BracketState, queue: list[int], free: list[int]) -> dict[int, int]:
     """Someone pinned to a table waits for it, and the others take it last."""
-    in_use = table_numbers(state.stage, len(state.seeded))
-    pinned = state.stage.competition.entries.filter(pinned_table__in=in_use)
+    pinned = state.stage.competition.entries.filter(pinned_table__in=state.tables)
     pins = dict(pinned.values_list("pk", "pinned_table"))
     meetings = state.progress.numbered
     free = sorted(free, key=set(pins.values()).__contains__)
@@ -290,5 +272,4 @@ def _seat(state: BracketState, chosen: dict[int, int]) -> None:
     # The desk may have opened a game while its match was still in the queue.
     for link in MatchGame.objects.filter(match__in=at, detached=False, counted=False):
         assert link.match_id is not None
-        link.table = tables[at[link.match_id] + link.board]
-        link.save(update_fields=["table"])
+        save_fields(link, table=tables[at[link.match_id] + link.board])

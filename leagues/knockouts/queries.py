@@ -1,7 +1,6 @@
 """Reads a knockout: its settings, who plays in it, how it stands and how long it will take."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property, partial
@@ -32,7 +31,6 @@ from leagues.standings.queries import standings_for
 from scoring.engine import Refusal
 
 _IN_THE_MATCH = {MatchSide.State.PRESENT, MatchSide.State.FORFEIT}
-
 
 ORDERS = {"random": "at random", "rating": "by rating", "entered": "as entered"}
 
@@ -103,6 +101,10 @@ class BracketState:
             if self.is_final(match)
         }
         return advance(plan_for(self.stage, len(self.seeded)), self.seeded, results, self.withdrawn)
+
+    @property
+    def tables(self) -> range:
+        return table_numbers(self.stage, len(self.seeded))
 
     def current_entry(self, entry: int | None) -> int | None:
         while entry in self.replacements:
@@ -244,12 +246,11 @@ def tied_at_the_cut(earlier: Stage, field: list[Entry]) -> list[str]:
     return [table.names[row.entry] for row in left_out if (row.division, row.rank) in places]
 
 
-def by_rating(entries: Iterable[Entry]) -> list[Entry]:
+def by_rating(entries: list[Entry]) -> list[Entry]:
     """The strongest first, by up-to-date ratings. Equals keep the order they were given in.
 
     Rosters differ in length, so each counts by its mean. Someone with no rating is average.
     """
-    entries = list(entries)
     if not entries:
         return []
     club = entries[0].competition.club

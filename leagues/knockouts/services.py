@@ -13,23 +13,11 @@ from leagues.competitions.services.stages import check_games
 from leagues.core.log import listed, log
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.formats.round_robin import snake_pools
+from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
-from leagues.knockouts.queries import (
-    KnockoutSettings,
-    can_have_playoffs,
-    candidates,
-    earlier_stage,
-    field_of,
-    is_paused,
-    knockout_of,
-    load_bracket,
-    plan_for,
-    seed_count,
-    settings_of,
-)
-from leagues.matches.services.rounds import discard_unplayed_rounds, first_unplayed_round, night_on
+from leagues.matches.services.rounds import first_unplayed_round, night_on, replace_rounds
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
@@ -40,9 +28,9 @@ Format = Stage.Format
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
     """A knockout to follow the season, played by the same rules."""
     with competition_write(competition):
-        if existing := knockout_of(competition):
+        if existing := queries.knockout_of(competition):
             return existing
-        if not can_have_playoffs(competition):
+        if not queries.can_have_playoffs(competition):
             raise Refusal(f"Partners change in {competition}, so it cannot end in playoffs.")
         season = competition.stages.latest("number")
         log(competition, by, "Added playoffs.")
@@ -60,23 +48,22 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
 
 
 def remove_playoffs(stage: Stage, *, by: Actor) -> None:
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
-        if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
+    with competition_write(stage.competition, reload=stage):
+        if stage.status != Stage.Status.PLANNED or not queries.earlier_stage(stage):
             raise Refusal("Only playoffs that have not started can be removed.")
         log(stage.competition, by, f"Removed {stage}.")
         stage.delete()
 
 
 def set_knockout(
-    stage: Stage, settings: KnockoutSettings, *, double: bool | None = None, by: Actor
+    stage: Stage, settings: queries.KnockoutSettings, *, double: bool | None = None, by: Actor
 ) -> None:
     """These can change during play too. Matches that keep their place keep their results."""
     check_games(settings.final_games or 1)
     if settings.final_target:
         resolve_rules(stage.rule_set, {"target": settings.final_target})
     with _replanning(stage, by):
-        old, was = settings_of(stage), stage.format
+        old, was = queries.settings_of(stage), stage.format
         if double is not None:
             stage.format = Format.DOUBLE_ELIMINATION if double else Format.SINGLE_ELIMINATION
         stage.options["knockout"] = settings.model_dump(mode="json")
@@ -97,8 +84,7 @@ def set_seeds(stage: Stage, entries: Sequence[Entry], *, by: Actor) -> None:
 
 def seed_from_standings(stage: Stage, *, by: Actor) -> None:
     """Let the seeds follow the earlier stage's table again, until the start."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         _forget_seeds(stage)
         log(stage.competition, by, f"Seeded {stage} from the standings.")
 
@@ -111,23 +97,20 @@ def start_bracket(
     `previewed` is the entry ids that the director saw, in seed order.
     """
     competition = stage.competition
-    with competition_write(competition):
-        stage.refresh_from_db()
+    with competition_write(competition, reload=stage):
         if stage.status != Stage.Status.PLANNED:
             return
-        entries = field_of(stage)
+        entries = queries.field_of(stage)
         if previewed is not None and list(previewed) != [entry.pk for entry in entries]:
             raise Refusal("The seeds have changed since that preview. Look again, then start.")
-        plan = plan_for(stage, len(entries))
-        if earlier := earlier_stage(stage):
+        plan = queries.plan_for(stage, len(entries))
+        if earlier := queries.earlier_stage(stage):
             _finish(earlier)
         _write_seeds(stage, entries)
-        write_matches(
-            stage, plan, night_on(competition, day or tonights_date(competition.club)), {}
-        )
-        stage.status = Stage.Status.RUNNING
-        stage.options |= {"paused": False, "withdrawals": []}
-        stage.save(update_fields=["status", "options"])
+        night = night_on(competition, day or tonights_date(competition.club))
+        write_matches(stage, plan, night, {})
+        options = stage.options | {"paused": False, "withdrawals": []}
+        save_fields(stage, status=Stage.Status.RUNNING, options=options)
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
         apply_final_settings(stage, plan)
         advance_bracket(stage, by=by)
@@ -135,11 +118,9 @@ def start_bracket(
 
 def pause_tables(stage: Stage, *, paused: bool, by: Actor) -> None:
     """While paused, matches at tables play on and no new one is called."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
-        if paused != is_paused(stage):
-            stage.options["paused"] = paused
-            stage.save(update_fields=["options"])
+    with competition_write(stage.competition, reload=stage):
+        if paused != queries.is_paused(stage):
+            save_fields(stage, options=stage.options | {"paused": paused})
             verb = "Paused" if paused else "Resumed"
             log(stage.competition, by, f"{verb} calling matches to tables.")
             advance_bracket(stage, by=by)
@@ -188,13 +169,12 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
     Anyone who is not here counts as withdrawn, and can be brought back.
     """
     competition = stage.competition
-    with competition_write(competition):
-        stage.refresh_from_db()
+    with competition_write(competition, reload=stage):
         if first_unplayed_round(stage) > 1:
             raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
         if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")
-        discard_unplayed_rounds(stage)
+        replace_rounds(stage, 1, [])
         entries = competition.entries.in_bulk(seeded)
         pools = deal_pools([entries[entry] for entry in seeded], count)
         pool_of = {entry.pk: name for name, pool in pools.items() for entry in pool}
@@ -213,15 +193,14 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
 @contextmanager
 def _replanning(stage: Stage, by: Actor) -> Iterator[None]:
     """Around a change to the seeds or settings, which may give the bracket another plan."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         if stage.status == Stage.Status.PLANNED:
             yield
             return
-        before = load_bracket(stage)
+        before = queries.load_bracket(stage)
         old = before.progress.plan
         yield
-        new = plan_for(stage, seed_count(stage))
+        new = queries.plan_for(stage, queries.seed_count(stage))
         if new.shape != old.shape:
             kept = {old.numbered[number].spot: m.pk for number, m in before.matches.items()}
             write_matches(stage, new, stage.rounds.latest("number").night, kept)
@@ -231,9 +210,9 @@ def _replanning(stage: Stage, by: Actor) -> Iterator[None]:
 
 def _write_seeds(stage: Stage, entries: Sequence[Entry]) -> None:
     seeds = {entry.pk: seed for seed, entry in enumerate(entries, start=1)}
-    if len(seeds) != len(entries) or not seeds.keys() <= {each.pk for each in candidates(stage)}:
+    if len(seeds) != len(entries) or not set(entries) <= set(queries.candidates(stage)):
         raise Refusal(f"Each seed must be someone different who is playing in {stage.competition}.")
-    plan_for(stage, len(seeds))
+    queries.plan_for(stage, len(seeds))
     _forget_seeds(stage)
     stage.places.update(seed=None)
     StageEntry.objects.bulk_create(
@@ -245,7 +224,7 @@ def _write_seeds(stage: Stage, entries: Sequence[Entry]) -> None:
 
 
 def _forget_seeds(stage: Stage) -> None:
-    if stage.status == Stage.Status.PLANNED and earlier_stage(stage):
+    if stage.status == Stage.Status.PLANNED and queries.earlier_stage(stage):
         stage.places.all().delete()
 
 
@@ -253,5 +232,4 @@ def _finish(earlier: Stage) -> None:
     if playing := earlier.matches.filter(status=Match.Status.PLAYING).first():
         raise Refusal(f"{playing} of {earlier} is still being played. Wait for it, or reset it.")
     earlier.rounds.filter(status=Round.Status.OPEN).update(status=Round.Status.CLOSED)
-    earlier.status = Stage.Status.FINISHED
-    earlier.save(update_fields=["status"])
+    save_fields(earlier, status=Stage.Status.FINISHED)

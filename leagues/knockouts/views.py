@@ -4,7 +4,7 @@ from operator import itemgetter
 
 from csp.decorators import csp_replace
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
@@ -14,23 +14,12 @@ from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import club_page, organiser_button, organiser_page
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor, ask, done, submit
-from leagues.knockouts import services
+from leagues.core.views import actor, ask, done, render_page, submit
+from leagues.knockouts import queries, services
 from leagues.knockouts.drawing.boxes import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
 from leagues.knockouts.forms import KnockoutForm, PartnersForm, PoolsForm, SeedsForm, StartForm
-from leagues.knockouts.queries import (
-    ORDERS,
-    bracket_of,
-    candidates,
-    earlier_stage,
-    estimate,
-    field_of,
-    in_order,
-    knockout_of,
-    tied_at_the_cut,
-)
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Match, Stage
 from pitchleague.plumbing.errors import error_response
@@ -43,7 +32,7 @@ USUAL_POOL = 4
 def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
     """It holds nothing personal, and needs leagues/bracket.css and leagues/bracket.js."""
     try:
-        bracket = bracket or bracket_of(stage)
+        bracket = bracket or queries.bracket_of(stage)
     except Refusal as refusal:
         return render_to_string("leagues/knockouts/_bracket.html", {"problem": refusal})
     entrants = [(bracket.names[entry], entry) for entry in bracket.progress.seeded]
@@ -67,8 +56,7 @@ def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
     live = (f"bracket {stage.pk}", version, lambda: bracket_html(stage))
     if "live" in request.GET:
         return fragment_response(request, *live)
-    context = {"competition": competition, "live": fragment(*live)}
-    return render(request, "leagues/knockouts/embed.html", context)
+    return render_page(request, competition, "knockouts/embed", live=fragment(*live))
 
 
 @club_page
@@ -92,31 +80,30 @@ def bracket_file(
 
 def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None) -> HttpResponse:
     """The director's page until the start."""
-    competition, earlier = stage.competition, earlier_stage(stage)
-    today, field = tonights_date(competition.club), field_of(stage)
-    bracket = bracket_of(stage) if len(field) > 1 else None
+    competition, earlier = stage.competition, queries.earlier_stage(stage)
+    today, field = tonights_date(competition.club), queries.field_of(stage)
+    bracket = queries.bracket_of(stage) if len(field) > 1 else None
     context: dict[str, object] = {
-        "competition": competition,
         "stage": stage,
         "earlier": earlier,
         "checking_in": (earlier or stage).status == Stage.Status.PLANNED,
-        "entries": candidates(stage),
+        "entries": queries.candidates(stage),
         "here": set(to_be_drawn(earlier or stage, today)),
         "field": field,
         "form": form or KnockoutForm(None, stage=stage),
         "start_form": StartForm(initial={"previewed": field, "day": today}),
-        "estimate": bracket and estimate(stage, bracket),
+        "estimate": bracket and queries.estimate(stage, bracket),
         "picture": bracket_html(stage, bracket),
     }
     if earlier:
         context |= {
             "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
-            "tied": tied_at_the_cut(earlier, field),
+            "tied": queries.tied_at_the_cut(earlier, field),
             "may_deal_again": earlier.handler.deals_pools() and first_unplayed_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }
-    return render(request, "leagues/knockouts/preview.html", context)
+    return render_page(request, competition, "knockouts/preview", **context)
 
 
 @organiser_page
@@ -129,8 +116,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
         stage.refresh_from_db()  # A refused change was made to this instance too.
     if stage.status == Stage.Status.PLANNED:
         return preview(request, stage, form)
-    context = {"competition": competition, "stage": stage, "form": form}
-    return render(request, "leagues/knockouts/settings.html", context)
+    return render_page(request, competition, "knockouts/settings", stage=stage, form=form)
 
 
 @organiser_button
@@ -152,14 +138,14 @@ def playoffs(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 
 def knockout_or_404(competition: Competition, *, started: bool = False) -> Stage:
-    stage = knockout_of(competition)
+    stage = queries.knockout_of(competition)
     if stage is None or (started and stage.status == Stage.Status.PLANNED):
         raise Http404
     return stage
 
 
 def back_to_desk(competition: Competition) -> HttpResponse:
-    return redirect("manage-bracket", *competition.address)
+    return redirect(competition.url("manage-bracket"))
 
 
 @organiser_button
@@ -169,7 +155,8 @@ def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
     if "shown_here" in request.POST:
         # Only the ticks that were changed count, so that two organisers can check people in.
         shown, stage = set(request.POST["shown_here"].split()), knockout_or_404(competition)
-        drawn = set(to_be_drawn(earlier_stage(stage) or stage, tonights_date(competition.club)))
+        today = tonights_date(competition.club)
+        drawn = set(to_be_drawn(queries.earlier_stage(stage) or stage, today))
         now = {number for number, entry in entries.items() if entry.pk in drawn}
         ticked = (now | (ticked - shown)) - (shown - ticked)
     here = [entry for number, entry in entries.items() if number in ticked]
@@ -200,26 +187,26 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
         (previewed, day), count = StartForm(request.POST).answers(), form.cleaned_data["pools"]
         services.start_pools(stage, previewed, count, day=day, by=actor(request))
         return redirect(competition.url("manage"))
-    context = {"competition": competition, "form": form, "count": len(here)}
-    seeded = in_order(list(here.values()), form.cleaned_data["order"]) if form.is_valid() else []
+    context: dict[str, object] = {"form": form, "count": len(here)}
+    entries = list(here.values())
+    seeded = queries.in_order(entries, form.cleaned_data["order"]) if form.is_valid() else []
     if dealt := submit(form, lambda data: services.deal_pools(seeded, data["pools"])):
         context["pools"] = dealt.result.items()
         context["start_form"] = StartForm(initial={"previewed": seeded, "day": today})
-    return render(request, "leagues/knockouts/pools.html", context)
+    return render_page(request, competition, "knockouts/pools", **context)
 
 
 @organiser_page
 def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition)
-    seeded = field_of(stage)
-    others = [entry for entry in candidates(stage) if entry not in seeded]
+    seeded = queries.field_of(stage)
+    others = [entry for entry in queries.candidates(stage) if entry not in seeded]
     if stage.status == Stage.Status.PLANNED and stage.number == 1:
         others = []  # Check-in decides who plays.
     form = SeedsForm(request.POST or None, seeded=seeded, others=others)
     if submit(form, lambda _: services.set_seeds(stage, form.entries, by=actor(request))):
         return back_to_desk(competition)
-    context = {"competition": competition, "stage": stage, "form": form}
-    return render(request, "leagues/knockouts/seeds.html", context)
+    return render_page(request, competition, "knockouts/seeds", stage=stage, form=form)
 
 
 @organiser_button
@@ -229,8 +216,8 @@ def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
         raise Refusal("The bracket has started, so change its seeds by hand.")
     if how == "standings":
         services.seed_from_standings(stage, by=actor(request))
-    elif how in ORDERS:
-        services.set_seeds(stage, in_order(field_of(stage), how), by=actor(request))
+    elif how in queries.ORDERS:
+        services.set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=actor(request))
     else:
         raise Refusal("Choose how to seed them.")
     return back_to_desk(competition)

@@ -5,6 +5,7 @@ sends nothing is not checked. Call the checks while holding the competition's lo
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
@@ -91,14 +92,12 @@ def _seen_of(match: ListedMatch | Match) -> Seen:
 
 
 def _read(text: str) -> Seen:
-    unreadable = "Nothing was saved: what you saw of the match could not be read. Load it again."
-    try:
+    with suppress(ValidationError):
         seen = _JSON.validate_json(text[:_MOST_CHARACTERS])
-    except ValidationError:
-        raise MatchChanged(unreadable, other_sides=True) from None
-    if any(len(game.points) != len(seen.sides) or not seen.sides for game in seen.finished_games):
-        raise MatchChanged(unreadable, other_sides=True)
-    return seen
+        if all(seen.sides and len(game.points) == len(seen.sides) for game in seen.finished_games):
+            return seen
+    unreadable = "Nothing was saved: what you saw of the match could not be read. Load it again."
+    raise MatchChanged(unreadable, other_sides=True)
 
 
 def _compare(match: Match, then: Seen, now: Seen, outcome: str = "Nothing was saved.") -> None:

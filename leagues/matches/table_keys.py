@@ -16,7 +16,7 @@ class Place:
     """A match and, counting from 0, which of its tables."""
 
     match: Match
-    board: int = 0
+    board: int
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,7 @@ class TableKey:
 
 
 @dataclass(frozen=True)
-class NextPlace:
-    place: Place
+class NextPlace(Place):
     # Whether it is for everybody in the last game and nobody else.
     same_people: bool
 
@@ -122,7 +121,7 @@ def next_places(link: MatchGame, reachable: QuerySet[Match]) -> list[NextPlace]:
     is_under_way = match and not link.detached and match.status in UNDER_WAY
     if match and is_under_way and reachable.filter(pk=match.pk).exists():
         more = _has_another_game(match, link)
-        return [NextPlace(Place(match, link.board), same_people=True)] if more else []
+        return [NextPlace(match, link.board, same_people=True)] if more else []
 
     people = _entries_in(link)
     theirs = Q(sides__entries__in=people, table__isnull=False)
@@ -144,7 +143,7 @@ def next_places(link: MatchGame, reachable: QuerySet[Match]) -> list[NextPlace]:
             placed |= playing
             boards = range(found.stage.tables_per_match)
             same = playing == everybody and len(boards) == 1
-            places += [NextPlace(Place(found, board), same) for board in boards]
+            places += [NextPlace(found, board, same) for board in boards]
     return places
 
 
@@ -152,9 +151,8 @@ def _entries_in(link: MatchGame) -> QuerySet[Entry]:
     entries = link.competition.entries
     if link.match_id and not link.detached:
         return entries.filter(sides__match=link.match_id)
-    return entries.filter(
-        roster__player__in=link.seats.values(who=Coalesce("substitute_for", "player"))
-    )
+    regulars = link.seats.values(who=Coalesce("substitute_for", "player"))
+    return entries.filter(roster__player__in=regulars)
 
 
 def _has_another_game(match: Match, link: MatchGame) -> bool:

@@ -1,23 +1,13 @@
 """A bracket as boxes: what every page, picture and file says about each match."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from leagues.formats import elimination
 from leagues.formats.advancing import BracketMeeting, Progress, State, advance
-from leagues.formats.elimination import (
-    FINAL,
-    SECOND_FINAL,
-    Loser,
-    Plan,
-    Section,
-    Seed,
-    Source,
-    Spot,
-    Winner,
-    drops_to,
-)
+from leagues.formats.elimination import Loser, Plan, Section, Seed, Source, Spot, Winner
 from scoring.engine.wording import figure
 
 
@@ -107,14 +97,13 @@ class MatchBox:
                 return doing
         if self.play.queued:
             return "Waiting for a table"
-        if self.state is State.WAITING and self.spot == SECOND_FINAL:
+        if self.state is State.WAITING and self.spot == elimination.SECOND_FINAL:
             return "If needed"
         return self.play.length
 
 
 @dataclass(frozen=True, slots=True)
 class BracketRound:
-    section: Section
     title: str
     boxes: tuple[MatchBox, ...]
     byes: tuple[BoxRow, ...]
@@ -132,7 +121,7 @@ class Bracket:
     title: str
     progress: Progress
     names: Mapping[int, str]
-    plays: Mapping[int, Play] = field(default_factory=dict)
+    plays: Mapping[int, Play]
     """By match number."""
 
     @property
@@ -164,7 +153,7 @@ class Bracket:
         byes = [row for box in self.boxes.values() for row in box.rows if row.had_bye]
         by_seed = tuple(sorted(byes, key=lambda row: row.seed or 0))
         return [
-            BracketRound(boxes[0].spot.section, boxes[0].round_title, boxes, () if at else by_seed)
+            BracketRound(boxes[0].round_title, boxes, () if at else by_seed)
             for at, boxes in enumerate(grouped)
         ]
 
@@ -185,12 +174,12 @@ def round_titles(plan: Plan) -> dict[tuple[Section, int], str]:
         if section is Section.THIRD_PLACE:
             return "Third place"
         if section is Section.FINALS:
-            return "Final" if round_ == FINAL.round else "Second final"
+            return "Final" if round_ == elimination.FINAL.round else "Second final"
         nth = sum(1 for other in played if other[0] is section and other[1] <= round_)
         if not shape.double:
             named = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
             return named.get(shape.depth - round_, f"Round {nth}")
-        last = shape.depth if section is Section.WINNERS else drops_to(shape.depth)
+        last = shape.depth if section is Section.WINNERS else elimination.drops_to(shape.depth)
         return f"{section.title()}’ " + ("final" if round_ == last else f"round {nth}")
 
     return {key: title(*key) for key in played}
@@ -204,7 +193,7 @@ def _boxes(bracket: Bracket) -> Iterator[MatchBox]:
         origin: number
         for number, meeting in meetings.items()
         for origin in meeting.planned.origins
-        if meeting.planned.spot != SECOND_FINAL
+        if meeting.planned.spot != elimination.SECOND_FINAL
     }
     for number, meeting in meetings.items():
         spot, play = meeting.planned.spot, bracket.plays.get(number, Play())

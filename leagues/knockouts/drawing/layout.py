@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
+from leagues.core.fitting import Measure, fit
 from leagues.formats.elimination import Section, Spot, Winner
 from leagues.knockouts.drawing.boxes import BoxRow, Bracket, MatchBox
 
@@ -14,7 +15,6 @@ COLUMN_PITCH = BOX_WIDTH + COLUMN_GAP
 BOX_PITCH = CAPTION_HEIGHT + 2 * ROW_HEIGHT + BOX_GAP
 HEADING_HEIGHT, PANEL_GAP, MARGIN = 30, 16, 4
 SEED_WIDTH, SCORE_WIDTH, PADDING = 24, 30, 5
-
 
 Point = tuple[float, float]
 
@@ -47,12 +47,13 @@ class Text:
     def anchor(self) -> float:
         return self.x + self.width * self.align
 
-    @property
-    def smallest(self) -> float:
-        return min(self.size, 11)
-
-    def baselines(self, lines: int, size: float) -> list[float]:
-        return [self.y + size * (0.35 + 1.1 * (line - (lines - 1) / 2)) for line in range(lines)]
+    def lines(self, measure: Measure) -> Iterator[tuple[str, float, float]]:
+        """Fit it to its width, and give each line with its size and baseline."""
+        smallest, wrap = min(self.size, 11), self.role is Role.NAME
+        fitted = fit(self.text, self.width, measure, size=self.size, smallest=smallest, wrap=wrap)
+        middle = (len(fitted.lines) - 1) / 2
+        for at, line in enumerate(fitted.lines):
+            yield line, fitted.size, self.y + fitted.size * (0.35 + 1.1 * (at - middle))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,18 +5,9 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
+from leagues.formats import elimination
 from leagues.formats.advancing import UNDECIDED, BracketMeeting, State
-from leagues.formats.elimination import (
-    FINAL,
-    Loser,
-    PlannedMatch,
-    Section,
-    Seed,
-    Shape,
-    Source,
-    Spot,
-    crossings,
-)
+from leagues.formats.elimination import FINAL, Loser, PlannedMatch, Section, Seed, Source, Spot
 from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
 
 Json = dict[str, Any]
@@ -93,9 +84,10 @@ def _participants(bracket: Bracket) -> list[Json]:
 def _stage(bracket: Bracket) -> Json:
     shape = bracket.plan.shape
     opening = bracket.plays.get(1, Play()).best_of
+    losers_ordering = ["natural", *elimination.crossings(shape)] if shape.double else []
     settings = {
         "size": shape.size,
-        "seedOrdering": _seed_ordering(shape),
+        "seedOrdering": ["inner_outer", *losers_ordering],
         "grandFinal": ("double" if shape.second_final else "simple") if shape.double else "none",
         "consolationFinal": any(spot[0] is Section.THIRD_PLACE for spot in bracket.plan.matches),
         "matchesChildCount": opening if opening > 1 else 0,
@@ -103,10 +95,6 @@ def _stage(bracket: Bracket) -> Json:
     kind = "double_elimination" if shape.double else "single_elimination"
     stage = {"id": 0, "tournament_id": 0, "number": 1, "name": bracket.title}
     return stage | {"type": kind, "settings": settings}
-
-
-def _seed_ordering(shape: Shape) -> list[str]:
-    return ["inner_outer", "natural", *crossings(shape)] if shape.double else ["inner_outer"]
 
 
 def _meetings(bracket: Bracket) -> dict[Spot, BracketMeeting]:

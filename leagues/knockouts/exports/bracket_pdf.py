@@ -11,15 +11,7 @@ from leagues.core.fonts import fonts
 from leagues.formats.advancing import State
 from leagues.knockouts.drawing import layout
 from leagues.knockouts.drawing.boxes import Bracket, MatchBox
-from leagues.knockouts.drawing.layout import (
-    BOX_WIDTH,
-    ROW_HEIGHT,
-    Layout,
-    Placed,
-    Point,
-    Role,
-    Text,
-)
+from leagues.knockouts.drawing.layout import ROW_HEIGHT, Layout, Placed, Point, Role, Text
 
 PAPERS = {"letter": landscape(LETTER), "a4": landscape(A4)}
 BORDER, HEADER_HEIGHT = 28, 42
@@ -90,7 +82,7 @@ def _directions(box: MatchBox, page_of: dict[int, int]) -> tuple[str, str]:
 
 def _draw_box(canvas: Canvas, placed: Placed, page_of: dict[int, int]) -> None:
     x, y, bottom = placed.x, placed.y, placed.y + 2 * ROW_HEIGHT
-    right = x + BOX_WIDTH
+    right = x + layout.BOX_WIDTH
     _line(canvas, (x, y), (right, y), (right, bottom), (x, bottom), (x, y))
     _line(canvas, (x, y + ROW_HEIGHT), (right, y + ROW_HEIGHT))
     _line(canvas, (right - layout.SCORE_WIDTH, y), (right - layout.SCORE_WIDTH, bottom))
@@ -99,7 +91,7 @@ def _draw_box(canvas: Canvas, placed: Placed, page_of: dict[int, int]) -> None:
     note = "" if placed.box.state is State.READY else placed.box.status
     for text in layout.caption_texts(placed, loser_goes or note):
         _write(canvas, replace(text, bold=False))
-    _write(canvas, Text(Role.STATUS, winner_goes, x, bottom + 8, BOX_WIDTH - 2, 11, align=1))
+    _write(canvas, Text(Role.STATUS, winner_goes, x, bottom + 8, layout.BOX_WIDTH - 2, 11, align=1))
     for side, row in enumerate(placed.box.rows):
         for text in layout.row_texts(row, x, y + side * ROW_HEIGHT):
             if text.role is Role.PLACEHOLDER:
@@ -121,14 +113,10 @@ def _line(canvas: Canvas, start: Point, *corners: Point) -> None:
 
 def _write(canvas: Canvas, text: Text) -> None:
     font = fonts().bold if text.bold else fonts().regular
-    wrap = text.role is Role.NAME
-    fitted = font.fit(text.text, text.width, size=text.size, smallest=text.smallest, wrap=wrap)
     pen = canvas.beginText()
-    pen.setFont(font.name, fitted.size)
     pen.setFillGray(0 if text.role in {Role.HEADING, Role.NAME, Role.SCORE} else 0.3)
-    for line, y in zip(fitted.lines, text.baselines(len(fitted.lines), fitted.size), strict=True):
-        pen.setTextTransform(
-            1, 0, 0, -1, text.anchor - font.width(line, fitted.size) * text.align, y
-        )
+    for line, size, y in replace(text, text=font.printable(text.text)).lines(font.width):
+        pen.setFont(font.name, size)
+        pen.setTextTransform(1, 0, 0, -1, text.anchor - font.width(line, size) * text.align, y)
         pen.textOut(line)
     canvas.drawText(pen)

@@ -3,7 +3,7 @@
 import unicodedata
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from leagues.core.fitting import fit, one_line
+from leagues.core.fitting import one_line
 from leagues.knockouts.drawing import layout
 from leagues.knockouts.drawing.boxes import Bracket
 from leagues.knockouts.drawing.layout import BOX_WIDTH, ROW_HEIGHT, Layout, Placed, Role, Text
@@ -62,10 +62,8 @@ def _draw(parent: Element, drawn: Layout) -> None:
     _add(parent, "path", class_="round-rule", d="".join(rules), stroke=FELT)
     for heading in drawn.headings:
         _write(parent, heading)
-    paths = (
-        " ".join(f"{x:g} {y:g}" for x, y in layout.link_corners(*ends)) for ends in drawn.links
-    )
-    links = "".join(f"M{path}" for path in paths)
+    paths = (layout.link_corners(*ends) for ends in drawn.links)
+    links = "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in corners) for corners in paths)
     _add(parent, "path", class_="link", d=links, fill="none", stroke=LINE, stroke_width=1.5)
     for placed in drawn.boxes:
         _draw_box(parent, placed)
@@ -73,9 +71,7 @@ def _draw(parent: Element, drawn: Layout) -> None:
 
 def _draw_box(parent: Element, placed: Placed) -> None:
     box, x, y = placed.box, placed.x, placed.y
-    group = _add(
-        parent, "g", class_="match playing" if box.live else "match", data_match=box.number
-    )
+    group = _add(parent, "g", class_="match" + " playing" * box.live, data_match=box.number)
     for text in layout.caption_texts(placed, box.status):
         _write(group, text)
     for side, row in enumerate(box.rows):
@@ -96,10 +92,8 @@ def _write(parent: Element, text: Text) -> None:
     def measure(words: str) -> float:
         return sum(map(_letter_width, words)) * (1.12 if text.bold else 1)
 
-    wrap = text.role is Role.NAME
-    fitted = fit(text.text, text.width, measure, size=text.size, smallest=text.smallest, wrap=wrap)
-    for line, y in zip(fitted.lines, text.baselines(len(fitted.lines), fitted.size), strict=True):
-        element = _add(parent, "text", class_=text.role, x=text.anchor, y=y, font_size=fitted.size)
+    for line, size, y in text.lines(measure):
+        element = _add(parent, "text", class_=text.role, x=text.anchor, y=y, font_size=size)
         element.set("fill", INKS.get(text.role, MUTED))
         if text.align:
             element.set("text-anchor", ANCHORS[text.align])
@@ -118,10 +112,8 @@ def _letter_width(letter: str) -> float:
 
 
 def _add(parent: Element, tag: str, **attributes: str | float) -> Element:
-    written = {
-        name.rstrip("_").replace("_", "-"): value
-        if isinstance(value, str)
-        else f"{round(value, 1):g}"
-        for name, value in attributes.items()
-    }
-    return SubElement(parent, tag, written)
+    element = SubElement(parent, tag)
+    for name, value in attributes.items():
+        written = value if isinstance(value, str) else f"{round(value, 1):g}"
+        element.set(name.rstrip("_").replace("_", "-"), written)
+    return element

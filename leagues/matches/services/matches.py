@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from leagues.core.writes import mark_results_changed
+from leagues.core.writes import mark_results_changed, save_fields
 from leagues.formats.deciding import Decide, Verdict, decide, game_result
 from leagues.matches.services.lineups import check_nobody_twice, lineup, rules_of, seats
 from leagues.models import Match, MatchGame, MatchSide, Seat
@@ -92,8 +92,7 @@ def settle(match: Match) -> bool:
 
     moved = status != match.status
     if moved:
-        match.status, match.confirmation = status, Match.Confirmation.NONE
-        match.save(update_fields=["status", "confirmation"])
+        save_fields(match, status=status, confirmation=Match.Confirmation.NONE)
     for side in sides:
         at = side.position
         result = (at in verdict.winners, verdict.games_won[at], verdict.points[at])
@@ -104,8 +103,7 @@ def settle(match: Match) -> bool:
     counted = finished[: verdict.games_counted]
     recounted = [link for link in links if link.counted != (link in counted)]
     for link in recounted:
-        link.counted = not link.counted
-        link.save(update_fields=["counted"])
+        save_fields(link, counted=not link.counted)
     if recounted:
         mark_results_changed(match.stage.competition.club_id)
     return moved or bool(recounted)

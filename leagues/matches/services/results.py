@@ -7,15 +7,10 @@ from datetime import date
 from django.db import transaction
 from django.db.models import QuerySet
 
-from leagues.core.log import log, match_words
+from leagues.core import writes
+from leagues.core.log import listed, log, match_words
 from leagues.core.tonight import day_name
-from leagues.core.writes import (
-    bump_live_version,
-    competition_write,
-    lock_competition,
-    mark_changed,
-    mark_results_changed,
-)
+from leagues.core.writes import competition_write, save_fields
 from leagues.matches.seen import check_game, check_match, check_sides
 from leagues.matches.services.lineups import is_playable, reseat
 from leagues.matches.services.matches import detach_games, score_line, settle, start_games
@@ -36,8 +31,7 @@ _WITH_RELATED = Match.objects.select_related("stage__competition", "night", "tab
 @contextmanager
 def changing_match(match: Match, seen: str = "") -> Iterator[None]:
     """Lock and reload the match, and refuse if it is no longer as it was `seen`."""
-    with competition_write(match.stage.competition):
-        match.refresh_from_db()
+    with competition_write(match.stage.competition, reload=match):
         check_match(match, seen)
         yield
 
@@ -46,9 +40,9 @@ def changing_match(match: Match, seen: str = "") -> Iterator[None]:
 @unless_gone()
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
-    lock_competition(match.stage.competition_id)
+    writes.lock_competition(match.stage.competition_id)
     match.refresh_from_db(from_queryset=_WITH_RELATED)
-    bump_live_version(match.stage.competition_id)
+    writes.bump_live_version(match.stage.competition_id)
     return start_games(match)
 
 
@@ -59,11 +53,11 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
     moved = not in_mid_game and settle(match)
     if not (moved or was_counted):
-        bump_live_version(competition.pk)
+        writes.bump_live_version(competition.pk)
         return
-    mark_changed(competition.pk)
+    writes.mark_changed(competition.pk)
     if was_counted:
-        mark_results_changed(competition.club_id)
+        writes.mark_results_changed(competition.club_id)
     if was_counted and moved:
         after = _points_line(match) if game.finished else "still playing"
         log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
@@ -111,8 +105,7 @@ def enter_score(
             link.game, totals, winner=winner, time=time, by=by, overrule_note=overrule_note
         )
         # Totals that agree with the sheet add no line, and are the organiser's score all the same.
-        link.correctable_until = None
-        link.save(update_fields=["correctable_until"])
+        save_fields(link, correctable_until=None)
         match.refresh_from_db()
         if match.finished:
             _set_confirmation(match, Match.Confirmation.CONFIRMED, by)
@@ -145,8 +138,8 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
         absent = playing.filter(position__in=positions).prefetch_related("entries")
         if not absent:
             raise Refusal("Choose the side that forfeits, or both.")
-        names = [word for side in absent for entry in side.entries.all() for word in (", ", entry)]
-        words = [*match_words(match), ": forfeited by ", *names[1:], "."]
+        names = listed([entry for side in absent for entry in side.entries.all()])
+        words = [*match_words(match), ": forfeited by ", *names, "."]
         log(match.stage.competition, by, *words, before=score_line(match))
         playing.update(state=State.PRESENT)
         absent.update(state=State.FORFEIT)
@@ -171,22 +164,16 @@ def matches_of(competition: Competition, ids: Collection[int]) -> QuerySet[Match
 
 
 @contextmanager
-def resetting(
-    competition: Competition,
-    ids: Collection[int],
-    *,
-    by: Actor,
-    seen: Mapping[int, str] | None = None,
-) -> Iterator[None]:
+def resetting(competition: Competition, seen: Mapping[int, str], *, by: Actor) -> Iterator[None]:
     """Around a change that raised `NeedsReset`. Both happen, or neither.
 
     `seen` has what the director was shown of each match to reset, by its id.
     """
     with competition_write(competition):
         # The latest first, so that no reset changes the sides of a match that has begun.
-        matches = list(matches_of(competition, ids).order_by("-number"))
+        matches = list(matches_of(competition, seen).order_by("-number"))
         for match in matches:
-            check_match(match, (seen or {}).get(match.pk, ""))
+            check_match(match, seen[match.pk])
         for match in matches:
             reset_match(match, by=by)
         yield
@@ -218,7 +205,7 @@ def move_matches(matches: QuerySet[Match], night: Night) -> None:
     ids = list(matches.values_list("pk", flat=True))
     Match.objects.filter(pk__in=ids).update(night=night)
     if MatchGame.objects.filter(match__in=ids).update(date=night.date):
-        mark_results_changed(night.competition.club_id)
+        writes.mark_results_changed(night.competition.club_id)
         for match in Match.objects.filter(pk__in=ids, status=Match.Status.READY):
             reseat(match)
 
@@ -227,8 +214,7 @@ def _set_confirmation(
     match: Match, answer: Match.Confirmation, by: Actor, *, changed: bool = False
 ) -> None:
     if changed or match.confirmation != answer:
-        match.confirmation = answer
-        match.save(update_fields=["confirmation"])
+        save_fields(match, confirmation=answer)
         match.stage.handler.after_result(match, by)
 
 

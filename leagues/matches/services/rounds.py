@@ -9,7 +9,7 @@ from django.db.models import Max, Q, QuerySet
 
 from leagues.core.log import log
 from leagues.core.tonight import tonights_date
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw, Seating
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night, Round, Stage, Table
@@ -87,8 +87,7 @@ def add_matches(stage: Stage, planned: Sequence[tuple[Match, Seating]]) -> None:
         ((side, entry) for side, entries in zip(sides, seated, strict=True) for entry in entries),
     )
     if stage.status == Stage.Status.PLANNED:
-        stage.status = Stage.Status.RUNNING
-        stage.save(update_fields=["status"])
+        save_fields(stage, status=Stage.Status.RUNNING)
 
 
 def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]) -> list[Round]:
@@ -96,10 +95,6 @@ def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]
     with games_set_aside(stage, stage.matches.filter(round__number__gte=number)):
         stage.rounds.filter(number__gte=number).delete()
         return publish_rounds(stage, draws) if draws else []
-
-
-def discard_unplayed_rounds(stage: Stage) -> None:
-    replace_rounds(stage, first_unplayed_round(stage), [])
 
 
 def discard_empty_nights(competition: Competition) -> None:
@@ -110,12 +105,20 @@ def discard_empty_nights(competition: Competition) -> None:
 
 def open_round(round_: Round, *, by: Actor) -> None:
     """Let the tables' cards score it: tonight, and on the night that it is dated."""
-    _set_status(round_, Round.Status.OPEN, "Opened", by)
+    competition = round_.stage.competition
+    with competition_write(competition, reload=round_):
+        if round_.status != Round.Status.OPEN:
+            log(competition, by, f"Opened {round_}.")
+        save_fields(round_, status=Round.Status.OPEN, opened_on=tonights_date(competition.club))
 
 
 def close_round(round_: Round, *, by: Actor) -> None:
     """From now on only an organiser can change its results."""
-    _set_status(round_, Round.Status.CLOSED, "Closed", by)
+    competition = round_.stage.competition
+    with competition_write(competition, reload=round_):
+        if round_.status != Round.Status.CLOSED:
+            log(competition, by, f"Closed {round_}.")
+            save_fields(round_, status=Round.Status.CLOSED)
 
 
 @contextmanager
@@ -148,18 +151,6 @@ def games_set_aside(stage: Stage, removed: QuerySet[Match]) -> Iterator[None]:
             MatchGame.objects.filter(game=game).update(match=successor)
         else:
             Game.objects.filter(pk=game, scorers__key=key).update(key=key)
-
-
-def _set_status(round_: Round, status: Round.Status, verb: str, by: Actor) -> None:
-    competition = round_.stage.competition
-    with competition_write(competition):
-        round_.refresh_from_db()
-        if round_.status != status:
-            log(competition, by, f"{verb} {round_}.")
-        round_.status = status
-        if status == Round.Status.OPEN:
-            round_.opened_on = tonights_date(competition.club)
-        round_.save(update_fields=["status", "opened_on"])
 
 
 def _meetings(matches: QuerySet[Match]) -> dict[frozenset[int], list[int]]:

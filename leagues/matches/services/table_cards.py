@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leagues.core.log import log, match_words
 from leagues.core.tonight import day_name, tonights_date
-from leagues.core.writes import competition_write
+from leagues.core.writes import competition_write, save_fields
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import open_games
 from leagues.matches.services.rounds import tables_up_to
@@ -37,22 +37,19 @@ def play_on_tonight(competition: Competition, *, by: Actor) -> None:
 
 def revoke_card(table: Table, *, by: Actor) -> None:
     with competition_write(table.competition):
-        table.key = new_key()
-        table.save(update_fields=["key"])
+        save_fields(table, key=new_key())
         log(table.competition, by, f"Revoked the card of {table}.")
 
 
 def revoke_code(night: Night, *, by: Actor) -> None:
     with competition_write(night.competition):
-        night.code = new_code()
-        night.save(update_fields=["code"])
+        save_fields(night, code=new_code())
         log(night.competition, by, f"Changed the code for {day_name(night.date)}.")
 
 
 def revoke_link(match: Match, *, by: Actor) -> None:
     with competition_write(match.stage.competition):
-        match.key = new_key()
-        match.save(update_fields=["key"])
+        save_fields(match, key=new_key())
         Game.objects.filter(link__match=match, link__detached=True).update(key=new_key())
         log(match.stage.competition, by, *match_words(match), ": link revoked.")
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import segno
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db import transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from leagues.core.access import View, go_back, organiser_button, organiser_page
 from leagues.core.refusals import NeedsReset
-from leagues.core.views import MATCH_CHANGED, actor, ask, done, seen_in, submit
+from leagues.core.views import MATCH_CHANGED, actor, ask, done, render_page, seen_in, submit
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
 from leagues.matches.queries import list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
@@ -29,13 +30,6 @@ from pitchleague.plumbing.resending import safe_to_repeat
 from scoring.engine import Refusal
 
 AGREED = "reset_match"
-
-
-class _NotCarriedOut(Exception):
-    """The view showed its form again, so the resets must be undone."""
-
-    def __init__(self, response: HttpResponseBase) -> None:
-        self.response = response
 
 
 def _finds_match(view: View) -> View:
@@ -68,7 +62,6 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
     listed, playable = listed_match(match), is_playable(match)
     set_aside = match.games.filter(detached=True).exclude(game__last=None)
     context = {
-        "competition": competition,
         "match": listed,
         "winners": [side for side in listed.sides if side.won],
         "forms": forms,
@@ -78,7 +71,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         "may_reset": listed.playing or (listed.finished and (playable or listed.confirmation)),
         "set_aside": set_aside.select_related("game"),
     }
-    return render(request, "leagues/matches/match.html", context)
+    return render_page(request, competition, "matches/match", **context)
 
 
 @safe_to_repeat
@@ -151,13 +144,9 @@ def scoring_link(request: HttpRequest, competition: Competition, match: Match) -
         detail = "Every phone that opened it will stop scoring until it has the new link."
         return ask(request, competition, question, detail, verb="Revoke", back=request.path)
     link = public_link(request, reverse("match-link", args=[match.key]))
-    context = {
-        "competition": competition,
-        "sides": match.sides.prefetch_related("entries"),
-        "link": link,
-        "code": segno.make(link).svg_data_uri(scale=5, light="#fff"),
-    }
-    return render(request, "leagues/matches/match_link.html", context)
+    code = segno.make(link).svg_data_uri(scale=5, light="#fff")
+    context = {"sides": match.sides.prefetch_related("entries"), "link": link, "code": code}
+    return render_page(request, competition, "matches/match_link", **context)
 
 
 def asking_before_resets(
@@ -172,13 +161,11 @@ def asking_before_resets(
         if not agreed:
             return view()
         seen = {pk: request.POST.get(f"seen_{pk}", "") for pk in agreed}
-        with results.resetting(competition, agreed, by=actor(request), seen=seen):
+        with results.resetting(competition, seen, by=actor(request)):
             response = view()
             if not response.has_header("Location"):
-                raise _NotCarriedOut(response)
+                transaction.set_rollback(True)  # The form is shown again, so undo the resets.
             return response
-    except _NotCarriedOut as refused:
-        return refused.response
     except NeedsReset as needed:
         matches = list_matches(results.matches_of(competition, [*agreed, *needed.matches]))
     repeated = request.POST.copy()
@@ -187,8 +174,7 @@ def asking_before_resets(
     for match in matches:
         repeated[f"seen_{match.id}"] = seen_text(match)
     posted = [(name, value) for name, values in repeated.lists() for value in values]
-    context = {"competition": competition, "matches": matches, "posted": posted}
-    return render(request, "leagues/matches/ask_to_reset.html", context)
+    return render_page(request, competition, "matches/ask_to_reset", matches=matches, posted=posted)
 
 
 def _ask(

@@ -11,17 +11,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
 from leagues.core.tonight import tonights_date
-from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.core.views import actor, ask, confirmed, done, render_page, submit
+from leagues.matches import table_keys
 from leagues.matches.forms import CodeForm, TablesForm
 from leagues.matches.services import table_cards
 from leagues.matches.table_cards_pdf import cards_pdf
-from leagues.matches.table_keys import (
-    Place,
-    TableKey,
-    left_unfinished,
-    open_by_link,
-    playing_tonight,
-)
+from leagues.matches.table_keys import Place, TableKey
 from leagues.models import Competition, Match, Night, Table
 from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.links import public_link
@@ -41,16 +36,15 @@ def cards(request: HttpRequest, competition: Competition) -> HttpResponse:
     tables = list(competition.tables.all())
     form = TablesForm(request.POST or None, initial={"count": len(tables) or None})
     if submit(form, lambda data: table_cards.add_tables(competition, **data)):
-        return redirect("table-cards", *competition.address)
+        return redirect(competition.url("table-cards"))
     context = {
-        "competition": competition,
         "tables": tables,
         "form": form,
         "night": _code_night(competition),
         "set_aside": table_cards.set_aside_games(competition).select_related("game"),
         "code_link": public_link(request, reverse("night-code")),
     }
-    return render(request, "leagues/matches/cards.html", context)
+    return render_page(request, competition, "matches/cards", **context)
 
 
 @never_cache
@@ -108,7 +102,7 @@ def revoke_old_link(request: HttpRequest, competition: Competition, game_id: UUI
 
 @organiser_page
 def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
-    back, rounds = competition.url("manage"), list(left_unfinished(competition))
+    back, rounds = competition.url("manage"), list(table_keys.left_unfinished(competition))
     if not rounds:
         return redirect(back)
     if request.method == "POST":
@@ -156,7 +150,7 @@ def match_link(request: HttpRequest, key: str) -> HttpResponse:
     if match is None:
         advice = "Ask the organiser for the match’s new link."
         return _closed(request, "This link no longer works", advice, status=404)
-    if not open_by_link(match):
+    if not table_keys.open_by_link(match):
         return _closed(request, "This match is closed", "Only the organiser can change it now.")
     boards = [str(board) for board in range(1, match.stage.tables_per_match + 1)]
     board = request.GET.get("table", "1" if len(boards) == 1 else "")
@@ -169,7 +163,7 @@ def match_link(request: HttpRequest, key: str) -> HttpResponse:
 def _code_night(competition: Competition) -> Night | None:
     """The night whose games the cards open now or, failing that, the next."""
     today, nights = tonights_date(competition.club), competition.nights
-    playing = nights.filter(pk__in=playing_tonight(competition).values("night"))
+    playing = nights.filter(pk__in=table_keys.playing_tonight(competition).values("night"))
     return (
         playing.filter(date=today).first()
         or playing.last()
@@ -181,7 +175,7 @@ def _open_table(request: HttpRequest, table_key: TableKey) -> HttpResponse:
     if place := table_key.place():
         return _open(request, place, table_key.key)
     advice = "The card opens its game as soon as the organiser starts the round."
-    if left_unfinished(table_key.table.competition).exists():
+    if table_keys.left_unfinished(table_key.table.competition).exists():
         advice = "The open round is from an earlier night. Ask the organiser to start play tonight."
     return _closed(request, f"Nothing to score at {table_key.table} yet", advice)
 
@@ -200,12 +194,7 @@ def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:
 
 
 def _closed(
-    request: HttpRequest,
-    heading: str,
-    advice: str,
-    *,
-    status: int = 200,
-    boards: Sequence[str] = (),
+    request: HttpRequest, heading: str, advice: str, status: int = 200, boards: Sequence[str] = ()
 ) -> HttpResponse:
     context = {"heading": heading, "advice": advice, "boards": boards, "gone": status == 404}
     response = render(request, "leagues/matches/closed.html", context, status=status)

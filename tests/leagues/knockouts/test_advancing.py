@@ -39,7 +39,7 @@ def agreeing(stage, change):
         change()
     except NeedsReset as needed:
         reset = sorted(stage.matches.filter(pk__in=needed.matches).values_list("number", flat=True))
-        with resetting(stage.competition, needed.matches, by=DESK):
+        with resetting(stage.competition, dict.fromkeys(needed.matches, ""), by=DESK):
             change()
         return reset
     return []

@@ -256,7 +256,7 @@ def test_seeding_is_by_ratings_that_are_up_to_date_and_newcomers_are_average(clu
     beat(league, GUS_HAL, BEA_DOV)
     cup = scheduled(start(club, names=[BEA_DOV, "Yan & Zoe", ANN_CAL, GUS_HAL], name="Cup"))
 
-    seeds = [entry.name for entry in by_rating(cup.entries.all())]
+    seeds = [entry.name for entry in by_rating(list(cup.entries.all()))]
 
     assert seeds == [GUS_HAL, "Yan & Zoe", ANN_CAL, BEA_DOV]
 
