@@ -9,7 +9,6 @@ from django.utils.crypto import constant_time_compare
 from leagues.core.access import keeps_score_in, may_read
 from leagues.core.writes import bump_live_version, lock_competition, save_fields
 from leagues.matches import table_keys
-from leagues.matches.services.matches import games_wanted
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
 from leagues.models import Match, MatchGame
@@ -85,7 +84,7 @@ class LeagueHost:
         links = (Link("Standings", url("competition")), Link("My night", url("my-night")))
         if (match := _match(link)) is None:
             return Occasion(place=_joined(link.table), links=links, replaced=True)
-        number = f"Game {link.number}" if games_wanted(match) > 1 or link.number > 1 else None
+        number = f"Game {link.number}" if match.games_wanted > 1 or link.number > 1 else None
         return Occasion(
             place=_joined(match.round, link.table, number),
             links=links,

@@ -35,10 +35,10 @@ def listed(subjects: list[Player] | list[Entry], between: str = ", ") -> list[Wo
     return [word for subject in subjects for word in (between, subject)][1:]
 
 
-def match_words(match: Match) -> list[Word]:
-    """As in "Round 2, Ann & Cal v Bea & Dov"."""
-    words: list[Word] = [str(match.round or match)]
+def log_match(match: Match, by: Actor, *words: Word, before: str = "", after: str = "") -> None:
+    """Record a sentence that starts by naming the match: "Round 2, Ann & Cal v Bea & Dov"."""
+    name: list[Word] = [str(match.round or match)]
     for side in match.sides.prefetch_related("entries"):
-        words.append(" v " if side.position else ", ")
-        words += listed(list(side.entries.all()), " & ") or ["nobody"]
-    return words
+        name.append(" v " if side.position else ", ")
+        name += listed(list(side.entries.all()), " & ") or ["nobody"]
+    log(match.stage.competition, by, *name, *words, before=before, after=after)

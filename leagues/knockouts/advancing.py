@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 
 from django.db.models import F
 
-from leagues.core.log import log, match_words
+from leagues.core.log import log, log_match
 from leagues.core.refusals import NeedsReset
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import save_fields
@@ -144,8 +144,7 @@ def _set_aside(state: BracketState, stale: Mapping[int, MatchToAdvance], by: Act
     contested = [match.pk for match in stale.values() if match.contested]
     for match in state.stage.matches.filter(pk__in=contested, games__detached=False).distinct():
         if stale[match.number].begun:
-            words = [*match_words(match), ": abandoned."]
-            log(state.stage.competition, by, *words, before=score_line(match))
+            log_match(match, by, ": abandoned.", before=score_line(match))
         detach_games(match)
 
 

@@ -6,6 +6,7 @@ from leagues.models.competitions import Competition, Entry
 from leagues.models.nights import Night, Round, Table
 from leagues.models.players import Player
 from leagues.models.stages import Stage
+from scoring.engine import Rules
 from scoring.keys import new_key
 from scoring.models import Game
 
@@ -49,6 +50,19 @@ class Match(models.Model):
     @property
     def finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def is_playable(self) -> bool:
+        return all(side.state == MatchSide.State.PRESENT for side in self.sides.all())
+
+    @property
+    def rule_set(self) -> Rules:
+        return Rules.model_validate(self.own_rules or self.stage.rules)
+
+    @property
+    def games_wanted(self) -> int:
+        """On each of its tables."""
+        return self.own_games or self.stage.games
 
 
 class MatchSide(models.Model):

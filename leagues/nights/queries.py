@@ -20,8 +20,6 @@ from leagues.formats.draw import Draw, History, Side
 from leagues.matches.cards import MatchCard, card, match_url, state
 from leagues.matches.queries import ListedGame, ListedMatch, State, list_matches
 from leagues.matches.seen import seen_text
-from leagues.matches.services.lineups import rules_of
-from leagues.matches.services.matches import games_wanted
 from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
@@ -272,7 +270,7 @@ class SlipRow:
     @property
     def label(self) -> str:
         place = f"Table {self.table}" if self.table else str(self.match)
-        return f"{place}, game {self.number}" if games_wanted(self.match) > 1 else place
+        return f"{place}, game {self.number}" if self.match.games_wanted > 1 else place
 
     @property
     def saved(self) -> Game | None:
@@ -335,10 +333,10 @@ def _slip_rows_of(match: Match, listed: ListedMatch, names: SlipNames) -> Iterat
     games = {(link.board, link.number): link.game for link in match.games.all()}
     places = {place for place, game in games.items() if game.last or not match.finished}
     if not match.finished:
-        places |= set(product(range(listed.tables_per_match), range(1, games_wanted(match) + 1)))
+        places |= set(product(range(listed.tables_per_match), range(1, match.games_wanted + 1)))
     for board, number in sorted(places):
         game = games.get((board, number))
-        rules = Rules.model_validate(game.rules) if game else rules_of(match)
+        rules = Rules.model_validate(game.rules) if game else match.rule_set
         seated = game.side_names if game and rules.partners == "called" else None
         columns = slip_columns(listed, seated or names.of(listed, board, rules))
         yield SlipRow(match, board, number, columns, game, seen_text(listed))

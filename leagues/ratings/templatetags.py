@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from leagues.matches.services.lineups import lineup, rules_of
+from leagues.matches.services.lineups import lineup
 from leagues.models import Club, Match, Partnership, Player
 from leagues.ranking.ratings.games import scale_of
 from leagues.ranking.wording import figure, scoreline
@@ -50,7 +50,7 @@ def chances(match: Match) -> dict[str, Any]:
     """For the players who will sit down, substitutes too. Nothing once play has begun."""
     if match.status != Match.Status.READY:
         return {}
-    club, rules = match.stage.competition.club, rules_of(match)
+    club, rules = match.stage.competition.club, match.rule_set
     ratings, hands = ClubRatings(club), scale_of(rules).hands
     tables = []
     for board in range(match.stage.tables_per_match):

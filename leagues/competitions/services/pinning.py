@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from leagues.competitions.queries import first_untouched_round
-from leagues.core.log import log, match_words
+from leagues.core.log import log, log_match
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw, Pins, Side
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -67,8 +67,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         for other in neighbours.filter(table__number=number):
             _seat_at(other, before)
         _seat_at(match, number)
-        words = [*match_words(match), ": moved."]
-        log(stage.competition, by, *words, before=f"Table {before}", after=f"Table {number}")
+        log_match(match, by, ": moved.", before=f"Table {before}", after=f"Table {number}")
 
 
 def _seat_at(match: Match, number: int) -> None:

@@ -15,7 +15,6 @@ from leagues.models import (
     Competition,
     Match,
     MatchGame,
-    MatchSide,
     Night,
     Player,
     RosterPlace,
@@ -38,14 +37,6 @@ class Sitter:
 
 
 Lineup = list[list[Sitter]]
-
-
-def rules_of(match: Match) -> Rules:
-    return Rules.model_validate(match.own_rules or match.stage.rules)
-
-
-def is_playable(match: Match) -> bool:
-    return all(side.state == MatchSide.State.PRESENT for side in match.sides.all())
 
 
 def lineup(match: Match, board: int, rules: Rules) -> Lineup:
@@ -170,9 +161,9 @@ def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: b
     seated_in = [
         match.round
         for match in matches.distinct()
-        if is_playable(match)
+        if match.is_playable
         for board in range(match.stage.tables_per_match)
-        for side in lineup(match, board, rules_of(match))
+        for side in lineup(match, board, match.rule_set)
         for sitter in side
         if sitter.player == player
     ]

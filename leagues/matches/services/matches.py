@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from leagues.core.writes import mark_results_changed, save_fields
 from leagues.formats.deciding import Decide, Verdict, decide, game_result
-from leagues.matches.services.lineups import check_nobody_twice, lineup, rules_of, seats
+from leagues.matches.services.lineups import check_nobody_twice, lineup, seats
 from leagues.models import Match, MatchGame, MatchSide, Seat
 from leagues.ranking.wording import scoreline
 from scoring.services import start_game
@@ -21,11 +21,6 @@ def games_of(match: Match) -> list[MatchGame]:
 def begun_games() -> QuerySet[MatchGame]:
     """The games that have something on their sheet, and have not been set aside."""
     return MatchGame.objects.filter(detached=False, game__last__isnull=False)
-
-
-def games_wanted(match: Match) -> int:
-    """On each of the match's tables."""
-    return match.own_games or match.stage.games
 
 
 def start_games(match: Match) -> list[MatchGame]:
@@ -45,7 +40,7 @@ def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int
     """Each of the match's tables that is ready for another game, with that game's number."""
     if match.status not in UNDER_WAY:
         return []
-    boards, wanted = match.stage.tables_per_match, games_wanted(match)
+    boards, wanted = match.stage.tables_per_match, match.games_wanted
     level = len(links) >= wanted * boards and all(link.game.finished for link in links)
     due = []
     for board in range(boards):
@@ -57,7 +52,7 @@ def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int
 
 
 def add_game(match: Match, board: int, number: int) -> MatchGame:
-    rules = rules_of(match)
+    rules = match.rule_set
     sides = lineup(match, board, rules)
     check_nobody_twice(sides)
     names = [[sitter.name for sitter in side] for side in sides]
@@ -134,7 +129,7 @@ def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) ->
     return decide(
         [game_result(link.game.totals, link.game.winners, count) for link in finished],
         sides=count,
-        games=games_wanted(match) * match.stage.tables_per_match,
+        games=match.games_wanted * match.stage.tables_per_match,
         by=Decide(match.own_decided_by or match.stage.decided_by),
         must_win=match.stage.handler.must_win,
     )

@@ -8,11 +8,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leagues.core import writes
-from leagues.core.log import listed, log, match_words
+from leagues.core.log import listed, log_match
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, save_fields
 from leagues.matches.seen import check_game, check_match, check_sides
-from leagues.matches.services.lineups import is_playable, reseat
+from leagues.matches.services.lineups import reseat
 from leagues.matches.services.matches import detach_games, score_line, settle, start_games
 from leagues.matches.services.rounds import discard_empty_nights, night_on
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night
@@ -60,9 +60,9 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
         writes.mark_results_changed(competition.club_id)
     if was_counted and moved:
         after = _points_line(match) if game.finished else "still playing"
-        log(competition, by, *match_words(match), ": corrected.", before=before, after=after)
+        log_match(match, by, ": corrected.", before=before, after=after)
     elif game.finished and not was_counted:
-        log(competition, by, *match_words(match), ": game over.", after=scoreline(game.totals))
+        log_match(match, by, ": game over.", after=scoreline(game.totals))
     if was_counted or game.finished:
         match.stage.handler.after_result(match, by)
 
@@ -96,7 +96,7 @@ def enter_score(
                 check_sides(match, seen)
             else:
                 check_game(match, seen, totals, board=link.board, number=link.number)
-        if not is_playable(match):
+        if not match.is_playable:
             raise Refusal(f"{match} has a side missing, so it has no score. Reset it first.")
         link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
         if link is None:
@@ -139,8 +139,7 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
         if not absent:
             raise Refusal("Choose the side that forfeits, or both.")
         names = listed([entry for side in absent for entry in side.entries.all()])
-        words = [*match_words(match), ": forfeited by ", *names, "."]
-        log(match.stage.competition, by, *words, before=score_line(match))
+        log_match(match, by, ": forfeited by ", *names, ".", before=score_line(match))
         playing.update(state=State.PRESENT)
         absent.update(state=State.FORFEIT)
         detach_games(match)
@@ -151,8 +150,7 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
 def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
     """Back to unplayed, with no forfeit. The old score stays in the log."""
     with changing_match(match, seen):
-        words = [*match_words(match), ": reset."]
-        log(match.stage.competition, by, *words, before=score_line(match))
+        log_match(match, by, ": reset.", before=score_line(match))
         match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
         detach_games(match)
         settle(match)
@@ -186,8 +184,7 @@ def confirm_result(match: Match, *, agreed: bool = True, by: Actor, seen: str = 
             raise Refusal(f"{match} is not over yet.")
         answer = Match.Confirmation.CONFIRMED if agreed else Match.Confirmation.DISPUTED
         if match.confirmation != answer:
-            words = [*match_words(match), f": {answer}."]
-            log(match.stage.competition, by, *words, after=score_line(match))
+            log_match(match, by, f": {answer}.", after=score_line(match))
             _set_confirmation(match, answer, by)
 
 
@@ -197,7 +194,7 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
         competition, before = match.stage.competition, day_name(match.night.date)
         move_matches(Match.objects.filter(pk=match.pk), night_on(competition, day))
         discard_empty_nights(competition)
-        log(competition, by, *match_words(match), ": moved.", before=before, after=day_name(day))
+        log_match(match, by, ": moved.", before=before, after=day_name(day))
     match.refresh_from_db()
 
 

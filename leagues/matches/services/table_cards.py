@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from leagues.core.log import log, match_words
+from leagues.core.log import log, log_match
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write, save_fields
 from leagues.matches.services.matches import games_of
@@ -51,7 +51,7 @@ def revoke_link(match: Match, *, by: Actor) -> None:
     with competition_write(match.stage.competition):
         save_fields(match, key=new_key())
         Game.objects.filter(link__match=match, link__detached=True).update(key=new_key())
-        log(match.stage.competition, by, *match_words(match), ": link revoked.")
+        log_match(match, by, ": link revoked.")
 
 
 def set_aside_games(competition: Competition) -> QuerySet[MatchGame]:

@@ -21,7 +21,7 @@ from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
 from leagues.matches.queries import list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
-from leagues.matches.services.lineups import is_playable, lineup, rules_of
+from leagues.matches.services.lineups import lineup
 from leagues.matches.services.matches import boards_to_start, games_of, score_line
 from leagues.matches.services.table_cards import revoke_link
 from leagues.models import Competition, Match, MatchGame
@@ -59,7 +59,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
     if posted and submit(posted, lambda _: save(**posted.score())):
         return _done(request, match, "Score saved.")
     check_sides(match, seen)
-    listed, playable = listed_match(match), is_playable(match)
+    listed, playable = listed_match(match), match.is_playable
     set_aside = match.games.filter(detached=True).exclude(game__last=None)
     context = {
         "match": listed,
@@ -201,7 +201,7 @@ def _score_forms(request: HttpRequest, match: Match) -> list[ScoreForm]:
         if link:
             sides = link.game.side_names
         else:
-            seated = lineup(match, board, rules_of(match))
+            seated = lineup(match, board, match.rule_set)
             sides = [" & ".join(sitter.name for sitter in side) for side in seated]
         # The page's heading names the teams, so each label does too.
         labels = [

@@ -9,7 +9,7 @@ from django.db.models import Max, Q
 
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import active_entries, check_in, to_be_drawn
-from leagues.core.log import log, match_words
+from leagues.core.log import log, log_match
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw
 from leagues.matches.services import rounds
@@ -139,7 +139,7 @@ def start_open_game(
         rounds.add_matches(stage, [(match, seating)])
         start_games(match)
         check_in(competition, day, [entry.pk for entry in players])
-        log(competition, by, *match_words(match), ": started.")
+        log_match(match, by, ": started.")
     return match
 
 
@@ -150,7 +150,7 @@ def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
             raise Refusal("Only a game of open play can be cancelled.")
         if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
             raise Refusal("That game has begun. Finish it, or reset it and then cancel it.")
-        log(match.stage.competition, by, *match_words(match), ": cancelled.")
+        log_match(match, by, ": cancelled.")
         with rounds.games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
             match.delete()
 

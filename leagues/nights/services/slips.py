@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from leagues.matches.services.lineups import is_playable, rules_of
-from leagues.matches.services.matches import add_game, games_wanted
+from leagues.matches.services.matches import add_game
 from leagues.matches.services.results import changing_match, enter_score
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
@@ -25,7 +24,7 @@ class Slip:
 def check_slip(match: Match, slip: Slip) -> Outcome:
     """How the game ended, or the `Refusal` that saving the slip without a note would meet."""
     link = _link(match, slip)
-    rules = Rules.model_validate(link.game.rules) if link else rules_of(match)
+    rules = Rules.model_validate(link.game.rules) if link else match.rule_set
     return judge_final(rules, slip.totals, winner=slip.winner, time=slip.time)
 
 
@@ -33,9 +32,9 @@ def enter_slip(match: Match, slip: Slip, *, by: Actor, seen: str = "") -> MatchG
     with changing_match(match):
         link = _link(match, slip)
         if link is None:
-            if match.finished or not is_playable(match):
+            if match.finished or not match.is_playable:
                 raise Refusal("That match is already settled, without this game.")
-            if slip.board >= match.stage.tables_per_match or slip.number > games_wanted(match):
+            if slip.board >= match.stage.tables_per_match or slip.number > match.games_wanted:
                 raise Refusal("That match has no such game.")
             link = add_game(match, slip.board, slip.number)
         return enter_score(

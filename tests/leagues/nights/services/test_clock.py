@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from leagues.matches.services.lineups import rules_of
 from leagues.matches.services.results import enter_score, forfeit
 from leagues.matches.services.rounds import close_round
 from leagues.nights.services.clock import call_time, extend_clock, play_on, start_clock
@@ -70,7 +69,7 @@ def test_the_head_table_plays_to_its_own_score_and_then_calls_time(party):
     arrange(party, with_head_table=True, head_table_target=11)
     round_ = draw_round(party)
     head, second = round_.matches.all()
-    assert (rules_of(head).target, rules_of(second).target) == (11, None)
+    assert (head.rule_set.target, second.rule_set.target) == (11, None)
 
     enter_score(second, (3, 5), by=DESK)
     assert not time_is_called(round_)
