@@ -40,8 +40,7 @@ class LeagueHost:
                 break
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
-        link = _link(game)
-        if link is None:
+        if (link := _link(game)) is None:
             return False
         return may_read(link.competition.club, request) or keeps_score_in(link.competition, request)
 

@@ -162,11 +162,9 @@ def _fill(stale: Mapping[int, MatchToAdvance], meetings: Mapping[int, BracketMee
                 places.append(place(matchside_id=side.pk, entry_id=slot.entrant))
     for status, ids in statuses.items():
         Match.objects.filter(pk__in=ids).update(status=status, confirmation="", table=None)
-    for (side_state, won), ids in sides.items():
+    for (state, won), ids in sides.items():
         place.objects.filter(matchside__in=ids).delete()
-        MatchSide.objects.filter(pk__in=ids).update(
-            state=side_state, won=won, games_won=0, points=0
-        )
+        MatchSide.objects.filter(pk__in=ids).update(state=state, won=won, games_won=0, points=0)
     place.objects.bulk_create(places)
 
 

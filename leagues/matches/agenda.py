@@ -78,9 +78,8 @@ def substitutes_in(match: ListedMatch, stand_ins: StandIns) -> list[str]:
 def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
     """Every match of each round that has something left to play, the most pressing first."""
     today = tonights_date(competition.club)
-    matches = Match.objects.filter(stage__competition=competition).exclude(
-        stage__status=Stage.Status.FINISHED
-    )
+    matches = Match.objects.filter(stage__competition=competition)
+    matches = matches.exclude(stage__status=Stage.Status.FINISHED)
     rounds = matches.filter(UNFINISHED).exclude(round__status=Round.Status.CLOSED).values("round")
     # A round left open comes after one that is due today. Missed matches come last.
     urgency = Case(

@@ -96,13 +96,8 @@ def lay_out(stack: Sequence[Sequence[MatchBox]]) -> Layout:
             headings.append(Text(Role.HEADING, title, x, top + 12, BOX_WIDTH, 16, bold=True))
             for box in boxes:
                 y = top + HEADING_HEIGHT + CAPTION_HEIGHT + lines[box.spot] * BOX_PITCH
-                placed[box.spot] = Placed(box, x, y)
-        links += [
-            (placed[spot], placed[box.spot])
-            for box in panel
-            for spot in _feeders(box)
-            if spot in lines
-        ]
+                here = placed[box.spot] = Placed(box, x, y)
+                links += [(placed[spot], here) for spot in _feeders(box) if spot in lines]
         top += HEADING_HEIGHT + (max(lines.values()) + 1) * BOX_PITCH + PANEL_GAP
     width = max(each.x for each in placed.values()) + BOX_WIDTH + MARGIN
     return Layout(width, top - PANEL_GAP, tuple(placed.values()), tuple(headings), tuple(links))

@@ -41,14 +41,14 @@ Lineup = list[list[Sitter]]
 
 def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     """The sides of a game at one of the match's tables."""
-    substitutions = match.night.substitutions.select_related("player")
-    substitutes = {substitution.absent_id: substitution.player for substitution in substitutions}
+    substitutions = match.night.substitutions.select_related("player", "absent")
+    substitutes = {s.absent: Sitter(s.player.name, s.player, s.absent) for s in substitutions}
     sides: Lineup = []
     names = []
     rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
     for side in match.sides.prefetch_related(rosters):
         players = [player for entry in side.entries.all() for player in entry.players]
-        sitters = [_sitter(player, substitutes.get(player.pk)) for player in players]
+        sitters = [substitutes.get(player) or Sitter(player.name, player) for player in players]
         sides.append(at_board(match.stage.competition, sitters, board))
         names.append(side.name)
     return fill_table(sides, names, rules)
@@ -132,10 +132,6 @@ def cancel_substitute(substitution: Substitution, *, whole_night: bool = False, 
         substitution.delete()
         _reseat_matches(night, absent, whole_night)
         log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")
-
-
-def _sitter(regular: Player, sub: Player | None) -> Sitter:
-    return Sitter(sub.name, sub, regular) if sub else Sitter(regular.name, regular)
 
 
 def _matches_of(night: Night, player: Player) -> QuerySet[Match]:
