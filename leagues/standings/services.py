@@ -22,8 +22,7 @@ def shared_places(standings: Standings) -> list[list[StandingsRow]]:
 
 def decide_tie(stage: Stage, order: Sequence[Entry], *, by: Actor) -> None:
     """Put entries that share a place in order, best first. It holds while they are level."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         ties = [sorted(row.entry for row in rows) for rows in shared_places(standings_for(stage))]
         if sorted(entry.pk for entry in order) not in ties:
             raise Refusal(NO_LONGER_LEVEL)
@@ -38,8 +37,7 @@ def decide_tie(stage: Stage, order: Sequence[Entry], *, by: Actor) -> None:
 
 def undo_decision(stage: Stage, numbers: Sequence[int], *, by: Actor) -> None:
     """Take back the decision that put the entries with these numbers in this order."""
-    with competition_write(stage.competition):
-        stage.refresh_from_db()
+    with competition_write(stage.competition, reload=stage):
         if list(numbers) not in stage.tie_decisions:
             return
         stage.tie_decisions.remove(list(numbers))
