@@ -12,17 +12,8 @@ from leagues.competitions.competition_templates import USUAL_HANDS, Template
 from leagues.competitions.services.competitions import Answers
 from leagues.competitions.services.schedule import Plan
 from leagues.competitions.services.stages import MOST_GAMES
-from leagues.core.fields import (
-    LIST_HINTS,
-    DayField,
-    DaysField,
-    Kind,
-    NameCheckboxesField,
-    RulesField,
-    list_field,
-    name_field,
-    read_list,
-)
+from leagues.core import fields
+from leagues.core.fields import DayField, Kind, list_field, name_field, number_field
 from leagues.core.names import in_name_order
 from leagues.core.rosters import Roster, read_players
 from leagues.core.tonight import tonights_date
@@ -55,21 +46,13 @@ SCORES = {"nothing": "Nothing", "fixed": "A fixed score", "average": "Their own 
 RESULTS = {"none": "Not played", "win": "A win", "draw": "A draw", "loss": "A loss"}
 
 
-def _games_field() -> forms.IntegerField:
-    return forms.IntegerField(
-        label="Games in a match", min_value=1, max_value=MOST_GAMES, initial=1
-    )
-
-
 class ScheduleForm(EditForm):
     first_night = DayField(label="First night", help_text="Later nights fall on the same weekday.")
     cycles = forms.TypedChoiceField(
         label="Everyone meets", choices=list(enumerate(_TIMES, start=1)), coerce=int
     )
-    rounds_a_night = forms.IntegerField(
-        label="Opponents each night", min_value=1, max_value=20, initial=1
-    )
-    skip = DaysField(
+    rounds_a_night = number_field("Opponents each night", 1, 20, initial=1)
+    skip = fields.DaysField(
         label="Dates to skip", required=False, help_text="Such as 2027-03-16, 2027-04-06."
     )
 
@@ -91,7 +74,7 @@ class NewCompetitionForm(forms.Form):
 
     def _ask_who(self, club: Club) -> None:
         kinds = self.template.entry_kinds
-        hint = LIST_HINTS[kinds[0]]
+        hint = fields.LIST_HINTS[kinds[0]]
         if len(kinds) > 1:
             choices = [(kind, _KINDS[kind]) for kind in kinds]
             self.fields["entry_kind"] = forms.ChoiceField(label="Played by", choices=choices)
@@ -102,40 +85,30 @@ class NewCompetitionForm(forms.Form):
             known = club.partnerships.filter(first__retired=False, second__retired=False)
             known = known.select_related("first", "second")
         self.has_members = known.exists()
-        self.fields["members"] = NameCheckboxesField(
+        self.fields["members"] = fields.NameCheckboxesField(
             known, label="Already in the club", required=False
         )
 
     def _ask_how(self, club: Club) -> None:
         template = self.template
-        self.fields["rules"] = RulesField(club)
+        self.fields["rules"] = fields.RulesField(club)
         if len(template.formats) > 1:
             pools = formats_with("has_schedule")
             choices = [(way, "Pools" if way in pools else way.label) for way in template.formats]
             self.fields["format"] = forms.ChoiceField(label="Format", choices=choices)
         if template.ends_by == "target":
-            self.fields["length"] = forms.IntegerField(
-                label="Play to",
-                help_text="Leave it empty for the game's own target.",
-                required=False,
-                min_value=1,
-                max_value=10_000,
-            )
+            hint = "Leave it empty for the game's own target."
+            self.fields["length"] = number_field("Play to", 1, 10_000, hint, required=False)
         if template.ends_by == "hands":
-            self.fields["length"] = forms.IntegerField(
-                label="Hands in a game", initial=USUAL_HANDS, min_value=1, max_value=200
-            )
+            self.fields["length"] = number_field("Hands in a game", 1, 200, initial=USUAL_HANDS)
         if template.ends_by != "target":
-            self.fields["moon"] = forms.IntegerField(
-                label="Points for a moon",
-                help_text="Only for games that have one: here it cannot win outright. "
-                "Leave it empty for twice the top bid.",
-                required=False,
-                min_value=1,
-                max_value=10_000,
+            hint = (
+                "Only for games that have one: here it cannot win outright. "
+                "Leave it empty for twice the top bid."
             )
+            self.fields["moon"] = number_field("Points for a moon", 1, 10_000, hint, required=False)
         if len(template.entry_kinds) > 1:
-            self.fields["games"] = _games_field()
+            self.fields["games"] = number_field("Games in a match", 1, MOST_GAMES, initial=1)
 
     def rosters(self) -> list[Roster]:
         kind = self.cleaned_data.get("entry_kind") or self.template.entry_kinds[0]
@@ -143,7 +116,7 @@ class NewCompetitionForm(forms.Form):
             Roster((one.name,) if isinstance(one, Player) else (one.first.name, one.second.name))
             for one in in_name_order(self.cleaned_data["members"])
         ]
-        return members + read_list(self.cleaned_data["names"], kind)
+        return members + fields.read_list(self.cleaned_data["names"], kind)
 
     def answers(self) -> Answers:
         given = self.cleaned_data
@@ -168,7 +141,7 @@ class CompetitionForm(EditForm):
 
 
 class MatchLengthForm(EditForm):
-    games = _games_field()
+    games = number_field("Games in a match", 1, MOST_GAMES, initial=1)
     decided_by = forms.TypedChoiceField(
         label="With more than one game",
         choices=[(way.value, way.label) for way in Decide],
@@ -184,7 +157,7 @@ class StageRulesForm(EditForm, HouseRulesForm):
 class PickRulesForm(forms.Form):
     def __init__(self, data: Any, *, club: Club) -> None:
         super().__init__(data)
-        self.fields["rules"] = RulesField(club)
+        self.fields["rules"] = fields.RulesField(club)
 
 
 def _choices(names: Mapping[Any, str]) -> list[tuple[str, str]]:
@@ -216,17 +189,11 @@ class RankingForm(EditForm):
     win = _league_points("A win")
     draw = _league_points("A draw")
     loss = _league_points("A loss")
-    drop_worst = forms.IntegerField(
-        label="Worst nights to drop",
-        help_text="A missed night scores 0, so it is usually dropped first.",
-        min_value=0,
-        max_value=100,
+    drop_worst = number_field(
+        "Worst nights to drop", 0, 100, "A missed night scores 0, so it is usually dropped first."
     )
-    minimum_games = forms.IntegerField(
-        label="Games needed for a place",
-        help_text="Anyone with fewer is listed below the rest.",
-        min_value=0,
-        max_value=10_000,
+    minimum_games = number_field(
+        "Games needed for a place", 0, 10_000, "Anyone with fewer is listed below the rest."
     )
     halves = forms.BooleanField(label="Also rank each half of the season", required=False)
     second_half_starts = DayField(
@@ -245,15 +212,15 @@ class RankingForm(EditForm):
         for name in ABSENCES:
             self.fields[f"{name}_result"] = forms.ChoiceField(label="Counts as", choices=RESULTS)
             self.fields[f"{name}_score"] = forms.ChoiceField(label="Scores", choices=SCORES)
-            self.fields[f"{name}_points"] = forms.IntegerField(
-                label="Fixed score", required=False, min_value=-10_000, max_value=10_000
+            self.fields[f"{name}_points"] = number_field(
+                "Fixed score", -10_000, 10_000, required=False
             )
 
     def tie_breaks(self) -> list[forms.BoundField]:
         """Those in use and two spare: all eight at once would only be clutter."""
-        fields = [self[name] for name in TIE_BREAK_FIELDS]
-        in_use = max((count for count, field in enumerate(fields, 1) if field.value()), default=0)
-        return fields[: in_use + 2]
+        boxes = [self[name] for name in TIE_BREAK_FIELDS]
+        in_use = max((count for count, box in enumerate(boxes, 1) if box.value()), default=0)
+        return boxes[: in_use + 2]
 
     def absences(self) -> list[tuple[str, list[forms.BoundField]]]:
         parts = ("result", "score", "points")
@@ -291,13 +258,13 @@ class AddEntriesForm(forms.Form):
     def __init__(self, data: Any, *, competition: Competition, divided: bool) -> None:
         super().__init__(data)
         self.kind = Kind(competition.entry_kind)
-        self.fields["names"] = list_field(f"Add {self.kind.label}", LIST_HINTS[self.kind])
+        self.fields["names"] = list_field(f"Add {self.kind.label}", fields.LIST_HINTS[self.kind])
         if divided:
             self.fields["division"] = name_field("Division")
 
     def rosters(self) -> list[Roster]:
         division = self.cleaned_data.get("division", "")
-        rosters = read_list(self.cleaned_data["names"], self.kind)
+        rosters = fields.read_list(self.cleaned_data["names"], self.kind)
         return [replace(roster, division=division) for roster in rosters]
 
 
@@ -345,15 +312,13 @@ class WithdrawForm(forms.Form):
 
 
 class AdjustmentForm(forms.Form):
-    points = forms.IntegerField(
-        help_text="With a minus sign to deduct.", min_value=-_MOST_POINTS, max_value=_MOST_POINTS
-    )
+    points = number_field("Points", -_MOST_POINTS, _MOST_POINTS, "With a minus sign to deduct.")
     reason = forms.CharField(max_length=200, help_text="The standings show this to everyone.")
 
 
 class NightTotalForm(forms.Form):
     day = DayField(label="Night")
-    points = forms.IntegerField(min_value=-_MOST_POINTS, max_value=_MOST_POINTS)
+    points = number_field("Points", -_MOST_POINTS, _MOST_POINTS)
 
 
 def _ranking_initial(settings: RankingSettings) -> dict[str, Any]:

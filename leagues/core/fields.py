@@ -41,6 +41,10 @@ def name_field(label: str = "Name", **extra: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=NAME_LENGTH, **extra)
 
 
+def number_field(label: str, least: int, most: int, hint: str = "", **extra: Any) -> forms.Field:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, help_text=hint, **extra)
+
+
 def list_field(label: str, hint: str, **extra: Any) -> forms.CharField:
     box = forms.Textarea({"rows": 6, "autocapitalize": "words", "spellcheck": "false"})
     return forms.CharField(label=label, help_text=hint, widget=box, **extra)

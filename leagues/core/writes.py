@@ -32,12 +32,14 @@ def competition_write(competition: Competition, *, reload: Model | None = None) 
 
 
 @contextmanager
-def club_write(club: Club) -> Iterator[None]:
+def club_write(club: Club, *, reload: Model | None = None) -> Iterator[None]:
     """The same for a change that can show in any of the club's competitions, such as a rename."""
     with transaction.atomic(), unless_gone():
         for competition_id in _lock_whole_club(club):
             mark_changed(competition_id)
         mark_results_changed(club.pk)
+        if reload:
+            reload.refresh_from_db()
         yield
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from leagues.core.fields import DayField, name_field
+from leagues.core.fields import DayField, name_field, number_field
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.tabs import MOST_COLUMNS
 from leagues.files.reading.values import Order
@@ -112,9 +112,7 @@ class ChoicesForm(forms.Form):
         required=False,
         widget=forms.RadioSelect,
     )
-    year = forms.IntegerField(
-        label="Year of the first date", min_value=1900, max_value=2199, required=False
-    )
+    year = number_field("Year of the first date", 1900, 2199, required=False)
     night = DayField(label="Date of undated results, or of week 1", required=False)
     accept_all = forms.BooleanField(label="Accept every odd score", required=False)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
 from django import forms
 
 from leagues.competitions.services.stages import MOST_GAMES
-from leagues.core.fields import DayField, as_field_error, list_field
+from leagues.core.fields import DayField, as_field_error, list_field, number_field
 from leagues.core.rosters import read_players
 from leagues.knockouts.queries import ORDERS, KnockoutSettings, earlier_stage, settings_of
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -15,11 +16,7 @@ from leagues.models import Entry, Stage
 from pitchleague.plumbing.edit_forms import EditForm
 from scoring.engine import Refusal
 
-
-def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, min_value=least, max_value=most, help_text=hint, required=False
-    )
+_optional = partial(number_field, required=False)
 
 
 class KnockoutForm(EditForm):
@@ -33,18 +30,16 @@ class KnockoutForm(EditForm):
     second_final = forms.BooleanField(
         label="Play a second final if the unbeaten side loses the first", required=False
     )
-    qualifiers = _number(
+    qualifiers = _optional(
         "How many go through",
         2,
         ENTRIES_IN_A_COMPETITION,
         "If empty: two from each pool, or up to half of a single table.",
     )
-    tables = _number("Tables", 1, ENTRIES_IN_A_COMPETITION, "If empty: as many as can be used.")
-    final_games = _number("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
-    final_target = _number("Target in the final", 1, 1000, "If empty: as in other matches.")
-    game_minutes = forms.IntegerField(
-        label="Minutes a game", min_value=1, max_value=600, help_text="For the finishing time."
-    )
+    tables = _optional("Tables", 1, ENTRIES_IN_A_COMPETITION, "If empty: as many as can be used.")
+    final_games = _optional("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
+    final_target = _optional("Target in the final", 1, 1000, "If empty: as in other matches.")
+    game_minutes = number_field("Minutes a game", 1, 600, "For the finishing time.")
 
     def __init__(self, data: Any, *, stage: Stage) -> None:
         double = "yes" if stage.handler.is_double else ""
@@ -70,7 +65,7 @@ class SeedsForm(EditForm):
         super().__init__(data)
         self._entries = {f"seed_{entry.number}": entry for entry in [*seeded, *others]}
         for at, (name, entry) in enumerate(self._entries.items(), start=1):
-            self.fields[name] = _number(entry.name, 1, 9999)
+            self.fields[name] = _optional(entry.name, 1, 9999)
             self.initial[name] = at if at <= len(seeded) else None
 
     def clean(self) -> None:
@@ -110,7 +105,7 @@ class StartForm(forms.Form):
 
 
 class PoolsForm(forms.Form):
-    pools = forms.IntegerField(label="Pools", min_value=1, max_value=ENTRIES_IN_A_COMPETITION // 2)
+    pools = number_field("Pools", 1, ENTRIES_IN_A_COMPETITION // 2)
     order = forms.ChoiceField(label="Deal them", choices=ORDERS.items())
 
 

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from leagues.competitions.services.attendance import check_in, check_out, ticks, to_be_drawn
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
-from leagues.competitions.services.stages import check_games
+from leagues.competitions.services.stages import check_games, how_it_is_played
 from leagues.core.log import listed, log
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
@@ -38,12 +38,7 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
             number=season.number + 1,
             name="Playoffs",
             format=Format.SINGLE_ELIMINATION,
-            rules=season.rules,
-            rules_name=season.rules_name,
-            preset=season.preset,
-            games=season.games,
-            decided_by=season.decided_by,
-            tables_per_match=season.tables_per_match,
+            **how_it_is_played(season),
         )
 
 

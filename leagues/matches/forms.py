@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from leagues.core.fields import DayField
+from leagues.core.fields import DayField, number_field
 from leagues.matches.services.results import named_winner
 from leagues.models import MatchGame, MatchSide
 from leagues.models.nights import CODE_LENGTH
@@ -34,9 +34,7 @@ class ScoreForm(forms.Form):
         self.board, self.number, self.link = board, number, link
         self.columns = [f"total_{side}" for side in range(len(sides))]
         for column, name in zip(self.columns, sides, strict=True):
-            self.fields[column] = forms.IntegerField(
-                label=name, min_value=-100_000, max_value=100_000
-            )
+            self.fields[column] = number_field(name, -100_000, 100_000)
         self.fields["winner"] = forms.TypedChoiceField(
             label="Who won",
             choices=[("", "The highest score"), *enumerate(sides)],
@@ -84,14 +82,14 @@ class CodeForm(forms.Form):
             attrs={"autocapitalize": "characters", "autocomplete": "off", "spellcheck": "false"}
         ),
     )
-    table = forms.IntegerField(label="Your table’s number", min_value=1, max_value=32_000)
+    table = number_field("Your table’s number", 1, 32_000)
 
     def clean_code(self) -> str:
         return "".join(filter(str.isalpha, self.cleaned_data["code"])).upper()
 
 
 class TablesForm(forms.Form):
-    count = forms.IntegerField(label="Tables in the hall", min_value=1, max_value=MOST_TABLES)
+    count = number_field("Tables in the hall", 1, MOST_TABLES)
 
 
 class MoveForm(forms.Form):

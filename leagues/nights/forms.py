@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from leagues.core.fields import number_field
 from leagues.formats.chart import Kind
 from leagues.formats.draw import Shape, Spare
 from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
@@ -40,15 +41,9 @@ class ChartForm(forms.Form):
         ],
         required=False,
     )
-    count = forms.IntegerField(
-        label="Players or teams", min_value=2, max_value=MAX_PLAYERS, required=False
-    )
-    rounds = forms.IntegerField(
-        label="Rounds",
-        help_text="Leave it empty for the full chart.",
-        min_value=1,
-        max_value=MAX_ROUNDS,
-        required=False,
+    count = number_field("Players or teams", 2, MAX_PLAYERS, required=False)
+    rounds = number_field(
+        "Rounds", 1, MAX_ROUNDS, "Leave it empty for the full chart.", required=False
     )
     spare = forms.ChoiceField(label="Spare players", choices=SPARE_CHOICES, required=False)
     names = forms.CharField(
@@ -77,28 +72,22 @@ class ChartForm(forms.Form):
 
 
 class NightOptionsForm(EditForm):
-    rounds = forms.IntegerField(label="Rounds in a night", min_value=1, max_value=ROUNDS_IN_A_NIGHT)
+    rounds = number_field("Rounds in a night", 1, ROUNDS_IN_A_NIGHT)
     table = forms.ChoiceField(
         label="At each table", choices=[(key, label) for key, (label, _) in _TABLES.items()]
     )
     spare = forms.ChoiceField(label="Spare players", choices=SPARE_CHOICES)
     keep_pairs = forms.BooleanField(label="Partners stay together", required=False)
-    hands = forms.IntegerField(
-        label="Hands in a game",
-        help_text="Leave it empty to play until time is called.",
-        min_value=1,
-        max_value=100,
-        required=False,
+    hands = number_field(
+        "Hands in a game", 1, 100, "Leave it empty to play until time is called.", required=False
     )
-    minutes = forms.IntegerField(
-        label="Minutes on the clock", min_value=1, max_value=MINUTES_ON_THE_CLOCK
-    )
+    minutes = number_field("Minutes on the clock", 1, MINUTES_ON_THE_CLOCK)
     with_head_table = forms.BooleanField(label="Call time when table 1 finishes", required=False)
-    head_table_target = forms.IntegerField(
-        label="Table 1 then plays to",
-        help_text="Leave it empty if its game ends like the others.",
-        min_value=1,
-        max_value=1000,
+    head_table_target = number_field(
+        "Table 1 then plays to",
+        1,
+        1000,
+        "Leave it empty if its game ends like the others.",
         required=False,
     )
 

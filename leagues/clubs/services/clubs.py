@@ -45,8 +45,7 @@ def create_club(
 
 def update_club(club: Club, *, name: str, time_zone: str, visibility: str, by: Actor) -> None:
     check_time_zone(time_zone)
-    with club_write(club):
-        club.refresh_from_db()
+    with club_write(club, reload=club):
         before = _summary(club)
         save_fields(club, name=clean_name(name), time_zone=time_zone, visibility=visibility)
         if _summary(club) != before:
@@ -63,8 +62,7 @@ def set_listed(club: Club, listed: bool, *, by: Actor) -> None:
 
 def set_rating_spread(club: Club, points: int, *, by: Actor) -> None:
     """The ratings' prior, given in rating points."""
-    with club_write(club):
-        club.refresh_from_db()
+    with club_write(club, reload=club):
         before = round(club.rating_prior * POINTS_PER_SKILL)
         save_fields(club, rating_prior=points / POINTS_PER_SKILL)
         if points != before:

@@ -159,8 +159,7 @@ def erase_player(
     The id of each of `matches_to_decide` must be in `replace` or in `keep`.
     """
     club = player.club
-    with club_write(club):
-        player.refresh_from_db()
+    with club_write(club, reload=player):
         if is_erased(player.name) and not (player.email or player.phone):
             return
         found = {match.id for match in matches_to_decide(player)}

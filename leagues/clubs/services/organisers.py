@@ -60,8 +60,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 def remove_organiser(membership: Membership, *, replace_cards: bool = False, by: Actor) -> None:
     """Every invitation, link and code that they could have seen stops working too."""
     club = membership.club
-    with club_write(club):
-        membership.refresh_from_db()
+    with club_write(club, reload=membership):
         if membership.role == Membership.Role.OWNER:
             raise Refusal("A club needs its owner. Hand it to another organiser first.")
         replaced = "links, codes and table cards" if replace_cards else "links and codes"

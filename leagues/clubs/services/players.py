@@ -71,8 +71,7 @@ def update_player(
     player: Player, *, name: str, email: str, phone: str, retired: bool, by: Actor
 ) -> None:
     club, name = player.club, clean_name(name)
-    with club_write(club):
-        player.refresh_from_db()
+    with club_write(club, reload=player):
         others = club.players.exclude(pk=player.pk).values_list("name", flat=True)
         renamed = name != player.name
         if renamed and name_key(name) in map(name_key, others):
