@@ -49,7 +49,9 @@ class Sheet:
 
 
 def write(sheet: Sheet, file_format: Format) -> bytes:
-    return {Format.CSV: to_csv, Format.XLSX: to_xlsx, Format.JSON: to_json}[file_format](sheet)
+    if file_format == Format.XLSX:
+        return to_xlsx(sheet)
+    return to_csv(sheet) if file_format == Format.CSV else to_json(sheet)
 
 
 def guard(text: str) -> str:
