@@ -64,6 +64,16 @@ def test_an_empty_club_has_its_first_round_drawn_in_ten_clicks(desktop, sign_in,
     assert len(clicks) <= 10
 
 
+def test_the_check_in_search_ignores_accents_and_the_style_of_quotes(desktop, sign_in, club, owner):
+    start(club, "social-night", ["Pat O’Neil", "Zoë Weiß", "Jo-Ann", *people(10)])
+    sign_in(desktop, owner)
+    desktop.goto(SCREEN)
+
+    for typed, name in (("o'n", "Pat O’Neil"), ("zoe  weiss", "Zoë Weiß"), ("jó–a", "Jo-Ann")):
+        desktop.get_by_label("Find a name").fill(typed)
+        expect(desktop.locator("#arrivals .tick:visible")).to_have_text([name])
+
+
 @pytest.mark.drill
 def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
     desktop, phone, sign_in, club, owner, axe

@@ -3,16 +3,30 @@
 import { ask } from "../scoring/heartbeat.js";
 import { runCountdowns } from "./countdown.js";
 
+/**
+ * Ignores what `name_key` does (case, spacing, and the style of quotes and dashes), and accents.
+ * @param {string} text
+ */
+function searchKey(text) {
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[’‘ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[–—‐‑]/g, "-")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toUpperCase();
+}
+
 /** @returns {() => HTMLElement[]} narrows the list again, and gives the rows left */
 function findNames() {
   const box = /** @type {HTMLInputElement | null} */ (document.querySelector("#find-name"));
   const narrow = () => {
-    const wanted = box?.value.trim().toLowerCase() ?? "";
+    const wanted = searchKey(box?.value ?? "");
     const rows = [...document.querySelectorAll("#arrivals > li")];
     for (const row of rows) {
-      row.hidden = !(
-        row.dataset.find.toLowerCase().includes(wanted) || row.dataset.number === wanted
-      );
+      row.hidden = !(searchKey(row.dataset.find).includes(wanted) || row.dataset.number === wanted);
     }
     return rows.filter((row) => !row.hidden);
   };
