@@ -14,7 +14,8 @@ from leagues.files.services.judging import Judged, ResultRow, SideKey
 from leagues.formats.deciding import Decide, GameResult, Verdict, decide
 from leagues.matches.queries import ListedMatch
 from leagues.matches.services.matches import discard_empty_games, settle
-from leagues.models import Competition, Match, MatchSide, Night, Round, Stage, Table
+from leagues.matches.services.rounds import tables_including
+from leagues.models import Competition, Match, MatchSide, Night, Round, Stage
 from pitchleague.plumbing.inserts import insert
 from scoring.copies import save_copies
 from scoring.engine import Refusal
@@ -101,9 +102,11 @@ def write_matches(job: Job, stage: Stage, planned: Sequence[ImportedMatch]) -> N
     nights = nights_on(stage.competition, (plan.night for plan in planned))
     new = [plan for plan in planned if plan.fixture is None]
     rounds = _rounds_for(job, stage, new, nights)
-    tables = _tables(stage.competition, {plan.record.table for plan in new if plan.record.table})
+    numbers = {plan.record.table for plan in new if plan.record.table}
+    tables = tables_including(stage.competition, numbers)
     for plan, round_ in zip(new, rounds, strict=True):
-        plan.round_id, plan.table_id = round_.pk if round_ else None, tables.get(plan.record.table)
+        plan.round_id = round_.pk if round_ else None
+        plan.table_id = tables[plan.record.table].pk if plan.record.table else None
     last = stage.matches.aggregate(last=Max("number"))["last"] or 0
     for start in range(0, len(new), BATCH):
         job.progress("Saving", start, len(new))
@@ -176,13 +179,6 @@ def _numbers_restart(plans: Sequence[ImportedMatch]) -> bool:
         for side in plan.sides
         for entry in side
     )
-
-
-def _tables(competition: Competition, numbers: set[int]) -> dict[int | None, int]:
-    """Each table's id by its number. Missing ones are created."""
-    missing = sorted(numbers - set(competition.tables.values_list("number", flat=True)))
-    Table.objects.bulk_create(Table(competition=competition, number=number) for number in missing)
-    return {table.number: table.pk for table in competition.tables.all()}
 
 
 def _add_matches(

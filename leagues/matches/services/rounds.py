@@ -23,9 +23,12 @@ def night_on(competition: Competition, day: date) -> Night:
 
 
 def tables_up_to(competition: Competition, count: int) -> dict[int, Table]:
-    """The competition's tables by number, with at least 1 to `count` among them."""
-    have = set(competition.tables.values_list("number", flat=True))
-    missing = sorted(set(range(1, count + 1)) - have)
+    return tables_including(competition, set(range(1, count + 1)))
+
+
+def tables_including(competition: Competition, numbers: set[int]) -> dict[int, Table]:
+    """All the competition's tables by number, after creating any of `numbers` that it lacks."""
+    missing = sorted(numbers - set(competition.tables.values_list("number", flat=True)))
     Table.objects.bulk_create(Table(competition=competition, number=number) for number in missing)
     return {table.number: table for table in competition.tables.all()}
 
