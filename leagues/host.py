@@ -17,7 +17,7 @@ from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game
 from scoring.services.access import is_key_of
 
-# How long after a game's end its table can mend a slip of the finger without the organiser.
+# How long after a game's end its table can correct a mistake without the organiser.
 TIME_TO_CORRECT = timedelta(minutes=10)
 
 _LINKS = MatchGame.objects.select_related(
