@@ -13,6 +13,7 @@ from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services import competitions, entries, schedule, stages
 from leagues.competitions.services.stages import adjust_points, current_stage, set_night_total
 from leagues.core.access import organiser_button, organiser_page
+from leagues.core.names import division_sort_key
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches.forms import MoveForm
@@ -122,8 +123,9 @@ def ranking(request: HttpRequest, competition: Competition, stage: int) -> HttpR
 @organiser_page
 def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = current_stage(competition)
-    places = stage.places.select_related("entry", "replaced_by").order_by("pool", "entry__number")
-    places = places.prefetch_related("entry__roster__player")
+    rows = stage.places.select_related("entry", "replaced_by").order_by("entry__number")
+    rows = rows.prefetch_related("entry__roster__player")
+    places = sorted(rows, key=lambda place: division_sort_key(place.pool))
     divided = any(place.pool for place in places)
     form = forms.AddEntriesForm(request.POST or None, competition=competition, divided=divided)
     by = actor(request)

@@ -72,6 +72,11 @@ def sort_key(name: str) -> tuple[int, ...]:
     return tuple(_collator().sort_key(name))
 
 
+def division_sort_key(name: str) -> tuple[int, tuple[int, ...]]:
+    """As for any name, except that "Pool 10" follows "Pool 9"."""
+    return len(name) if name[-1:].isdigit() else 0, sort_key(name) if name else ()
+
+
 def choose_slug(name: str, wanted: str, *, taken: Collection[str], fallback: str) -> str:
     """The slug that was asked for or, with none, the first free one that fits the name."""
     if wanted:

@@ -101,8 +101,7 @@ def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]
         strengths={row.entry: row.tally.value(settings.measure) for row in rows},
         decisions=results.decisions,
     )
-    # "Pool 10" follows "Pool 9".
-    rows.sort(key=lambda row: (len(row.division) * row.division[-1:].isdigit(), row.division))
+    rows.sort(key=lambda row: row.division)
     for _, own in groupby(rows, lambda row: row.division):
         yield from _ranked(list(own), settings, evidence)
 

@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
+from leagues.core.names import division_sort_key
 from leagues.formats.deciding import fold, game_result
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
@@ -117,9 +118,10 @@ def standings_for(stage: Stage) -> Standings:
 def compute_standings(stage: Stage, record: StageRecord, part: Results | None = None) -> Standings:
     """Rank the whole record, or a part of its results such as one half of the season."""
     settings = stage.ranking_settings
+    rows = standings(part or record.results, settings)
     return Standings(
         measure=settings.measure,
-        rows=standings(part or record.results, settings),
+        rows=tuple(sorted(rows, key=lambda row: division_sort_key(row.division))),
         rounds=tuple(turn.number for turn in record.results.begun_rounds()),
         names=record.names,
         numbers=record.numbers,

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from leagues.competitions.services.pinning import apply_pins
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import log
+from leagues.core.names import division_sort_key
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, mark_results_changed, save_fields
 from leagues.formats.draw import Draw
@@ -97,9 +98,9 @@ def redraw_rounds_to_come(stage: Stage, plan: Plan, *, by: Actor) -> None:
 def pools_of(stage: Stage) -> list[list[int]]:
     pools = defaultdict(list)
     places = stage.places.filter(withdrawn_from=None)
-    for place in places.order_by("pool", F("seed").asc(nulls_last=True), "id"):
+    for place in places.order_by(F("seed").asc(nulls_last=True), "id"):
         pools[place.pool].append(place.entry_id)
-    return list(pools.values())
+    return [pools[name] for name in sorted(pools, key=division_sort_key)]
 
 
 def move_round(round_: Round, day: date, *, by: Actor) -> None:

@@ -106,10 +106,10 @@ def test_at_a_three_handed_table_points_against_are_the_mean_of_the_others():
 
 def test_each_division_has_its_own_places():
     entrants = [
-        Entrant(A, "Pool 10"),
-        Entrant(B, "Pool 10"),
-        Entrant(C, "Pool 9"),
-        Entrant(D, "Pool 9"),
+        Entrant(A, "West"),
+        Entrant(B, "West"),
+        Entrant(C, "East"),
+        Entrant(D, "East"),
     ]
     results = season(played(1, (A, B), (11, 0)), played(1, (C, D), (9, 11)), entrants=entrants)
 
