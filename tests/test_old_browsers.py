@@ -15,6 +15,7 @@ HARMLESS = {
     "cursor: not-allowed": "has no pointer",
     "cursor: pointer": "has no pointer",
     "overflow-wrap: anywhere": "inherits break-word from the body",
+    "overscroll-behavior-y": "reloads the pad when it is pulled down, and keeps its hands",
     "text-size-adjust": "may enlarge text when turned sideways",
     ":focus-visible": "draws its own focus ring",
     "@page": "prints with its own margins",
