@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 from random import Random
 
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
@@ -55,7 +56,9 @@ def set_hall(tables, played_rounds, open_rounds):
 
 
 def open_the_api():
-    """The owner's token, and a value that exists for each parameter of the API's addresses."""
+    """Sets a small hall. Returns its owner's token, and real values for the API's addresses."""
+    call_command("migrate", verbosity=0)
+    set_hall(2, 1, 1)
     league = Competition.objects.get()
     match = league.stages.get().matches.filter(status=Match.Status.READY).first()
     [link] = open_games(match)
@@ -63,7 +66,7 @@ def open_the_api():
         "club": league.club.slug,
         "competition": league.slug,
         "game_id": str(link.game_id),
-        "player": league.club.players.first().stable_id,
+        "player": league.club.players.first().pk,
         "match": match.number,
         **dict.fromkeys(["stage", "round", "entry"], 1),
     }
