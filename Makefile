@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Drills spend part of their time waiting, so they get one worker more than there are cores.
 DRILL_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: run tools test test-postgres drills check bench constraints
+.PHONY: run tools test test-postgres drills soak check bench constraints
 
 run: $(VENV)/.product
 	$(BIN)/pitchleague demo $(ARGS)
@@ -21,10 +21,16 @@ test: tools
 
 test-postgres: tools
 	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal \
-		-m "database and not drill" --ignore tests/browser $(ARGS)
+		-m "database and not drill and not sqlite_only" $(ARGS)
 
 drills: tools
-	$(BIN)/pytest -n $(DRILL_WORKERS) --dist loadgroup -m drill $(ARGS)
+	$(BIN)/pytest -n $(DRILL_WORKERS) --dist loadgroup -m "drill and not soak" $(ARGS)
+
+soak: tools
+	$(BIN)/pytest -n auto --dist worksteal -m soak $(ARGS)
+	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal --ignore tests/browser \
+		-m "sqlite_only and database and not drill" $(ARGS)
+	$(BIN)/python -m tests.on_postgres tests/test_pages_at_the_limits.py
 
 check: tools
 	$(BIN)/ruff check

@@ -1,6 +1,7 @@
 """What every test can use."""
 
 import gc
+from fnmatch import fnmatchcase
 
 import pytest
 from django.core.cache import caches
@@ -17,6 +18,24 @@ pytest_plugins = ["tests.cast", "tests.repeatable"]
 
 PASSWORD = "right-bower-1907"
 
+# `make test-postgres` leaves these out, because other tests make their queries there.
+SQLITE_ONLY = [
+    "tests/browser/*",
+    "tests/scoring/pad/*",
+    "tests/scoring/views/*",
+    "tests/leagues/clubs/test_house_rules_views.py::*",
+    "tests/leagues/knockouts/views/test_bracket.py::*",
+    "tests/leagues/public/test_hall.py::*",
+    "tests/leagues/ratings/test_*views.py::*",
+    "tests/leagues/standings/test_views.py::*",
+    "tests/leagues/test_every_template.py::*",
+    "tests/test_every_form.py::*",
+    "tests/test_outsiders.py::test_nobody_changes_*",
+    "tests/test_outsiders.py::test_a_private_club_*",
+    "*::test_*_queries*",  # Counting them.
+    "*::test_*_stay*_text*",  # Escaping.
+]
+
 # At the usual threshold, a tenth of the tests' work is looking for garbage.
 gc.set_threshold(100_000)
 
@@ -31,13 +50,17 @@ hypothesis_settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    """Marks what `make test-postgres` runs. Django refuses every other test the database."""
+    if item.get_closest_marker("soak"):
+        item.add_marker("drill")
+    # For `make test-postgres`. Django refuses every other test the database.
     if (
         {"db", "transactional_db"} & set(item.fixturenames)
         or item.get_closest_marker("django_db")
         or issubclass(item.cls or object, TransactionTestCase)
     ):
         item.add_marker("database")
+    if any(fnmatchcase(item.nodeid, pattern) for pattern in SQLITE_ONLY):
+        item.add_marker("sqlite_only")
 
 
 @pytest.hookimpl(trylast=True)

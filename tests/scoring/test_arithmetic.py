@@ -76,7 +76,7 @@ def random_game(number):
     return game | {"counts": counts}, {"steps": steps, "possible": possible}
 
 
-@pytest.mark.parametrize("count", [1000, pytest.param(10_000, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("count", [1000, pytest.param(10_000, marks=pytest.mark.soak)])
 def test_the_pad_and_the_engine_agree(count):
     games, expected = zip(*map(random_game, range(count)), strict=True)
 

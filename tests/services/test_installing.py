@@ -1,6 +1,7 @@
-"""The ways that a newcomer installs Pitchleague, each into an empty environment."""
+"""The ways that a newcomer installs Pitchleague."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -8,7 +9,6 @@ import pytest
 
 from tests.requirements import ROOT, require_program
 from tests.services.installation import Server
-from tests.services.processes import python_module
 
 pytestmark = [pytest.mark.drill, pytest.mark.starts_first]
 
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.drill, pytest.mark.starts_first]
 @pytest.fixture(autouse=True)
 def _newcomers_shell(monkeypatch):
     # The make that runs the drills passes its own arguments down in these.
-    for name in ("MAKEFLAGS", "VENV", "PYTHON", "ARGS"):
+    for name in ("MAKEFLAGS", "VENV", "PYTHON", "ARGS", "PYTHONPATH"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PIP_COMPILE", "0")  # Most of SciPy is never imported.
 
@@ -36,27 +36,25 @@ def assert_serves_the_demo(server):
     assert [path for path in static_files if server.get(path).status != 200] == []
 
 
-def test_a_wheel_built_from_the_git_url_serves_the_demo(installation, tmp_path):
-    require_program("Git", "git")
-    run(*python_module("pip", "wheel", "--no-deps", "-w", tmp_path, f"git+{ROOT.as_uri()}"))
-    [wheel], scripts = tmp_path.glob("pitchleague-*.whl"), tmp_path / "venv" / "bin"
-    run(sys.executable, "-m", "venv", "--without-pip", scripts.parent)
-    pip = python_module("pip", "--python", scripts / "python")
-    run(*pip, "install", "-c", ROOT / "constraints.txt", wheel)
-    del installation.environment["PYTHONPATH"]
-
-    demo = Server([scripts / "pitchleague", "demo"], env=installation.environment, cwd=tmp_path)
-    with demo:
-        assert_serves_the_demo(demo)
-
-
-def test_make_run_serves_the_demo_from_a_fresh_clone(installation, tmp_path):
-    make, clone = require_program("make", "make"), tmp_path / "clone"
+def test_make_run_in_a_fresh_clone_and_then_pip_from_the_git_url_serve_the_demo(
+    installation, tmp_path
+):
+    """Both need the same dependencies, so the second keeps those that the first installed."""
+    make, clone, venv = require_program("make", "make"), tmp_path / "clone", tmp_path / "venv"
     run(require_program("Git", "git"), "clone", ROOT, clone)
-    run(make, "-C", clone, f"PYTHON={sys.executable}", ".venv/.product")
+    run(make, "-C", clone, f"PYTHON={sys.executable}", f"VENV={venv}", venv / ".product")
     del installation.environment["PYTHONPATH"]
 
     # The server's port arrives as the shell's arguments.
-    command = ["sh", "-c", f'exec {make} run ARGS="$*"', "sh"]
+    command = ["sh", "-c", f'exec {make} run VENV={venv} ARGS="$*"', "sh"]
     with Server(command, env=installation.environment, cwd=clone) as demo:
+        assert_serves_the_demo(demo)
+
+    run(venv / "bin/pip", "uninstall", "--yes", "pitchleague")
+    shutil.rmtree(clone)
+    shutil.rmtree(installation.data_dir)
+    run(venv / "bin/pip", "install", f"git+{ROOT.as_uri()}")
+
+    command = [venv / "bin/pitchleague", "demo"]
+    with Server(command, env=installation.environment, cwd=tmp_path) as demo:
         assert_serves_the_demo(demo)

@@ -79,7 +79,7 @@ def test_a_rematch_that_cannot_be_avoided_is_paired_anyway():
     assert faults(drawn, dict.fromkeys(drawn.seated, 0), earlier)[1] == 1
 
 
-@pytest.mark.parametrize("entrants", [*range(2, 9), pytest.param(9, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("entrants", [*range(2, 9), pytest.param(9, marks=pytest.mark.soak)])
 def test_no_pairing_is_better_than_the_one_drawn(entrants):
     for seed in range(3):
         for scores, earlier, drawn in events(entrants, entrants + 1, Random(seed)):

@@ -253,7 +253,11 @@ def something_happens(stage, luck, upsets):
 
 @pytest.mark.parametrize(
     "count",
-    [2, 3, 4, *(pytest.param(n, marks=pytest.mark.drill) for n in [*range(5, 21), 33, 70])],
+    [
+        *(2, 3, 4),
+        *(pytest.param(n, marks=pytest.mark.drill) for n in [5, 6, 7, 8, 9, 13]),
+        *(pytest.param(n, marks=pytest.mark.soak) for n in [10, 11, 12, *range(14, 21), 33, 70]),
+    ],
 )
 def test_whatever_happens_the_stored_bracket_stays_sound_and_finishes(club, count):
     luck = Random(count)

@@ -78,7 +78,7 @@ def test_no_json_at_all_raises_anything_but_a_refusal(value, field):
     assert answer(value if field is None else {**GAME, field: value}).keys() & {"totals", "error"}
 
 
-@pytest.mark.parametrize("tries", [4_000, pytest.param(50_000, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("tries", [4_000, pytest.param(50_000, marks=pytest.mark.soak)])
 def test_no_damage_to_a_real_game_raises_anything_but_a_refusal(tries):
     chance, codes = Random(tries), set()
     games = [json.dumps(case["game"]) for case in CASES]

@@ -29,7 +29,7 @@ def test_every_final_score_of_a_preset_is_accepted(key):
     assert check_finals([PRESETS[key].rules] * 40, Random(key)).total() > 20
 
 
-@pytest.mark.parametrize("games", [2_500, pytest.param(20_000, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("games", [2_500, pytest.param(20_000, marks=pytest.mark.soak)])
 def test_every_final_score_under_random_house_rules_is_accepted(games):
     chance = Random(games)
 

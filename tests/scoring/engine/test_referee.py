@@ -9,7 +9,7 @@ from tests.scoring.engine.dealer import new_pack, play_a_hand
 from tests.scoring.engine.tables import board_at, every_table, play
 
 WITH_BIDDING = [key for key, preset in PRESETS.items() if preset.rules.min_bid]
-HANDS_AT_EACH_TABLE = [8, pytest.param(50, marks=pytest.mark.drill)]
+HANDS_AT_EACH_TABLE = [8, pytest.param(50, marks=pytest.mark.soak)]
 
 
 def tricks(text):

@@ -252,7 +252,7 @@ class Table:
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [
-        pytest.param(kind, seed, marks=() if seed < QUICK else pytest.mark.drill)
+        pytest.param(kind, seed, marks=() if seed < QUICK or seed in found else pytest.mark.soak)
         for kind, found in FOUND_FAULTS.items()
         for seed in sorted({*range(SEEDS), *found})
     ],

@@ -75,7 +75,7 @@ def check(where, data, kind):
         transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize("examples", [15, pytest.param(700, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("examples", [60, pytest.param(700, marks=pytest.mark.soak)])
 def test_mangled_text(club, examples):
     league = eventful_league(club)
     files = [
@@ -92,7 +92,7 @@ def test_mangled_text(club, examples):
     imports_whole_or_not_at_all()
 
 
-@pytest.mark.parametrize("examples", [10, pytest.param(200, marks=pytest.mark.drill)])
+@pytest.mark.parametrize("examples", [20, pytest.param(200, marks=pytest.mark.soak)])
 def test_mangled_workbooks(club, examples):
     book = to_xlsx(SAMPLES["games"])
 
