@@ -5,7 +5,7 @@ import sys
 import tempfile
 
 from tests.benchmarks.harness import Report
-from tests.services.night import HallPostgres, Night
+from tests.services.night import TABLES, HallPostgres, Night
 from tests.services.processes import Redis
 
 
@@ -15,7 +15,7 @@ def main():
         tempfile.TemporaryDirectory() as folder,
         HallPostgres() as postgres,
         Redis() as redis,
-        Night(folder, postgres, redis).in_play() as night,
+        Night(folder, postgres, redis, TABLES).in_play() as night,
     ):
         redis.signal(signal.SIGSTOP)
         night.diary.seconds.clear()

@@ -48,11 +48,12 @@ class HallPostgres(Postgres):
 class Night:
     """A site with its tables in play. Leaving the block checks that every promise was kept."""
 
-    def __init__(self, folder, postgres=None, redis=None):
+    def __init__(self, folder, postgres=None, redis=None, tables=4):
         variables = {"DATABASE_URL": postgres.url()} if postgres else {}
         variables |= {"REDIS_URL": redis.url} if redis else {}
         self.site, self.redis, self.diary = Installation(folder, **variables), redis, Diary()
         self.scene = postgres.scene if postgres else _set_hall(self.site)
+        self.cards = self.scene["cards"][:tables]
         self._playing, self._resting = True, False
 
     @contextlib.contextmanager
@@ -77,7 +78,7 @@ class Night:
 
     def play_on(self):
         """Wait for a few more games to finish."""
-        goal = len(self.diary.finishes) + TABLES // 2
+        goal = len(self.diary.finishes) + len(self.cards) // 2
         self._wait_until(lambda: len(self.diary.finishes) >= goal, "more games")
 
     def play_until_the_broker_has_failed_twice(self):
@@ -119,7 +120,7 @@ class Night:
             return self._playing
 
         async with asyncio.TaskGroup() as tables:
-            for card in self.scene["cards"]:
+            for card in self.cards:
                 tables.create_task(Scorer(self.server.port, self.diary).play(card, may_go_on))
 
     def _abandon(self):
@@ -131,4 +132,4 @@ class Night:
         assert found["lines"] == self.diary.acknowledged
         assert found["wins"] == Counter(winner for *_, winner in self.diary.finishes)
         assert found["equals_rebuild"]
-        assert [card for card in self.scene["cards"] if card in self.server.output] == []
+        assert [card for card in self.cards if card in self.server.output] == []

@@ -45,13 +45,15 @@ def filled(disk):
     ballast.unlink()
 
 
-@pytest.mark.parametrize("hosted", [False, True], ids=["laptop", "hosted"])
-def test_the_web_server_is_killed(hosted, tmp_path, request):
-    parts = [request.getfixturevalue(name) for name in ("own_postgres", "redis") if hosted]
-    with Night(tmp_path, *parts).in_play() as night:
-        night.server.kill()
-        night.wait_for_failed_saves(0)
-        night.server.start()
+def kill_the_web_server(night):
+    night.server.kill()
+    night.wait_for_failed_saves(0)
+    night.server.start()
+
+
+def test_the_laptops_web_server_is_killed(tmp_path):
+    with Night(tmp_path).in_play() as night:
+        kill_the_web_server(night)
         night.play_on()
 
         # Only the process that an operator sees. Its children must give the port back.
@@ -60,7 +62,7 @@ def test_the_web_server_is_killed(hosted, tmp_path, request):
         night.server.start()
 
 
-def test_the_worker_is_killed_in_the_middle_of_a_task(tmp_path, own_postgres, redis):
+def test_the_worker_is_killed_in_mid_task_and_then_the_web_server(tmp_path, own_postgres, redis):
     with Night(tmp_path, own_postgres, redis).in_play() as night:
         with psycopg.connect(night.site.environment["DATABASE_URL"]) as database:
             database.execute("LOCK TABLE leagues_standingssnapshot IN EXCLUSIVE MODE")
@@ -74,8 +76,9 @@ def test_the_worker_is_killed_in_the_middle_of_a_task(tmp_path, own_postgres, re
         assert night.shows_standings()
         assert not night.site.call("is_caught_up")
         night.worker.start()
+        assert not night.diary.failures
 
-    assert not night.diary.failures
+        kill_the_web_server(night)
 
 
 @pytest.mark.parametrize(
@@ -98,14 +101,19 @@ def test_redis_is_lost(lose, restore, tmp_path, own_postgres, redis):
     assert not night.diary.failures
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["cleanly", "by a crash"])
-def test_postgres_restarts(how, tmp_path, own_postgres, redis):
-    with Night(tmp_path, own_postgres, redis).in_play() as night:
+def test_postgres_restarts_cleanly_and_then_by_a_crash(tmp_path, own_postgres, redis):
+    def restart(how):
+        night.diary.failures.clear()
         own_postgres.popen.send_signal(how)
         own_postgres.popen.wait()
         night.wait_for_failed_saves(503)
         night.wait_for_health("down")
         own_postgres.start()
+
+    with Night(tmp_path, own_postgres, redis).in_play() as night:
+        restart(signal.SIGINT)
+        night.play_on()
+        restart(signal.SIGQUIT)
 
 
 def test_the_laptops_disk_fills(small_disk):
