@@ -29,6 +29,14 @@ CELL_EDITS = st.tuples(
 EDITS = st.lists(BYTE_EDITS | CELL_EDITS, min_size=1, max_size=4)
 
 
+def sizes(usual, drill, soak):
+    return [
+        usual,
+        pytest.param(drill, marks=pytest.mark.drill),
+        pytest.param(soak, marks=pytest.mark.soak),
+    ]
+
+
 def mangle(data, edits):
     for how, place, amount, scrap in edits:
         joint = b"\n" if how == "row" else b","
@@ -75,7 +83,7 @@ def check(where, data, kind):
         transaction.set_rollback(True)
 
 
-@pytest.mark.parametrize("examples", [60, pytest.param(700, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("examples", sizes(15, 100, 700))
 def test_mangled_text(club, examples):
     league = eventful_league(club)
     files = [
@@ -92,7 +100,7 @@ def test_mangled_text(club, examples):
     imports_whole_or_not_at_all()
 
 
-@pytest.mark.parametrize("examples", [20, pytest.param(200, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("examples", sizes(10, 30, 200))
 def test_mangled_workbooks(club, examples):
     book = to_xlsx(SAMPLES["games"])
 
