@@ -30,7 +30,6 @@ soak: tools
 	$(BIN)/pytest -n auto --dist worksteal -m soak $(ARGS)
 	$(BIN)/python -m tests.on_postgres -n auto --dist worksteal --ignore tests/browser \
 		-m "sqlite_only and database and not drill" $(ARGS)
-	$(BIN)/python -m tests.on_postgres tests/test_pages_at_the_limits.py
 
 check: tools
 	$(BIN)/ruff check

@@ -1,5 +1,6 @@
 """Opens every page and export of a club that is as large as the manual allows."""
 
+import os
 import sqlite3
 from uuid import uuid4
 
@@ -20,6 +21,8 @@ from scoring.services import record_line
 from tests.cast import DESK, pairs, scheduled, start
 from tests.every_route import PARAMETER, furnish, routes
 from tests.leagues.nights.scenes import draw_round, gather
+from tests.requirements import ROOT
+from tests.services.processes import Process, python_module
 
 pytestmark = [pytest.mark.drill, pytest.mark.starts_first]
 
@@ -96,9 +99,11 @@ def largest_club(club):
     return furnished, league, social.competition
 
 
-def exports(furnished, route):
-    table_format = "csv" if connection.vendor == "sqlite" else "json"
+def exports(furnished, route, on_sqlite):
+    table_format = "csv" if on_sqlite else "json"
     for what in FORMATS if "<slug:competition>" in route else OF_A_CLUB:
+        if what == "season" and on_sqlite:
+            continue
         of = {"competition": "cup"} if what == "bracket" else {}
         for file_format in [table_format] if table_format in FORMATS[what] else FORMATS[what]:
             yield furnished.address(route, what=what, file_format=file_format, **of)
@@ -112,21 +117,27 @@ def import_previews(furnished, route, league):
 
 
 def addresses(furnished, league, party):
-    """Every route, and again where another format changes the page."""
+    """Every route, and again where another format changes the page.
+
+    Writing a file takes the same steps on both databases, so they share that work. SQLite writes
+    tables as CSV and draws every table's card. PostgreSQL writes them as JSON, and as XLSX in
+    the season's workbook.
+    """
+    on_sqlite = connection.vendor == "sqlite"
     for route in routes():
         parameters, address = set(PARAMETER.findall(route)), furnished.address(route)
         if parameters & {"key", "token"} or route in QUICK_GAMES_ONLY:
             continue
-        if route.endswith("backup/") and route.startswith("api/"):
+        if route.endswith("backup/") and route.startswith("api/") == on_sqlite:
             continue  # The page and the API give the same file.
         if route.startswith("api/"):
             yield f"{address}?page_size=1000"
         elif "what" in parameters:
-            yield from exports(furnished, route)
+            yield from exports(furnished, route, on_sqlite)
         elif "upload" in parameters:
             yield from import_previews(furnished, route, league)
         else:
-            yield address
+            yield address + ("?table=1" if route.endswith("print.pdf") and not on_sqlite else "")
     match = league.stages.get().matches.first()
     yield from (f"/t/{match.table.key}/", f"/m/{match.key}/")
     yield from (f"/c/elks/cup/{page}" for page in ("", "tv/", "manage/"))
@@ -134,16 +145,21 @@ def addresses(furnished, league, party):
 
 
 @pytest.fixture
-def few_parameters(db):
+def both_databases(request, db):
+    """Runs the same test on PostgreSQL meanwhile, in another process."""
     if connection.vendor != "sqlite":
         yield
         return
-    usual = connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, PARAMETERS)
-    yield
-    connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, usual)
+    url = request.getfixturevalue("postgres").create_database()
+    command = python_module("pytest", "-q", "-p", "no:cacheprovider", request.node.nodeid)
+    with Process(command, cwd=ROOT, env={**os.environ, "TEST_DATABASE_URL": url}) as other:
+        usual = connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, PARAMETERS)
+        yield
+        connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, usual)
+        assert other.popen.wait() == 0, "It failed on PostgreSQL"
 
 
-@pytest.mark.usefixtures("few_parameters")
+@pytest.mark.usefixtures("both_databases")
 def test_every_page_opens(club, desk, monkeypatch):
     # The test client would copy the context of every template that a row includes.
     monkeypatch.setattr("django.test.utils.template_rendered.send", lambda **signal: None)
