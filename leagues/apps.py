@@ -1,4 +1,7 @@
 from django.apps import AppConfig
+from django.urls import register_converter
+
+from leagues.core.converters import DateConverter
 
 
 class LeaguesConfig(AppConfig):
@@ -27,3 +30,4 @@ class LeaguesConfig(AppConfig):
             DoubleElimination,
         ):
             HANDLERS[handler.format] = handler
+        register_converter(DateConverter, "date")

@@ -333,6 +333,7 @@ FORMS = {
     "walk-in": Form({"names": "Ida"}, scene=social_night),
     "substitute": Form({"name": "Ida"}, query=NIGHT, scene=with_a_substitute_to_seat),
     "end-substitute": Form(query=NIGHT),
+    "take-back-substitute": Form(query=NIGHT),
     "draw": Form({"table": [0, 1]}, {"table": []}, scene=social_night, acts=False),
     "publish-draw": Form(scene=social_night),
     "shuffle-draw": Form(scene=social_night),

@@ -1,4 +1,4 @@
-"""Clubs, and their players, partnerships and house rules."""
+"""Clubs, and their players, partnerships, house rules and log."""
 
 from typing import Any
 
@@ -14,11 +14,12 @@ from leagues.clubs.services.clubs import add_house_rules, create_club, set_liste
 from leagues.clubs.services.erasing import UndecidedMatches, erase_player, matches_to_decide
 from leagues.clubs.services.players import add_to_club, find_or_add_partnerships, update_player
 from leagues.core.api import Body, ClubView, operation
+from leagues.core.log import read_log
 from leagues.core.names import in_name_order
 from leagues.core.rosters import Roster
 from leagues.core.views import signed_in_user
 from leagues.limits import NAME_LENGTH
-from leagues.models import Club, HouseRules, Partnership, Player
+from leagues.models import Change, Club, HouseRules, Partnership, Player
 from pitchleague.plumbing.errors import ApiError
 from scoring.engine import resolve_rules
 
@@ -231,3 +232,23 @@ class Erasure(ClubView):
         except UndecidedMatches as refusal:
             raise ApiError("conflict", str(refusal), status=409) from None
         return found
+
+
+class ChangeSerializer(serializers.ModelSerializer[Change]):
+    text = serializers.CharField(source="__str__")
+
+    class Meta:
+        model = Change
+        fields = ["at", "by", "text", "before", "after"]
+
+
+@extend_schema(tags=["competitions"])
+class Log(ClubView, ListAPIView[Change]):
+    """Every change to the competition, newest first. Only for organisers."""
+
+    serializer_class = ChangeSerializer
+    queryset = Change.objects.none()
+
+    def get_queryset(self) -> QuerySet[Change]:
+        self.require_organiser()
+        return read_log(self.competition)

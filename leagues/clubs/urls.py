@@ -54,3 +54,7 @@ club_api = [
     path("partnerships/", api.Partnerships.as_view()),
     path("house-rules/", api.SavedRules.as_view()),
 ]
+
+competition_api = [
+    path("log/", api.Log.as_view()),
+]

@@ -17,6 +17,7 @@ from leagues.clubs import forms
 from leagues.clubs.services import clubs, erasing, organisers, players
 from leagues.core import access
 from leagues.core.access import club_page, organiser_button, organiser_page, owner_page
+from leagues.core.log import read_log
 from leagues.core.names import in_name_order, sort_key
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
@@ -99,9 +100,7 @@ def revoke_private_link(request: HttpRequest, club: Club) -> HttpResponse:
 @organiser_page
 def change_log(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
     club = scope if isinstance(scope, Club) else scope.club
-    changes = scope.changes.select_related("competition")
-    changes = changes.prefetch_related("mentions__player", "mentions__entry")
-    page = Paginator(changes, _CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(read_log(scope), _CHANGES_A_PAGE).get_page(request.GET.get("page"))
     with timezone.override(club.time_zone):
         return render_page(request, scope, "clubs/log", page=page)
 

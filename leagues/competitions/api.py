@@ -10,7 +10,7 @@ from rest_framework.generics import ListAPIView
 
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services import competitions
-from leagues.competitions.services.entries import add_entries, rejoin, withdraw
+from leagues.competitions.services.entries import add_entries, rejoin, update_entry, withdraw
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
@@ -62,6 +62,12 @@ class RosterSerializer(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Roster:
         given = super().to_internal_value(data)
         return Roster(tuple(given["players"]), given["team_name"], given["division"])
+
+
+class EntryChangeSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
+    team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True)
+    mends_spelling = serializers.BooleanField(help_text="Puts `team_name` in past matches too.")
 
 
 class RostersSerializer(serializers.Serializer[Any]):
@@ -169,6 +175,22 @@ class Entries(ClubView, ListAPIView[Entry]):
         """Enter players, pairs or teams: all of them, or none."""
         added = add_entries(self.competition, body["entries"], by=self.actor)
         return {"entries": self.get_queryset().filter(number__gte=added[0].number)}
+
+
+@extend_schema(tags=["competitions"])
+class OneEntry(ClubView):
+    @operation(gives=EntrySerializer)
+    def get(self, entry: int) -> Entry:
+        return get_object_or_404(self.competition.entries, number=entry)
+
+    @operation(takes=EntryChangeSerializer, gives=EntrySerializer)
+    def patch(self, body: Body, entry: int) -> Entry:
+        """Change the players or the team's name, from the next unsettled match on."""
+        found = get_object_or_404(self.competition.entries, number=entry)
+        players = tuple(body.get("players", map(str, found.players)))
+        roster = Roster(players, body.get("team_name", found.team_name))
+        update_entry(found, roster, mends_spelling=body.get("mends_spelling", False), by=self.actor)
+        return found
 
 
 @extend_schema(tags=["competitions"])

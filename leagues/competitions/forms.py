@@ -277,11 +277,15 @@ class RosterForm(EditForm):
         if entry:
             players = "\n".join(map(str, entry.players))
             self.initial = {"team_name": entry.team_name, "players": players}
+            self.fields["mends_spelling"] = forms.BooleanField(
+                label="The team name was misspelt: mend it in past matches too", required=False
+            )
+            self.order_fields(["team_name", "mends_spelling"])
         if competition.entry_kind == Kind.PLAYER:
             self.fields = {"players": name_field("Player")}
 
     def clean(self) -> None:
-        if not self.errors and not any(self.cleaned_data.values()):
+        if not self.errors and not any(map(self.cleaned_data.get, ("players", "team_name"))):
             raise ValidationError("Give the players, a team name, or both.")
 
     def roster(self) -> Roster:

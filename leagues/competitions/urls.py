@@ -41,5 +41,6 @@ club_api = [
 competition_api = [
     path("", api.OneCompetition.as_view()),
     path("entries/", api.Entries.as_view()),
+    path("entries/<int:entry>/", api.OneEntry.as_view()),
     path("entries/<int:entry>/withdrawal/", api.Withdrawal.as_view()),
 ]

@@ -153,11 +153,17 @@ def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
 def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _entry(competition, entry)
     form = forms.RosterForm(request.POST or None, competition=competition, entry=found)
-    if submit(form, lambda _: entries.update_entry(found, form.roster(), by=actor(request))):
+
+    def save(data: dict[str, Any]) -> None:
+        mends = data.get("mends_spelling", False)
+        entries.update_entry(found, form.roster(), mends_spelling=mends, by=actor(request))
+
+    if submit(form, save):
         return done(request, _entry_url(found), "Saved.")
-    place = current_stage(competition).places.filter(entry=found).first()
+    stage = current_stage(competition)
+    place = stage.places.filter(entry=found).first()
     shown = {"entry": found, "place": place, "totals": found.night_totals.select_related("night")}
-    return render_page(request, competition, "competitions/entry", form=form, **shown)
+    return render_page(request, competition, "competitions/entry", form=form, stage=stage, **shown)
 
 
 @organiser_page
@@ -333,5 +339,5 @@ def _plan_so_far(stage: Stage) -> dict[str, object]:
     to_come = stage.rounds.filter(number__gte=first_unplayed_round(stage))
     upcoming = to_come.values_list("night__date", flat=True).first()
     first_night = upcoming or tonights_date(stage.competition.club)
-    plan = schedule.plan_of(stage) or schedule.Plan(first_night=first_night)
+    plan = schedule.plan_of(stage) or competitions.first_plan(stage, first_night)
     return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}

@@ -1,9 +1,13 @@
-"""Writes the club's log."""
+"""Writes and reads the club's log."""
 
-from leagues.models import Change, Club, Competition, Entry, Match, Mention, Player
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from leagues.models import Change, Club, Competition, Entry, FormerRoster, Match, Mention, Player
 from scoring.actors import Actor
 
-Word = str | Player | Entry
+Word = str | Player | Entry | FormerRoster
 
 
 def log(
@@ -25,13 +29,20 @@ def log(
             position=position,
             player=word if isinstance(word, Player) else None,
             entry=word if isinstance(word, Entry) else None,
+            former_roster=word if isinstance(word, FormerRoster) else None,
         )
         for position, word in enumerate(words)
         if not isinstance(word, str)
     )
 
 
-def listed(subjects: list[Player] | list[Entry], between: str = ", ") -> list[Word]:
+def read_log(scope: Club | Competition) -> QuerySet[Change]:
+    """Newest first, with all that their sentences name."""
+    named = ("mentions__player", "mentions__entry", "mentions__former_roster")
+    return scope.changes.select_related("competition").prefetch_related(*named)
+
+
+def listed(subjects: Sequence[Word], between: str = ", ") -> list[Word]:
     return [word for subject in subjects for word in (between, subject)][1:]
 
 
@@ -40,5 +51,5 @@ def log_match(match: Match, by: Actor, *words: Word, before: str = "", after: st
     name: list[Word] = [str(match.round or match)]
     for side in match.sides.prefetch_related("entries"):
         name.append(" v " if side.position else ", ")
-        name += listed(list(side.entries.all()), " & ") or ["nobody"]
+        name += listed(side.played_by, " & ") or ["nobody"]
     log(match.stage.competition, by, *name, *words, before=before, after=after)

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from leagues.core.fields import DayField, as_field_error
 from leagues.fees.money import plain_money, read_money, read_stake, show_stake
-from leagues.fees.queries import HIGH_SCORE
+from leagues.fees.rates import NIGHTLY
 from leagues.models import Purse
 from leagues.ranking.prizes import Stake
 from pitchleague.plumbing.edit_forms import EditForm
@@ -46,11 +46,17 @@ class FeesForm(EditForm):
     symbol = forms.CharField(label="Currency sign", max_length=4, initial="$", required=False)
     entry_fee = MoneyField(label="To enter", required=False)
     night_fee = MoneyField(label="For each night played", required=False)
+    starts = DayField(label="From", required=False)
 
     def __init__(self, data: Any, *, purse: Purse | None) -> None:
         super().__init__(data, initial=dict(vars(purse)) if purse else None)
+        self.fields["starts"].help_text = (
+            "Leave it empty for tonight on. Earlier nights keep their fees and nightly prizes."
+            if purse
+            else "Leave it empty to charge for nights already played too."
+        )
         labels = {place: f"{ordinal(place)} place" for place in PLACES}
-        for place, label in {HIGH_SCORE: "Each night's high score", **labels}.items():
+        for place, label in {NIGHTLY: "Each night's high score", **labels}.items():
             self.fields[f"prize_{place}"] = StakeField(label=label, required=False)
         for prize in purse.prizes.all() if purse else ():
             self.initial[f"prize_{prize.place}"] = show_stake(prize.stake)
@@ -71,7 +77,8 @@ class FeesForm(EditForm):
             "symbol": given["symbol"],
             "entry_fee": given["entry_fee"] or 0,
             "night_fee": given["night_fee"] or 0,
-            "stakes": {place: given[f"prize_{place}"] for place in (HIGH_SCORE, *PLACES)},
+            "starts": given["starts"],
+            "stakes": {place: given[f"prize_{place}"] for place in (NIGHTLY, *PLACES)},
         }
 
 

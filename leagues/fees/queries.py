@@ -1,22 +1,20 @@
 """Works out the treasurer's sheet from fees, payments and results. All sums are in cents."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import Sum
-from django.db.models.functions import Coalesce
+from django.db.models import F, Min, Sum
 from django.utils.formats import date_format
 
 from leagues.competitions.services.stages import current_stage
+from leagues.core.tonight import tonights_date
+from leagues.fees.rates import NIGHTLY, Kind, Rates
 from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse
 from leagues.ranking.prizes import Placing, place_prizes, split
 from leagues.ranking.standings import by_night
 from leagues.standings.queries import load_record, standings_for
-
-# The `Prize.place` that stands for each night's high score.
-HIGH_SCORE = 0
 
 
 @dataclass(frozen=True)
@@ -25,14 +23,15 @@ class Account:
     nights: frozenset[date]
     owes: int
     paid: int
+    rates: Rates = field(compare=False, repr=False)
 
     @property
     def due(self) -> int:
         return self.owes - self.paid
 
-    def due_at_check_in(self, day: date, night_fee: int) -> int:
+    def due_at_check_in(self, day: date) -> int:
         """Counts that night's fee, even before the entry is checked in."""
-        return self.due + (0 if day in self.nights else night_fee)
+        return self.due + (0 if day in self.nights else self.rates.night_fee(day))
 
 
 @dataclass(frozen=True)
@@ -73,15 +72,21 @@ def purse_of(competition: Competition) -> Purse | None:
 
 
 def accounts_of(purse: Purse) -> list[Account]:
-    nights = _nights_attended(purse.competition)
+    """An entry owes the entry fee of the day on which it first came or paid."""
+    nights, rates = _nights_attended(purse.competition), Rates(purse)
+    tonight = tonights_date(purse.competition.club)
     entries = purse.competition.entries.order_by("number").annotate(
-        fee=Coalesce("own_fee__amount", purse.entry_fee), paid=Sum("payments__amount", default=0)
+        fee=F("own_fee__amount"),
+        paid=Sum("payments__amount", default=0),
+        first_paid=Min("payments__date"),
     )
     accounts = []
     for entry in entries:
         attended = frozenset(nights[entry.pk])
-        owes = entry.fee + purse.night_fee * len(attended)
-        accounts.append(Account(entry, attended, owes, entry.paid))
+        joined = min(filter(None, [*attended, entry.first_paid]), default=tonight)
+        fee = rates.on(joined, Kind.ENTRY).amount if entry.fee is None else entry.fee
+        owes = fee + sum(map(rates.night_fee, attended))
+        accounts.append(Account(entry, attended, owes, entry.paid, rates))
     return accounts
 
 
@@ -93,12 +98,13 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
     """Prizes for places follow the current standings, so they can change until play ends."""
     accounts = accounts_of(purse)
     entries = {account.entry.pk: account.entry for account in accounts}
-    stakes = {prize.place: prize.stake for prize in purse.prizes.all()}
-    payouts = []
-    if stake := stakes.pop(HIGH_SCORE, None):
+    stakes = {prize.place: prize.stake for prize in purse.prizes.exclude(place=NIGHTLY)}
+    payouts, rates = [], Rates(purse)
+    if rates.has_nightly_prize:
         attendance = Counter(night for account in accounts for night in account.nights)
         for night, scorers in _high_scorers(purse.competition):
-            parts = split(stake.of(purse.night_fee * attendance[night]), scorers)
+            prize = rates.on(night, Kind.NIGHT_PRIZE).of(rates.night_fee(night) * attendance[night])
+            parts = split(prize, scorers) if prize else {}
             reason = f"High score, {date_format(night, 'M j')}"
             payouts += [Payout(entries[entry], part, reason) for entry, part in parts.items()]
     rest = TreasurersSheet(accounts, payouts).left

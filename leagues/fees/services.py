@@ -1,15 +1,17 @@
 """Recording fees, prizes and payments. Nothing public changes, so no version rises."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import transaction
 
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import lock_competition, save_fields
 from leagues.fees.money import show_money, show_stake
-from leagues.fees.queries import HIGH_SCORE, account_of
+from leagues.fees.queries import account_of
+from leagues.fees.rates import NIGHTLY, Kind, Rates
 from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.actors import Actor
@@ -24,19 +26,26 @@ def set_fees(
     entry_fee: int,
     night_fee: int,
     stakes: Mapping[int, Stake],
+    starts: date | None = None,
     by: Actor,
 ) -> Purse:
-    """Turn fees on. `stakes` is keyed by place, or by `HIGH_SCORE` for the nightly prize."""
-    shares = sum(stake.share for place, stake in stakes.items() if place != HIGH_SCORE)
+    """Turn fees on. `stakes` is keyed by place, or by `NIGHTLY` for the nightly prize.
+
+    The fees and the nightly prize hold from `starts`. Without it the first ones hold from the
+    beginning, and a change from tonight.
+    """
+    shares = sum(stake.share for place, stake in stakes.items() if place != NIGHTLY)
     if shares > WHOLE:
         raise Refusal(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
-    if stakes.get(HIGH_SCORE, Stake()).share and not night_fee:
+    if stakes.get(NIGHTLY, Stake()).share and not night_fee:
         raise Refusal(
             "A night's prize is a share of that night's fees. Set one, or give an amount."
         )
     lock_competition(competition.pk)
     old = Purse.objects.filter(competition=competition).first()
     before = _summary(old) if old else ""
+    # Those who came before fees were first set owe the entry fee, like everyone else.
+    rates = Rates(old or Purse.objects.create(competition=competition, entry_fee=entry_fee))
     fees = {"in_use": True, "symbol": symbol, "entry_fee": entry_fee, "night_fee": night_fee}
     purse, _ = Purse.objects.update_or_create(competition=competition, defaults=fees)
     purse.prizes.all().delete()
@@ -45,7 +54,17 @@ def set_fees(
         for place, stake in stakes.items()
         if stake != Stake()
     )
-    log(competition, by, "Set the fees and prizes.", before=before, after=_summary(purse))
+    latest, sentence = Rates(purse).latest, "Set the fees and prizes."
+    changed = [kind for kind in Kind if latest[kind] != rates.latest[kind]]
+    if starts or (old and changed):
+        starts = starts or tonights_date(competition.club)
+        # A date with no new amount moves the date from which the present ones hold.
+        for kind in changed or Kind:
+            _hold_from(
+                purse, kind, starts, rates.on(starts - timedelta(days=1), kind), latest[kind]
+            )
+        sentence = f"Set the fees and prizes, from {day_name(starts)}."
+    log(competition, by, sentence, before=before, after=_summary(purse))
     return purse
 
 
@@ -93,8 +112,14 @@ def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -
             remove_payment(purse, payment, by=by)
         return
     check_in(purse.competition, day, [entry.pk])
-    if (due := account_of(purse, entry).due_at_check_in(day, purse.night_fee)) > 0:
+    if (due := account_of(purse, entry).due_at_check_in(day)) > 0:
         record_payment(purse, entry, due, day, ticked=True, by=by)
+
+
+def _hold_from(purse: Purse, kind: Kind, starts: date, old: Stake, new: Stake) -> None:
+    purse.earlier_fees.filter(kind=kind, before__gte=starts).delete()
+    if old != new:
+        purse.earlier_fees.create(kind=kind, before=starts, amount=old.amount, share=old.share)
 
 
 def _summary(purse: Purse) -> str:

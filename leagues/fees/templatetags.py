@@ -5,13 +5,14 @@ from datetime import date
 
 from django import template
 
-from leagues.fees.money import show_money
+from leagues.fees.money import show_money, show_stake
 from leagues.fees.queries import accounts_of, purse_of
 from leagues.models import Competition, Entry, Payment
 
 register = template.Library()
 
 register.filter("money", show_money)
+register.filter("stake", show_stake)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def paid_buttons(competition: Competition, day: date) -> dict[int, PaidButton | 
     ticked = set(ticks.values_list("entry", flat=True))
     buttons: dict[int, PaidButton | None] = {}
     for account in accounts_of(purse):
-        entry, due = account.entry, account.due_at_check_in(day, purse.night_fee)
+        entry, due = account.entry, account.due_at_check_in(day)
         address = f"{competition.url('fee-tick', entry.number)}?day={day}"
         if due > 0:
             buttons[entry.pk] = PaidButton(f"{address}&paid=yes", show_money(due, purse.symbol))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.fees import views
+from leagues.fees import api, views
 
 competition = [
     path("manage/fees/", views.sheet, name="fees"),
@@ -10,4 +10,8 @@ competition = [
     path("manage/fees/<int:entry>/fee/", views.own_fee, name="own-fee"),
     path("manage/fees/<int:entry>/tick/", views.tick, name="fee-tick"),
     path("manage/fees/<int:entry>/strike-out/<int:payment>/", views.strike_out, name="strike-out"),
+]
+
+competition_api = [
+    path("fees/", api.Fees.as_view()),
 ]

@@ -270,6 +270,9 @@ def bracket_of(stage: Stage) -> Bracket:
     competition = stage.competition
     title = f"{competition}: {stage}" if stage.number > 1 else competition.name
     names = dict(competition.entries.values_list("pk", "name"))
+    names.update(
+        stage.places.exclude(former_roster=None).values_list("entry", "former_roster__name")
+    )
     if stage.status == Stage.Status.PLANNED:
         seeded = [entry.pk for entry in field_of(stage)]
         if len(seeded) < 2:
@@ -367,6 +370,7 @@ def _play(match: ListedMatch, stage: Stage) -> Play:
         points=tuple(side.points for side in match.sides) if by_points else (),
         absent=tuple(at for at, state in enumerate(states) if state == MatchSide.State.FORFEIT),
         played_by=tuple(side.entry_ids[0] for side in match.sides) if contested else (),
+        names=tuple((entry.id, entry.name) for entry in match.entries),
         pending=pending,
         queued=match.status == Match.Status.READY and not match.table,
     )

@@ -15,7 +15,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import F, QuerySet, TextField
+from django.db.models import Case, F, QuerySet, TextField, When
 from django.db.models.functions import Cast
 
 from leagues.formats.deciding import fold, game_result
@@ -186,6 +186,9 @@ _MATCH_COLUMNS = (
 )
 _SIDE_COLUMNS = ("position", "state", "won", "games_won", "points")
 _ENTRY_COLUMNS = ("entries", "entries__number", "entries__name")
+_NAME_THEN = Case(
+    When(former_roster__entry=F("entries"), then="former_roster__name"), default="entries__name"
+)
 _GAME_COLUMNS = (
     *("game", "board", "number", "table__number", "date", "counted"),
     *("game__last", "game__hands_played", "game__finished"),
@@ -195,10 +198,13 @@ _SIDE = itemgetter(slice(len(_MATCH_COLUMNS), -len(_ENTRY_COLUMNS)))
 _ENTRY = itemgetter(slice(-len(_ENTRY_COLUMNS), None))
 
 
-def list_matches(matches: QuerySet[Match], *, with_games: bool = True) -> list[ListedMatch]:
+def list_matches(
+    matches: QuerySet[Match], *, with_games: bool = True, todays_names: bool = False
+) -> list[ListedMatch]:
     """One competition's matches in the order of play: by night, stage, round and number.
 
-    Leaving out their games saves a query.
+    Leaving out their games saves a query. Entries have the names that they played under, or
+    `todays_names` for a file in which each must have only one.
     """
     games = defaultdict(list)
     if with_games:
@@ -209,10 +215,11 @@ def list_matches(matches: QuerySet[Match], *, with_games: bool = True) -> list[L
     # One row for each entry of each side, and one for a side that has none.
     by_round = F("match__round__number").asc(nulls_last=True)
     in_order = ("match__night__date", "match__stage__number", by_round, "match__number")
+    entry_columns = _ENTRY_COLUMNS if todays_names else (*_ENTRY_COLUMNS[:-1], _NAME_THEN)
     rows = (
         MatchSide.objects.filter(match__in=matches)
         .order_by(*in_order, "position", "entries__number")
-        .values_list(*_MATCH_COLUMNS, *_SIDE_COLUMNS, *_ENTRY_COLUMNS)
+        .values_list(*_MATCH_COLUMNS, *_SIDE_COLUMNS, *entry_columns)
     )
     return [_match(match, own, games.get(match[0], ())) for match, own in groupby(rows, _MATCH)]
 

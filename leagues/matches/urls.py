@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.matches import api
+from leagues.matches import api, substitutes
 from leagues.matches.views import results, table_cards
 
 site = [
@@ -34,7 +34,11 @@ competition = [
     ),
 ]
 
+_SUBSTITUTES = "nights/<date:night>/substitutes/"
 competition_api = [
+    path(_SUBSTITUTES, substitutes.Substitutes.as_view()),
+    path(f"{_SUBSTITUTES}<int:player>/", substitutes.Substitute.as_view()),
+    path(f"{_SUBSTITUTES}<int:player>/take-back/", substitutes.TakeBack.as_view()),
     path("matches/", api.Matches.as_view()),
     path("stages/<int:stage>/matches/<int:match>/", api.OneMatch.as_view()),
     path("stages/<int:stage>/matches/<int:match>/games/", api.StartGames.as_view()),

@@ -1,8 +1,8 @@
 """The tables of the league side. They hold no logic: every write goes through a service."""
 
 from leagues.models.clubs import Club, HouseRules, Invitation, Membership
-from leagues.models.competitions import Competition, Entry, RosterPlace
-from leagues.models.fees import OwnFee, Payment, Prize, Purse
+from leagues.models.competitions import Competition, Entry, FormerPlace, FormerRoster, RosterPlace
+from leagues.models.fees import EarlierFee, OwnFee, Payment, Prize, Purse
 from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
@@ -18,7 +18,10 @@ __all__ = [
     "CheckIn",
     "Club",
     "Competition",
+    "EarlierFee",
     "Entry",
+    "FormerPlace",
+    "FormerRoster",
     "GameSummary",
     "HouseRules",
     "Import",

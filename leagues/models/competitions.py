@@ -93,3 +93,36 @@ class RosterPlace(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} of {self.entry}"
+
+
+class FormerRoster(models.Model):
+    """An entry's name and players before a change.
+
+    The sides, finished stages and log lines of that time refer to it, and show its name.
+    """
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="former_rosters")
+    team_name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    name = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def players(self) -> list[Player]:
+        return [place.player for place in self.roster.all()]
+
+
+class FormerPlace(models.Model):
+    former_roster = models.ForeignKey(FormerRoster, models.CASCADE, related_name="roster")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="former_places")
+    position = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["position", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.player} of {self.former_roster}"

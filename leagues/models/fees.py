@@ -46,6 +46,34 @@ class Prize(models.Model):
         return Stake(self.amount, self.share)
 
 
+class EarlierFee(models.Model):
+    """What a fee, or the nightly prize, was before a date. `Purse` and `Prize` hold the latest."""
+
+    class Kind(models.TextChoices):
+        ENTRY = "entry", "to enter"
+        NIGHT = "night", "a night"
+        NIGHT_PRIZE = "night_prize", "as the nightly prize"
+
+    purse = models.ForeignKey(Purse, models.CASCADE, related_name="earlier_fees")
+    kind = models.CharField(max_length=12, choices=Kind)
+    before = models.DateField()
+    amount = models.PositiveIntegerField(default=0)
+    share = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["before", "kind", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["purse", "kind", "before"], name="one_fee_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} before {self.before}"
+
+    @property
+    def stake(self) -> Stake:
+        return Stake(self.amount, self.share)
+
+
 class OwnFee(models.Model):
     """An entry fee that differs from everyone else's."""
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from leagues.models.clubs import Club
-from leagues.models.competitions import Competition, Entry
+from leagues.models.competitions import Competition, Entry, FormerRoster
 from leagues.models.players import Player
 
 
@@ -24,7 +24,7 @@ class Change(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        """Prefetch `mentions__player` and `mentions__entry` when listing."""
+        """List them with `read_log`, which prefetches the names."""
         names = iter(self.mentions.all())
         return "".join(str(next(names)) if word is None else word for word in self.words)
 
@@ -34,9 +34,13 @@ class Mention(models.Model):
     position = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="mentions")
     entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="mentions")
+    # Set when the entry's name or players changed afterwards.
+    former_roster = models.ForeignKey(
+        FormerRoster, models.SET_NULL, null=True, blank=True, related_name="mentions"
+    )
 
     class Meta:
         ordering = ["position", "id"]
 
     def __str__(self) -> str:
-        return str(self.player or self.entry or "(since removed)")
+        return str(self.player or self.former_roster or self.entry or "(since removed)")

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from leagues.models.competitions import Competition, Entry
+from leagues.models.competitions import Competition, Entry, FormerRoster
 from leagues.models.nights import Night, Round, Table
 from leagues.models.players import Player
 from leagues.models.stages import Stage
@@ -83,6 +83,10 @@ class MatchSide(models.Model):
     position = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.PRESENT)
     entries = models.ManyToManyField(Entry, blank=True, related_name="sides")
+    # Set when its entry's name or players changed after the match was settled.
+    former_roster = models.ForeignKey(
+        FormerRoster, models.SET_NULL, null=True, blank=True, related_name="sides"
+    )
     source = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
     takes = models.CharField(max_length=10, choices=Takes, blank=True)
     # Derived from the finished games. Sides that draw have all won.
@@ -107,7 +111,13 @@ class MatchSide(models.Model):
     @property
     def name(self) -> str:
         """Prefetch `entries` when listing."""
-        return " & ".join(entry.name for entry in self.entries.all())
+        return " & ".join(entry.name for entry in self.played_by)
+
+    @property
+    def played_by(self) -> list[Entry | FormerRoster]:
+        """Its entries, as they were at the time."""
+        former = self.former_roster
+        return [former if former and former.entry_id == e.pk else e for e in self.entries.all()]
 
 
 class MatchGame(models.Model):

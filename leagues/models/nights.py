@@ -92,6 +92,8 @@ class Substitution(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="substitutions")
     absent = models.ForeignKey(Player, models.CASCADE, related_name="+")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    # Whether this is how `player` joined the club, so that taking it back removes them.
+    added_player = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

@@ -8,7 +8,7 @@ from django.db import models
 
 from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
-from leagues.models.competitions import Competition, Entry
+from leagues.models.competitions import Competition, Entry, FormerRoster
 from leagues.ranking.settings import RankingSettings
 from scoring.actors import Actor
 from scoring.engine import Rules
@@ -158,6 +158,10 @@ class StageEntry(models.Model):
     withdrawn_from = models.PositiveSmallIntegerField(null=True, blank=True)
     results_void = models.BooleanField(default=False)
     replaced_by = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
+    # Set when the entry's name or players changed after the stage had finished.
+    former_roster = models.ForeignKey(
+        FormerRoster, models.SET_NULL, null=True, blank=True, related_name="places"
+    )
 
     class Meta:
         ordering = ["id"]

@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
+from leagues.competitions.services.competitions import first_plan
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.api import Body, ClubView, DayField, operation
 from leagues.core.tonight import tonights_date
@@ -33,10 +34,16 @@ class RoundsSerializer(serializers.Serializer[Any]):
 class DrawSerializer(serializers.Serializer[Any]):
     date = DayField(required=False, help_text="The first night. Today if left out.")
     cycles = serializers.IntegerField(
-        min_value=1, max_value=MAX_CYCLES, default=1, help_text="Round robin: meetings of each two."
+        min_value=1,
+        max_value=MAX_CYCLES,
+        required=False,
+        help_text="Round robin: meetings of each two. By default 1, or as in the season copied.",
     )
     rounds_a_night = serializers.IntegerField(
-        min_value=1, default=1, allow_null=True, help_text="Round robin: null for all on one night."
+        min_value=1,
+        required=False,
+        allow_null=True,
+        help_text="Round robin: null for all on one night.",
     )
     skip = serializers.ListField(child=DayField(), default=list, help_text="Round robin.")
 
@@ -62,7 +69,7 @@ class Rounds(ClubView, ListAPIView[Round]):
         """
         stage, day = self.stage, body.pop("date", None) or tonights_date(self.club)
         if stage.handler.has_schedule:
-            make_schedule(stage, Plan(first_night=day, **body), by=self.actor)
+            make_schedule(stage, Plan(**dict(first_plan(stage, day)) | body), by=self.actor)
         else:
             draw_next_round(stage, day, by=self.actor)
         return {"rounds": self.get_queryset()}

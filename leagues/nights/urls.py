@@ -15,6 +15,7 @@ competition = [
     path("manage/walk-in/", actions.walk_in, name="walk-in"),
     path("manage/substitute/", actions.substitute, name="substitute"),
     path("manage/substitute/end/", actions.end_substitute, name="end-substitute"),
+    path("manage/substitute/take-back/", actions.undo_substitute, name="take-back-substitute"),
     path("manage/draw/", actions.preview, name="draw"),
     path("manage/draw/publish/", actions.publish, name="publish-draw"),
     path("manage/draw/shuffle/", actions.shuffle, name="shuffle-draw"),

@@ -1,22 +1,6 @@
-from datetime import date
-
-from django.urls import path, register_converter
+from django.urls import path
 
 from leagues.ratings import api, views
-
-
-class DateConverter:
-    regex = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
-
-    def to_python(self, value: str) -> date:
-        return date.fromisoformat(value)
-
-    def to_url(self, value: date | str) -> str:
-        return str(value)
-
-
-register_converter(DateConverter, "date")
-
 
 club = [
     path("ratings/", views.ladder, {"kind": "Player"}, name="ratings"),

@@ -57,6 +57,13 @@ STEPS: dict[int, list[Operation]] = {
         # Phones knew these rows by their ids.
         AddColumn("players", "stable_id", lambda row: str(row["id"])),
         AddColumn("entries", "stable_id", lambda row: str(row["id"])),
+        AddTable("former_rosters"),
+        AddTable("former_places"),
+        AddColumn("sides", "former_roster", None),
+        AddColumn("stage_entries", "former_roster", None),
+        AddColumn("mentions", "former_roster", None),
+        AddTable("earlier_fees"),
+        AddColumn("substitutions", "added_player", False),
         AddColumn("games", "dealer_change", None),
         AddColumn("rounds", "opened_on", None),
         AddColumn("match_games", "correctable_until", None),

@@ -16,7 +16,7 @@ from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, NameIndex, choose_slug, name_key
 from leagues.core.writes import club_write
 from leagues.limits import NAME_LENGTH
-from leagues.models import Club, Competition, Entry, Mention, Player, SafetyCopy
+from leagues.models import Club, Competition, Entry, FormerRoster, Mention, Player, SafetyCopy
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
@@ -150,8 +150,10 @@ def _link_log(plan: _Plan, loader: Loader, competition: Competition) -> None:
     changes = competition.club.changes.filter(pk__in=times, competition=None)
     found = [pk for pk, at in changes.values_list("pk", "at") if at.isoformat() == times[pk]]
     changes.filter(pk__in=found).update(competition=competition)
-    entries = {row["id"]: row["entry"] for row in plan.archive.read("mentions")}
+    archived = {row["id"]: row for row in plan.archive.read("mentions")}
     mentions = list(Mention.objects.filter(change__competition=competition, player=None))
     for mention in mentions:
-        mention.entry_id = loader.ids[Entry].get(entries.get(mention.pk))
-    Mention.objects.bulk_update(mentions, ["entry"], batch_size=200)
+        row = archived.get(mention.pk, {})
+        mention.entry_id = loader.ids[Entry].get(row.get("entry"))
+        mention.former_roster_id = loader.ids[FormerRoster].get(row.get("former_roster"))
+    Mention.objects.bulk_update(mentions, ["entry", "former_roster"], batch_size=200)

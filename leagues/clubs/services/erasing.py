@@ -21,7 +21,7 @@ from leagues.clubs.services.players import entry_name, update_name_copies
 from leagues.core.log import log
 from leagues.core.names import name_key
 from leagues.core.writes import club_write, save_fields
-from leagues.models import Entry, Player, SafetyCopy
+from leagues.models import Entry, FormerRoster, Player, SafetyCopy
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.models import Game, Hand
@@ -243,7 +243,7 @@ def _save(row: Any, field: str, value: Any) -> None:
         rename_seats(row, value)
         return
     values = {field: value}
-    if isinstance(row, Entry):
+    if isinstance(row, Entry | FormerRoster):
         values["name"] = entry_name(value, row.players)
     type(row).objects.filter(pk=row.pk).update(**values)
     if isinstance(row, Hand | Game):
@@ -255,16 +255,19 @@ def _sources(player: Player) -> list[_Source]:
     club = player.club
     stages = models.Stage.objects.filter(competition__club=club)
     entries = Entry.objects.filter(competition__club=club)
+    former = FormerRoster.objects.filter(entry__in=entries)
     games = Game.objects.filter(link__competition__club=club)
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
     adjustments = models.Adjustment.objects.filter(stage__in=stages)
-    own_points = Q(entry__roster__player=player)
+    own_points = Q(entry__roster__player=player) | Q(entry__former_rosters__roster__player=player)
     in_log = Q(mentions__player=player) | Q(mentions__entry__roster__player=player)
+    in_log |= Q(mentions__former_roster__roster__player=player)
     # Erasing empties these, which hold the player's earlier names.
     other_changes = club.changes.exclude(pk__in=_own_changes(player))
     return [
         _Source("A team's name", entries, "team_name", Q(roster__player=player), True),
+        _Source("A team's name", former, "team_name", Q(roster__player=player), True),
         _Source("A reason for points", adjustments, "reason", own_points, True),
         _Source("A note on a score sheet", with_notes, "line", None, True),
         _Source("A seat on a score sheet", games, "sides", None, True),

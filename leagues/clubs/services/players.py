@@ -3,14 +3,23 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Q, RestrictedError
+from django.db.models import Q, QuerySet, RestrictedError
 
 from leagues.core.log import listed, log
 from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import club_write, lock_club, mark_results_changed, save_fields
 from leagues.limits import PLAYERS_IN_A_CLUB
-from leagues.models import Club, Entry, MatchGame, Partnership, Player, Seat, Substitution
+from leagues.models import (
+    Club,
+    Entry,
+    FormerRoster,
+    MatchGame,
+    Partnership,
+    Player,
+    Seat,
+    Substitution,
+)
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.services import rename_seats
@@ -88,13 +97,20 @@ def update_player(
 
 
 def is_removable(player: Player) -> bool:
-    return not (player.roster_places.exists() or player.seats.exclude(_UNUSED_SEAT).exists())
+    rosters = player.former_places.exclude(former_roster__in=_unplayed_rosters(player))
+    seats = player.seats.exclude(_UNUSED_SEAT)
+    return not (player.roster_places.exists() or rosters.exists() or seats.exists())
+
+
+def _unplayed_rosters(player: Player) -> QuerySet[FormerRoster]:
+    return FormerRoster.objects.filter(roster__player=player, sides=None, places=None)
 
 
 def remove_player(player: Player, *, by: Actor) -> None:
     """Only for someone who was added by mistake and is in no competition."""
     with club_write(player.club):
         player.seats.filter(_UNUSED_SEAT).delete()
+        _unplayed_rosters(player).delete()
         try:
             player.delete()
         except RestrictedError:
@@ -114,6 +130,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
             [merged] = find_or_add_partnerships(into.club, [(into, partner)])
             pair.entries.update(partnership=merged)
         duplicate.roster_places.update(player=into)
+        duplicate.former_places.update(player=into)
         duplicate.seats.update(player=into)
         duplicate.mentions.update(player=into)
         Seat.objects.filter(substitute_for=duplicate).update(substitute_for=into)
@@ -131,14 +148,30 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
 def _check_one_person(duplicate: Player, into: Player) -> None:
     if duplicate == into or duplicate.club_id != into.club_id:
         raise Refusal("Choose another player of this club to merge with.")
-    entered = into.roster_places.values("entry__competition")
-    if clash := duplicate.roster_places.filter(entry__competition__in=entered).first():
-        raise Refusal(
-            f"{duplicate} and {into} are both entered in {clash.entry.competition}, so they cannot "
-            "be one person. If one has no results there, remove that one from it first."
-        )
+    for own in Entry.objects.filter(roster__player=duplicate):
+        merged = entry_name(own.team_name, [into if p == duplicate else p for p in own.players])
+        for other in own.competition.entries.filter(roster__player=into):
+            if merged == other.name or not (_left_before(own, other) or _left_before(other, own)):
+                raise Refusal(
+                    f"{duplicate} and {into} are both entered in {own.competition}, so they cannot "
+                    "be one person. If one has no results there, remove that one from it first."
+                )
+    if duplicate.former_places.filter(former_roster__roster__player=into).exists():
+        raise Refusal(f"{duplicate} and {into} were on one roster, so they are two people.")
     if duplicate.seats.filter(link__seats__player=into).exists():
         raise Refusal(f"{duplicate} and {into} sat at the same table, so they are two people.")
+
+
+def _left_before(entry: Entry, later: Entry) -> bool:
+    """Whether `entry` had withdrawn by the time that `later` came in."""
+    left, came = (
+        entry.places.exclude(withdrawn_from=None).order_by("stage__number").last(),
+        later.places.order_by("stage__number").first(),
+    )
+    if not (left and left.withdrawn_from and came) or entry == later:
+        return False
+    in_turn = (left.stage.number, left.withdrawn_from) <= (came.stage.number, came.first_round)
+    return in_turn or left.replaced_by == later
 
 
 def entry_name(team_name: str, players: Iterable[Player]) -> str:
@@ -151,6 +184,8 @@ def update_name_copies(player: Player) -> None:
     for entry in entries:
         entry.name = entry_name(entry.team_name, entry.players)
     Entry.objects.bulk_update(entries, ["name"])
+    for former in FormerRoster.objects.filter(roster__player=player):
+        save_fields(former, name=entry_name(former.team_name, former.players))
     links = MatchGame.objects.filter(seats__player=player).select_related("game")
     for link in links.prefetch_related("seats__player"):
         update_seat_names(link)

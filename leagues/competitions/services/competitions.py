@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from django.db import transaction
 
 from leagues.competitions.competition_templates import Template
 from leagues.competitions.services.entries import add_entries
-from leagues.competitions.services.schedule import Plan
+from leagues.competitions.services.schedule import Plan, plan_of
 from leagues.competitions.services.stages import check_games, how_it_is_played
 from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
@@ -88,7 +89,7 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
             name=stage.name,
             format=stage.format,
             ranking=ranking.model_dump(mode="json"),
-            options={key: value for key, value in stage.options.items() if key != "schedule"},
+            options=_options_without_dates(stage),
             **how_it_is_played(stage),
         )
     staying = stages[0].places.filter(withdrawn_from=None).select_related("entry")
@@ -101,6 +102,11 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
     if rosters:
         add_entries(competition, rosters, by=by)
     return competition
+
+
+def first_plan(stage: Stage, first_night: date) -> Plan:
+    """What to offer before a schedule is drawn. A copy offers the choices of its source."""
+    return Plan(first_night=first_night, **stage.options.get("copied_plan", {}))
 
 
 def update_competition(
@@ -119,6 +125,13 @@ def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
     taken = CLUB_PAGES | set(club.competitions.values_list("slug", flat=True))
     slug = choose_slug(name, slug, taken=taken, fallback="season")
     return club.competitions.create(name=name, slug=slug, **fields)
+
+
+def _options_without_dates(stage: Stage) -> dict[str, object]:
+    options = {key: value for key, value in stage.options.items() if key != "schedule"}
+    if plan := plan_of(stage):
+        options["copied_plan"] = plan.model_dump(include={"cycles", "rounds_a_night"})
+    return options
 
 
 def _chosen(answer: str, choices: Sequence[str], template: Template) -> str:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from django.db.models import Max, Q
 
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
+from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
 from leagues.competitions.services.stages import current_stage
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
@@ -56,6 +57,7 @@ def create_entries(
 
     Where nothing is drawn, as in imported results, entries may `share_players`.
     """
+    _check_not_over(competition)
     if not rosters:
         raise Refusal("Type or paste at least one name.")
     total = competition.entries.count() + len(rosters)
@@ -70,12 +72,23 @@ def create_entries(
     return entries
 
 
-def update_entry(entry: Entry, roster: Roster, *, by: Actor) -> None:
-    """Change the team's name or players. Games that have begun keep who sat in them."""
+def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, by: Actor) -> None:
+    """Change the team's name or players, from its next unsettled match on.
+
+    A team name that only `mends_spelling` reaches back. Other players never do.
+    """
     competition = entry.competition
     with competition_write(competition, reload=entry):
         old_name, old_players = entry.team_name, entry.players
         [players] = _find_players(competition, [roster], by=by, replacing=entry)
+        name = name_so_far = _name_or_blank(roster.team_name)
+        if mends_spelling and name and old_name:
+            respell_team(entry, name)
+        else:
+            name_so_far = old_name
+        if (name, players) != (name_so_far, old_players):
+            _check_not_over(competition)
+            keep_former_roster(entry, name_so_far)
         entry.roster.all().delete()
         _save_rosters(competition, [entry], [roster], [players])
         if entry.team_name != old_name:
@@ -187,6 +200,14 @@ def _find_players(
             raise Refusal(f"{roster} is already in {competition}.")
         alike.append((name, roster.team_name))
     return lineups
+
+
+def _check_not_over(competition: Competition) -> None:
+    if competition.archived:
+        raise Refusal(
+            f"{competition} is marked as over, so who played in it cannot change. "
+            "Untick that under Settings first."
+        )
 
 
 def _check_size(competition: Competition, roster: Roster) -> None:

@@ -72,7 +72,7 @@ def adjust_points(stage: Stage, entry: Entry, points: int, reason: str, *, by: A
     if not points or not tidy(reason):
         raise Refusal("Give the points to add or deduct, and a reason for the table to show.")
     with competition_write(stage.competition):
-        _check_placed(stage, entry)
+        _check_in_table(stage, entry)
         adjustment = stage.adjustments.create(
             entry=entry,
             points=points,
@@ -92,7 +92,7 @@ def remove_adjustment(adjustment: Adjustment, *, by: Actor) -> None:
 
 def set_night_total(stage: Stage, entry: Entry, day: date, points: int, *, by: Actor) -> None:
     with competition_write(stage.competition):
-        _check_placed(stage, entry)
+        _check_in_table(stage, entry)
         night = night_on(stage.competition, day)
         old = stage.night_totals.filter(entry=entry, night=night).first()
         stage.night_totals.update_or_create(entry=entry, night=night, defaults={"points": points})
@@ -131,6 +131,8 @@ def _length(stage: Stage) -> str:
     return f"{stage.games} ({stage.decided_by.replace('_', ' ')})"
 
 
-def _check_placed(stage: Stage, entry: Entry) -> None:
+def _check_in_table(stage: Stage, entry: Entry) -> None:
+    if not stage.handler.has_table:
+        raise Refusal(f"{stage} is a bracket and has no table, so points would count nowhere.")
     if not stage.places.filter(entry=entry).exists():
         raise Refusal(f"{entry} is not playing in {stage}.")

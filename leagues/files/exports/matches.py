@@ -65,7 +65,7 @@ def schedule_sheet(competition: Competition) -> Sheet:
     """Every match, played or not. With scores typed into its blanks, it imports as results."""
     rows: list[_SidedRow] = []
     for stage in competition.stages.all():
-        for match in list_matches(stage.matches.all()):
+        for match in list_matches(stage.matches.all(), todays_names=True):
             own = [row for _, row in _game_rows(match)]
             if not (own and match.finished):
                 own.append(_unplayed_row(match))
@@ -170,7 +170,7 @@ def _set_up(stage: Stage) -> SetUp:
 def _stage_rows(stage: Stage) -> Iterator[_SidedRow]:
     record, is_bracket = load_record(stage), stage.handler.is_bracket
     places = list(stage.places.select_related("entry").prefetch_related("entry__roster__player"))
-    listed = list_matches(stage.matches.all())
+    listed = list_matches(stage.matches.all(), todays_names=True)
     matches = list(_match_rows(stage, record, listed, places))
     named = {side["side"] for row in matches for side in row.sides}
     named |= {e.name for m in listed if m.games for e in m.entries}
@@ -238,7 +238,7 @@ def _unplayed(match: ListedMatch, begun: set[int], in_bracket: bool) -> What | N
 def _non_match_rows(
     stage: Stage, record: StageRecord, places: list[StageEntry]
 ) -> Iterator[_SidedRow]:
-    names, results = record.names, record.results
+    names, results = {place.entry_id: place.entry.name for place in places}, record.results
     for total in results.night_totals:
         side: Cells = {"side": names[total.entry], "score": total.points}
         yield _SidedRow({"record": What.NIGHT_TOTAL.value, "date": total.night}, [side])

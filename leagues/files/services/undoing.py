@@ -43,7 +43,7 @@ def undo_import(batch: Import, *, by: Actor) -> None:
             _undo_competition(batch, competition)
         _restore(batch, models.Player)
         _delete_made(batch, models.Partnership, entries=None)
-        _delete_made(batch, models.Player, roster_places=None, seats=None)
+        _delete_made(batch, models.Player, roster_places=None, former_places=None, seats=None)
 
 
 def _made(batch: Import, model: type[Model]) -> Iterator[QuerySet[Any]]:

@@ -31,6 +31,8 @@ class Play:
     """The sides that forfeited."""
     played_by: tuple[int, ...] = ()
     """Who sat down, which differs from the bracket once one of them has been replaced."""
+    names: tuple[tuple[int, str], ...] = ()
+    """Each entrant, with the name that it had in this match."""
     pending: str = ""
     """Why a finished match has not moved its winner on."""
     queued: bool = False
@@ -219,9 +221,10 @@ def _row(
     points = play.score(side)
     score = "" if points is None else figure(points)
     won = slot.present and meeting.winner == slot
+    played = play.played_by[side] if play.played_by else slot.entrant
     return BoxRow(
         entrant=slot.entrant,
-        name=bracket.names[play.played_by[side] if play.played_by else slot.entrant],
+        name=dict(play.names).get(played) or bracket.names[played],
         seed=seeds[slot.entrant],
         score="–" if slot.bye or side in play.absent else score,
         won=won,

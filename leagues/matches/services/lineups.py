@@ -5,12 +5,13 @@ A substitute's points count for the entry, and the rating goes to whoever sat do
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from leagues.clubs.services.players import find_or_add_players, update_seat_names
 from leagues.core.log import log
+from leagues.core.names import NameIndex
 from leagues.core.tonight import day_name
-from leagues.core.writes import competition_write, mark_results_changed
+from leagues.core.writes import competition_write, lock_club, mark_results_changed, save_fields
 from leagues.models import (
     Competition,
     Match,
@@ -85,10 +86,10 @@ def seats(link: MatchGame, sides: Lineup) -> list[Seat]:
     ]
 
 
-def reseat(match: Match, *, finished_too: bool = False) -> None:
-    """Seat the match's games again, after a substitution or a change of roster."""
+def reseat(match: Match) -> None:
+    """Seat the match's games again, after a change of roster or of night."""
     for link in match.games.filter(detached=False).select_related("game"):
-        if link.game.finished and not finished_too:
+        if link.game.finished:
             continue
         sides = lineup(match, link.board, Rules.model_validate(link.game.rules))
         if list(map(len, sides)) != list(map(len, link.game.sides)):
@@ -114,35 +115,81 @@ def send_substitute(
     with competition_write(competition):
         if not absent.roster_places.filter(entry__competition=competition).exists():
             raise Refusal(f"{absent} is not playing in {competition}.")
+        lock_club(competition.club)
+        is_new = NameIndex(competition.club.players.all()).get(name) is None
         player = find_or_add_players(competition.club, [name], by=by)[name]
         if player == absent:
             raise Refusal(f"Choose someone other than {absent} as the substitute.")
+        is_new |= night.substitutions.filter(
+            absent=absent, player=player, added_player=True
+        ).exists()
         substitution, _ = night.substitutions.update_or_create(
-            absent=absent, defaults={"player": player}
+            absent=absent, defaults={"player": player, "added_player": is_new}
         )
         _check_one_seat(night, absent, player, whole_night)
-        _reseat_matches(night, absent, whole_night)
+        _give_seats(_seats_of(night, absent, whole_night), player, absent)
         log(competition, by, player, " sits in for ", absent, f" on {day_name(night.date)}.")
     return substitution
 
 
-def cancel_substitute(substitution: Substitution, *, whole_night: bool = False, by: Actor) -> None:
+def cancel_substitute(substitution: Substitution, *, by: Actor) -> None:
+    """The absent player is back. Finished games keep the substitute."""
     night, absent = substitution.night, substitution.absent
     with competition_write(night.competition):
         substitution.delete()
-        _reseat_matches(night, absent, whole_night)
+        _give_seats(_seats_of(night, absent, whole_night=False), absent, absent)
         log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")
+
+
+def take_back_substitute(night: Night, absent: Player, player: Player, *, by: Actor) -> None:
+    """For a mistake: as though `player` had never sat in for `absent` that night."""
+    competition = night.competition
+    with competition_write(competition):
+        lock_club(competition.club)
+        substitution = night.substitutions.filter(absent=absent, player=player)
+        taken = Seat.objects.filter(link__match__night=night, substitute_for=absent, player=player)
+        if not (substitution.exists() or taken.exists()):
+            raise Refusal(f"{player} did not sit in for {absent} on {day_name(night.date)}.")
+        added = substitution.filter(added_player=True).exists()
+        substitution.delete()
+        _give_seats(taken, absent, absent)
+        log(competition, by, "Took back a substitute for ", absent, f" on {day_name(night.date)}.")
+        if added and not _is_known_elsewhere(player):
+            player.delete()
+
+
+def _is_known_elsewhere(player: Player) -> bool:
+    return bool(
+        player.email
+        or player.phone
+        or player.seats.exists()
+        or player.roster_places.exists()
+        or player.former_places.exists()
+        or Substitution.objects.filter(player=player).exists()
+        or player.club.partnerships.filter(Q(first=player) | Q(second=player)).exists()
+    )
 
 
 def _matches_of(night: Night, player: Player) -> QuerySet[Match]:
     return night.matches.filter(sides__entries__roster__player=player).distinct()
 
 
-def _reseat_matches(night: Night, absent: Player, whole_night: bool) -> None:
-    for match in _matches_of(night, absent):
-        reseat(match, finished_too=whole_night)
-    if whole_night:
-        mark_results_changed(night.competition.club_id)
+def _seats_of(night: Night, regular: Player, whole_night: bool) -> QuerySet[Seat]:
+    """The regular's own seats that night, whoever is in them."""
+    own = Q(player=regular, substitute_for=None) | Q(substitute_for=regular)
+    found = Seat.objects.filter(own, link__match__night=night, link__detached=False)
+    return found if whole_night else found.filter(link__game__finished=False)
+
+
+def _give_seats(own: QuerySet[Seat], player: Player, regular: Player) -> None:
+    """No other seat is touched, so a game keeps its players even if a roster has changed since."""
+    for seat in own.select_related("link__game"):
+        if seat.link.seats.filter(player=player).exclude(pk=seat.pk).exists():
+            raise Refusal(f"{player} would have two seats at one table. Change the substitute.")
+        save_fields(seat, player=player, substitute_for=None if player == regular else regular)
+        update_seat_names(seat.link)
+        if seat.link.game.finished:
+            mark_results_changed(player.club_id)
 
 
 def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: bool) -> None:

@@ -95,6 +95,8 @@ def settle(match: Match) -> bool:
             side.won, side.games_won, side.points = result
             side.save(update_fields=["won", "games_won", "points"])
             moved = True
+        if side.former_roster_id and status != Match.Status.FINISHED and not links:
+            save_fields(side, former_roster=None)  # It will be played afresh, by today's roster.
     counted = finished[: verdict.games_counted]
     recounted = [link for link in links if link.counted != (link in counted)]
     for link in recounted:

@@ -138,7 +138,7 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
         absent = playing.filter(position__in=positions).prefetch_related("entries")
         if not absent:
             raise Refusal("Choose the side that forfeits, or both.")
-        names = listed([entry for side in absent for entry in side.entries.all()])
+        names = listed([entry for side in absent for entry in side.played_by])
         log_match(match, by, ": forfeited by ", *names, ".", before=score_line(match))
         playing.update(state=State.PRESENT)
         absent.update(state=State.FORFEIT)

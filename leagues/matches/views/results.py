@@ -193,7 +193,7 @@ def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
 def _score_forms(request: HttpRequest, match: Match) -> list[ScoreForm]:
     """One for each of the match's games, and for each that could be started now."""
     teams = [
-        " & ".join(entry.team_name for entry in side.entries.all() if entry.team_name)
+        " & ".join(entry.team_name for entry in side.played_by if entry.team_name)
         for side in match.sides.prefetch_related("entries")
     ]
 

@@ -17,9 +17,14 @@ from leagues.core.fields import read_list
 from leagues.core.views import actor, ask, confirmed, done, seen_in, submit
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
-from leagues.matches.services.lineups import cancel_substitute, send_substitute
+from leagues.matches.services.lineups import (
+    cancel_substitute,
+    send_substitute,
+    take_back_substitute,
+)
 from leagues.matches.services.results import confirm_result
 from leagues.matches.services.rounds import close_round, night_on
+from leagues.matches.substitutes import stand_ins
 from leagues.models import Entry, Match
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import DRAW_JSON, Tonight, pads_at_risk, preview_of
@@ -95,6 +100,15 @@ def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 def end_substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     for substitution in tonight.substitutions.filter(absent=posted_number(request, "absent")):
         cancel_substitute(substitution, by=by)
+
+
+@night_action
+def undo_substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+    named = (request.GET.get("player"), posted_number(request, "absent"))
+    for player, absent, _ in stand_ins(tonight.competition, tonight.day):
+        if (str(player.pk), absent.pk) == named:
+            take_back_substitute(night_on(tonight.competition, tonight.day), absent, player, by=by)
+            messages.success(request, f"Took back {player} for {absent}, in finished games too.")
 
 
 @night_page

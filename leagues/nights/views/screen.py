@@ -18,6 +18,7 @@ from leagues.core.fields import DayField
 from leagues.core.live import number_in
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
+from leagues.matches.substitutes import stand_ins
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Competition, Player, Round
 from leagues.nights import queries
@@ -96,7 +97,7 @@ def arrangements_of(tonight: Tonight) -> dict[str, object]:
         "pinned": [arrival.entry for arrival in tonight.arrivals if arrival.entry.pinned_table],
         "playing": in_name_order(playing),
         "members": in_name_order(members),
-        "substitutions": tonight.substitutions,
+        "substitutions": stand_ins(competition, tonight.day),
     }
 
 

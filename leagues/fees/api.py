@@ -1,0 +1,106 @@
+"""The fees and the treasurer's sheet. All sums are in cents."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+
+from leagues.core.api import Body, ClubView, DayField, operation
+from leagues.fees.forms import PLACES
+from leagues.fees.money import MAX_CENTS
+from leagues.fees.queries import TreasurersSheet, purse_of, treasurers_sheet
+from leagues.fees.rates import NIGHTLY
+from leagues.fees.services import set_fees
+from leagues.models import EarlierFee, Purse
+from leagues.ranking.prizes import WHOLE, Stake
+
+
+class PrizeSerializer(serializers.Serializer[Any]):
+    place = serializers.IntegerField(
+        min_value=NIGHTLY, max_value=PLACES[-1], help_text="0 is the nightly prize."
+    )
+    amount = serializers.IntegerField(min_value=0, max_value=MAX_CENTS, required=False)
+    share = serializers.IntegerField(
+        min_value=0, max_value=WHOLE, required=False, help_text="In hundredths of a percent."
+    )
+
+    def validate(self, attrs: Body) -> Body:
+        if "place" not in attrs or (attrs.get("amount") and attrs.get("share")):
+            raise serializers.ValidationError("Give a place, and either an amount or a share.")
+        return attrs
+
+
+class FeesSerializer(serializers.Serializer[Any]):
+    symbol = serializers.CharField(max_length=4, allow_blank=True)
+    entry_fee = serializers.IntegerField(min_value=0, max_value=MAX_CENTS)
+    night_fee = serializers.IntegerField(min_value=0, max_value=MAX_CENTS)
+    prizes = PrizeSerializer(many=True)
+
+
+class FeesChangeSerializer(FeesSerializer):
+    starts = DayField(help_text="When the fees and nightly prize start. Tonight by default.")
+
+
+class EarlierFeeSerializer(serializers.ModelSerializer[EarlierFee]):
+    class Meta:
+        model = EarlierFee
+        fields = ["kind", "before", "amount", "share"]
+
+
+class AccountSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField(source="entry.number")
+    name = serializers.CharField(source="entry.name")
+    owes = serializers.IntegerField()
+    paid = serializers.IntegerField()
+    due = serializers.IntegerField()
+
+
+class PayoutSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField(source="entry.number")
+    name = serializers.CharField(source="entry.name")
+    amount = serializers.IntegerField()
+    reason = serializers.CharField()
+
+
+class TreasurersSheetSerializer(FeesSerializer):
+    in_use = serializers.BooleanField(help_text="If not, the rest is empty.")
+    earlier = EarlierFeeSerializer(many=True)
+    accounts = AccountSerializer(many=True, source="sheet.accounts")
+    payouts = PayoutSerializer(many=True, source="sheet.payouts")
+    owed = serializers.IntegerField(source="sheet.owed")
+    paid = serializers.IntegerField(source="sheet.pot")
+    due = serializers.IntegerField(source="sheet.due")
+    left = serializers.IntegerField(source="sheet.left", help_text="Paid in, less the prizes.")
+
+
+@extend_schema(tags=["competitions"])
+class Fees(ClubView):
+    @operation(gives=TreasurersSheetSerializer)
+    def get(self) -> Body:
+        """The fees and the treasurer's sheet, in cents. Only for organisers."""
+        self.require_organiser()
+        return _sheet(purse_of(self.competition))
+
+    @operation(takes=FeesChangeSerializer, gives=TreasurersSheetSerializer)
+    def patch(self, body: Body) -> Body:
+        """Turn fees on, or change them. `prizes` replaces all of the prizes."""
+        given = _settings(Purse.objects.filter(competition=self.competition).first()) | body
+        stakes = {
+            prize["place"]: Stake(prize.get("amount", 0), prize.get("share", 0))
+            for prize in given.pop("prizes")
+        }
+        return _sheet(set_fees(self.competition, stakes=stakes, by=self.actor, **given))
+
+
+def _settings(purse: Purse | None) -> Body:
+    prizes = list(purse.prizes.values("place", "amount", "share")) if purse else []
+    fees = {name: getattr(purse or Purse(), name) for name in ("symbol", "entry_fee", "night_fee")}
+    return fees | {"prizes": prizes}
+
+
+def _sheet(purse: Purse | None) -> Body:
+    return _settings(purse) | {
+        "in_use": purse is not None,
+        "earlier": purse.earlier_fees.all() if purse else [],
+        "sheet": treasurers_sheet(purse) if purse else TreasurersSheet([], []),
+    }

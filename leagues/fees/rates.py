@@ -1,0 +1,35 @@
+"""What the entry fee, the night fee and the nightly prize were on any date."""
+
+from datetime import date
+
+from leagues.models import EarlierFee, Purse
+from leagues.ranking.prizes import Stake
+
+Kind = EarlierFee.Kind
+
+# The `Prize.place` that stands for the nightly prize.
+NIGHTLY = 0
+
+
+class Rates:
+    def __init__(self, purse: Purse) -> None:
+        prize = purse.prizes.filter(place=NIGHTLY).first()
+        self.latest = {
+            Kind.ENTRY: Stake(purse.entry_fee),
+            Kind.NIGHT: Stake(purse.night_fee),
+            Kind.NIGHT_PRIZE: prize.stake if prize else Stake(),
+        }
+        self._earlier = list(purse.earlier_fees.all())
+
+    def on(self, day: date, kind: Kind) -> Stake:
+        then = (fee.stake for fee in self._earlier if fee.kind == kind and day < fee.before)
+        return next(then, self.latest[kind])
+
+    def night_fee(self, day: date) -> int:
+        return self.on(day, Kind.NIGHT).amount
+
+    @property
+    def has_nightly_prize(self) -> bool:
+        """On any date."""
+        kinds = {fee.kind for fee in self._earlier}
+        return self.latest[Kind.NIGHT_PRIZE] != Stake() or Kind.NIGHT_PRIZE in kinds
