@@ -10,7 +10,9 @@ from leagues.backups.services.deleting import Kind, take_safety_copy
 from leagues.clubs.services.clubs import add_house_rules
 from leagues.clubs.services.organisers import invite_organiser
 from leagues.clubs.services.players import update_player
+from leagues.competitions.services.entries import update_entry
 from leagues.competitions.services.stages import adjust_points, set_night_total
+from leagues.core.rosters import Roster
 from leagues.fees import services as fees
 from leagues.files.exports.downloads import SAMPLES
 from leagues.matches.services.lineups import send_substitute
@@ -74,7 +76,12 @@ def furnish(club, league=None, in_the_cup=5):
     adjustment = adjust_points(stage, entry, -1, "Late", by=DESK)
     set_night_total(stage, entry, FIRST_NIGHT, 9, by=DESK)
     stakes = {1: Stake(share=10_000)}
-    purse = fees.set_fees(league, symbol="$", entry_fee=73_19, night_fee=0, stakes=stakes, by=DESK)
+    terms = {"symbol": "$", "night_fee": 0, "stakes": stakes, "by": DESK}
+    fees.set_fees(league, entry_fee=50_00, **terms)
+    purse = fees.set_fees(league, entry_fee=73_19, starts=FIRST_NIGHT, **terms)
+    renamed = league.entries.last()
+    for team_name in ("For a day", renamed.team_name):
+        update_entry(renamed, Roster(tuple(map(str, renamed.players)), team_name), by=DESK)
     fees.set_own_fee(purse, league.entries.last(), 0, by=DESK)
     fees.tick_paid(purse, entry, FIRST_NIGHT, paid=True, by=DESK)
     started(club, in_the_cup, tables=2)
