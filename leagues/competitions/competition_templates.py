@@ -66,7 +66,12 @@ class Template:
 
 _BY_POINTS = (TieBreak.WINS, TieBreak.FEWEST_SETS, TieBreak.BY_HAND)
 _AVERAGE = Award(score="average")
-_SOCIAL = RankingSettings(measure=Measure.TOTAL_POINTS, tie_breaks=_BY_POINTS, sit_out=_AVERAGE)
+_SOCIAL = RankingSettings(
+    measure=Measure.TOTAL_POINTS,
+    tie_breaks=_BY_POINTS,
+    sit_out=_AVERAGE,
+    forfeit_win=Award(score="average", result="win"),
+)
 _ANY_ENTRY = (Kind.PARTNERSHIP, Kind.TEAM, Kind.PLAYER)
 
 _ALL = (

@@ -56,7 +56,7 @@ class FeesForm(EditForm):
             else "Leave it empty to charge for nights already played too."
         )
         labels = {place: f"{ordinal(place)} place" for place in PLACES}
-        for place, label in {NIGHTLY: "Each night's high score", **labels}.items():
+        for place, label in {NIGHTLY: "Each night's winner", **labels}.items():
             self.fields[f"prize_{place}"] = StakeField(label=label, required=False)
         for prize in purse.prizes.all() if purse else ():
             self.initial[f"prize_{prize.place}"] = show_stake(prize.stake)

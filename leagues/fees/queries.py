@@ -12,8 +12,8 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.tonight import tonights_date
 from leagues.fees.rates import NIGHTLY, Kind, Rates
 from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse
+from leagues.ranking.nights import by_night
 from leagues.ranking.prizes import Placing, place_prizes, split
-from leagues.ranking.standings import by_night
 from leagues.standings.queries import load_record, standings_for
 
 
@@ -102,10 +102,10 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
     payouts, rates = [], Rates(purse)
     if rates.has_nightly_prize:
         attendance = Counter(night for account in accounts for night in account.nights)
-        for night, scorers in _high_scorers(purse.competition):
+        for night, winners in _night_winners(purse.competition):
             prize = rates.on(night, Kind.NIGHT_PRIZE).of(rates.night_fee(night) * attendance[night])
-            parts = split(prize, scorers) if prize else {}
-            reason = f"High score, {date_format(night, 'M j')}"
+            parts = split(prize, winners) if prize else {}
+            reason = f"Night’s winner, {date_format(night, 'M j')}"
             payouts += [Payout(entries[entry], part, reason) for entry, part in parts.items()]
     rest = TreasurersSheet(accounts, payouts).left
     won = place_prizes(rest, stakes, _placings(purse.competition)) if stakes else {}
@@ -131,13 +131,13 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     return nights
 
 
-def _high_scorers(competition: Competition) -> list[tuple[date, tuple[int, ...]]]:
+def _night_winners(competition: Competition) -> list[tuple[date, list[int]]]:
     tabled = (stage for stage in competition.stages.all() if stage.handler.has_table)
     return [
-        (scores.night, scores.high_scorers)
+        (table.night, [row.entry for row in table.winners])
         for stage in tabled
-        for scores in by_night(load_record(stage).results, stage.ranking_settings)
-        if scores.high_scorers
+        for table in by_night(load_record(stage).results, stage.ranking_settings)
+        if table.winners
     ]
 
 

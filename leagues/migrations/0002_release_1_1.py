@@ -28,6 +28,11 @@ def keep_seating(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     apps.get_model("leagues", "Stage").objects.filter(rules_name="Juniper").update(preset="juniper")
 
 
+def discard_snapshots(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """They were ranked by rules that have changed. The sweep makes new ones."""
+    apps.get_model("leagues", "StandingsSnapshot").objects.all().delete()
+
+
 def check_constraints_now(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """PostgreSQL cannot alter a table while checks on its rows are pending."""
     if schema_editor.connection.vendor == "postgresql":
@@ -59,6 +64,7 @@ class Migration(migrations.Migration):
         migrations.RunPython(fill_in_competitions, migrations.RunPython.noop),
         migrations.RunPython(keep_what_phones_know, migrations.RunPython.noop),
         migrations.RunPython(keep_seating, migrations.RunPython.noop),
+        migrations.RunPython(discard_snapshots, migrations.RunPython.noop),
         migrations.RunPython(check_constraints_now, migrations.RunPython.noop),
         migrations.AlterField("matchgame", "competition", competition()),
         migrations.AlterField(

@@ -21,7 +21,7 @@ class Purse(models.Model):
 
 class Prize(models.Model):
     purse = models.ForeignKey(Purse, models.CASCADE, related_name="prizes")
-    # 0 is each night's high score.
+    # 0 is each night's winner.
     place = models.PositiveSmallIntegerField()
     amount = models.PositiveIntegerField(default=0)
     # In hundredths of a percent.
@@ -39,7 +39,7 @@ class Prize(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Place {self.place}" if self.place else "High score of the night"
+        return f"Place {self.place}" if self.place else "Night’s winner"
 
     @property
     def stake(self) -> Stake:

@@ -1,8 +1,10 @@
 """What each match, absence and night total gives an entry, and the tally of those credits."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from math import fsum
 from statistics import median_low
 from typing import NamedTuple
@@ -28,6 +30,7 @@ class Credit(NamedTuple):
     # The entry's points in each game that was really played.
     games: tuple[int, ...] = ()
     sets: int = 0
+    sets_known: bool = True
     opponents: tuple[int, ...] = ()
     is_night_total: bool = False
 
@@ -48,6 +51,12 @@ class Tally:
     average: float | None
     best_game: int | None
     sets: int
+    # The part of `points_for` that was given for sitting out, byes and other unplayed matches.
+    points_awarded: float
+    # False once a final score or a night's total stands in for hands.
+    sets_known: bool
+    # False once a night's total stands in for games, whose winners and opponents nobody recorded.
+    games_known: bool
 
     def value(self, measure: Measure) -> float:
         return {
@@ -67,6 +76,7 @@ def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
     night_totals = [credit.points_for for credit in credits if credit.is_night_total]
     points_for = fsum([credit.points_for for credit in credits])
     points_against = fsum([credit.points_against for credit in credits])
+    awarded = [c.points_for for c in credits if not (c.games or c.is_night_total)]
     # A night's total is not a game's score, so it is averaged only where there are no games.
     averaged: Sequence[float] = games or night_totals
     return Tally(
@@ -82,6 +92,9 @@ def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
         average=rounded(fsum(averaged) / len(averaged)) if averaged else None,
         best_game=max(games, default=None),
         sets=sum([credit.sets for credit in credits]),
+        points_awarded=rounded(fsum(awarded)),
+        sets_known=not night_totals and all(credit.sets_known for credit in credits),
+        games_known=not night_totals,
     )
 
 
@@ -94,25 +107,57 @@ def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, l
     voided = {entrant.id for entrant in results.entrants if entrant.voided}
     matches = [_without(voided, match) for match in results.matches]
 
-    played: dict[int, list[Credit]] = {entrant.id: [] for entrant in results.entrants}
-    for match in matches:
-        for entry, credit in _played(match, settings):
-            if entry in counted:
-                played[entry].append(credit)
+    earlier = [_without(voided, match) for match in results.earlier]
 
-    credits = {entry: list(own) for entry, own in played.items()}
-    # Where each game is a win, an unplayed match is worth as many wins as a usual one has games.
-    lengths = [len(match.games) for match in matches if match.winners and match.games]
-    wins = median_low(lengths) if lengths and settings.wins_count == "games" else 1
+    def played_in(these: list[MatchResult]) -> list[tuple[int, Credit]]:
+        return [pair for match in these for pair in _played(match, settings) if pair[0] in counted]
+
+    played = played_in(matches)
+    credits: dict[int, list[Credit]] = {entrant.id: [] for entrant in results.entrants}
+    for entry, credit in played:
+        credits[entry].append(credit)
+
+    averages = _Averages([*played_in(earlier), *played])
+
+    @cache
+    def wins_on(night: date) -> int:
+        """Where each game is a win, an unplayed match is worth the games of a usual one so far."""
+        if settings.wins_count != "games":
+            return 1
+        so_far = (m for m in (*earlier, *matches) if (m.night or date.min) <= night)
+        return median_low([len(m.games) for m in so_far if m.winners and m.games] or [1])
+
     totalled = {(total.entry, total.night) for total in results.night_totals}
     for entry, award, credit in _absences(results, matches, settings):
         if entry in counted and (entry, credit.night) not in totalled:
-            credits[entry].append(_awarded(credit, award, played[entry], wins))
+            night = credit.night or date.min
+            sample = averages.sample(entry, night) if award.score == "average" else []
+            credits[entry].append(_awarded(credit, award, sample, wins_on(night)))
     for total in results.night_totals:
         if total.entry in counted:
             credit = Credit(total.night, points_for=total.points, is_night_total=True)
             credits[total.entry].append(credit)
     return credits
+
+
+class _Averages:
+    """Chooses the played matches that an average is taken over. None is from a later night."""
+
+    def __init__(self, played: list[tuple[int, Credit]]) -> None:
+        self.of_entry: dict[int, list[Credit]] = defaultdict(list)
+        self.of_night: dict[date, list[Credit]] = defaultdict(list)
+        for entry, credit in played:
+            self.of_entry[entry].append(credit)
+            self.of_night[credit.night or date.min].append(credit)
+
+    def sample(self, entry: int, night: date) -> list[Credit]:
+        """The entry's own that night, or else its own before, or else everyone's that night."""
+        own = self.of_entry[entry]
+        return (
+            [credit for credit in own if (credit.night or date.min) == night]
+            or [credit for credit in own if (credit.night or date.min) < night]
+            or self.of_night[night]
+        )
 
 
 def _without(voided: set[int], match: MatchResult) -> MatchResult:
@@ -140,6 +185,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
         outcomes = [match.winners] if match.winners else []
     scores = list(zip(*[game.points for game in match.games], strict=True))
     all_points = sum(map(sum, scores))
+    sets_known = all(game.sets for game in match.games)
 
     for index in present:
         points = sum(scores[index])
@@ -155,6 +201,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
             points_against=(all_points - points) / (len(scores) - 1),
             games=scores[index],
             sets=sum([game.sets[index] for game in match.games if game.sets]),
+            sets_known=sets_known,
             opponents=_opponents(match, index),
         )
         for entry in match.sides[index].entries:
@@ -209,16 +256,16 @@ def _award(match: MatchResult, side: Side, settings: RankingSettings) -> Award |
     return settings.forfeit_win if len(match.present) == 1 else None
 
 
-def _awarded(credit: Credit, award: Award, played: list[Credit], wins: int) -> Credit:
+def _awarded(credit: Credit, award: Award, sample: list[Credit], wins: int) -> Credit:
     credit = credit._replace(
         won=wins * (award.result == "win"),
         drawn=wins * (award.result == "draw"),
         lost=wins * (award.result == "loss"),
         points_for=award.points if award.score == "fixed" else 0,
     )
-    if award.score != "average" or not played:
+    if not sample:
         return credit
     return credit._replace(
-        points_for=fsum(own.points_for for own in played) / len(played),
-        points_against=fsum(own.points_against for own in played) / len(played),
+        points_for=fsum([played.points_for for played in sample]) / len(sample),
+        points_against=fsum([played.points_against for played in sample]) / len(sample),
     )

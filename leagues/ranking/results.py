@@ -39,6 +39,7 @@ class GameScore(NamedTuple):
 
     points: tuple[int, ...]
     winners: tuple[int, ...]
+    # Empty if only the final score was recorded.
     sets: tuple[int, ...] = ()
 
 
@@ -86,6 +87,8 @@ class Results:
     night_totals: tuple[NightTotal, ...] = ()
     # Ties that an organiser has decided, each best first, the newest last.
     decisions: tuple[tuple[int, ...], ...] = ()
+    # Matches before the period. They score nothing in it, but an average may be taken over them.
+    earlier: tuple[MatchResult, ...] = ()
 
     def begun_rounds(self) -> list[Round]:
         """The rounds whose byes and absences count: a schedule alone scores nothing."""
@@ -121,8 +124,10 @@ def between(results: Results, first: date, last: date) -> Results:
     def within(night: date | None) -> bool:
         return first <= (night or date.min) <= last
 
+    earlier = (match for match in results.matches if (match.night or date.min) < first)
     return replace(
         results,
+        earlier=(*results.earlier, *earlier),
         rounds=tuple(turn for turn in results.rounds if within(turn.night)),
         matches=tuple(match for match in results.matches if within(match.night)),
         adjustments=tuple(change for change in results.adjustments if within(change.night)),

@@ -1,4 +1,4 @@
-"""Rank a stage's entries from its results alone, and add up each night's scores."""
+"""Rank a stage's entries from its results alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -51,25 +51,14 @@ def standings(results: Results, settings: RankingSettings) -> tuple[StandingsRow
     )
 
 
-@dataclass(frozen=True, slots=True)
-class NightScores:
-    night: date
-    tallies: Mapping[int, Tally]
-    # The most points really scored that night: what a bye or forfeit gives cannot win it.
-    high_score: int | None
-    high_scorers: tuple[int, ...]
-
-
-def by_night(results: Results, settings: RankingSettings) -> tuple[NightScores, ...]:
-    credits: dict[date | None, dict[int, list[Credit]]] = defaultdict(lambda: defaultdict(list))
-    for entry, own in credits_by_entry(results, settings).items():
-        for credit in own:
-            credits[credit.night][entry].append(credit)
-    return tuple(_night(night, credits[night], settings) for night in results.begun_nights())
-
-
 def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]:
-    credits = credits_by_entry(results, settings)
+    return placings(results, credits_by_entry(results, settings), settings)
+
+
+def placings(
+    results: Results, credits: Mapping[int, list[Credit]], settings: RankingSettings
+) -> Iterator[_Placing]:
+    """The entrants in the order of the table, given the credits of each."""
     nights = results.begun_nights()
     adjustments: dict[int, list[Adjustment]] = defaultdict(list)
     for adjustment in results.adjustments:
@@ -139,20 +128,3 @@ def _ranked(
             for entry, steps in place.items():
                 yield by_entry[entry], ahead + 1, steps
             ahead += len(place)
-
-
-def _night(
-    night: date, credits: Mapping[int, list[Credit]], settings: RankingSettings
-) -> NightScores:
-    scored: dict[int, int] = defaultdict(int)
-    for entry, own in credits.items():
-        for credit in own:
-            if credit.games or credit.is_night_total:
-                scored[entry] += int(credit.points_for)
-    high_score = max(scored.values(), default=None)
-    return NightScores(
-        night=night,
-        tallies={entry: add_up(own, settings) for entry, own in credits.items()},
-        high_score=high_score,
-        high_scorers=tuple(sorted(entry for entry in scored if scored[entry] == high_score)),
-    )

@@ -35,6 +35,13 @@ class Evidence:
     strengths: Mapping[int, float]
     decisions: Sequence[tuple[int, ...]]
 
+    def knows(self, rule: TieBreak, entry: int) -> bool:
+        """Whether everything that the rule counts was recorded for this entry."""
+        tally = self.tallies[entry]
+        if rule is TieBreak.FEWEST_SETS:
+            return tally.sets_known
+        return tally.games_known or rule not in NEED_EVERY_GAME
+
     def value(self, rule: TieBreak, entry: int, group: frozenset[int]) -> float:
         match rule:
             case TieBreak.HEAD_TO_HEAD:
@@ -63,6 +70,9 @@ class Evidence:
         return sorted(self.strengths.get(opponent, 0) for opponent in met)
 
 
+NEED_EVERY_GAME = frozenset(
+    {TieBreak.DIFFERENCE, TieBreak.WINS, TieBreak.BUCHHOLZ, TieBreak.MEDIAN_BUCHHOLZ}
+)
 LOWER_IS_BETTER = frozenset({TieBreak.FEWEST_SETS, TieBreak.BY_HAND})
 
 
@@ -72,7 +82,8 @@ def break_tie(
     """The places of entries that are level, best first.
 
     The first rule that tells any of them apart splits the group, and each part that is still
-    level starts again from the first rule, as a smaller league of its own.
+    level starts again from the first rule, as a smaller league of its own. A rule is skipped
+    if its figure is unknown for anyone in the group.
     """
     steps: dict[int, tuple[TieStep, ...]] = dict.fromkeys(level, ())
     waiting = [sorted(level)]
@@ -98,6 +109,8 @@ def _first_to_split(
 ) -> tuple[TieBreak | None, dict[int, float]]:
     members = frozenset(group)
     for rule in rules:
+        if not all(evidence.knows(rule, entry) for entry in group):
+            continue
         values = {entry: evidence.value(rule, entry, members) for entry in group}
         if len(set(values.values())) > 1:
             return rule, values

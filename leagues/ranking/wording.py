@@ -3,10 +3,14 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from leagues.ranking.credits import Tally
+from leagues.ranking.nights import NightTable
 from leagues.ranking.settings import Measure, TieBreak
 from leagues.ranking.standings import StandingsRow
 from leagues.ranking.tiebreaks import TieStep
 from scoring.engine.wording import listed
+
+_MOST_NAMED = 4
 
 MEASURES = {
     Measure.WINS: "wins",
@@ -36,6 +40,35 @@ def figure(value: float, *, signed: bool = False) -> str:
     return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
 
 
+def points_in_parts(tally: Tally) -> str:
+    """As in "36 + 12": the points scored, and any that were given for not playing."""
+    given = tally.points_awarded
+    scored = figure(tally.points_for - given)
+    return f"{scored} {'+' if given > 0 else '−'} {figure(abs(given))}" if given else scored
+
+
+def measured(tally: Tally, measure: Measure) -> str:
+    if measure is Measure.TOTAL_POINTS:
+        return points_in_parts(tally)
+    return figure(tally.value(measure))
+
+
+def winners_in_words(night: NightTable, measure: Measure, names: Mapping[int, str]) -> str:
+    """As in "Ann (total points: 36 + 12)". Empty if nobody has played."""
+    if not (winners := night.winners):
+        return ""
+    scores = {measured(row.tally, measure) for row in winners}
+    score = scores.pop() if len(scores) == 1 else figure(winners[0].score)
+    return f"{_first_few([names[row.entry] for row in winners])} ({MEASURES[measure]}: {score})"
+
+
+def best_game_in_words(night: NightTable, names: Mapping[int, str]) -> str:
+    """As in "13, by Ann and Cal". Empty if no game was recorded."""
+    if night.best_game is None:
+        return ""
+    return f"{figure(night.best_game)}, by {_first_few([names[e] for e in night.best_game_by])}"
+
+
 def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -> str:
     """Whom the row was level with, and which rule placed it. Empty if it was level with nobody."""
     sentences: list[str] = []
@@ -48,6 +81,11 @@ def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -
 def scoreline(totals: Sequence[int]) -> str:
     """As in "11–7", or "11 to −2" where a dash would run into a minus sign."""
     return (" to " if min(totals) < 0 else "–").join(map(figure, totals))
+
+
+def _first_few(names: list[str]) -> str:
+    others = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], f"{others} more"] if others > 0 else names)
 
 
 def _rivals(step: TieStep, names: Mapping[int, str]) -> str:

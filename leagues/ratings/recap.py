@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from leagues.core.names import sort_key
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Match, MatchGame, Night
 from leagues.ranking.ratings.skills import Move
-from leagues.ranking.wording import scoreline
+from leagues.ranking.wording import best_game_in_words, scoreline, winners_in_words
 from leagues.ratings.queries import ClubRatings, played_games, player_names
 from leagues.ratings.statistics.games import Appearance, BoldBid, PlayedGame, overview
-from scoring.engine.wording import figure, listed
+from leagues.standings.queries import former_names, load_record, night_table
+from scoring.engine.wording import listed
 
 _MOST_NAMED = 3
 _TRUMPS = (" in spades", " in hearts", " in diamonds", " in clubs", "")
@@ -53,22 +54,40 @@ def recap_of(night: Night) -> Recap:
     finished = [match for match in matches if match.finished]
     rounds = groupby(finished, lambda match: (match.stage, match.round_name))
     return Recap(
-        highlights=[*_game_highlights(games, names, side_name), *_rating_highlights(moves)],
+        highlights=[
+            *_honours(night),
+            *_game_highlights(games, names, side_name),
+            *_rating_highlights(moves),
+        ],
         results=[(title, [_result(m) for m in own]) for (_, title), own in rounds],
         unfinished=len(matches) - len(finished),
         ratings_lag=ratings.lagging,
     )
 
 
+def _honours(night: Night) -> Iterator[tuple[str, str]]:
+    """The winner of each table that was played for, and the best game of any stage."""
+    games = []
+    that_night = Q()
+    for rows in (night.rounds, night.matches, night.totals):
+        that_night |= Q(pk__in=rows.values("stage"))
+    for stage in night.competition.stages.filter(that_night):
+        record = load_record(stage)
+        table = night_table(stage, record, night.date)
+        names = record.names | former_names(stage)[night.date]
+        if table.winners and stage.handler.has_table:
+            winners = winners_in_words(table, stage.ranking_settings.measure, names)
+            yield "Night’s winner", f"{winners}."
+        if table.best_game is not None:
+            games.append((table.best_game, best_game_in_words(table, names)))
+    if games:
+        yield "Best game", f"{max(games)[1]}."
+
+
 def _game_highlights(
     games: list[PlayedGame], names: Mapping[int, str], side_name: Callable[[Appearance], str]
 ) -> Iterator[tuple[str, str]]:
     night = overview(games)
-    if night.high_scores:
-        shown = list(dict.fromkeys(map(side_name, night.high_scores[:_MOST_NAMED])))
-        if others := len(night.high_scores[_MOST_NAMED:]):
-            shown.append(f"{others} more")
-        yield "High score", f"{figure(night.high_scores[0].total)}, by {listed(shown)}."
     if bold := night.boldest_bid:
         known = bold.by.players[bold.hand.bidder :]
         yield "Boldest bid", _bid(bold, names[known[0]] if known else side_name(bold.by))

@@ -1,5 +1,6 @@
 """A competition's standings."""
 
+from datetime import date
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -11,7 +12,7 @@ from rest_framework.response import Response
 from leagues.competitions.services.stages import current_stage
 from leagues.core.api import ClubView, validated
 from leagues.ranking.standings import StandingsRow
-from leagues.standings.queries import standings_for, table_stage
+from leagues.standings.queries import night_standings, standings_for, table_stage
 
 
 class StandingSerializer(serializers.Serializer[Any]):
@@ -26,6 +27,10 @@ class StandingSerializer(serializers.Serializer[Any]):
     lost = serializers.IntegerField(source="tally.lost")
     league_points = serializers.FloatField(source="tally.league_points")
     points_for = serializers.FloatField(source="tally.points_for")
+    points_awarded = serializers.FloatField(
+        source="tally.points_awarded",
+        help_text="The part of `points_for` given for sitting out and other unplayed matches.",
+    )
     points_against = serializers.FloatField(source="tally.points_against")
     difference = serializers.FloatField(source="tally.difference")
     average = serializers.FloatField(source="tally.average", allow_null=True)
@@ -46,8 +51,9 @@ class StandingSerializer(serializers.Serializer[Any]):
         return str(self.context["table"].explain(row))
 
 
-class StageQuerySerializer(serializers.Serializer[Any]):
+class StandingsQuerySerializer(serializers.Serializer[Any]):
     stage = serializers.IntegerField(min_value=1, max_value=100, required=False)
+    night = serializers.DateField(required=False)
 
 
 @extend_schema(tags=["competitions"])
@@ -56,16 +62,21 @@ class StandingsView(ClubView):
     filter_backends = []
 
     @extend_schema(
-        parameters=[OpenApiParameter("stage", int, description="By default the one under way.")],
+        parameters=[
+            OpenApiParameter("stage", int, description="By default the one under way."),
+            OpenApiParameter("night", date, description="For that night's table alone."),
+        ],
         responses=StandingSerializer(many=True),
     )
     def get(self, request: Request, **address: Any) -> Response:
         """The standings, always up to date: by division, and the best first."""
-        if number := validated(StageQuerySerializer, request.query_params).get("stage"):
+        asked = validated(StandingsQuerySerializer, request.query_params)
+        if number := asked.get("stage"):
             stage = get_object_or_404(self.competition.stages, number=number)
         else:
             stage = table_stage(self.competition) or current_stage(self.competition)
-        table = standings_for(stage)
+        night = asked.get("night")
+        table = night_standings(stage, night) if night else standings_for(stage)
         rows = self.paginate_queryset(table.rows)  # type: ignore[arg-type]
         shown = StandingSerializer(rows, many=True, context={"table": table})
         return self.get_paginated_response(shown.data)

@@ -1,7 +1,7 @@
 """The cross-table, and the table of scores night by night."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import permutations, product
 from typing import NamedTuple
@@ -9,8 +9,17 @@ from typing import NamedTuple
 from leagues.matches.cards import match_url
 from leagues.matches.queries import ListedMatch, ListedSide
 from leagues.models import Competition
-from leagues.ranking.standings import NightScores, StandingsRow
-from leagues.ranking.wording import figure, scoreline
+from leagues.ranking.nights import NightTable
+from leagues.ranking.settings import Measure
+from leagues.ranking.standings import StandingsRow
+from leagues.ranking.wording import (
+    best_game_in_words,
+    figure,
+    measured,
+    points_in_parts,
+    scoreline,
+    winners_in_words,
+)
 from leagues.standings.queries import Standings
 
 # A cross-table grows with the square of its rows, and past this nobody could read it.
@@ -33,7 +42,7 @@ class CrossRow(NamedTuple):
 class NightCell(NamedTuple):
     text: str
     dropped: bool
-    high: bool
+    won: bool
 
 
 class NightRow(NamedTuple):
@@ -41,6 +50,14 @@ class NightRow(NamedTuple):
     name: str
     cells: list[NightCell]
     score: str
+    # As in "36 + 12", if the score holds points for not playing.
+    parts: str
+
+
+class NightHonours(NamedTuple):
+    night: date
+    winners: str
+    best_game: str
 
 
 def cross_table_pages(standings: Standings) -> list[dict[str, list[int]]]:
@@ -85,25 +102,30 @@ def _result(match: ListedMatch, own: ListedSide, other: ListedSide, begun: bool)
 
 
 def night_rows(
-    standings: Standings, nights: Sequence[NightScores]
+    standings: Standings, nights: Sequence[NightTable]
 ) -> list[tuple[str, list[NightRow]]]:
-    def cell(row: StandingsRow, night: NightScores) -> NightCell:
-        tally = night.tallies.get(row.entry)
-        text = figure(tally.value(standings.measure)) if tally else "–"
-        return NightCell(text, night.night in row.dropped_nights, row.entry in night.high_scorers)
+    tallies = {(night.night, row.entry): row.tally for night in nights for row in night.rows}
+    winners = {(night.night, row.entry) for night in nights for row in night.winners}
+
+    def cell(row: StandingsRow, night: date) -> NightCell:
+        tally = tallies.get((night, row.entry))
+        text = measured(tally, standings.measure) if tally else "–"
+        return NightCell(text, night in row.dropped_nights, (night, row.entry) in winners)
 
     def shown(row: StandingsRow) -> NightRow:
-        cells = [cell(row, night) for night in nights]
-        return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score))
+        cells = [cell(row, night.night) for night in nights]
+        in_parts = row.tally.points_awarded and standings.measure is Measure.TOTAL_POINTS
+        parts = points_in_parts(row.tally) if in_parts else ""
+        return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score), parts)
 
     return [(division, list(map(shown, rows))) for division, rows in standings.divisions()]
 
 
-def high_scores(standings: Standings, nights: Sequence[NightScores]) -> list[tuple[date, str, str]]:
-    """Each night with its high score and who made it, the latest first."""
-    names = standings.names
-    return [
-        (night.night, figure(night.high_score), ", ".join(names[e] for e in night.high_scorers))
-        for night in reversed(nights)
-        if night.high_score is not None
-    ]
+def night_honours(
+    standings: Standings, nights: Sequence[NightTable], former: Mapping[date, dict[int, str]]
+) -> Iterator[NightHonours]:
+    """Each night's winner and best game, the latest first, under the names of that night."""
+    for night in reversed(nights):
+        names = standings.names | former.get(night.night, {})
+        if winners := winners_in_words(night, standings.measure, names):
+            yield NightHonours(night.night, winners, best_game_in_words(night, names))

@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
@@ -18,6 +18,7 @@ from leagues.formats.deciding import fold, game_result
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
 from leagues.ranking import results
+from leagues.ranking.nights import NightTable, by_night
 from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
@@ -43,10 +44,7 @@ def load_record(stage: Stage) -> StageRecord:
             named=True,
         )
     )
-    rounds = tuple(
-        results.Round(number, night, closed=status == Round.Status.CLOSED)
-        for number, night, status in stage.rounds.values_list("number", "night__date", "status")
-    )
+    rounds = tuple(_rounds(stage))
     nights = {turn.number: turn.night for turn in rounds}
     by_number = {place.entry__number: place.entry_id for place in places}
     adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
@@ -129,6 +127,29 @@ def compute_standings(stage: Stage, record: StageRecord, part: Results | None = 
     )
 
 
+def night_table(stage: Stage, record: StageRecord, night: date) -> NightTable:
+    """It has no rows if nothing has been played that night."""
+    tables = by_night(results.between(record.results, night, night), stage.ranking_settings)
+    return tables[0] if tables else NightTable(night, ())
+
+
+def former_names(stage: Stage) -> defaultdict[date, dict[int, str]]:
+    """For each night, the names that entries played under and have changed since."""
+    sides = MatchSide.objects.filter(match__stage=stage, former_roster__isnull=False).order_by("pk")
+    columns = ("match__night__date", "former_roster__entry", "former_roster__name")
+    names: defaultdict[date, dict[int, str]] = defaultdict(dict)
+    for night, entry, name in sides.values_list(*columns):
+        names[night][entry] = name
+    return names
+
+
+def night_standings(stage: Stage, night: date) -> Standings:
+    record = load_record(stage)
+    rows, measure = night_table(stage, record, night).rows, stage.ranking_settings.measure
+    names = record.names | former_names(stage)[night]
+    return Standings(measure, rows, (), names, record.numbers, replacements={})
+
+
 def table_stage(competition: Competition) -> Stage | None:
     """The latest stage under way, or else the first, that is ranked in a table, not a bracket."""
     stages = [stage for stage in competition.stages.all() if stage.handler.has_table]
@@ -166,12 +187,23 @@ def competitions_behind() -> list[int]:
     return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
+def _rounds(stage: Stage) -> Iterator[results.Round]:
+    unfinished = Match.objects.filter(round=OuterRef("pk")).exclude(status=Match.Status.FINISHED)
+    rounds = stage.rounds.values_list("number", "night__date", "status", Exists(unfinished))
+    drawn_on_the_night = stage.handler.draws_rounds
+    for number, night, status, has_unfinished in rounds:
+        # The next night's draw closes a round that was never played. That must score nothing.
+        abandoned = drawn_on_the_night and has_unfinished
+        yield results.Round(number, night, closed=status == Round.Status.CLOSED and not abandoned)
+
+
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
     """Only matches that have begun. A reader may be waiting, and `list_matches` is slower."""
     games = defaultdict(list)
     counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
-    for match, *game in counted.values_list("match", "game__totals", "game__winners", "game__sets"):
-        games[match].append(game)
+    columns = ("match", "game__totals", "game__winners", "game__sets", "game__totals_only")
+    for match, totals, won_by, sets, totals_only in counted.values_list(*columns):
+        games[match].append((totals, won_by, [] if totals_only else sets))
 
     begun = (Match.Status.PLAYING, Match.Status.FINISHED)
     rows = (
@@ -182,7 +214,7 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
             *("position", "state", "won", "entries"),
         )
     )
-    sit_out = stage.handler.draws_partners
+    sit_out, has_table = stage.handler.draws_partners, stage.handler.has_table
     for (match, number, night), own in groupby(rows, itemgetter(0, 1, 2)):
         sides, winners = [], []
         for (position, state, won), entries in groupby(own, itemgetter(3, 4, 5)):
@@ -192,8 +224,8 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
             if won:
                 winners.append(position)
         scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
-        # A postponed match counts for the night of its round.
-        night = nights.get(number, night)
+        # In a table, a postponed match counts for the night of its round.
+        night = nights.get(number, night) if has_table else night
         yield results.MatchResult(tuple(sides), scores, tuple(winners), number, night, sit_out)
 
 
@@ -201,7 +233,7 @@ def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int
     if len(totals) == sides:
         return GameScore(tuple(totals), tuple(winners), tuple(sets))
     result = game_result(totals, winners, sides)
-    return GameScore(result.points, result.winners, fold(sets, sides))
+    return GameScore(result.points, result.winners, fold(sets, sides) if sets else ())
 
 
 def _behind() -> QuerySet[Stage]:

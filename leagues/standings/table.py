@@ -13,7 +13,7 @@ from leagues.models import Stage
 from leagues.ranking.credits import Tally
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.standings import StandingsRow
-from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure
+from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure, points_in_parts
 from leagues.standings.queries import Standings
 from scoring.engine.wording import counted, listed
 
@@ -84,6 +84,8 @@ class TableRow(TypedDict):
     wide: list[str]
     beside: str
     score: str
+    # As in "36 + 12", if the total points are on show and hold some for not playing.
+    parts: str
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,12 @@ class StandingsTable:
         return any(len(row["score"]) > len("100") for _, rows in self.divisions for row in rows)
 
 
-def table_of(stage: Stage, standings: Standings) -> StandingsTable:
-    settings = stage.ranking_settings
+def table_of(
+    stage: Stage, standings: Standings, settings: RankingSettings | None = None
+) -> StandingsTable:
+    """Pass `settings` if the rows were not ranked by the stage's own."""
+    settings = settings or stage.ranking_settings
+    given_for = "sitting out" if stage.handler.draws_partners else "matches not played"
     # Reversing the address for each row would take a third of this function's time.
     pages = stage.competition.url("entry", 0).removesuffix("0/")
     heading, repeated, beside = LAYOUTS[standings.measure]
@@ -113,6 +119,9 @@ def table_of(stage: Stage, standings: Standings) -> StandingsTable:
 
     def shown(row: StandingsRow) -> TableRow:
         ranked = begun and row.qualified
+        in_parts = row.tally.points_awarded and FOR in (repeated, beside)
+        parts = points_in_parts(row.tally) if in_parts else ""
+        notes = [f"{parts} for {given_for}"] if parts else []
         return {
             "id": str(row.entry),
             "url": f"{pages}{standings.numbers[row.entry]}/",
@@ -120,13 +129,14 @@ def table_of(stage: Stage, standings: Standings) -> StandingsTable:
             "rank": f"{'=' * row.shares_place}{row.rank}" if ranked else "–",
             "up": str(row.movement) if row.movement > 0 else "",
             "down": str(-row.movement) if row.movement < 0 else "",
-            "note": " · ".join(_notes(row, standings, settings, ranked=ranked)),
+            "note": " · ".join(notes + _notes(row, standings, settings, ranked=ranked)),
             "detail": f"{standings.explain(row) * ranked} {_dropped(row)}".strip(),
             "record": record(row.tally),
             "played": PLAYED.text(row.tally),
             "wide": [_escape(column.text(row.tally)) for column in wide],
             "beside": beside.text(row.tally),
             "score": repeated.show(row.score),
+            "parts": parts,
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in standings.divisions()]
@@ -152,7 +162,7 @@ def record(tally: Tally) -> str:
     text = (
         f"Won {tally.won}, drawn {tally.drawn}, lost {tally.lost}. "
         f"League points {figure(tally.league_points)}. "
-        f"Points for {figure(tally.points_for)}, against {figure(tally.points_against)}, "
+        f"Points for {points_in_parts(tally)}, against {figure(tally.points_against)}, "
         f"difference {figure(tally.difference, signed=True)}."
     )
     if tally.games:

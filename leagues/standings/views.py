@@ -1,5 +1,6 @@
 """A competition's front page, its other tables, and the page for deciding ties."""
 
+from datetime import date
 from functools import cache, lru_cache, partial
 
 from django.core.cache import cache as memory
@@ -13,12 +14,15 @@ from django.utils.safestring import SafeString
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.live import Context, live_page, number_in
+from leagues.core.tonight import day_name
 from leagues.core.views import actor, done
 from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, MatchSide, Stage
 from leagues.ranking import results
-from leagues.ranking.standings import by_night as scores_by_night
+from leagues.ranking.nights import by_night as night_tables
+from leagues.ranking.nights import night_settings
+from leagues.ranking.settings import Measure
 from leagues.ranking.wording import MEASURES
 from leagues.standings import grids, queries
 from leagues.standings.forms import TieForm, tie_name
@@ -35,19 +39,23 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     number, after_round, half = (number_in(request, name) for name in ("stage", "round", "half"))
     if half not in TITLES:
         raise Http404
+    try:
+        night = date.fromisoformat(request.GET["night"]) if "night" in request.GET else None
+    except ValueError:
+        raise Http404 from None
 
-    stage = cache(partial(_stage, competition, number))
+    stage = cache(partial(queries.stage_with_table if night else _stage, competition, number))
     # A bracket shows running scores. The answer is kept, so that a poll makes no query for it.
-    key = f"bracket:{competition.pk}:{competition.version}:{number}"
+    key = f"bracket:{competition.pk}:{competition.version}:{number}:{bool(night)}"
     bracket = bool(memory.get_or_set(key, lambda: not stage().handler.has_table))
     return live_page(
         request,
         competition,
         "standings/standings",
-        lambda: _contents(stage(), after_round, half),
-        variant=(number, after_round, half),
+        lambda: _contents(stage(), after_round, half, night),
+        variant=(number, after_round, half, night),
         every_hand=bracket,
-        for_players=_my_night_cards if after_round is None and half is None else None,
+        for_players=_my_night_cards if after_round is None and not (half or night) else None,
         around={"bracket": bracket},
         shared=True,
     )
@@ -86,17 +94,18 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
         stage = queries.stage_with_table(competition, number)
         record = queries.load_record(stage)
         table = queries.compute_standings(stage, record)
-        latest_first = scores_by_night(record.results, stage.ranking_settings)[::-1]
-        page = Paginator(latest_first, NIGHTS_A_PAGE).get_page(page_number)
-        shown = list(page)[::-1]
+        page = Paginator(record.results.begun_nights()[::-1], NIGHTS_A_PAGE).get_page(page_number)
+        first, last = min(page, default=date.max), max(page, default=date.max)
+        shown = night_tables(results.between(record.results, first, last), stage.ranking_settings)
         return {
             "stage": stage,
             "page": page,
             "nights": shown,
             "measure": MEASURES[table.measure],
+            "in_points": table.measure is Measure.TOTAL_POINTS,
             "heading": LAYOUTS[table.measure][0],
             "divisions": grids.night_rows(table, shown),
-            "high_scores": grids.high_scores(table, shown),
+            "honours": list(grids.night_honours(table, shown, queries.former_names(stage))),
         }
 
     return live_page(
@@ -139,10 +148,18 @@ def _stage(competition: Competition, number: int | None) -> Stage:
     return get_object_or_404(competition.stages, number=number)
 
 
-def _contents(stage: Stage, after_round: int | None, half: int | None) -> Context:
-    context: Context = {"stage": stage, "round": after_round, "half": half}
+def _contents(
+    stage: Stage, after_round: int | None, half: int | None, night: date | None
+) -> Context:
+    context: Context = {"stage": stage, "round": after_round, "half": half, "night": night}
     if not stage.handler.has_table:
         return context | {"title": stage.name, "bracket": stage.handler.picture()}
+    if night:
+        alone = queries.night_standings(stage, night)
+        if not alone.rows:
+            raise Http404
+        table = table_of(stage, alone, night_settings(stage.ranking_settings))
+        return context | {"title": f"The night of {day_name(night)}", "table": table}
     ranked = _part(stage, after_round, half)
     title = TITLES[half] + (f" after round {after_round}" if after_round else "")
     return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}

@@ -24,7 +24,13 @@ def unpacked(name):
 
 
 def expected_on(vendor):
-    return json.loads(unpacked(f"{vendor}.json.gz"))
+    """What 1.0.0 answered, with the one table that a corrected rule moves."""
+    expected = json.loads(unpacked(f"{vendor}.json.gz"))
+    # Player 07 sat out the only round played, and now scores the average of those who played it.
+    social = expected["answers"]["competitions/social-night/exports/standings.json"]
+    sat_out = social.pop() | {"rank": 5, "points_for": 11.25, "points_against": 11.25}
+    social[4:] = [sat_out, *(row | {"rank": row["rank"] + 1} for row in social[4:])]
+    return expected
 
 
 def assert_says_the_same(now, then):

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from leagues.ranking.nights import by_night
 from leagues.ranking.results import Entrant, NightTotal, Round, Side
 from leagues.ranking.settings import Award, RankingSettings
-from leagues.ranking.standings import by_night
 from tests.leagues.ranking.seasons import A, B, C, D, night, played, season, table, unplayed
 
-# Ann averages 8 in rounds 2 and 3, and misses one other round in each of the ways below.
+# Ann averages 8 in rounds 2 and 3, as do those who play round 1. She misses one other round in
+# each of the ways below.
 PLAYED = (
     played(1, (C, D), (11, 5)),
     played(2, (A, B), (11, 4)),
@@ -109,8 +110,10 @@ def test_a_nights_total_takes_the_place_of_what_its_absence_would_score():
     assert table(results, bye=Award(score="average"))[A].tally.points_for == 46
 
 
-def test_a_bye_cannot_be_the_high_score_of_the_night():
-    first, *_ = by_night(MISSED["bye"], RankingSettings(bye=Award(score="fixed", points=50)))
+def test_a_bye_alone_cannot_win_the_night():
+    settings = RankingSettings(measure="total_points", bye=Award(score="fixed", points=50))
 
-    assert (first.high_score, first.high_scorers) == (11, (C,))
-    assert first.tallies[A].points_for == 50
+    first, *_ = by_night(MISSED["bye"], settings)
+
+    assert [row.entry for row in first.winners] == [C]
+    assert (first.rows[-1].entry, first.rows[-1].score) == (A, 50)

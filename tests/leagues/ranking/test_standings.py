@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leagues.ranking.credits import Tally
+from leagues.ranking.nights import by_night
 from leagues.ranking.results import (
     Adjustment,
     Entrant,
@@ -15,7 +16,7 @@ from leagues.ranking.results import (
     half,
 )
 from leagues.ranking.settings import Measure, RankingSettings, TieBreak
-from leagues.ranking.standings import by_night, standings
+from leagues.ranking.standings import standings
 from tests.leagues.ranking.seasons import A, B, C, D, night, played, ranks, season, table
 
 THREE_NIGHTS = season(
@@ -43,6 +44,9 @@ def test_every_column():
         average=5,
         best_game=11,
         sets=4,
+        points_awarded=0,
+        sets_known=True,
+        games_known=True,
     )
 
 
@@ -184,12 +188,12 @@ def test_halves_split_at_the_middle_night_or_a_chosen_one(start, points):
     assert [rows[A].tally.points_for for rows in halves] == points
 
 
-def test_each_night_has_its_high_score():
+def test_each_night_has_its_best_game():
     results = season(*THREE_NIGHTS.matches, played(3, (C, D), (12, 1)), played(4, (A, B)))
 
     nights = by_night(results, RankingSettings())
 
-    assert [(n.high_score, n.high_scorers) for n in nights] == [(20, (A,)), (9, (B,)), (12, (B, C))]
+    assert [(n.best_game, n.best_game_by) for n in nights] == [(20, [A]), (9, [B]), (12, [B, C])]
 
 
 matches = st.builds(

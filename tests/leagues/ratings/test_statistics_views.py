@@ -59,7 +59,7 @@ def test_the_club_and_the_season_have_honours_hands_and_players(client, season, 
     page = words(client.get(address))
 
     for figure in (
-        "High score 12 Cal & Ann, Jan 3, 2025",
+        "Best game 12 Cal & Ann, Jan 3, 2025",
         "Best run Won 4 Cal",
         "Best partners Ann & Cal won 2 of 2",
         "Made it 67% 6 of 9 bids",
@@ -97,7 +97,8 @@ def test_the_recap_is_a_message_ready_to_paste(client, club, league):
     assert response.context["message"].splitlines() == [
         "Winter, Tuesday, January 6, 2026",
         "",
-        "High score: 13, by Ann & Cal.",
+        "Night’s winner: Ann & Cal (wins: 1).",
+        "Best game: 13, by Ann & Cal.",
         "Boldest bid: Cal bid 4 in hearts and made it.",
         "Biggest comeback: Ann & Cal won from 2 behind.",
         "Ratings up: Ann +10 to 1510, Cal +10 to 1510.",
@@ -120,10 +121,10 @@ def test_teams_known_only_by_name_have_a_recap_and_no_ratings(client, club):
 
     page = words(recap(client, league))
 
-    assert f"High score 9, by {second}." in page
+    assert f"Best game 9, by {second}." in page
     assert f"{second} beat {first}, 9–4" in page
     assert "Ratings up" not in page
-    assert "High score 9 a team" in words(client.get("/c/elks/statistics/"))
+    assert "Best game 9 a team" in words(client.get("/c/elks/statistics/"))
 
 
 def test_a_name_stays_text_everywhere(client, club, season):

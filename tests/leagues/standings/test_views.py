@@ -118,7 +118,7 @@ def test_the_table_can_be_seen_as_of_a_round_and_for_each_half(client, turned_ar
     assert 'aria-label="down' in page(round=2).text
 
 
-def test_by_night_marks_the_high_score_and_strikes_out_dropped_nights(client, turned_around):
+def test_by_night_marks_the_winner_and_strikes_out_dropped_nights(client, turned_around):
     ranking = RankingSettings(measure=Measure.TOTAL_POINTS, drop_worst=1)
     set_ranking(turned_around.stages.get(), ranking, by=DESK)
 
