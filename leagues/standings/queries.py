@@ -39,13 +39,14 @@ class StageRecord:
 def load_record(stage: Stage) -> StageRecord:
     places = list(
         stage.places.order_by("entry__number").values_list(
-            *("entry_id", "entry__number", "entry__name", "pool", "replaced_by__name"),
-            *("first_round", "withdrawn_from", "results_void"),
+            *("entry_id", "entry__number", "entry__name", "pool", "replaced_by"),
+            *("first_round", "withdrawn_from", "results_void", "former_roster__name"),
             named=True,
         )
     )
     rounds = tuple(_rounds(stage))
     nights = {turn.number: turn.night for turn in rounds}
+    names = {place.entry_id: place.former_roster__name or place.entry__name for place in places}
     by_number = {place.entry__number: place.entry_id for place in places}
     adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
     totals = stage.night_totals.values_list("entry_id", "night__date", "points")
@@ -73,10 +74,12 @@ def load_record(stage: Stage) -> StageRecord:
                 for order in stage.tie_decisions
             ),
         ),
-        names={place.entry_id: place.entry__name for place in places},
+        names=names,
         numbers={place.entry_id: place.entry__number for place in places},
         replacements={
-            place.entry_id: place.replaced_by__name for place in places if place.replaced_by__name
+            place.entry_id: names[place.replaced_by]
+            for place in places
+            if place.replaced_by in names
         },
     )
 

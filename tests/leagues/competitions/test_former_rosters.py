@@ -92,12 +92,14 @@ def test_a_partners_substitute_does_not_seat_the_new_player_in_an_old_game(club,
 def test_a_change_during_playoffs_leaves_the_seasons_table_and_played_boxes(api, owner, played):
     api.force_authenticate(owner)
     api.post(f"{WINTER}bracket/", {"seeds": [1, 2, 3, 4]}, format="json")
-    _, playoffs = played.stages.all()
+    season, playoffs = played.stages.all()
     enter_score(playoffs.matches.get(sides__entries__number=1), [11, 2], by=DESK)
+    table = standings_for(season)
 
     answer = api.patch(f"{WINTER}entries/1/", {"players": ["Ann", "Zed"]}, format="json")
 
     assert answer.json()["name"] == "Ann & Zed"
+    assert standings_for(season) == table
     drawn = api.get(f"{WINTER}bracket.svg").getvalue().decode()
     assert "Ann &amp; Cal" in drawn
     assert "Ann &amp; Zed" in drawn
