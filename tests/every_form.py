@@ -206,6 +206,12 @@ def drawn_night(scene):
     return values
 
 
+def with_a_leaver(scene):
+    values = drawn_night(scene)
+    seated = scene.other.entries.filter(sides__match__number=1)
+    return values | {"typed": {"leaver": seated.first().number}}
+
+
 def with_tonights_code(scene):
     drawn_night(scene)
     scene.client.logout()
@@ -332,6 +338,7 @@ FORMS = {
     "check-out": Form(query=NIGHT),
     "walk-in": Form({"names": "Ida"}, scene=social_night),
     "substitute": Form({"name": "Ida"}, query=NIGHT, scene=with_a_substitute_to_seat),
+    "leave-table": Form(wrong={"leaver": ""}, scene=with_a_leaver),
     "end-substitute": Form(query=NIGHT),
     "take-back-substitute": Form(query=NIGHT),
     "draw": Form({"table": [0, 1]}, {"table": []}, scene=social_night, acts=False),

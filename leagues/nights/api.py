@@ -1,4 +1,4 @@
-"""A stage's rounds."""
+"""A stage's rounds, and leaving in the middle of one."""
 
 from typing import Any
 
@@ -13,9 +13,11 @@ from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.api import Body, ClubView, DayField, operation
 from leagues.core.tonight import tonights_date
 from leagues.formats.round_robin import MAX_CYCLES
+from leagues.matches.api import SeenSerializer
 from leagues.matches.services.rounds import close_round
 from leagues.models import Round
 from leagues.nights.services.draws import begin_round, draw_next_round
+from leagues.nights.services.leaving import leave_table
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):
@@ -84,3 +86,28 @@ class RoundState(ClubView):
         change = begin_round if body["open"] else close_round
         change(found, by=self.actor)
         return found
+
+
+class LeaveSerializer(SeenSerializer):
+    leaver = serializers.IntegerField(
+        min_value=1, max_value=32_000, help_text="The number of the entry that has left."
+    )
+    replacement = serializers.IntegerField(
+        min_value=1,
+        max_value=32_000,
+        default=None,
+        allow_null=True,
+        help_text="The number of an entry that is sitting the round out.",
+    )
+
+
+@extend_schema(tags=["matches"])
+class Leave(ClubView):
+    @operation(takes=LeaveSerializer, status=204)
+    def post(self, body: Body) -> None:
+        """Where partners change, someone has left this match in mid-round.
+
+        The replacement takes the seat for their own points. With none, the match is removed and
+        the others at its table sit the round out.
+        """
+        leave_table(self.match, by=self.actor, **body)

@@ -1,6 +1,7 @@
 """The desk's forms (the night's options, a game of open play, a slip) and the chart page's."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -145,6 +146,26 @@ class OpenGameForm(forms.Form):
         chosen = (self.cleaned_data[f"seat_{seat}"] for seat in range(1, _SEATS + 1))
         seated, size = [self.players[key] for key in chosen if key], self.cleaned_data["side_size"]
         return [seated[start : start + size] for start in range(0, len(seated), size)]
+
+
+class LeavingForm(forms.Form):
+    def __init__(self, data: Any, *, seated: Iterable[Entry], free: Iterable[Entry]) -> None:
+        super().__init__(data)
+        self.fields["leaver"] = forms.TypedChoiceField(
+            label="Who has left",
+            choices=[(entry.number, entry.name) for entry in seated],
+            coerce=int,
+            widget=forms.RadioSelect,
+        )
+        sitters = [(str(entry.number), entry.name) for entry in free]
+        self.fields["replacement"] = forms.TypedChoiceField(
+            label="Who takes the seat",
+            choices=[*sitters, ("", "Nobody: the others sit this round out")],
+            initial=sitters[0][0] if sitters else "",
+            coerce=int,
+            required=False,
+            empty_value=None,
+        )
 
 
 class ScoreField(forms.CharField):

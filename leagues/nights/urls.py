@@ -1,7 +1,7 @@
 from django.urls import path
 
 from leagues.nights import api
-from leagues.nights.views import actions, bracket_desk, chart, screen, slips
+from leagues.nights.views import actions, bracket_desk, chart, leaving, screen, slips
 
 site = [
     path("chart/", chart.chart, name="chart"),
@@ -16,6 +16,7 @@ competition = [
     path("manage/substitute/", actions.substitute, name="substitute"),
     path("manage/substitute/end/", actions.end_substitute, name="end-substitute"),
     path("manage/substitute/take-back/", actions.undo_substitute, name="take-back-substitute"),
+    path("manage/schedule/<int:stage>/match/<int:match>/leave/", leaving.leave, name="leave-table"),
     path("manage/draw/", actions.preview, name="draw"),
     path("manage/draw/publish/", actions.publish, name="publish-draw"),
     path("manage/draw/shuffle/", actions.shuffle, name="shuffle-draw"),
@@ -37,4 +38,5 @@ competition = [
 competition_api = [
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/leave/", api.Leave.as_view()),
 ]

@@ -7,7 +7,7 @@ from datetime import date
 
 from leagues.ranking.credits import Credit, credits_by_entry
 from leagues.ranking.results import Entrant, Results
-from leagues.ranking.settings import RankingSettings
+from leagues.ranking.settings import RankingSettings, TieBreak
 from leagues.ranking.standings import StandingsRow, placings
 
 
@@ -36,7 +36,8 @@ class NightTable:
 
 def night_settings(settings: RankingSettings) -> RankingSettings:
     """A night is ranked as the season is, but only those who played in it have a place."""
-    return settings.model_copy(update={"drop_worst": 0, "minimum_games": 1})
+    rules = tuple(rule for rule in settings.tie_breaks if rule is not TieBreak.BY_HAND)
+    return settings.model_copy(update={"tie_breaks": rules, "drop_worst": 0, "minimum_games": 1})
 
 
 def by_night(results: Results, settings: RankingSettings) -> tuple[NightTable, ...]:

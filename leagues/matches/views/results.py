@@ -68,6 +68,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         "seen": seen_text(listed),
         "seen_when_typed": _seen(request, match, posted) if posted else "",
         "playable": playable,
+        "draws_partners": match.stage.handler.draws_partners,
         "may_reset": listed.playing or (listed.finished and (playable or listed.confirmation)),
         "set_aside": set_aside.select_related("game"),
     }
