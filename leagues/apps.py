@@ -11,6 +11,7 @@ class LeaguesConfig(AppConfig):
         """Give the lower packages what they call but may not import."""
         from leagues.competitions.handlers import RoundRobin
         from leagues.core.access import COMPETITION_PAGE_WRAPPERS
+        from leagues.core.agreeing import asking_before_changes
         from leagues.host import LeagueHost
         from leagues.knockouts.handlers import DoubleElimination, SingleElimination
         from leagues.matches.views.results import asking_before_resets
@@ -19,7 +20,7 @@ class LeaguesConfig(AppConfig):
         from scoring.host import register
 
         register(LeagueHost())
-        COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets]
+        COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets, asking_before_changes]
         for handler in (
             RoundRobin,
             ChangingPartners,

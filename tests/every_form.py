@@ -15,6 +15,7 @@ from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
 from leagues.competitions.services.entries import withdraw
+from leagues.competitions.services.nights import call_off
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
@@ -49,6 +50,8 @@ class Form:
     scene: Callable = lambda scene: None
     # False for a form that only shows something.
     acts: bool = True
+    # True for one that first says what it will change in the schedule.
+    asks: bool = False
 
 
 @dataclass(frozen=True)
@@ -192,6 +195,12 @@ def with_a_round_played_early(scene):
     return values
 
 
+def with_a_night_called_off(scene):
+    values = scheduled_league(scene)
+    call_off(scene.other.nights.first(), by=DESK)
+    return values
+
+
 def social_night(scene):
     values = other("social-night", people(8))(scene)
     check_in(
@@ -305,21 +314,23 @@ FORMS = {
     # A competition
     "competition-files": Form(_ROSTER, {"file": Upload("empty.csv", b"")}),
     "manage-ties": Form(scene=with_a_tie),
-    "manage-entries": Form({"names": "Ida & Jo"}, {"names": "Ann & Jo"}),
+    "manage-entries": Form({"names": "Ida & Jo"}, {"names": "Ann & Jo"}, asks=True),
     "divisions": Form({f"entry_{n}": "EW"[n % 2] for n in range(1, 5)}, scene=fresh_league),
     "manage-entry": Form({"team_name": "Aces"}, {"players": "Ann\nBea"}),
-    "withdraw": Form(),
-    "rejoin": Form(scene=with_a_withdrawal),
-    "replace-entry": Form({"players": "Ida\nJo"}, {"players": "Ida\nBea"}),
+    "withdraw": Form(asks=True),
+    "rejoin": Form(scene=with_a_withdrawal, asks=True),
+    "replace-entry": Form({"players": "Ida\nJo"}, {"players": "Ida\nBea"}, asks=True),
     "remove-entry": Form(scene=fresh_league),
     "adjust": Form({"points": -2, "reason": "Late"}, {"points": "two"}),
     "remove-adjustment": Form(on="manage-entry"),
     "night-total": Form({"points": 12, "day": "2026-01-01"}, _NO_DAY),
     "remove-night-total": Form(on="manage-entry"),
     "manage-schedule": Form(wrong={"skip": "soon"}, scene=fresh_league),
-    "refit-schedule": Form(scene=with_a_round_played_early),
+    "refit-schedule": Form(scene=with_a_round_played_early, asks=True),
     "move-round": Form({"day": "2026-01-07"}, _NO_DAY, scene=scheduled_league),
-    "skip-night": Form(scene=scheduled_league),
+    "call-off": Form({"reason": "Snow"}, {"reason": "x" * 201}, scene=scheduled_league, asks=True),
+    "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),
+    "finish-night": Form(),
     "manage-match": Form({"game-0-1-total_0": 11, "game-0-1-total_1": 7}, {"game-0-1-total_0": 9}),
     "open-pad": Form(scene=scheduled_league),
     "forfeit": Form({"positions": 0}),

@@ -1,6 +1,6 @@
 """Gives a test the same day and the same luck on every run. Programs that it starts get neither."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from random import Random
 from types import SimpleNamespace
 
@@ -25,12 +25,23 @@ class _SlowDatetime:
 @pytest.fixture(autouse=True)
 def _clock(monkeypatch):
     """It runs on from `NOON`, so that no test meets midnight or outlives a date that it names."""
-    behind = datetime.now(UTC) - NOON
+    clock = _SlowDatetime(datetime.now(UTC) - NOON)
     # Replacing `timezone.now` would miss fields' defaults, and whatever has imported it by name.
     for module in ("django.utils.timezone", "django.template.defaulttags"):
-        monkeypatch.setattr(f"{module}.datetime", _SlowDatetime(behind))
+        monkeypatch.setattr(f"{module}.datetime", clock)
     # Stopped, because a rate limit's count starts again whenever the clock enters a new period.
     monkeypatch.setattr("pitchleague.plumbing.throttles.time", SimpleNamespace(time=NOON.timestamp))
+    return clock
+
+
+@pytest.fixture
+def set_day(_clock):
+    """`set_day(day)` puts the clock at noon UTC on that day, or at another `hour`."""
+
+    def set_to(day, hour=12):
+        _clock.behind = datetime.now(UTC) - datetime.combine(day, time(hour), UTC)
+
+    return set_to
 
 
 @pytest.fixture(autouse=True)

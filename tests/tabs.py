@@ -22,6 +22,10 @@ class Tab(HTMLParser):
         chain = response.redirect_chain
         return Tab(self.client, chain[-1][0] if chain else self.address, response)
 
+    def agreed(self):
+        """Go ahead, if the page says that the schedule will change."""
+        return self.send("agreed") if any("agreed" in form for _, form in self.forms) else self
+
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         if tag == "form":

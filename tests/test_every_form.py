@@ -75,6 +75,9 @@ def test_refused_it_can_be_sent_again_and_sent_twice_it_acts_once(
 
             page = client.get(address, follow=True)
             page = be_refused(client, page, name, typed)
+            if form.asks:
+                page, typed = send(client, page, button_on(page, name, form.label), typed), {}
+                assert "This changes the schedule" in page.text
             send_twice(client, page, name, typed)
             transaction.set_rollback(True)
 

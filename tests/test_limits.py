@@ -54,7 +54,7 @@ def test_a_schedule_of_over_20000_matches_is_refused_before_it_is_drawn(
 ):
     """test_pages_at_the_limits.py draws one that fits."""
     start(club, names=pairs(201))
-    monkeypatch.delattr("leagues.competitions.services.schedule.pooled_round_robin")
+    monkeypatch.delattr("leagues.competitions.services.schedule.rest_of_season")
 
     drawn = organiser.post("/api/v1/clubs/elks/competitions/winter/stages/1/rounds/", {})
 

@@ -10,7 +10,13 @@ from rest_framework.generics import ListAPIView
 
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.services import competitions
-from leagues.competitions.services.entries import add_entries, rejoin, update_entry, withdraw
+from leagues.competitions.services.entries import (
+    add_entries,
+    rejoin,
+    replace_entry,
+    update_entry,
+    withdraw,
+)
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
@@ -68,6 +74,11 @@ class EntryChangeSerializer(serializers.Serializer[Any]):
     players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
     team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True)
     mends_spelling = serializers.BooleanField(help_text="Puts `team_name` in past matches too.")
+
+
+class ReplacementSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
+    team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
 
 
 class RostersSerializer(serializers.Serializer[Any]):
@@ -206,3 +217,13 @@ class Withdrawal(ClubView):
     def delete(self, entry: int) -> None:
         """Bring a withdrawn entry back."""
         rejoin(get_object_or_404(self.competition.entries, number=entry), by=self.actor)
+
+
+@extend_schema(tags=["competitions"])
+class Replacement(ClubView):
+    @operation(takes=ReplacementSerializer, gives=EntrySerializer, status=201)
+    def post(self, body: Body, entry: int) -> Entry:
+        """Newcomers take the entry's matches to come, under the next entry number."""
+        found = get_object_or_404(self.competition.entries, number=entry)
+        roster = Roster(tuple(body["players"]), body["team_name"])
+        return replace_entry(found, roster, by=self.actor)

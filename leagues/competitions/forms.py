@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from leagues.competitions.competition_templates import USUAL_HANDS, Template
 from leagues.competitions.services.competitions import Answers
-from leagues.competitions.services.schedule import Plan
+from leagues.competitions.services.schedule import Plan, check_skipped_dates
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core import fields
 from leagues.core.fields import DayField, Kind, list_field, name_field, number_field
@@ -122,8 +122,11 @@ class NewCompetitionForm(forms.Form):
         given = self.cleaned_data
         asked = ("entry_kind", "format", "length", "moon", "games")
         schedule = {name: given[name] for name in Plan.model_fields if name in given}
+        plan = Plan(**schedule) if schedule else None
+        if plan:
+            check_skipped_dates(plan)
         return Answers(
-            schedule=Plan(**schedule) if schedule else None,
+            schedule=plan,
             **{name: given[name] for name in asked if name in given},
         )
 

@@ -16,7 +16,6 @@ class RoundRobin(Handler):
         return bool(template and template.then_a_knockout)
 
     def after_field_changed(self, by: Actor) -> None:
-        """A withdrawal alone redraws nothing, so that printed schedules stay right."""
-        plan = schedule.plan_of(self.stage)
-        if plan and not schedule.matches_the_entries(self.stage):
-            schedule.redraw_rounds_to_come(self.stage, plan, by=by)
+        """A withdrawal alone moves nothing, so that printed schedules stay right."""
+        if self.stage.status != Stage.Status.FINISHED:
+            schedule.reschedule(self.stage, by=by)

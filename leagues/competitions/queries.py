@@ -1,11 +1,51 @@
-"""Reads published rounds back as the draws that they were."""
+"""Reads a stage's field and its rounds."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from datetime import date
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Max, Min, Q, QuerySet
 
+from leagues.core.names import division_sort_key
+from leagues.core.tonight import night_of, tonights_date
 from leagues.formats.draw import Draw, Side
+from leagues.matches.settled import begun_rounds
 from leagues.models import MatchSide, Round, Stage
+
+
+def pools_of(stage: Stage, withdrawn: Collection[int] = ()) -> list[list[int]]:
+    """The ids of each division's entries, by seed. Of those who left, only the `withdrawn`."""
+    pools = defaultdict(list)
+    for place in stage.places.order_by(F("seed").asc(nulls_last=True), "id"):
+        if not place.withdrawn or place.entry_id in withdrawn:
+            pools[place.pool].append(place.entry_id)
+    return [pools[name] for name in sorted(pools, key=division_sort_key)]
+
+
+def holders_of(stage: Stage) -> dict[int, int]:
+    """For each entry that was replaced, the one that has its place now."""
+    replaced = stage.places.exclude(replaced_by=None).order_by("-entry__number")
+    holders: dict[int, int] = {}
+    for entry, successor in replaced.values_list("entry", "replaced_by"):
+        holders[entry] = holders.get(successor, successor)
+    return holders
+
+
+def first_open_day(stage: Stage) -> date:
+    """The first date that can be given a match: tonight.
+
+    A season dated before its competition was made is being typed in afterwards, so it may use
+    any date until a round has begun.
+    """
+    competition = stage.competition
+    if planned := stage.options.get("schedule"):
+        first = date.fromisoformat(planned["first_night"])
+    else:
+        first = stage.rounds.aggregate(first=Min("night__date"))["first"] or date.max
+    made = night_of(competition.created_at, competition.club.time_zone)
+    if first < made and not begun_rounds(stage).exists():
+        return date.min
+    return tonights_date(competition.club)
 
 
 def first_untouched_round(stage: Stage) -> int:

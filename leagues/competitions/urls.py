@@ -25,7 +25,6 @@ competition = [
     path("manage/schedule/", views.edit_schedule, name="manage-schedule"),
     path("manage/schedule/refit/", views.refit, name="refit-schedule"),
     path(f"{_ROUND}/move/", views.move_round, name="move-round"),
-    path(f"{_ROUND}/call-off/", views.skip_night, name="skip-night"),
     path("manage/settings/", views.settings, name="manage-settings"),
     path("manage/settings/copy/", views.copy, name="copy-competition"),
     path("manage/settings/<int:stage>/game/", views.pick_rules, name="pick-rules"),
@@ -42,5 +41,6 @@ competition_api = [
     path("", api.OneCompetition.as_view()),
     path("entries/", api.Entries.as_view()),
     path("entries/<int:entry>/", api.OneEntry.as_view()),
+    path("entries/<int:entry>/replacement/", api.Replacement.as_view()),
     path("entries/<int:entry>/withdrawal/", api.Withdrawal.as_view()),
 ]

@@ -1,20 +1,21 @@
 """The organiser's pages for starting a competition, its settings, who plays and the schedule."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import date as show_date
 
 from leagues.competitions import forms
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services import competitions, entries, schedule, stages
+from leagues.competitions.queries import first_open_day
+from leagues.competitions.services import competitions, entries, refitting, schedule, stages
 from leagues.competitions.services.stages import adjust_points, current_stage, set_night_total
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.names import division_sort_key
-from leagues.core.tonight import day_name, tonights_date
+from leagues.core.tonight import day_name, tonights_date, unplayed_nights
 from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
@@ -144,7 +145,7 @@ def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
         return redirect(back)
     detail = (
         "Give each a division, such as East or West. Each division has its own table and, in a "
-        "round robin, plays among itself: rounds that have not begun are drawn again."
+        "round robin, plays among itself: rounds that have not begun change to suit."
     )
     return ask(request, competition, "Divisions", detail, form=form, verb="Save", back=back)
 
@@ -172,7 +173,10 @@ def withdraw(request: HttpRequest, competition: Competition, entry: int) -> Http
     question, back = f"Withdraw {found}?", _entry_url(found)
     if submit(form, lambda data: entries.withdraw(found, by=actor(request), **data)):
         return done(request, back, f"{found} withdrew.")
-    detail = "They play no more matches. You can bring them back, or give their place to others."
+    detail = (
+        "They play no more matches. One that is under way keeps its games: finish it, or record "
+        "a forfeit. You can bring them back, or give their place to others."
+    )
     return ask(request, competition, question, detail, form=form, verb="Withdraw", back=back)
 
 
@@ -202,7 +206,7 @@ def remove(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
     if confirmed(request, question):
         entries.remove_entry(found, by=actor(request))
         return done(request, competition.url("manage-entries"), f"Removed {found}.")
-    detail = "For a mistake: it is as though they had never entered. Rounds to come are redrawn."
+    detail = "For a mistake: it is as though they had never entered."
     return ask(request, competition, question, detail, verb="Remove", back=_entry_url(found))
 
 
@@ -259,8 +263,9 @@ def edit_schedule(request: HttpRequest, competition: Competition) -> HttpRespons
     context = {
         "stage": stage,
         "matches": sorted(shown, key=lambda m: (m.round or 0, m.number)),
-        "can_refit": schedule.can_refit(stage),
-        "first_unplayed": first_unplayed_round(stage),
+        "can_refit": refitting.can_refit(stage),
+        "unplayed": set(unplayed_nights(competition).values_list("date", flat=True)),
+        "called_off": competition.nights.filter(called_off=True),
         "form": form if stage.handler.has_schedule else None,
     }
     return render_page(request, competition, "competitions/schedule", page=page, **context)
@@ -270,7 +275,7 @@ def edit_schedule(request: HttpRequest, competition: Competition) -> HttpRespons
 def refit(request: HttpRequest, competition: Competition) -> HttpResponse:
     question, back = "Fit the schedule to the results?", competition.url("manage-schedule")
     if confirmed(request, question):
-        schedule.refit_schedule(current_stage(competition), by=actor(request))
+        refitting.refit_schedule(current_stage(competition), by=actor(request))
         return done(request, back, "The schedule now follows the results.")
     detail = (
         "Matches were played in another order than the schedule's. Each result goes into "
@@ -289,19 +294,6 @@ def move_round(
     if submit(form, lambda data: schedule.move_round(found, data["day"], by=actor(request))):
         return redirect(back)
     return ask(request, competition, f"Move {found}", form=form, verb="Move", back=back)
-
-
-@organiser_page
-def skip_night(
-    request: HttpRequest, competition: Competition, stage: int, round: int
-) -> HttpResponse:
-    found, back = _round(competition, stage, round), competition.url("manage-schedule")
-    question = f"Call off {show_date(found.night.date, 'l, F j')}?"
-    if confirmed(request, question):
-        schedule.skip_night(found.night, by=actor(request))
-        return redirect(back)
-    detail = "Its rounds and all later ones move back a night, so the season ends a week later."
-    return ask(request, competition, question, detail, verb="Call it off", back=back)
 
 
 def _first_page(competition: Competition) -> str:
@@ -338,6 +330,10 @@ def _plan_so_far(stage: Stage) -> dict[str, object]:
     """The stored plan, carried on from the first round that has not begun."""
     to_come = stage.rounds.filter(number__gte=first_unplayed_round(stage))
     upcoming = to_come.values_list("night__date", flat=True).first()
-    first_night = upcoming or tonights_date(stage.competition.club)
-    plan = schedule.plan_of(stage) or competitions.first_plan(stage, first_night)
-    return {**dict(plan), "first_night": first_night, "skip": ", ".join(map(str, plan.skip))}
+    today = tonights_date(stage.competition.club)
+    plan = schedule.plan_of(stage) or competitions.first_plan(stage, today)
+    first_night = upcoming or today + timedelta(days=(plan.first_night - today).days % 7)
+    if first_night < first_open_day(stage):
+        first_night = today + timedelta(days=(first_night - today).days % 7)
+    skip = ", ".join(str(day) for day in plan.skip if day >= first_night)
+    return {**dict(plan), "first_night": first_night, "skip": skip}

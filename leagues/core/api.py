@@ -18,6 +18,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from leagues.core.access import is_owner, may_read, role_in, write_lock
+from leagues.core.agreeing import NotAgreed, agreeing_to
 from leagues.core.fields import check_day
 from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor
@@ -110,7 +111,8 @@ class ClubView(GenericAPIView[Any]):
             _ = request.body  # Read now, so that a slow client holds no lock.
         scope = self.competition if "competition" in kwargs else self.club
         lock = write_lock(request, scope, lambda: self.check_permissions(request))
-        setattr(self, method, lock(getattr(self, method)))
+        agreed = agreeing_to(request.query_params.get("agreed"))
+        setattr(self, method, lock(agreed(getattr(self, method))))
 
     def check_permissions(self, request: Request) -> None:
         if not may_read(self.club, request):
@@ -129,6 +131,8 @@ class ClubView(GenericAPIView[Any]):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, MatchChanged):
             exc = ApiError("conflict", str(exc), status=409)
+        if isinstance(exc, NotAgreed):
+            exc = ApiError("not_agreed", str(exc), status=409)
         return super().handle_exception(exc)
 
 

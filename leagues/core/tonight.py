@@ -1,14 +1,23 @@
-"""Which night a moment belongs to, and a date as it reads in a sentence."""
+"""The life of a night: which one a moment belongs to, its state, and its date in a sentence."""
 
 from datetime import date, datetime, timedelta
+from enum import StrEnum
 from zoneinfo import ZoneInfo
 
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
-from leagues.models import Club
+from leagues.models import Club, Competition, MatchGame, Night, Round
 
 NIGHT_ENDS_AT_HOUR = 5
+
+
+class NightState(StrEnum):
+    TO_COME = "to_come"
+    BEGUN = "begun"  # A game on it has a line. A forfeit or a postponement begins nothing.
+    OVER = "over"  # An organiser has finished it, or it is past 5 a.m.
+    CALLED_OFF = "called_off"
 
 
 def tonights_date(club: Club) -> date:
@@ -20,6 +29,33 @@ def night_of(moment: datetime, time_zone: str) -> date:
     """A night keeps its date past midnight, until 5 a.m. on the club's clock."""
     local = moment.astimezone(ZoneInfo(time_zone))
     return local.date() - timedelta(days=local.hour < NIGHT_ENDS_AT_HOUR)
+
+
+def nights_with_states(competition: Competition) -> QuerySet[Night]:
+    """Each has its `NightState` as `state`."""
+    is_past = Q(date__lt=tonights_date(competition.club))
+    state = Case(
+        When(Q(called_off=True) & ~_has_a_line(), then=Value(NightState.CALLED_OFF.value)),
+        When(Q(finished=True) | is_past, then=Value(NightState.OVER.value)),
+        When(_has_a_line(), then=Value(NightState.BEGUN.value)),
+        default=Value(NightState.TO_COME.value),
+    )
+    return competition.nights.annotate(state=state)
+
+
+def state_of(night: Night) -> NightState:
+    return NightState(vars(nights_with_states(night.competition).get(pk=night.pk))["state"])
+
+
+def unplayed_nights(competition: Competition) -> QuerySet[Night]:
+    """Those that can be called off: to come, or gone by with nothing played or closed."""
+    nights = competition.nights.filter(~_has_a_line(), called_off=False, finished=False)
+    return nights.exclude(rounds__status=Round.Status.CLOSED)
+
+
+def _has_a_line() -> Q:
+    games = MatchGame.objects.filter(detached=False, game__last__isnull=False)
+    return Q(Exists(games.filter(match__night=OuterRef("pk"))))
 
 
 def day_name(day: date) -> str:

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import Truncator
 
-from leagues.competitions.services.schedule import can_refit
+from leagues.competitions.services.refitting import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.spreadsheets import Format, write

@@ -6,7 +6,13 @@ from django.utils.safestring import SafeString
 from leagues.knockouts.advancing import advance_bracket
 from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
-from leagues.knockouts.queries import bracket_of, load_bracket, seed_count, withdrawals
+from leagues.knockouts.queries import (
+    bracket_of,
+    load_bracket,
+    seed_count,
+    table_numbers,
+    withdrawals,
+)
 from leagues.knockouts.views import bracket_html
 from leagues.models import Match, MatchSide
 from leagues.models.stages import Handler, Stage
@@ -38,6 +44,10 @@ class SingleElimination(Handler):
         stage.options["withdrawals"] = withdrawals(stage)
         stage.save(update_fields=["options"])
         advance_bracket(stage, by=by)
+
+    def last_table(self) -> int:
+        field = seed_count(self.stage) or self.stage.competition.entries.count()
+        return max(table_numbers(self.stage, field), default=0) + self.stage.tables_per_match - 1
 
     def places(self) -> dict[int, int]:
         begun = self.stage.status != Stage.Status.PLANNED

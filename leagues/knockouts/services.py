@@ -18,6 +18,7 @@ from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
 from leagues.matches.services.rounds import first_unplayed_round, night_on, replace_rounds
+from leagues.matches.settled import settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
@@ -165,7 +166,7 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
     """
     competition = stage.competition
     with competition_write(competition, reload=stage):
-        if first_unplayed_round(stage) > 1:
+        if first_unplayed_round(stage) > 1 or settled_matches(stage).exists():
             raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
         if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")

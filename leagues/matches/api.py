@@ -8,7 +8,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
-from leagues.core.api import Body, ClubView, operation
+from leagues.core.api import Body, ClubView, DayField, operation
 from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
@@ -89,6 +89,10 @@ class ForfeitSerializer(SeenSerializer):
     )
 
 
+class PostponementSerializer(SeenSerializer):
+    date = DayField(help_text="It stays in its round, and is played on this day.")
+
+
 class MatchFilter(django_filters.FilterSet):  # type: ignore[misc]
     stage = django_filters.NumberFilter("stage__number")
     round = django_filters.NumberFilter("round__number")
@@ -118,6 +122,13 @@ class OneMatch(ClubView):
     @operation(gives=MatchSerializer)
     def get(self) -> ListedMatch:
         """One match. Each action on it answers with the same, as it then stands."""
+        return listed_match(self.match)
+
+    @operation(takes=PostponementSerializer, gives=MatchSerializer)
+    def patch(self, body: Body) -> ListedMatch:
+        """Postpone the match, or bring it forward."""
+        if day := body.get("date"):
+            results.postpone_match(self.match, day, by=self.actor, seen=body.get("seen", ""))
         return listed_match(self.match)
 
 

@@ -3,12 +3,20 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, IntegerField, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.matches import UNDER_WAY, boards_to_start, games_of
 from leagues.models import Competition, Entry, Match, MatchGame, Night, Round, Table
+from leagues.models.stages import formats_with
+
+
+def _in_turn() -> tuple[str, Case, str]:
+    """The order of play. A scheduled match keeps its number when it moves to another round."""
+    scheduled = Q(stage__format__in=formats_with("has_schedule"), round__isnull=False)
+    by_round = Case(When(scheduled, then="round__number"), default=0, output_field=IntegerField())
+    return "stage", by_round, "number"
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class TableKey:
         matches = self.matches().filter(
             table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
         )
-        here = list(matches.select_related("table", "stage", "night").order_by("stage", "number"))
+        here = list(matches.select_related("table", "stage", "night").order_by(*_in_turn()))
         if not here:
             return None
         # Tonight's round comes before an old one that was reopened.
@@ -62,7 +70,7 @@ def playing_tonight(competition: Competition) -> QuerySet[Match]:
     """The matches that cards open: dated tonight or opened tonight, and in no closed round."""
     tonight = tonights_date(competition.club)
     matches = Match.objects.filter(
-        Q(round=None) | Q(round__status=Round.Status.OPEN),
+        Q(round=None, night__finished=False) | Q(round__status=Round.Status.OPEN),
         Q(night__date=tonight) | Q(round__opened_on=tonight, night=F("round__night")),
         stage__competition=competition,
     )
@@ -132,7 +140,7 @@ def next_places(link: MatchGame, reachable: QuerySet[Match]) -> list[NextPlace]:
         .distinct()
         .select_related("stage", "round", "table")
         .prefetch_related("sides__entries")
-        .order_by("stage", "number")
+        .order_by(*_in_turn())
     )
     everybody = set(people) if matches else set()
     places, placed = [], set[Entry]()

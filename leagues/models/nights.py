@@ -11,6 +11,7 @@ from leagues.models.stages import Stage
 from scoring.keys import new_key
 
 CODE_LENGTH = 6
+REASON_LENGTH = 200
 
 
 def new_code() -> str:
@@ -23,6 +24,10 @@ class Night(models.Model):
     date = models.DateField()
     # Typed with a table's number by a phone that cannot scan the table's card.
     code = models.CharField(max_length=CODE_LENGTH, default=new_code, db_index=True)
+    # What an organiser has decided. `core/tonight.py` works out the night's state.
+    finished = models.BooleanField(default=False)
+    called_off = models.BooleanField(default=False)
+    reason = models.CharField(max_length=REASON_LENGTH, blank=True)
 
     class Meta:
         ordering = ["date", "id"]

@@ -125,6 +125,10 @@ class Handler:
     def after_field_changed(self, by: Actor) -> None:
         """Someone has entered, left, come back or changed division. Raising rolls that back."""
 
+    def last_table(self) -> int | None:
+        """The highest table that a draw can use, where someone cannot be seated at any."""
+        return None
+
     def places(self) -> dict[int, int]:
         """The final place of each entry, by id, once the stage is over."""
         return {}
@@ -157,6 +161,8 @@ class StageEntry(models.Model):
     # The first round that a withdrawn entry misses.
     withdrawn_from = models.PositiveSmallIntegerField(null=True, blank=True)
     results_void = models.BooleanField(default=False)
+    # Lets a withdrawal be undone: the matches that it gave up, and how far the stage had got.
+    given_up = models.JSONField(default=dict, blank=True)
     replaced_by = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="+")
     # Set when the entry's name or players changed after the stage had finished.
     former_roster = models.ForeignKey(

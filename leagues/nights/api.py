@@ -1,5 +1,6 @@
-"""A stage's rounds, and leaving in the middle of one."""
+"""A competition's nights, a stage's rounds, and leaving in the middle of one."""
 
+from datetime import date
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,13 +10,15 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from leagues.competitions.services.competitions import first_plan
+from leagues.competitions.services.nights import call_off, finish_night, put_back_on
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.api import Body, ClubView, DayField, operation
-from leagues.core.tonight import tonights_date
+from leagues.core.tonight import nights_with_states, tonights_date
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.api import SeenSerializer
 from leagues.matches.services.rounds import close_round
-from leagues.models import Round
+from leagues.models import Night, Round
+from leagues.models.nights import REASON_LENGTH
 from leagues.nights.services.draws import begin_round, draw_next_round
 from leagues.nights.services.leaving import leave_table
 
@@ -111,3 +114,52 @@ class Leave(ClubView):
         the others at its table sit the round out.
         """
         leave_table(self.match, by=self.actor, **body)
+
+
+class NightSerializer(serializers.Serializer[Any]):
+    date = serializers.DateField()
+    state = serializers.CharField(help_text="to_come, begun, over or called_off.")
+    reason = serializers.CharField(allow_blank=True, help_text="Why it was called off.")
+
+
+class CallOffSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(
+        max_length=REASON_LENGTH, allow_blank=True, default="", help_text="Players see it."
+    )
+
+
+class _NightView(ClubView):
+    def night_on(self, day: date) -> Night:
+        return get_object_or_404(nights_with_states(self.competition), date=day)
+
+
+@extend_schema(tags=["rounds"])
+class Nights(ClubView, ListAPIView[Night]):
+    serializer_class = NightSerializer
+    queryset = Night.objects.none()
+
+    def get_queryset(self) -> QuerySet[Night]:
+        return nights_with_states(self.competition)
+
+
+@extend_schema(tags=["rounds"])
+class CallOff(_NightView):
+    @operation(takes=CallOffSerializer, gives=NightSerializer)
+    def post(self, body: Body, night: date) -> Night:
+        """Call the night off. Its rounds and all later ones move back a night."""
+        call_off(self.night_on(night), body["reason"], by=self.actor)
+        return self.night_on(night)
+
+    @operation(status=204)
+    def delete(self, night: date) -> None:
+        """Free the date again. No round moves back to it by itself."""
+        put_back_on(self.night_on(night), by=self.actor)
+
+
+@extend_schema(tags=["rounds"])
+class Finish(_NightView):
+    @operation(gives=NightSerializer)
+    def post(self, night: date) -> Night:
+        """End the night before 5 a.m., and close its rounds."""
+        finish_night(self.night_on(night), by=self.actor)
+        return self.night_on(night)

@@ -50,6 +50,13 @@ class DrawnByRound(Handler):
         """That many rounds, of which round `number` is `first`."""
         return [first]
 
+    def last_table(self) -> int:
+        stage = self.stage
+        field = stage.places.filter(withdrawn_from=None).count()
+        if self.fixed_opponents:
+            return field // 2 * stage.tables_per_match
+        return len(table_shape(stage).tables_for(field, options_of(stage).spare))
+
     def after_result(self, match: Match, by: Actor) -> None:
         follow_head_table(match)
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from leagues.nights import api
-from leagues.nights.views import actions, bracket_desk, chart, leaving, screen, slips
+from leagues.nights.views import actions, bracket_desk, chart, ending, leaving, screen, slips
 
 site = [
     path("chart/", chart.chart, name="chart"),
@@ -28,6 +28,9 @@ competition = [
     path("manage/move-table/", actions.move_table, name="move-table"),
     path("manage/game/", actions.start_game, name="start-open-game"),
     path("manage/game/cancel/", actions.cancel_game, name="cancel-open-game"),
+    path("manage/nights/<date:night>/call-off/", ending.call_off, name="call-off"),
+    path("manage/nights/<date:night>/put-back-on/", ending.put_back_on, name="put-back-on"),
+    path("manage/nights/<date:night>/finish/", ending.finish, name="finish-night"),
     path("manage/slips/", slips.slips, name="slips"),
     path("manage/bracket/", bracket_desk.page, name="manage-bracket"),
     path("manage/bracket/live/", bracket_desk.live, name="manage-bracket-live"),
@@ -36,6 +39,9 @@ competition = [
 ]
 
 competition_api = [
+    path("nights/", api.Nights.as_view()),
+    path("nights/<date:night>/call-off/", api.CallOff.as_view()),
+    path("nights/<date:night>/finish/", api.Finish.as_view()),
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
     path("stages/<int:stage>/matches/<int:match>/leave/", api.Leave.as_view()),

@@ -42,13 +42,41 @@ _Placing = tuple[StandingsRow, int, tuple[TieStep, ...]]
 
 def standings(results: Results, settings: RankingSettings) -> tuple[StandingsRow, ...]:
     """Every entry's row, by division and then by rank, with its movement."""
-    earlier = before_latest(results)
-    before = _placings(earlier, settings) if earlier else ()
-    was = {row.entry: rank for row, rank, _ in before if row.qualified}
+    table = list(_placings(results, settings))
+    moved = _movements(results, table, settings)
     return tuple(
-        replace(row, rank=rank, tie=tie, movement=(was.get(row.entry, rank) - rank) * row.qualified)
-        for row, rank, tie in _placings(results, settings)
+        replace(row, rank=rank, tie=tie, movement=moved.get(row.entry, 0))
+        for row, rank, tie in table
     )
+
+
+def _movements(
+    results: Results, table: list[_Placing], settings: RankingSettings
+) -> dict[int, int]:
+    """A late entry has no place, and takes nobody else's, until its first round."""
+    if (earlier := before_latest(results)) is None:
+        return {}
+    before = _placings(_without_those_to_come(earlier), settings)
+    was = {row.entry: rank for row, rank, _ in before if row.qualified}
+    entered = _without_those_to_come(results)
+    now = table if entered.entrants == results.entrants else _placings(entered, settings)
+    return {row.entry: was.get(row.entry, rank) - rank for row, rank, _ in now if row.qualified}
+
+
+def _without_those_to_come(results: Results) -> Results:
+    if all((entrant.first_round or 1) == 1 for entrant in results.entrants):
+        return results
+    begun = {turn.number for turn in results.begun_rounds()}
+    counted = (
+        match
+        for match in results.matches
+        if match.games or match.round in begun or any(side.forfeited for side in match.sides)
+    )
+    drawn = {entry for match in counted for side in match.sides for entry in side.entries}
+    drawn.update(total.entry for total in results.night_totals)
+    last = max(begun, default=1)
+    entered = (e for e in results.entrants if e.id in drawn or (e.first_round or 1) <= last)
+    return replace(results, entrants=tuple(entered))
 
 
 def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]:

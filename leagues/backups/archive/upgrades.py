@@ -66,6 +66,10 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("substitutions", "added_player", False),
         AddColumn("games", "dealer_change", None),
         AddColumn("rounds", "opened_on", None),
+        AddColumn("nights", "finished", False),
+        AddColumn("nights", "called_off", False),
+        AddColumn("nights", "reason", ""),
+        AddColumn("stage_entries", "given_up", {}),
         AddColumn("match_games", "correctable_until", None),
         Rewrite("match_games", _games_with_competitions),
         # Rules of this name, and no others, were seated as three pairs.

@@ -256,6 +256,7 @@ def _sources(player: Player) -> list[_Source]:
     stages = models.Stage.objects.filter(competition__club=club)
     entries = Entry.objects.filter(competition__club=club)
     former = FormerRoster.objects.filter(entry__in=entries)
+    nights = models.Night.objects.filter(competition__club=club)
     games = Game.objects.filter(link__competition__club=club)
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
@@ -275,6 +276,7 @@ def _sources(player: Player) -> list[_Source]:
         _Source("A competition's name", club.competitions.all(), "name"),
         _Source("A competition's name", stages, "name"),
         _Source("A round's title", models.Round.objects.filter(stage__in=stages), "title"),
+        _Source("Why a night was called off", nights, "reason", None, True),
         _Source("A division", models.StageEntry.objects.filter(stage__in=stages), "pool"),
         _Source("The name of house rules", club.house_rules.all(), "name"),
         _Source("The name of house rules", stages, "rules_name"),

@@ -10,15 +10,16 @@ from contextlib import contextmanager
 from django.db.models import Max, Q
 
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
+from leagues.competitions.changes import reporting_changes
 from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
 from leagues.competitions.services.stages import current_stage
+from leagues.competitions.services.walkovers import give_up_matches, take_back_matches
 from leagues.core.log import listed, log
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write, save_fields
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.lineups import reseat
-from leagues.matches.services.matches import detach_games, settle
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Competition, Entry, Match, MatchSide, Player, RosterPlace, Round
 from leagues.models.stages import Stage, StageEntry
@@ -118,7 +119,9 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
     with competition_write(competition):
         stage = current_stage(competition)
         log(competition, by, "Removed ", *listed(entry.players, " & ") or [entry.name], ".")
-        entry.places.all().delete()
+        for place in entry.places.all():
+            place.stage.places.filter(replaced_by=entry).update(replaced_by=place.replaced_by)
+            place.delete()
         stage.handler.after_field_changed(by)
         if entry.sides.exists() or entry.night_totals.exists():
             raise Refusal(f"{entry} has already been drawn to play. Withdraw them instead.")
@@ -144,8 +147,8 @@ def rejoin(entry: Entry, *, by: Actor) -> None:
         active = place.stage.places.filter(withdrawn_from=None).exclude(pk=place.pk)
         if other := active.filter(entry__roster__player__in=entry.players).first():
             raise Refusal(f"One of {entry} now plays for {other.entry}.")
-        _restore(place)
         save_fields(place, withdrawn_from=None, results_void=False)
+        _restore(place)
         log(entry.competition, by, entry, " came back.")
 
 
@@ -157,9 +160,10 @@ def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
         _leave(place)
         place.save()
         [newcomer] = create_entries(entry.competition, [roster], by=by)
-        place.stage.places.create(
-            entry=newcomer, seed=place.seed, pool=place.pool, first_round=place.withdrawn_from or 1
-        )
+        stage, first = place.stage, place.withdrawn_from or 1
+        if stage.handler.has_schedule:
+            first = first_unplayed_round(stage)
+        stage.places.create(entry=newcomer, seed=place.seed, pool=place.pool, first_round=first)
         save_fields(place, replaced_by=newcomer)
         _restore(place, newcomer)
         log(entry.competition, by, newcomer, " took over the place of ", entry, ".")
@@ -256,34 +260,31 @@ def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> It
             raise Refusal(f"{stage} has finished, so who played in it cannot change.")
         if not (place := stage.places.filter(entry=entry).first()):
             raise Refusal(f"{entry} is not playing in {stage}.")
-        yield place
-        stage.handler.after_field_changed(by)
+        with reporting_changes(stage, by):
+            yield place
+            stage.handler.after_field_changed(by)
 
 
 def _leave(place: StageEntry) -> None:
     if place.withdrawn:
         return
-    matches = place.stage.matches.filter(sides__entries=place.entry)
-    unopposed = place.stage.matches.filter(sides__state__in=(State.BYE, State.WITHDRAWN))
-    played = matches.filter(status=Match.Status.FINISHED).exclude(pk__in=unopposed)
-    over = place.stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(matches__in=played))
-    place.withdrawn_from = (over.aggregate(last=Max("number"))["last"] or 0) + 1
-    if not place.stage.handler.fixed_opponents:
-        return  # Their side is shared with a partner, or a bracket decides who fills it.
-    to_come = ~Q(status=Match.Status.FINISHED) | Q(round__number__gte=place.withdrawn_from)
-    for match in matches.filter(to_come):
-        match.sides.filter(entries=place.entry).update(state=State.WITHDRAWN)
-        detach_games(match)
-        settle(match)
+    place.withdrawn_from = _first_round_missed(place)
+    # Otherwise their side is shared with a partner, or a bracket decides who fills it.
+    if place.stage.handler.fixed_opponents:
+        give_up_matches(place)
+
+
+def _first_round_missed(place: StageEntry) -> int:
+    stage = place.stage
+    if stage.handler.has_schedule:
+        return first_unplayed_round(stage)
+    unopposed = stage.matches.filter(sides__state__in=(State.BYE, State.WITHDRAWN))
+    own = stage.matches.filter(sides__entries=place.entry, status=Match.Status.FINISHED)
+    played = own.exclude(pk__in=unopposed)
+    over = stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(matches__in=played))
+    return int(over.aggregate(last=Max("number"))["last"] or 0) + 1
 
 
 def _restore(place: StageEntry, newcomer: Entry | None = None) -> None:
-    """Take back the walkovers that can still be played, by the entry or by its replacement."""
-    if not place.stage.handler.fixed_opponents:
-        return
-    sides = place.entry.sides.filter(match__stage=place.stage, state=State.WITHDRAWN)
-    for side in sides.exclude(match__round__status=Round.Status.CLOSED).select_related("match"):
-        if newcomer:
-            side.entries.set([newcomer])
-        save_fields(side, state=State.PRESENT)
-        settle(side.match)
+    if place.stage.handler.fixed_opponents:
+        take_back_matches(place, newcomer)

@@ -3,11 +3,9 @@
 from django.db.models import Q, QuerySet
 
 from leagues.clubs.services.players import entry_name
-from leagues.matches.services.matches import begun_games
-from leagues.models import Entry, FormerPlace, Match, MatchSide, Round, Stage
+from leagues.matches.settled import settled_matches
+from leagues.models import Entry, FormerPlace, Match, MatchSide, Stage
 from scoring.engine import Refusal
-
-State = MatchSide.State
 
 
 def keep_former_roster(entry: Entry, team_name: str) -> None:
@@ -33,14 +31,8 @@ def respell_team(entry: Entry, team_name: str) -> None:
 
 
 def _settled_sides(entry: Entry) -> QuerySet[MatchSide]:
-    """A bye or a walkover is drawn as finished, but is settled only once its round has begun."""
-    own = Match.objects.filter(sides__entries=entry)
-    begun = own.filter(status__in=(Match.Status.PLAYING, Match.Status.FINISHED))
-    unopposed = own.filter(sides__state__in=(State.BYE, State.WITHDRAWN))
-    rounds = Round.objects.filter(stage__competition=entry.competition).filter(
-        Q(status=Round.Status.CLOSED)
-        | Q(stage__status=Stage.Status.FINISHED)
-        | Q(matches__games__in=begun_games())
-    )
-    settled = begun.filter(~Q(pk__in=unopposed) | Q(round__in=rounds))
-    return MatchSide.objects.filter(pk__in=entry.sides.filter(match__in=settled))
+    """In a stage that has finished, no round is left for a bye or a walkover to wait for."""
+    settled = Q(match__stage__status=Stage.Status.FINISHED, match__status=Match.Status.FINISHED)
+    for stage in entry.competition.stages.all():
+        settled |= Q(match__in=settled_matches(stage))
+    return MatchSide.objects.filter(pk__in=entry.sides.filter(settled))

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 
-from leagues.competitions.queries import first_untouched_round
+from leagues.competitions.queries import first_open_day
 from leagues.core.log import log, log_match
 from leagues.core.writes import competition_write, save_fields
-from leagues.formats.draw import Draw, Pins, Side
+from leagues.formats.draw import Pins
 from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.services.rounds import tables_up_to
+from leagues.matches.settled import begun_rounds
 from leagues.models import Entry, Match, MatchGame, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -23,31 +25,57 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
     """Seat the entry at `table` in every draw from now on. None lets them move again."""
     if table is not None:
         _check_table(table)
-    with competition_write(stage.competition):
+    with competition_write(stage.competition, reload=entry):
+        if table and (last := stage.handler.last_table()) is not None and table > last:
+            raise Refusal(
+                f"Nobody will sit at table {table}: this field fills {last} at most. "
+                "Choose a table that is in use, and put its card where they need to sit."
+            )
+        released = entry.pinned_table
         save_fields(entry, pinned_table=table)
         words = f" stays at table {table}." if table else " can sit anywhere again."
         log(stage.competition, by, entry, words)
         if stage.handler.has_schedule:
-            apply_pins(stage)
+            apply_pins(stage, released=released)
 
 
-def apply_pins(stage: Stage) -> None:
-    """Renumber the tables of the rounds to come. Call it inside `competition_write`."""
-    pins = pins_of(stage)
-    if not pins:
+def apply_pins(stage: Stage, *, released: int | None = None) -> None:
+    """Renumber the tables of the rounds to come. Call it inside `competition_write`.
+
+    A pin holds even at a table that nobody else needs. Whoever is left at a `released` table
+    goes to a lower one, if one is free. Of two pins that pull different ways, the first holds.
+    """
+    pins, stride = pins_of(stage), stage.tables_per_match
+    if not (pins or released):
         return
-    to_come = stage.matches.filter(round__number__gte=first_untouched_round(stage))
-    rounds: dict[int | None, dict[Side, Match]] = defaultdict(dict)
-    seated = to_come.exclude(table=None).select_related("table").order_by("table__number", "pk")
-    for match in seated.prefetch_related("sides__entries"):
-        entries = tuple(entry.pk for side in match.sides.all() for entry in side.entries.all())
-        rounds[match.round_id][entries] = match
+    to_come = stage.matches.exclude(round__in=begun_rounds(stage)).exclude(round=None)
+    rounds: dict[int | None, list[ListedMatch]] = defaultdict(list)
+    for match in list_matches(to_come.filter(night__date__gte=first_open_day(stage))):
+        if match.table:
+            rounds[match.round].append(match)
+    freed = (released - 1) // stride if released else None
     for matches in rounds.values():
-        tables = [match.table for match in matches.values()]
-        moved = Draw(tuple((entries,) for entries in matches)).tables_moved(pins)
-        for (entries,), table in zip(moved.tables, tables, strict=True):
-            if table and matches[entries].table != table:
-                _seat_at(matches[entries], table.number)
+        for match, index in _pinned_tables(matches, pins, freed).items():
+            if match.table != (number := index * stride + 1):
+                seat_at(stage.matches.get(pk=match.id), number)
+
+
+def _pinned_tables(
+    matches: list[ListedMatch], pins: Pins, freed: int | None
+) -> dict[ListedMatch, int]:
+    """The index of the table for each of one round's matches."""
+    at = {match: ((match.table or 1) - 1) // match.tables_per_match for match in matches}
+    playing = {entry: match for match in matches for entry in match.entry_ids}
+    held: set[int] = set()
+    for entry, wanted in pins.items():
+        if (match := playing.get(entry)) and not held & {at[match], wanted}:
+            at |= {other: at[match] for other in matches if at[other] == wanted}
+            at[match] = wanted
+            held.add(wanted)
+    for match in matches:
+        if at[match] == freed and freed not in held:
+            at[match] = min(set(range(at[match])).difference(at.values()), default=at[match])
+    return at
 
 
 def move_to_table(match: Match, number: int, *, by: Actor) -> None:
@@ -65,12 +93,12 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         elif match.round is None:
             neighbours = neighbours.exclude(status=Match.Status.FINISHED)
         for other in neighbours.filter(table__number=number):
-            _seat_at(other, before)
-        _seat_at(match, number)
+            seat_at(other, before)
+        seat_at(match, number)
         log_match(match, by, ": moved.", before=f"Table {before}", after=f"Table {number}")
 
 
-def _seat_at(match: Match, number: int) -> None:
+def seat_at(match: Match, number: int) -> None:
     stage = match.stage
     tables = tables_up_to(stage.competition, number + stage.tables_per_match - 1)
     save_fields(match, table=tables[number])

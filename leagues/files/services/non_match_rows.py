@@ -35,7 +35,7 @@ class _Importer:
         self.played = set(sides.values_list("entries", "match__night__date"))
         self.adjusted = Counter(stage.adjustments.values_list("entry", "points", "reason"))
         self.new_adjustments: list[Adjustment] = []
-        self.nights = list(stage.competition.nights.values_list("date", flat=True))
+        self.nights = [night.date for night in stage.competition.nights.filter(called_off=False)]
         undated = [_round(row) for row in rows if row.record.night is None]
         counted_back = job.today - timedelta(weeks=max(undated, default=1) - 1)
         self.first_week = job.choices.night or (self.nights[0] if self.nights else counted_back)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
 from leagues import models
-from leagues.competitions.services.schedule import plan_of, redraw_rounds_to_come
+from leagues.competitions.services.schedule import plan_of, reschedule
 from leagues.core.log import log
 from leagues.core.writes import club_write
 from leagues.files.services.job import mark_of
@@ -113,7 +113,7 @@ def _reopen_rounds(batch: Import, emptied: Iterable[Match], by: Actor) -> None:
     for stage, number in latest.items():
         plan, running = plan_of(stage), stage.status == Stage.Status.RUNNING
         if plan and running and number >= rounds.first_unplayed_round(stage):
-            redraw_rounds_to_come(stage, plan, by=by)
+            reschedule(stage, afresh=True, by=by)
 
 
 def refitted_matches(batch: Import) -> list[tuple[Match, Round]]:

@@ -148,13 +148,24 @@ def forfeit(match: Match, positions: Collection[int], *, by: Actor, seen: str = 
 
 
 def reset_match(match: Match, *, by: Actor, seen: str = "") -> None:
-    """Back to unplayed, with no forfeit. The old score stays in the log."""
+    """Back to unplayed, with no forfeit, nor a walkover by anyone who has come back since.
+
+    The old score stays in the log.
+    """
     with changing_match(match, seen):
         log_match(match, by, ": reset.", before=score_line(match))
         match.sides.filter(state=State.FORFEIT).update(state=State.PRESENT)
+        sides_back(match).update(state=State.PRESENT)
         detach_games(match)
         settle(match)
         match.stage.handler.after_result(match, by)
+
+
+def sides_back(match: Match) -> QuerySet[MatchSide]:
+    """Those that gave this walkover, and are playing again."""
+    active = match.stage.places.filter(withdrawn_from=None).values("entry")
+    sides = match.sides.filter(state=State.WITHDRAWN, entries__in=active)
+    return sides if match.stage.handler.fixed_opponents else sides.none()
 
 
 def matches_of(competition: Competition, ids: Collection[int]) -> QuerySet[Match]:

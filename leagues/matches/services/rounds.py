@@ -5,21 +5,30 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from leagues.core.log import log
-from leagues.core.tonight import tonights_date
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw, Seating
 from leagues.matches.queries import list_matches
+from leagues.matches.settled import started_matches
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night, Round, Stage, Table
 from pitchleague.plumbing.inserts import insert
 from scoring.actors import Actor
+from scoring.engine import Refusal
 from scoring.models import Game
 
 
 def night_on(competition: Competition, day: date) -> Night:
-    return competition.nights.get_or_create(date=day)[0]
+    """The night to put something on, which must not have been called off."""
+    night = competition.nights.get_or_create(date=day)[0]
+    if night.called_off:
+        raise Refusal(
+            f"{day_name(day)} was called off. "
+            "Choose another date, or put that night back on under Schedule."
+        )
+    return night
 
 
 def tables_up_to(competition: Competition, count: int) -> dict[int, Table]:
@@ -34,11 +43,17 @@ def tables_including(competition: Competition, numbers: set[int]) -> dict[int, T
 
 
 def first_unplayed_round(stage: Stage) -> int:
-    """The number after the last round that is open, closed, or has any hand or forfeit in it."""
+    """The number after the last round that is open, closed, or has any hand or forfeit in it.
+
+    A forfeit given ahead, or a match brought forward, does not count until its round's night.
+    """
+    has_come = Q(round__night__date__lte=tonights_date(stage.competition.club))
+    started = started_matches(stage).filter(has_come | Q(night=F("round__night")))
+    forfeited = stage.matches.filter(has_come, sides__state=MatchSide.State.FORFEIT)
     begun = stage.rounds.filter(
         ~Q(status=Round.Status.SCHEDULED)
-        | Q(matches__games__detached=False, matches__games__game__last__isnull=False)
-        | Q(matches__sides__state=MatchSide.State.FORFEIT)
+        | Q(pk__in=started.values("round"))
+        | Q(pk__in=forfeited.values("round"))
     )
     return int(begun.aggregate(last=Max("number"))["last"] or 0) + 1
 
@@ -101,7 +116,8 @@ def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]
 
 
 def discard_empty_nights(competition: Competition) -> None:
-    competition.nights.filter(
+    """One that was called off or finished is kept, even with no matches."""
+    competition.nights.filter(called_off=False, finished=False).filter(
         rounds=None, matches=None, totals=None, check_ins=None, substitutions=None
     ).delete()
 
@@ -113,6 +129,7 @@ def open_round(round_: Round, *, by: Actor) -> None:
         if round_.status != Round.Status.OPEN:
             log(competition, by, f"Opened {round_}.")
         save_fields(round_, status=Round.Status.OPEN, opened_on=tonights_date(competition.club))
+        competition.nights.filter(pk=round_.night_id, finished=True).update(finished=False)
 
 
 def close_round(round_: Round, *, by: Actor) -> None:

@@ -60,6 +60,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         return _done(request, match, "Score saved.")
     check_sides(match, seen)
     listed, playable = listed_match(match), match.is_playable
+    has_result, is_back = playable or listed.confirmation, results.sides_back(match).exists()
     set_aside = match.games.filter(detached=True).exclude(game__last=None)
     context = {
         "match": listed,
@@ -69,7 +70,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         "seen_when_typed": _seen(request, match, posted) if posted else "",
         "playable": playable,
         "draws_partners": match.stage.handler.draws_partners,
-        "may_reset": listed.playing or (listed.finished and (playable or listed.confirmation)),
+        "may_reset": listed.playing or (listed.finished and (has_result or is_back)),
         "set_aside": set_aside.select_related("game"),
     }
     return render_page(request, competition, "matches/match", **context)

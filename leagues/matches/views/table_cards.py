@@ -167,7 +167,7 @@ def _code_night(competition: Competition) -> Night | None:
     return (
         playing.filter(date=today).first()
         or playing.last()
-        or nights.filter(date__gte=today).first()
+        or nights.filter(date__gte=today, called_off=False, finished=False).first()
     )
 
 

@@ -128,6 +128,8 @@ def start_open_game(
         _check_players(stage, players)
         check_table(stage.rule_set, list(map(len, sides)))
         night = rounds.night_on(competition, day)
+        if night.finished:
+            save_fields(night, finished=False)
         playing = night.matches.exclude(status=Match.Status.FINISHED).select_related("table")
         for match in playing.filter(status=Match.Status.READY).prefetch_related("sides__entries"):
             if [set(side.entries.all()) for side in match.sides.all()] == list(map(set, sides)):

@@ -17,7 +17,7 @@ from leagues.core.access import View, go_back, organiser_page
 from leagues.core.fields import DayField
 from leagues.core.live import number_in
 from leagues.core.names import in_name_order
-from leagues.core.tonight import tonights_date
+from leagues.core.tonight import tonights_date, unplayed_nights
 from leagues.matches.substitutes import stand_ins
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Competition, Player, Round
@@ -135,13 +135,17 @@ def _render_live(tonight: Tonight) -> str:
     all_drawn = stage.handler.draws_partners and len(tonight.rounds) >= options.rounds
     draw_css = "quiet" if tonight.round and (to_play or all_drawn) else ""
     draw = Button(f"Draw round {last.number + 1 if last else 1}", tonight.url("draw"), draw_css)
+    night = competition.nights.filter(date=tonight.day).first()
+    is_due = tonight.day <= tonights_date(competition.club)
     context: dict[str, object] = {
         **attention,
         "needs_attention": any(attention.values()),
         "competition": competition,
         "tonight": tonight,
         "round": tonight.round,
-        "night": competition.nights.filter(date=tonight.day).first(),
+        "night": night,
+        "can_call_off": unplayed_nights(competition).filter(date=tonight.day).exists(),
+        "can_finish": night and tables and is_due and not (night.finished or night.called_off),
         "has_results": stage.matches.filter(night__date=tonight.day, games__counted=True).exists(),
         "tables": tables,
         "out": [entry.name for each in shown if each.match.is_bye for entry in each.match.entries],

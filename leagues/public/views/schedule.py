@@ -47,6 +47,7 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         return {
             "nights": [(night, list(own)) for night, own in groupby(rounds, lambda r: r.night)],
             "played": {r.night for r in rounds if any(card.sheets for card in r.cards)},
+            "called_off": competition.nights.filter(called_off=True, date__gte=today),
             "today": today,
             "nearest": nearest,
             "pages": [(page[0], page[-1]) for page in pages],

@@ -58,9 +58,9 @@ def test_both_changes_hold(desk, league, name, address, first, second):
     url, field = reverse(name, args=[ids.get(part, part) for part in address]), next(iter(first))
     stale = Tab(desk, url)
 
-    Tab(desk, url).send(field, **first)
+    Tab(desk, url).send(field, **first).agreed()
     between = fields(Tab(desk, url), field)
-    stale.send(field, **second)
+    stale.send(field, **second).agreed()
 
     after = fields(Tab(desk, url), field)
     assert first.items() <= between.items()
@@ -101,13 +101,14 @@ def test_two_people_can_tick_the_same_register(desk, club):
 
 
 def test_two_organisers_call_off_one_night_and_not_two(desk, league):
-    one, other = (Tab(desk, reverse("skip-night", args=[*WINTER, 1, 1])) for _ in range(2))
+    one, other = (Tab(desk, reverse("call-off", args=[*WINTER, "2026-01-06"])) for _ in range(2))
 
-    one.send("confirmed")
-    refused = other.send("confirmed")
+    one, other = one.send("confirmed"), other.send("confirmed")
+    one.agreed()
+    refused = other.agreed()
 
-    assert "It asked “Call off Tuesday, January 6?”" in words(refused.response)
-    assert str(league.nights.earliest("date").date) == "2026-01-13"
+    assert "Jan 6, 2026 has already been called off" in words(refused.response)
+    assert str(league.stages.get().rounds.first().night) == "2026-01-13"
 
 
 def test_a_stale_page_does_not_remove_a_player_who_has_since_been_renamed(desk, club):
@@ -121,7 +122,7 @@ def test_a_stale_page_does_not_remove_a_player_who_has_since_been_renamed(desk, 
 
 def test_a_stale_page_does_not_remove_whoever_has_since_been_given_the_number(desk, league):
     one, other = (Tab(desk, reverse("remove-entry", args=[*WINTER, 4])) for _ in range(2))
-    one.send("confirmed")
+    one.send("confirmed").agreed()
     add_entries(league, [Roster(("Ivy", "Jon"))], by=DESK)
 
     assert "The question is now “Remove Ivy & Jon?”" in words(other.send("confirmed").response)

@@ -1,18 +1,9 @@
 from collections import Counter
-from datetime import date
 from itertools import combinations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from leagues.formats.round_robin import (
-    pooled_round_robin,
-    remaining_rounds,
-    round_robin,
-    snake_pools,
-    weekly_dates,
-)
+from leagues.formats.round_robin import round_robin, snake_pools
 from scoring.engine import Refusal
 
 
@@ -57,32 +48,3 @@ def test_fourteen_snake_into_pools_of_four_four_three_and_three():
 def test_a_pool_of_one_is_refused():
     with pytest.raises(Refusal, match="1 to 3"):
         snake_pools(range(7), 4)
-
-
-def test_a_pool_that_finishes_first_gets_no_extra_byes():
-    rounds = pooled_round_robin([(1, 2, 3, 4, 5), (6, 7, 8, 9)])
-
-    assert len(meetings(rounds)) == 10 + 6
-    assert sorted(entrant for draw in rounds for entrant in draw.out) == [1, 2, 3, 4, 5]
-
-
-def test_nights_fall_on_the_weekday_and_skip_the_dates_given():
-    nights = weekly_dates(date(2026, 12, 17), 3, skip={date(2026, 12, 24)})
-
-    assert nights == (date(2026, 12, 17), date(2026, 12, 31), date(2027, 1, 7))
-
-
-def pairings(draws):
-    return [(one, other) for draw in draws for (one,), (other,) in draw.tables]
-
-
-@given(st.integers(2, 12), st.integers(0, 3), st.integers(1, 3), st.integers(0, 20))
-def test_everyone_still_meets_everyone_and_nobody_twice_in_a_round(first, late, cycles, played):
-    met = pairings(round_robin(range(first), cycles)[:played])
-    field = range(first + late)
-
-    rest = remaining_rounds([field], met, cycles)
-
-    everyone = dict.fromkeys(map(frozenset, combinations(field, 2)), cycles)
-    assert Counter(map(frozenset, met + pairings(rest))) == everyone
-    assert all(len(set(draw.entrants)) == len(draw.entrants) for draw in rest)

@@ -8,7 +8,7 @@ from leagues.competitions.services.entries import replace_entry, set_divisions
 from leagues.competitions.services.stages import adjust_points, set_ranking
 from leagues.core.rosters import read_rosters
 from leagues.ranking.settings import Measure, RankingSettings
-from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start
+from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, meeting, scheduled, start
 from tests.leagues.knockouts import scenes
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat, play_hand, play_round
@@ -136,7 +136,8 @@ def test_the_cross_table_reads_along_each_row(client, league):
     assert f"4 {ANN} −2 to 11" in text
 
 
-def test_a_replacement_shows_in_both_the_table_and_the_schedule(client, league):
+def test_a_replacement_shows_in_both_the_table_and_the_schedule(client, league, set_day):
+    set_day(FIRST_NIGHT)
     play_round(league.stages.get(), 1)
 
     replace_entry(entry(league, ANN), read_rosters("Ivy & Jon")[0], by=DESK)

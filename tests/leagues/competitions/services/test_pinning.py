@@ -5,7 +5,8 @@ from leagues.competitions.services.pinning import move_to_table, pin
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.results import open_games
 from scoring.engine import Refusal
-from tests.cast import DESK, entry
+from tests.cast import DESK, entry, pairs, start
+from tests.leagues.nights.scenes import people
 
 
 def tables_of(pair):
@@ -37,3 +38,21 @@ def test_moving_to_a_table_in_use_swaps_the_two_with_their_games(league):
 def test_a_table_that_cannot_exist_is_refused(league, table):
     with pytest.raises(Refusal, match="numbered from 1"):
         pin(league.stages.get(), entry(league, "Ann & Cal"), table, by=DESK)
+
+
+def test_a_pin_holds_at_a_table_that_nobody_else_needs_until_it_is_released(league):
+    stage, pair = league.stages.get(), entry(league, "Ann & Cal")
+
+    pin(stage, pair, 9, by=DESK)
+    assert tables_of(pair) == {9}
+
+    pin(stage, pair, None, by=DESK)
+    assert set(stage.matches.values_list("table__number", flat=True)) == {1, 2}
+
+
+@pytest.mark.parametrize("template", ["social-night", "knockout"])
+def test_where_tables_are_dealt_in_order_a_pin_past_the_last_is_refused(club, template):
+    event = start(club, template, people(8) if template == "social-night" else pairs(4))
+
+    with pytest.raises(Refusal, match="fills 2 at most"):
+        pin(event.stages.get(), event.entries.first(), 3, by=DESK)

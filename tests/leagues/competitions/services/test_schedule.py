@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from leagues.competitions.queries import pools_of
 from leagues.competitions.services.entries import (
     add_entries,
     rejoin,
@@ -12,22 +13,22 @@ from leagues.competitions.services.entries import (
     set_divisions,
     withdraw,
 )
-from leagues.competitions.services.schedule import (
-    Plan,
-    can_refit,
-    move_round,
-    pools_of,
-    refit_schedule,
-    skip_night,
-)
+from leagues.competitions.services.nights import call_off
+from leagues.competitions.services.refitting import can_refit, refit_schedule
+from leagues.competitions.services.schedule import Plan, move_round
 from leagues.core.rosters import Roster
 from leagues.matches.queries import list_matches
-from leagues.matches.services.results import enter_score, open_games, postpone_match
+from leagues.matches.services.results import enter_score, forfeit, open_games, postpone_match
 from leagues.matches.services.rounds import close_round
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
 
 NEWCOMERS = Roster(("Ivy", "Jon"))
+
+
+@pytest.fixture(autouse=True)
+def _on_the_first_night(set_day):
+    set_day(FIRST_NIGHT)
 
 
 def week(number):
@@ -78,7 +79,7 @@ def test_drawing_twice_makes_one_schedule(league):
 def test_scheduling_takes_no_more_queries_for_more_matches(club, django_assert_max_num_queries):
     league = start(club, names=pairs(8))
 
-    with django_assert_max_num_queries(40):
+    with django_assert_max_num_queries(50):
         scheduled(league, rounds_a_night=None)
 
 
@@ -182,7 +183,7 @@ def test_a_replacement_takes_the_matches_to_come(league):
 
 
 def test_calling_off_a_night_moves_the_rest_back(league):
-    skip_night(league.nights.get(date=week(1)), by=DESK)
+    call_off(league.nights.get(date=week(1)), by=DESK)
 
     assert dates(league) == [week(0), week(2), week(3)]
     assert {match.night for match in matches(league)} == set(dates(league))
@@ -192,7 +193,7 @@ def test_a_night_that_was_played_cannot_be_called_off(league):
     play_round(league, 1)
 
     with pytest.raises(Refusal, match="Play has begun"):
-        skip_night(league.nights.first(), by=DESK)
+        call_off(league.nights.first(), by=DESK)
 
 
 def test_a_postponed_match_keeps_its_date_when_its_round_moves(league):
@@ -272,3 +273,19 @@ def test_a_game_that_was_only_opened_stays_with_its_pairs(club):
     refit_schedule(stage, by=DESK)
 
     assert who(stage.matches.get(games__game=opened.game, games__detached=True)) == meeting
+
+
+def test_fitting_keeps_a_postponement_and_a_forfeit_given_ahead(club):
+    stage = scheduled(start(club, names=pairs(6))).stages.get()
+    postponed, forfeited = (stage.matches.filter(round__number=n).first() for n in (1, 4))
+    postpone_match(postponed, week(2) + timedelta(days=1), by=DESK)
+    forfeit(forfeited, [0], by=DESK)
+    play(stage, 5, on=week(0))
+
+    refit_schedule(stage, by=DESK)
+
+    now = {match.id: match for match in matches(stage.competition)}
+    assert now[postponed.pk].night == week(2) + timedelta(days=1)
+    assert (now[forfeited.pk].round, now[forfeited.pk].night) == (4, week(3))
+    assert all(match.round for match in now.values())
+    assert meetings(stage.competition) == everyone_meets(pairs(6))

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from leagues.competitions.services.schedule import can_refit, refit_schedule
+from leagues.competitions.services.refitting import can_refit, refit_schedule
 from leagues.core.spreadsheets import to_xlsx
 from leagues.core.tonight import tonights_date
 from leagues.files.exports.downloads import SAMPLES
@@ -69,7 +69,8 @@ def fixtures(league):
 
 
 @pytest.mark.parametrize("count", [5, 6])
-def test_a_schedule_that_was_fitted_to_the_results_starts_afresh(club, count):
+def test_a_schedule_that_was_fitted_to_the_results_starts_afresh(club, count, set_day):
+    set_day(FIRST_NIGHT)
     league = scheduled(start(club, names=pairs(count)))
     before = fixtures(league)
 

@@ -1,0 +1,70 @@
+"""The end of a night's life: calling it off, or finishing it."""
+
+from leagues.competitions.changes import reporting_changes
+from leagues.competitions.services.schedule import plan_of, reschedule
+from leagues.competitions.services.stages import current_stage
+from leagues.core.log import log
+from leagues.core.names import tidy
+from leagues.core.tonight import NightState, day_name, state_of, tonights_date, unplayed_nights
+from leagues.core.writes import competition_write, save_fields
+from leagues.matches.services.rounds import close_round, discard_empty_nights
+from leagues.matches.settled import begun_rounds
+from leagues.models import Match, Night, Round, Stage
+from scoring.actors import Actor
+from scoring.engine import Refusal
+
+
+def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
+    """Its rounds and all later ones move back a night, and nothing is put on it again."""
+    competition, day = night.competition, day_name(night.date)
+    with competition_write(competition, reload=night):
+        if night.called_off:
+            raise Refusal(f"{day} has already been called off.")
+        if not unplayed_nights(competition).filter(pk=night.pk).exists():
+            raise Refusal(f"Play has begun on {day}. Postpone its other matches instead.")
+        stage = current_stage(competition)
+        with reporting_changes(stage, by):
+            save_fields(night, called_off=True, reason=tidy(reason))
+            log(competition, by, f"Called off {day}.", after=night.reason)
+            if plan_of(stage) and stage.status == Stage.Status.RUNNING:
+                unopened = {"opened_on": None, "clock_ends_at": None, "time_called": False}
+                stage.rounds.filter(night=night).update(status=Round.Status.SCHEDULED, **unopened)
+                reschedule(stage, by=by)
+            if night.matches.filter(stage=stage).exclude(status=Match.Status.FINISHED).exists():
+                raise Refusal(
+                    f"Games are drawn for {day} that no schedule can move. "
+                    "Take back the draw, or move its rounds, and then call it off."
+                )
+
+
+def put_back_on(night: Night, *, by: Actor) -> None:
+    """The date can be used again. No round moves back to it by itself."""
+    competition = night.competition
+    with competition_write(competition, reload=night):
+        if night.called_off:
+            save_fields(night, called_off=False, reason="")
+            log(competition, by, f"Put {day_name(night.date)} back on.")
+            discard_empty_nights(competition)
+
+
+def finish_night(night: Night, *, by: Actor) -> None:
+    """Close its rounds, but for any that nobody began. Opening one of them takes this back."""
+    competition, day = night.competition, day_name(night.date)
+    with competition_write(competition, reload=night):
+        state, stage = state_of(night), current_stage(competition)
+        if state == NightState.CALLED_OFF:
+            raise Refusal(f"{day} was called off, so there is nothing to finish.")
+        if night.finished:
+            return
+        if state == NightState.TO_COME and night.date > tonights_date(competition.club):
+            raise Refusal(f"{day} has not come yet. To cancel it, call it off.")
+        to_play = night.matches.exclude(status=Match.Status.FINISHED)
+        if stage.handler.is_bracket and to_play.filter(stage=stage).exists():
+            raise Refusal(f"{stage} still has matches to play on {day}.")
+        begun = set(begun_rounds(stage))
+        for round_ in () if stage.handler.is_bracket else stage.rounds.filter(night=night):
+            waits = round_.status == Round.Status.SCHEDULED and to_play.filter(round=round_)
+            if round_ in begun or not waits:
+                close_round(round_, by=by)
+        save_fields(night, finished=True)
+        log(competition, by, f"Finished the night of {day}.")

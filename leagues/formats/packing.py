@@ -1,0 +1,119 @@
+"""Fits one pool's matches into few rounds, with nobody twice in a round and few matches moved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
+from math import ceil
+from random import Random
+
+from leagues.formats.matching import cheapest_matching
+
+# Packing is greedy, so a small pool is packed many ways and the best is kept.
+_MOST_TRIES = 40
+_MATCHES_IN_ALL_TRIES = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """A match, or with one entrant a bye. It has an id once it is stored."""
+
+    entrants: tuple[int, ...]
+    id: int | None = None
+    # Set if it was postponed. Otherwise it is played on its round's night.
+    day: date | None = None
+    settled: bool = False
+    # One of its games has a line, so not even its date can change.
+    started: bool = False
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.entrants) == 1
+
+
+Pair = frozenset[int]
+# A fixture, after the index of the round that it is in now, if any.
+Waiting = tuple[int | None, Fixture]
+Rounds = list[list[Fixture]]
+
+
+def pair_of(fixture: Fixture) -> Pair:
+    return frozenset(fixture.entrants)
+
+
+def pack(pool: Sequence[int], fixtures: list[Waiting], withdrawn: Collection[int]) -> Rounds:
+    """The fewest rounds found, and of those the fewest moves. Settled and postponed ones stay."""
+    load = Counter(entrant for _, fixture in fixtures for entrant in fixture.entrants)
+    fewest = max([ceil(len(fixtures) / max(len(pool) // 2, 1)), *load.values()])
+    homes = {fixture.id: at for at, fixture in fixtures if at is not None}
+
+    def cost(rounds: Rounds) -> tuple[int, int]:
+        moves = (homes.get(f.id, at) != at for at, own in enumerate(rounds) for f in own)
+        return len(rounds), sum(moves)
+
+    best = _packed(pool, fixtures, withdrawn, Random(0), may_move=False)
+    tries = min(_MOST_TRIES, _MATCHES_IN_ALL_TRIES // (len(fixtures) + 1) + 1)
+    for seed in range(tries):
+        if len(best) <= fewest:
+            break
+        best = min(best, _packed(pool, fixtures, withdrawn, Random(seed), may_move=True), key=cost)
+    return best
+
+
+def _packed(
+    pool: Sequence[int],
+    fixtures: list[Waiting],
+    withdrawn: Collection[int],
+    luck: Random,
+    *,
+    may_move: bool,
+) -> Rounds:
+    held: dict[int, list[Fixture]] = defaultdict(list)
+    waiting: dict[Pair, list[Waiting]] = defaultdict(list)
+    for at, fixture in fixtures:
+        if at is not None and (fixture.settled or fixture.day or not may_move):
+            held[at].append(fixture)
+        else:
+            waiting[pair_of(fixture)].append((at, fixture))
+    left = Counter(entrant for _, fixture in fixtures for entrant in fixture.entrants)
+    # Walkovers go early, since a last round that held nothing else would never begin.
+    left.update(dict.fromkeys(withdrawn, len(fixtures)))
+    rounds: Rounds = []
+    for at in count():
+        if not waiting and not held:
+            break
+        own = held.pop(at, [])
+        busy = {entrant for fixture in own for entrant in fixture.entrants}
+        free = {pair: each for pair, each in waiting.items() if busy.isdisjoint(pair)}
+        for pair, chosen in _one_round(pool, free, at, left, luck):
+            own.append(chosen[1])
+            waiting[pair].remove(chosen)
+            if not waiting[pair]:
+                del waiting[pair]
+        left.subtract(entrant for fixture in own for entrant in fixture.entrants)
+        rounds.append(own)
+    return rounds
+
+
+def _one_round(
+    pool: Sequence[int], free: dict[Pair, list[Waiting]], at: int, left: Counter[int], luck: Random
+) -> Iterator[tuple[Pair, Waiting]]:
+    """Seat as many as can be: first those with most left to play, then so as to move least."""
+
+    def fit(waiting: Waiting) -> int:
+        """Best is a match that is here already, and worst one taken from a later round."""
+        home = waiting[0]
+        return 3 if home == at else 2 if home is None or home < at else 0
+
+    # Each aim outweighs the most that those below it can add up to in a round.
+    step = 40 * len(pool)
+    node = {entrant: index for index, entrant in enumerate(pool)}
+    edges = []
+    for pair, each in free.items():
+        one, other = sorted(pair, key=node.__getitem__)
+        worth = ((left[one] + left[other]) * step + max(map(fit, each))) * step
+        edges.append((node[one], node[other], -(worth + 8 * len(each) + luck.randrange(8))))
+    for one, other in cheapest_matching(edges) if edges else ():
+        pair = frozenset((pool[one], pool[other]))
+        yield pair, max(free[pair], key=fit)

@@ -1,0 +1,56 @@
+"""Calling a night off, putting it back on, and finishing it."""
+
+from datetime import date
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.dateformat import format as formatted
+
+from leagues.competitions.services import nights
+from leagues.core.access import organiser_button, organiser_page
+from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.models import Competition, Match
+from leagues.models.nights import REASON_LENGTH
+
+
+class CallOffForm(forms.Form):
+    reason = forms.CharField(
+        max_length=REASON_LENGTH, required=False, help_text="Such as Snow. Players see it."
+    )
+
+
+@organiser_page
+def call_off(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    found, by = get_object_or_404(competition.nights, date=night), actor(request)
+    form, back = CallOffForm(request.POST or None), competition.url("manage-schedule")
+    day = formatted(night, "l, F j")
+    if submit(form, lambda data: nights.call_off(found, by=by, **data)):
+        return done(request, back, f"{day} is off, and the schedule says so.")
+    question = f"Call off {day}?"
+    detail = "Its matches move to the next night, and later rounds move back to make room."
+    return ask(request, competition, question, detail, form=form, verb="Call it off", back=back)
+
+
+@organiser_button
+def put_back_on(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    nights.put_back_on(get_object_or_404(competition.nights, date=night), by=actor(request))
+    message = "That date is free again. To use it, move a round or draw the rounds to come again."
+    return done(request, competition.url("manage-schedule"), message)
+
+
+@organiser_page
+def finish(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    found = get_object_or_404(competition.nights, date=night)
+    left = found.matches.exclude(status=Match.Status.FINISHED).count()
+    waiting = f", with {left} match{'es' * (left > 1)} still to play" if left else ""
+    question = f"Finish {formatted(night, 'l, F j')}{waiting}?"
+    back = f"{competition.url('manage')}?night={night}"
+    if confirmed(request, question):
+        nights.finish_night(found, by=actor(request))
+        return done(request, back, "The night is over.")
+    detail = (
+        "Its rounds close, so only an organiser can change a result. "
+        "To play on after all, open a round or start a game."
+    )
+    return ask(request, competition, question, detail, verb="Finish the night", back=back)

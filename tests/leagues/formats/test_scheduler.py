@@ -1,0 +1,80 @@
+from collections import Counter
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import combinations, count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from leagues.formats.scheduler import Calendar, Season, rest_of_season
+
+WEEKLY = Calendar(date(2026, 12, 17))
+
+
+def stored(rounds, played=0):
+    """With ids, and the first rounds played."""
+    ids = count(1)
+    return [
+        turn._replace(
+            fixtures=tuple(replace(f, id=next(ids), settled=at < played) for f in turn.fixtures),
+            keeps_matches=at < played,
+            keeps_day=at < played,
+        )
+        for at, turn in enumerate(rounds)
+    ]
+
+
+def with_late_entries(first, late, played, cycles=1):
+    before = stored(rest_of_season(Season([range(first)], cycles), WEEKLY), played)
+    return before, rest_of_season(Season([range(first + late)], cycles, before), WEEKLY)
+
+
+def homes(rounds):
+    return {f.id: turn.number for turn in rounds for f in turn.fixtures if not f.is_bye}
+
+
+def test_nights_fall_on_the_weekday_and_skip_the_dates_given():
+    calendar = replace(WEEKLY, skipped=frozenset([date(2026, 12, 24)]))
+
+    days = [turn.day for turn in rest_of_season(Season([range(4)], 1), calendar)]
+
+    assert days == [date(2026, 12, 17), date(2026, 12, 31), date(2027, 1, 7)]
+
+
+def test_a_pool_that_finishes_first_gets_no_extra_byes():
+    rounds = rest_of_season(Season([(1, 2, 3, 4, 5), (6, 7, 8, 9)], 1), WEEKLY)
+
+    byes = [f.entrants[0] for turn in rounds for f in turn.fixtures if f.is_bye]
+    assert sorted(byes) == [1, 2, 3, 4, 5]
+
+
+def test_a_late_entry_to_an_odd_field_takes_the_byes_and_moves_nobody():
+    before, after = with_late_entries(9, 1, played=2)
+
+    assert homes(before).items() <= homes(after).items()
+    assert len(after) == 11
+
+
+@pytest.mark.parametrize("field", [4, 6, 8, 12, 20])
+def test_a_late_entry_to_an_even_field_adds_two_rounds_and_moves_few(field):
+    before, after = with_late_entries(field, 1, played=1)
+
+    assert len(after) <= field + 2
+    assert len(homes(before).items() - homes(after).items()) <= 2 * field
+
+
+@settings(max_examples=40)
+@given(st.integers(2, 10), st.integers(0, 3), st.integers(1, 2), st.integers(0, 12))
+def test_everyone_still_meets_and_a_season_that_fits_is_left_alone(first, late, cycles, played):
+    before, after = with_late_entries(first, late, played, cycles)
+    field = range(first + late)
+
+    met = Counter(frozenset(f.entrants) for turn in after for f in turn.fixtures if not f.is_bye)
+    assert met == dict.fromkeys(map(frozenset, combinations(field, 2)), cycles)
+    assert after[: len(before[:played])] == before[:played]
+    for week, turn in enumerate(after):
+        assert max(Counter(e for f in turn.fixtures for e in f.entrants).values()) == 1
+        assert turn.day == WEEKLY.first_night + timedelta(weeks=week)
+    again = stored(after, len(before[:played]))
+    assert rest_of_season(Season([field], cycles, again), WEEKLY) == again
