@@ -38,7 +38,10 @@ class FeesSerializer(serializers.Serializer[Any]):
 
 
 class FeesChangeSerializer(FeesSerializer):
-    starts = DayField(help_text="When the fees and nightly prize start. Tonight by default.")
+    starts = DayField(
+        help_text="When new fees and a new nightly prize start. By default tonight or, once "
+        "tonight is finished, tomorrow. Alone, it moves the last change to that date."
+    )
 
 
 class EarlierFeeSerializer(serializers.ModelSerializer[EarlierFee]):

@@ -7,8 +7,9 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import ValidationError
 
 from leagues.core.fields import DayField, as_field_error
+from leagues.core.tonight import day_name
 from leagues.fees.money import plain_money, read_money, read_stake, show_stake
-from leagues.fees.rates import NIGHTLY
+from leagues.fees.rates import NIGHTLY, default_start
 from leagues.models import Purse
 from leagues.ranking.prizes import Stake
 from pitchleague.plumbing.edit_forms import EditForm
@@ -51,7 +52,8 @@ class FeesForm(EditForm):
     def __init__(self, data: Any, *, purse: Purse | None) -> None:
         super().__init__(data, initial=dict(vars(purse)) if purse else None)
         self.fields["starts"].help_text = (
-            "Leave it empty for tonight on. Earlier nights keep their fees and nightly prizes."
+            f"Leave it empty to start on {day_name(default_start(purse.competition))}. "
+            "Earlier nights keep their fees and nightly prizes."
             if purse
             else "Leave it empty to charge for nights already played too."
         )

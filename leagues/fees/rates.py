@@ -1,14 +1,22 @@
 """What the entry fee, the night fee and the nightly prize were on any date."""
 
-from datetime import date
+from datetime import date, timedelta
 
-from leagues.models import EarlierFee, Purse
+from leagues.core.tonight import tonights_date
+from leagues.models import Competition, EarlierFee, Purse
 from leagues.ranking.prizes import Stake
 
 Kind = EarlierFee.Kind
 
 # The `Prize.place` that stands for the nightly prize.
 NIGHTLY = 0
+
+
+def default_start(competition: Competition) -> date:
+    """When a change with no date starts: tonight or, once tonight is finished, tomorrow."""
+    tonight = tonights_date(competition.club)
+    is_finished = competition.nights.filter(date=tonight, finished=True).exists()
+    return tonight + timedelta(days=is_finished)
 
 
 class Rates:
@@ -24,6 +32,17 @@ class Rates:
     def on(self, day: date, kind: Kind) -> Stake:
         then = (fee.stake for fee in self._earlier if fee.kind == kind and day < fee.before)
         return next(then, self.latest[kind])
+
+    def before(self, day: date, kind: Kind) -> Stake:
+        return self.on(day - timedelta(days=1), kind)
+
+    def last_change(self) -> dict[Kind, date]:
+        """The amounts that were saved most recently, each with the date from which it holds."""
+        if not self._earlier:
+            return {}
+        newest = max(self._earlier, key=lambda fee: fee.pk)
+        since = {Kind(fee.kind): fee.before for fee in self._earlier}
+        return {kind: day for kind, day in since.items() if day == newest.before}
 
     def night_fee(self, day: date) -> int:
         return self.on(day, Kind.NIGHT).amount

@@ -1,17 +1,17 @@
 """Recording fees, prizes and payments. Nothing public changes, so no version rises."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date
 
 from django.db import transaction
 
 from leagues.competitions.services.attendance import check_in
 from leagues.core.log import log
-from leagues.core.tonight import day_name, tonights_date
+from leagues.core.tonight import day_name
 from leagues.core.writes import lock_competition, save_fields
 from leagues.fees.money import show_money, show_stake
 from leagues.fees.queries import account_of
-from leagues.fees.rates import NIGHTLY, Kind, Rates
+from leagues.fees.rates import NIGHTLY, Kind, Rates, default_start
 from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.actors import Actor
@@ -32,7 +32,7 @@ def set_fees(
     """Turn fees on. `stakes` is keyed by place, or by `NIGHTLY` for the nightly prize.
 
     The fees and the nightly prize hold from `starts`. Without it the first ones hold from the
-    beginning, and a change from tonight.
+    beginning, and a change from `default_start`. With nothing else new, it moves the last change.
     """
     shares = sum(stake.share for place, stake in stakes.items() if place != NIGHTLY)
     if shares > WHOLE:
@@ -54,17 +54,19 @@ def set_fees(
         for place, stake in stakes.items()
         if stake != Stake()
     )
-    latest, sentence = Rates(purse).latest, "Set the fees and prizes."
-    changed = [kind for kind in Kind if latest[kind] != rates.latest[kind]]
-    if starts or (old and changed):
-        starts = starts or tonights_date(competition.club)
-        # A date with no new amount moves the date from which the present ones hold.
-        for kind in changed or Kind:
-            _hold_from(
-                purse, kind, starts, rates.on(starts - timedelta(days=1), kind), latest[kind]
-            )
-        sentence = f"Set the fees and prizes, from {day_name(starts)}."
-    log(competition, by, sentence, before=before, after=_summary(purse))
+    latest, after, sentence = Rates(purse).latest, _summary(purse), "Set the fees and prizes."
+    day = starts or default_start(competition)
+    # For each amount to date, the day before which its history stands.
+    dated = {kind: day for kind in Kind if latest[kind] != rates.latest[kind] and (old or starts)}
+    if starts and old and old.in_use and before == after:
+        dated = {kind: min(day, since) for kind, since in rates.last_change().items()}
+    for kind, since in dated.items():
+        purse.earlier_fees.filter(kind=kind, before__gte=since).delete()
+        if (then := rates.before(since, kind)) != latest[kind]:
+            purse.earlier_fees.create(kind=kind, before=day, amount=then.amount, share=then.share)
+    if dated:
+        sentence = f"Set the fees and prizes, from {day_name(day)}."
+    log(competition, by, sentence, before=before, after=after)
     return purse
 
 
@@ -114,12 +116,6 @@ def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -
     check_in(purse.competition, day, [entry.pk])
     if (due := account_of(purse, entry).due_at_check_in(day)) > 0:
         record_payment(purse, entry, due, day, ticked=True, by=by)
-
-
-def _hold_from(purse: Purse, kind: Kind, starts: date, old: Stake, new: Stake) -> None:
-    purse.earlier_fees.filter(kind=kind, before__gte=starts).delete()
-    if old != new:
-        purse.earlier_fees.create(kind=kind, before=starts, amount=old.amount, share=old.share)
 
 
 def _summary(purse: Purse) -> str:

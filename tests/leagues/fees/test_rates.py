@@ -5,10 +5,11 @@ from datetime import timedelta
 import pytest
 
 from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.nights import finish_night
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.fees.queries import purse_of, treasurers_sheet
-from leagues.fees.services import set_fees
+from leagues.fees.services import set_fees, turn_fees_off
 from leagues.ranking.prizes import Stake
 from tests.cast import DESK, scheduled, start
 from tests.leagues.scores import play_round
@@ -61,6 +62,18 @@ def test_raising_the_night_fee_leaves_past_nights_and_their_prizes(desk, league)
     assert "$2.00 a night before Jun 10, 2026" in desk.get(league.url("fees")).text
 
 
+def test_a_change_after_finishing_the_night_starts_the_next_day(desk, league, tonight):
+    charge(league, 200)
+    play_round(league.stages.get(), 3)
+    assert "empty to start on Jun 10, 2026" in desk.get(league.url("fee-settings")).text
+    finish_night(league.nights.get(date=tonight), by=DESK)
+    assert "empty to start on Jun 11, 2026" in desk.get(league.url("fee-settings")).text
+
+    desk.post(league.url("fee-settings"), {"symbol": "$", "night_fee": "3", "prize_0": "9"})
+
+    assert (owed(league), prizes(league)) == ([600] * 4, [400] * 3)
+
+
 @pytest.mark.parametrize(("new", "third"), [(Stake(amount=1000), [1000]), (Stake(), [])])
 def test_changing_the_nightly_prize_leaves_those_already_won(league, new, third):
     charge(league, 200)
@@ -89,6 +102,39 @@ def test_an_earlier_date_mends_a_mistake(league, tonight):
 
     charge(league, 100, starts=tonight - 2 * WEEK)
     assert owed(league)[0] == 200
+
+
+def test_a_date_alone_puts_off_a_rise_that_began_too_soon(league, tonight):
+    charge(league, 200)
+    play_round(league.stages.get(), 3)
+    charge(league, 300)
+    assert owed(league)[0] == 700
+
+    charge(league, 300, starts=tonight + WEEK)
+
+    assert owed(league)[0] == 600
+
+
+def test_a_dated_change_sent_twice_leaves_other_changes_where_they_are(league, tonight):
+    charge(league, 200, entry=1000)
+    charge(league, 200, entry=1000, prize=Stake(amount=100))
+
+    for _ in range(2):
+        charge(league, 300, entry=1000, prize=Stake(amount=100), starts=tonight - WEEK)
+        assert (owed(league)[0], prizes(league)) == (1500, [400, 600])
+
+
+def test_a_date_moves_no_fee_when_something_else_was_the_reason_to_save(league, tonight):
+    charge(league, 200)
+    charge(league, 300)
+    terms = {"symbol": "$", "entry_fee": 0, "night_fee": 300, "stakes": {0: HALF, 1: HALF}}
+
+    purse = set_fees(league, **terms, starts=tonight - WEEK, by=DESK)
+    assert owed(league)[0] == 400
+
+    turn_fees_off(purse, by=DESK)
+    set_fees(league, **terms, starts=tonight - WEEK, by=DESK)
+    assert owed(league)[0] == 400
 
 
 def test_a_rise_set_ahead_waits_for_its_date_whatever_else_changes(league, tonight):
