@@ -11,8 +11,8 @@ from leagues.nights.forms import LeavingForm
 from leagues.nights.services import leaving
 
 _DETAIL = (
-    "Whoever takes the seat plays on from the present score, for their own points. If nobody does, "
-    "the game is set aside and the others score as if they had sat out. This cannot be undone."
+    "This cannot be undone. Whoever takes the seat plays on from the present score, for their own "
+    "points. If nobody does, the game is set aside and the others score as if they had sat out."
 )
 
 
@@ -26,9 +26,11 @@ def leave(request: HttpRequest, competition: Competition, stage: int, match: int
     seated, free = leaving.seated_at(found), leaving.free_to_sit_in(found)
     form = LeavingForm(request.POST or None, seated=seated, free=free)
     back = f"{competition.url('manage')}?night={found.night.date}"
+    names = {entry.number: entry.name for entry in (*seated, *free)}
     if submit(form, lambda data: leaving.leave_table(found, **data, by=by, seen=seen)):
-        return done(request, back, "Saved. Later draws leave them out.")
-    question, seen = "Someone has left this table", seen_text(found)
-    return ask(
-        request, competition, question, _DETAIL, form=form, verb="Save", back=back, seen=seen
-    )
+        gone, sitter = (names.get(form.cleaned_data[who]) for who in ("leaver", "replacement"))
+        outcome = f"{sitter} took the seat of {gone}." if sitter else "The others sit out."
+        return done(request, back, f"{outcome} Later draws leave {gone} out.")
+    shown = {"verb": "Give up their seat", "back": back, "seen": seen_text(found)}
+    question = "Has someone left this table for the night?"
+    return ask(request, competition, question, _DETAIL, form=form, danger=True, **shown)

@@ -8,6 +8,7 @@ from scoring.engine import Refusal
 from tests.cast import DESK
 from tests.leagues.nights.scenes import draw_round, gather, published
 from tests.leagues.scores import play_hand
+from tests.tabs import Tab
 
 
 def tables(club, count, template="social-night"):
@@ -55,6 +56,22 @@ def test_with_nobody_to_take_the_seat_the_other_three_sit_out(club, desk, templa
     assert leaver.pk not in to_be_drawn(stage, other.night.date)
     draw_round(stage)
     assert {entry.pk for entry in rest}.isdisjoint(published(stage)[1].out)
+
+
+def test_the_page_warns_first_and_a_stale_one_changes_nothing(club, desk):
+    stage, match = tables(club, 5)
+    (leaver, other, *_), sitter = seated_at(match), free_to_sit_in(match).get()
+    page = stage.competition.url("leave-table", 1, match.number)
+    first, stale = Tab(desk, page), Tab(desk, page)
+    assert "This cannot be undone." in first.response.text
+    assert 'class="danger" name="confirmed"' in first.response.text
+
+    saved = first.send("leaver", leaver=leaver.number)
+    refused = stale.send("leaver", leaver=other.number, replacement="")
+
+    assert f"{sitter} took the seat of {leaver}." in saved.response.text
+    assert "The match changed while you had it open" in refused.response.text
+    assert {other, sitter} < set(seated_at(match))
 
 
 def test_only_a_free_player_takes_a_seat_and_only_before_the_result(club):
