@@ -162,6 +162,7 @@ def _is_known_elsewhere(player: Player) -> bool:
     return bool(
         player.email
         or player.phone
+        or player.retired  # An erased player is too, and their row keeps them erased in a restore.
         or player.seats.exists()
         or player.roster_places.exists()
         or player.former_places.exists()

@@ -1,8 +1,13 @@
 import pytest
 
-from leagues.clubs.services.players import add_to_club
+from leagues.clubs.services.erasing import erase_player
+from leagues.clubs.services.players import add_to_club, merge_players
 from leagues.core.rosters import Roster
-from leagues.matches.services.lineups import cancel_substitute, send_substitute
+from leagues.matches.services.lineups import (
+    cancel_substitute,
+    send_substitute,
+    take_back_substitute,
+)
 from leagues.models import Seat, Substitution
 from scoring.models import Game
 from tests.cast import DESK, FIRST_NIGHT
@@ -40,6 +45,29 @@ def test_one_who_has_left_the_seat_is_still_listed_and_can_be_taken_back(desk, c
     desk.post(f"{address}&player={made.player_id}", {"absent": ann.pk})
 
     assert (ann.seats.count(), made.player.seats.count()) == (1, 0)
+
+
+@pytest.mark.parametrize("names", [("Idda", "Ida"), ("Ida", "Idda")])
+def test_taking_back_keeps_a_member_who_was_merged_with_the_substitute(club, league, names):
+    night, ann = league.nights.first(), club.players.get(name="Ann")
+    add_to_club(club, [Roster(("Ida",))], by=DESK)
+    send_substitute(night, ann, "Idda", by=DESK)
+    duplicate, kept = (club.players.get(name=name) for name in names)
+    merge_players(duplicate, into=kept, by=DESK)
+
+    take_back_substitute(night, ann, kept, by=DESK)
+
+    assert club.players.filter(name=names[1]).exists()
+
+
+def test_taking_back_keeps_the_record_that_the_substitute_was_erased(club, league):
+    night, ann = league.nights.first(), club.players.get(name="Ann")
+    ida = send_substitute(night, ann, "Ida", by=DESK).player
+    erase_player(ida, by=DESK)
+
+    take_back_substitute(night, ann, ida, by=DESK)
+
+    assert club.players.filter(name="Former player 1").exists()
 
 
 def test_the_api_seats_lists_and_takes_back_a_substitute(api, owner, club, league):
