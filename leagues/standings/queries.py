@@ -139,10 +139,12 @@ def night_table(stage: Stage, record: StageRecord, night: date) -> NightTable:
 def former_names(stage: Stage) -> defaultdict[date, dict[int, str]]:
     """For each night, the names that entries played under and have changed since."""
     sides = MatchSide.objects.filter(match__stage=stage, former_roster__isnull=False).order_by("pk")
-    columns = ("match__night__date", "former_roster__entry", "former_roster__name")
+    columns = ("match__round__night__date", "match__night__date", "former_roster__entry")
     names: defaultdict[date, dict[int, str]] = defaultdict(dict)
-    for night, entry, name in sides.values_list(*columns):
-        names[night][entry] = name
+    has_table = stage.handler.has_table
+    for of_round, played, entry, name in sides.values_list(*columns, "former_roster__name"):
+        # In a table, a postponed match counts for the night of its round.
+        names[of_round if has_table and of_round else played][entry] = name
     return names
 
 

@@ -1,6 +1,7 @@
 """What has been played keeps who played it, and under what name."""
 
 import io
+from datetime import timedelta
 
 import pytest
 
@@ -16,11 +17,11 @@ from leagues.files.exports.matches import results_sheet
 from leagues.knockouts.queries import bracket_of
 from leagues.matches.queries import list_matches
 from leagues.matches.services.lineups import send_substitute
-from leagues.matches.services.results import enter_score, reset_match
+from leagues.matches.services.results import enter_score, postpone_match, reset_match
 from leagues.models import Match, Seat
-from leagues.standings.queries import standings_for
+from leagues.standings.queries import night_standings, standings_for
 from scoring.engine import Refusal
-from tests.cast import DESK, pairs, scheduled, start
+from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.leagues.scores import play_round
 
 WINTER = "/api/v1/clubs/elks/competitions/winter/"
@@ -67,6 +68,16 @@ def test_each_change_holds_from_its_own_time_and_a_reset_match_takes_todays_name
     reset_match(played.entries.get(number=1).sides.get(match__round__number=2).match, by=DESK)
 
     assert names(played) == ["Ann & Cal", "Aces", "Aces"]
+
+
+def test_a_postponed_match_keeps_its_names_in_the_table_of_its_own_night(league):
+    match = Match.objects.get(sides__entries__number=1, round__number=1)
+    postpone_match(match, FIRST_NIGHT + timedelta(days=2), by=DESK)
+    play_round(league.stages.get(), 1)
+
+    change(league, "Ann", "Zed")
+
+    assert "Ann & Cal" in night_standings(league.stages.get(), FIRST_NIGHT).names.values()
 
 
 def test_a_bye_keeps_its_name_only_once_its_round_has_begun(club):
