@@ -1,5 +1,5 @@
+from leagues.competitions.queries import pools_of
 from leagues.competitions.services.entries import set_divisions
-from leagues.competitions.services.schedule import pools_of
 from leagues.standings.queries import standings_for
 from tests.cast import DESK, pairs, start
 
