@@ -49,7 +49,7 @@ def state_of(night: Night) -> NightState:
 
 def unplayed_nights(competition: Competition) -> QuerySet[Night]:
     """Those that can be called off: to come, or gone by with nothing played or closed."""
-    nights = competition.nights.filter(~_has_a_line(), called_off=False, finished=False)
+    nights = competition.nights.filter(~_has_a_line(), called_off=False)
     return nights.exclude(rounds__status=Round.Status.CLOSED)
 
 

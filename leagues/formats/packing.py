@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
+from itertools import count, product
 from math import ceil
 from random import Random
 
@@ -58,7 +58,33 @@ def pack(pool: Sequence[int], fixtures: list[Waiting], withdrawn: Collection[int
         if len(best) <= fewest:
             break
         best = min(best, _packed(pool, fixtures, withdrawn, Random(seed), may_move=True), key=cost)
+    for own in best:
+        if all(_is_walkover(fixture, withdrawn) for fixture in own):
+            _swap_in_a_new_match(own, best, withdrawn)
     return best
+
+
+def _is_walkover(fixture: Fixture, withdrawn: Collection[int]) -> bool:
+    return any(entrant in withdrawn for entrant in fixture.entrants)
+
+
+def _swap_in_a_new_match(
+    walkovers: list[Fixture], rounds: Rounds, withdrawn: Collection[int]
+) -> None:
+    """Nobody comes to a round of only walkovers, so they would not count until it was closed."""
+    for walkover, other in product(walkovers, reversed(rounds)):
+        leaving = [f for f in other if pair_of(f) & pair_of(walkover)]
+        staying = [f for f in other if f not in leaving]
+        swapped = [*(f for f in walkovers if f != walkover), *leaving]
+        seated = [entrant for fixture in swapped for entrant in fixture.entrants]
+        if (
+            [f.id for f in leaving if not _is_walkover(f, withdrawn)] == [None]
+            and not any(f.settled or f.day for f in (walkover, *leaving))
+            and not all(_is_walkover(f, withdrawn) for f in staying)
+            and len(set(seated)) == len(seated)
+        ):
+            walkovers[:], other[:] = swapped, [*staying, walkover]
+            return
 
 
 def _packed(

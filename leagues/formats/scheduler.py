@@ -62,7 +62,8 @@ def rest_of_season(
     """All the season's rounds. New fixtures have no id, and those left out are to be deleted.
 
     A season with nothing settled or postponed is drawn whole if its field has changed, or if
-    asked `afresh`. With `redate`, the rounds that can move start again from the first night.
+    asked `afresh`, and then without those who withdrew. With `redate`, the rounds that can move
+    start again from the first night.
     """
     playing = {entrant for pool in season.pools for entrant in pool}
     kept = [
@@ -90,8 +91,7 @@ def _fixtures(
     afresh: bool,
 ) -> list[tuple[Fixture, ...]]:
     """The fixtures of each round to come, and of any more rounds that are needed."""
-    pairs = (pair for pool in season.pools for pair in combinations(pool, 2))
-    owed = Counter(dict.fromkeys(map(frozenset, pairs), season.cycles))
+    owed = _meetings(season)
     listed = [(at, f) for at, own in enumerate(to_come) for f in own if not f.is_bye]
     settled = [f for f in chain(season.loose, (f for _, f in listed)) if f.settled]
     past = [fixture for turn in kept for fixture in turn.fixtures]
@@ -111,10 +111,15 @@ def _fixtures(
         if needs_a_round or is_dropped:
             disturbed.update(fixture.entrants)
     owed = +owed
+    # Release 1.0.0 lost walkovers in a redraw. They are not worth more nights unless asked for.
+    drawn = {entrant for turn in season.rounds for f in turn.fixtures for entrant in f.entrants}
+    if not afresh and all(pair & season.withdrawn and pair <= drawn for pair in owed):
+        owed.clear()
 
     untouched = not (past or settled or season.loose or any(f.day for _, f in listed))
     if untouched and (afresh or owed or disturbed):
-        owed.update(pair_of(fixture) for _, fixture in placed)
+        season = _without_the_withdrawn(season)
+        owed = _meetings(season)
         to_come, placed, disturbed = [() for _ in to_come], [], set()
 
     rounds: list[list[Fixture]] = [[] for _ in to_come]
@@ -126,6 +131,17 @@ def _fixtures(
     tables = [list(dict.fromkeys(own)) for own in rounds]
     before = chain(to_come, repeat(()))
     return [(*own, *_byes(season, own, was)) for own, was in zip(tables, before, strict=False)]
+
+
+def _meetings(season: Season) -> Counter[Pair]:
+    pairs = (pair for pool in season.pools for pair in combinations(pool, 2))
+    return Counter(dict.fromkeys(map(frozenset, pairs), season.cycles))
+
+
+def _without_the_withdrawn(season: Season) -> Season:
+    """Unless that leaves nobody to meet, since a season with no rounds would lose its dates."""
+    pools = [[each for each in pool if each not in season.withdrawn] for pool in season.pools]
+    return replace(season, pools=pools) if any(len(pool) > 1 for pool in pools) else season
 
 
 def _of_pool(

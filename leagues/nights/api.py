@@ -74,6 +74,8 @@ class Rounds(ClubView, ListAPIView[Round]):
         """
         stage, day = self.stage, body.pop("date", None) or tonights_date(self.club)
         if stage.handler.has_schedule:
+            # A program may send all of the year's holidays.
+            body["skip"] = [each for each in body["skip"] if each.weekday() == day.weekday()]
             make_schedule(stage, Plan(**dict(first_plan(stage, day)) | body), by=self.actor)
         else:
             draw_next_round(stage, day, by=self.actor)

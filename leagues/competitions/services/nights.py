@@ -24,7 +24,7 @@ def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
             raise Refusal(f"Play has begun on {day}. Postpone its other matches instead.")
         stage = current_stage(competition)
         with reporting_changes(stage, by):
-            save_fields(night, called_off=True, reason=tidy(reason))
+            save_fields(night, called_off=True, finished=False, reason=tidy(reason))
             log(competition, by, f"Called off {day}.", after=night.reason)
             if plan_of(stage) and stage.status == Stage.Status.RUNNING:
                 unopened = {"opened_on": None, "clock_ends_at": None, "time_called": False}

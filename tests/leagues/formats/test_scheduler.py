@@ -78,3 +78,30 @@ def test_everyone_still_meets_and_a_season_that_fits_is_left_alone(first, late, 
         assert turn.day == WEEKLY.first_night + timedelta(weeks=week)
     again = stored(after, len(before[:played]))
     assert rest_of_season(Season([field], cycles, again), WEEKLY) == again
+
+
+@pytest.mark.parametrize(("field", "played"), [(5, 2), (9, 3), (13, 2)])
+def test_a_late_entrys_walkover_gets_no_night_of_its_own(field, played):
+    before = stored(rest_of_season(Season([range(field)], 1), WEEKLY), played)
+
+    after = rest_of_season(Season([range(field + 1)], 1, before, frozenset([0])), WEEKLY)
+
+    for turn in after:
+        assert any(0 not in f.entrants and not f.is_bye for f in turn.fixtures)
+    to_play = {f.id for turn in before for f in turn.fixtures if 0 not in f.entrants}
+    assert not to_play & {pk for pk, _ in homes(before).items() - homes(after).items()}
+
+
+def test_walkovers_that_were_lost_come_back_only_when_the_season_is_drawn_again():
+    first, *rest = stored(rest_of_season(Season([range(6)], 1), WEEKLY), played=1)
+    rounds = [first]
+    for turn in rest:
+        own = tuple(f for f in turn.fixtures if 0 not in f.entrants)
+        rounds.append(turn._replace(fixtures=own))
+    season = Season([range(6)], 1, rounds, frozenset([0]))
+
+    def walkovers(**options):
+        after = rest_of_season(season, WEEKLY, **options)
+        return sum(0 in f.entrants and not f.is_bye for turn in after for f in turn.fixtures)
+
+    assert (walkovers(), walkovers(afresh=True)) == (1, 5)

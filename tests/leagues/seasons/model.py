@@ -62,6 +62,8 @@ class Model:
     gone: set = field(default_factory=set)
     replaced: set = field(default_factory=set)
     interrupted: set = field(default_factory=set)
+    # Places that were empty when the season was drawn whole.
+    left_out: set = field(default_factory=set)
     # By match: the winning side of each game, and the side that forfeited.
     games: dict = field(default_factory=dict)
     forfeits: dict = field(default_factory=dict)
@@ -84,9 +86,13 @@ class Model:
         unopposed = {pk for pk, row in rows.items() if row.is_walkover or len(row.entries) == 1}
         return {*self.games, *self.forfeits, *(pk for pk in unopposed if rows[pk].round in begun)}
 
+    @property
+    def drawn(self):
+        """The places in the schedule."""
+        return set(self.places.values()) - self.left_out
+
     def meetings(self):
-        places = set(self.places.values())
-        return dict.fromkeys(map(frozenset, combinations(places, 2)), self.cycles)
+        return dict.fromkeys(map(frozenset, combinations(self.drawn, 2)), self.cycles)
 
     def table(self, rows):
         """Each entry's matches won and lost, and its games."""

@@ -250,3 +250,34 @@ def test_the_api_postpones_and_replaces(season, api_as, owner):
     assert moved.json()["date"] == str(week(0, days=2))
     assert (new.status_code, new.json()["number"]) == (201, 5)
     assert pair(stage, 5).sides.count() == 3
+
+
+def test_the_api_takes_a_list_of_holidays_on_any_weekday(club, api_as, owner):
+    stage = start(club).stages.get()
+    plan = {"date": week(0), "skip": [week(0, days=3), week(1)]}
+
+    api_as(owner).post(f"{API}stages/1/rounds/", plan, format="json")
+
+    assert days(stage) == [week(0), week(2), week(3)]
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_a_season_drawn_whole_leaves_out_whoever_withdrew_before_it(season, late):
+    stage = season(6 if late else 7)
+    withdraw(pair(stage, 1), by=DESK)
+
+    add_entries(stage.competition, [LATE], by=DESK) if late else scheduled(stage.competition)
+
+    assert (len(days(stage)), pair(stage, 1).sides.count()) == (5, 0)
+    rejoin(pair(stage, 1), by=DESK)
+    assert pair(stage, 1).sides.filter(match__status="ready").count() == 6
+
+
+def test_a_night_finished_with_nothing_played_can_still_be_called_off(season):
+    stage = season(4)
+    night = stage.competition.nights.first()
+    finish_night(night, by=DESK)
+
+    call_off(night, by=DESK)
+
+    assert (days(stage), night.finished) == ([week(1), week(2), week(3)], False)

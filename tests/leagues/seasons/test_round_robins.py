@@ -41,10 +41,14 @@ class RoundRobins(SeasonMachine):
         self.begin(model, "weekly-league", pairs(field), games=games, schedule=plan)
 
     def check_season(self):
+        self.model.left_out -= {self.model.places[entry] for entry in self.model.active}
         met = (frozenset(map(self.model.places.get, row.entries)) for row in self.rows.values())
         assert Counter(pair for pair in met if len(pair) == 2) == self.model.meetings()
 
     def check_step(self, before, after, named, words):
+        if before.keys().isdisjoint(after):  # It was drawn whole.
+            seated = {self.model.places.get(e) for row in after.values() for e in row.entries}
+            self.model.left_out = set(self.model.places.values()) - seated
         for pk in after.keys() - named:
             old, new = before.get(pk), after[pk]
             if not old or old.day != new.day:
@@ -116,7 +120,7 @@ class RoundRobins(SeasonMachine):
             results.forfeit(self.match(pk), [0], by=DESK)
         for round_ in self.stage.rounds.all():
             close_round(round_, by=DESK)
-        each = (len(set(self.model.places.values())) - 1) * self.model.cycles
+        each = (len(self.model.drawn) - 1) * self.model.cycles
         for row in standings_for(self.stage).rows:
             assert row.tally.played == each or row.entry in self.model.interrupted
 
