@@ -69,7 +69,7 @@ def time_pages(report):
 
     def milliseconds(address, *, runs=15, before=cache.clear):
         def get():
-            assert b"hands of 4-point" in client.get(address).content
+            assert b"of 4-point</h2>" in client.get(address).content
 
         return 1000 * median_seconds(get, runs=runs, before=before)
 
