@@ -77,6 +77,7 @@ STEPS: dict[int, list[Operation]] = {
             "stages", "preset", lambda row: "juniper" if row["rules_name"] == "Juniper" else ""
         ),
     ],
+    3: [],
 }
 VERSION = max(STEPS)
 
