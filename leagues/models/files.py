@@ -42,6 +42,8 @@ class Import(models.Model):
     made = models.JSONField()
     # Each row that it changed, as [model, id, {field: before}, {field: digest of after}].
     changed = models.JSONField()
+    # What the person said about the file's columns, for the next file with the same headings.
+    answers = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["-id"]

@@ -77,7 +77,9 @@ STEPS: dict[int, list[Operation]] = {
             "stages", "preset", lambda row: "juniper" if row["rules_name"] == "Juniper" else ""
         ),
     ],
-    3: [],
+    3: [
+        AddColumn("imports", "answers", {}),
+    ],
 }
 VERSION = max(STEPS)
 

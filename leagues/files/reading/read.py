@@ -21,6 +21,33 @@ class Reading:
     layout: Layout
     contents: Contents
 
+    @property
+    def objections(self) -> list[str]:
+        """What must be settled about the file as a whole. Its rows' faults are in `contents`."""
+        if self.layout.fault:
+            return [self.layout.fault]
+        found = []
+        if self.other_sheets:
+            sheets = ", ".join(f"“{name}”" for name in (self.tab.name, *self.other_sheets))
+            found.append(f"Several sheets could be meant: {sheets}. Choose one.")
+        if text := self.contents.ambiguous_date:
+            found.append(f"In “{text}” the day and month cannot be told apart. Say which is first.")
+        return found
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed, and all that was left out."""
+        notes = []
+        if self.tab.encoding == "cp1252":
+            notes.append("The file was read as Windows-1252: check any accents.")
+        if year := self.contents.assumed_year:
+            notes.append(f"Dates without a year are taken to begin in {year}.")
+        for reason, rows in self.contents.passed_over.items():
+            more = f" and {len(rows) - 8:,} more" if len(rows) > 8 else ""
+            listed = ", ".join(map(str, rows[:8]))
+            notes.append(f"Passed over ({reason}): row{'s' * (len(rows) > 1)} {listed}{more}.")
+        return notes
+
 
 def read_file(data: bytes, choices: Choices, today: date) -> Reading:
     """Refuses a file that is not a table. Faults in its columns or rows are in the result."""

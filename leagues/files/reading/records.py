@@ -76,9 +76,14 @@ class RosterRecord:
 
 
 class What(StrEnum):
-    """What a row of results records. Without a "Record" column, every row is a game."""
+    """What a row of results records. Without a "Record" column, its cells tell."""
 
     GAME = "game"
+    # A whole match with no points. It has a `winner`, or `games_won` on every side, or both.
+    # With no `winner`, it is a draw.
+    RESULT = "result"
+    # A match to be played: sides, a night or a round, and no score.
+    FIXTURE = "fixture"
     BYE = "bye"
     FORFEIT = "forfeit"
     NIGHT_TOTAL = "night total"
@@ -90,7 +95,7 @@ class What(StrEnum):
 
     @property
     def is_match(self) -> bool:
-        return self in {What.GAME, What.BYE, What.FORFEIT}
+        return self in {What.GAME, What.RESULT, What.FIXTURE, What.BYE, What.FORFEIT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +107,7 @@ class Side:
     score: int | None = None
     # "forfeit" or "withdrawn", for a side that did not play.
     absence: str = ""
+    games_won: int | None = None
 
     def __str__(self) -> str:
         return self.name or " & ".join(self.players)
@@ -132,6 +138,8 @@ class Contents:
     faults: list[tuple[int, str]] = field(default_factory=list)
     # Rows that hold no record, by the reason.
     passed_over: dict[str, list[int]] = field(default_factory=dict)
+    # Columns, counted from 0, that hold something which no record has, by the reason.
+    unused_columns: dict[str, list[int]] = field(default_factory=dict)
     ambiguous_date: str | None = None
     assumed_year: int | None = None
 

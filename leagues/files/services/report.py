@@ -11,8 +11,6 @@ from leagues.files.reading.read import Reading
 from leagues.models import Import
 from scoring.engine.wording import counted
 
-_ROWS_NAMED = 8
-
 
 class Effect(StrEnum):
     ADDED = "added"
@@ -62,14 +60,7 @@ class Report:
     def __post_init__(self) -> None:
         contents = self.reading.contents
         self.lines += [ReportLine(row, Effect.PROBLEM, "", why) for row, why in contents.faults]
-        if self.reading.tab.encoding == "cp1252":
-            self.note("The file was read as Windows-1252: check any accents.")
-        if contents.assumed_year:
-            self.note(f"Dates without a year are taken to begin in {contents.assumed_year}.")
-        for reason, rows in contents.passed_over.items():
-            more = f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""
-            listed = ", ".join(map(str, rows[:_ROWS_NAMED]))
-            self.note(f"Passed over ({reason}): row{'s' * (len(rows) > 1)} {listed}{more}.")
+        self.notes += self.reading.notes
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -90,15 +81,9 @@ class Report:
     @property
     def objections(self) -> list[str]:
         """All that has to be settled before the file can be saved."""
-        reading = self.reading
-        if reading.layout.fault:
-            return [reading.layout.fault]
-        found = []
-        if reading.other_sheets:
-            sheets = ", ".join(f"“{name}”" for name in (reading.tab.name, *reading.other_sheets))
-            found.append(f"Several sheets could be meant: {sheets}. Choose one.")
-        if text := reading.contents.ambiguous_date:
-            found.append(f"In “{text}” the day and month cannot be told apart. Say which is first.")
+        found = self.reading.objections
+        if self.reading.layout.fault:
+            return found
         if not self.lines:
             found.append("There is nothing to import under the headings.")
         return found + [f"Row {line.row}: {line.remark}" for line in self.blocking]
