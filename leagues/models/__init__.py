@@ -6,7 +6,7 @@ from leagues.models.fees import EarlierFee, OwnFee, Payment, Prize, Purse
 from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
-from leagues.models.nights import CheckIn, Night, Round, Substitution, Table
+from leagues.models.nights import CheckIn, Departure, Night, Round, Substitution, Table
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
 from leagues.models.stages import Stage, StageEntry
@@ -18,6 +18,7 @@ __all__ = [
     "CheckIn",
     "Club",
     "Competition",
+    "Departure",
     "EarlierFee",
     "Entry",
     "FormerPlace",

@@ -28,6 +28,8 @@ class Night(models.Model):
     finished = models.BooleanField(default=False)
     called_off = models.BooleanField(default=False)
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)
+    # In open play, whether an organiser has let the cards of free tables start games.
+    opened = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["date", "id"]
@@ -53,6 +55,8 @@ class Round(models.Model):
     opened_on = models.DateField(null=True, blank=True)
     clock_ends_at = models.DateTimeField(null=True, blank=True)
     time_called = models.BooleanField(default=False)
+    # The results that its draw depended on, by match number, so that a correction is noticed.
+    drawn_from = models.JSONField(default=dict, blank=True)
 
     class Meta:
         ordering = ["number", "id"]
@@ -111,3 +115,21 @@ class Substitution(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} for {self.absent}"
+
+
+class Departure(models.Model):
+    """Someone left their table in mid-round. It is kept so that this can be taken back."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="departures")
+    leaver = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    # Who took the seat. With nobody, the match was removed.
+    replacement = models.ForeignKey(Entry, models.CASCADE, null=True, blank=True, related_name="+")
+    # What to put back, as `nights/services/leaving.py` reads it. It holds no names and no keys.
+    before = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["round", "leaver"], name="leaves_once")]
+
+    def __str__(self) -> str:
+        return f"{self.leaver} left {self.round}"

@@ -79,6 +79,7 @@ TABLES = (
     ArchiveTable("tables", models.Table, _COMPETITION),
     ArchiveTable("check_ins", models.CheckIn, _NIGHT),
     ArchiveTable("substitutions", models.Substitution, _NIGHT),
+    ArchiveTable("departures", models.Departure, f"round__{_STAGE}"),
     ArchiveTable("games", Game, _GAME),
     ArchiveTable("hands", Hand, f"game__{_GAME}"),
     ArchiveTable("scorers", Scorer, f"game__{_GAME}"),

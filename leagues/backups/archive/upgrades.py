@@ -79,6 +79,9 @@ STEPS: dict[int, list[Operation]] = {
     ],
     3: [
         AddColumn("imports", "answers", {}),
+        AddColumn("nights", "opened", False),
+        AddColumn("rounds", "drawn_from", {}),
+        AddTable("departures"),
     ],
 }
 VERSION = max(STEPS)
