@@ -1,10 +1,11 @@
-"""What release 1.0.0 stored opens whole. 1.0.0/README.md says how its files were made."""
+"""What each release stored opens whole. Each folder's README.md says how its files were made."""
 
 import gzip
 import json
 import re
 import sqlite3
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import psycopg
@@ -12,20 +13,28 @@ import pytest
 
 from leagues.backups.archive.zip_file import Archive
 from leagues.backups.services.restoring import restore_site, restore_upload
+from leagues.competitions.services.entries import rejoin
+from leagues.core.tonight import nights_with_states
+from leagues.fees.queries import accounts_of
+from leagues.matches.services.lineups import take_back_substitute
+from leagues.models import Competition, Substitution
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import DESK
 from tests.released.answers import answers, doors
 
-RELEASED = Path(__file__).with_name("1.0.0")
+HERE = Path(__file__).parent
+each_release = pytest.mark.parametrize("release", sorted(f.name for f in HERE.glob("*.*.*/")))
 
 
-def unpacked(name):
-    return gzip.decompress((RELEASED / name).read_bytes())
+def unpacked(release, name):
+    return gzip.decompress((HERE / release / name).read_bytes())
 
 
-def expected_on(vendor):
-    """What 1.0.0 answered, with the one table that a corrected rule moves."""
-    expected = json.loads(unpacked(f"{vendor}.json.gz"))
+def expected_on(release, vendor):
+    """What the release answered, with the one table that a corrected rule moves."""
+    expected = json.loads(unpacked(release, f"{vendor}.json.gz"))
+    if release != "1.0.0":
+        return expected
     # Player 07 sat out the only round played, and now scores the average of those who played it.
     social = expected["answers"]["competitions/social-night/exports/standings.json"]
     sat_out = social.pop() | {"rank": 5, "points_for": 11.25, "points_against": 11.25}
@@ -52,7 +61,7 @@ def assert_says_the_same(now, then):
 
 def assert_keys_work(found, expected):
     assert [path for path in expected["works"] if found[path] >= 400] == []
-    assert {found[path] for path in expected["revoked"]} == {404}
+    assert [path for path in expected["revoked"] if found[path] != 404] == []
 
 
 def rows_in(path):
@@ -61,29 +70,31 @@ def rows_in(path):
         return {table.name: list(archive.rows(table)) for table in archive.tables}
 
 
-def open_database(site, vendor, tmp_path):
-    expected, backup = expected_on(vendor), tmp_path / "upgraded.zip"
+def open_database(site, release, vendor, tmp_path):
+    expected, backup = expected_on(release, vendor), tmp_path / "upgraded.zip"
     keys = {name: value for name, value in expected.items() if name != "answers"}
     code = f"from tests.released.answers import report; report({str(backup)!r}, {keys!r})"
 
     found = json.loads(site.run("shell", "--verbosity=0", "--command", code).stdout)
 
     # The migrations and the archive's upgrade steps must agree on every row.
-    assert rows_in(backup) == rows_in(RELEASED / f"{vendor}.zip")
+    assert rows_in(backup) == rows_in(HERE / release / f"{vendor}.zip")
     assert_says_the_same(found.pop("answers"), expected["answers"])
     assert_keys_work(found.pop("doors"), expected)
     assert found == {"signs in": True, "invitations": 1, "import undone": True}
 
 
 @pytest.mark.drill
-def test_its_sqlite_database(installation, tmp_path):
+@each_release
+def test_its_sqlite_database(installation, release, tmp_path):
     installation.data_dir.mkdir()
-    (installation.data_dir / "pitchleague.sqlite3").write_bytes(unpacked("pitchleague.sqlite3.gz"))
+    database = installation.data_dir / "pitchleague.sqlite3"
+    database.write_bytes(unpacked(release, "pitchleague.sqlite3.gz"))
     # As 1.0.0 left it when it was killed between making these tables and recording that.
-    with closing(sqlite3.connect(installation.data_dir / "pitchleague.sqlite3")) as old, old:
+    with closing(sqlite3.connect(database)) as old, old:
         old.execute("DELETE FROM django_migrations WHERE app = 'sessions'")
 
-    open_database(installation, "sqlite", tmp_path)
+    open_database(installation, release, "sqlite", tmp_path)
 
     assert len(list((installation.data_dir / "copies").glob("before-upgrade-*.sqlite3"))) == 1
 
@@ -93,23 +104,57 @@ def test_its_postgresql_database(installation, postgres, tmp_path):
     installation.environment["DATABASE_URL"] = url = postgres.create_database()
     with psycopg.connect(url) as old:
         # Without the lines that only psql reads.
-        old.execute(re.sub(rb"(?m)^\\(un)?restrict .*", b"", unpacked("postgresql.sql.gz")))
+        old.execute(
+            re.sub(rb"(?m)^\\(un)?restrict .*", b"", unpacked("1.0.0", "postgresql.sql.gz"))
+        )
 
-    open_database(installation, "postgresql", tmp_path)
+    open_database(installation, "1.0.0", "postgresql", tmp_path)
 
 
-def test_its_archive_of_a_site(db):
-    expected = expected_on("sqlite")
-
-    with (RELEASED / "sqlite.zip").open("rb") as file:
+def restore(release):
+    with (HERE / release / "sqlite.zip").open("rb") as file:
         restore_site(file, replace=False, by=DESK)
+
+
+@each_release
+def test_its_archive_of_a_site(db, release):
+    expected = expected_on(release, "sqlite")
+
+    restore(release)
 
     assert_says_the_same(answers(expected["token"]), expected["answers"])
     assert_keys_work(doors(expected), expected)
 
 
 def test_its_archive_of_a_club(outsider):
-    with (RELEASED / "club.zip").open("rb") as file:
+    with (HERE / "1.0.0/club.zip").open("rb") as file:
         restore_upload(file, owner=outsider, replace=False)
 
-    assert_says_the_same(answers(issue_token(outsider, "tests")), expected_on("sqlite")["answers"])
+    expected = expected_on("1.0.0", "sqlite")
+    assert_says_the_same(answers(issue_token(outsider, "tests")), expected["answers"])
+
+
+def test_what_release_1_1_added_keeps_its_meaning(db, set_day):
+    restore("1.1.0")
+    set_day(date(2026, 6, 10), hour=20)
+    spring = Competition.objects.get(slug="spring")
+    stage, (changed, *_, gone) = spring.stages.get(), spring.entries.all()
+
+    nights = nights_with_states(spring).values_list("date__day", "state", "reason")
+    assert list(nights) == [
+        (27, "over", ""),
+        (3, "called_off", "Flood"),
+        (10, "over", ""),
+        (17, "to_come", ""),
+    ]
+    assert [side.name for side in changed.sides.order_by("match__number")] == [
+        "North 1 & South 1",
+        *["North 1 & Zed"] * 2,
+    ]
+    assert [account.owes for account in accounts_of(spring.purse)] == [10_00 + 2_00 + 3_00] * 4
+    rejoin(gone, by=DESK)
+    assert not stage.matches.filter(sides__state="withdrawn").exists()
+    assert not stage.matches.filter(round__number=3, status="finished").exists()
+    substitution = Substitution.objects.get(night__competition=spring)
+    take_back_substitute(substitution.night, substitution.absent, substitution.player, by=DESK)
+    assert not spring.club.players.filter(name="Sub").exists()

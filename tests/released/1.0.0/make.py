@@ -1,17 +1,9 @@
 """Makes this folder's files. It runs only on release 1.0.0: README.md says how."""
 
-import gzip
-import json
-import os
 import runpy
-import subprocess
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
-from random import Random
 from uuid import uuid4
-
-import django
-import pytest
 
 HERE = Path(__file__).parent
 PASSWORD = "right-bower-1907"
@@ -19,16 +11,6 @@ RESULTS = """date,side 1,score 1,side 2,score 2
 2025-01-07,Ann & Cal,11,José & Zoë,7
 2025-01-14,José & Zoë,12,Ann & Cal,-3
 """
-
-
-class Clock:
-    time = datetime(2026, 6, 10, 19, 30, 0, 123456, tzinfo=UTC)
-
-    def now(self, tz=None):
-        return self.time.astimezone(tz)
-
-    def __instancecheck__(self, value):
-        return isinstance(value, datetime)
 
 
 def fill(clock):
@@ -129,32 +111,5 @@ def fill(clock):
     }
 
 
-def main():
-    os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
-    django.setup()
-    from django.core.management import call_command
-    from django.db import connection
-
-    patch, clock = pytest.MonkeyPatch(), Clock()
-    patch.setattr("django.utils.timezone.datetime", clock)
-    patch.setattr("random._urandom", Random(1).randbytes)
-    patch.setattr("uuid.os", type("Seeded", (), {"urandom": Random(2).randbytes}))
-    expected = fill(clock)
-    expected["answers"] = runpy.run_path(HERE.parent / "answers.py")["answers"](expected["token"])
-    save(f"{connection.vendor}.json.gz", json.dumps(expected, indent=1).encode())
-    call_command("backup", HERE / f"{connection.vendor}.zip")
-    if connection.vendor == "postgresql":
-        dump = ["pg_dump", "--no-owner", "--inserts", os.environ["DATABASE_URL"]]
-        save("postgresql.sql.gz", subprocess.check_output(dump))
-    else:
-        call_command("backup", HERE / "club.zip", "--club=elks")
-        connection.close()
-        save("pitchleague.sqlite3.gz", Path(connection.settings_dict["NAME"]).read_bytes())
-
-
-def save(name, content):
-    (HERE / name).write_bytes(gzip.compress(content, mtime=0))
-
-
 if __name__ == "__main__":
-    main()
+    runpy.run_path(HERE.parent / "making.py")["make"](HERE, fill, club_archive=True)

@@ -1,4 +1,4 @@
-"""Undo, refusals, and what release 1.0.0 left on a phone."""
+"""Undo, refusals, and what each release left on a phone."""
 
 import json
 
@@ -91,11 +91,17 @@ def test_lines_that_were_set_aside_are_deleted_only_after_a_second_tap(a, game):
 
 
 @pytest.mark.parametrize(
-    ("name", "lines", "totals"),
-    [("offline", 4, [8, 3]), ("answer_lost", 2, [4, 4]), ("jammed", 5, [4, 9])],
+    ("release", "name", "lines", "totals"),
+    [
+        ("1.0.0", "offline", 4, [8, 3]),
+        ("1.0.0", "answer_lost", 2, [4, 4]),
+        ("1.0.0", "jammed", 5, [4, 9]),
+        ("1.1.0", "offline", 2, [4, 4]),
+        ("1.1.0", "set_aside", 1, [4, 0]),
+    ],
 )
-def test_an_outbox_of_release_1_opens_whole_and_is_delivered(handsets, db, name, lines, totals):
-    sample = json.loads((ROOT / "tests/released/1.0.0/outbox.json").read_text("utf-8"))
+def test_a_released_outbox_opens_whole_and_is_delivered(handsets, db, release, name, lines, totals):
+    sample = json.loads((ROOT / "tests/released" / release / "outbox.json").read_text("utf-8"))
     for row in serializers.deserialize("python", sample["server"]):
         row.save()
     kept = sample["phone"][name]
@@ -103,6 +109,8 @@ def test_an_outbox_of_release_1_opens_whole_and_is_delivered(handsets, db, name,
     assert bool(kept.get("refused")) == (name == "jammed")
 
     phone = handsets[0].join(game, kept)
+    if name == "set_aside":
+        phone.press("Send again")
     opened = phone.sheet
     assert (len(opened), phone.screen["totals"]) == (lines, totals)
     phone.sync()
@@ -111,5 +119,6 @@ def test_an_outbox_of_release_1_opens_whole_and_is_delivered(handsets, db, name,
 
     assert agreed_sheet(phone) == opened
     assert on_server(game)["seating"] == kept.get("seating", [0, 1, 2, 3])
+    assert on_server(game)["dealer_change"] == kept.get("dealerChange")
     stored = {str(record.line_id) for record in ledger_of(game).records}
-    assert {parcel["id"] for parcel in kept["outbox"]} <= stored
+    assert {queued["id"] for queued in kept["outbox"] + kept.get("aside", [])} <= stored
