@@ -38,7 +38,7 @@ def finished_game(
     overrule_note: str = "",
     hosted: bool = True,
 ) -> Draft:
-    """A game known only by its totals, or a `Refusal`."""
+    """A game known only by its totals or, with none, by its `winner`. Or a `Refusal`."""
     game = new_game(rules, sides, rules_name=rules_name, hosted=hosted)
     ledger = Ledger(Sheet.blank(game))
     ledger.write(slip(totals, winner, time, overrule_note), by.label)

@@ -83,8 +83,11 @@ def _about_run(ledger: Ledger, clash: Clash) -> _Wording:
     lines = [ledger.translate(record.line) for record in clash.run]
     targets = {line.target for line in lines if isinstance(line, Undo | Correction)}
     standing = "Final score" if sheet.outcome else "The score is"
+    result = f"{standing} {wording.score_text(sheet.totals)}"
+    if sheet.final and not sheet.score:
+        result = wording.describe(sheet.final[1], sheet)
     versions = [
-        Version("On the sheet", [f"{standing} {wording.score_text(sheet.totals)}"]),
+        Version("On the sheet", [result]),
         *(
             _on_the_sheet(ledger, i, capfirst(wording.line_name(sheet, i)))
             for i, _ in sheet.lines

@@ -23,6 +23,7 @@ class Final(Value):
     """Totals from a paper slip. They stand in for any hands on the sheet."""
 
     final: tuple[Number, ...]
+    """Empty if only the winner was recorded."""
     winner: Number | tuple[Number, ...] | None = None
     time: StrictBool = False
     overrule: Note = ""

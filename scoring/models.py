@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from scoring.engine import Reason
 from scoring.keys import new_key
 
 RULES_VERSION = 1
@@ -52,6 +53,16 @@ class Game(models.Model):
     def get_scoring_url(self) -> str:
         """The pad's address with the key in it, which is for scorers only."""
         return f"{reverse('pad', args=[self.pk])}?key={self.key}"
+
+    @property
+    def scored(self) -> bool:
+        """False if only the winner was recorded. Its totals are then zeros that mean nothing."""
+        return self.reason != Reason.NO_SCORE
+
+    @property
+    def score(self) -> list[int]:
+        """The totals, or none if only the winner was recorded."""
+        return list(self.totals) if self.scored else []
 
     @property
     def side_names(self) -> list[str]:

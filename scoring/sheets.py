@@ -21,6 +21,7 @@ from scoring.engine import (
     resolve_rules,
 )
 from scoring.engine.endings import highest
+from scoring.engine.finals import judge_winners
 from scoring.engine.scoreboard import result_json
 from scoring.lines import Correction, Final, SentLine, Undo, read_line
 from scoring.models import Game, Hand
@@ -67,8 +68,14 @@ class Sheet:
         return tuple(line_id for line_id, _ in (*self.lines, *filter(None, [self.final])))
 
     @property
-    def totals(self) -> tuple[int, ...]:
+    def score(self) -> tuple[int, ...]:
+        """Empty if only the winner was recorded."""
         return self.final[1].final if self.final else self.board.totals
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """One for each side: zeros, if there is no score."""
+        return self.score or self.start.totals
 
     @property
     def outcome(self) -> Outcome | None:
@@ -77,7 +84,7 @@ class Sheet:
     @property
     def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The totals and the winners, which are what a slip and a sheet can be compared by."""
-        return self.totals, self.outcome.winners if self.outcome else ()
+        return self.score, self.outcome.winners if self.outcome else ()
 
     def line(self, line_id: UUID) -> Line | None:
         return dict(self.lines).get(line_id)
@@ -140,6 +147,9 @@ class Sheet:
 
     def _judge(self, slip: Final) -> Outcome:
         sides = range(len(self.start.sides))
+        named = (slip.winner,) if isinstance(slip.winner, int) else slip.winner or ()
+        if named and not slip.final:
+            return judge_winners(len(sides), named)
         if len(slip.final) != len(sides):
             raise Refusal(f"Give {len(sides)} totals, one for each side.", code=Code.MALFORMED)
         try:
@@ -147,7 +157,6 @@ class Sheet:
         except Refusal as refusal:
             if not slip.overrule.strip() or refusal.code is Code.MALFORMED:
                 raise
-        named = (slip.winner,) if isinstance(slip.winner, int) else slip.winner or ()
         winners = tuple(sorted(set(named))) or highest(slip.final, sides)
         return Outcome(winners, Reason.TIME if slip.time else Reason.TARGET)
 

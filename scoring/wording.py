@@ -57,6 +57,9 @@ def heading(line: Line, rules: Rules) -> str:
 
 def describe(line: SentLine, sheet: Sheet) -> str:
     """The whole line. `sheet` is the one it was written for, or any later one."""
+    if isinstance(line, Final) and not line.final:
+        named = (line.winner,) if isinstance(line.winner, int) else line.winner or ()
+        return f"Game to {listed(side_names(sheet)[side] for side in named)}, with no score"
     if isinstance(line, Final):
         note = f" (accepted by the organiser: {line.overrule})" if line.overrule else ""
         return f"Final score {score_text(line.final)}{note}"
@@ -94,7 +97,8 @@ def verdict(sheet: Sheet) -> tuple[str, str] | None:
     winners = listed(names[side] for side in outcome.winners)
     who = f"Game to {winners}" if len(outcome.winners) == 1 else f"{winners} share the game"
     if sheet.final:
-        return who, f"{describe(sheet.final[1], sheet)}."
+        how = describe(sheet.final[1], sheet) if sheet.score else "No score was recorded"
+        return who, f"{how}."
     if outcome.reason is Reason.TARGET:
         return who, _why_out(sheet, outcome.winners)
     return who, {

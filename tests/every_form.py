@@ -332,6 +332,11 @@ FORMS = {
     "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),
     "finish-night": Form(),
     "manage-match": Form({"game-0-1-total_0": 11, "game-0-1-total_1": 7}, {"game-0-1-total_0": 9}),
+    "whole-match": Form(
+        {"game-0-1-total_0": 11, "game-0-1-total_1": 7},
+        {"game-0-1-total_0": 9},
+        scene=scheduled_league,
+    ),
     "open-pad": Form(scene=scheduled_league),
     "forfeit": Form({"positions": 0}),
     "reset-match": Form(),

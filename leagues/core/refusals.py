@@ -8,8 +8,11 @@ class NeedsReset(Refusal):
 
     def __init__(self, matches: dict[int, str]) -> None:
         """`matches` gives who is playing, by the match's id."""
+        self.what = (
+            f"That would reset later matches that have begun: {'; '.join(matches.values())}."
+        )
         super().__init__(
-            f"That would reset later matches that have begun: {'; '.join(matches.values())}. "
+            f"{self.what} "
             "An organiser can make the change from the Bracket page, which offers to reset them."
         )
         self.matches = matches

@@ -25,6 +25,8 @@ class GameResult:
 
     points: tuple[int, ...]
     winners: tuple[int, ...]
+    # False if only the winner was recorded. The points are then zeros.
+    scored: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +44,17 @@ def fold(columns: Sequence[int], sides: int) -> tuple[int, ...]:
     return tuple(sum(columns[side::sides]) for side in range(sides))
 
 
-def game_result(totals: Sequence[int], winners: Sequence[int], sides: int) -> GameResult:
-    return GameResult(fold(totals, sides), tuple(sorted({winner % sides for winner in winners})))
+def game_result(
+    totals: Sequence[int], winners: Sequence[int], sides: int, *, scored: bool = True
+) -> GameResult:
+    won_by = tuple(sorted({winner % sides for winner in winners}))
+    return GameResult(fold(totals, sides), won_by, scored)
+
+
+def winners_in_order(games_won: Sequence[int]) -> list[int]:
+    """Each game's winner, given only how many each side won. The deciding game comes last."""
+    fewest_first = sorted(range(len(games_won)), key=games_won.__getitem__)
+    return [side for side in fewest_first for _ in range(games_won[side])]
 
 
 def decide(
@@ -51,8 +62,11 @@ def decide(
 ) -> Verdict:
     """Add up the games in order, ignoring any that follow the deciding one.
 
-    A level match is drawn or, if somebody `must_win`, goes on one game at a time.
+    A level match is drawn or, if somebody `must_win`, goes on one game at a time. Points decide
+    only if every game has a score.
     """
+    if by is Decide.POINTS and not all(result.scored for result in results):
+        by = Decide.GAMES
     won, points = [0] * sides, [0] * sides
     for played, result in enumerate(results, start=1):
         points = [total + more for total, more in zip(points, result.points, strict=True)]

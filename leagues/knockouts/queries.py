@@ -359,12 +359,12 @@ def _play(match: ListedMatch, stage: Stage) -> Play:
     pending = ""
     if contested and match.finished and match.confirmation != Match.Confirmation.CONFIRMED:
         pending = "Disputed" if match.confirmation else "To confirm"
-    by_points = stage.decided_by == Decide.POINTS and match.games
+    by_points = stage.decided_by == Decide.POINTS and match.games and not match.counts_games
     return Play(
         best_of=(match.own_games or stage.games) * stage.tables_per_match,
         table=match.table,
         games=tuple(
-            BoxGame(g.points, g.winners[0] if len(g.winners) == 1 else None)
+            BoxGame(g.score, g.winners[0] if len(g.winners) == 1 else None)
             for g in match.begun_games
         ),
         points=tuple(side.points for side in match.sides) if by_points else (),

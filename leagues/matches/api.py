@@ -9,10 +9,19 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from leagues.core.api import Body, ClubView, DayField, operation
+from leagues.core.refusals import NeedsReset
 from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
-from leagues.models import Match, MatchSide
+from leagues.matches.services.matches import games_of
+from leagues.matches.services.whole_match import (
+    MOST_GAMES,
+    TypedGame,
+    enter_games_won,
+    enter_match,
+    places_of,
+)
+from leagues.models import Match, MatchGame, MatchSide
 from scoring.engine import Refusal
 
 
@@ -34,6 +43,9 @@ class MatchGameSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField()
     table = serializers.IntegerField(allow_null=True)
     points = serializers.ListField(child=serializers.IntegerField())
+    scored = serializers.BooleanField(
+        help_text="False if only the winner was recorded. `points` are then zeros."
+    )
     winners = serializers.ListField(child=serializers.IntegerField())
     finished = serializers.BooleanField()
     counted = serializers.BooleanField()
@@ -66,11 +78,19 @@ class SeenSerializer(serializers.Serializer[Any]):
     )
 
 
-class FinalScoreSerializer(SeenSerializer):
-    totals = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=9)
+class TypedGameSerializer(serializers.Serializer[Any]):
+    totals = serializers.ListField(
+        child=serializers.IntegerField(),
+        min_length=2,
+        max_length=9,
+        required=False,
+        allow_null=True,
+        help_text="Leave it out to record only the `winner`.",
+    )
     winner = serializers.IntegerField(
         min_value=0,
         required=False,
+        allow_null=True,
         help_text="A side, from 0, when it is not the highest total. A correction that leaves it "
         "out keeps such a winner, if the rules allow.",
     )
@@ -80,7 +100,37 @@ class FinalScoreSerializer(SeenSerializer):
         required=False,
         help_text="Accepts a score that the rules cannot reach. Everyone can read it on the sheet.",
     )
+
+
+class FinalScoreSerializer(SeenSerializer, TypedGameSerializer):
     game = serializers.UUIDField(required=False, help_text="To correct; otherwise the next game.")
+    games = serializers.ListField(
+        child=TypedGameSerializer(),
+        min_length=1,
+        max_length=MOST_GAMES,
+        required=False,
+        help_text="The whole match, in the order of play, in place of what it had.",
+    )
+    games_won = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=MOST_GAMES),
+        min_length=2,
+        max_length=9,
+        required=False,
+        help_text="The whole match, as the games that each side won.",
+    )
+    reset_later = serializers.BooleanField(
+        default=False,
+        help_text="Reset the later matches of a bracket that this result would give other sides. "
+        "Without it, such a result is refused with a message that names them.",
+    )
+
+    def validate(self, body: Body) -> Body:
+        one_game = any(body.get(name) is not None for name in ("totals", "winner", "game"))
+        if one_game + ("games" in body) + ("games_won" in body) != 1:
+            raise serializers.ValidationError(
+                {"totals": "Give one game’s `totals` or `winner`, or `games`, or `games_won`."}
+            )
+        return body
 
 
 class ForfeitSerializer(SeenSerializer):
@@ -146,17 +196,41 @@ class StartGames(ClubView):
 class Score(ClubView):
     @operation(takes=FinalScoreSerializer, gives=MatchSerializer)
     def post(self, body: Body) -> ListedMatch:
-        """Give the final score of the next game, or correct an earlier one."""
-        link = None
-        if game := body.pop("game", None):
-            link = self.match.games.filter(game=game, detached=False).first()
-            if link is None:
-                check_match(self.match, body["seen"])
-                raise Refusal(f"{game} is not a game of this match.")
-            kept = results.winner_kept(link.game, body["totals"], time=body["time"])
-            body.setdefault("winner", kept)
-        results.enter_score(self.match, link=link, by=self.actor, **body)
+        """Give or correct one game's final score, or the whole match."""
+        try:
+            self._save(body)
+        except NeedsReset as needed:
+            if not body["reset_later"]:
+                raise Refusal(f"{needed.what} To do that, send `reset_later: true`.") from None
+            with results.resetting(
+                self.competition, dict.fromkeys(needed.matches, ""), by=self.actor
+            ):
+                self._save(body)
         return listed_match(self.match)
+
+    def _save(self, body: Body) -> None:
+        match, by, seen = self.match, self.actor, body["seen"]
+        if "games_won" in body:
+            enter_games_won(match, body["games_won"], by=by, seen=seen)
+        elif "games" in body:
+            played = {(link.board, link.number): link for link in games_of(match)}
+            links = map(played.get, places_of(match, len(body["games"])))
+            enter_match(match, list(map(_typed, body["games"], links)), by=by, seen=seen)
+        else:
+            link = None
+            if game := body.get("game"):
+                link = match.games.filter(game=game, detached=False).first()
+                if link is None:
+                    check_match(match, seen)
+                    raise Refusal(f"{game} is not a game of this match.")
+            results.enter_score(match, link=link, by=by, seen=seen, **vars(_typed(body, link)))
+
+
+def _typed(game: Body, replaces: MatchGame | None) -> TypedGame:
+    totals, winner = game.get("totals") or (), game.get("winner")
+    if winner is None and totals and replaces:
+        winner = results.winner_kept(replaces.game, totals, time=game["time"])
+    return TypedGame(totals, winner, game["time"], game.get("overrule_note", ""))
 
 
 @extend_schema(tags=["matches"])

@@ -78,8 +78,9 @@ def card(
     sole_winner = sum(side.won for side in match.sides) == 1 and not match.has_withdrawal
 
     def shown(side: ListedSide) -> CardSide:
-        scores = [figure(game.points[side.position]) for game in games]
-        if len(games) > MOST_SCORES and not every_score:
+        scores = [figure(game.points[side.position]) for game in games if game.scored]
+        too_many = len(games) > MOST_SCORES and not every_score
+        if too_many or (len(scores) < len(games) and len(games) > 1):
             scores = [f"won {side.games_won}"]
         return CardSide(side.label, side.won and sole_winner, scores, ABSENCES.get(side.state, ""))
 

@@ -18,8 +18,10 @@ from uuid import UUID
 from django.db.models import Case, F, QuerySet, TextField, When
 from django.db.models.functions import Cast
 
-from leagues.formats.deciding import fold, game_result
+from leagues.formats.deciding import Decide, fold, game_result
 from leagues.models import Match, MatchGame, MatchSide
+from leagues.ranking.wording import scoreline
+from scoring.engine import Reason
 from scoring.engine.wording import listed
 
 State = MatchSide.State
@@ -74,6 +76,16 @@ class ListedGame(NamedTuple):
     points: tuple[int, ...]
     winners: tuple[int, ...]
     sets: tuple[int, ...]
+    # False if only the winner was recorded. The points are then zeros that mean nothing.
+    scored: bool
+
+    @property
+    def score(self) -> tuple[int, ...]:
+        return self.points if self.scored else ()
+
+    @property
+    def score_text(self) -> str:
+        return scoreline(self.score)
 
 
 class ListedMatch(NamedTuple):
@@ -92,6 +104,7 @@ class ListedMatch(NamedTuple):
     own_games: int | None
     own_decided_by: str
     own_rules_json: str | None  # As text, so that a match can be hashed.
+    stage_decided_by: str
     sides: tuple[ListedSide, ...]
     games: tuple[ListedGame, ...]
 
@@ -138,6 +151,25 @@ class ListedMatch(NamedTuple):
         return [game for game in self.games if game.finished or game.hands_played]
 
     @property
+    def counts_games(self) -> bool:
+        """Whether its result is the games won, and not the points."""
+        counted = [game for game in self.games if game.counted]
+        by_points = (self.own_decided_by or self.stage_decided_by) == Decide.POINTS
+        return len(counted) > 1 and not (by_points and all(game.scored for game in counted))
+
+    @property
+    def score(self) -> tuple[int, ...]:
+        """The figures that decide it, for each side. Empty if there are none."""
+        if self.counts_games:
+            return tuple([side.games_won for side in self.sides])
+        scored = any(game.counted and game.scored for game in self.games)
+        return tuple([side.points for side in self.sides]) if scored else ()
+
+    def score_text(self) -> str:
+        """As in "11–7", "2–1 in games" or "no score"."""
+        return scoreline(self.score) + " in games" * self.counts_games
+
+    @property
     def playing(self) -> bool:
         return self.status == Match.Status.PLAYING
 
@@ -182,7 +214,7 @@ _MATCH_COLUMNS = (
     *("match__round__number", "match__round__title", "match__round__night__date"),
     *("match__night__date", "match__table__number", "match__stage__tables_per_match"),
     *("match__status", "match__confirmation", "match__own_games", "match__own_decided_by"),
-    Cast("match__own_rules", TextField()),
+    *(Cast("match__own_rules", TextField()), "match__stage__decided_by"),
 )
 _SIDE_COLUMNS = ("position", "state", "won", "games_won", "points")
 _ENTRY_COLUMNS = ("entries", "entries__number", "entries__name")
@@ -209,7 +241,7 @@ def list_matches(
     games = defaultdict(list)
     if with_games:
         links = MatchGame.objects.filter(match__in=matches, detached=False)
-        scores = ("game__totals", "game__winners", "game__sets")
+        scores = ("game__totals", "game__winners", "game__sets", "game__reason")
         for match_id, *game in links.values_list("match", *_GAME_COLUMNS, *scores):
             games[match_id].append(game)
     # One row for each entry of each side, and one for a side that has none.
@@ -241,6 +273,7 @@ def _side(columns: Any, rows: Iterable[Any]) -> ListedSide:
 
 
 def _game(row: Any, sides: int) -> ListedGame:
-    *columns, totals, winners, sets = row
+    *columns, totals, winners, sets, reason = row
     result = game_result(totals, winners, sides)
-    return ListedGame._make((*columns, result.points, result.winners, fold(sets, sides)))
+    scored = reason != Reason.NO_SCORE
+    return ListedGame._make((*columns, result.points, result.winners, fold(sets, sides), scored))

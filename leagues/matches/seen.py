@@ -76,7 +76,8 @@ def check_game(
     """For typed totals. Hands still being played, and the match's other games, may have moved."""
     if seen:
         then, now = _read(seen).of_game(board, number), _seen_of(match).of_game(board, number)
-        _compare(match, then, now, f"Your score, {scoreline(totals)}, was not saved.")
+        typed = f"score, {scoreline(totals)}," if totals else "result"
+        _compare(match, then, now, f"Your {typed} was not saved.")
 
 
 def _seen_of(match: ListedMatch | Match) -> Seen:
@@ -85,7 +86,7 @@ def _seen_of(match: ListedMatch | Match) -> Seen:
     finished = (game for game in match.games if game.finished)
     return Seen(
         tuple(SeenSide(side.entry_ids, side.state) for side in match.sides),
-        tuple(sorted(SeenGame(g.board, g.number, g.points, g.winners) for g in finished)),
+        tuple(sorted(SeenGame(g.board, g.number, g.score, g.winners) for g in finished)),
         playing=match.playing,
         disputed=match.disputed,
     )
@@ -94,7 +95,8 @@ def _seen_of(match: ListedMatch | Match) -> Seen:
 def _read(text: str) -> Seen:
     with suppress(ValidationError):
         seen = _JSON.validate_json(text[:_MOST_CHARACTERS])
-        if all(seen.sides and len(game.points) == len(seen.sides) for game in seen.finished_games):
+        sizes = {0, len(seen.sides)}
+        if all(seen.sides and len(game.points) in sizes for game in seen.finished_games):
             return seen
     unreadable = "Nothing was saved: what you saw of the match could not be read. Load it again."
     raise MatchChanged(unreadable, other_sides=True)

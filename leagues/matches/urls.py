@@ -1,7 +1,7 @@
 from django.urls import path
 
 from leagues.matches import api, substitutes
-from leagues.matches.views import results, table_cards
+from leagues.matches.views import results, table_cards, whole_match
 
 site = [
     path("t/", table_cards.night_code, name="night-code"),
@@ -12,6 +12,7 @@ site = [
 _MATCH = "manage/schedule/<int:stage>/match/<int:match>/"
 competition = [
     path(_MATCH, results.desk, name="manage-match"),
+    path(f"{_MATCH}whole/", whole_match.whole_match, name="whole-match"),
     path(f"{_MATCH}pad/", results.open_pad, name="open-pad"),
     path(f"{_MATCH}forfeit/", results.forfeit, name="forfeit"),
     path(f"{_MATCH}reset/", results.reset, name="reset-match"),

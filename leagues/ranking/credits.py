@@ -27,8 +27,9 @@ class Credit(NamedTuple):
     lost: int = 0
     points_for: float = 0
     points_against: float = 0
-    # The entry's points in each game that was really played.
+    # The entry's points in each game that was really played, and has a score.
     games: tuple[int, ...] = ()
+    games_without_score: int = 0
     sets: int = 0
     sets_known: bool = True
     opponents: tuple[int, ...] = ()
@@ -57,6 +58,13 @@ class Tally:
     sets_known: bool
     # False once a night's total stands in for games, whose winners and opponents nobody recorded.
     games_known: bool
+    # Those of which only the winner was recorded. `games` and the points leave them out.
+    games_without_score: int = 0
+
+    @property
+    def has_points(self) -> bool:
+        """False if the entry has played, and no points were recorded or given."""
+        return bool(self.games or self.points_for or not self.games_without_score)
 
     def value(self, measure: Measure) -> float:
         return {
@@ -95,6 +103,7 @@ def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
         points_awarded=rounded(fsum(awarded)),
         sets_known=not night_totals and all(credit.sets_known for credit in credits),
         games_known=not night_totals,
+        games_without_score=sum([credit.games_without_score for credit in credits]),
     )
 
 
@@ -147,6 +156,8 @@ class _Averages:
         self.of_entry: dict[int, list[Credit]] = defaultdict(list)
         self.of_night: dict[date, list[Credit]] = defaultdict(list)
         for entry, credit in played:
+            if credit.games_without_score:
+                continue
             self.of_entry[entry].append(credit)
             self.of_night[credit.night or date.min].append(credit)
 
@@ -183,7 +194,8 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
         outcomes = [game.winners for game in match.games]
     else:
         outcomes = [match.winners] if match.winners else []
-    scores = list(zip(*[game.points for game in match.games], strict=True))
+    scored = [game.points for game in match.games if game.points]
+    scores = list(zip(*scored, strict=True)) or [()] * len(match.sides)
     all_points = sum(map(sum, scores))
     sets_known = all(game.sets for game in match.games)
 
@@ -200,6 +212,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
             # The mean of the other sides, so that a table's differences add up to 0.
             points_against=(all_points - points) / (len(scores) - 1),
             games=scores[index],
+            games_without_score=len(match.games) - len(scored),
             sets=sum([game.sets[index] for game in match.games if game.sets]),
             sets_known=sets_known,
             opponents=_opponents(match, index),

@@ -37,6 +37,7 @@ class Side(NamedTuple):
 class GameScore(NamedTuple):
     """A finished game. Sides are counted in the order of its match's sides."""
 
+    # Empty if only the winner was recorded.
     points: tuple[int, ...]
     winners: tuple[int, ...]
     # Empty if only the final score was recorded.

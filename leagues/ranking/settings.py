@@ -19,6 +19,10 @@ class Measure(StrEnum):
     AVERAGE = "average"
     DIFFERENCE = "difference"
 
+    @property
+    def needs_scores(self) -> bool:
+        return self not in (Measure.WINS, Measure.LEAGUE_POINTS)
+
 
 class TieBreak(StrEnum):
     HEAD_TO_HEAD = "head_to_head"

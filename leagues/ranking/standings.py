@@ -97,6 +97,8 @@ def placings(
         dropped = () if entrant.voided else _worst_nights(own, nights, settings)
         tally = add_up([credit for credit in own if credit.night not in dropped], settings)
         games = sum(len(credit.games) + credit.is_night_total for credit in own)
+        if not settings.measure.needs_scores:
+            games += sum(credit.games_without_score for credit in own)
         needed = max(settings.minimum_games, settings.measure is Measure.AVERAGE)
         return StandingsRow(
             entry=entrant.id,

@@ -40,6 +40,8 @@ class Evidence:
         tally = self.tallies[entry]
         if rule is TieBreak.FEWEST_SETS:
             return tally.sets_known
+        if tally.games_without_score and rule in NEED_EVERY_SCORE:
+            return False
         return tally.games_known or rule not in NEED_EVERY_GAME
 
     def value(self, rule: TieBreak, entry: int, group: frozenset[int]) -> float:
@@ -73,6 +75,7 @@ class Evidence:
 NEED_EVERY_GAME = frozenset(
     {TieBreak.DIFFERENCE, TieBreak.WINS, TieBreak.BUCHHOLZ, TieBreak.MEDIAN_BUCHHOLZ}
 )
+NEED_EVERY_SCORE = frozenset({TieBreak.DIFFERENCE, TieBreak.POINTS_FOR})
 LOWER_IS_BETTER = frozenset({TieBreak.FEWEST_SETS, TieBreak.BY_HAND})
 
 

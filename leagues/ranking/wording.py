@@ -80,6 +80,8 @@ def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -
 
 def scoreline(totals: Sequence[int]) -> str:
     """As in "11–7", or "11 to −2" where a dash would run into a minus sign."""
+    if not totals:
+        return "no score"
     return (" to " if min(totals) < 0 else "–").join(map(figure, totals))
 
 

@@ -158,8 +158,8 @@ def counted_games(club: Club) -> QuerySet[MatchGame]:
 
 
 def rated_games(club: Club) -> Iterator[RatedGame]:
-    """A game against a team known only by its name says nothing about anyone, and is left out."""
-    links = counted_games(club).order_by()
+    """Leaves out a game against a team known only by its name, and one with no margin to rate."""
+    links = counted_games(club).exclude(game__reason=Reason.NO_SCORE).order_by()
     seated = _seated(links)
     # The rules are most of a game's row and seldom differ, so only the unusual are fetched.
     usual = "".join(links.values_list(_RULES, flat=True)[:1])
@@ -191,7 +191,8 @@ def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
         sides = seated.get(key, ())
         sides += ((),) * (len(scores) - len(sides))
         summary = Summary(hands, comeback) if hands else fresh.get(key, TOTALS_ONLY)
-        games.append(PlayedGame(key, _day(day), sides, scores, results, summary))
+        scored = reason != Reason.NO_SCORE
+        games.append(PlayedGame(key, _day(day), sides, scores, results, summary, scored))
     return games
 
 

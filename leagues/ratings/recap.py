@@ -128,4 +128,7 @@ def _result(match: ListedMatch) -> str:
     else:
         outcome = f"{listed(names[:winners])} beat {listed(names[winners:])}"
     games = [game for game in match.games if game.counted]
+    if not all(game.scored for game in games):
+        won = f", {scoreline([side.games_won for side in sides])} in games"
+        return outcome + won * match.counts_games
     return ", ".join([outcome, *(scoreline([g.points[at] for at in order]) for g in games)])

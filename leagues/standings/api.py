@@ -35,6 +35,9 @@ class StandingSerializer(serializers.Serializer[Any]):
     difference = serializers.FloatField(source="tally.difference")
     average = serializers.FloatField(source="tally.average", allow_null=True)
     best_game = serializers.IntegerField(source="tally.best_game", allow_null=True)
+    games_without_score = serializers.IntegerField(
+        source="tally.games_without_score", help_text="The figures for points leave these out."
+    )
     sets = serializers.IntegerField(source="tally.sets")
     movement = serializers.IntegerField(help_text="Places gained since the round before.")
     qualified = serializers.BooleanField()

@@ -97,8 +97,11 @@ def _result(match: ListedMatch, own: ListedSide, other: ListedSide, begun: bool)
     # A withdrawal's walkovers are marked in advance, but count only as their rounds come.
     if not match.finished or (match.has_withdrawal and not begun):
         return f"R{match.round}" if match.round else "…", ""
-    text = "forfeit" if own.absent or other.absent else scoreline([own.points, other.points])
-    return text, "lost" if not own.won else "drawn" if other.won else "won"
+    outcome = "lost" if not own.won else "drawn" if other.won else "won"
+    if own.absent or other.absent:
+        return "forfeit", outcome
+    score = match.score
+    return scoreline([score[own.position], score[other.position]]) if score else outcome, outcome
 
 
 def night_rows(

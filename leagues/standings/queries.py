@@ -23,6 +23,7 @@ from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
 from leagues.ranking.wording import explain_tie
+from scoring.engine import Reason
 
 State = MatchSide.State
 
@@ -207,8 +208,12 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
     games = defaultdict(list)
     counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
     columns = ("match", "game__totals", "game__winners", "game__sets", "game__totals_only")
-    for match, totals, won_by, sets, totals_only in counted.values_list(*columns):
-        games[match].append((totals, won_by, [] if totals_only else sets))
+    for match, totals, won_by, sets, totals_only, why in counted.values_list(
+        *columns, "game__reason"
+    ):
+        games[match].append(
+            ([] if why == Reason.NO_SCORE else totals, won_by, [] if totals_only else sets)
+        )
 
     begun = (Match.Status.PLAYING, Match.Status.FINISHED)
     rows = (
@@ -238,7 +243,8 @@ def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int
     if len(totals) == sides:
         return GameScore(tuple(totals), tuple(winners), tuple(sets))
     result = game_result(totals, winners, sides)
-    return GameScore(result.points, result.winners, fold(sets, sides) if sets else ())
+    points = result.points if totals else ()
+    return GameScore(points, result.winners, fold(sets, sides) if sets else ())
 
 
 def _behind() -> QuerySet[Stage]:

@@ -34,7 +34,8 @@ class Column:
 
     def text(self, tally: Tally) -> str:
         value = self.value(tally)
-        return "–" if value is None else self.show(value)
+        unknown = value is None or (self.is_points and not tally.has_points)
+        return "–" if unknown else self.show(value or 0)
 
     def show(self, value: float) -> str:
         text = figure(value, signed=self.signed)
@@ -140,7 +141,13 @@ def table_of(
         }
 
     divisions = [(name, list(map(shown, own))) for name, own in standings.divisions()]
-    return StandingsTable(heading, _ranked_by(settings), wide, beside, divisions, begun)
+    ranked_by = _ranked_by(settings)
+    if any(row.tally.games_without_score for row in rows):
+        ranked_by += (
+            " A result with no score counts as a win or a loss and gives no points,"
+            " so ties of those who have one are not broken on points."
+        )
+    return StandingsTable(heading, ranked_by, wide, beside, divisions, begun)
 
 
 def has_begun(standings: Standings) -> bool:
@@ -161,10 +168,15 @@ def record(tally: Tally) -> str:
     """Every column, as a few short sentences."""
     text = (
         f"Won {tally.won}, drawn {tally.drawn}, lost {tally.lost}. "
-        f"League points {figure(tally.league_points)}. "
-        f"Points for {points_in_parts(tally)}, against {figure(tally.points_against)}, "
-        f"difference {figure(tally.difference, signed=True)}."
+        f"League points {figure(tally.league_points)}."
     )
+    if tally.has_points:
+        text += (
+            f" Points for {points_in_parts(tally)}, against {figure(tally.points_against)}, "
+            f"difference {figure(tally.difference, signed=True)}."
+        )
+    if tally.games_without_score:
+        text += f" No score for {counted(tally.games_without_score, 'game')}."
     if tally.games:
         games = counted(tally.games, "game")
         text += f" Average {AVERAGE.text(tally)} over {games}, best {BEST.text(tally)}."

@@ -17,6 +17,7 @@ class Reason(StrEnum):
     TARGET = "target"
     TIME = "time"
     HANDS = "hands"
+    NO_SCORE = "no_score"  # An organiser recorded only who won.
 
 
 @dataclass(frozen=True, slots=True)

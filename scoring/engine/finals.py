@@ -28,10 +28,7 @@ def judge_final(
     named = () if winner is None else (winner,) if isinstance(winner, int) else tuple(winner)
     if len(totals) < 2:
         raise Refusal("A final score has one total for each side.", code=Code.MALFORMED)
-    if any(side not in sides for side in named):
-        raise Refusal(
-            f"The winner is a side, numbered 0 to {len(totals) - 1}.", code=Code.MALFORMED
-        )
+    _check_named(len(totals), named)
     _check_reachable(rules, totals)
 
     time = time or (rules.target is None and rules.hands is None)
@@ -44,6 +41,17 @@ def judge_final(
             code=Code.WINNER_NEEDED,
         )
     raise Refusal(_why_not(rules, totals, winners, time), code=Code.IMPOSSIBLE_SCORE)
+
+
+def judge_winners(sides: int, winners: Sequence[int]) -> Outcome:
+    """How a game ended of which only the winners were recorded."""
+    _check_named(sides, winners)
+    return Outcome(tuple(sorted(set(winners))), Reason.NO_SCORE)
+
+
+def _check_named(sides: int, winners: Sequence[int]) -> None:
+    if any(side not in range(sides) for side in winners):
+        raise Refusal(f"The winner is a side, numbered 0 to {sides - 1}.", code=Code.MALFORMED)
 
 
 def _check_reachable(rules: Rules, totals: Sequence[int]) -> None:

@@ -72,6 +72,8 @@ def replace_final(ledger: Ledger) -> None:
                 place(trial, record)
     if slip.time and not trial.sheet.outcome:
         trial.write(TimeCalled(time=True), by)
-    if len(trial.held) < len(ledger.held) and trial.sheet.result == ledger.sheet.result:
+    score, winners = trial.sheet.result
+    agrees = (score if slip.final else (), winners) == ledger.sheet.result
+    if len(trial.held) < len(ledger.held) and agrees:
         for record in trial.records[len(ledger.records) :]:
             ledger.add(record)

@@ -43,6 +43,10 @@ def record_line(
         sent = read_line(line, ledger.sheet.start.seating)
         if isinstance(sent, Correction) and sent.before:
             raise Refusal("Only settling can put a line before another.", code=Code.MALFORMED)
+        if isinstance(sent, Final) and not sent.final:
+            # Only the host knows whether its competition can count a winner with no score.
+            sides = len(game.sides)
+            raise Refusal(f"Give {sides} totals, one for each side.", code=Code.MALFORMED)
         if isinstance(sent, Final) and sent.overrule:
             visitor.require(Access.MANAGE)
         record = Record(line_id, after, sent, visitor.actor.label)
@@ -58,9 +62,14 @@ def record_final(
     time: bool = False,
     by: Actor,
     overrule_note: str = "",
+    tell_host: bool = True,
 ) -> None:
-    """Type an organiser's slip over whatever the sheet has. Skips permission checks."""
-    with _writing(game, replace(by, trusted=True)) as (ledger, _):
+    """Type an organiser's slip over whatever the sheet has. Skips permission checks.
+
+    With no `totals`, it records only the `winner`. A host that changes several games at once
+    turns off `tell_host`, and follows the change itself.
+    """
+    with _writing(game, replace(by, trusted=True), tell_host=tell_host) as (ledger, _):
         write_final(ledger, slip(totals, winner, time, overrule_note), by.label)
 
 
@@ -110,7 +119,7 @@ def set_seating(
 
 
 @contextmanager
-def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
+def _writing(game: Game, by: Actor, *, tell_host: bool = True) -> Iterator[tuple[Ledger, Visitor]]:
     """Yield the game's ledger under lock, and save what was added to it."""
     # Every table of a hall queues for one lock, so the sheet is read first and checked after.
     version, ledger = game.version, ledger_of(game)
@@ -123,5 +132,5 @@ def _writing(game: Game, by: Actor) -> Iterator[tuple[Ledger, Visitor]]:
         if len(ledger.records) > saved:
             Hand.objects.bulk_create(hands_for(game, ledger, saved))
             game.save(update_fields=DERIVED)
-            if game.hosted:
+            if game.hosted and tell_host:
                 host().changed(game, visitor.actor)

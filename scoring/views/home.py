@@ -38,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
     preset = next((k for k, p in PRESETS.items() if latest and p.title == latest.rules_name), None)
     context = {
         "form": QuickGameForm(initial={"preset": preset}),
-        "games": [(game, score_text(game.totals)) for game in page],
+        "games": [(game, score_text(game.score) or "No score") for game in page],
         "page": page,
         "tally": tally(latest) if latest and not page.has_previous() else [],
     }

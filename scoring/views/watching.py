@@ -59,7 +59,7 @@ def sheet_context(game: Game, ledger: Ledger, occasion: Occasion) -> dict[str, A
         "occasion": occasion,
         "sheet": sheet,
         "totals": [
-            {"name": name, "total": figure(total), "won": side in winners}
+            {"name": name, "total": figure(total) if sheet.score else "–", "won": side in winners}
             for side, (name, total) in enumerate(zip(game.side_names, sheet.totals, strict=True))
         ],
         "verdict": verdict,

@@ -95,4 +95,4 @@ def test_the_pad_and_the_engine_agree(count):
         for result in expected
         for step in result["steps"]
     }
-    assert met == {None, *Reason, *PAD_REFUSALS}
+    assert met == {None, *Reason, *PAD_REFUSALS} - {Reason.NO_SCORE}

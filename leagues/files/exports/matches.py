@@ -129,7 +129,7 @@ def _game_rows(match: ListedMatch) -> Iterator[tuple[ListedGame, _SidedRow]]:
         if game.counted:
             winner = match.sides[game.winners[0]].name if len(game.winners) == 1 else None
             sides: list[Cells] = [
-                {"side": side.name, "score": points}
+                {"side": side.name, "score": points if game.scored else None}
                 for side, points in zip(match.sides, game.points, strict=True)
             ]
             yield game, _SidedRow(_match_cells(match) | {"winner": winner}, sides)

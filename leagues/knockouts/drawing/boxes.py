@@ -14,6 +14,7 @@ from scoring.engine.wording import figure
 @dataclass(frozen=True, slots=True)
 class BoxGame:
     totals: tuple[int, ...]
+    """Empty if only the winner was recorded."""
     winner: int | None = None
     """The side that won, which need not have the higher total. None while it is being played."""
 
@@ -48,7 +49,8 @@ class Play:
         if not self.games:
             return None
         if self.best_of == 1:
-            return self.games[-1].totals[side]
+            totals = self.games[-1].totals
+            return totals[side] if totals else None
         if self.points:
             return self.points[side]
         return sum(game.winner == side for game in self.games)

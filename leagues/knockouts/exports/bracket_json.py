@@ -175,7 +175,8 @@ def _game(game: BoxGame | None, opponents: list[Json | None], match_status: Stat
     else:
         status = Status.RUNNING if game.winner is None else Status.COMPLETED
         for at, side in enumerate(filter(None, sides)):
-            side["score"] = game.totals[at]
+            if game.totals:
+                side["score"] = game.totals[at]
             if game.winner is not None:
                 side["result"] = "win" if game.winner == at else "loss"
     return {"status": status, "opponent1": sides[0], "opponent2": sides[1]}

@@ -55,6 +55,15 @@ def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     return fill_table(sides, names, rules)
 
 
+def lineup_of(link: MatchGame) -> Lineup:
+    """Who sat in a game."""
+    sides = [[Sitter(name) for name in side] for side in link.game.sides]
+    for seat in link.seats.select_related("player", "substitute_for"):
+        name = sides[seat.side][seat.position].name
+        sides[seat.side][seat.position] = Sitter(name, seat.player, seat.substitute_for)
+    return sides
+
+
 def at_board(competition: Competition, roster: list[Sitter], board: int) -> list[Sitter]:
     """A team sends one pair to each of the match's tables."""
     in_teams = competition.entry_kind == Competition.EntryKind.TEAM

@@ -3,11 +3,13 @@
 from django.db.models import QuerySet
 
 from leagues.core.writes import mark_results_changed, save_fields
-from leagues.formats.deciding import Decide, Verdict, decide, game_result
-from leagues.matches.services.lineups import check_nobody_twice, lineup, seats
+from leagues.formats.deciding import GameResult, Verdict, decide, game_result
+from leagues.matches.length import length_of
+from leagues.matches.services.lineups import check_nobody_twice, lineup, lineup_of, seats
 from leagues.models import Match, MatchGame, MatchSide, Seat
 from leagues.ranking.wording import scoreline
 from scoring.services import start_game
+from scoring.sheets import rules_of
 
 State = MatchSide.State
 
@@ -51,9 +53,10 @@ def boards_to_start(match: Match, links: list[MatchGame]) -> list[tuple[int, int
     return due
 
 
-def add_game(match: Match, board: int, number: int) -> MatchGame:
-    rules = match.rule_set
-    sides = lineup(match, board, rules)
+def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = None) -> MatchGame:
+    """A game that was left out of a past match takes the rules and players of one `like` it."""
+    rules = rules_of(like.game) if like else match.rule_set
+    sides = lineup_of(like) if like else lineup(match, board, rules)
     check_nobody_twice(sides)
     names = [[sitter.name for sitter in side] for side in sides]
     game = start_game(rules, names, rules_name=match.stage.rules_name, hosted=True)
@@ -119,7 +122,13 @@ def discard_empty_games(match: Match) -> None:
 
 def score_line(match: Match) -> str:
     """The finished games, as in "11–7, 9–12"."""
-    return ", ".join(scoreline(link.game.totals) for link in games_of(match) if link.game.finished)
+    return ", ".join(scoreline(link.game.score) for link in games_of(match) if link.game.finished)
+
+
+def verdict_of(match: Match, results: list[GameResult], sides: int) -> Verdict:
+    """How the match would stand after these games."""
+    (games, by), must_win = length_of(match), match.stage.handler.must_win
+    return decide(results, sides=sides, games=games, by=by, must_win=must_win)
 
 
 def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) -> Verdict:
@@ -128,10 +137,6 @@ def _verdict(match: Match, sides: list[MatchSide], finished: list[MatchGame]) ->
         present = tuple(side.position for side in sides if side.state == State.PRESENT)
         winners = () if State.UNDECIDED in states else present
         return Verdict((0,) * count, (0,) * count, winners, 0)
-    return decide(
-        [game_result(link.game.totals, link.game.winners, count) for link in finished],
-        sides=count,
-        games=match.games_wanted * match.stage.tables_per_match,
-        by=Decide(match.own_decided_by or match.stage.decided_by),
-        must_win=match.stage.handler.must_win,
-    )
+    games = (link.game for link in finished)
+    results = [game_result(game.totals, game.winners, count, scored=game.scored) for game in games]
+    return verdict_of(match, results, count)

@@ -11,6 +11,9 @@ from leagues.core import writes
 from leagues.core.log import listed, log_match
 from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, save_fields
+from leagues.matches.length import length_of
+from leagues.matches.no_score import check_winner_alone
+from leagues.matches.queries import listed_match
 from leagues.matches.seen import check_game, check_match, check_sides
 from leagues.matches.services.lineups import reseat
 from leagues.matches.services.matches import detach_games, score_line, settle, start_games
@@ -49,7 +52,8 @@ def open_games(match: Match) -> list[MatchGame]:
 def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     """Follow a change to a game's sheet, in the transaction that holds the locks."""
     game, competition = link.game, match.stage.competition
-    was_counted, before = link.counted, _points_line(match) if link.counted else ""
+    was_counted = link.counted
+    before = _score_before(match, link) if was_counted else ""
     in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
     moved = not in_mid_game and settle(match)
     if not (moved or was_counted):
@@ -59,10 +63,12 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     if was_counted:
         writes.mark_results_changed(competition.club_id)
     if was_counted and moved:
-        after = _points_line(match) if game.finished else "still playing"
-        log_match(match, by, ": corrected.", before=before, after=after)
+        [now] = (each for each in listed_match(match).games if each.id == game.pk)
+        after = now.score_text if game.finished else "still playing"
+        which = f"game {link.number} " * (length_of(match).games > 1)
+        log_match(match, by, f": {which}corrected.", before=before, after=after)
     elif game.finished and not was_counted:
-        log_match(match, by, ": game over.", after=scoreline(game.totals))
+        log_match(match, by, ": game over.", after=scoreline(game.score))
     if was_counted or game.finished:
         match.stage.handler.after_result(match, by)
 
@@ -82,6 +88,7 @@ def enter_score(
 ) -> MatchGame:
     """An organiser's typed score for the next game (at `board`), or in place of the game `link`.
 
+    With no `totals`, it records only the `winner`.
     It comes from the desk, so it needs no confirming. With the next game's `number`, the match's
     earlier games need not be as they were `seen`.
     """
@@ -92,12 +99,14 @@ def enter_score(
             link.refresh_from_db()
             if link.detached:
                 raise Refusal(f"That game of {match} has been set aside, so it takes no score.")
-            if _already_says(link.game, totals, winner):
+            if already_says(link.game, totals, winner):
                 check_sides(match, seen)
             else:
                 check_game(match, seen, totals, board=link.board, number=link.number)
         if not match.is_playable:
             raise Refusal(f"{match} has a side missing, so it has no score. Reset it first.")
+        if not totals:
+            check_winner_alone(match, winner)
         link = link or next((up for up in start_games(match) if board in {None, up.board}), None)
         if link is None:
             raise Refusal(f"{match} is already over. Choose the game to correct.")
@@ -114,7 +123,7 @@ def enter_score(
 
 def named_winner(game: Game) -> int | None:
     """The side that won a finished game, if the highest total alone would not say so."""
-    if not game.finished or not game.winners or game.winners == _leaders(game.totals):
+    if not game.finished or not game.winners or game.winners == _leaders(game.score):
         return None
     return int(game.winners[0])
 
@@ -226,16 +235,19 @@ def _set_confirmation(
         match.stage.handler.after_result(match, by)
 
 
-def _already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:
+def already_says(game: Game, totals: Sequence[int], winner: int | None) -> bool:
     """Whether the game has this result already, as when two people type the same score."""
     winners = _leaders(totals) if winner is None else [winner]
-    return game.finished and (game.totals, game.winners) == (list(totals), winners)
+    return game.finished and (game.score, game.winners) == (list(totals), winners)
 
 
 def _leaders(totals: Sequence[int]) -> list[int]:
     return [side for side, total in enumerate(totals) if total == max(totals)]
 
 
-def _points_line(match: Match) -> str:
-    points = MatchSide.objects.filter(match=match).values_list("points", flat=True)
-    return scoreline(list(points))
+def _score_before(match: Match, changed: MatchGame) -> str:
+    """A corrected game's old score: what the match's points, not yet settled again, hold for it."""
+    listed = listed_match(match)
+    others = [game.points for game in listed.games if game.counted and game.id != changed.game_id]
+    points = [side.points - sum(each[side.position] for each in others) for side in listed.sides]
+    return scoreline(points if any(points) else ())

@@ -18,6 +18,8 @@ from leagues.core.access import View, go_back, organiser_button, organiser_page
 from leagues.core.refusals import NeedsReset
 from leagues.core.views import MATCH_CHANGED, actor, ask, done, render_page, seen_in, submit
 from leagues.matches.forms import ForfeitForm, MoveForm, ScoreForm
+from leagues.matches.length import length_of
+from leagues.matches.no_score import why_score_needed
 from leagues.matches.queries import list_matches, listed_match
 from leagues.matches.seen import check_match, check_sides, seen_text
 from leagues.matches.services import results
@@ -32,7 +34,7 @@ from scoring.engine import Refusal
 AGREED = "reset_match"
 
 
-def _finds_match(view: View) -> View:
+def finds_match(view: View) -> View:
     """Passes the view the match that its address names."""
 
     @wraps(view)
@@ -46,7 +48,7 @@ def _finds_match(view: View) -> View:
 
 
 @organiser_page
-@_finds_match
+@finds_match
 def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     forms, seen = _score_forms(request, match), seen_in(request)
     posted = next((form for form in forms if form.is_bound), None)
@@ -57,7 +59,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         )
     save = partial(results.enter_score, match, by=actor(request), seen=seen)
     if posted and submit(posted, lambda _: save(**posted.score())):
-        return _done(request, match, "Score saved.")
+        return match_done(request, match, "Score saved.")
     check_sides(match, seen)
     listed, playable = listed_match(match), match.is_playable
     has_result, is_back = playable or listed.confirmation, results.sides_back(match).exists()
@@ -67,8 +69,10 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
         "winners": [side for side in listed.sides if side.won],
         "forms": forms,
         "seen": seen_text(listed),
-        "seen_when_typed": _seen(request, match, posted) if posted else "",
+        "seen_when_typed": seen_by(request, match, posted) if posted else "",
         "playable": playable,
+        "several_games": length_of(match).games > 1,
+        "score_needed": why_score_needed(match.stage, match),
         "draws_partners": match.stage.handler.draws_partners,
         "may_reset": listed.playing or (listed.finished and (has_result or is_back)),
         "set_aside": set_aside.select_related("game"),
@@ -78,7 +82,7 @@ def desk(request: HttpRequest, competition: Competition, match: Match) -> HttpRe
 
 @safe_to_repeat
 @organiser_button
-@_finds_match
+@finds_match
 def open_pad(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     check_sides(match, seen_in(request))
     links = results.open_games(match)
@@ -89,23 +93,23 @@ def open_pad(request: HttpRequest, competition: Competition, match: Match) -> Ht
 
 
 @organiser_page
-@_finds_match
+@finds_match
 def forfeit(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     form = ForfeitForm(request.POST or None, sides=list(match.sides.prefetch_related("entries")))
     by, seen = actor(request), seen_in(request)
     if submit(form, lambda data: results.forfeit(match, **data, by=by, seen=seen)):
-        return _done(request, match, "Forfeit recorded. Reset the match to take it back.")
+        return match_done(request, match, "Forfeit recorded. Reset the match to take it back.")
     played = f" The score is {score}." if (score := score_line(match)) else ""
     detail = f"Any games already played in this match stop counting.{played}"
     return _ask(request, match, "Forfeit", detail, form=form, verb="Record it")
 
 
 @organiser_page
-@_finds_match
+@finds_match
 def reset(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     if request.method == "POST":
         results.reset_match(match, by=actor(request), seen=seen_in(request))
-        return _done(request, match, "The match is ready to be played afresh.")
+        return match_done(request, match, "The match is ready to be played afresh.")
     listed = listed_match(match)
     kept = f"The score, {score}, stays in the log." if (score := score_line(match)) else ""
     question, detail = "Reset this match?", f"{listed.versus} goes back to unplayed. {kept}"
@@ -116,26 +120,26 @@ def reset(request: HttpRequest, competition: Competition, match: Match) -> HttpR
 
 
 @organiser_button
-@_finds_match
+@finds_match
 def confirm(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     results.confirm_result(match, by=actor(request), seen=seen_in(request))
     return go_back(request, _page(match))
 
 
 @organiser_page
-@_finds_match
+@finds_match
 def postpone(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     form = MoveForm(request.POST or None, initial={"day": match.night.date})
     by, seen = actor(request), seen_in(request)
     if submit(form, lambda data: results.postpone_match(match, **data, by=by, seen=seen)):
-        return _done(request, match, "The schedule shows the new date.")
+        return match_done(request, match, "The schedule shows the new date.")
     question, detail = "Play this match on another day", listed_match(match).versus
     return _ask(request, match, question, detail, form=form, verb="Move it")
 
 
 @never_cache
 @organiser_page
-@_finds_match
+@finds_match
 def scoring_link(request: HttpRequest, competition: Competition, match: Match) -> HttpResponse:
     if "confirmed" in request.POST:
         revoke_link(match, by=actor(request))
@@ -182,34 +186,38 @@ def asking_before_resets(
 def _ask(
     request: HttpRequest, match: Match, question: str, detail: str, *, form: BaseForm, verb: str
 ) -> HttpResponse:
-    competition, back, seen = match.stage.competition, _page(match), _seen(request, match, form)
+    competition, back, seen = match.stage.competition, _page(match), seen_by(request, match, form)
     return ask(request, competition, question, detail, form=form, verb=verb, back=back, seen=seen)
 
 
-def _seen(request: HttpRequest, match: Match, form: BaseForm) -> str:
+def seen_by(request: HttpRequest, match: Match, form: BaseForm) -> str:
     """A refused form goes on naming what was first seen, until it has shown what changed."""
     told = form.has_error(NON_FIELD_ERRORS, MATCH_CHANGED)
     return ("" if told else seen_in(request)) or seen_text(match)
 
 
-def _score_forms(request: HttpRequest, match: Match) -> list[ScoreForm]:
-    """One for each of the match's games, and for each that could be started now."""
+def side_labels(match: Match, board: int, link: MatchGame | None) -> list[str]:
+    """For the totals of a game. The page's heading names the teams, so each label does too."""
     teams = [
         " & ".join(entry.team_name for entry in side.played_by if entry.team_name)
         for side in match.sides.prefetch_related("entries")
     ]
+    if link:
+        sides = link.game.side_names
+    else:
+        seated = lineup(match, board, match.rule_set)
+        sides = [" & ".join(sitter.name for sitter in side) for side in seated]
+    return [
+        f"{team}: {name}" if team and team not in name else name
+        for name, team in zip(sides, cycle(teams))
+    ]
+
+
+def _score_forms(request: HttpRequest, match: Match) -> list[ScoreForm]:
+    """One for each of the match's games, and for each that could be started now."""
 
     def form(board: int, number: int, link: MatchGame | None = None) -> ScoreForm:
-        if link:
-            sides = link.game.side_names
-        else:
-            seated = lineup(match, board, match.rule_set)
-            sides = [" & ".join(sitter.name for sitter in side) for side in seated]
-        # The page's heading names the teams, so each label does too.
-        labels = [
-            f"{team}: {name}" if team and team not in name else name
-            for name, team in zip(sides, cycle(teams))
-        ]
+        labels = side_labels(match, board, link)
         return ScoreForm(request.POST, labels, board=board, number=number, link=link)
 
     links = games_of(match)
@@ -221,6 +229,6 @@ def _page(match: Match) -> str:
     return match.stage.competition.url("manage-match", match.stage.number, match.number)
 
 
-def _done(request: HttpRequest, match: Match, message: str) -> HttpResponse:
+def match_done(request: HttpRequest, match: Match, message: str) -> HttpResponse:
     route = match.finished and match.stage.handler.desk
     return done(request, match.stage.competition.url(route) if route else _page(match), message)

@@ -138,7 +138,7 @@ def _game_row(seat: Seat) -> Context:
     return {
         "seat": seat,
         "outcome": _OUTCOMES[result],
-        "score": scoreline([game.totals[side] for side in (seat.side, *others)]),
+        "score": scoreline([game.totals[side] for side in (seat.side, *others) if game.scored]),
         "partners": " & ".join(partners),
         "opponents": ", ".join(game.side_names[side] for side in others),
     }

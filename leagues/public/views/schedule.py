@@ -80,9 +80,10 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
             raise Http404
         badge = "No game" if found.is_bye else state(found)
         shown = card(competition, found, live=True)
+        scored = all(game.scored for game in found.games)
         return {
-            "games": [(game, scoreline(game.points)) for game in found.begun_games],
-            "points": scoreline([side.points for side in found.sides]),
+            "games": [(game, game.score_text) for game in found.begun_games],
+            "points": scoreline([side.points for side in found.sides]) if scored else "",
             "games_won": scoreline([side.games_won for side in found.sides]),
             "match": found,
             "card": replace(shown, caption="", url="", badge=badge, sheets=[]),

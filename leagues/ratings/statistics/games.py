@@ -42,6 +42,8 @@ class PlayedGame(NamedTuple):
     totals: tuple[int, ...]
     results: tuple[Result, ...]
     summary: Summary
+    scored: bool = True
+    """False if only the winner was recorded. The totals are then zeros."""
 
     def between(self, side: int, other: int) -> Result:
         """How one side did against another. Of two that lost, the higher total did better."""
@@ -229,7 +231,7 @@ def overview(games: Sequence[PlayedGame]) -> Overview:
     first_sides = hands.count_hands(a.packed_hands for a in every if a.side == 0)
     kinds = hands.table_figures(counts, first_sides)
     pairs = records((tuple(sorted(a.players)), a.result) for a in every if len(a.players) == 2)
-    high_score = max((a.total for a in every), default=0)
+    high_score = max((a.total for a in every if a.game.scored), default=0)
     return Overview(
         games=len(games),
         totals_only=sum(not game.summary.hands for game in games),
@@ -237,7 +239,7 @@ def overview(games: Sequence[PlayedGame]) -> Overview:
         players=_player_lines(every, kinds[0].top_bid if kinds else None),
         best_pair=best(pairs),
         rivalries=_rivalries(games),
-        high_scores=tuple(a for a in every if a.total == high_score),
+        high_scores=tuple(a for a in every if a.total == high_score and a.game.scored),
         comeback=biggest_comeback(every),
         boldest_bid=_boldest_bid(every, counts),
     )

@@ -35,7 +35,7 @@ def test_every_final_score_under_random_house_rules_is_accepted(games):
 
     endings = check_finals((random_rules(chance) for _ in range(games)), chance)
 
-    assert min(endings[reason] for reason in Reason) > games / 100
+    assert min(endings[reason] for reason in set(Reason) - {Reason.NO_SCORE}) > games / 100
 
 
 @pytest.mark.parametrize(

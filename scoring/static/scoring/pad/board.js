@@ -31,10 +31,11 @@ export function totals({ sheet: { table, totals: scores, outcome } }) {
     if (total < target) return `needs ${target - total}`;
     return going_out === "bidder_only" ? "needs a bid" : "needs the lead";
   };
+  const shown = (side) => (outcome?.reason === "no_score" ? "–" : words.figure(scores[side]));
   const sides = words.sideNames(table).map(
     (name, side) => html`<li class="${outcome?.winners.includes(side) ? "won" : ""}">
       <span class="name">${inParts(name, " & ")}</span>
-      <b class="total">${words.figure(scores[side])}</b> <small>${note(scores[side], side)}</small></li>`,
+      <b class="total">${shown(side)}</b> <small>${note(scores[side], side)}</small></li>`,
   );
   return html`<ul class="totals">${sides}</ul>`;
 }

@@ -114,8 +114,9 @@ export function sheetOf({ snapshot, outbox, seating = snapshot.seating }) {
   const final = all.find(({ line }) => line.final) ?? null;
   const lines = all.filter((written) => written !== final);
   const board = scoreWhatCounts(table, final ? [] : lines);
-  const totals = final?.line.final ?? board.totals;
-  const outcome = final ? { winners: snapshot.winners, reason: "final" } : board.outcome;
+  const reason = final?.line.final.length ? "final" : "no_score";
+  const totals = reason === "final" ? final.line.final : board.totals;
+  const outcome = final ? { winners: snapshot.winners, reason } : board.outcome;
   return { table, lines, final, last, board, totals, outcome, ...history };
 }
 

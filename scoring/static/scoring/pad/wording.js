@@ -124,6 +124,7 @@ export function whyWon({ table: { rules }, board, totals, outcome: { winners, re
   if (reason !== "target") {
     return {
       final: "The final score was typed in.",
+      no_score: "No score was recorded.",
       moon: "Taking every point wins the game outright.",
       bust: "Going bust loses the game.",
       time: "Time was called.",
