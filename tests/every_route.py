@@ -67,6 +67,7 @@ def furnish(club, league=None, in_the_cup=5):
     )
     send_substitute(night, cal, "Zoë", by=DESK)
     open_round(stage.rounds.first(), by=DESK)
+    stage.rounds.last().departures.create(leaver=entry, before={})
     playing, played = stage.matches.all()[:2]
     enter_score(played, [11, -2], by=DESK)
     game = open_games(playing)[0].game
