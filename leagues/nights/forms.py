@@ -9,12 +9,13 @@ from django import forms
 from leagues.core.fields import number_field
 from leagues.formats.chart import Kind
 from leagues.formats.draw import Shape, Spare
+from leagues.formats.progressive import Keep
 from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
 from leagues.limits import MINUTES_ON_THE_CLOCK, NAME_LENGTH, ROUNDS_IN_A_NIGHT
 from leagues.matches.services.results import named_winner
 from leagues.models import Entry, Stage
 from leagues.nights.queries import SlipRow, Tonight
-from leagues.nights.services.options import NightOptions, options_of, table_shape
+from leagues.nights.services.options import TABLE_SHAPES, NightOptions, options_of, table_shape
 from leagues.nights.services.slips import Slip
 from pitchleague.plumbing.edit_forms import EditForm
 
@@ -26,7 +27,11 @@ SPARE_CHOICES = [
 _TABLES = {
     "two-pairs": ("Two pairs", Shape(2)),
     "three-pairs": ("Three pairs", Shape(3)),
-    **{f"{n}-alone": (f"{n} players, each scoring alone", Shape(n, False)) for n in range(2, 8)},
+    **{
+        f"{shape.sides}-alone": (f"{shape.sides} players, each scoring alone", shape)
+        for shape in TABLE_SHAPES
+        if not shape.paired
+    },
 }
 _SEATS = 9
 _USUAL_SEATS = 4
@@ -78,7 +83,19 @@ class NightOptionsForm(EditForm):
         label="At each table", choices=[(key, label) for key, (label, _) in _TABLES.items()]
     )
     spare = forms.ChoiceField(label="Spare players", choices=SPARE_CHOICES)
-    keep_pairs = forms.BooleanField(label="Partners stay together", required=False)
+    fives_call_partners = forms.BooleanField(
+        label="At a table of five, the bidder calls a partner",
+        help_text="Otherwise each plays alone, and tends to score less than a pair does.",
+        required=False,
+    )
+    keep_pairs = forms.ChoiceField(
+        label="Who keeps their partner",
+        choices=[
+            (Keep.NOBODY.value, "Nobody"),
+            (Keep.HEAD_TABLE.value, "The winners at table 1"),
+            (Keep.EVERYONE.value, "Everyone"),
+        ],
+    )
     hands = number_field(
         "Hands in a game", 1, 100, "Leave it empty to play until time is called.", required=False
     )

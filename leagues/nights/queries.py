@@ -17,6 +17,7 @@ from leagues.competitions.services.attendance import ticks, to_be_drawn
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
+from leagues.formats.progressive import Keep
 from leagues.matches.cards import MatchCard, card, match_url, state
 from leagues.matches.queries import ListedGame, ListedMatch, State, list_matches
 from leagues.matches.seen import seen_text
@@ -310,10 +311,11 @@ def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Ite
     earlier = earlier if whole_entries else earlier.filter(night__date=proposal.day)
     history = History(draws_of(earlier))
     met: dict[int, Counter[int]] = history.opponents if whole_entries else history.partners
-    for table in proposal.draw.tables:
+    keep = options_of(stage).keep_pairs
+    for table in () if keep == Keep.EVERYONE else proposal.draw.tables[keep == Keep.HEAD_TABLE :]:
         groups = [sum(table, ())] if whole_entries else table
         for one, other in (pair for group in groups for pair in combinations(group, 2)):
-            if met[one][other] and not options_of(stage).keep_pairs:
+            if met[one][other]:
                 have = "met" if whole_entries else "been partners tonight"
                 yield f"{entries[one]} and {entries[other]} have already {have}."
     for entry in proposal.draw.out:

@@ -18,7 +18,7 @@ from leagues.matches.services.results import changing_match
 from leagues.models import Entry, Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
-from leagues.nights.services.options import set_head_table
+from leagues.nights.services.options import set_table_rules
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.seating import check_table
@@ -98,7 +98,7 @@ def begin_round(round_: Round, *, by: Actor) -> None:
         for over in earlier.filter(~Q(pk__in=still_playing) | ~Q(night=round_.night)):
             rounds.close_round(over, by=by)
         rounds.open_round(round_, by=by)
-        set_head_table(round_)
+        set_table_rules(stage)
 
 
 def take_back(stage: Stage, *, by: Actor) -> None:

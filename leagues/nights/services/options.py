@@ -1,11 +1,15 @@
 """How a night is run: its rounds, its tables and what ends a round."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from contextlib import suppress
+
+from django.db.models import Count
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from leagues.competitions.services.stages import changed_fields, set_rules
 from leagues.core.log import log
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import TWO_PAIRS, Shape, Spare
+from leagues.formats.progressive import Keep
 from leagues.limits import MINUTES_ON_THE_CLOCK, ROUNDS_IN_A_NIGHT
 from leagues.matches.services.matches import discard_empty_games
 from leagues.models import Match, Round, Stage
@@ -13,7 +17,8 @@ from scoring.actors import Actor
 from scoring.engine import PRESETS, Refusal, resolve_rules
 
 HEAD_TABLE = 1
-_CALLED_PARTNERS = Shape(5, paired=False)
+TABLE_SHAPES = (Shape(2), Shape(3), *(Shape(sides, paired=False) for sides in range(2, 8)))
+_FIVE_ALONE = Shape(5, paired=False)
 
 
 class NightOptions(BaseModel):
@@ -24,10 +29,17 @@ class NightOptions(BaseModel):
     rounds: int = Field(default=6, ge=1, le=ROUNDS_IN_A_NIGHT)
     table: Shape | None = Field(default=None, description="Else the usual one for the rules.")
     spare: Spare = Spare.SIT_OUT
-    keep_pairs: bool = False
+    fives_call_partners: bool = False
+    keep_pairs: Keep = Keep.NOBODY
     minutes: int = Field(default=20, ge=1, le=MINUTES_ON_THE_CLOCK)
     with_head_table: bool = False
     head_table_target: int | None = Field(default=None, ge=1, le=1000)
+
+    @field_validator("keep_pairs", mode="before")
+    @classmethod
+    def _from_yes_or_no(cls, value: object) -> object:
+        """Databases and archives from before 1.2.0 hold true or false."""
+        return (Keep.EVERYONE if value else Keep.NOBODY) if isinstance(value, bool) else value
 
 
 def options_of(stage: Stage) -> NightOptions:
@@ -38,7 +50,7 @@ def table_shape(stage: Stage) -> Shape:
     if chosen := options_of(stage).table:
         return chosen
     if stage.rule_set.partners == "called":
-        return _CALLED_PARTNERS
+        return _FIVE_ALONE
     preset = PRESETS.get(stage.preset)
     return Shape(preset.sides) if preset and preset.players_per_side == 2 else TWO_PAIRS
 
@@ -49,24 +61,32 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
         rules = stage.rule_set
         if options.with_head_table and not (options.head_table_target or hands or rules.target):
             raise Refusal("Nothing would end the head table’s game. Give it a score to play to.")
+        if options.fives_call_partners:
+            resolve_rules(rules, {"partners": "called"})
         if hands != rules.hands:
             set_rules(stage, resolve_rules(rules, {"hands": hands}), by=by)
         if changed := changed_fields(options_of(stage), options):
             save_fields(stage, options=stage.options | {"night": options.model_dump(mode="json")})
             log(stage.competition, by, f"Changed how the night is run ({changed}).")
-        for round_ in stage.rounds.filter(status=Round.Status.OPEN):
-            set_head_table(round_)
+        set_table_rules(stage)
 
 
-def set_head_table(round_: Round) -> None:
-    """Give the head table its own score to play to, unless it has begun."""
-    stage = round_.stage
-    options = options_of(stage)
+def set_table_rules(stage: Stage) -> None:
+    """Give table 1 its own target, and tables of five called partners, unless they have begun."""
     if "with_head_table" not in stage.handler.night_options:
         return
-    target = options.head_table_target if options.with_head_table else None
-    rules = resolve_rules(stage.rule_set, {"target": target}).as_json() if target else None
-    for match in round_.matches.filter(table__number=HEAD_TABLE, status=Match.Status.READY):
-        if match.own_rules != rules:
-            save_fields(match, own_rules=rules)
+    options, usual = options_of(stage), stage.rule_set
+    waiting = stage.matches.filter(status=Match.Status.READY)
+    waiting = waiting.exclude(round__status=Round.Status.CLOSED).annotate(size=Count("sides"))
+    for match in waiting.select_related("table"):
+        rules = usual
+        at_the_head = match.table and match.table.number == HEAD_TABLE
+        if at_the_head and options.with_head_table and options.head_table_target:
+            rules = resolve_rules(rules, {"target": options.head_table_target})
+        if options.fives_call_partners and match.size == _FIVE_ALONE.sides:
+            with suppress(Refusal):  # The rules have changed to a game with no bidder to call.
+                rules = resolve_rules(rules, {"partners": "called"})
+        own = None if rules == usual else rules.as_json()
+        if match.own_rules != own:
+            save_fields(match, own_rules=own)
             discard_empty_games(match)
