@@ -84,7 +84,7 @@ def test_a_score_meant_for_other_sides_advances_nobody(desk, club, typed):
     assert numbers(stage, "finished") == [1, 2]
     assert "You saw North 1 & South 1 v North 2 & South 2" in words(refused.response)
     assert "It is now North 4 & South 4 v North 2 & South 2" in words(refused.response)
-    assert "This field is required" in words(refused.send("game-0-1-total_0").response)
+    assert "Type the scores" in words(refused.send("game-0-1-total_0").response)
 
 
 def test_a_correction_does_not_bring_back_a_game_that_was_reset(desk, first):
