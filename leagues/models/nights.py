@@ -12,6 +12,8 @@ from scoring.keys import new_key
 
 CODE_LENGTH = 6
 REASON_LENGTH = 200
+PLACE_LENGTH = 200
+NOTICE_LENGTH = 500
 
 
 def new_code() -> str:
@@ -28,6 +30,10 @@ class Night(models.Model):
     finished = models.BooleanField(default=False)
     called_off = models.BooleanField(default=False)
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)
+    # What players are told. The time is on the club's clock.
+    starts_at = models.TimeField(null=True, blank=True)
+    place = models.CharField(max_length=PLACE_LENGTH, blank=True)
+    notice = models.CharField(max_length=NOTICE_LENGTH, blank=True)
     # In open play, whether an organiser has let the cards of free tables start games.
     opened = models.BooleanField(default=False)
 

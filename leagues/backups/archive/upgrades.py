@@ -82,6 +82,9 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("nights", "opened", False),
         AddColumn("rounds", "drawn_from", {}),
         AddTable("departures"),
+        AddColumn("nights", "starts_at", None),
+        AddColumn("nights", "place", ""),
+        AddColumn("nights", "notice", ""),
     ],
 }
 VERSION = max(STEPS)

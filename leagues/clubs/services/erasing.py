@@ -277,6 +277,8 @@ def _sources(player: Player) -> list[_Source]:
         _Source("A competition's name", stages, "name"),
         _Source("A round's title", models.Round.objects.filter(stage__in=stages), "title"),
         _Source("Why a night was called off", nights, "reason", None, True),
+        _Source("A night's place", nights, "place", None, True),
+        _Source("A night's notice", nights, "notice", None, True),
         _Source("A division", models.StageEntry.objects.filter(stage__in=stages), "pool"),
         _Source("The name of house rules", club.house_rules.all(), "name"),
         _Source("The name of house rules", stages, "rules_name"),
