@@ -9,9 +9,10 @@ from math import ceil
 from random import Random
 
 from leagues.formats.matching import cheapest_matching
+from leagues.formats.shortening import Meeting, shortened
 
-# Packing is greedy, so a small pool is packed many ways and the best is kept.
-_MOST_TRIES = 40
+# A small pool is shortened many ways, and the way that moves fewest matches is kept.
+_MOST_TRIES = 12
 _MATCHES_IN_ALL_TRIES = 4_000
 
 
@@ -44,23 +45,51 @@ def pair_of(fixture: Fixture) -> Pair:
 
 def pack(pool: Sequence[int], fixtures: list[Waiting], withdrawn: Collection[int]) -> Rounds:
     """The fewest rounds found, and of those the fewest moves. Settled and postponed ones stay."""
-    load = Counter(entrant for _, fixture in fixtures for entrant in fixture.entrants)
-    fewest = max([ceil(len(fixtures) / max(len(pool) // 2, 1)), *load.values()])
-    homes = {fixture.id: at for at, fixture in fixtures if at is not None}
-
-    def cost(rounds: Rounds) -> tuple[int, int]:
-        moves = (homes.get(f.id, at) != at for at, own in enumerate(rounds) for f in own)
-        return len(rounds), sum(moves)
-
     best = _packed(pool, fixtures, withdrawn, Random(0), may_move=False)
-    tries = min(_MOST_TRIES, _MATCHES_IN_ALL_TRIES // (len(fixtures) + 1) + 1)
-    for seed in range(tries):
-        if len(best) <= fewest:
-            break
-        best = min(best, _packed(pool, fixtures, withdrawn, Random(seed), may_move=True), key=cost)
+    if len(best) > (fewest := _fewest_rounds(fixtures)):
+        repacked = _packed(pool, fixtures, withdrawn, Random(0), may_move=True)
+        best = _shortest([best, repacked], fixtures, fewest)
     for own in best:
         if all(_is_walkover(fixture, withdrawn) for fixture in own):
             _swap_in_a_new_match(own, best, withdrawn)
+    return best
+
+
+def _fewest_rounds(fixtures: list[Waiting]) -> int:
+    """A lower bound: nobody plays twice in a round, and an odd field leaves one out of each."""
+    load = Counter(entrant for _, fixture in fixtures for entrant in fixture.entrants)
+    return max([ceil(len(fixtures) / max(len(load) // 2, 1)), *load.values()])
+
+
+def _shortest(starts: list[Rounds], fixtures: list[Waiting], fewest: int) -> Rounds:
+    """Search on from each of these packings. The first moves nothing."""
+    homes = {fixture.id: at for at, fixture in fixtures if at is not None}
+
+    def cost(rounds: Rounds) -> tuple[int, int]:
+        moved = (homes.get(f.id, at) != at for at, own in enumerate(rounds) for f in own)
+        return len(rounds), sum(moved)
+
+    def searched(start: Rounds, length: int, seed: int) -> Rounds | None:
+        listed = [fixture for own in start for fixture in own]
+        meetings = [
+            Meeting(f.entrants, homes.get(f.id), f.id in homes and bool(f.settled or f.day))
+            for f in listed
+        ]
+        layout = [at for at, own in enumerate(start) for _ in own]
+        if (found := shortened(meetings, layout, length, Random(seed))) is None:
+            return None
+        rounds: Rounds = [[] for _ in range(max(found) + 1)]
+        for fixture, at in zip(listed, found, strict=True):
+            rounds[at].append(fixture)
+        return rounds
+
+    best = min(starts, key=cost)
+    while len(best) > fewest and (shorter := searched(best, len(best) - 1, seed=0)):
+        best = shorter
+    for seed in range(min(_MOST_TRIES, _MATCHES_IN_ALL_TRIES // len(fixtures) + 1)):
+        if not cost(best)[1] or not (other := searched(starts[seed % 2], len(best), seed)):
+            break
+        best = min(best, other, key=cost)
     return best
 
 
@@ -71,7 +100,7 @@ def _is_walkover(fixture: Fixture, withdrawn: Collection[int]) -> bool:
 def _swap_in_a_new_match(
     walkovers: list[Fixture], rounds: Rounds, withdrawn: Collection[int]
 ) -> None:
-    """Nobody comes to a round of only walkovers, so they would not count until it was closed."""
+    """A round of only walkovers would be a week without cards."""
     for walkover, other in product(walkovers, reversed(rounds)):
         leaving = [f for f in other if pair_of(f) & pair_of(walkover)]
         staying = [f for f in other if f not in leaving]
@@ -103,7 +132,7 @@ def _packed(
         else:
             waiting[pair_of(fixture)].append((at, fixture))
     left = Counter(entrant for _, fixture in fixtures for entrant in fixture.entrants)
-    # Walkovers go early, since a last round that held nothing else would never begin.
+    # Walkovers go early, so that the last round has something to play.
     left.update(dict.fromkeys(withdrawn, len(fixtures)))
     rounds: Rounds = []
     for at in count():

@@ -2,6 +2,8 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import combinations, count
+from math import ceil
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -105,3 +107,49 @@ def test_walkovers_that_were_lost_come_back_only_when_the_season_is_drawn_again(
         return sum(0 in f.entrants and not f.is_bye for turn in after for f in turn.fixtures)
 
     assert (walkovers(), walkovers(afresh=True)) == (1, 5)
+
+
+def fewest_rounds(rounds):
+    """Nobody plays twice in a round, and any odd group leaves one of its own out of each."""
+    met = Counter(frozenset(f.entrants) for turn in rounds for f in turn.fixtures if not f.is_bye)
+    load = Counter(entrant for pair in met.elements() for entrant in pair)
+    groups = (set(g) for size in range(3, len(load) + 1, 2) for g in combinations(load, size))
+    within = (sum(n for pair, n in met.items() if pair <= g) / (len(g) // 2) for g in groups)
+    return max([0, *load.values(), *map(ceil, within)])
+
+
+@pytest.mark.parametrize("seasons", [40, pytest.param(1000, marks=pytest.mark.soak)])
+def test_late_entries_take_the_fewest_rounds_that_can_hold_the_matches(seasons):
+    extra = []
+    for seed in range(seasons):
+        luck, played = Random(seed), 0
+        size, cycles = luck.randint(3, 7), luck.choice([1, 1, 2])
+        gone = frozenset(luck.sample(range(size), luck.randint(0, 2)))
+        rounds = rest_of_season(Season([range(size)], cycles), WEEKLY)
+        for _ in range(2):
+            played, size = min(played + luck.randint(1, 4), len(rounds)), size + luck.randint(1, 2)
+            before = stored(rounds, played)
+            rounds = rest_of_season(Season([range(size)], cycles, before, gone), WEEKLY)
+            for turn in rounds:
+                assert max(Counter(e for f in turn.fixtures for e in f.entrants).values()) == 1
+            extra += [seed] * (len(rounds) - played - fewest_rounds(rounds[played:]))
+
+    assert extra == []
+
+
+@pytest.mark.parametrize("played", [1, 2])
+def test_a_seventh_pair_needs_only_its_own_six_nights_whichever_match_is_fixed(played):
+    before = stored(rest_of_season(Season([range(6)], 1), WEEKLY), played)
+    for fixed in homes(before[played:]):
+        rounds = [
+            turn._replace(
+                fixtures=tuple(
+                    replace(f, settled=f.settled or f.id == fixed) for f in turn.fixtures
+                )
+            )
+            for turn in before
+        ]
+
+        after = rest_of_season(Season([range(7)], 1, rounds), WEEKLY)
+
+        assert (len(after), homes(after)[fixed]) == (played + 6, homes(before)[fixed])
