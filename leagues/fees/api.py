@@ -40,7 +40,7 @@ class FeesSerializer(serializers.Serializer[Any]):
 class FeesChangeSerializer(FeesSerializer):
     starts = DayField(
         help_text="When new fees and a new nightly prize start. By default tonight or, once "
-        "tonight is finished, tomorrow. Alone, it moves the last change to that date."
+        "its play has begun, tomorrow. Alone, it moves the last change to that date."
     )
 
 

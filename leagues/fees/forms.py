@@ -7,7 +7,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import ValidationError
 
 from leagues.core.fields import DayField, as_field_error
-from leagues.core.tonight import day_name
+from leagues.core.tonight import day_name, tonights_date
 from leagues.fees.money import plain_money, read_money, read_stake, show_stake
 from leagues.fees.rates import NIGHTLY, default_start
 from leagues.models import Purse
@@ -43,6 +43,16 @@ class StakeField(forms.CharField):
         return read_stake(text) if (text := super().clean(value)) else Stake()
 
 
+def _start_hint(purse: Purse | None) -> str:
+    if purse is None:
+        return "Leave it empty to charge for nights already played too."
+    day = default_start(purse.competition)
+    kept = "Earlier nights keep their"
+    if day > tonights_date(purse.competition.club):
+        kept = "Play has begun, so tonight and earlier nights keep their"
+    return f"Leave it empty to start on {day_name(day)}. {kept} fees and nightly prizes."
+
+
 class FeesForm(EditForm):
     symbol = forms.CharField(label="Currency sign", max_length=4, initial="$", required=False)
     entry_fee = MoneyField(label="To enter", required=False)
@@ -51,12 +61,7 @@ class FeesForm(EditForm):
 
     def __init__(self, data: Any, *, purse: Purse | None) -> None:
         super().__init__(data, initial=dict(vars(purse)) if purse else None)
-        self.fields["starts"].help_text = (
-            f"Leave it empty to start on {day_name(default_start(purse.competition))}. "
-            "Earlier nights keep their fees and nightly prizes."
-            if purse
-            else "Leave it empty to charge for nights already played too."
-        )
+        self.fields["starts"].help_text = _start_hint(purse)
         labels = {place: f"{ordinal(place)} place" for place in PLACES}
         for place, label in {NIGHTLY: "Each night's winner", **labels}.items():
             self.fields[f"prize_{place}"] = StakeField(label=label, required=False)

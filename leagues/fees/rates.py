@@ -2,7 +2,9 @@
 
 from datetime import date, timedelta
 
-from leagues.core.tonight import tonights_date
+from django.db.models import Q
+
+from leagues.core.tonight import NightState, nights_with_states, tonights_date
 from leagues.models import Competition, EarlierFee, Purse
 from leagues.ranking.prizes import Stake
 
@@ -13,10 +15,11 @@ NIGHTLY = 0
 
 
 def default_start(competition: Competition) -> date:
-    """When a change with no date starts: tonight or, once tonight is finished, tomorrow."""
+    """When a change with no date starts: tonight or, once its play has begun, tomorrow."""
     tonight = tonights_date(competition.club)
-    is_finished = competition.nights.filter(date=tonight, finished=True).exists()
-    return tonight + timedelta(days=is_finished)
+    played = Q(state__in=[NightState.BEGUN, NightState.OVER]) | Q(totals__isnull=False)
+    has_begun = nights_with_states(competition).filter(played, date=tonight).exists()
+    return tonight + timedelta(days=has_begun)
 
 
 class Rates:

@@ -27,7 +27,8 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     purse = Purse.objects.filter(competition=competition).first()
     form = FeesForm(request.POST or None, purse=purse)
     if submit(form, lambda _: fees.set_fees(competition, by=actor(request), **form.fees())):
-        return redirect(competition.url("fees"))
+        # The log's sentence has the date, and play may have begun since the page named one.
+        return done(request, competition.url("fees"), str(competition.changes.first()))
     return render_page(request, competition, "fees/settings", purse=purse, form=form)
 
 

@@ -10,9 +10,10 @@ from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.fees.queries import purse_of, treasurers_sheet
 from leagues.fees.services import set_fees, turn_fees_off
+from leagues.matches.services.results import enter_score
 from leagues.ranking.prizes import Stake
 from tests.cast import DESK, scheduled, start
-from tests.leagues.scores import play_round
+from tests.leagues.scores import play_hand, play_round
 
 WEEK = timedelta(weeks=1)
 FEES = "/api/v1/clubs/elks/competitions/winter/fees/"
@@ -62,15 +63,21 @@ def test_raising_the_night_fee_leaves_past_nights_and_their_prizes(desk, league)
     assert "$2.00 a night before Jun 10, 2026" in desk.get(league.url("fees")).text
 
 
-def test_a_change_after_finishing_the_night_starts_the_next_day(desk, league, tonight):
+@pytest.mark.parametrize("finished", [False, True])
+def test_a_change_after_play_has_begun_starts_the_next_day(desk, league, tonight, finished):
     charge(league, 200)
-    play_round(league.stages.get(), 3)
     assert "empty to start on Jun 10, 2026" in desk.get(league.url("fee-settings")).text
-    finish_night(league.nights.get(date=tonight), by=DESK)
+    if finished:
+        finish_night(league.nights.get(date=tonight), by=DESK)
+    else:
+        play_hand(league.stages.get().matches.last())
     assert "empty to start on Jun 11, 2026" in desk.get(league.url("fee-settings")).text
 
     desk.post(league.url("fee-settings"), {"symbol": "$", "night_fee": "3", "prize_0": "9"})
 
+    assert "prizes, from Jun 11, 2026" in desk.get(league.url("fees")).text
+    for match in league.stages.get().matches.filter(round__number=3):
+        enter_score(match, (11, 7), by=DESK)
     assert (owed(league), prizes(league)) == ([600] * 4, [400] * 3)
 
 
@@ -106,8 +113,8 @@ def test_an_earlier_date_mends_a_mistake(league, tonight):
 
 def test_a_date_alone_puts_off_a_rise_that_began_too_soon(league, tonight):
     charge(league, 200)
-    play_round(league.stages.get(), 3)
     charge(league, 300)
+    play_round(league.stages.get(), 3)
     assert owed(league)[0] == 700
 
     charge(league, 300, starts=tonight + WEEK)
