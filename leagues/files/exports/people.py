@@ -16,7 +16,10 @@ _TALLY = (
     *("played", "won", "drawn", "lost", "points_for", "points_against", "difference"),
     *("league_points", "games", "average", "best_game", "sets"),
 )
-_STANDINGS_COLUMNS = ("rank", "name", *_TALLY, "adjustment", "division", "withdrawn", "tie_break")
+_STANDINGS_COLUMNS = (
+    *("rank", "name", *_TALLY),
+    *("adjustment", "division", "withdrawn", "tie_break", "points_awarded"),
+)
 
 
 def roster_sheet(scope: Club | Competition, *, contact: bool) -> Sheet:
@@ -67,6 +70,7 @@ def stage_standings(stage: Stage, title: str) -> Sheet:
             row.division,
             row.withdrawn,
             table.explain(row) if has_table else "",
+            _figure(row.tally.points_awarded),
         ]
         for row in sorted(table.rows, key=order)
     ]

@@ -95,3 +95,9 @@ def test_a_night_without_play_has_no_rows_and_a_bad_date_is_refused(client, leag
     assert client.get(API, {"night": "soon"}).status_code == 400
     for night in (FIRST_NIGHT, "soon"):
         assert client.get(league.get_absolute_url(), {"night": night}).status_code == 404
+
+
+def test_the_export_says_how_many_points_were_for_sitting_out(client, social):
+    first = client.get(API.replace("standings/", "exports/standings.json")).json()[0]
+
+    assert (first["points_for"], first["points_awarded"]) == (24, 12)
