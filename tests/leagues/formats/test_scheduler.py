@@ -140,7 +140,7 @@ def test_late_entries_take_the_fewest_rounds_that_can_hold_the_matches(seasons):
 @pytest.mark.parametrize("played", [1, 2])
 def test_a_seventh_pair_needs_only_its_own_six_nights_whichever_match_is_fixed(played):
     before = stored(rest_of_season(Season([range(6)], 1), WEEKLY), played)
-    for fixed in homes(before[played:]):
+    for pk in homes(before[played:]):
         rounds = [
             turn._replace(
                 fixtures=tuple(
@@ -152,4 +152,4 @@ def test_a_seventh_pair_needs_only_its_own_six_nights_whichever_match_is_fixed(p
 
         after = rest_of_season(Season([range(7)], 1, rounds), WEEKLY)
 
-        assert (len(after), homes(after)[fixed]) == (played + 6, homes(before)[fixed])
+        assert (len(after), homes(after)[pk]) == (played + 6, homes(before)[pk])
