@@ -143,9 +143,7 @@ def test_a_seventh_pair_needs_only_its_own_six_nights_whichever_match_is_fixed(p
     for pk in homes(before[played:]):
         rounds = [
             turn._replace(
-                fixtures=tuple(
-                    replace(f, settled=f.settled or f.id == fixed) for f in turn.fixtures
-                )
+                fixtures=tuple(replace(f, settled=f.settled or f.id == pk) for f in turn.fixtures)
             )
             for turn in before
         ]
