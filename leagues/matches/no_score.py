@@ -21,8 +21,9 @@ def why_score_needed(stage: Stage, match: Match | None = None) -> str:
     return ""
 
 
-def check_winner_alone(match: Match, winner: int | None) -> None:
+def check_winner_alone(match: Match, winner: int | None) -> int:
     if winner is None:
         raise Refusal("Give each side’s score, or say who won.")
     if why := why_score_needed(match.stage, match):
         raise Refusal(why)
+    return winner

@@ -1,6 +1,5 @@
-"""The desk's forms (the night's options, a game of open play, a slip) and the chart page's."""
+"""The desk's forms (the night's options, a game of open play) and the chart page's."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,11 +11,9 @@ from leagues.formats.draw import Shape, Spare
 from leagues.formats.progressive import Keep
 from leagues.formats.rotation import MAX_PLAYERS, MAX_ROUNDS
 from leagues.limits import MINUTES_ON_THE_CLOCK, NAME_LENGTH, ROUNDS_IN_A_NIGHT
-from leagues.matches.services.results import named_winner
 from leagues.models import Entry, Stage
-from leagues.nights.queries import SlipRow, Tonight
+from leagues.nights.queries import Tonight
 from leagues.nights.services.options import TABLE_SHAPES, NightOptions, options_of, table_shape
-from leagues.nights.services.slips import Slip
 from pitchleague.plumbing.edit_forms import EditForm
 
 SPARE_CHOICES = [
@@ -35,7 +32,6 @@ _TABLES = {
 }
 _SEATS = 9
 _USUAL_SEATS = 4
-_SCORE = re.compile(r"([-−–]?)\s*([0-9]{1,6})|\(([0-9]{1,6})\)")
 
 
 class ChartForm(forms.Form):
@@ -183,55 +179,3 @@ class LeavingForm(forms.Form):
             required=False,
             empty_value=None,
         )
-
-
-class ScoreField(forms.CharField):
-    """A total as people write it on paper: 7, -3, −3 or (3)."""
-
-    def to_python(self, value: Any) -> Any:
-        text = super().to_python(value)
-        if not text:
-            return None
-        if not (found := _SCORE.fullmatch(text)):
-            raise forms.ValidationError(f"“{text[:12]}” is not a score. Type one like 7 or -3.")
-        minus, digits, bracketed = found.groups()
-        return -int(bracketed or digits) if minus or bracketed else int(digits)
-
-
-class SlipForm(forms.Form):
-    winner = forms.TypedChoiceField(label="Winner", coerce=int, empty_value=None, required=False)
-    time = forms.BooleanField(label="Time was called", required=False)
-    note = forms.CharField(
-        label="Why it should stand anyway (everyone can read it)", max_length=200, required=False
-    )
-
-    def __init__(self, data: Any = None, *, row: SlipRow, time_called: bool = False) -> None:
-        super().__init__(data, auto_id=f"slip-{row.key}-%s", initial={"time": time_called})
-        self.row = row
-        names = [column.name for column in row.columns]
-        self.fields["winner"].choices = [("", "Highest score"), *enumerate(names)]  # type: ignore[attr-defined]
-        for at, column in enumerate(row.columns):
-            attributes = {"autocomplete": "off", "data-numbers": " ".join(map(str, column.numbers))}
-            self.fields[f"score_{at}"] = ScoreField(
-                label=column.name,
-                widget=forms.TextInput(attributes),
-                error_messages={"required": f"Type the score of {column.name}."},
-            )
-        if game := row.saved:
-            self.initial.update({f"score_{at}": total for at, total in enumerate(game.totals)})
-            self.initial["time"] = game.reason == "time"
-            self.initial["winner"] = named_winner(game)
-
-    @property
-    def scores(self) -> list[forms.BoundField]:
-        return [self[f"score_{at}"] for at in range(len(self.row.columns))]
-
-    @property
-    def first_error(self) -> str:
-        return str(next((error for errors in self.errors.values() for error in errors), ""))
-
-    @property
-    def slip(self) -> Slip:
-        typed, row = self.cleaned_data, self.row
-        totals = tuple(typed[field.name] for field in self.scores)
-        return Slip(totals, row.board, row.number, typed["winner"], typed["time"], typed["note"])

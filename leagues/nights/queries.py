@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations
 from urllib.parse import urlencode
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.dateformat import format as format_date
 from pydantic import TypeAdapter
 
@@ -19,16 +19,12 @@ from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
 from leagues.formats.progressive import Keep
 from leagues.matches.cards import MatchCard, card, match_url, state
-from leagues.matches.queries import ListedGame, ListedMatch, State, list_matches
-from leagues.matches.seen import seen_text
-from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
+from leagues.matches.queries import ListedGame, ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
 from leagues.nights.services.options import options_of
-from leagues.ranking.wording import scoreline
-from scoring.engine import Refusal, Rules
+from scoring.engine import Refusal
 from scoring.engine.wording import listed
-from scoring.models import Game
 from scoring.polling import etag_for
 
 DRAW_JSON = TypeAdapter(Draw)
@@ -249,51 +245,6 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
     return Preview(proposal, tables, named(draw.out), warnings, proposal.number + left - 1)
 
 
-@dataclass(frozen=True)
-class SlipRow:
-    """One game in the slips grid."""
-
-    match: Match
-    board: int
-    number: int
-    columns: list[SlipColumn]
-    game: Game | None
-    seen: str
-
-    @property
-    def key(self) -> str:
-        return f"{self.match.number}-{self.board}-{self.number}"
-
-    @property
-    def table(self) -> int | None:
-        return self.match.table.number + self.board if self.match.table else None
-
-    @property
-    def label(self) -> str:
-        place = f"Table {self.table}" if self.table else str(self.match)
-        return f"{place}, game {self.number}" if self.match.games_wanted > 1 else place
-
-    @property
-    def saved(self) -> Game | None:
-        return self.game if self.game and self.game.finished else None
-
-    @property
-    def saved_score(self) -> str:
-        return scoreline(self.saved.totals) if self.saved else ""
-
-
-def slip_rows(matches: QuerySet[Match]) -> list[SlipRow]:
-    # Read first: a result that arrives between the two reads then counts as unseen.
-    playable = (m for m in list_matches(matches) if all(s.state == State.PRESENT for s in m.sides))
-    listed = {match.id: match for match in playable}
-    links = Prefetch("games", MatchGame.objects.filter(detached=False).select_related("game"))
-    loaded = matches.filter(pk__in=listed).select_related("table").prefetch_related(links)
-    if not (found := list(loaded.order_by(F("table__number").asc(nulls_last=True), "number"))):
-        return []
-    names = SlipNames(found[0].stage.competition)
-    return [row for match in found for row in _slip_rows_of(match, listed[match.pk], names)]
-
-
 def _progress(match: ListedMatch, hands: int | None) -> str:
     """`hands` is the length of a game, where they are counted."""
 
@@ -329,16 +280,3 @@ def _broken_pins(stage: Stage, tables: dict[int, list[list[Entry]]]) -> Iterator
         for entry in (entry for side in sides for entry in side):
             if entry.pinned_table and entry.pinned_table not in numbers:
                 yield f"{entry} is not at their own table, number {entry.pinned_table}."
-
-
-def _slip_rows_of(match: Match, listed: ListedMatch, names: SlipNames) -> Iterator[SlipRow]:
-    games = {(link.board, link.number): link.game for link in match.games.all()}
-    places = {place for place, game in games.items() if game.last or not match.finished}
-    if not match.finished:
-        places |= set(product(range(listed.tables_per_match), range(1, match.games_wanted + 1)))
-    for board, number in sorted(places):
-        game = games.get((board, number))
-        rules = Rules.model_validate(game.rules) if game else match.rule_set
-        seated = game.side_names if game and rules.partners == "called" else None
-        columns = slip_columns(listed, seated or names.of(listed, board, rules))
-        yield SlipRow(match, board, number, columns, game, seen_text(listed))

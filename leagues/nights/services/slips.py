@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 
+from leagues.matches.no_score import check_winner_alone
 from leagues.matches.services.matches import add_game
 from leagues.matches.services.results import changing_match, enter_score
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
-from scoring.engine import Outcome, Refusal, Rules, judge_final
+from scoring.engine import Outcome, Reason, Refusal, Rules, judge_final
 
 
 @dataclass(frozen=True)
 class Slip:
-    """The totals of game `number` on one of a match's tables. A `note` overrules the check."""
+    """The totals of game `number` on one of a match's tables. A `note` overrules the check.
+
+    With no `totals`, it records only the `winner`.
+    """
 
     totals: tuple[int, ...]
     board: int = 0
@@ -23,6 +27,8 @@ class Slip:
 
 def check_slip(match: Match, slip: Slip) -> Outcome:
     """How the game ended, or the `Refusal` that saving the slip without a note would meet."""
+    if not slip.totals:
+        return Outcome((check_winner_alone(match, slip.winner),), Reason.NO_SCORE)
     link = _link(match, slip)
     rules = Rules.model_validate(link.game.rules) if link else match.rule_set
     return judge_final(rules, slip.totals, winner=slip.winner, time=slip.time)

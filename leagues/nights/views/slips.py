@@ -1,5 +1,6 @@
 """The grid that takes a stack of paper slips."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from django.contrib import messages
@@ -8,15 +9,22 @@ from django.shortcuts import redirect
 
 from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor, render_page, seen_in
+from leagues.matches.no_score import why_score_needed
 from leagues.matches.seen import check_sides
+from leagues.matches.services.whole_match import check_games_won, enter_games_won
 from leagues.models import Match
-from leagues.nights.forms import SlipForm
-from leagues.nights.queries import SlipRow, Tonight, slip_rows
-from leagues.nights.services.slips import check_slip, enter_slip
+from leagues.nights.queries import Tonight
+from leagues.nights.services.slips import Slip, check_slip, enter_slip
+from leagues.nights.slip_form import SlipForm
+from leagues.nights.slip_rows import GamesWonRow, SlipRow, slip_rows, takes_games_won
 from leagues.nights.views.actions import posted_number
 from leagues.nights.views.screen import night_page
+from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
+
+# In the address, for a grid with one row for each match.
+GAMES_WON = "games-won"
 
 
 @dataclass(frozen=True)
@@ -63,9 +71,8 @@ def _check_or_save(request: HttpRequest, tonight: Tonight, form: SlipForm) -> An
         return Answer("wrong", form.first_error, seen)
     try:
         if "check" in request.POST:
-            winners = check_slip(row.match, form.slip).winners
-            return Answer("fine", _who_won(row, list(winners)), seen)
-        game = enter_slip(row.match, form.slip, by=actor(request), seen=seen).game
+            return Answer("fine", _who_won(row, _check(row, form.slip)), seen)
+        winners = _save(row, form.slip, actor(request), seen)
     except MatchChanged as changed:
         if changed.other_sides:
             raise
@@ -75,10 +82,24 @@ def _check_or_save(request: HttpRequest, tonight: Tonight, form: SlipForm) -> An
         return Answer("refused" if refusal.code else "wrong", str(refusal), seen)
     now = _posted_row(request, tonight)
     replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
-    return Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, game.winners)}")
+    return Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, winners)}")
 
 
-def _who_won(row: SlipRow, winners: list[int]) -> str:
+def _check(row: SlipRow, slip: Slip) -> Sequence[int]:
+    """This and `_save` return the winners."""
+    if isinstance(row, GamesWonRow):
+        return check_games_won(row.match, slip.totals)
+    return check_slip(row.match, slip).winners
+
+
+def _save(row: SlipRow, slip: Slip, by: Actor, seen: str) -> Sequence[int]:
+    if isinstance(row, GamesWonRow):
+        enter_games_won(row.match, slip.totals, by=by, seen=seen)
+        return _check(row, slip)
+    return list(enter_slip(row.match, slip, by=by, seen=seen).game.winners)
+
+
+def _who_won(row: SlipRow, winners: Sequence[int]) -> str:
     if len(winners) == len(row.columns):
         return "A draw."
     return f"Won by {listed(row.columns[side].name for side in winners)}."
@@ -87,7 +108,7 @@ def _who_won(row: SlipRow, winners: list[int]) -> str:
 def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
     # By id, which a redraw never uses again, so a stale page cannot score other people's game.
     matches = tonight.stage.matches.filter(pk=posted_number(request, "match"))
-    for row in slip_rows(matches):
+    for row in slip_rows(matches, games_won=GAMES_WON in request.GET):
         if row.key == request.POST.get("row"):
             return row
     raise Refusal("That game is no longer to be played. Reload the page to see the round as it is.")
@@ -101,16 +122,21 @@ def _grid(
         posted
         if posted and posted[0].row.key == row.key
         else (SlipForm(row=row, time_called=called), _as_stored(row))
-        for row in slip_rows(tonight.matches)
+        for row in slip_rows(tonight.matches, games_won=GAMES_WON in request.GET)
     ]
-    context = {"rows": rows, "has_target": tonight.stage.rule_set.target is not None}
+    context = {
+        "rows": rows,
+        "games_won": GAMES_WON in request.GET,
+        "offers_games_won": any(takes_games_won(form.row.match) for form, _ in rows),
+        "score_needed": why_score_needed(tonight.stage),
+    }
     return render_page(request, tonight.competition, "nights/slips", tonight=tonight, **context)
 
 
 def _as_stored(row: SlipRow) -> Answer:
     if row.match.confirmation == Match.Confirmation.DISPUTED:
         return Answer("", "Disputed. Save it to settle that.", row.seen)
-    if row.saved:
+    if row.saved_score:
         return Answer("saved", "Saved.", row.seen)
     begun = row.game and row.game.hands_played
     return Answer("", "Being scored on a phone. A slip replaces that." if begun else "", row.seen)

@@ -17,7 +17,7 @@ const UNSENT = {
  * @property {string} message
  * @property {string} seen
  * @property {string} saved_score
- * @property {Record<string, number | boolean | null> | null} saved_fields
+ * @property {Record<string, number | string | boolean | null> | null} saved_fields
  */
 
 /** @type {HTMLFormElement[]} */
@@ -125,6 +125,11 @@ function watch(slip) {
   /** How the row looks with nothing typed in it. */
   let atRest = { state: slip.dataset.state, message: output.textContent };
 
+  /** A W, and nothing in the other boxes, is a whole result. */
+  function winnerAlone() {
+    return /^w$/i.test(scores.map((input) => input.value.trim()).join(""));
+  }
+
   /** @param {{state: string, message: string}} answer */
   function show({ state, message }) {
     slip.dataset.state = state;
@@ -186,7 +191,8 @@ function watch(slip) {
   slip.addEventListener("input", (event) => {
     if (event.target === slip.elements.note) return;
     change(TYPING);
-    if (scores.every((input) => /\d/.test(input.value))) timer = setTimeout(check, PAUSE_MS);
+    const complete = winnerAlone() || scores.every((input) => /\d/.test(input.value));
+    if (complete) timer = setTimeout(check, PAUSE_MS);
   });
 
   slip.addEventListener("keydown", (event) => {
@@ -201,7 +207,8 @@ function watch(slip) {
     const at = scores.indexOf(event.target);
     const next = (at + 1) % scores.length;
     const blank = scores.find((input) => !input.value.trim());
-    if (at >= 0 && next !== first) enter(scores[next]);
+    if (winnerAlone()) save();
+    else if (at >= 0 && next !== first) enter(scores[next]);
     else if (blank) enter(blank);
     else save();
   });

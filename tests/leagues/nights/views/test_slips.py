@@ -5,7 +5,7 @@ from leagues.competitions.services.entries import replace_entry
 from leagues.core.rosters import Roster
 from leagues.matches.seen import seen_text
 from leagues.matches.services.results import enter_score, forfeit
-from leagues.nights.queries import slip_rows
+from leagues.nights.slip_rows import slip_rows
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 
 SLIPS = f"/c/elks/winter/manage/slips/?night={FIRST_NIGHT}"
@@ -144,3 +144,32 @@ def test_called_partners_have_a_total_each(desk, club):
 
     assert [column.name for column in row.columns] == ["Ann", "Gus", "Cal", "Hal"]
     assert send(desk, match, 20, 42, 30, 10)[1] == "Saved. Won by Gus."
+
+
+@pytest.mark.parametrize(
+    ("marks", "more"), [(("", "w"), {}), (("L", "W"), {}), ((), {"winner": 1})]
+)
+def test_a_slip_can_name_a_winner_and_get_its_score_later(desk, league, marks, more):
+    match = first_match(league)
+
+    assert send(desk, match, *marks, **more) == ("saved", "Saved. Won by Gus & Hal.")
+    assert not match.games.get().game.scored
+    assert send(desk, match, 11, 7) == ("saved", "Saved in place of L–W. Won by Ann & Cal.")
+
+
+@pytest.mark.parametrize("marks", [("W", "W"), ("W", 7), ("L", "L"), ("", "")])
+def test_a_slip_with_no_score_needs_exactly_one_winner(desk, league, marks):
+    assert send(desk, first_match(league), *marks)[0] == "wrong"
+    assert not league.games.exists()
+
+
+def test_slips_can_be_typed_as_games_won(desk, club):
+    match, page = first_match(scheduled(start(club, games=3))), f"{SLIPS}&games-won"
+    assert "games-won" in desk.get(SLIPS).text
+
+    refused = desk.post(page, typed(match, 3, 0, game=0), headers=SCRIPT).json()
+    saved = desk.post(page, typed(match, 1, 2, game=0), headers=SCRIPT).json()
+
+    assert "best of 3, so it cannot end 3–0" in refused["message"]
+    assert (saved["message"], saved["saved_score"]) == ("Saved. Won by Gus & Hal.", "1–2")
+    assert list(match.sides.values_list("games_won", "points")) == [(1, 0), (2, 0)]
