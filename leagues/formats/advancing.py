@@ -16,6 +16,7 @@ class Result:
     entrants: tuple[int, ...]
     winner: int | None
     """None when both were absent."""
+    forfeited: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,8 @@ class BracketMeeting:
     state: State
     winner: Slot = UNDECIDED
     loser: Slot = UNDECIDED
+    played: bool = False
+    """It was decided at the table, and not by a bye, a walkover or a forfeit."""
 
     @property
     def entrants(self) -> tuple[int, ...]:
@@ -57,9 +60,14 @@ class BracketMeeting:
 @dataclass(frozen=True)
 class Progress:
     plan: Plan
-    seeded: tuple[int, ...]
+    seeds: tuple[Slot, ...]
+    """The top seed first. In a consolation, one may be undecided or may turn out to be a bye."""
     meetings: Mapping[Spot, BracketMeeting]
     """In order of play. The second final is left out once it cannot be needed."""
+
+    @cached_property
+    def seeded(self) -> tuple[int, ...]:
+        return tuple(slot.entrant for slot in self.seeds if slot.entrant is not None)
 
     @cached_property
     def numbered(self) -> Mapping[int, BracketMeeting]:
@@ -102,17 +110,24 @@ class Progress:
             for slot in meeting.slots
             if slot.entrant is not None
         }
-        ranked = sorted(self.seeded, key=reached.__getitem__, reverse=True)
+        ranked = sorted(self._placed(), key=reached.__getitem__, reverse=True)
         first_to_reach: dict[tuple[int, bool, bool], int] = {}
         # If nobody turned up to win, nobody is first.
         for place, entrant in enumerate(ranked, start=2 if self.champion is None else 1):
             first_to_reach.setdefault(reached[entrant], place)
         return {entrant: first_to_reach[reached[entrant]] for entrant in ranked}
 
+    def _placed(self) -> Sequence[int]:
+        """A consolation has no place, and so no prize, for those who went home instead."""
+        if not self.plan.shape.consolation:
+            return self.seeded
+        played = {e for each in self.meetings.values() if each.played for e in each.entrants}
+        return [entrant for entrant in self.seeded if entrant in played or entrant == self.champion]
+
 
 def advance(
     plan: Plan,
-    seeded: Sequence[int],
+    seeded: Sequence[int | Slot],
     results: Mapping[int, Result],
     withdrawn: Sequence[int] = (),
 ) -> Progress:
@@ -121,11 +136,12 @@ def advance(
     `seeded` starts with the top seed, and `withdrawn` with the first to leave.
     """
     left = {entrant: order for order, entrant in enumerate(withdrawn)}
+    seeds = tuple(seed if isinstance(seed, Slot) else Slot(seed) for seed in seeded)
     meetings: dict[Spot, BracketMeeting] = {}
 
     def slot(source: Source) -> Slot:
         if isinstance(source, Seed):
-            found = Slot(seeded[source.number - 1]) if source.number <= len(seeded) else BYE
+            found = seeds[source.number - 1] if source.number <= len(seeds) else BYE
         else:
             feeder = meetings[source.of]
             found = feeder.winner if isinstance(source, Winner) else feeder.loser
@@ -140,7 +156,7 @@ def advance(
             meetings[spot] = _decided(planned, result)
         else:
             meetings[spot] = _unplayed(planned, one, other, left)
-    return Progress(plan, tuple(seeded), meetings)
+    return Progress(plan, seeds, meetings)
 
 
 def _decided(planned: PlannedMatch, result: Result) -> BracketMeeting:
@@ -148,7 +164,7 @@ def _decided(planned: PlannedMatch, result: Result) -> BracketMeeting:
     if result.winner is None:
         return BracketMeeting(planned, (one, other), State.DECIDED, BYE, BYE)
     winner, loser = (one, other) if result.winner == one.entrant else (other, one)
-    return BracketMeeting(planned, (one, other), State.DECIDED, winner, loser)
+    return BracketMeeting(planned, (one, other), State.DECIDED, winner, loser, not result.forfeited)
 
 
 def _unplayed(

@@ -59,6 +59,8 @@ class Shape:
     """For single elimination. In a double, the losers' side settles third place."""
     second_final: bool = True
     """For double elimination: play again if the unbeaten side loses the final."""
+    consolation: bool = False
+    """It is played beside a main bracket, by some of those who are not in that any more."""
 
     @property
     def depth(self) -> int:

@@ -7,9 +7,7 @@ from leagues.knockouts.services import start_pools
 from leagues.matches.services.results import enter_score
 from tests.cast import DESK, start
 
-LONG_NAMES = [
-    f"Margaret-Anne O’Sullivan {n} & Bartholomew Featherstone {n}" for n in range(10, 26)
-]
+LONG_NAMES = [f"Margaret-Anne O’Sullivan {n} & Bartholomew Featherstone {n}" for n in range(10, 26)]
 
 
 def test_standings_and_seating_for_sixteen_long_names_print_on_one_sheet(desktop, club):

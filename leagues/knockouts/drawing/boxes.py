@@ -1,12 +1,13 @@
 """A bracket as boxes: what every page, picture and file says about each match."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
 from leagues.formats import elimination
-from leagues.formats.advancing import BracketMeeting, Progress, State, advance
+from leagues.formats.advancing import UNDECIDED, BracketMeeting, Progress, State, advance
+from leagues.formats.consolation import Feed, feeds_of
 from leagues.formats.elimination import Loser, Plan, Section, Seed, Source, Spot, Winner
 from scoring.engine.wording import figure
 
@@ -127,6 +128,21 @@ class Bracket:
     names: Mapping[int, str]
     plays: Mapping[int, Play]
     """By match number."""
+    awaited: Mapping[int, str] = field(default_factory=dict)
+    """In a consolation that the main bracket feeds: who each seed will be, by its number."""
+    consolation: "Bracket | None" = None
+
+    @property
+    def parts(self) -> list["Bracket"]:
+        return [self, self.consolation] if self.consolation else [self]
+
+    @property
+    def is_consolation(self) -> bool:
+        return self.plan.shape.consolation
+
+    @property
+    def winner_is(self) -> str:
+        return "Winner" if self.is_consolation else "Champion"
 
     @property
     def plan(self) -> Plan:
@@ -163,10 +179,31 @@ class Bracket:
 
     def blank(self) -> "Bracket":
         """The same bracket with no names and no results, to be filled in by pen."""
-        seeded = self.progress.seeded
+        fresh = advance(self.plan, [UNDECIDED] * len(self.awaited) or self.progress.seeds, {})
+        consolation = self.consolation and self.consolation.blank()
+        if consolation and consolation.awaited:
+            consolation = replace(consolation, awaited=awaited_from(fresh))
         lengths = {number: Play(play.best_of) for number, play in self.plays.items()}
-        fresh = advance(self.plan, seeded, {})
-        return Bracket(self.title, fresh, dict.fromkeys(seeded, ""), lengths)
+        return replace(
+            self,
+            progress=fresh,
+            names=dict.fromkeys(self.names, ""),
+            plays=lengths,
+            consolation=consolation,
+        )
+
+
+def awaited_from(main: Progress) -> dict[int, str]:
+    """For a consolation of first-match losers: who each seed will be, by its number."""
+
+    def awaited(feed: Feed) -> str:
+        winner = main.meetings[feed.match.spot].winner
+        left = [seed for seed in feed.seeds if winner.entrant in {None, main.seeded[seed - 1]}]
+        if len(left) == 1:
+            return f"Seed {left[0]}, if first match lost"
+        return f"Loser of main match {feed.match.number}"
+
+    return dict(enumerate(map(awaited, feeds_of(main.plan)), start=1))
 
 
 def round_titles(plan: Plan) -> dict[tuple[Section, int], str]:
@@ -186,6 +223,8 @@ def round_titles(plan: Plan) -> dict[tuple[Section, int], str]:
         last = shape.depth if section is Section.WINNERS else elimination.drops_to(shape.depth)
         return f"{section.title()}’ " + ("final" if round_ == last else f"round {nth}")
 
+    if shape.consolation:
+        return {key: f"Consolation {title(*key).lower()}" for key in played}
     return {key: title(*key) for key in played}
 
 
@@ -193,6 +232,8 @@ def _boxes(bracket: Bracket) -> Iterator[MatchBox]:
     meetings = bracket.progress.numbered
     titles = round_titles(bracket.plan)
     seeds = {entrant: seed for seed, entrant in enumerate(bracket.progress.seeded, start=1)}
+    if bracket.awaited:
+        seeds = {}  # They are lines to be filled, and rank nobody.
     leads_to = {
         origin: number
         for number, meeting in meetings.items()
@@ -219,7 +260,7 @@ def _row(
 ) -> BoxRow:
     slot, origin = meeting.slots[side], meeting.planned.origins[side]
     if slot.entrant is None:
-        return BoxRow(placeholder="Bye" if slot.bye else _describe(origin, bracket.plan))
+        return BoxRow(placeholder="Bye" if slot.bye else _describe(origin, bracket))
     points = play.score(side)
     score = "" if points is None else figure(points)
     won = slot.present and meeting.winner == slot
@@ -227,7 +268,7 @@ def _row(
     return BoxRow(
         entrant=slot.entrant,
         name=dict(play.names).get(played) or bracket.names[played],
-        seed=seeds[slot.entrant],
+        seed=seeds.get(slot.entrant),
         score="–" if slot.bye or side in play.absent else score,
         won=won,
         out=slot.bye or (meeting.state is State.DECIDED and not won),
@@ -235,8 +276,8 @@ def _row(
     )
 
 
-def _describe(origin: Source, plan: Plan) -> str:
+def _describe(origin: Source, bracket: Bracket) -> str:
     if isinstance(origin, Seed):
-        return f"Seed {origin.number}"
+        return bracket.awaited[origin.number]
     who = "Winner" if isinstance(origin, Winner) else "Loser"
-    return f"{who} of match {plan.matches[origin.of].number}"
+    return f"{who} of match {bracket.plan.matches[origin.of].number}"

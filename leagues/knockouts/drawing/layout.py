@@ -1,4 +1,4 @@
-"""Where a bracket's boxes, lines and text go in SVG and PDF, and how a large one is split."""
+"""Where a bracket's boxes, lines and text go on a screen, and how a large one is split."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,6 +42,8 @@ class Text:
     align: float = 0
     """0 for left, a half for centred, 1 for right."""
     bold: bool = False
+    smallest: float = 11
+    """How far it shrinks to stay on one line."""
 
     @property
     def anchor(self) -> float:
@@ -49,7 +51,7 @@ class Text:
 
     def lines(self, measure: Measure) -> Iterator[tuple[str, float, float]]:
         """Fit it to its width, and give each line with its size and baseline."""
-        smallest, wrap = min(self.size, 11), self.role is Role.NAME
+        smallest, wrap = min(self.size, self.smallest), self.role is Role.NAME
         fitted = fit(self.text, self.width, measure, size=self.size, smallest=smallest, wrap=wrap)
         middle = (len(fitted.lines) - 1) / 2
         for at, line in enumerate(fitted.lines):
@@ -90,14 +92,14 @@ def lay_out(stack: Sequence[Sequence[MatchBox]]) -> Layout:
     top: float = MARGIN
     for panel in stack:
         lines = _lines(panel)
-        for column, boxes in enumerate(_columns(panel)):
+        for column, boxes in enumerate(columns_of(panel)):
             x = MARGIN + column * COLUMN_PITCH
             title = boxes[-1].round_title
             headings.append(Text(Role.HEADING, title, x, top + 12, BOX_WIDTH, 16, bold=True))
             for box in boxes:
                 y = top + HEADING_HEIGHT + CAPTION_HEIGHT + lines[box.spot] * BOX_PITCH
                 here = placed[box.spot] = Placed(box, x, y)
-                links += [(placed[spot], here) for spot in _feeders(box) if spot in lines]
+                links += [(placed[spot], here) for spot in feeders_of(box) if spot in lines]
         top += HEADING_HEIGHT + (max(lines.values()) + 1) * BOX_PITCH + PANEL_GAP
     width = max(each.x for each in placed.values()) + BOX_WIDTH + MARGIN
     return Layout(width, top - PANEL_GAP, tuple(placed.values()), tuple(headings), tuple(links))
@@ -105,10 +107,10 @@ def lay_out(stack: Sequence[Sequence[MatchBox]]) -> Layout:
 
 def split(panel: Sequence[MatchBox], *, columns: int, lines: int) -> Iterator[list[MatchBox]]:
     """Cut a panel into pieces of at most this size, keeping each branch whole for its rounds."""
-    remaining = _columns(panel)
+    remaining = columns_of(panel)
     while remaining:
         for width in range(min(columns, len(remaining)), 0, -1):
-            branches = _branches([box for column in remaining[:width] for box in column])
+            branches = branches_of([box for column in remaining[:width] for box in column])
             if all(_height(branch) <= lines for branch in branches):
                 break
         piece: list[MatchBox] = []
@@ -128,7 +130,7 @@ def screens(bracket: Bracket) -> list[Layout]:
         return [whole]
     layouts = []
     for panel in panels(bracket):
-        columns = _columns(panel)
+        columns = columns_of(panel)
         while len(columns) > 4 and all(box.over for box in columns[0]):
             del columns[0]
         for piece in split([box for column in columns for box in column], columns=4, lines=8):
@@ -171,11 +173,11 @@ def row_texts(row: BoxRow, x: float, top: float) -> Iterator[Text]:
         yield Text(Role.SCORE, row.score, score_x, y, SCORE_WIDTH, 15, align=0.5, bold=row.won)
 
 
-def _feeders(box: MatchBox) -> list[Spot]:
+def feeders_of(box: MatchBox) -> list[Spot]:
     return [origin.of for origin in box.origins if isinstance(origin, Winner)]
 
 
-def _columns(panel: Sequence[MatchBox]) -> list[list[MatchBox]]:
+def columns_of(panel: Sequence[MatchBox]) -> list[list[MatchBox]]:
     ordered = sorted(panel, key=lambda box: box.number)
     columns = [list(run) for _, run in groupby(ordered, lambda box: box.spot[:2])]
     if len(columns) > 1 and columns[-2][0].spot.section is Section.THIRD_PLACE:
@@ -183,13 +185,13 @@ def _columns(panel: Sequence[MatchBox]) -> list[list[MatchBox]]:
     return columns
 
 
-def _branches(boxes: Sequence[MatchBox]) -> list[list[MatchBox]]:
+def branches_of(boxes: Sequence[MatchBox]) -> list[list[MatchBox]]:
     """The separate trees among the boxes, from the top down. Each lists feeders first."""
     by_spot = {box.spot: box for box in boxes}
-    feeding = {spot for box in boxes for spot in _feeders(box)}
+    feeding = {spot for box in boxes for spot in feeders_of(box)}
 
     def branch(box: MatchBox) -> list[MatchBox]:
-        feeders = (by_spot[spot] for spot in _feeders(box) if spot in by_spot)
+        feeders = (by_spot[spot] for spot in feeders_of(box) if spot in by_spot)
         return [*(each for feeder in feeders for each in branch(feeder)), box]
 
     def from_the_top(box: MatchBox) -> tuple[bool, int]:
@@ -203,9 +205,9 @@ def _lines(panel: Sequence[MatchBox]) -> dict[Spot, float]:
     """How far down each box is: a line each for those that nothing feeds, the rest centred."""
     lines: dict[Spot, float] = {}
     free = 0
-    for branch in _branches(panel):
+    for branch in branches_of(panel):
         for box in branch:
-            fed_from = [lines[spot] for spot in _feeders(box) if spot in lines]
+            fed_from = [lines[spot] for spot in feeders_of(box) if spot in lines]
             if fed_from:
                 lines[box.spot] = sum(fed_from) / len(fed_from)
             elif box.spot.section is Section.THIRD_PLACE and lines:

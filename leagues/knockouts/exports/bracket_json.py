@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from enum import IntEnum
+from itertools import count
 from typing import Any
 
 from leagues.formats import elimination
@@ -23,16 +24,29 @@ class Status(IntEnum):
 
 
 def manager_data(bracket: Bracket) -> dict[str, list[Json]]:
-    """Its six arrays. A participant's id is their seed less one."""
-    plan = bracket.plan
-    ids = {entrant: at for at, entrant in enumerate(bracket.progress.seeded)}
+    """Its six arrays, with any consolation as a second stage.
+
+    A participant's id is their seed less one. Those who are only in the consolation come after.
+    """
+    entrants = dict.fromkeys(entrant for part in bracket.parts for entrant in part.progress.seeded)
+    ids = {entrant: at for at, entrant in enumerate(entrants)}
+    names = {e: part.names[e] for part in bracket.parts for e in part.progress.seeded}
+    data = {"participant": _participants([names[entrant] for entrant in ids])}
+    data |= {table: [] for table in ("stage", "group", "round", "match", "match_game")}
+    for part in bracket.parts:
+        _add_stage(data, part, ids)
+    return data
+
+
+def _add_stage(data: dict[str, list[Json]], bracket: Bracket, ids: dict[int, int]) -> None:
+    plan, stage_id = bracket.plan, len(data["stage"])
     spots = sorted(plan.matches, key=lambda spot: (GROUPS.index(spot.section), *spot[1:]))
-    groups = {key: at for at, key in enumerate(dict.fromkeys(spot.section for spot in spots))}
-    rounds = {key: at for at, key in enumerate(dict.fromkeys(spot[:2] for spot in spots))}
+    sections = list(dict.fromkeys(spot.section for spot in spots))
+    groups = dict(zip(sections, count(len(data["group"]))))
+    rounds = dict(zip(dict.fromkeys(spot[:2] for spot in spots), count(len(data["round"]))))
     meetings = _meetings(bracket)
-    matches: list[Json] = []
-    games: list[Json] = []
-    for match_id, spot in enumerate(spots):
+    matches, games = data["match"], data["match_game"]
+    for match_id, spot in enumerate(spots, start=len(matches)):
         meeting = meetings[spot]
         play = bracket.plays.get(meeting.planned.number or 0, Play())
         opponents = [_opponent(meeting, side, play, ids) for side in (0, 1)]
@@ -42,7 +56,7 @@ def manager_data(bracket: Bracket) -> dict[str, list[Json]]:
             {
                 "id": match_id,
                 "number": spot.position + 1,
-                "stage_id": 0,
+                "stage_id": stage_id,
                 "group_id": groups[spot.section],
                 "round_id": rounds[spot[:2]],
                 "child_count": children,
@@ -53,23 +67,20 @@ def manager_data(bracket: Bracket) -> dict[str, list[Json]]:
         )
         for at in range(children):
             game = play.games[at] if at < len(play.games) else None
-            row = {"id": len(games), "number": at + 1, "stage_id": 0, "parent_id": match_id}
+            row = {"id": len(games), "number": at + 1, "stage_id": stage_id, "parent_id": match_id}
             games.append(row | _game(game, opponents, status))
-    return {
-        "participant": _participants(bracket),
-        "stage": [_stage(bracket)],
-        "group": [{"id": at, "stage_id": 0, "number": at + 1} for at in groups.values()],
-        "round": [
-            {"id": at, "stage_id": 0, "group_id": groups[section], "number": number}
-            for (section, number), at in rounds.items()
-        ],
-        "match": matches,
-        "match_game": games,
-    }
+    data["stage"].append(_stage(bracket, stage_id))
+    data["group"] += [
+        {"id": groups[section], "stage_id": stage_id, "number": number}
+        for number, section in enumerate(sections, start=1)
+    ]
+    data["round"] += [
+        {"id": at, "stage_id": stage_id, "group_id": groups[section], "number": number}
+        for (section, number), at in rounds.items()
+    ]
 
 
-def _participants(bracket: Bracket) -> list[Json]:
-    names = [bracket.names[entrant] for entrant in bracket.progress.seeded]
+def _participants(names: list[str]) -> list[Json]:
     uses = Counter(names)
     return [
         {
@@ -81,7 +92,7 @@ def _participants(bracket: Bracket) -> list[Json]:
     ]
 
 
-def _stage(bracket: Bracket) -> Json:
+def _stage(bracket: Bracket, stage_id: int) -> Json:
     shape = bracket.plan.shape
     opening = bracket.plays.get(1, Play()).best_of
     losers_ordering = ["natural", *elimination.crossings(shape)] if shape.double else []
@@ -93,7 +104,7 @@ def _stage(bracket: Bracket) -> Json:
         "matchesChildCount": opening if opening > 1 else 0,
     }
     kind = "double_elimination" if shape.double else "single_elimination"
-    stage = {"id": 0, "tournament_id": 0, "number": 1, "name": bracket.title}
+    stage = {"id": stage_id, "tournament_id": 0, "number": stage_id + 1, "name": bracket.title}
     return stage | {"type": kind, "settings": settings}
 
 

@@ -28,16 +28,20 @@ def bracket_drawing(bracket: Bracket, part: Layout | None = None) -> str:
 
 def bracket_svg(bracket: Bracket) -> bytes:
     """A file of its own, with a title and a background."""
-    drawn = layout.lay_out(layout.panels(bracket))
-    inner = max(drawn.width, LEAST_WIDTH)
-    width, height = inner + 2 * BORDER, drawn.height + TITLE_HEIGHT + 2 * BORDER
+    drawings = [layout.lay_out(layout.panels(part)) for part in bracket.parts]
+    inner = max(LEAST_WIDTH, *(drawn.width for drawn in drawings))
+    width = inner + 2 * BORDER
+    height = BORDER + sum(TITLE_HEIGHT + drawn.height + BORDER for drawn in drawings)
     svg = _canvas(bracket, width, height)
     _add(svg, "rect", width=width, height=height, fill=PAPER)
     left = BORDER + layout.MARGIN
-    summary = f"Champion: {bracket.champion}" if bracket.champion else bracket.kind
-    _write(svg, Text(Role.HEADING, bracket.title, left, BORDER + 12, inner, 24, bold=True))
-    _write(svg, Text(Role.CAPTION, summary, left, BORDER + 40, inner, 15))
-    _draw(_add(svg, "g", transform=f"translate({BORDER} {BORDER + TITLE_HEIGHT})"), drawn)
+    top: float = BORDER
+    for part, drawn in zip(bracket.parts, drawings, strict=True):
+        summary = f"{part.winner_is}: {part.champion}" if part.champion else part.kind
+        _write(svg, Text(Role.HEADING, part.title, left, top + 12, inner, 24, bold=True))
+        _write(svg, Text(Role.CAPTION, summary, left, top + 40, inner, 15))
+        _draw(_add(svg, "g", transform=f"translate({BORDER} {top + TITLE_HEIGHT:g})"), drawn)
+        top += TITLE_HEIGHT + drawn.height + BORDER
     document: bytes = tostring(svg, encoding="utf-8", xml_declaration=True)
     return document
 

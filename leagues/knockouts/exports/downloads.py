@@ -2,12 +2,15 @@
 
 import json
 
+from django.utils.formats import date_format
+
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.drawing.boxes import Bracket, MatchBox
 from leagues.knockouts.exports.bracket_json import manager_data
 from leagues.knockouts.exports.bracket_svg import bracket_svg
 from leagues.knockouts.queries import bracket_of, knockout_of
-from leagues.models import Competition
+from leagues.models import Competition, Match, Stage
 from scoring.engine import Refusal
 
 CONTENT_TYPES = {
@@ -35,7 +38,7 @@ def export_bracket(
         # ReportLab is slow to import, and only this needs it.
         from leagues.knockouts.exports.bracket_pdf import bracket_pdf
 
-        return bracket_pdf(bracket, paper)
+        return bracket_pdf(bracket, paper, club=competition.club.name, dates=_dates(stage))
     if file_format == "svg":
         return bracket_svg(bracket)
     if file_format == "csv":
@@ -43,10 +46,26 @@ def export_bracket(
     return json.dumps(manager_data(bracket), ensure_ascii=False, indent=1).encode() + b"\n"
 
 
+def _dates(stage: Stage) -> str:
+    """When it is played. Before the start that is not known, so say when it was drawn."""
+    matches = Match.objects.filter(stage__competition=stage.competition)
+    played_on = matches.filter(stage__number__gte=stage.number).values_list("night__date")
+    if not (days := sorted({day for (day,) in played_on})):
+        return f"As seeded on {date_format(tonights_date(stage.competition.club), 'F j, Y')}"
+    if len(days) == 1:
+        return date_format(days[0], "F j, Y")
+    return " to ".join(date_format(day, "M j, Y") for day in (days[0], days[-1]))
+
+
 def _sheet(bracket: Bracket) -> Sheet:
     sides = [f"{column}_{side}" for side in (1, 2) for column in ("seed", "side", "score")]
-    columns = ("match", "round", *sides, "winner", "note", "winner_to", "loser_to")
-    return Sheet("Bracket", columns, [_row(box) for box in bracket.boxes.values()])
+    columns = ("match", "round", *sides, "winner", "note", "winner_to", "loser_to", "bracket")
+    rows = [
+        [*_row(box), "consolation" if part.is_consolation else "main"]
+        for part in bracket.parts
+        for box in part.boxes.values()
+    ]
+    return Sheet("Bracket", columns, rows)
 
 
 def _row(box: MatchBox) -> list[Cell]:

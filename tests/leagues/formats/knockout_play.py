@@ -1,8 +1,11 @@
 """Knockouts played out in memory. Entrants are numbered by their first seeding."""
 
+from dataclasses import replace
+
 from leagues.formats.advancing import Result, advance
+from leagues.formats.consolation import feeds_of, first_losers, plan_consolation
 from leagues.formats.elimination import Shape, plan_bracket
-from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
+from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play, awaited_from
 
 
 class Knockout:
@@ -19,9 +22,9 @@ class Knockout:
     def sides(self, number):
         return tuple(slot.entrant for slot in self.progress.numbered[number].slots)
 
-    def record(self, number, winner):
+    def record(self, number, winner, forfeited=False):
         """Set or correct a result. Returns the later matches that this resets."""
-        self.results[number] = Result(self.sides(number), winner)
+        self.results[number] = Result(self.sides(number), winner, forfeited)
         return self.reset_displaced()
 
     def reset_displaced(self):
@@ -46,12 +49,32 @@ class Knockout:
         for number, result in self.results.items():
             if result.winner is None:
                 plays[number] = Play(best_of, absent=(0, 1))
+            elif result.forfeited:
+                plays[number] = Play(best_of, absent=(1 - result.entrants.index(result.winner),))
             else:
                 side = result.entrants.index(result.winner)
                 game = BoxGame((12, 11) if side else (11, 12), side)
                 plays[number] = Play(best_of, games=(game,) * (best_of // 2 + 1))
-        named = {entrant: f"Pair {entrant}" for entrant in self.seeded} | dict(enumerate(names, 1))
-        return Bracket("Holiday Cup", self.progress, named, plays)
+        progress = self.progress
+        named = {each: f"Pair {each}" for each in progress.seeded} | dict(enumerate(names, 1))
+        return Bracket("Holiday Cup", progress, named, plays)
+
+
+class Consolation(Knockout):
+    """For the first-match losers of `main`, which it follows."""
+
+    def __init__(self, main):
+        self.main, self.results, self.withdrawn = main, {}, main.withdrawn
+        self.plan = plan_consolation(len(feeds_of(main.plan)))
+
+    @property
+    def seeded(self):
+        return first_losers(self.main.progress)
+
+    def with_main(self, names=()):
+        awaited = awaited_from(self.main.progress)
+        own = replace(self.bracket(names), title="Consolation", awaited=awaited)
+        return replace(self.main.bracket(names), consolation=own)
 
 
 def rematches_before_the_final(knockout):

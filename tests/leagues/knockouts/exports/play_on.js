@@ -16,8 +16,11 @@ async function playOn({ data, winners }) {
       ({ id, status }) => id in winners && [READY, RUNNING].includes(status),
     );
     if (!match) {
-      const [champion] = await manager.get.finalStandings(0);
-      return { matches, champion: champion.name };
+      const champions = [];
+      for (const { id } of data.stage) {
+        champions.push((await manager.get.finalStandings(id))[0].name);
+      }
+      return { matches, champions };
     }
     const side = match.opponent1.id === winners[match.id] ? "opponent1" : "opponent2";
     if (match.child_count === 0) {

@@ -1,12 +1,14 @@
 import json
 import subprocess
+from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from leagues.formats.advancing import UNDECIDED
 from leagues.knockouts.exports.bracket_json import manager_data
-from tests.leagues.formats.knockout_play import Knockout
+from tests.leagues.formats.knockout_play import Consolation, Knockout
 from tests.requirements import require_node
 
 SHAPES = {
@@ -42,7 +44,8 @@ def assert_plays_on_alike(events):
     assert run.returncode == 0, run.stderr
     theirs = json.loads(run.stdout)
     assert [won(outcome["matches"]) for outcome in theirs] == ours
-    assert [outcome["champion"] for outcome in theirs] == [end.champion for _, end in events]
+    champions = [[part.champion for part in end.parts] for _, end in events]
+    assert [outcome["champions"] for outcome in theirs] == champions
 
 
 @pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
@@ -71,6 +74,39 @@ def test_brackets_manager_plays_on_after_a_withdrawal_or_two_absent_sides():
             knockout.withdrawn.append(luck.choice(knockout.seeded))
         data = manager_data(knockout.bracket())
         events.append((data, knockout.play(luck.choice).bracket()))
+
+    assert_plays_on_alike(events)
+
+
+def test_brackets_manager_plays_on_a_consolation_as_a_second_stage():
+    events = []
+    for entrants in (4, 5, 6, 13, 27):
+        coin, main = Random(entrants).choice, Knockout(entrants)
+        consolation = Consolation(main)
+        while UNDECIDED in consolation.seeded:
+            main.play(coin, len(main.results) + 1)
+        exports = [manager_data(consolation.play(coin, count).with_main()) for count in (0, 1)]
+        main.play(coin)
+        events += [(data, consolation.play(coin).with_main()) for data in exports]
+
+    assert [(stage["id"], stage["number"]) for stage in exports[0]["stage"]] == [(0, 1), (1, 2)]
+    assert len(exports[0]["participant"]) == 27
+    assert_plays_on_alike(events)
+
+
+def test_brackets_manager_plays_on_after_two_double_forfeits_that_feed_one_match():
+    events = []
+    for entrants, first, double in product((8, 16), (1, 3), (False, True)):
+        main = Knockout(entrants, double=double)
+        main.record(first, None)
+        main.record(first + 1, None)
+        if double:
+            events.append((manager_data(main.bracket()), main.play().bracket()))
+        else:
+            consolation = Consolation(main.play(matches=entrants // 2))
+            data = manager_data(consolation.with_main())
+            main.play()
+            events.append((data, consolation.play().with_main()))
 
     assert_plays_on_alike(events)
 
