@@ -205,14 +205,17 @@ class RankingForm(EditForm):
         required=False,
     )
 
-    def __init__(self, data: Any = None, *, settings: RankingSettings) -> None:
+    def __init__(
+        self, data: Any = None, *, settings: RankingSettings, has_rounds: bool = True
+    ) -> None:
         super().__init__(data, initial=_ranking_initial(settings))
-        self.settings = settings
+        self.settings, self.has_rounds = settings, has_rounds
+        self.awards = [name for name in ABSENCES if has_rounds or name.startswith("forfeit")]
         choices = [("", "Nothing more"), *_choices(TIE_BREAKS)]
         for position, name in enumerate(TIE_BREAK_FIELDS):
             label = "Then by" if position else "Break ties by"
             self.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
-        for name in ABSENCES:
+        for name in self.awards:
             self.fields[f"{name}_result"] = forms.ChoiceField(label="Counts as", choices=RESULTS)
             self.fields[f"{name}_score"] = forms.ChoiceField(label="Scores", choices=SCORES)
             self.fields[f"{name}_points"] = number_field(
@@ -228,7 +231,7 @@ class RankingForm(EditForm):
     def absences(self) -> list[tuple[str, list[forms.BoundField]]]:
         parts = ("result", "score", "points")
         return [
-            (title, [self[f"{name}_{part}"] for part in parts]) for name, title in ABSENCES.items()
+            (ABSENCES[name], [self[f"{name}_{part}"] for part in parts]) for name in self.awards
         ]
 
     def clean(self) -> None:
@@ -239,7 +242,7 @@ class RankingForm(EditForm):
                 self.add_error(name, "This is already used above. Choose another, or nothing more.")
             elif answers.get(name):
                 tie_breaks.append(answers[name])
-        for name in ABSENCES:
+        for name in self.awards:
             points = f"{name}_points"
             if answers.get(f"{name}_score") == "fixed" and answers.get(points, 0) is None:
                 self.add_error(points, "Say how many points the fixed score is.")
@@ -251,9 +254,9 @@ class RankingForm(EditForm):
                 points=answers[f"{name}_points"] or 0,
                 result=answers[f"{name}_result"],
             )
-            for name in ABSENCES
+            for name in self.awards
         }
-        plain = {name: answers[name] for name in self.base_fields}
+        plain = dict(self.settings) | {name: answers[name] for name in self.base_fields}
         self.settings = RankingSettings.model_validate(plain | awards | {"tie_breaks": tie_breaks})
 
 

@@ -114,7 +114,8 @@ def match_length(request: HttpRequest, competition: Competition, stage: int) -> 
 @organiser_page
 def ranking(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)
-    form = forms.RankingForm(request.POST or None, settings=found.ranking_settings)
+    settings, has_rounds = found.ranking_settings, found.handler.has_draw
+    form = forms.RankingForm(request.POST or None, settings=settings, has_rounds=has_rounds)
     back = competition.url("manage-settings")
     if submit(form, lambda _: stages.set_ranking(found, form.settings, by=actor(request))):
         return done(request, back, "Saved.")

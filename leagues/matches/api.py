@@ -21,6 +21,7 @@ from leagues.matches.services.whole_match import (
     enter_match,
     places_of,
 )
+from leagues.matches.slips import own_rules
 from leagues.models import Match, MatchGame, MatchSide
 from scoring.engine import Refusal
 
@@ -63,7 +64,11 @@ class MatchSerializer(serializers.Serializer[Any]):
     )
     sides = MatchSideSerializer(many=True)
     games = MatchGameSerializer(many=True)
+    own_rules = serializers.SerializerMethodField(help_text="Null if it plays by its stage's.")
     seen = serializers.SerializerMethodField(help_text="Send it back, as it is, with an action.")
+
+    def get_own_rules(self, match: ListedMatch) -> dict[str, Any] | None:
+        return rules.as_json() if (rules := own_rules(match)) else None
 
     def get_seen(self, match: ListedMatch) -> str:
         return seen_text(match)

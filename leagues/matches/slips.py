@@ -1,4 +1,4 @@
-"""The totals on a table's slip, the same on paper and in the grid that they are typed into."""
+"""What is on a table's slip, the same on paper and in the grid that it is typed into."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,6 +21,19 @@ class SlipColumn(NamedTuple):
 def slip_columns(match: ListedMatch, names: Sequence[str]) -> list[SlipColumn]:
     numbers = [tuple(entry.number for entry in side.entries) for side in match.sides]
     return [SlipColumn(name, numbers[at % len(numbers)]) for at, name in enumerate(names)]
+
+
+def own_rules(match: ListedMatch) -> Rules | None:
+    """Those of a match, such as a final or table 1, that does not play by its stage's."""
+    return Rules.model_validate_json(match.own_rules_json) if match.own_rules_json else None
+
+
+def own_rules_note(match: ListedMatch) -> str:
+    """As in "Plays to 15.", or nothing for a match that is like the rest."""
+    if (rules := own_rules(match)) is None:
+        return ""
+    target = f"Plays to {rules.target}. " if rules.target else ""
+    return (target + "The bidder calls a partner." * (rules.partners == "called")).strip()
 
 
 class SlipNames:

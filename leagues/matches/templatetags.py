@@ -1,11 +1,20 @@
-"""Filters on a listed match: `match|seen`, `match|partners_of:id` and `match|opponents_of:id`."""
+"""Filters on a listed match, such as `match|seen`, and `competition|has_rounds`."""
 
 from django import template
 
 from leagues.matches.queries import ListedMatch
 from leagues.matches.seen import seen_text
+from leagues.matches.slips import own_rules_note
+from leagues.models import Competition
 
 register = template.Library()
 register.filter("seen", seen_text)
 register.filter("partners_of", ListedMatch.partners_of)
 register.filter("opponents_of", ListedMatch.opponents_of)
+register.filter("own_rules_note", own_rules_note)
+
+
+@register.filter
+def has_rounds(competition: Competition) -> bool:
+    """Open play has none, so its pages must not talk of them."""
+    return any(stage.handler.has_draw for stage in competition.stages.all())

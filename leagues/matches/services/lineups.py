@@ -205,8 +205,10 @@ def _give_seats(own: QuerySet[Seat], player: Player, regular: Player) -> None:
 def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: bool) -> None:
     """Someone with a bye, or on the bench, may sit in; someone already at a table may not."""
     replaced = night.substitutions.filter(player=player).values("absent")
+    # In open play, with no rounds, every unfinished game at a table is being played at once.
+    in_open_play = Q(round=None, table__isnull=False) & ~Q(status=Match.Status.FINISHED)
     matches = night.matches.filter(
-        round__in=_matches_of(night, absent).values("round"),
+        Q(round__in=_matches_of(night, absent).values("round")) | in_open_play,
         sides__entries__roster__player__in=[player.pk, *(row["absent"] for row in replaced)],
     )
     if not whole_night:
@@ -222,4 +224,5 @@ def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: b
     ]
     for round_ in seated_in:
         if seated_in.count(round_) > 1:
-            raise Refusal(f"{player} already has a seat in {round_}. Choose someone who is free.")
+            where = round_ or "another game"
+            raise Refusal(f"{player} already has a seat in {where}. Choose someone who is free.")

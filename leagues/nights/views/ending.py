@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services import nights
+from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.models import Competition, Match
@@ -51,6 +52,8 @@ def finish(request: HttpRequest, competition: Competition, night: date) -> HttpR
         return done(request, back, "The night is over.")
     detail = (
         "Its rounds close, so only an organiser can change a result. "
-        "To play on after all, open a round or start a game."
+        "To play on after all, open a round."
+        if current_stage(competition).handler.has_draw
+        else "Table cards stop opening its games. To play on after all, open the night again."
     )
     return ask(request, competition, question, detail, verb="Finish the night", back=back)

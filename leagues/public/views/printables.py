@@ -14,7 +14,7 @@ from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import StandIns, on_now, substitutes, substitutes_in
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import ListedMatch, list_matches
-from leagues.matches.slips import SlipNames, slip_columns
+from leagues.matches.slips import SlipNames, own_rules, slip_columns
 from leagues.models import Competition, Match, Round
 from leagues.standings.queries import stage_with_table, standings_for
 from leagues.standings.table import table_of
@@ -66,11 +66,12 @@ def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
             "match": match,
             "table": table,
             "games": range(1, (match.own_games or stages[match.stage].games) + 1),
-            "lines": slip_columns(match, names.of(match, board, rules[match.stage])),
+            "lines": slip_columns(match, names.of(match, board, match_rules)),
             "substitutes": substitutes_in(match, stand_ins),
         }
         for match in _chosen_matches(request, competition)
         if match.is_contested
+        for match_rules in [own_rules(match) or rules[match.stage]]
         for board, table in enumerate(match.tables or [None])
     ]
     return _page(request, competition, "slips", {"slips": blanks})

@@ -157,6 +157,7 @@ def test_a_swap_that_repeats_a_partner_or_breaks_a_pin_is_flagged(desk, club):
 def test_the_settings_change_the_rules_and_keep_what_was_typed_when_refused(desk, club):
     stage = gather(club, 8, "progressive-party")
     typed = {"rounds": 4, "table": "two-pairs", "minutes": 12, "with_head_table": "on"}
+    typed |= {"spare": "sit_out", "keep_pairs": "nobody"}
 
     refused = post(desk, "night-options/", **typed)
     assert "Give it a score to play to" in refused
