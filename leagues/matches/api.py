@@ -218,7 +218,9 @@ class Score(ClubView):
         if "games_won" in body:
             enter_games_won(match, body["games_won"], by=by, seen=seen)
         elif "games" in body:
-            played = {(link.board, link.number): link for link in games_of(match)}
+            # The order of games won is a guess, so only a game with a score keeps its winner.
+            scored = (link for link in games_of(match) if link.game.scored)
+            played = {(link.board, link.number): link for link in scored}
             links = map(played.get, places_of(match, len(body["games"])))
             enter_match(match, list(map(_typed, body["games"], links)), by=by, seen=seen)
         else:

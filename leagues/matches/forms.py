@@ -8,7 +8,7 @@ from django import forms
 from leagues.core.fields import DayField, number_field
 from leagues.matches.length import length_of
 from leagues.matches.queries import ListedMatch
-from leagues.matches.services.results import named_winner
+from leagues.matches.services.results import named_winner, winner_kept
 from leagues.matches.services.whole_match import MOST_GAMES, TypedGame, places_of
 from leagues.models import Match, MatchGame, MatchSide
 from leagues.models.nights import CODE_LENGTH
@@ -76,8 +76,11 @@ class ScoreForm(forms.Form):
 
     def game(self) -> TypedGame:
         given = dict(self.cleaned_data)
-        totals = [given.pop(column) for column in self.columns]
-        return TypedGame([total for total in totals if total is not None], **given)
+        totals = [total for column in self.columns if (total := given.pop(column)) is not None]
+        if totals and self.link and not self.link.game.scored and "winner" not in self.changed_data:
+            # The order of games won is a guess, so a score may have another winner.
+            given["winner"] = winner_kept(self.link.game, totals, time=given["time"])
+        return TypedGame(totals, **given)
 
     def score(self) -> dict[str, Any]:
         """As `enter_score` takes it."""

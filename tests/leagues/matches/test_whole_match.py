@@ -185,3 +185,13 @@ def test_the_api_takes_exactly_one_kind_of_result(club, owner_api, body):
     started(club, 2, games=3)
 
     assert owner_api.post(SCORE, body, format="json").status_code == 400
+
+
+def test_real_scores_replace_games_won_in_whatever_order_they_were_played(unplayed, desk):
+    enter_games_won(unplayed, (2, 1), by=DESK)
+    page = unplayed.stage.competition.url("whole-match", 1, unplayed.number)
+    as_shown = {f"game-0-{n}-winner": side for n, side in enumerate((1, 0, 0), start=1)}
+
+    desk.post(page, as_shown | posted((11, 7), (3, 11), (11, 0)))
+
+    assert score_line(unplayed) == "11–7, 3–11, 11–0"
