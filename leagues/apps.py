@@ -12,8 +12,10 @@ class LeaguesConfig(AppConfig):
         from leagues.competitions.handlers import RoundRobin
         from leagues.core.access import COMPETITION_PAGE_WRAPPERS
         from leagues.core.agreeing import asking_before_changes
+        from leagues.core.writes import AFTER_WRITE
         from leagues.host import LeagueHost
         from leagues.knockouts.handlers import DoubleElimination, SingleElimination
+        from leagues.matches.services.table_queue import call_to_tables
         from leagues.matches.views.results import asking_before_resets
         from leagues.models.stages import HANDLERS
         from leagues.nights.handlers import ChangingPartners, OpenPlay, ProgressiveParty, Swiss
@@ -21,6 +23,7 @@ class LeaguesConfig(AppConfig):
 
         register(LeagueHost())
         COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets, asking_before_changes]
+        AFTER_WRITE[:] = [call_to_tables]
         for handler in (
             RoundRobin,
             ChangingPartners,

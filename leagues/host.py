@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
-from leagues.core.writes import bump_live_version, lock_competition, save_fields
+from leagues.core.writes import after_write, bump_live_version, lock_competition, save_fields
 from leagues.matches import table_keys
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
@@ -73,6 +73,8 @@ class LeagueHost:
         if match := _match(link):
             _time_corrections(link, match, by)
             game_changed(link, match, by)
+            if match.stage.handler.queues_for_tables and (match.finished or not match.table_id):
+                after_write(link.competition)
         else:
             bump_live_version(link.competition_id)
 
@@ -176,7 +178,7 @@ def _joined(*parts: object) -> str:
 
 
 def _confirmation(match: Match) -> Confirmation:
-    asks = match.stage.competition.asks_confirmation or match.stage.handler.always_confirms
+    asks = match.stage.asks_confirmation
     if not (asks and match.finished and (match.confirmation or table_keys.open_by_link(match))):
         return Confirmation.NOT_ASKED
     return Confirmation(match.confirmation or Confirmation.WANTED)

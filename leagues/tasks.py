@@ -5,6 +5,7 @@ from celery import shared_task
 from leagues.backups.services.deleting import discard_old_copies
 from leagues.core.background import queue_after_commit
 from leagues.files.services.importing import discard_old_uploads
+from leagues.matches.services.table_queue import call_where_due
 from leagues.nights.services.clock import call_time_where_due
 from leagues.ratings.services import catch_up, clubs_behind
 from leagues.standings.queries import competitions_behind, refresh_snapshots
@@ -22,8 +23,9 @@ def recompute_ratings(club_id: int) -> None:
 
 @shared_task
 def sweep() -> None:
-    """Mind the round clocks, and queue whatever is behind, such as work lost with Redis."""
+    """Mind the clocks and tables, and queue whatever is behind, such as work lost with Redis."""
     call_time_where_due()
+    call_where_due()
     discard_old_uploads()
     discard_old_copies()
     for competition_id in competitions_behind():

@@ -10,6 +10,12 @@ class RoundRobin(Handler):
     format = Stage.Format.ROUND_ROBIN
     has_schedule = True
     fixed_opponents = True
+    can_queue = True
+
+    @property
+    def queues_for_tables(self) -> bool:
+        """A league's playoffs may have a number of tables, and its season keeps its schedule."""
+        return self.deals_pools() and super().queues_for_tables
 
     def deals_pools(self) -> bool:
         template = TEMPLATES.get(self.stage.competition.template)

@@ -3,8 +3,9 @@
 Locks are taken in one order: competitions by id, then the club, then a game.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.db import transaction
 from django.db.models import F, Model
@@ -15,6 +16,12 @@ from pitchleague.plumbing.gone import Gone, unless_gone
 
 BURST_SECONDS = 2
 """How long a recompute waits for the results that follow the one that asked for it."""
+
+AFTER_WRITE: list[Callable[[Competition], None]] = []
+"""Filled at start-up. Each runs under the lock, once all of a write's changes have been made."""
+
+# The ids of the competitions whose `competition_write` has not ended yet.
+_being_written = ContextVar("being_written", default=frozenset[int]())
 
 
 @contextmanager
@@ -28,7 +35,19 @@ def competition_write(competition: Competition, *, reload: Model | None = None) 
             raise Gone
         if reload:
             reload.refresh_from_db()
-        yield
+        token = _being_written.set(_being_written.get() | {competition.pk})
+        try:
+            yield
+        finally:
+            _being_written.reset(token)
+        after_write(competition)
+
+
+def after_write(competition: Competition) -> None:
+    """For a write that takes the lock by itself. Inside `competition_write`, its end does this."""
+    if competition.pk and competition.pk not in _being_written.get():
+        for step in AFTER_WRITE:
+            step(competition)
 
 
 @contextmanager

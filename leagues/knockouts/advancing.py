@@ -1,4 +1,4 @@
-"""Keeps a knockout's matches and tables in step with its plan and its results.
+"""Keeps a knockout's matches in step with its plan and its results.
 
 Call these inside `competition_write`.
 """
@@ -20,8 +20,8 @@ from leagues.knockouts.drawing.boxes import round_titles
 from leagues.knockouts.queries import BracketState, MatchToAdvance
 from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import detach_games, discard_empty_games, score_line
-from leagues.matches.services.rounds import games_set_aside, tables_up_to
-from leagues.models import Match, MatchGame, MatchSide, Night, Round, Stage
+from leagues.matches.services.rounds import games_set_aside
+from leagues.models import Match, MatchSide, Night, Round, Stage
 from scoring.actors import Actor
 from scoring.engine import resolve_rules
 
@@ -37,7 +37,7 @@ _SPARE_NUMBERS = 10_000
 
 
 def advance_bracket(stage: Stage, *, by: Actor) -> None:
-    """Move winners on, drop losers, grant walkovers and fill the free tables.
+    """Move winners on, drop losers and grant walkovers. The table queue seats what is ready.
 
     It never undoes a match that has begun between sides who are both still here: that raises
     `NeedsReset`, and the change that led to it is rolled back.
@@ -75,7 +75,7 @@ def advance_bracket(stage: Stage, *, by: Actor) -> None:
         stage.rounds.filter(matches=None).delete()
     if any(progress.plan.is_final(meetings[number].planned.spot) for number in refilled):
         apply_final_settings(stage, progress.plan)
-    _call_to_tables(state, stale.keys())
+    _confirm_final_results(state, stale.keys())
     _update_status(state, by)
 
 
@@ -161,7 +161,9 @@ def _fill(stale: Mapping[int, MatchToAdvance], meetings: Mapping[int, BracketMee
             if slot.entrant:
                 places.append(place(matchside_id=side.pk, entry_id=slot.entrant))
     for status, ids in statuses.items():
-        Match.objects.filter(pk__in=ids).update(status=status, confirmation="", table=None)
+        Match.objects.filter(pk__in=ids).update(
+            status=status, confirmation="", table=None, called_at=None
+        )
     for (state, won), ids in sides.items():
         place.objects.filter(matchside__in=ids).delete()
         MatchSide.objects.filter(pk__in=ids).update(state=state, won=won, games_won=0, points=0)
@@ -223,50 +225,15 @@ def _new_sides(planned: PlannedMatch, ids: Mapping[Spot, int]) -> list[MatchSide
     return sides
 
 
-def _call_to_tables(state: BracketState, refilled: Collection[int]) -> None:
-    """Free the tables of settled matches and fill them.
+def _confirm_final_results(state: BracketState, refilled: Collection[int]) -> None:
+    """A result whose side has withdrawn stays final even if they come back.
 
-    The `refilled` matches have been given new sides, and lost any table, since `state` was read.
+    The `refilled` matches have been given new sides since `state` was read.
     """
-    stage = state.stage
-    unchanged = {number: match for number, match in state.matches.items() if number not in refilled}
     confirmed = Match.Confirmation.CONFIRMED
-    decided = filter(state.is_final, unchanged.values())
-    settled = [match.pk for match in decided if match.table or match.confirmation != confirmed]
-    stage.matches.filter(pk__in=settled).update(table=None, confirmation=confirmed)
-    if queries.is_paused(stage):
-        return
-
-    ready = state.progress.ready
-    busy = {unchanged[number].table for number in ready if number in unchanged}
-    free = [number for number in state.tables if number not in busy]
-    called = {n for n, m in unchanged.items() if m.table or m.status == Match.Status.FINISHED}
-    queue = [number for number in ready if number not in called]
-    if free and queue and (chosen := _choose_tables(state, queue, free)):
-        _seat(state, chosen)
-
-
-def _choose_tables(state: BracketState, queue: list[int], free: list[int]) -> dict[int, int]:
-    """Someone pinned to a table waits for it, and the others take it last."""
-    pinned = state.stage.competition.entries.filter(pinned_table__in=state.tables)
-    pins = dict(pinned.values_list("pk", "pinned_table"))
-    meetings = state.progress.numbered
-    free = sorted(free, key=set(pins.values()).__contains__)
-    chosen = {}
-    for number in queue:
-        wanted = [pins[entrant] for entrant in meetings[number].entrants if entrant in pins]
-        if table := next((table for table in free if not wanted or table in wanted), None):
-            free.remove(table)
-            chosen[number] = table
-    return chosen
-
-
-def _seat(state: BracketState, chosen: dict[int, int]) -> None:
-    stage = state.stage
-    tables = tables_up_to(stage.competition, max(chosen.values()) + stage.tables_per_match - 1)
-    at = {state.matches[number].pk: table for number, table in chosen.items()}
-    Match.objects.bulk_update([Match(pk=pk, table=tables[at[pk]]) for pk in at], ["table"])
-    # The desk may have opened a game while its match was still in the queue.
-    for link in MatchGame.objects.filter(match__in=at, detached=False, counted=False):
-        assert link.match_id is not None
-        save_fields(link, table=tables[at[link.match_id] + link.board])
+    unanswered = [
+        match.pk
+        for number, match in state.matches.items()
+        if number not in refilled and state.is_final(match) and match.confirmation != confirmed
+    ]
+    state.stage.matches.filter(pk__in=unanswered).update(confirmation=confirmed)

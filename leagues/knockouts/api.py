@@ -14,6 +14,7 @@ from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
 from leagues.knockouts.queries import KnockoutSettings, field_of, settings_of
 from leagues.knockouts.views import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Stage
 from pitchleague.plumbing.errors import ApiError
 from scoring.engine import Refusal
@@ -58,6 +59,8 @@ class StartBracket(ClubView):
         stage = services.add_playoffs(self.competition, by=self.actor)
         if stage.status != Stage.Status.PLANNED:
             raise ApiError("conflict", f"{stage} has already started.", status=409)
+        if tables := body.pop("tables", None):
+            set_table_count(self.competition, tables, by=self.actor)
         settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | body)
         services.set_knockout(stage, settings, double=double, by=self.actor)
         if numbers is not None:

@@ -36,7 +36,6 @@ class KnockoutForm(EditForm):
         ENTRIES_IN_A_COMPETITION,
         "If empty: two from each pool, or up to half of a single table.",
     )
-    tables = _optional("Tables", 1, ENTRIES_IN_A_COMPETITION, "If empty: as many as can be used.")
     final_games = _optional("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
     final_target = _optional("Target in the final", 1, 1000, "If empty: as in other matches.")
     game_minutes = number_field("Minutes a game", 1, 600, "For the finishing time.")

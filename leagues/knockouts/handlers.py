@@ -25,7 +25,7 @@ class SingleElimination(Handler):
     is_bracket = True
     must_win = True
     always_confirms = True
-    queues_for_tables = True
+    can_queue = True
     has_table = False
     desk = "manage-bracket"
 

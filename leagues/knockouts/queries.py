@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import F, Q, prefetch_related_objects
 from django.utils import timezone
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.tonight import tonights_date
@@ -47,9 +47,15 @@ class KnockoutSettings(BaseModel):
     final_target: int | None = Field(default=None, ge=1)
     # How many go through from the stage before. None picks a usual number.
     qualifiers: int | None = Field(default=None, ge=2)
-    # None is as many as the bracket can use.
-    tables: int | None = Field(default=None, ge=1)
     game_minutes: int = Field(default=25, ge=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_tables(cls, given: object) -> object:
+        """An exported file lists the competition's number of tables among these."""
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if key != "tables"}
 
 
 class SideToAdvance(NamedTuple):
@@ -65,7 +71,6 @@ class MatchToAdvance(NamedTuple):
     pk: int
     status: str
     confirmation: str
-    table: int | None
     sides: list[SideToAdvance]
 
     @property
@@ -101,10 +106,6 @@ class BracketState:
             if self.is_final(match)
         }
         return advance(plan_for(self.stage, len(self.seeded)), self.seeded, results, self.withdrawn)
-
-    @property
-    def tables(self) -> range:
-        return table_numbers(self.stage, len(self.seeded))
 
     def current_entry(self, entry: int | None) -> int | None:
         while entry in self.replacements:
@@ -154,10 +155,6 @@ def settings_of(stage: Stage) -> KnockoutSettings:
     return KnockoutSettings.model_validate(stage.options.get("knockout", {}))
 
 
-def is_paused(stage: Stage) -> bool:
-    return bool(stage.options.get("paused"))
-
-
 def withdrawals(stage: Stage) -> list[int]:
     """The numbers of those who have withdrawn, in the order that they left."""
     known = {number: order for order, number in enumerate(stage.options.get("withdrawals", []))}
@@ -168,7 +165,7 @@ def withdrawals(stage: Stage) -> list[int]:
 def table_numbers(stage: Stage, entrants: int) -> range:
     """The first table of each match that can be played at once. Teams take two tables."""
     stride = stage.tables_per_match
-    count = settings_of(stage).tables or entrants // 2 * stride
+    count = stage.competition.table_count or entrants // 2 * stride
     return range(1, max(count - stride, 0) + 2, stride)
 
 
@@ -187,11 +184,11 @@ def load_bracket(stage: Stage) -> BracketState:
     places = list(stage.places.order_by("seed").values_list(*columns))
     ids = {number: entry for entry, number, _, _ in places}
     matches: dict[int, MatchToAdvance] = {}
-    of_match = ("match", "match__status", "match__confirmation", "match__table__number")
+    of_match = ("match", "match__status", "match__confirmation")
     sides = MatchSide.objects.filter(match__stage=stage).order_by("position")
     for row in sides.values_list("match__number", *of_match, "pk", "entries", "state", "won"):
-        match = matches.setdefault(row[0], MatchToAdvance(row[1], row[2], row[3], row[4], []))
-        match.sides.append(SideToAdvance(*row[5:]))
+        match = matches.setdefault(row[0], MatchToAdvance(row[1], row[2], row[3], []))
+        match.sides.append(SideToAdvance(*row[4:]))
     return BracketState(
         stage=stage,
         seeded=[entry for entry, _, seed, replacement in places if seed and not replacement],

@@ -1,4 +1,4 @@
-"""What a director does: check in, deal pools, and set up, seed, start and pause a knockout."""
+"""What a director does: check in, deal pools, and set up, seed and start a knockout."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from datetime import date
 from random import SystemRandom
 from string import ascii_uppercase
 
+from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import check_in, check_out, ticks, to_be_drawn
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
@@ -17,7 +18,7 @@ from leagues.core.writes import competition_write, save_fields
 from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
-from leagues.matches.services.rounds import first_unplayed_round, night_on, replace_rounds
+from leagues.matches.services.rounds import night_on, replace_rounds
 from leagues.matches.settled import settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from scoring.actors import Actor
@@ -105,21 +106,11 @@ def start_bracket(
         _write_seeds(stage, entries)
         night = night_on(competition, day or tonights_date(competition.club))
         write_matches(stage, plan, night, {})
-        options = stage.options | {"paused": False, "withdrawals": []}
+        options = stage.options | {"withdrawals": []}
         save_fields(stage, status=Stage.Status.RUNNING, options=options)
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
         apply_final_settings(stage, plan)
         advance_bracket(stage, by=by)
-
-
-def pause_tables(stage: Stage, *, paused: bool, by: Actor) -> None:
-    """While paused, matches at tables play on and no new one is called."""
-    with competition_write(stage.competition, reload=stage):
-        if paused != queries.is_paused(stage):
-            save_fields(stage, options=stage.options | {"paused": paused})
-            verb = "Paused" if paused else "Resumed"
-            log(stage.competition, by, f"{verb} calling matches to tables.")
-            advance_bracket(stage, by=by)
 
 
 def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) -> list[Entry]:
@@ -166,7 +157,7 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
     """
     competition = stage.competition
     with competition_write(competition, reload=stage):
-        if first_unplayed_round(stage) > 1 or settled_matches(stage).exists():
+        if first_untouched_round(stage) > 1 or settled_matches(stage).exists():
             raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
         if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")

@@ -83,6 +83,8 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
     rounds = matches.filter(UNFINISHED).exclude(round__status=Round.Status.CLOSED).values("round")
     # A round left open comes after one that is due today. Missed matches come last.
     urgency = Case(
+        # The table queue can call a later round's match first.
+        When(called_at__isnull=False, table__isnull=False, then=-1),
         When(IN_PROGRESS, night__date__gte=today, then=0),
         When(night__date=today, then=1),
         When(IN_PROGRESS, then=2),

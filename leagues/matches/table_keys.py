@@ -74,6 +74,8 @@ def playing_tonight(competition: Competition) -> QuerySet[Match]:
         Q(night__date=tonight) | Q(round__opened_on=tonight, night=F("round__night")),
         stage__competition=competition,
     )
+    # All of a bracket's rounds are opened when it starts, even those dated for a later night.
+    matches = matches.exclude(stage__format__in=formats_with("is_bracket"), night__date__gt=tonight)
     return matches.none() if competition.archived else matches
 
 

@@ -22,6 +22,10 @@ class Competition(models.Model):
     entry_kind = models.CharField(max_length=12, choices=EntryKind)
     asks_confirmation = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
+    # How many tables its matches queue for. With None, a bracket takes as many as it can use,
+    # and pools and Swiss rounds keep the tables of their draw.
+    table_count = models.PositiveSmallIntegerField(null=True, blank=True)
+    tables_paused = models.BooleanField(default=False)
     # Rises with every visible change except a hand in the middle of a game, so that a hall
     # full of hands does not recompute standings that have not moved.
     version = models.PositiveBigIntegerField(default=0)

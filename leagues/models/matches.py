@@ -29,6 +29,8 @@ class Match(models.Model):
     night = models.ForeignKey(Night, models.RESTRICT, related_name="matches")
     number = models.PositiveIntegerField()
     table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="matches")
+    # When the table queue gave it a table. It keeps this once it has finished.
+    called_at = models.DateTimeField(null=True, blank=True)
     # Set where a match, such as a final, differs from its stage.
     own_games = models.PositiveSmallIntegerField(null=True, blank=True)
     own_decided_by = models.CharField(max_length=10, blank=True)

@@ -77,6 +77,10 @@ class Stage(models.Model):
         return RankingSettings.model_validate(self.ranking)
 
     @property
+    def asks_confirmation(self) -> bool:
+        return self.handler.always_confirms or self.competition.asks_confirmation
+
+    @property
     def handler(self) -> "Handler":
         return HANDLERS[self.format](self)
 
@@ -104,7 +108,7 @@ class Handler:
     # How a match is played.
     must_win = False  # A level match goes on to another game.
     always_confirms = False  # The other side confirms a result, whatever the competition asks.
-    queues_for_tables = False  # A match holds a table only while it is played, whatever its round.
+    can_queue = False  # Its matches can wait for a free table. See `queues_for_tables`.
 
     # Ranking and pages.
     has_table = True  # If not, `places`, `picture` and `slides` stand in for the standings.
@@ -114,6 +118,11 @@ class Handler:
 
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
+
+    @property
+    def queues_for_tables(self) -> bool:
+        """Whether a match holds a table only while it is played, whatever its round."""
+        return self.is_bracket or (self.can_queue and bool(self.stage.competition.table_count))
 
     def deals_pools(self) -> bool:
         """Whether the stage begins by dealing its entries into pools, played on one day."""

@@ -64,6 +64,7 @@ class DrawnByRound(Handler):
 class Swiss(DrawnByRound):
     format = Stage.Format.SWISS
     fixed_opponents = True
+    can_queue = True
     # Only some sides get a bye, so it must not cost them a game.
     bye_wins = True
 

@@ -50,6 +50,26 @@ def _games_with_competitions(read: Read) -> Iterable[ArchiveRow]:
     return (row | {"competition": of_match.get(row["match"])} for row in read("match_games"))
 
 
+def _competitions_with_tables(read: Read) -> Iterable[ArchiveRow]:
+    """A knockout's options held its number of tables, and whether calling was paused."""
+    counts, paused = {}, set()
+    for stage in read("stages"):
+        if count := stage["options"].get("knockout", {}).get("tables"):
+            counts[stage["competition"]] = count
+        if stage["options"].get("paused") and stage["status"] == "running":
+            paused.add(stage["competition"])
+    for row in read("competitions"):
+        yield row | {"table_count": counts.get(row["id"]), "tables_paused": row["id"] in paused}
+
+
+def _stages_without_tables(read: Read) -> Iterable[ArchiveRow]:
+    for row in read("stages"):
+        options = {key: value for key, value in row["options"].items() if key != "paused"}
+        if knockout := options.get("knockout"):
+            options["knockout"] = {key: knockout[key] for key in knockout if key != "tables"}
+        yield row | {"options": options}
+
+
 # Each step is listed under the version that it leads to.
 STEPS: dict[int, list[Operation]] = {
     2: [
@@ -85,6 +105,9 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("nights", "starts_at", None),
         AddColumn("nights", "place", ""),
         AddColumn("nights", "notice", ""),
+        AddColumn("matches", "called_at", None),
+        Rewrite("competitions", _competitions_with_tables),
+        Rewrite("stages", _stages_without_tables),
     ],
 }
 VERSION = max(STEPS)

@@ -11,7 +11,7 @@ from leagues.core.log import log
 from leagues.core.names import NameIndex
 from leagues.core.rosters import Roster
 from leagues.core.tonight import day_name
-from leagues.core.writes import bump_live_version, competition_write, lock_competition
+from leagues.core.writes import after_write, bump_live_version, competition_write, lock_competition
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
@@ -82,3 +82,4 @@ def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: 
         unique_fields=["night", "entry"],
         update_fields=["here"],
     )
+    after_write(competition)

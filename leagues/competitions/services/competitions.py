@@ -79,7 +79,7 @@ def create_competition(
 @transaction.atomic
 def copy_competition(source: Competition, name: str, *, by: Actor) -> Competition:
     """The same settings and the same people, less those who left, with no dates or results."""
-    kept = ("template", "entry_kind", "asks_confirmation")
+    kept = ("template", "entry_kind", "asks_confirmation", "table_count")
     competition = _add(source.club, name, "", **{field: getattr(source, field) for field in kept})
     stages = list(source.stages.all())
     for stage in stages:

@@ -10,6 +10,7 @@ from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.services.rounds import tables_up_to
 from leagues.matches.settled import begun_rounds
+from leagues.matches.table_queue import load_queue
 from leagues.models import Entry, Match, MatchGame, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -26,7 +27,7 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
     if table is not None:
         _check_table(table)
     with competition_write(stage.competition, reload=entry):
-        if table and (last := stage.handler.last_table()) is not None and table > last:
+        if table and (last := _last_table(stage)) is not None and table > last:
             raise Refusal(
                 f"Nobody will sit at table {table}: this field fills {last} at most. "
                 "Choose a table that is in use, and put its card where they need to sit."
@@ -46,7 +47,7 @@ def apply_pins(stage: Stage, *, released: int | None = None) -> None:
     goes to a lower one, if one is free. Of two pins that pull different ways, the first holds.
     """
     pins, stride = pins_of(stage), stage.tables_per_match
-    if not (pins or released):
+    if not (pins or released) or stage.handler.queues_for_tables:
         return
     to_come = stage.matches.exclude(round__in=begun_rounds(stage)).exclude(round=None)
     rounds: dict[int | None, list[ListedMatch]] = defaultdict(list)
@@ -89,7 +90,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         before = match.table.number
         neighbours = stage.matches.filter(round=match.round, night=match.night)
         if stage.handler.queues_for_tables:
-            neighbours = stage.matches.all()
+            neighbours = Match.objects.filter(pk__in=load_queue(stage.competition_id).called_at)
         elif match.round is None:
             neighbours = neighbours.exclude(status=Match.Status.FINISHED)
         for other in neighbours.filter(table__number=number):
@@ -104,6 +105,11 @@ def seat_at(match: Match, number: int) -> None:
     save_fields(match, table=tables[number])
     for board in range(stage.tables_per_match):
         MatchGame.objects.filter(match=match, board=board).update(table=tables[number + board])
+
+
+def _last_table(stage: Stage) -> int | None:
+    in_the_hall = stage.competition.table_count if stage.handler.queues_for_tables else None
+    return in_the_hall or stage.handler.last_table()
 
 
 def _check_table(number: int) -> None:

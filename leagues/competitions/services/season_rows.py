@@ -131,14 +131,15 @@ class StoredSeason:
         return max((table + self.stage.tables_per_match - 1 for *_, table in arrivals), default=0)
 
     def _arrivals(self, turn: SeasonRound) -> Iterator[tuple[Fixture, int]]:
-        """Each fixture that is new to the round, with its lowest free table, or 0 for a bye."""
+        """Each fixture that is new to the round, with its lowest free table, or 0 for none."""
+        queues = self.stage.handler.queues_for_tables
         stored = (self.matches[fixture.id] for fixture in turn.fixtures if fixture.id)
         staying = {match.id: match.table for match in stored if match.round == turn.number}
         taken = set(staying.values())
         free = (number for number in count(1, self.stage.tables_per_match) if number not in taken)
         for fixture in turn.fixtures:
             if fixture.id not in staying:
-                yield fixture, 0 if fixture.is_bye else next(free)
+                yield fixture, 0 if fixture.is_bye or queues else next(free)
 
     def _redated(self, rounds: Sequence[SeasonRound]) -> dict[date, list[int]]:
         redated = defaultdict(list)

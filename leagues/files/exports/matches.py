@@ -160,6 +160,8 @@ def _set_up(stage: Stage) -> SetUp:
         ranking = ranking.model_copy(update={"bye": ranking.sit_out})
     fields = ("rules", "rules_name", "games", "decided_by", "tables_per_match")
     knockout = settings_of(stage).model_dump(exclude_defaults=True) if handler.is_bracket else None
+    if knockout is not None and (tables := stage.competition.table_count):
+        knockout["tables"] = tables
     return SetUp.model_validate(
         {name: getattr(stage, name) for name in fields}
         | {"entry_kind": stage.competition.entry_kind, "ranking": ranking}

@@ -17,10 +17,10 @@ from leagues.competitions.services.competitions import Answers, create_competiti
 from leagues.competitions.services.schedule import Plan
 from leagues.core.rosters import Roster, read_rosters
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.queries import KnockoutSettings
-from leagues.knockouts.services import set_knockout, start_bracket
+from leagues.knockouts.services import start_bracket
 from leagues.matches.services.results import confirm_result, open_games
 from leagues.matches.services.rounds import close_round, open_round
+from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Club, Match, Membership, Stage
 from leagues.nights.services.draws import draw_next_round
 from pitchleague.accounts.models import DEMO_EMAIL, User
@@ -149,7 +149,7 @@ def _friday_social(club: Club, players: Players) -> None:
 def _holiday_cup(club: Club, players: Players) -> None:
     answers = Answers(format=Stage.Format.DOUBLE_ELIMINATION)
     stage = _start(club, "Holiday Cup", "knockout", _PAIRS, answers)
-    set_knockout(stage, KnockoutSettings(tables=4), by=SIMULATION)
+    set_table_count(stage.competition, 4, by=SIMULATION)
     start_bracket(stage, day=tonights_date(club) - timedelta(days=12), by=SIMULATION)
     while match := stage.matches.filter(status=Match.Status.READY).exclude(table=None).first():
         players.finish(match)

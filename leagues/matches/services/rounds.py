@@ -65,7 +65,8 @@ def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Rou
     """
     competition, stride = stage.competition, stage.tables_per_match
     nights = {day: night_on(competition, day) for day in {day for _, day in draws}}
-    tables = tables_up_to(competition, max(len(draw.tables) for draw, _ in draws) * stride)
+    most = max(len(draw.tables) for draw, _ in draws) * stride
+    tables = {} if stage.handler.queues_for_tables else tables_up_to(competition, most)
     last = stage.rounds.aggregate(last=Max("number"))["last"] or 0
     rounds = Round.objects.bulk_create(
         Round(stage=stage, number=number, night=nights[day])
@@ -75,7 +76,7 @@ def publish_rounds(stage: Stage, draws: Sequence[tuple[Draw, date]]) -> list[Rou
     for round_, (draw, _) in zip(rounds, draws, strict=True):
         where = {"round": round_, "night": round_.night}
         for index, seating in enumerate(draw.tables):
-            planned.append((Match(table=tables[index * stride + 1], **where), seating))
+            planned.append((Match(table=tables.get(index * stride + 1), **where), seating))
         planned += [(Match(**where), ((entrant,), ())) for entrant in draw.out]
     add_matches(stage, planned)
     return rounds

@@ -15,6 +15,7 @@ from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches import table_keys
 from leagues.matches.forms import CodeForm, TablesForm
 from leagues.matches.services import table_cards
+from leagues.matches.services.table_queue import call_if_due
 from leagues.matches.table_cards_pdf import cards_pdf
 from leagues.matches.table_keys import Place, TableKey
 from leagues.models import Competition, Match, Night, Table
@@ -119,6 +120,7 @@ def table_card(request: HttpRequest, key: str) -> HttpResponse:
     if table is None:
         advice = "Ask the organiser for this table’s new card, or for tonight’s code."
         return _closed(request, "This card no longer works", advice, status=404)
+    call_if_due(table.competition)
     return _open_table(request, TableKey(table))
 
 
@@ -134,6 +136,7 @@ def night_code(request: HttpRequest) -> HttpResponse:
             WRONG_CODES.spend(request)
             form.add_error("code", "That is not tonight’s code. Check it with the organiser.")
         elif table := night.competition.tables.filter(number=form.cleaned_data["table"]).first():
+            call_if_due(night.competition)
             table_key = TableKey(table, night)
             if table_key.place():
                 return _open_table(request, table_key)
@@ -163,9 +166,12 @@ def match_link(request: HttpRequest, key: str) -> HttpResponse:
 def _code_night(competition: Competition) -> Night | None:
     """The night whose games the cards open now or, failing that, the next."""
     today, nights = tonights_date(competition.club), competition.nights
-    playing = nights.filter(pk__in=table_keys.playing_tonight(competition).values("night"))
+    matches = table_keys.playing_tonight(competition)
+    playing = nights.filter(pk__in=matches.values("night"))
+    to_play = matches.exclude(status=Match.Status.FINISHED)
     return (
         playing.filter(date=today).first()
+        or playing.filter(pk__in=to_play.values("night")).first()
         or playing.last()
         or nights.filter(date__gte=today, called_off=False, finished=False).first()
     )

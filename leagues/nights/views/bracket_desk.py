@@ -11,9 +11,9 @@ from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, render_page
 from leagues.formats.advancing import State
 from leagues.knockouts import queries as knockouts
-from leagues.knockouts.services import pause_tables
 from leagues.knockouts.views import back_to_desk, bracket_html, knockout_or_404, preview
 from leagues.matches.queries import list_matches
+from leagues.matches.services.table_queue import pause_tables
 from leagues.matches.table_keys import left_unfinished
 from leagues.models import Competition, Match, Stage
 from leagues.nights.queries import Tonight, held_games
@@ -41,8 +41,7 @@ def live(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_button
 def pause(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage = knockout_or_404(competition, started=True)
-    pause_tables(stage, paused=request.POST.get("paused") == "yes", by=actor(request))
+    pause_tables(competition, paused=request.POST.get("paused") == "yes", by=actor(request))
     return back_to_desk(competition)
 
 
@@ -70,7 +69,7 @@ def _render_live(stage: Stage) -> str:
         "competition": stage.competition,
         "stage": stage,
         "bracket": bracket,
-        "paused": knockouts.is_paused(stage),
+        "paused": stage.competition.tables_paused,
         "at_tables": [(box, listed.get(box.number or 0)) for _, box in sorted(seated.items())],
         "free_tables": [table for table in in_use if table not in seated],
         "queue": [(box, listed.get(box.number or 0)) for box in ready if not box.play.table],

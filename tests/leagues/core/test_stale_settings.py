@@ -33,7 +33,7 @@ PAGES = [
     ("stage-ranking", [*WINTER, 1], {"win": "2.5"}, {"halves": "on"}),
     ("house-rules-edit", ["elks", "rules"], {"point_jack_value": "2"}, {"name": "Ours"}),
     ("fee-settings", WINTER, {"entry_fee": "12.50"}, {"prize_1": "50%"}),
-    ("bracket-settings", CUP, {"third_place": "on"}, {"tables": "2"}),
+    ("bracket-settings", CUP, {"third_place": "on"}, {"final_games": "3"}),
     ("bracket-seeds", CUP, {"seed_1": "2", "seed_2": "1"}, {"seed_3": "4", "seed_4": "3"}),
     ("manage", ["elks", "party"], {"minutes": "25"}, {"hands": "5"}),
 ]

@@ -4,12 +4,15 @@ from leagues.knockouts.queries import KnockoutSettings
 from leagues.knockouts.services import set_knockout, start_bracket
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import enter_score, open_games
+from leagues.matches.services.table_queue import set_table_count
 from scoring.services import record_final
 from tests.cast import DESK, pairs, start
 
 
-def planned(club, count, *, double=False, games=1, **settings):
+def planned(club, count, *, double=False, games=1, tables=None, **settings):
     stage = start(club, "knockout", pairs(count), name="Cup", games=games).stages.get()
+    if tables:
+        set_table_count(stage.competition, tables, by=DESK)
     set_knockout(stage, KnockoutSettings(**settings), double=double, by=DESK)
     return stage
 

@@ -15,13 +15,13 @@ from leagues.knockouts.queries import (
 )
 from leagues.knockouts.services import (
     add_playoffs,
-    pause_tables,
     set_knockout,
     set_seeds,
     start_bracket,
 )
 from leagues.matches.services.matches import score_line
 from leagues.matches.services.results import open_games
+from leagues.matches.services.table_queue import pause_tables, set_table_count
 from leagues.standings.queries import standings_for
 from scoring.engine import PRESETS, Refusal
 from tests.cast import DESK, PAIRS, entry, pairs, start
@@ -88,11 +88,11 @@ def test_ready_matches_queue_for_tables_and_a_pause_holds_them(club):
     win(stage, 2)
     assert tables(stage) == {1: 1, 2: 3}
 
-    pause_tables(stage, paused=True, by=DESK)
+    pause_tables(stage.competition, paused=True, by=DESK)
     win(stage, 1)
     assert tables(stage) == {2: 3}
 
-    pause_tables(stage, paused=False, by=DESK)
+    pause_tables(stage.competition, paused=False, by=DESK)
     assert tables(stage) == {1: 4, 2: 3}
 
 
@@ -214,7 +214,7 @@ def test_a_playoff_between_two_who_tied_is_not_in_the_seasons_head_to_head(leagu
 def test_teams_of_four_take_two_tables_each(club):
     teams = [f"Team {n}: A{n} & B{n} & C{n} & D{n}" for n in range(8)]
     stage = start(club, "knockout", teams, entry_kind="team").stages.get()
-    set_knockout(stage, KnockoutSettings(tables=5), by=DESK)
+    set_table_count(stage.competition, 5, by=DESK)
 
     start_bracket(stage, by=DESK)
 

@@ -1,0 +1,70 @@
+"""Which waiting matches get which free tables."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class QueuedMatch:
+    """A match whose sides are known. It is at `table`, or with None it waits for one."""
+
+    id: int
+    entrants: tuple[int, ...]
+    width: int = 1
+    """How many tables it takes. Teams of four take two, side by side."""
+    table: int | None = None
+
+    def tables_from(self, first: int) -> range:
+        return range(first, first + self.width)
+
+
+def call_matches(
+    matches: Sequence[QueuedMatch],
+    tables: int | None,
+    pins: Mapping[int, int] | None = None,
+    away: Collection[int] = (),
+) -> dict[int, int]:
+    """The first table of each match to call now, by its id. `matches` are most urgent first.
+
+    A match is passed over while one of its entrants is at a table or `away`. An entrant with a
+    pin waits for that table, and the others take it last. With None for `tables` there are enough.
+    """
+    pins = {entrant: at for entrant, at in (pins or {}).items() if tables is None or at <= tables}
+    pinned = set(pins.values())
+    if tables is None:
+        widest = max((match.width for match in matches), default=1)
+        tables = max(pinned, default=0) + (len(matches) + 1) * widest
+    taken = {number for m in matches if m.table for number in m.tables_from(m.table)}
+    busy = {*away, *(entrant for match in matches if match.table for entrant in match.entrants)}
+    unused = set(range(1, tables + 1)) - taken
+    called = {}
+    for match in matches:
+        if not unused:
+            break
+        if match.table or not busy.isdisjoint(match.entrants):
+            continue
+        wanted = {pins[entrant] for entrant in match.entrants if entrant in pins}
+        if first := _best_table(match, tables, taken, wanted, pinned):
+            called[match.id] = first
+            taken.update(match.tables_from(first))
+            unused.difference_update(match.tables_from(first))
+            busy.update(match.entrants)
+    return called
+
+
+def _best_table(
+    match: QueuedMatch, tables: int, taken: set[int], wanted: set[int], pinned: set[int]
+) -> int | None:
+    # A hall too small for even one match still plays one, so that the event can finish.
+    firsts = range(1, max(tables - match.width, 0) + 2, match.width)
+    # A pin to an odd table that no team can use would wait for ever.
+    wanted = {table for table in wanted if table < firsts[-1] + match.width}
+    fallback = None
+    for first in firsts:
+        needed = match.tables_from(first)
+        if not taken.isdisjoint(needed) or (wanted and wanted.isdisjoint(needed)):
+            continue
+        if wanted or pinned.isdisjoint(needed):
+            return first
+        fallback = fallback or first
+    return fallback

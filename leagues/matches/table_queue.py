@@ -1,0 +1,168 @@
+"""Reads a competition's table queue: who is at a table, who waits, and who must give one up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+
+from leagues.core.tonight import tonights_date
+from leagues.formats.table_queue import QueuedMatch, call_matches
+from leagues.matches.services.matches import UNDER_WAY
+from leagues.models import CheckIn, Match, MatchSide, Round, Stage, Substitution
+from leagues.models.stages import formats_with
+
+
+@dataclass(frozen=True)
+class TableQueue:
+    """Ids are those of matches and entries."""
+
+    matches: list[QueuedMatch] = field(default_factory=list)
+    """Those at tables, then those that wait for one tonight, most urgent first."""
+    released: list[int] = field(default_factory=list)
+    """Those stored with a table that they no longer hold."""
+    tables: int | None = None
+    pins: dict[int, int] = field(default_factory=dict)
+    away: frozenset[int] = frozenset()
+    paused: bool = False
+    called_at: dict[int, datetime | None] = field(default_factory=dict)
+
+    @cached_property
+    def calls(self) -> dict[int, int]:
+        """The table of each match that should be called now."""
+        return {} if self.paused else call_matches(self.matches, self.tables, self.pins, self.away)
+
+
+class _Row(NamedTuple):
+    id: int
+    stage_id: int
+    number: int
+    status: str
+    confirmation: str
+    table: int | None
+    called_at: datetime | None
+    night: date
+    night_finished: bool
+    round: int | None
+    round_status: str | None
+    round_night: date | None
+    opened_on: date | None
+    entrants: tuple[int, ...]
+    """Empty unless every side is present."""
+
+
+_COLUMNS = (
+    *("id", "stage", "number", "status", "confirmation", "table__number", "called_at"),
+    *("night__date", "night__finished"),
+    *("round__number", "round__status", "round__night__date", "round__opened_on"),
+)
+
+
+def queueing_stages(competition_id: int) -> list[Stage]:
+    """Those that have begun, and whose matches queue for tables."""
+    stages = Stage.objects.filter(competition=competition_id, format__in=formats_with("can_queue"))
+    begun = stages.exclude(status=Stage.Status.PLANNED).select_related("competition__club")
+    return [stage for stage in begun if stage.handler.queues_for_tables]
+
+
+def load_queue(competition_id: int) -> TableQueue:
+    """In four queries however large it is, or one where nothing queues."""
+    stages = {stage.pk: stage for stage in queueing_stages(competition_id)}
+    if not stages:
+        return TableQueue()
+    competition = next(iter(stages.values())).competition
+    tonight = tonights_date(competition.club)
+    rows = sorted(_rows(stages), key=lambda row: _urgency(row, stages[row.stage_id]))
+    due = [row for row in rows if _needs_a_table(row, stages[row.stage_id], tonight)]
+    away = _away(competition_id, due)
+
+    seated: dict[int, QueuedMatch] = {}
+    taken, busy = set[int](), set[int]()
+    for row in due:
+        stage = stages[row.stage_id]
+        if not (row.table and _was_called(row, stage)):
+            continue
+        match = QueuedMatch(row.id, row.entrants, stage.tables_per_match, row.table)
+        clashes = taken.intersection(match.tables_from(row.table)) or busy & set(row.entrants)
+        no_show = row.status == Match.Status.READY and away.intersection(row.entrants)
+        if not (clashes or no_show):
+            seated[row.id] = match
+            taken.update(match.tables_from(row.table))
+            busy.update(row.entrants)
+    waiting = [
+        QueuedMatch(row.id, row.entrants, stages[row.stage_id].tables_per_match)
+        for row in due
+        if row.id not in seated and row.status in UNDER_WAY
+    ]
+    pinned = competition.entries.values_list("pk", "pinned_table").exclude(pinned_table=None)
+    return TableQueue(
+        matches=[*seated.values(), *waiting],
+        released=[
+            row.id
+            for row in rows
+            if row.table and row.id not in seated and not _is_history(row, stages[row.stage_id])
+        ],
+        tables=competition.table_count,
+        pins={entry: table for entry, table in pinned if table},
+        away=away,
+        paused=competition.tables_paused,
+        called_at={row.id: row.called_at for row in due if row.id in seated},
+    )
+
+
+def _rows(stages: dict[int, Stage]) -> Iterator[_Row]:
+    sides = MatchSide.objects.filter(
+        Q(match__status__in=UNDER_WAY) | Q(match__table__isnull=False), match__stage__in=stages
+    ).order_by("match", "position")
+    found = sides.values_list(*(f"match__{column}" for column in _COLUMNS), "state", "entries")
+    for columns, group in groupby(found, itemgetter(slice(len(_COLUMNS)))):
+        own = list(group)
+        contested = all(side[-2] == MatchSide.State.PRESENT for side in own)
+        yield _Row._make((*columns, tuple(side[-1] for side in own) if contested else ()))
+
+
+def _urgency(row: _Row, stage: Stage) -> tuple[bool, int, int, int]:
+    """A scheduled match keeps its number when it moves to another round."""
+    round_ = (row.round or 0) if stage.handler.has_schedule else 0
+    return row.status == Match.Status.READY, stage.number, round_, row.number
+
+
+def _needs_a_table(row: _Row, stage: Stage, tonight: date) -> bool:
+    """Whether it is to be played tonight, or has been and still waits for the losers' answer."""
+    if stage.status != Stage.Status.RUNNING or stage.competition.archived or not row.entrants:
+        return False
+    on_its_own_night = row.night == row.round_night
+    if row.night_finished or (on_its_own_night and row.round_status == Round.Status.CLOSED):
+        return False
+    carried_over = on_its_own_night and row.night < tonight and row.opened_on == tonight
+    if row.night != tonight and not carried_over:
+        return False
+    if row.status == Match.Status.FINISHED:
+        return stage.asks_confirmation and row.confirmation != Match.Confirmation.CONFIRMED
+    return True
+
+
+def _was_called(row: _Row, stage: Stage) -> bool:
+    """Otherwise its table is from a draw that was made before the stage queued."""
+    return bool(row.called_at) or stage.handler.is_bracket or row.status == Match.Status.PLAYING
+
+
+def _is_history(row: _Row, stage: Stage) -> bool:
+    """A drawn table stays on a match that is over, as a record of where it was played."""
+    is_over = row.status == Match.Status.FINISHED or stage.status == Stage.Status.FINISHED
+    return is_over and not _was_called(row, stage)
+
+
+def _away(competition_id: int, due: list[_Row]) -> frozenset[int]:
+    """Those marked away on their match's night, with no substitute."""
+    covered = Substitution.objects.filter(
+        night=OuterRef("night"), absent__roster_places__entry=OuterRef("entry")
+    )
+    marks = CheckIn.objects.filter(~Exists(covered), night__competition=competition_id, here=False)
+    wanted = {(row.night, entry) for row in due for entry in row.entrants}
+    marks = marks.filter(night__date__in={night for night, _ in wanted})
+    return frozenset(entry for _, entry in wanted & set(marks.values_list("night__date", "entry")))
