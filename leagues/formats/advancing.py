@@ -113,8 +113,9 @@ class Progress:
         ranked = sorted(self._placed(), key=reached.__getitem__, reverse=True)
         first_to_reach: dict[tuple[int, bool, bool], int] = {}
         # If nobody turned up to win, nobody is first.
-        for place, entrant in enumerate(ranked, start=2 if self.champion is None else 1):
-            first_to_reach.setdefault(reached[entrant], place)
+        best = 2 if self.champion is None else 1
+        for place, entrant in enumerate(ranked, start=1):
+            first_to_reach.setdefault(reached[entrant], max(place, best))
         return {entrant: first_to_reach[reached[entrant]] for entrant in ranked}
 
     def _placed(self) -> Sequence[int]:

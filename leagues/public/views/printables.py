@@ -13,7 +13,7 @@ from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import StandIns, on_now, substitutes, substitutes_in
 from leagues.matches.cards import round_cards
-from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.queries import ListedMatch, ListedSide, list_matches
 from leagues.matches.slips import SlipNames, own_rules, slip_columns
 from leagues.models import Competition, Match, Round
 from leagues.standings.queries import stage_with_table, standings_for
@@ -117,9 +117,9 @@ def sheets(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 class SeatingLine(NamedTuple):
     name: str
-    # Empty for someone with no table: they are out this round, or waiting for one.
+    # One of these two is empty.
     table: str
-    plays: bool
+    no_table: str
     note: str
 
 
@@ -133,8 +133,21 @@ def seating_list(matches: list[ListedMatch], stand_ins: StandIns) -> list[Seatin
                 notes = [f"with {partners}"] if partners and plays else []
                 notes += stand_ins.get((match.night, entry.id), [])
                 table = listed(match.tables, "&") if plays else ""
-                found.append(SeatingLine(entry.name, table, plays, " · ".join(notes)))
+                no_table = "" if table else _why_no_table(match, side)
+                found.append(SeatingLine(entry.name, table, no_table, " · ".join(notes)))
     return in_name_order(found, lambda line: line.name)
+
+
+def _why_no_table(match: ListedMatch, side: ListedSide) -> str:
+    if match.is_bye:
+        return "no game"
+    if not match.is_contested:
+        return "walkover"
+    if not match.finished:
+        return "wait"
+    if not side.won:
+        return "lost"
+    return "won" if sum(each.won for each in match.sides) == 1 else "drew"
 
 
 def _chosen_matches(request: HttpRequest, competition: Competition) -> list[ListedMatch]:
