@@ -14,7 +14,7 @@ class LeaguesConfig(AppConfig):
         from leagues.core.agreeing import asking_before_changes
         from leagues.core.writes import AFTER_WRITE
         from leagues.host import LeagueHost
-        from leagues.knockouts.handlers import DoubleElimination, SingleElimination
+        from leagues.knockouts.handlers import Consolation, DoubleElimination, SingleElimination
         from leagues.matches.services.table_queue import call_to_tables
         from leagues.matches.views.results import asking_before_resets
         from leagues.models.stages import HANDLERS
@@ -32,6 +32,7 @@ class LeaguesConfig(AppConfig):
             OpenPlay,
             SingleElimination,
             DoubleElimination,
+            Consolation,
         ):
             HANDLERS[handler.format] = handler
         register_converter(DateConverter, "date")

@@ -6,12 +6,12 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 
 from leagues.core.api import Body, ClubView, DayField, operation
-from leagues.fees.forms import PLACES
+from leagues.fees.forms import CONSOLATION_PLACES, PLACES
 from leagues.fees.money import MAX_CENTS
 from leagues.fees.queries import TreasurersSheet, purse_of, treasurers_sheet
 from leagues.fees.rates import NIGHTLY
 from leagues.fees.services import set_fees
-from leagues.models import EarlierFee, Purse
+from leagues.models import EarlierFee, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 
 
@@ -30,11 +30,16 @@ class PrizeSerializer(serializers.Serializer[Any]):
         return attrs
 
 
+class ConsolationPrizeSerializer(PrizeSerializer):
+    place = serializers.IntegerField(min_value=1, max_value=CONSOLATION_PLACES[-1])
+
+
 class FeesSerializer(serializers.Serializer[Any]):
     symbol = serializers.CharField(max_length=4, allow_blank=True)
     entry_fee = serializers.IntegerField(min_value=0, max_value=MAX_CENTS)
     night_fee = serializers.IntegerField(min_value=0, max_value=MAX_CENTS)
     prizes = PrizeSerializer(many=True)
+    consolation_prizes = ConsolationPrizeSerializer(many=True)
 
 
 class FeesChangeSerializer(FeesSerializer):
@@ -86,19 +91,24 @@ class Fees(ClubView):
 
     @operation(takes=FeesChangeSerializer, gives=TreasurersSheetSerializer)
     def patch(self, body: Body) -> Body:
-        """Turn fees on, or change them. `prizes` replaces all of the prizes."""
+        """Turn fees on, or change them. A list of prizes replaces the whole of that list."""
         given = _settings(Purse.objects.filter(competition=self.competition).first()) | body
-        stakes = {
-            prize["place"]: Stake(prize.get("amount", 0), prize.get("share", 0))
-            for prize in given.pop("prizes")
-        }
-        return _sheet(set_fees(self.competition, stakes=stakes, by=self.actor, **given))
+        given["stakes"] = _stakes(given.pop("prizes"))
+        given["consolation_stakes"] = _stakes(given.pop("consolation_prizes"))
+        return _sheet(set_fees(self.competition, by=self.actor, **given))
+
+
+def _stakes(prizes: list[Body]) -> dict[int, Stake]:
+    return {each["place"]: Stake(each.get("amount", 0), each.get("share", 0)) for each in prizes}
 
 
 def _settings(purse: Purse | None) -> Body:
-    prizes = list(purse.prizes.values("place", "amount", "share")) if purse else []
+    prizes = (purse.prizes if purse else Prize.objects.none()).values("place", "amount", "share")
     fees = {name: getattr(purse or Purse(), name) for name in ("symbol", "entry_fee", "night_fee")}
-    return fees | {"prizes": prizes}
+    return fees | {
+        "prizes": list(prizes.filter(consolation=False)),
+        "consolation_prizes": list(prizes.filter(consolation=True)),
+    }
 
 
 def _sheet(purse: Purse | None) -> Body:

@@ -15,6 +15,7 @@ from leagues.ranking.prizes import Stake
 from pitchleague.plumbing.edit_forms import EditForm
 
 PLACES = range(1, 17)
+CONSOLATION_PLACES = range(1, 5)
 _USUAL_PLACES = 4
 
 
@@ -65,8 +66,12 @@ class FeesForm(EditForm):
         labels = {place: f"{ordinal(place)} place" for place in PLACES}
         for place, label in {NIGHTLY: "Each night's winner", **labels}.items():
             self.fields[f"prize_{place}"] = StakeField(label=label, required=False)
+        for place in CONSOLATION_PLACES:
+            label = f"{ordinal(place)} in the consolation"
+            self.fields[f"consolation_{place}"] = StakeField(label=label, required=False)
         for prize in purse.prizes.all() if purse else ():
-            self.initial[f"prize_{prize.place}"] = show_stake(prize.stake)
+            name = "consolation" if prize.consolation else "prize"
+            self.initial[f"{name}_{prize.place}"] = show_stake(prize.stake)
 
     def usual_places(self) -> list[forms.BoundField]:
         return [self[f"prize_{place}"] for place in PLACES[:_USUAL_PLACES]]
@@ -77,6 +82,12 @@ class FeesForm(EditForm):
     def pays_lower_places(self) -> bool:
         return any(field.value() for field in self.lower_places())
 
+    def consolation_places(self) -> list[forms.BoundField]:
+        return [self[f"consolation_{place}"] for place in CONSOLATION_PLACES]
+
+    def pays_consolation(self) -> bool:
+        return any(field.value() for field in self.consolation_places())
+
     def fees(self) -> dict[str, Any]:
         """As `set_fees` takes them."""
         given = self.cleaned_data
@@ -86,6 +97,7 @@ class FeesForm(EditForm):
             "night_fee": given["night_fee"] or 0,
             "starts": given["starts"],
             "stakes": {place: given[f"prize_{place}"] for place in (NIGHTLY, *PLACES)},
+            "consolation_stakes": {at: given[f"consolation_{at}"] for at in CONSOLATION_PLACES},
         }
 
 

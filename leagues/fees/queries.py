@@ -8,12 +8,12 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import F, Min, Sum
 from django.utils.formats import date_format
 
-from leagues.competitions.services.stages import current_stage
+from leagues.competitions.services.stages import consolation_of, current_stage
 from leagues.core.tonight import tonights_date
 from leagues.fees.rates import NIGHTLY, Kind, Rates
-from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse
+from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse, Stage
 from leagues.ranking.nights import by_night
-from leagues.ranking.prizes import Placing, place_prizes, split
+from leagues.ranking.prizes import Placing, Stake, place_prizes, split
 from leagues.standings.queries import load_record, standings_for
 
 
@@ -98,7 +98,6 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
     """Prizes for places follow the current standings, so they can change until play ends."""
     accounts = accounts_of(purse)
     entries = {account.entry.pk: account.entry for account in accounts}
-    stakes = {prize.place: prize.stake for prize in purse.prizes.exclude(place=NIGHTLY)}
     payouts, rates = [], Rates(purse)
     if rates.has_nightly_prize:
         attendance = Counter(night for account in accounts for night in account.nights)
@@ -107,13 +106,30 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
             parts = split(prize, winners) if prize else {}
             reason = f"Night’s winner, {date_format(night, 'M j')}"
             payouts += [Payout(entries[entry], part, reason) for entry, part in parts.items()]
-    rest = TreasurersSheet(accounts, payouts).left
-    won = place_prizes(rest, stakes, _placings(purse.competition)) if stakes else {}
-    places = [
-        Payout(entries[at.entry], cents, f"{ordinal(at.place)} {at.division}".strip())
-        for at, cents in won.items()
-    ]
+    won = _place_prizes(purse, TreasurersSheet(accounts, payouts).left)
+    places = [Payout(entries[at.entry], cents, _in_words(at)) for at, cents in won.items()]
     return TreasurersSheet(accounts, places + payouts)
+
+
+def _place_prizes(purse: Purse, pot: int) -> dict[Placing, int]:
+    """While one bracket plays on, its fixed prizes are kept back, so the other's can be paid."""
+    stakes: defaultdict[bool, dict[int, Stake]] = defaultdict(dict)
+    for prize in purse.prizes.exclude(place=NIGHTLY):
+        stakes[prize.consolation][prize.place] = prize.stake
+    if not stakes:
+        return {}
+    placings = _placings(purse.competition)
+    if consolation := consolation_of(purse.competition):
+        places = consolation.handler.places().items()
+        placings += [Placing(entry, place, consolation=True) for entry, place in places]
+        for stage in purse.competition.stages.filter(status=Stage.Status.RUNNING):
+            pot -= sum(stake.amount for stake in stakes[stage == consolation].values())
+    return place_prizes(pot, stakes[False], placings, stakes[True])
+
+
+def _in_words(placing: Placing) -> str:
+    where = "in the consolation" if placing.consolation else placing.division
+    return f"{ordinal(placing.place)} {where}".strip()
 
 
 def _nights_attended(competition: Competition) -> dict[int, set[date]]:

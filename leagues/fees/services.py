@@ -26,6 +26,7 @@ def set_fees(
     entry_fee: int,
     night_fee: int,
     stakes: Mapping[int, Stake],
+    consolation_stakes: Mapping[int, Stake] = {},
     starts: date | None = None,
     by: Actor,
 ) -> Purse:
@@ -35,6 +36,7 @@ def set_fees(
     beginning, and a change from `default_start`. With nothing else new, it moves the last change.
     """
     shares = sum(stake.share for place, stake in stakes.items() if place != NIGHTLY)
+    shares += sum(stake.share for stake in consolation_stakes.values())
     if shares > WHOLE:
         raise Refusal(f"The shares for places add up to {shares / 100:g}%, which is over 100%.")
     if stakes.get(NIGHTLY, Stake()).share and not night_fee:
@@ -50,8 +52,9 @@ def set_fees(
     purse, _ = Purse.objects.update_or_create(competition=competition, defaults=fees)
     purse.prizes.all().delete()
     Prize.objects.bulk_create(
-        Prize(purse=purse, place=place, amount=stake.amount, share=stake.share)
-        for place, stake in stakes.items()
+        Prize(purse=purse, place=place, consolation=own, amount=stake.amount, share=stake.share)
+        for own, by_place in ((False, stakes), (True, consolation_stakes))
+        for place, stake in by_place.items()
         if stake != Stake()
     )
     latest, after, sentence = Rates(purse).latest, _summary(purse), "Set the fees and prizes."

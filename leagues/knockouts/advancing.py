@@ -8,20 +8,22 @@ from collections.abc import Collection, Mapping
 
 from django.db.models import F
 
+from leagues.competitions.services.stages import consolation_of
 from leagues.core.log import log, log_match
 from leagues.core.refusals import NeedsReset
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import save_fields
 from leagues.formats.advancing import BracketMeeting, Slot
 from leagues.formats.advancing import State as MeetingState
+from leagues.formats.consolation import plan_consolation
 from leagues.formats.elimination import FINAL, SECOND_FINAL, Plan, PlannedMatch, Seed, Spot, Winner
 from leagues.knockouts import queries
 from leagues.knockouts.drawing.boxes import round_titles
 from leagues.knockouts.queries import BracketState, MatchToAdvance
 from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import detach_games, discard_empty_games, score_line
-from leagues.matches.services.rounds import games_set_aside
-from leagues.models import Match, MatchSide, Night, Round, Stage
+from leagues.matches.services.rounds import games_set_aside, night_on
+from leagues.models import Match, MatchSide, Night, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import resolve_rules
 
@@ -39,20 +41,56 @@ _SPARE_NUMBERS = 10_000
 def advance_bracket(stage: Stage, *, by: Actor) -> None:
     """Move winners on, drop losers and grant walkovers. The table queue seats what is ready.
 
-    It never undoes a match that has begun between sides who are both still here: that raises
-    `NeedsReset`, and the change that led to it is rolled back.
+    A main bracket takes its consolation along. It never undoes a match that has begun between
+    sides who are both still here: that raises `NeedsReset`, and the change is rolled back.
     """
     stage.refresh_from_db(fields=["status", "format", "options", "rules"])
     if stage.status == Stage.Status.PLANNED:
         return
-    state = queries.load_bracket(stage)
-    progress = state.progress
-    meetings = dict(progress.numbered)
-    begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
-    if displaced := progress.displaced(begun):
-        matches = list_matches(stage.matches.filter(number__in=displaced), with_games=False)
+    if stage.handler.is_consolation:
+        states = [_fitted_consolation(stage, queries.load_bracket(queries.main_of(stage)))]
+    else:
+        states = [queries.load_bracket(stage)]
+        if queries.settings_of(stage).consolation and (second := consolation_of(stage.competition)):
+            states.append(_fitted_consolation(second, states[0]))
+    if displaced := [pk for state in states for pk in _displaced(state)]:
+        matches = list_matches(Match.objects.filter(pk__in=displaced), with_games=False)
         raise NeedsReset({match.id: match.versus for match in matches})
+    for state in states:
+        _advance(state, by)
 
+
+def _displaced(state: BracketState) -> list[int]:
+    begun = {number: state.entrants(m) for number, m in state.matches.items() if m.begun}
+    return [state.matches[number].pk for number in state.progress.displaced(begun)]
+
+
+def _fitted_consolation(stage: Stage, main: BracketState) -> BracketState:
+    """Give it the matches and the entries that the main bracket calls for now."""
+    state = queries.load_bracket(stage, main)
+    size, old_size = len(state.seeded), stage.options.get("size")
+    options = stage.options | {"size": size, "withdrawals": queries.withdrawals(stage)}
+    if options != stage.options:
+        save_fields(stage, options=options)
+    places, entrants = stage.places.all(), state.progress.seeded
+    placed = set(places.values_list("entry", flat=True))
+    if gone := placed.difference(entrants, state.replacements):
+        places.filter(entry__in=gone, withdrawn_from=None).delete()
+    places.bulk_create(StageEntry(stage=stage, entry_id=e) for e in entrants if e not in placed)
+    if size == old_size:
+        return state
+    old = plan_consolation(old_size).numbered if old_size else {}
+    kept = {old[number].spot: match.pk for number, match in state.matches.items()}
+    to_play = main.stage.matches.exclude(status=Match.Status.FINISHED).first()
+    tonight = tonights_date(stage.competition.club)
+    night = to_play.night if to_play else night_on(stage.competition, tonight)
+    write_matches(stage, state.progress.plan, night, kept)
+    return queries.load_bracket(stage, main)
+
+
+def _advance(state: BracketState, by: Actor) -> None:
+    stage, progress = state.stage, state.progress
+    meetings = dict(progress.numbered)
     second = progress.meetings.get(SECOND_FINAL)
     if second and second.planned.number and not second.entrants:
         del meetings[second.planned.number]

@@ -10,8 +10,9 @@ from rest_framework.request import Request
 
 from leagues.core.api import Body, ClubView, FileView, operation, validated
 from leagues.knockouts import services
+from leagues.knockouts.consolation.queries import usual_takes
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
-from leagues.knockouts.queries import KnockoutSettings, field_of, settings_of
+from leagues.knockouts.queries import KnockoutSettings, field_of, numbered_entries, settings_of
 from leagues.knockouts.views import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.table_queue import set_table_count
@@ -35,6 +36,11 @@ class BracketStartSerializer(serializers.Serializer[Any]):
     second_final = serializers.BooleanField(required=False)
     final_games = _count(1)
     final_target = _count(1)
+    consolation = serializers.BooleanField(
+        required=False,
+        help_text="A second bracket: for those who miss the cut if at least two do, and "
+        "otherwise for those who lose their first match. `PATCH consolation/` chooses which.",
+    )
     qualifiers = _count(2)
     tables = _count(1)
     seeds = serializers.ListField(
@@ -56,6 +62,9 @@ class StartBracket(ClubView):
     def post(self, body: Body) -> Body:
         """Start the knockout. A season that has none is given playoffs."""
         double, numbers = body.pop("double", None), body.pop("seeds", None)
+        consolation = body.pop("consolation", None)
+        if consolation is False:
+            body["consolation"] = None
         stage = services.add_playoffs(self.competition, by=self.actor)
         if stage.status != Stage.Status.PLANNED:
             raise ApiError("conflict", f"{stage} has already started.", status=409)
@@ -64,10 +73,10 @@ class StartBracket(ClubView):
         settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | body)
         services.set_knockout(stage, settings, double=double, by=self.actor)
         if numbers is not None:
-            entries = {entry.number: entry for entry in self.competition.entries.all()}
-            if unknown := set(numbers) - entries.keys():
-                raise Refusal(f"Nobody in {self.competition} has the number {min(unknown)}.")
-            services.set_seeds(stage, [entries[number] for number in numbers], by=self.actor)
+            services.set_seeds(stage, numbered_entries(self.competition, numbers), by=self.actor)
+        if consolation and not settings.consolation:
+            settings = settings.model_copy(update={"consolation": usual_takes(stage)})
+            services.set_knockout(stage, settings, by=self.actor)
         services.start_bracket(stage, by=self.actor)
         return {"stage": stage.number, "seeds": [entry.number for entry in field_of(stage)]}
 

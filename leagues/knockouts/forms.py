@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.fields import DayField, as_field_error, list_field, number_field
 from leagues.core.rosters import read_players
+from leagues.formats.consolation import Takes
 from leagues.knockouts.queries import ORDERS, KnockoutSettings, earlier_stage, settings_of
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Entry, Stage
@@ -30,6 +31,9 @@ class KnockoutForm(EditForm):
     second_final = forms.BooleanField(
         label="Play a second final if the unbeaten side loses the first", required=False
     )
+    consolation = forms.TypedChoiceField(
+        label="Consolation bracket", required=False, empty_value=None, widget=forms.RadioSelect
+    )
     qualifiers = _optional(
         "How many go through",
         2,
@@ -45,6 +49,11 @@ class KnockoutForm(EditForm):
         super().__init__(data, initial={**dict(settings_of(stage)), "double": double})
         if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
             del self.fields["qualifiers"]
+        takes = {"": "None", Takes.FIRST_LOSERS.value: "For those who lose their first match"}
+        if earlier_stage(stage):
+            takes[Takes.MISSED_CUT.value] = "For those who miss the cut"
+        cast(forms.ChoiceField, self.fields["consolation"]).choices = list(takes.items())
+        self.initial["consolation"] = self.initial["consolation"] or ""
         if stage.rule_set.target is None:
             del self.fields["final_target"]
         self._saved = settings_of(stage)

@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from leagues.knockouts.advancing import advance_bracket
+from leagues.knockouts.consolation.queries import with_consolation
 from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.queries import (
@@ -59,14 +60,27 @@ class SingleElimination(Handler):
     def slides(self) -> list[SafeString]:
         """They need leagues/bracket.css."""
         try:
-            bracket = bracket_of(self.stage)
+            bracket = with_consolation(self.stage, bracket_of(self.stage))
         except Refusal:
             return []
-        template = "leagues/knockouts/_slide.html"
-        drawings = (SafeString(bracket_drawing(bracket, part)) for part in screens(bracket))
-        return [render_to_string(template, {"bracket": bracket, "drawing": d}) for d in drawings]
+        return [
+            render_to_string(
+                "leagues/knockouts/_slide.html",
+                {"bracket": part, "drawing": SafeString(bracket_drawing(part, screen))},
+            )
+            for part in bracket.parts
+            for screen in screens(part)
+        ]
 
 
 class DoubleElimination(SingleElimination):
     format = Stage.Format.DOUBLE_ELIMINATION
     is_double = True
+
+
+class Consolation(SingleElimination):
+    format = Stage.Format.CONSOLATION
+    is_consolation = True
+
+    def after_field_changed(self, by: Actor) -> None:
+        advance_bracket(self.stage, by=by)

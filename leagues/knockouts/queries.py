@@ -1,7 +1,8 @@
 """Reads a knockout: its settings, who plays in it, how it stands and how long it will take."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property, partial
 from itertools import zip_longest
@@ -15,11 +16,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.tonight import tonights_date
-from leagues.formats.advancing import Progress, Result, advance
+from leagues.formats.advancing import Progress, Result, Slot, advance
+from leagues.formats.consolation import Takes, feeds_of, first_losers, plan_consolation
 from leagues.formats.deciding import Decide
 from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket, seed_from_pools
 from leagues.formats.forecast import least_play, running_time
-from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play
+from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play, awaited_from
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchSide, Stage
 from leagues.models.stages import formats_with
@@ -48,6 +50,8 @@ class KnockoutSettings(BaseModel):
     # How many go through from the stage before. None picks a usual number.
     qualifiers: int | None = Field(default=None, ge=2)
     game_minutes: int = Field(default=25, ge=1)
+    # Who gets a second bracket, which is a further stage.
+    consolation: Takes | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -78,6 +82,10 @@ class MatchToAdvance(NamedTuple):
         return self.sides[0].state in _IN_THE_MATCH and self.sides[1].state in _IN_THE_MATCH
 
     @property
+    def forfeited(self) -> bool:
+        return any(side.state == MatchSide.State.FORFEIT for side in self.sides)
+
+    @property
     def begun(self) -> bool:
         return self.contested and self.status != Match.Status.READY
 
@@ -91,17 +99,19 @@ class BracketState:
     """Entrants are entry ids. A replacement stands for whoever held their seed before."""
 
     stage: Stage
-    seeded: list[int]
+    seeded: Sequence[int | Slot]
     withdrawn: list[int]
     """The first to leave comes first."""
     replacements: dict[int | None, int]
     matches: dict[int, MatchToAdvance]
     """By number."""
+    fed_by: Progress | None = None
+    """For a consolation of first-match losers, the main bracket."""
 
     @cached_property
     def progress(self) -> Progress:
         results = {
-            number: Result(self.entrants(match), self.current_entry(match.winner))
+            number: Result(self.entrants(match), self.current_entry(match.winner), match.forfeited)
             for number, match in self.matches.items()
             if self.is_final(match)
         }
@@ -143,7 +153,27 @@ class Estimate:
 
 
 def knockout_of(competition: Competition) -> Stage | None:
-    return competition.stages.filter(format__in=formats_with("is_bracket")).last()
+    """The main bracket, and never its consolation."""
+    brackets = competition.stages.filter(format__in=formats_with("is_bracket"))
+    return brackets.exclude(format__in=formats_with("is_consolation")).last()
+
+
+def main_of(consolation: Stage) -> Stage:
+    if (main := knockout_of(consolation.competition)) is None:
+        raise Refusal(f"{consolation} has no main bracket to follow.")
+    return main
+
+
+def left_out(main: Stage) -> list[int]:
+    """The numbers of those who will not play in its consolation."""
+    return list(main.options.get("left_out", []))
+
+
+def numbered_entries(competition: Competition, numbers: Sequence[int]) -> list[Entry]:
+    entries = {entry.number: entry for entry in competition.entries.all()}
+    if unknown := set(numbers) - entries.keys():
+        raise Refusal(f"Nobody in {competition} has the number {min(unknown)}.")
+    return [entries[number] for number in numbers]
 
 
 def can_have_playoffs(competition: Competition) -> bool:
@@ -158,7 +188,11 @@ def settings_of(stage: Stage) -> KnockoutSettings:
 def withdrawals(stage: Stage) -> list[int]:
     """The numbers of those who have withdrawn, in the order that they left."""
     known = {number: order for order, number in enumerate(stage.options.get("withdrawals", []))}
-    gone = stage.places.exclude(withdrawn_from=None).values_list("entry__number", flat=True)
+    withdrawn = stage.places.exclude(withdrawn_from=None)
+    gone = list(withdrawn.values_list("entry__number", flat=True))
+    if stage.handler.is_consolation:
+        main = main_of(stage)
+        gone = list(dict.fromkeys([*withdrawals(main), *left_out(main), *gone]))
     return sorted(gone, key=lambda number: known.get(number, len(known)))
 
 
@@ -174,28 +208,41 @@ def seed_count(stage: Stage) -> int:
 
 
 def plan_for(stage: Stage, entrants: int) -> Plan:
+    if stage.handler.is_consolation:
+        return plan_consolation(entrants)
     settings, double = settings_of(stage), stage.handler.is_double
     return plan_bracket(Shape(entrants, double, settings.third_place, settings.second_final))
 
 
-def load_bracket(stage: Stage) -> BracketState:
-    """A knockout that has started, in a few queries however large it is."""
+def load_bracket(stage: Stage, main: BracketState | None = None) -> BracketState:
+    """A knockout that has started, in a few queries however large it is.
+
+    A consolation reads its `main` bracket too, unless that is given.
+    """
     columns = ("entry", "entry__number", "seed", "replaced_by")
     places = list(stage.places.order_by("seed").values_list(*columns))
     ids = {number: entry for entry, number, _, _ in places}
+    if stage.handler.is_consolation:
+        main = main or load_bracket(main_of(stage))
+        ids = dict(stage.competition.entries.values_list("number", "pk"))
     matches: dict[int, MatchToAdvance] = {}
     of_match = ("match", "match__status", "match__confirmation")
     sides = MatchSide.objects.filter(match__stage=stage).order_by("position")
     for row in sides.values_list("match__number", *of_match, "pk", "entries", "state", "won"):
         match = matches.setdefault(row[0], MatchToAdvance(row[1], row[2], row[3], []))
         match.sides.append(SideToAdvance(*row[4:]))
-    return BracketState(
+    state = BracketState(
         stage=stage,
         seeded=[entry for entry, _, seed, replacement in places if seed and not replacement],
-        withdrawn=[ids[number] for number in withdrawals(stage)],
+        withdrawn=[ids[number] for number in withdrawals(stage) if number in ids],
         replacements={entry: replacement for entry, _, _, replacement in places if replacement},
         matches=matches,
     )
+    if main is None or settings_of(main.stage).consolation is not Takes.FIRST_LOSERS:
+        return state
+    state = replace(state, replacements=main.replacements | state.replacements)
+    seeds = [Slot(state.current_entry(s.entrant), s.bye) for s in first_losers(main.progress)]
+    return replace(state, seeded=seeds, fed_by=main.progress)
 
 
 def earlier_stage(stage: Stage) -> Stage | None:
@@ -270,6 +317,7 @@ def bracket_of(stage: Stage) -> Bracket:
     names.update(
         stage.places.exclude(former_roster=None).values_list("entry", "former_roster__name")
     )
+    awaited = {}
     if stage.status == Stage.Status.PLANNED:
         seeded = [entry.pk for entry in field_of(stage)]
         if len(seeded) < 2:
@@ -278,19 +326,20 @@ def bracket_of(stage: Stage) -> Bracket:
             raise Refusal(f"There is no bracket until at least two {source}.")
         progress, played = advance(plan_for(stage, len(seeded)), seeded, {}), {}
     else:
-        progress = load_bracket(stage).progress
+        state = load_bracket(stage)
+        progress, awaited = state.progress, awaited_from(state.fed_by) if state.fed_by else {}
         played = {match.number: _play(match, stage) for match in list_matches(stage.matches.all())}
     boards = stage.tables_per_match
     plays = {
         number: played.get(number) or Play(_length(stage, progress.plan, planned) * boards)
         for number, planned in progress.plan.numbered.items()
     }
-    return Bracket(title, progress, names, plays)
+    return Bracket(title, progress, names, plays, awaited)
 
 
 def estimate(stage: Stage, bracket: Bracket) -> Estimate:
     settings, plan = settings_of(stage), bracket.plan
-    tables = table_numbers(stage, plan.shape.entrants)
+    tables = table_numbers(stage, len({e for part in bracket.parts for e in part.progress.seeded}))
     most = partial(_length, stage, plan)
 
     def fewest(match: PlannedMatch) -> int:
@@ -301,14 +350,23 @@ def estimate(stage: Stage, bracket: Bracket) -> Estimate:
         stretch = target / usual if target and usual and plan.is_final(match.spot) else 1
         return round(settings.game_minutes * stretch * (fewest(match) + most(match)) / 2)
 
-    length = running_time(plan, len(tables), minutes)
+    second = bracket.consolation.plan if bracket.consolation else None
+    usual = stage.games // 2 + 1 if stage.decided_by == Decide.BEST_OF else stage.games
+    sure_games, fed_by = least_play(plan, fewest), []
+    if second and settings.consolation is Takes.FIRST_LOSERS:
+        sure_games += min(usual, *map(fewest, plan.numbered.values()))
+        fed_by = [feed.match.spot for feed in feeds_of(plan)]
+    elif second:
+        sure_games = min(sure_games, usual)
+    usual_minutes = round(settings.game_minutes * (usual + stage.games) / 2)
+    length = running_time(plan, len(tables), minutes, second, usual_minutes, fed_by)
     end = timezone.localtime(timezone=ZoneInfo(stage.competition.club.time_zone))
     end += timedelta(minutes=length)
     second_final = plan.shape.double and plan.shape.second_final
     return Estimate(
-        matches=len(plan.numbered) - second_final,
+        matches=sum(len(part.plan.numbered) for part in bracket.parts) - second_final,
         second_final=second_final,
-        sure_games=least_play(plan, fewest),
+        sure_games=sure_games,
         tables=len(tables) * stage.tables_per_match,
         minutes=length,
         ends_at=end + timedelta(minutes=-end.minute % 15),

@@ -18,6 +18,7 @@ from leagues.core.writes import competition_write, save_fields
 from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
+from leagues.knockouts.consolation import services as consolation
 from leagues.matches.services.rounds import night_on, replace_rounds
 from leagues.matches.settled import settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
@@ -65,6 +66,9 @@ def set_knockout(
             stage.format = Format.DOUBLE_ELIMINATION if double else Format.SINGLE_ELIMINATION
         stage.options["knockout"] = settings.model_dump(mode="json")
         stage.save(update_fields=["format", "options"])
+        consolation.check_takes(stage)
+        if settings.consolation != old.consolation:
+            consolation.remove_consolation(stage, by=by)
         if settings.qualifiers != old.qualifiers:
             _forget_seeds(stage)
         changed = [name for name, value in settings if getattr(old, name) != value]
@@ -110,6 +114,7 @@ def start_bracket(
         save_fields(stage, status=Stage.Status.RUNNING, options=options)
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
         apply_final_settings(stage, plan)
+        consolation.open_consolation(stage, by=by)
         advance_bracket(stage, by=by)
 
 
@@ -192,6 +197,8 @@ def _replanning(stage: Stage, by: Actor) -> Iterator[None]:
             kept = {old.numbered[number].spot: m.pk for number, m in before.matches.items()}
             write_matches(stage, new, stage.rounds.latest("number").night, kept)
         apply_final_settings(stage, new)
+        consolation.follow_reseeding(stage, before.progress.seeded)
+        consolation.open_consolation(stage, by=by)
         advance_bracket(stage, by=by)
 
 

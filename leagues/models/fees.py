@@ -23,14 +23,18 @@ class Prize(models.Model):
     purse = models.ForeignKey(Purse, models.CASCADE, related_name="prizes")
     # 0 is each night's winner.
     place = models.PositiveSmallIntegerField()
+    # Whether it is a place in the consolation bracket.
+    consolation = models.BooleanField(default=False)
     amount = models.PositiveIntegerField(default=0)
     # In hundredths of a percent.
     share = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
-        ordering = ["place", "id"]
+        ordering = ["consolation", "place", "id"]
         constraints = [
-            models.UniqueConstraint(fields=["purse", "place"], name="one_prize_a_place"),
+            models.UniqueConstraint(
+                fields=["purse", "consolation", "place"], name="one_prize_a_place"
+            ),
             models.CheckConstraint(
                 condition=models.Q(amount=0, share__gt=0, share__lte=WHOLE)
                 | models.Q(amount__gt=0, share=0),
@@ -39,6 +43,8 @@ class Prize(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.consolation:
+            return f"Consolation place {self.place}"
         return f"Place {self.place}" if self.place else "Night’s winner"
 
     @property

@@ -26,6 +26,7 @@ class Stage(models.Model):
         SWISS = "swiss", "Swiss"
         SINGLE_ELIMINATION = "single_elimination", "Single elimination"
         DOUBLE_ELIMINATION = "double_elimination", "Double elimination"
+        CONSOLATION = "consolation", "Consolation"
         OPEN = "open", "Open play"
 
     class Status(models.TextChoices):
@@ -100,6 +101,7 @@ class Handler:
     draws_ahead = False  # A round can be drawn before the one before it has finished.
     is_bracket = False  # Seeds are placed once, and each result decides who plays next.
     is_double = False  # In a bracket, it takes two losses to go out.
+    is_consolation = False  # It runs beside the main bracket, and is never the current stage.
 
     # Who meets whom.
     fixed_opponents = False  # Entry meets entry: leaving gives walkovers, and playoffs can follow.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 # All of the pot, in hundredths of a percent.
 WHOLE = 10_000
@@ -24,6 +25,7 @@ class Placing:
     entry: int
     place: int
     division: str = ""
+    consolation: bool = False
 
 
 def apportion(cents: int, weights: Sequence[int]) -> list[int]:
@@ -41,17 +43,23 @@ def split(cents: int, entries: Sequence[int]) -> dict[int, int]:
 
 
 def place_prizes(
-    pot: int, stakes: Mapping[int, Stake], placings: Sequence[Placing]
+    pot: int,
+    stakes: Mapping[int, Stake],
+    placings: Sequence[Placing],
+    consolation_stakes: Mapping[int, Stake] = {},
 ) -> dict[Placing, int]:
     """What each placing wins, given the stake for each place.
 
     Each division pays every fixed amount. Shares are of what those leave of the pot, divided
     evenly among the divisions. Those who tie pool the prizes of the places that they cover.
     """
-    ordered = sorted(placings, key=lambda placing: (placing.division, placing.place))
-    ties = [list(tie) for _, tie in groupby(ordered, lambda p: (p.division, p.place))]
+    order = attrgetter("consolation", "division", "place")
+    ties = [list(tie) for _, tie in groupby(sorted(placings, key=order), order)]
     covered = [
-        [stakes.get(place, Stake()) for place in range(tie[0].place, tie[0].place + len(tie))]
+        [
+            (consolation_stakes if tie[0].consolation else stakes).get(place, Stake())
+            for place in range(tie[0].place, tie[0].place + len(tie))
+        ]
         for tie in ties
     ]
     amounts = [sum(stake.amount for stake in own) for own in covered]

@@ -108,6 +108,7 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("matches", "called_at", None),
         Rewrite("competitions", _competitions_with_tables),
         Rewrite("stages", _stages_without_tables),
+        AddColumn("prizes", "consolation", False),
     ],
 }
 VERSION = max(STEPS)

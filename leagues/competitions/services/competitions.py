@@ -81,7 +81,8 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
     """The same settings and the same people, less those who left, with no dates or results."""
     kept = ("template", "entry_kind", "asks_confirmation", "table_count")
     competition = _add(source.club, name, "", **{field: getattr(source, field) for field in kept})
-    stages = list(source.stages.all())
+    # A consolation is made when its main bracket starts.
+    stages = [stage for stage in source.stages.all() if not stage.handler.is_consolation]
     for stage in stages:
         ranking = stage.ranking_settings.model_copy(update={"second_half_starts": None})
         competition.stages.create(
@@ -128,7 +129,8 @@ def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
 
 
 def _options_without_dates(stage: Stage) -> dict[str, object]:
-    options = {key: value for key, value in stage.options.items() if key != "schedule"}
+    dropped = {"schedule", "left_out"}
+    options = {key: value for key, value in stage.options.items() if key not in dropped}
     if plan := plan_of(stage):
         options["copied_plan"] = plan.model_dump(include={"cycles", "rounds_a_night"})
     return options

@@ -2,7 +2,7 @@
 
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.services.schedule import plan_of, reschedule
-from leagues.competitions.services.stages import current_stage
+from leagues.competitions.services.stages import consolation_of, current_stage
 from leagues.core.log import log
 from leagues.core.names import tidy
 from leagues.core.tonight import NightState, day_name, state_of, tonights_date, unplayed_nights
@@ -10,6 +10,7 @@ from leagues.core.writes import competition_write, save_fields
 from leagues.matches.services.rounds import close_round, discard_empty_nights
 from leagues.matches.settled import begun_rounds
 from leagues.models import Match, Night, Round, Stage
+from leagues.models.stages import formats_with
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
@@ -30,7 +31,8 @@ def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
                 unopened = {"opened_on": None, "clock_ends_at": None, "time_called": False}
                 stage.rounds.filter(night=night).update(status=Round.Status.SCHEDULED, **unopened)
                 reschedule(stage, by=by)
-            if night.matches.filter(stage=stage).exclude(status=Match.Status.FINISHED).exists():
+            drawn = night.matches.filter(stage__in=[stage, consolation_of(competition)])
+            if drawn.exclude(status=Match.Status.FINISHED).exists():
                 raise Refusal(
                     f"Games are drawn for {day} that no schedule can move. "
                     "Take back the draw, or move its rounds, and then call it off."
@@ -59,8 +61,8 @@ def finish_night(night: Night, *, by: Actor) -> None:
         if state == NightState.TO_COME and night.date > tonights_date(competition.club):
             raise Refusal(f"{day} has not come yet. To cancel it, call it off.")
         to_play = night.matches.exclude(status=Match.Status.FINISHED)
-        if stage.handler.is_bracket and to_play.filter(stage=stage).exists():
-            raise Refusal(f"{stage} still has matches to play on {day}.")
+        if in_bracket := to_play.filter(stage__format__in=formats_with("is_bracket")).first():
+            raise Refusal(f"{in_bracket.stage} still has matches to play on {day}.")
         begun = set(begun_rounds(stage))
         for round_ in () if stage.handler.is_bracket else stage.rounds.filter(night=night):
             waits = round_.status == Round.Status.SCHEDULED and to_play.filter(round=round_)

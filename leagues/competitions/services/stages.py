@@ -12,6 +12,7 @@ from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
 from leagues.models import Adjustment, Competition, Entry, Match, NightTotal, Stage
+from leagues.models.stages import formats_with
 from leagues.ranking.settings import RankingSettings
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
@@ -20,10 +21,31 @@ MOST_GAMES = 15
 
 
 def current_stage(competition: Competition) -> Stage:
-    """The latest stage that has begun, or else the first."""
-    stages = list(competition.stages.all())
+    """The latest stage that has begun, or else the first. A consolation runs beside that one."""
+    stages = [stage for stage in competition.stages.all() if not stage.handler.is_consolation]
     begun = [stage for stage in stages if stage.status != Stage.Status.PLANNED]
     return begun[-1] if begun else stages[0]
+
+
+def consolation_of(competition: Competition) -> Stage | None:
+    """The consolation bracket, once it has started. It can outlast the current stage."""
+    stages = competition.stages.filter(format__in=formats_with("is_consolation"))
+    return stages.exclude(status=Stage.Status.PLANNED).first()
+
+
+def stage_of(entry: Entry) -> Stage:
+    """Where leaving or returning is recorded: the current stage, unless only a consolation is left.
+
+    A consolation follows whatever is recorded in its main bracket.
+    """
+    stage, consolation = current_stage(entry.competition), consolation_of(entry.competition)
+    if consolation is None or not (second := consolation.places.filter(entry=entry).first()):
+        return stage
+    first = stage.places.filter(entry=entry).first()
+    if first and first.withdrawn:
+        return stage
+    is_over = stage.status == Stage.Status.FINISHED
+    return consolation if first is None or second.withdrawn or is_over else stage
 
 
 def how_it_is_played(stage: Stage) -> dict[str, object]:

@@ -6,6 +6,7 @@ from django.utils.formats import date_format
 
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
 from leagues.core.tonight import tonights_date
+from leagues.knockouts.consolation.queries import with_consolation
 from leagues.knockouts.drawing.boxes import Bracket, MatchBox
 from leagues.knockouts.exports.bracket_json import manager_data
 from leagues.knockouts.exports.bracket_svg import bracket_svg
@@ -33,7 +34,9 @@ def export_bracket(
     stage = knockout_of(competition)
     if stage is None:
         raise Refusal(f"{competition} has no knockout, so it has no bracket.")
-    bracket = bracket_of(stage).blank() if blank else bracket_of(stage)
+    bracket = with_consolation(stage, bracket_of(stage))
+    if blank:
+        bracket = bracket.blank()
     if file_format == "pdf":
         # ReportLab is slow to import, and only this needs it.
         from leagues.knockouts.exports.bracket_pdf import bracket_pdf

@@ -189,7 +189,7 @@ def resetting(competition: Competition, seen: Mapping[int, str], *, by: Actor) -
     """
     with competition_write(competition):
         # The latest first, so that no reset changes the sides of a match that has begun.
-        matches = list(matches_of(competition, seen).order_by("-number"))
+        matches = list(matches_of(competition, seen).order_by("-stage__number", "-number"))
         for match in matches:
             check_match(match, seen[match.pk])
         for match in matches:

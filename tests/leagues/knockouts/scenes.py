@@ -1,7 +1,9 @@
 """Short ways to run a knockout through the real services. Pair 1 is seed 1, and so on."""
 
+from leagues.competitions.services.stages import consolation_of
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import KnockoutSettings
-from leagues.knockouts.services import set_knockout, start_bracket
+from leagues.knockouts.services import set_knockout, start_bracket, start_pools
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.table_queue import set_table_count
@@ -21,6 +23,24 @@ def started(club, count, **settings):
     stage = planned(club, count, **settings)
     start_bracket(stage, by=DESK)
     return stage
+
+
+def with_consolation(club, count, **settings):
+    """The main bracket, and its consolation for first-match losers."""
+    main = started(club, count, consolation="first_losers", **settings)
+    return main, consolation_of(main.competition)
+
+
+def after_pools(club, count, pools, **settings):
+    """The knockout, not yet started, after pools in which the lower number always won."""
+    cup = start(club, "open-tournament", pairs(count), name="Cup", format="round_robin")
+    first, main = cup.stages.all()
+    start_pools(
+        first, [each.pk for each in cup.entries.all()], pools, day=tonights_date(club), by=DESK
+    )
+    play(first)
+    set_knockout(main, KnockoutSettings(**settings), by=DESK)
+    return main
 
 
 def pair(stage, number):

@@ -72,8 +72,10 @@ def test_the_csv_lists_each_match_with_where_its_sides_go(client, stage):
     text = client.get(address("download-bracket", stage, "csv")).content.decode("utf-8-sig")
 
     assert text.splitlines()[:4] == [
-        "Match,Round,Seed 1,Side 1,Score 1,Seed 2,Side 2,Score 2,Winner,Note,Winner to,Loser to,Bracket",
-        "1,Winners’ round 1,2,North 2 & South 2,11,3,North 3 & South 3,7,North 2 & South 2,,2,3,main",
+        "Match,Round,Seed 1,Side 1,Score 1,Seed 2,Side 2,Score 2,Winner,Note,"
+        "Winner to,Loser to,Bracket",
+        "1,Winners’ round 1,2,North 2 & South 2,11,3,North 3 & South 3,7,"
+        "North 2 & South 2,,2,3,main",
         "2,Winners’ final,1,North 1 & South 1,,2,North 2 & South 2,,,Table 1,4,3,main",
         "3,Losers’ final,,Loser of match 2,,3,North 3 & South 3,,,,4,,main",
     ]
