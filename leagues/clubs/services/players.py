@@ -1,13 +1,14 @@
 """Adding, renaming, merging and removing a club's players and partnerships."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet, RestrictedError
 
 from leagues.core.log import listed, log
 from leagues.core.names import NameIndex, clean_name, name_key, tidy
-from leagues.core.rosters import Roster
+from leagues.core.rosters import Roster, with_shared_surname
 from leagues.core.writes import club_write, lock_club, mark_results_changed, save_fields
 from leagues.limits import PLAYERS_IN_A_CLUB
 from leagues.models import (
@@ -65,9 +66,23 @@ def find_or_add_partnerships(
     return found
 
 
+def with_surnames(club: Club, rosters: Sequence[Roster]) -> Sequence[Roster]:
+    """The lines of a typed list, with "Bob & Sue Smith" spelt out."""
+    if not any(roster.joined and len(roster.players) == 2 for roster in rosters):
+        return rosters
+    known = set(map(name_key, club.players.values_list("name", flat=True)))
+
+    def spelt_out(roster: Roster) -> Roster:
+        names = with_shared_surname(roster.players, lambda name: name_key(name) in known)
+        return replace(roster, players=tuple(names), joined=False)
+
+    return [spelt_out(roster) if roster.joined else roster for roster in rosters]
+
+
 @transaction.atomic
 def add_to_club(club: Club, rosters: Sequence[Roster], *, by: Actor) -> list[Player]:
     """Add everyone on a list. Two on one line also become a partnership."""
+    rosters = with_surnames(club, rosters)
     names = (name for roster in rosters for name in roster.players)
     players = find_or_add_players(club, names, by=by)
     lines = [[players[name] for name in roster.players] for roster in rosters]

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leagues.core.names import in_name_order, name_key, tidy
-from leagues.core.rosters import split_side
+from leagues.core.rosters import split_side, with_shared_surname
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from scoring.engine import Refusal
@@ -87,6 +87,10 @@ class Spellings:
     def has(self, name: str) -> bool:
         return name_key(self._meant(name)) in self._by_key
 
+    def had(self, name: str) -> bool:
+        """Whether it was in use before this file."""
+        return self._by_key.get(name_key(self._meant(name))) in self._exact
+
     def __call__(self, written: str) -> str:
         """The spelling in use for this name. An unknown name is added to `new`."""
         if written in self._exact:
@@ -134,6 +138,8 @@ class NameMatcher:
         # With no schedule to keep, a player can have any number of partners.
         self.shares_players = False
         self._joins_players = True
+        # The names that the file has in places where they can borrow no surname.
+        self._as_written: set[str] = set()
         self._by_team: dict[str, Entrant] = {}
         self._by_players: dict[frozenset[str], Entrant] = {}
         self._plays_for: dict[str, Entrant] = {}
@@ -143,12 +149,16 @@ class NameMatcher:
 
     def detect_joined_names(self, names: Iterable[str]) -> None:
         """Decide whether "Salt and Pepper" is two players, by what most of the names look like."""
-        joined = [len(split_side(name)) > 1 for name in set(names) if name]
+        split = [split_side(name) for name in set(names) if name]
+        joined = [len(parts) > 1 for parts in split]
+        for parts in split:
+            could_share = with_shared_surname(parts, lambda _: False) != parts
+            self._as_written.update(map(name_key, parts[could_share:]))
         self._joins_players = 2 * sum(joined) >= len(joined)
 
-    def players_in(self, name: str) -> list[str]:
+    def players_in(self, name: str, *, spelt_out: bool = False) -> list[str]:
         """The players that a name joins. Empty if it is one player's or a team's."""
-        parts = split_side(name, self.person.has)
+        parts = self._split(name, spelt_out)
         if len(parts) < 2 or self.team.has(name):
             return []
         return parts if self._joins_players or all(map(self.person.has, parts)) else []
@@ -188,6 +198,14 @@ class NameMatcher:
             )
         return self._enter(Entrant(team, tuple(players)))
 
+    def _split(self, text: str, spelt_out: bool) -> list[str]:
+        parts = split_side(text, self.person.has)
+        return parts if spelt_out else with_shared_surname(parts, self._is_someone)
+
+    def _is_someone(self, name: str) -> bool:
+        """The same for every row, whichever of them have been matched so far."""
+        return self.person.had(name) or name_key(name) in self._as_written
+
     def _enter(self, entrant: Entrant) -> Entrant:
         self.entrants.append(entrant)
         if entrant.team:
@@ -199,20 +217,20 @@ class NameMatcher:
         return entrant
 
     def _match_side(self, side: Side) -> MatchedSide:
-        cells, is_known = side.players, self.person.has
-        sittings = self._sittings(split_side(cells[0], is_known) if len(cells) == 1 else cells)
+        cells, is_known, spelt_out = side.players, self.person.has, side.spelt_out
+        sittings = self._sittings(self._split(cells[0], spelt_out) if len(cells) == 1 else cells)
         regulars = [sitting.regular for sitting in sittings]
         if self.ranks_players:
-            sittings = sittings or self._sittings(split_side(side.name, is_known))
+            sittings = sittings or self._sittings(self._split(side.name, spelt_out))
             return MatchedSide(tuple(self.entrant("", [s.regular]) for s in sittings), sittings)
         if not side.name:
             return MatchedSide((self._pair_or_team(regulars),), sittings)
         if sittings:
-            parts = split_side(side.name, is_known)
+            parts = self._split(side.name, spelt_out)
             named = len(parts) < 2 or self.team.has(side.name) or not any(map(is_known, parts))
             players = [] if named else parts
         else:
-            players = self.players_in(side.name)
+            players = self.players_in(side.name, spelt_out=spelt_out)
         if not players:
             return MatchedSide((self.entrant(side.name, regulars),), sittings)
         joined = self._sittings(players)

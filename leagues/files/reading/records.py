@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -73,6 +73,8 @@ class RosterRecord:
     people: tuple[Person, ...]
     division: str = ""
     seed: int | None = None
+    # The people were in one cell, as in "Bob & Sue Smith".
+    joined: bool = False
 
 
 class What(StrEnum):
@@ -108,6 +110,8 @@ class Side:
     # "forfeit" or "withdrawn", for a side that did not play.
     absence: str = ""
     games_won: int | None = None
+    # From an export, where "Bob & Sue Smith" is a plain Bob and Sue Smith.
+    spelt_out: bool = False
 
     def __str__(self) -> str:
         return self.name or " & ".join(self.players)
@@ -130,6 +134,13 @@ class ResultRecord:
     extras: Extras = NO_EXTRAS
 
 
+class Question(NamedTuple):
+    """With no `answer`, given or assumed, the file cannot be saved."""
+
+    text: str
+    answer: str = ""
+
+
 @dataclass
 class Contents:
     roster: list[RosterRecord] = field(default_factory=list)
@@ -138,8 +149,13 @@ class Contents:
     faults: list[tuple[int, str]] = field(default_factory=list)
     # Rows that hold no record, by the reason.
     passed_over: dict[str, list[int]] = field(default_factory=dict)
-    # Columns, counted from 0, that hold something which no record has, by the reason.
-    unused_columns: dict[str, list[int]] = field(default_factory=dict)
+    # Rows that are part of the record of an earlier row, and that row.
+    joined: dict[int, int] = field(default_factory=dict)
+    # Of the rows that have records, those with a cell that was not used, by its column from 0.
+    unused_cells: dict[int, list[int]] = field(default_factory=dict)
+    # Under the name of the choice that answers each.
+    questions: dict[str, Question] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
     ambiguous_date: str | None = None
     assumed_year: int | None = None
 
@@ -157,8 +173,6 @@ class Contents:
 def checked_name(text: str, longest: int = NAME_LENGTH) -> str:
     if len(text) > longest:
         raise BadRow(f"{quoted(text)} is longer than {longest} characters.")
-    if text.startswith("#") and text.endswith(("!", "?", "N/A")) and text.isupper():
-        raise BadRow(f"{quoted(text)} is a spreadsheet's error, not a name.")
     return text
 
 
@@ -175,3 +189,11 @@ def counting_number(text: str, of: str) -> int | None:
     if number is None or not 1 <= number <= 9_999:
         raise BadRow(f"The {of} is {quoted(text)}. It must be a whole number from 1 to 9,999.")
     return number
+
+
+def round_of(text: str) -> str:
+    """The number in "3.0" or "Week 3", or else a title such as "Final"."""
+    number = whole_number(text.lower().removeprefix("round").removeprefix("week").lstrip(" #"))
+    if number is None:
+        return "" if text.lower() in {"-", "n/a", "nan"} else checked_name(text)
+    return str(counting_number(str(number), "round"))

@@ -1,6 +1,6 @@
 import pytest
 
-from leagues.core.rosters import Roster, read_players, read_rosters
+from leagues.core.rosters import Roster, read_players, read_rosters, with_shared_surname
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,19 @@ def test_a_players_line_is_one_name_whatever_is_in_it():
         "O'Neil, Jr.",
         "<b>Al</b>",
     ]
+
+
+@pytest.mark.parametrize(
+    ("other", "known", "bob"),
+    [
+        ("Sue Smith", set(), "Bob Smith"),
+        ("Sue Smith", {"Bob"}, "Bob"),
+        ("Sue Smith", {"Bob", "Bob Smith"}, "Bob Smith"),
+        ("Mary Ann van der Berg", set(), "Bob van der Berg"),
+        ("Al Smith, Jr.", set(), "Bob Smith"),
+        *((other, set(), "Bob") for other in ("Sue", "Mary Ann", "Al Jr.", "O'Neil, Jr.")),
+        *((other, set(), "Bob") for other in ("Zed (for Cal)", "Player 2", "Sue S.", "Bob Smith")),
+    ],
+)
+def test_a_couple_shares_a_surname(other, known, bob):
+    assert with_shared_surname(["Bob", other], known.__contains__) == [bob, other]
