@@ -1,6 +1,7 @@
 """The entry point of the `pitchleague` command."""
 
 import gc
+import io
 import os
 import sys
 import textwrap
@@ -14,6 +15,7 @@ from pitchleague import __version__
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "pitchleague.settings"
+    _print_any_name()
     # Starting up and reading a file make many objects that all stay, so run the collector less.
     gc.set_threshold(100_000)
     if sys.argv[1:2] == ["demo"] and not os.environ.get("PITCHLEAGUE_DATA_DIR"):
@@ -27,6 +29,14 @@ def main() -> None:
             print(__version__)
         case _:
             execute_from_command_line(sys.argv)
+
+
+def _print_any_name() -> None:
+    """Windows gives a pipe or a file its old code page, which has no Ł."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _overview() -> str:
