@@ -19,7 +19,7 @@ from leagues.core.api import ClubView, FileView, operation, validated
 from leagues.files.exports import downloads
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS
 from leagues.files.forms import name_and_content
-from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
 from leagues.files.reading.values import Order
 from leagues.files.services.importing import Destination, import_file
 from leagues.files.services.report import Effect, Report
@@ -60,6 +60,15 @@ class FileSerializer(serializers.Serializer[Any]):
     previewed = serializers.CharField(required=False, help_text="The `digest` of a dry run.")
     sheet = serializers.CharField(required=False)
     columns = _many(serializers.CharField(), "What columns hold, as in `C=score 1`.")
+    headings = serializers.IntegerField(
+        required=False, min_value=0, help_text="The row that has the headings, or 0 for none."
+    )
+    scores = serializers.ChoiceField(
+        list(map(str, Scores)), required=False, help_text="What a score such as 2-1 counts."
+    )
+    zeros = serializers.ChoiceField(
+        list(map(str, Zeros)), required=False, help_text="What a 0 among weekly totals means."
+    )
     dates = serializers.ChoiceField(list(map(str, Order)), required=False)
     year = serializers.IntegerField(required=False, min_value=1900, max_value=2199)
     date = serializers.DateField(required=False, help_text="Of undated results, or of week 1.")
@@ -99,6 +108,11 @@ def _texts(**extra: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(allow_blank=True), **extra)
 
 
+class FirstRowSerializer(serializers.Serializer[Any]):
+    row = serializers.IntegerField(source="number")
+    cells = _texts(source="texts")
+
+
 class OutcomeSerializer(serializers.Serializer[Report]):
     saved = ImportSerializer(allow_null=True)
     summary = serializers.CharField(read_only=True)
@@ -112,6 +126,7 @@ class OutcomeSerializer(serializers.Serializer[Report]):
         read_only=True,
         help_text="Each recognised column, by its letter.",
     )
+    first_rows = FirstRowSerializer(source="reading.first_rows", many=True)
     new_players = _texts()
     new_entries = _texts()
     lookalikes = LookalikeSerializer(source="doubts", many=True)

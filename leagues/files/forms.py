@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from leagues.core.fields import DayField, name_field, number_field
-from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
 from leagues.files.reading.tabs import MOST_COLUMNS
 from leagues.files.reading.values import Order
 from leagues.files.services.importing import Destination
@@ -103,6 +103,27 @@ class ChoicesForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False)
     # The sheet that was on show, which the other answers are about.
     shown = forms.CharField(required=False, strip=False)
+    # The row of headings, and the one that was chosen when the columns were shown.
+    headings = forms.IntegerField(min_value=0, required=False)
+    shown_headings = forms.IntegerField(min_value=0, required=False)
+    scores = forms.ChoiceField(
+        label="What do the scores count?",
+        choices=[
+            (Scores.POINTS.value, "Points in one game"),
+            (Scores.GAMES.value, "Games won in a match"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    zeros = forms.ChoiceField(
+        label="What does a 0 mean?",
+        choices=[
+            (Zeros.MISSED.value, "They missed that night"),
+            (Zeros.SCORED.value, "They played, and scored 0"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
     order = forms.ChoiceField(
         label="Which comes first in the dates?",
         choices=[
@@ -123,10 +144,15 @@ class ChoicesForm(forms.Form):
         if not isinstance(data, QueryDict) or sheet != answers.get("shown", ""):
             return Choices(kind, sheet)
         columns = ((x, f"column-{x}") for x in range(MOST_COLUMNS))
+        # The meanings on show were for the old headings.
+        stale = answers.get("headings") != answers.get("shown_headings")
         return Choices(
             kind,
             sheet,
-            meanings={x: data.get(name, "") for x, name in columns if name in data},
+            headings=answers.get("headings"),
+            meanings={x: data.get(name, "") for x, name in columns if name in data and not stale},
+            scores=Scores(answers["scores"]) if answers.get("scores") else None,
+            zeros=Zeros(answers["zeros"]) if answers.get("zeros") else None,
             order=Order(answers["order"]) if answers.get("order") else None,
             year=answers.get("year"),
             night=answers.get("night"),

@@ -1,25 +1,22 @@
 """The pages for importing a file, checking its preview, undoing it, and downloading exports."""
 
-from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import Truncator
 
 from leagues.competitions.services.refitting import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.spreadsheets import Format, write
 from leagues.core.views import actor, ask, confirmed, desk_context, done, submit
+from leagues.files.column_choices import column_choices
 from leagues.files.exports import downloads
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, SAMPLES, TABLE_FORMATS
 from leagues.files.forms import ChoicesForm, DestinationForm, UploadForm, name_and_content
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.layout import Layout
-from leagues.files.reading.tabs import column_letter
 from leagues.files.services.importing import import_file, keep_upload
 from leagues.files.services.report import Effect, Report, ReportLine
 from leagues.files.services.undoing import refitted_matches, undo_import
@@ -172,8 +169,7 @@ def _preview_context(report: Report, choices: Choices) -> dict[str, Any]:
         "report": report,
         "reading": reading,
         "choices": choices,
-        "columns": list(_columns(reading.layout)),
-        "meanings": _meanings(reading.layout),
+        "columns": column_choices(reading),
         "blocking": [(line, text_of(line)) for line in blocking[:ROWS_SHOWN]],
         "more_blocking": max(len(blocking) - ROWS_SHOWN, 0),
         "lines": lines,
@@ -181,24 +177,3 @@ def _preview_context(report: Report, choices: Choices) -> dict[str, Any]:
         "accepted": sorted(choices.accepted),
         "left_out": sorted(choices.left_out),
     }
-
-
-def _columns(layout: Layout) -> Iterator[tuple[int, str, str, str]]:
-    """The number, label, first value and meaning of each column that has anything in it."""
-    for x, meaning in enumerate(layout.meanings):
-        heading = layout.header.at(x) if layout.header else ""
-        example = next(filter(None, (row.at(x) for row in layout.rows[:50])), "")
-        if heading or example or meaning:
-            label = f"Column {column_letter(x)}"
-            label += f": {Truncator(heading).chars(30)}" if heading else ""
-            yield x, label, example, meaning
-
-
-def _meanings(layout: Layout) -> list[str]:
-    """The options, without "player 27" for a file of five columns."""
-    most = max(len(layout.meanings), 4)
-    numbers = {meaning: meaning.rpartition(" ")[2] for meaning in layout.options}
-    return sorted(
-        (m for m, n in numbers.items() if not n.isdigit() or int(n) <= most or m in layout.columns),
-        key=lambda meaning: (meaning.rstrip("0123456789"), len(meaning), meaning),
-    )

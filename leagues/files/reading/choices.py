@@ -19,12 +19,30 @@ class Kind(StrEnum):
     RESULTS = "results"
 
 
+class Scores(StrEnum):
+    """What a file's scores count."""
+
+    POINTS = "points"
+    GAMES = "games"
+
+
+class Zeros(StrEnum):
+    """What a 0 among weekly totals stands for."""
+
+    MISSED = "missed"
+    SCORED = "scored"
+
+
 @dataclass(frozen=True)
 class Choices:
     kind: Kind
     sheet: str = ""
+    # The number of the row of headings, or 0 for a file that has none.
+    headings: int | None = None
     # Corrections: a column, counted from 0, and its meaning. An empty meaning leaves it out.
     meanings: Mapping[int, str] = field(default_factory=dict)
+    scores: Scores | None = None
+    zeros: Zeros | None = None
     order: Order | None = None
     # For dates written without one.
     year: int | None = None
@@ -49,6 +67,9 @@ class Choices:
             Kind(options["kind"]),
             sheet=options.get("sheet", ""),
             meanings=_read_meanings(options.get("columns", ())),
+            headings=options.get("headings"),
+            scores=Scores(options["scores"]) if options.get("scores") else None,
+            zeros=Zeros(options["zeros"]) if options.get("zeros") else None,
             order=Order(options["dates"]) if options.get("dates") else None,
             year=options.get("year"),
             night=options.get("date"),

@@ -1,21 +1,21 @@
-"""What a column's heading means, under any of its usual names."""
+"""What the headings of a roster or a grid mean, under any of their usual names."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
 
 from leagues.files.reading.values import is_date
 
-MOST_SIDES = 9
 MOST_PLAYERS = 30
+# Any number of columns can have one of these meanings.
+REPEATING = frozenset({"week", "scores", "sides"})
 
 
-def _numbered(*words: str, up_to: int) -> list[str]:
+def numbered(*words: str, up_to: int) -> list[str]:
     return [f"{word} {n}" for n in range(1, up_to + 1) for word in words]
 
 
-def _synonyms(meanings: dict[str, str]) -> dict[str, str]:
+def synonyms(meanings: dict[str, str]) -> dict[str, str]:
     return {
         heading: meaning
         for meaning, others in meanings.items()
@@ -24,59 +24,45 @@ def _synonyms(meanings: dict[str, str]) -> dict[str, str]:
 
 
 _TEAM = "team name, pair, pair name, partnership, side, entry, entrant"
-_DIVISION = "div, pool, group, flight, section, conference"
-_ROSTER = _synonyms(
+DIVISION = "div, pool, group, flight, section, conference"
+_ROSTER = synonyms(
     {
-        "name": "full name, player, player name, member, member name, person, participant",
+        "name": "full name, player, player name, member, member name, person, participant, captain",
         "first name": "first, firstname, given name, forename, fname",
         "last name": "last, lastname, surname, family name, lname",
         "team": f"{_TEAM}, teams",
         "players": "names, members, partners, roster",
         "email": "mail, email address",
         "phone": "phone number, phone no, telephone, tel, mobile, cell, cell phone, mobile phone",
-        "division": _DIVISION,
+        "division": DIVISION,
         "seed": "seeding",
     }
 )
-_RESULTS = _synonyms(
+_GRID = synonyms(
     {
-        "date": "night, played on, date played, game date, match date, when, timestamp",
-        "round": "week, wk, rd, rnd, round no, round number, week no, week number",
-        "table": "tbl, table no, table number",
-        "winner": "won by, winners, winning team, winning side",
-        "scores": "final score, result, final",
-        "note": "notes, comment, comments, reason, remarks",
-        "division": _DIVISION,
-        "match": "match no, match number, match id",
-        "part": "part of season",
-        "record": "record type",
-        "pitchleague data": "pitchleague",
-    }
-)
-_GRID = _synonyms(
-    {
-        "name": f"team, teams, player, players, player name, names, {_TEAM}",
+        "name": f"team, teams, player, players, player name, names, {_TEAM}, first name, "
+        "first, player 1, member, bowler, full name",
+        "last name": "last, surname",
+        "partner": "player 2, partner name",
         "total": "totals, tot, sum, total points, total pts, season total, grand total",
-        "division": _DIVISION,
+        "nights played": "nights, weeks, played, weeks played, games, games played, gp, count",
+        "average": "avg, ave, av, mean, average points, avg points, avg pts, average score",
+        "division": DIVISION,
     }
 )
 
 ROSTER_MEANINGS = (
     *dict.fromkeys(_ROSTER.values()),
-    *_numbered("player", "email", "phone", up_to=MOST_PLAYERS),
+    *numbered("player", "email", "phone", up_to=MOST_PLAYERS),
 )
-RESULTS_MEANINGS = (
-    *_numbered("side", "score", "players", "player", up_to=MOST_SIDES),
-    *dict.fromkeys(_RESULTS.values()),
-)
-GRID_MEANINGS = ("name", "week", "total", "division")
+GRID_MEANINGS = ("week", *dict.fromkeys(_GRID.values()))
 
 _WORD = re.compile(r"[0-9]+|[^\W\d_]+")
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]|['’]s\b")
 _E_MAIL = re.compile(r"\be.mail")
 _WEEK = re.compile(r"(?:week|wk|w|night|round|rd|r)?[ .#_]*([0-9]{1,3})", re.IGNORECASE)
 _DATED_WEEK = re.compile(r"(?:week|wk|night|round) ?(?:[0-9]{1,3}|of)[ ,:(-]+(.+?)\)?", re.I)
-_PLACES = {
+PLACES = {
     **{str(n): n for n in range(1, MOST_PLAYERS + 1)},
     **dict(zip("abcdef", range(1, 7), strict=True)),
     **dict(zip(("one", "two", "three", "four"), range(1, 5), strict=True)),
@@ -84,14 +70,23 @@ _PLACES = {
     **dict.fromkeys(("away", "visitor", "visitors", "visiting", "them", "they", "their"), 2),
     **dict.fromkeys(("opponent", "opponents", "opp", "loser", "losers", "losing", "against"), 2),
 }
-_SIDE_WORDS = {"side", "team", "pair", "partnership", "name", "t"}
-_SCORE_WORDS = {"score", "points", "pts"}
-_PLAYER_WORDS = {"player", "p", "member", "partner"}
+PLAYER_WORDS = frozenset({"player", "p", "member", "partner"})
+# Words that head columns, and that nobody is called.
+_PLAINLY_HEADINGS = frozenset(
+    {"name", "player", "team", "date", "week", "night", "round", "table", "rank", "place"}
+    | {"total", "points", "pts", "score", "average", "played", "won", "lost", "wins", "losses"}
+    | {"email", "phone", "amount", "paid", "prize", "item", "pos", "position", "standings"}
+)
 
 
 def words(heading: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", heading[:80]).casefold()
     return _WORD.findall(_E_MAIL.sub("email", _REMARK.sub("", plain)))
+
+
+def is_plainly_a_heading(text: str) -> bool:
+    found = words(text)
+    return bool(found) and _PLAINLY_HEADINGS.issuperset(found)
 
 
 def roster_meanings(headings: Sequence[str]) -> list[str]:
@@ -103,76 +98,23 @@ def roster_meanings(headings: Sequence[str]) -> list[str]:
             meanings[x] = f"player {place}"
     elif "player 1" in meanings and "team" not in meanings and people:
         meanings[people[0]] = "team"
-    return _once_each(meanings, ROSTER_MEANINGS)
+    elif "player 2" in meanings and "player 1" not in meanings and people:
+        meanings[people[0]] = "player 1"
+    return once_each(meanings, ROSTER_MEANINGS)
 
 
 def _roster_meaning(heading: list[str]) -> str:
     text = " ".join(heading)
     if text in {"partner", "partner name"}:
         return "partner"
-    places = [_PLACES[word] for word in heading if word in _PLACES]
+    places = [PLACES[word] for word in heading if word in PLACES]
     if len(places) != 1:
         return _ROSTER.get(text, "")
-    rest = " ".join(word for word in heading if word not in {*_PLACES, *_PLAYER_WORDS}) or "name"
+    rest = " ".join(word for word in heading if word not in {*PLACES, *PLAYER_WORDS}) or "name"
     meaning = _ROSTER.get(rest, "")
     if len(heading) == 1 or meaning not in {"name", "email", "phone"}:
         return ""
     return f"{'player' if meaning == 'name' else meaning} {places[0]}"
-
-
-def results_meanings(headings: Sequence[str]) -> list[str]:
-    split = [words(heading) for heading in headings]
-    # Beside a "Loser" column, "Winner" is one of the sides.
-    by_outcome = any(word in {"loser", "losers", "losing"} for heading in split for word in heading)
-    meanings = [""] * len(headings)
-    found: dict[str, list[tuple[tuple[int, ...], int]]] = {}
-    for x, heading in enumerate(split):
-        meaning = _RESULTS.get(" ".join(heading), "")
-        if meaning and not (meaning == "winner" and by_outcome):
-            meanings[x] = meaning
-        elif role := _role(heading):
-            places = tuple(_PLACES[word] for word in heading if word in _PLACES)
-            found.setdefault(role, []).append((places, x))
-    if "side" not in found and "players" in found:
-        found["side"] = found.pop("players")
-    sides = _number(found.get("side", []))
-    scores = found.get("score", [])
-    if len(scores) == 1 and not scores[0][0]:
-        meanings[scores.pop()[1]] = "scores"
-    if len(scores) == len(sides) and not any(places for places, _ in scores):
-        # Plain "Score" columns belong to the sides in the order in which those stand.
-        scores = [((sides[side],), x) for side, (_, x) in zip(sorted(sides), scores, strict=True)]
-    for role, columns in {**found, "score": scores}.items():
-        for x, number in _number(columns).items():
-            meanings[x] = f"{role} {number}"
-    if "score 2" in meanings:
-        meanings = ["" if meaning == "scores" else meaning for meaning in meanings]
-    return _once_each(meanings, RESULTS_MEANINGS)
-
-
-def _role(heading: list[str]) -> str:
-    rest = {word for word in heading if word not in _PLACES} - _SIDE_WORDS
-    if rest & _SCORE_WORDS:
-        return "score" if rest <= _SCORE_WORDS | _PLAYER_WORDS | {"final", "total"} else ""
-    if rest == {"players"}:
-        return "players"
-    if rest:
-        return "player" if rest <= _PLAYER_WORDS else ""
-    # A lone "1" or "A" is more likely a cell than a heading.
-    return "side" if len("".join(heading)) > 1 and not "".join(heading).isdigit() else ""
-
-
-def _number(columns: list[tuple[tuple[int, ...], int]]) -> dict[int, int]:
-    """Each column's number: the one in its heading if all have their own, or else by order."""
-    stated = {places for places, _ in columns if len(places) == 1}
-    if len(stated) == len(columns):
-        return {x: places[0] for places, x in columns}
-    if len(stated) > 1 and len(stated) == sum(bool(places) for places, _ in columns):
-        if {(1,), (2,)} <= stated and len(columns) - len(stated) == 1:
-            # One spare column, such as "Team" beside "Home" and "Away".
-            return {x: places[0] for places, x in columns if places}
-        return {x: n for n, (_, x) in enumerate(columns, start=1)}
-    return {x: n for n, (_, x) in enumerate(sorted(columns), start=1)}
 
 
 def grid_meanings(headings: Sequence[str]) -> list[str]:
@@ -180,12 +122,7 @@ def grid_meanings(headings: Sequence[str]) -> list[str]:
         "week" if week_number(text) or week_date(text) else _GRID.get(" ".join(words(text)), "")
         for text in headings
     ]
-    bare = [int(text) for text in headings if text.isascii() and text.isdigit() and len(text) < 4]
-    counts_up = all(after == before + 1 for before, after in pairwise(bare))
-    if bare and "name" not in meanings and not (counts_up and bare[0] == 1):
-        # A row of scores.
-        return [""] * len(headings)
-    return _once_each(meanings, GRID_MEANINGS)
+    return once_each(meanings, GRID_MEANINGS)
 
 
 def week_number(heading: str) -> int | None:
@@ -200,9 +137,11 @@ def week_date(heading: str) -> str:
     return text if is_date(text) else ""
 
 
-def _once_each(meanings: list[str], known: Sequence[str]) -> list[str]:
-    """Of two columns with one meaning, the first has it. Only weeks repeat."""
+def once_each(meanings: list[str], known: Sequence[str]) -> list[str]:
+    """Of two columns with one meaning, the first has it."""
     return [
-        meaning if meaning == "week" or (meaning in known and meaning not in meanings[:x]) else ""
+        meaning
+        if meaning in REPEATING or (meaning in known and meaning not in meanings[:x])
+        else ""
         for x, meaning in enumerate(meanings)
     ]

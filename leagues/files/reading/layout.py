@@ -1,38 +1,67 @@
-"""Where a tab's table begins, and what each of its columns holds."""
+"""A table's rows and what each of its columns holds, and whether that is enough to read it."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from leagues.files.reading import headings
-from leagues.files.reading.choices import Choices, Kind
+from leagues.core.names import name_key
+from leagues.files.reading.cells import OUTCOMES, Content, usual_content
+from leagues.files.reading.choices import Kind
+from leagues.files.reading.game_headings import RESULTS_MEANINGS
+from leagues.files.reading.headings import GRID_MEANINGS, REPEATING, ROSTER_MEANINGS, words
 from leagues.files.reading.records import BadRow
-from leagues.files.reading.tabs import PREAMBLE_ROWS, FileRow, Tab, check_limits, column_letter
-from leagues.files.reading.values import is_date
-from scoring.engine import Refusal
+from leagues.files.reading.tabs import FileRow, column_letter
+from scoring.engine.wording import listed, quoted
 
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_PHONE = re.compile(r"\+?[\d ().-]{7,}")
 _SUMS = {"total", "totals", "grand total", "sum", "average", "averages", "count", "subtotal"}
+# Numbers under these headings are never a score.
+_NOT_SCORES = {"time", "start", "starts", "court", "lane", "lanes", "board", "no", "id", "room"}
+_SAMPLED_CELLS = 40
+_COLUMNS_NAMED = 8
 
 
 class Shape(StrEnum):
     ROSTER = "roster"
     GAMES = "games"
+    # A total for each night: weeks across the top, or a row for each.
     GRID = "grid"
+
+
+class SideColumns(NamedTuple):
+    """Where one side is named: as a whole, player by player, and all its players in one cell."""
+
+    name: int | None
+    players: Sequence[int] = ()
+    seated: int | None = None
+
+    @property
+    def every(self) -> list[int]:
+        return [x for x in (self.name, *self.players, self.seated) if x is not None]
 
 
 @dataclass(frozen=True)
 class Layout:
-    shape: Shape
+    kind: Kind
     # None for a bare list.
     header: FileRow | None
     meanings: Sequence[str]
     rows: Sequence[FileRow]
     # In a text file, a row wider than its headings has a separator inside a name.
     fixed_width: bool = False
+    # The rows of any tables further down, and the columns of any to the right.
+    below: Sequence[FileRow] = ()
+    beside: Sequence[int] = ()
+    # The columns that a person has given a meaning, or none.
+    answered: frozenset[int] = frozenset()
+
+    @cached_property
+    def shape(self) -> Shape:
+        if self.kind is Kind.ROSTER:
+            return Shape.ROSTER
+        is_grid = "week" in self.columns or {"name", "total"} <= self.columns.keys()
+        return Shape.GRID if is_grid and "opponent 1" not in self.columns else Shape.GAMES
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -45,9 +74,9 @@ class Layout:
     @property
     def options(self) -> Sequence[str]:
         """The meanings that a column can be given."""
-        if self.shape is Shape.ROSTER:
-            return headings.ROSTER_MEANINGS
-        return (*headings.RESULTS_MEANINGS, "name", "week", "total")
+        if self.kind is Kind.ROSTER:
+            return ROSTER_MEANINGS
+        return tuple(dict.fromkeys((*RESULTS_MEANINGS, *GRID_MEANINGS)))
 
     def numbered(self, word: str) -> list[int]:
         """The columns `word 1`, `word 2` and so on, as far as they run without a gap."""
@@ -56,8 +85,78 @@ class Layout:
             found.append(column)
         return found
 
-    def cell(self, row: FileRow, meaning: str) -> str:
-        return row.at(self.columns.get(meaning))
+    def each(self, *meanings: str) -> list[int]:
+        """The columns that have these meanings, in the order of the meanings."""
+        return [x for wanted in meanings for x, one in enumerate(self.meanings) if one == wanted]
+
+    def heading(self, column: int) -> str:
+        return self.header.at(column) if self.header else ""
+
+    def label(self, column: int) -> str:
+        """As in `C (“Phone”)`."""
+        heading = self.heading(column)
+        return column_letter(column) + (f" ({quoted(heading)})" if heading else "")
+
+    def sample(self, column: int) -> list[str]:
+        """The first filled cells of a column."""
+        found = []
+        for row in self.rows:
+            if (text := row.at(column)) and text != self.heading(column):
+                found.append(text)
+                if len(found) == _SAMPLED_CELLS:
+                    break
+        return found
+
+    def content(self, column: int) -> Content:
+        return usual_content(self.sample(column))
+
+    @property
+    def winner_comes_first(self) -> bool:
+        return bool(self.columns.keys() & {"loser", "loser 1"})
+
+    @property
+    def has_own_rows(self) -> bool:
+        """Whether a row is one player's or team's, so that a game can be in several rows."""
+        return bool(self.columns.keys() & {"name", "team"}) and "side 1" not in self.columns
+
+    @cached_property
+    def score_columns(self) -> list[int]:
+        return self.numbered("score") or self.each("points for", "points against")
+
+    @cached_property
+    def sides(self) -> list[SideColumns]:
+        """In a list of games. Empty where a column names both sides."""
+        get = self.columns.get
+        if self.winner_comes_first:
+            return [SideColumns(get(word), self.numbered(word)) for word in ("winner", "loser")]
+        if self.has_own_rows:
+            team, own, others = get("team"), self.each("name", "partner"), self.numbered("opponent")
+            if not others:
+                return [SideColumns(team, own)]
+            if len(others) > 1 or (team is None and len(own) > 1):
+                return [
+                    SideColumns(None, own) if own else SideColumns(team),
+                    SideColumns(None, others),
+                ]
+            first = SideColumns(own[0]) if team is None else SideColumns(team, own)
+            return [first, SideColumns(others[0])]
+        names, players = self.numbered("side"), self.numbered("player")
+        count = len(names) or len(self.score_columns) or 2
+        size = len(players) // count
+        return [
+            SideColumns(
+                names[n] if names else None,
+                players[n * size : (n + 1) * size],
+                get(f"players {n + 1}"),
+            )
+            for n in range(count if names or players else 0)
+        ]
+
+    @property
+    def heading_of_names(self) -> str:
+        """Of the first column that names who played."""
+        columns = [*self.each("name"), *(x for side in self.sides for x in side.every)]
+        return self.heading(columns[0]) if columns else ""
 
     def check_width(self, row: FileRow) -> None:
         if self.fixed_width and any(map(str.strip, row.cells[len(self.meanings) :])):
@@ -66,169 +165,164 @@ class Layout:
                 "has a comma in it."
             )
 
+    def repeats_headings(self, row: FileRow) -> bool:
+        """A grid's corner may change from one block to the next, as "East" to "West"."""
+        if self.header is None:
+            return False
+        if "week" in self.columns and not self.heading(self.columns["week"]).isdigit():
+            return all(row.at(x) == self.heading(x) for x in self.each("week"))
+        return row.cells == self.header.cells
+
     def is_heading_or_sum(self, row: FileRow) -> bool:
         """The headings again, or a row of sums: one label and nothing else but numbers."""
-        if self.header and row.cells == self.header.cells:
+        if self.repeats_headings(row):
             return True
         labels = [text for text in row.cells if any(map(str.isalpha, text))]
-        return len(labels) == 1 and " ".join(headings.words(labels[0])) in _SUMS
+        return len(labels) == 1 and " ".join(words(labels[0])) in _SUMS
 
-    @property
+    @cached_property
     def fault(self) -> str:
-        """What is wrong with the columns, if anything."""
-        return next(self._faults(), "")
+        """What is wrong with the columns, or has to be asked about them."""
+        if missing := next(self._faults(), ""):
+            unknown = [x for x in self._unanswered if self.heading(x)]
+            return self._other_table() or missing + self._name(" Not recognised: {}.", unknown)
+        if beside := [x for x in self.beside if x in self._unanswered]:
+            return self._name("There seems to be a second table in {}.", beside)
+        return self._name(
+            "What is in {}? It could change the results.", filter(self._matters, self._unanswered)
+        )
+
+    @cached_property
+    def _unanswered(self) -> list[int]:
+        return [x for x, one in enumerate(self.meanings) if not one and x not in self.answered]
+
+    def _name(self, sentence: str, columns: Iterable[int]) -> str:
+        labels = [self.label(x) for x in columns]
+        if len(labels) > _COLUMNS_NAMED:
+            labels[_COLUMNS_NAMED - 1 :] = [f"{len(labels) - _COLUMNS_NAMED + 1} more"]
+        return (
+            sentence.format(f"column{'s' * (len(labels) > 1)} {listed(labels)}") if labels else ""
+        )
+
+    def _matters(self, column: int) -> bool:
+        """Whether leaving out a column that is not understood might be a misreading."""
+        if self.shape is Shape.ROSTER:
+            return False
+        if weeks := self.each("week"):
+            return weeks[0] < column < weeks[-1] and self.content(column) is Content.NUMBER
+        if self.shape is Shape.GRID:
+            # They may be opponents.
+            return self.content(column) is Content.TEXT
+        if self.score_columns or self.columns.keys() & {"scores", "games", "games 1"}:
+            return False
+        if self.heading(column) == "#" or _NOT_SCORES & set(words(self.heading(column))):
+            return False
+        if self.content(column) in {Content.NUMBER, Content.PAIR}:
+            return True
+        if "winner" in self.columns or self.winner_comes_first:
+            return False
+        return self.holds_winners(column)
+
+    def holds_winners(self, column: int) -> bool:
+        names = {
+            name_key(text) for side in self.sides for x in side.every for text in self.sample(x)
+        }
+        found = [name_key(text) for text in self.sample(column)]
+        return 2 * sum(text in names or text in OUTCOMES for text in found) > len(found)
+
+    def _other_table(self) -> str:
+        """Tables that come from results, and cannot be turned back into them."""
+        said = {" ".join(words(text)) for text in self.header.texts} if self.header else set()
+        if self.kind is Kind.ROSTER:
+            return ""
+        if {"bidder", "bid"} <= said:
+            return (
+                "This is a list of hands. Import the results instead: "
+                "an export of results has every hand in it."
+            )
+        if said & {"won", "wins", "w"} and said & {"lost", "losses", "l"} and not self.sides[1:]:
+            return (
+                "This is a table of standings, which does not say who played whom. "
+                "Import the results instead."
+            )
+        return ""
 
     def _faults(self) -> Iterator[str]:
         for x, meaning in enumerate(self.meanings):
-            if meaning not in {"", "week"} and self.columns[meaning] != x:
+            if meaning and meaning not in REPEATING and self.columns[meaning] != x:
                 both = f"{column_letter(x)} and {column_letter(self.columns[meaning])}"
                 yield f"Columns {both} cannot both be “{meaning}”."
         for meaning in self.columns:
             word, _, number = meaning.rpartition(" ")
-            if word in {"side", "score", "player"} and len(self.numbered(word)) < int(number):
+            in_order = number.isdigit() and word not in {"email", "phone", "players"}
+            if in_order and len(self.numbered(word)) < int(number):
                 missing = f"{word} {len(self.numbered(word)) + 1}"
                 yield f"There is a column for “{meaning}” but none for “{missing}”."
         if self.shape is Shape.GAMES:
             yield from self._faults_of_games()
         elif self.shape is Shape.GRID:
-            if "name" not in self.columns:
-                yield "No column has the teams' names. Head it “Team”."
+            yield from self._faults_of_totals()
         elif not self.columns.keys() & {"name", "first name", "team", "players", "player 1"}:
             yield (
                 "No column has names. A roster needs “Name”, or “First name” and “Last name”, "
                 "or “Team”, “Player 1”, “Player 2” and so on."
             )
 
+    def _faults_of_totals(self) -> Iterator[str]:
+        if "name" not in self.columns:
+            yield "No column has the teams' names. Head it “Team”."
+        if not self.columns.keys() & {"week", "date", "round"}:
+            yield "The totals have no date or week, so they cannot be given to a night."
+        weeks = self.each("week")
+        is_square = len(weeks) == len(self.rows) > 2 and self.heading(weeks[0]).isdigit()
+        if is_square and not self.answered:
+            diagonal = (row.at(x) for row, x in zip(self.rows, weeks, strict=True))
+            if usual_content(diagonal) is Content.EMPTY:
+                yield (
+                    "The numbers across the top may be opponents, not weeks. "
+                    "If they are, write each game in a row of its own."
+                )
+
     def _faults_of_games(self) -> Iterator[str]:
-        sides, players = len(self.numbered("side")), len(self.numbered("player"))
-        scores = len(self.numbered("score")) or 2 * ("scores" in self.columns)
-        if self.header and {"bidder", "bid"} <= {text.lower() for text in self.header.texts}:
-            yield (
-                "This is a list of hands. Import the results instead: "
-                "an export of results has every hand in it."
-            )
-        if not sides and not players:
+        sides, scores = len(self.sides), len(self.score_columns)
+        if self._other_table():
+            yield self._other_table()
+        if "sides" in self.columns:
+            sides = 2
+            if self.each("sides")[1:] and (scores or self.each("scores", "games", "winner")):
+                yield "With several matches in a row, their scores cannot be told apart."
+        elif not sides or not all(side.every for side in self.sides):
             yield (
                 "No column names the sides. Results need “Side 1”, “Score 1”, “Side 2” and "
                 "“Score 2”, or teams down the side and weeks across the top."
             )
-        if scores < max(sides, 2):
-            yield f"There is no column for “score {scores + 1}”."
-        if sides and sides < scores:
-            yield f"There is no column for “side {sides + 1}”."
-        if not sides and players % scores:
-            yield f"{players} columns of players cannot be shared among {scores} scores."
-
-
-def find_layout(tab: Tab, choices: Choices) -> Layout:
-    layout = _roster_layout(tab) if choices.kind is Kind.ROSTER else _results_layout(tab)
-    check_limits(rows=len(layout.rows))
-    if not choices.meanings:
-        return layout
-    for x, meaning in choices.meanings.items():
-        if meaning and meaning not in layout.options:
-            raise Refusal(f"“{meaning}” is not a column of {choices.kind} files.")
-        if not 0 <= x < len(layout.meanings):
-            raise Refusal(f"The file has no column {column_letter(abs(x))}.")
-    meanings = [choices.meanings.get(x, meaning) for x, meaning in enumerate(layout.meanings)]
-    layout = replace(layout, meanings=meanings)
-    if choices.kind is Kind.ROSTER:
-        return layout
-    is_grid = "week" in meanings and layout.header is not None
-    return replace(layout, shape=Shape.GRID if is_grid else Shape.GAMES)
-
-
-def _under(tab: Tab, y: int, shape: Shape, meanings: list[str]) -> Layout:
-    rows = tab.rows[y + 1 :]
-    if not tab.separator:
-        meanings += [""] * (max((len(row.cells) for row in rows), default=0) - len(meanings))
-    return Layout(shape, tab.rows[y], meanings, rows, fixed_width=bool(tab.separator))
-
-
-def _best(layouts: list[Layout]) -> Layout:
-    """Prefer one with no fault, then the one with most known columns, then the first."""
-    return max(layouts, key=lambda layout: (not layout.fault, sum(map(bool, layout.meanings))))
-
-
-def _results_layout(tab: Tab) -> Layout:
-    layouts = []
-    for y, row in enumerate(tab.rows[:PREAMBLE_ROWS]):
-        texts = row.texts
-        games = _under(tab, y, Shape.GAMES, headings.results_meanings(texts))
-        if not games.fault:
-            return _with_dates(games)
-        meanings = headings.grid_meanings(texts)
-        weeks = meanings.count("week")
-        if weeks > 1 or (weeks and "name" in meanings):
-            layouts.append(_with_names(_under(tab, y, Shape.GRID, meanings)))
-        if any(games.meanings):
-            layouts.append(games)
-    # Prefer headings that name two sides, since a row of scores can look like a grid's weeks.
-    sided = [one for one in layouts if one.numbered("side")[1:] or one.numbered("score")[1:]]
-    if layouts:
-        return _best(sided or layouts)
-    widest = max(tab.rows[:PREAMBLE_ROWS], key=lambda row: sum(map(bool, row.cells)))
-    y, unknown = tab.rows.index(widest), [""] * len(widest.cells)
-    if any(text.isdigit() or is_date(text) for text in widest.texts):
-        return Layout(Shape.GAMES, None, unknown, tab.rows[y:])
-    return _under(tab, y, Shape.GAMES, unknown)
-
-
-def _with_dates(games: Layout) -> Layout:
-    """A column that holds nothing but whole dates is the date, whatever its heading."""
-    meanings = list(games.meanings)
-    for x in range(len(meanings)):
-        texts = [text for row in games.rows[:20] if (text := row.at(x))]
-        is_free = not meanings[x] and "date" not in meanings
-        if is_free and texts and all(len(text) > 7 and is_date(text) for text in texts):
-            meanings[x] = "date"
-    return replace(games, meanings=meanings)
-
-
-def _with_names(grid: Layout) -> Layout:
-    """A grid's corner is often blank or holds its title. The names are the first words in a row."""
-    meanings = list(grid.meanings)
-    for x in range(meanings.index("week")):
-        if "name" not in meanings and any(any(map(str.isalpha, r.at(x))) for r in grid.rows[:5]):
-            meanings[x] = "name"
-    return replace(grid, meanings=meanings)
-
-
-def _roster_layout(tab: Tab) -> Layout:
-    layouts = [
-        _under(tab, y, Shape.ROSTER, meanings)
-        for y, row in enumerate(tab.rows[:PREAMBLE_ROWS])
-        if _heads_a_roster(meanings := headings.roster_meanings(row.texts))
-    ]
-    if len(layouts) > 1 and len(layouts[0].rows) == len(layouts[1].rows) + 1:
-        # A title such as "Members", right above the headings.
-        layouts[:2] = layouts[1], layouts[0]
-    layout = _best(layouts) if layouts else _bare_list(tab)
-    one_column = len(layout.header.cells) == 1 if layout.header else not layout.columns
-    if tab.separator == ", " and one_column:
-        # "O'Neil, Jr." in a list of one name to a line.
-        rows = [FileRow(row.number, [", ".join(row.cells)]) for row in layout.rows]
-        return replace(layout, rows=rows, meanings=layout.meanings if layout.header else ["name"])
-    return layout
-
-
-def _heads_a_roster(meanings: list[str]) -> bool:
-    """On its own, "Player 1" is somebody in a list."""
-    found = list(filter(None, meanings))
-    return len(found) > 1 or any(not meaning[-1].isdigit() for meaning in found)
-
-
-def _bare_list(tab: Tab) -> Layout:
-    """Guess from the cells. If two columns could be names, neither is chosen."""
-    meanings = []
-    for x in range(max(len(row.cells) for row in tab.rows)):
-        texts = [text for row in tab.rows if (text := row.at(x))]
-        if not texts or all(len(text) < 5 and text.rstrip(".").isdigit() for text in texts):
-            meanings.append("")
-        elif all(_EMAIL.fullmatch(text) for text in texts):
-            meanings.append("email")
+        if "points against" in self.columns and "points for" not in self.columns:
+            yield "There is no column for “points for”."
+        if self.has_own_rows and sides == 1:
+            if not scores or not self.each("table", "match", "game"):
+                yield "Each row needs its points, and its opponents or its table or game."
         else:
-            meanings.append("phone" if all(_PHONE.fullmatch(text) for text in texts) else "name")
-    if meanings.count("name") > 1:
-        meanings = ["" if meaning == "name" else meaning for meaning in meanings]
-    return Layout(Shape.ROSTER, None, meanings, tab.rows)
+            yield from self._faults_of_scores(sides, scores)
+
+    def _faults_of_scores(self, sides: int, scores: int) -> Iterator[str]:
+        if sides < max(scores, 2):
+            yield f"There is no column for “side {sides + 1}”."
+        if 0 < scores < sides and not (self.has_own_rows and "points for" in self.columns):
+            yield f"There is no column for “score {scores + 1}”."
+        if 0 < (games := len(self.numbered("games"))) != sides:
+            yield f"There are {sides} sides, and games won for {games}."
+        if (players := len(self.numbered("player"))) % sides and "side 1" not in self.columns:
+            yield f"{players} columns of players cannot be shared among {sides} sides."
+        for x in self.each("scores", "games"):
+            if sides > 2:
+                yield f"Each of {sides} sides needs a column of its own for its score."
+            if self.content(x) is Content.NUMBER:
+                yield f"Column {self.label(x)} has one number, where both sides' are needed: 11-7."
+        told = scores or self.each("scores", "games", "games 1", "winner", "winner 1", "record")
+        if not told and not self.each("date", "round") and not self.has_titles:
+            yield "There is no column for “score 1”, for the winner or for the date."
+
+    @property
+    def has_titles(self) -> bool:
+        """Whether any row is a lone cell, such as "Week 2", which may date the rows below it."""
+        return any(sum(map(bool, row.texts)) == 1 for row in self.rows[:200])

@@ -1,25 +1,44 @@
 """From a file's bytes to its records."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
+from leagues.files.reading.accounting import Cells, notes_of_what_is_left_out
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.layout import Layout, find_layout
+from leagues.files.reading.dated_rows import DatedRows
+from leagues.files.reading.finding import find_layout, with_meanings
+from leagues.files.reading.game_rows import GamesReader
+from leagues.files.reading.layout import Layout, Shape
 from leagues.files.reading.records import Contents
-from leagues.files.reading.rows import read_rows
-from leagues.files.reading.tabs import PREAMBLE_ROWS, Tab, check_limits, read_tabs
+from leagues.files.reading.remembering import Answers, column_meanings, recall
+from leagues.files.reading.roster_rows import read_roster
+from leagues.files.reading.tabs import FileRow, Tab, check_limits, read_tabs
+from leagues.files.reading.total_rows import read_grid, read_night_rows
 from scoring.engine import Refusal
-from scoring.engine.wording import quoted
+from scoring.engine.wording import listed, quoted
+
+_FIRST_ROWS = 4
 
 
 @dataclass(frozen=True)
 class Reading:
     tab: Tab
     sheets: list[str]
+    hidden_sheets: list[str]
     # The other sheets that could as well have been meant, when none was chosen.
     other_sheets: list[str]
     layout: Layout
     contents: Contents
+    # For the import to keep. Empty if the person had nothing to say about the columns.
+    answers: dict[str, Any]
+
+    @property
+    def first_rows(self) -> Sequence[FileRow]:
+        """The headings and the first rows under them."""
+        header, rows = self.layout.header, self.layout.rows
+        return [*([header] if header else []), *rows[:_FIRST_ROWS]]
 
     @property
     def objections(self) -> list[str]:
@@ -32,39 +51,86 @@ class Reading:
             found.append(f"Several sheets could be meant: {sheets}. Choose one.")
         if text := self.contents.ambiguous_date:
             found.append(f"In “{text}” the day and month cannot be told apart. Say which is first.")
-        return found
+        return found + [text for text, answer in self.contents.questions.values() if not answer]
 
     @property
     def notes(self) -> list[str]:
         """What was assumed, and all that was left out."""
-        notes = []
+        return [*self._notes_of_the_file(), *notes_of_what_is_left_out(self.layout, self.contents)]
+
+    def _notes_of_the_file(self) -> Iterator[str]:
         if self.tab.encoding == "cp1252":
-            notes.append("The file was read as Windows-1252: check any accents.")
+            yield "The file was read as Windows-1252: check any accents."
+        if self.tab.encoding == "xls":
+            yield "In an XLS file an error such as #REF! reads as empty. Save it as XLSX to check."
         if year := self.contents.assumed_year:
-            notes.append(f"Dates without a year are taken to begin in {year}.")
-        for reason, rows in self.contents.passed_over.items():
-            more = f" and {len(rows) - 8:,} more" if len(rows) > 8 else ""
-            listed = ", ".join(map(str, rows[:8]))
-            notes.append(f"Passed over ({reason}): row{'s' * (len(rows) > 1)} {listed}{more}.")
-        return notes
+            yield f"Dates without a year are taken to begin in {year}."
+        yield from self.contents.notes
+        others = [name for name in self.sheets if name != self.tab.name]
+        for why, names in (("one is imported at a time", others), ("hidden", self.hidden_sheets)):
+            if names:
+                sheets = listed([quoted(name) for name in names])
+                yield f"Not read ({why}): sheet{'s' * (len(names) > 1)} {sheets}."
 
 
-def read_file(data: bytes, choices: Choices, today: date) -> Reading:
+def read_file(
+    data: bytes, choices: Choices, today: date, remembered: Sequence[Answers] = ()
+) -> Reading:
     """Refuses a file that is not a table. Faults in its columns or rows are in the result."""
-    tabs = read_tabs(data)
-    tab, *other_sheets = _likeliest(tabs, choices)
-    layout = find_layout(tab, choices)
-    wanted = replace(layout, rows=[r for r in layout.rows if r.number not in choices.left_out])
-    contents = Contents() if layout.fault else read_rows(wanted, choices, today)
-    first = layout.header or layout.rows[0]
-    for row in tab.rows[:PREAMBLE_ROWS]:
-        if row.number < first.number:
-            contents.pass_over(row.number, "above the table")
+    every = read_tabs(data)
+    tabs, hidden = [t for t in every if not t.hidden], [t.name for t in every if t.hidden]
+    tab, *others = _likeliest(tabs, choices, remembered)
+    found = find_layout(tab, choices.kind)
+    check_limits(rows=len(found.rows))
+    layout, earlier = recall(tab, found, remembered) or (found, None)
+    recalled = layout.header, layout.meanings
+    if choices.headings not in {None, layout.header.number if layout.header else 0}:
+        layout = find_layout(tab, choices.kind, choices.headings)
+    layout = with_meanings(layout, choices.meanings)
+    if earlier and earlier.given_here:
+        scores, zeros = choices.scores or earlier.scores, choices.zeros or earlier.zeros
+        choices = replace(choices, scores=scores, zeros=zeros)
+    contents = Contents() if layout.fault else _read_rows(tab, layout, choices, today)
     check_limits(rows=len(contents.results))
-    return Reading(tab, [t.name for t in tabs], [t.name for t in other_sheets], layout, contents)
+    is_corrected = bool(found.fault) or (layout.header, layout.meanings) != (
+        found.header,
+        found.meanings,
+    )
+    if earlier and is_corrected and recalled == (layout.header, layout.meanings):
+        contents.notes.append("The columns are read as they were set for an earlier file.")
+    elif layout.header is None and len(layout.columns) > 1:
+        meanings = ", ".join(filter(None, layout.meanings))
+        contents.notes.append(f"There are no headings. The columns are read as: {meanings}.")
+    answers = {}
+    if is_corrected or earlier or choices.scores or choices.zeros:
+        answers = Answers(
+            kind=choices.kind,
+            has_headings=layout.header is not None,
+            columns=column_meanings(layout),
+            scores=choices.scores,
+            zeros=choices.zeros,
+        ).model_dump(mode="json", exclude_defaults=True)
+    names = [one.name for one in tabs]
+    return Reading(tab, names, hidden, [one.name for one in others], layout, contents, answers)
 
 
-def _likeliest(tabs: list[Tab], choices: Choices) -> list[Tab]:
+def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> Contents:
+    cells = Cells(layout, choices.left_out)
+    if layout.shape is Shape.ROSTER:
+        read_roster(cells)
+    elif "week" in layout.columns and layout.shape is Shape.GRID:
+        read_grid(cells, choices, today)
+    else:
+        y = len(tab.rows) - len(layout.below) - len(layout.rows) - bool(layout.header)
+        dated = DatedRows(cells, choices, today, tab.rows[y - 1] if y else None)
+        if layout.shape is Shape.GRID:
+            read_night_rows(cells, dated, choices)
+        else:
+            GamesReader(cells, dated, choices, today).read()
+    return cells.account_for(tab)
+
+
+def _likeliest(tabs: list[Tab], choices: Choices, remembered: Sequence[Answers]) -> list[Tab]:
     if choices.sheet:
         if chosen := [tab for tab in tabs if tab.name.casefold() == choices.sheet.casefold()]:
             return chosen[:1]
@@ -72,9 +138,13 @@ def _likeliest(tabs: list[Tab], choices: Choices) -> list[Tab]:
         raise Refusal(f"There is no sheet {quoted(choices.sheet)}. The file has {names}.")
     if len(tabs) == 1:
         return tabs
-    layouts = [(tab, find_layout(tab, Choices(choices.kind))) for tab in tabs]
-    usable = [(tab, layout) for tab, layout in layouts if not layout.fault]
-    headed = [tab for tab, layout in usable if layout.header and layout.rows]
+    usable = []
+    for tab in tabs:
+        found = find_layout(tab, choices.kind)
+        layout, earlier = recall(tab, found, remembered) or (found, None)
+        if not layout.fault:
+            usable.append((tab, bool(earlier or (layout.header and layout.rows))))
+    headed = [tab for tab, has_headings in usable if has_headings]
     titles = {"roster", "players"} if choices.kind is Kind.ROSTER else {"results"}
     named = [tab for tab in headed if tab.name.lower() in titles]
     return named[:1] or headed or [tab for tab, _ in usable] or tabs[:1]

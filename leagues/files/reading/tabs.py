@@ -66,6 +66,10 @@ _DAMAGED = (
     "Open it and save it again as XLSX, ODS or CSV."
 )
 _TOO_MUCH = "The workbook holds too much, perhaps in stray cells far from its table."
+_STRAY = (
+    "The workbook holds too much: a sheet reaches to column {} and row {}. "
+    "Delete any stray cells far from its table."
+)
 
 
 class FileRow(NamedTuple):
@@ -92,15 +96,17 @@ class Tab:
     rows: Sequence[FileRow]
     # What stood between the cells of a text file.
     separator: str = ""
+    # A text file's, or "xls" for a workbook of that format.
     encoding: str = ""
+    hidden: bool = False
 
 
 def read_tabs(data: bytes) -> list[Tab]:
-    """The tabs that have anything in them: at least one."""
+    """The tabs that have anything in them, at least one, then the hidden ones with no rows."""
     check_size(len(data))
     tabs = _read_workbook(data) if data.startswith((_ZIP, _OLD_OFFICE)) else [_read_text(data)]
     if filled := [tab for tab in tabs if tab.rows]:
-        return filled
+        return filled + [tab for tab in tabs if tab.hidden]
     raise Refusal("The file is empty.")
 
 
@@ -235,7 +241,7 @@ def _read_workbook(data: bytes) -> list[Tab]:
             timer = threading.Timer(_TIMEOUT_SECONDS, process.kill)
             timer.start()
             try:
-                tabs = _parse_output(process.stdout)
+                tabs = _parse_output(process.stdout, "xls" if extension == "xls" else "")
                 status = process.wait()
             finally:
                 timer.cancel()
@@ -276,7 +282,7 @@ def _chunks(archive: zipfile.ZipFile) -> Iterator[bytes]:
                 yield chunk
 
 
-def _parse_output(output: IO[bytes]) -> list[Tab]:
+def _parse_output(output: IO[bytes], encoding: str) -> list[Tab]:
     tabs: list[Tab] = []
     rows: list[FileRow] = []
     count = cells = characters = 0
@@ -287,9 +293,12 @@ def _parse_output(output: IO[bytes]) -> list[Tab]:
         if not line.endswith(b"\n"):
             break
         item = json.loads(line.decode())
-        if isinstance(item, str):
+        if isinstance(item, dict) and "reaches" in item:
+            last_row, last_column = item["reaches"]
+            raise Refusal(_STRAY.format(column_letter(last_column - 1), last_row))
+        if isinstance(item, dict):
             rows = []
-            tabs.append(Tab(item, rows))
+            tabs.append(Tab(item["name"], rows, encoding=encoding, hidden=item["hidden"]))
             continue
         rows.append(FileRow(item.pop(0), item))
         count += 1

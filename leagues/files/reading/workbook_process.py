@@ -1,17 +1,81 @@
 """A script that prints the cells of the workbook that it is given.
 
 A few bytes of workbook can describe billions of cells, and the reader answers a failed
-allocation by aborting. So it runs here, under a memory cap, where that harms nobody.
+allocation by aborting. So it runs here, where that harms nobody. The reader keeps every cell
+up to a sheet's last row and column, so those are measured first. Linux also has a memory cap.
 It imports nothing of the project's, which keeps it quick to start.
 """
 
 import json
+import re
 import sys
+import zipfile
 from datetime import datetime
+from pathlib import Path
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY_BYTES = 280 * 1024 * 1024
+# At 32 bytes each, filled or not.
+MOST_PLACES = 5_000_000
+
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
+_XLSX_FILLED = re.compile(rb'<(?:\w+:)?c (?:[^<>]*? )?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>(?!</)')
+_ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)( [^<>]*)?/?>")
+_ODS_REPEATED = re.compile(rb'-repeated="(\d{1,12})"')
+# The reader gives an error as an empty cell, or in some ODS files as 0. These make it text.
+_ERRORS_AS_TEXT = (
+    (re.compile(rb' t="e"(?=[^<>]*>)'), b' t="str"'),
+    (
+        re.compile(rb'office:value-type="[^<>]*? calcext:value-type="error"'),
+        b'office:value-type="string"',
+    ),
+)
+
+
+def extent(xml: bytes, *, is_ods: bool) -> tuple[int, int]:
+    """The last row and the last column that hold anything, counted from 1."""
+    if is_ods:
+        return ods_extent(xml)
+    rows, letters = 0, {b"A"}
+    for cell in _XLSX_FILLED.finditer(xml):
+        letters.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    return rows, max(sum((c - 64) * 26**n for n, c in enumerate(x[::-1])) for x in letters)
+
+
+def ods_extent(xml: bytes) -> tuple[int, int]:
+    """An ODS file has all its sheets in one part, and they are read at once."""
+    last_row = last_column = row = column = 0
+    for part in _ODS_PART.finditer(xml):
+        attributes = part[2] or b""
+        count = int(repeated[1]) if (repeated := _ODS_REPEATED.search(attributes)) else 1
+        if part[1] == b"table":
+            row = 0
+        elif part[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value-type" in attributes:
+                last_row, last_column = max(last_row, row), max(last_column, column)
+    return last_row, last_column
+
+
+def prepared(path: Path) -> Path:
+    """A copy of the workbook with its errors as text. Stops if a sheet reaches too far."""
+    copy = path.with_stem("prepared")
+    with zipfile.ZipFile(path) as book, zipfile.ZipFile(copy, "w") as out:
+        for name in dict.fromkeys(book.namelist()):
+            content = book.read(name)
+            if _SHEET.fullmatch(name):
+                rows, columns = extent(content, is_ods=path.suffix == ".ods")
+                if rows * columns > MOST_PLACES:
+                    print(json.dumps({"reaches": [rows, columns]}))
+                    sys.exit()
+                for error, text in _ERRORS_AS_TEXT:
+                    content = error.sub(text, content)
+            out.writestr(name, content)
+    return copy
 
 
 def as_text(value: object) -> str:
@@ -23,21 +87,22 @@ def as_text(value: object) -> str:
 
 
 def main() -> None:
-    """Print each sheet's name, then each of its rows as `[number, cell, ...]`, a line for each."""
+    """Print an object for each sheet, then each of its rows as `[number, cell, ...]`."""
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    book = CalamineWorkbook.from_path(sys.argv[1])
+    path = Path(sys.argv[1])
+    book = CalamineWorkbook.from_path(path if path.suffix == ".xls" else prepared(path))
     encode = json.JSONEncoder(separators=(",", ":")).encode
     for about in book.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+        if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = book.get_sheet_by_name(about.name)
-        if sheet.start is None:
+        hidden = about.visible != SheetVisibleEnum.Visible
+        print(encode({"name": about.name, "hidden": hidden}))
+        if hidden or (sheet := book.get_sheet_by_name(about.name)).start is None:
             continue
-        print(encode(about.name))
         margin = [""] * sheet.start[1]
         for number, values in enumerate(sheet.iter_rows(), start=1):
             cells = [value if type(value) is str else as_text(value) for value in values]

@@ -12,8 +12,10 @@ from django.db import transaction
 
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
-from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.tabs import FILE_BYTES
+from leagues.files.column_choices import offered_meanings
+from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
+from leagues.files.reading.read import Reading
+from leagues.files.reading.tabs import FILE_BYTES, column_letter
 from leagues.files.reading.values import Order
 from leagues.files.services.importing import Destination, import_file, name_from_slug
 from leagues.files.services.report import Effect, Report
@@ -60,6 +62,9 @@ class Command(DatabaseCommand):
         many: dict[str, Any] = {"action": "append", "default": []}
         add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
         add("--column", dest="columns", metavar="C=MEANING", help="as in 'C=score 1'", **many)
+        add("--headings", type=int, metavar="ROW", help="the row of headings, or 0 for none")
+        add("--scores", choices=list(map(str, Scores)), help="what a score such as 2-1 counts")
+        add("--zeros", choices=list(map(str, Zeros)), help="what a 0 among weekly totals means")
         add("--dates", choices=list(map(str, Order)), help="how to read 01/02/2025")
         add("--year", type=int, help="the year of dates that have none")
         add("--date", type=date.fromisoformat, help="the night of undated results, or of week 1")
@@ -111,7 +116,7 @@ class Command(DatabaseCommand):
             for doubt in report.doubts
             if not doubt.answer
         ]
-        for note in _first_few(report.notes) + _first_few(questions):
+        for note in report.notes + _first_few(questions):
             self.stderr.write(note, str)
 
     def _invite(self, club: Club) -> None:
@@ -149,8 +154,11 @@ def _read(file: str) -> bytes:
 
 def _refusal(report: Report) -> str:
     reading, counts = report.reading, report.counts
+    unanswered = {name for name, asked in reading.contents.questions.items() if not asked.answer}
     remedies = {
-        "Say what a column holds with --column, as in --column 'C=score 1'.": reading.layout.fault,
+        _about_columns(reading): reading.layout.fault,
+        "Use --scores points or --scores games.": "scores" in unanswered,
+        "Use --zeros missed or --zeros scored.": "zeros" in unanswered,
         "Choose the sheet with --sheet.": reading.other_sheets,
         "Use --dates day-first or --dates month-first.": reading.contents.ambiguous_date,
         "For other rules, give --rules or --target. To keep an odd score, use --accept ROW or "
@@ -159,6 +167,25 @@ def _refusal(report: Report) -> str:
     }
     advice = [remedy for remedy, applies in remedies.items() if applies]
     return "\n".join([*_first_few(report.objections), *advice, "Nothing was imported."])
+
+
+def _about_columns(reading: Reading) -> str:
+    layout, rows = reading.layout, reading.first_rows
+    columns = [
+        f"  {column_letter(x)}={meaning or '?'}: {' | '.join(row.at(x)[:20] for row in rows)}"
+        for x, meaning in enumerate(layout.meanings)
+        if any(row.at(x) for row in rows)
+    ]
+    example = "A=first name" if layout.kind is Kind.ROSTER else "C=score 1"
+    return "\n".join(
+        [
+            "The columns begin:",
+            *_first_few(columns),
+            f"Say what one holds with --column '{example}', or leave it out with --column C=.",
+            f"The meanings are: {', '.join(offered_meanings(layout))}.",
+            "Say which row has the headings with --headings ROW, or --headings 0 for none.",
+        ]
+    )
 
 
 def _first_few(lines: list[str]) -> list[str]:

@@ -46,7 +46,7 @@ def roster(text):
         "Team 1 Player 1,Team 2 Player 1,Team 1 Player 2,Team 2 Player 2,Team 1 Score,"
         "Team 2 Score\nAnn,Bea,Cal,Dov,11,-3",
         "Winter league\nPrinted,2025-01-07\n\nteam1,score1,team2,score2\n,(pts),,(pts)\nWeek 1\n"
-        "Ann & Cal,11,Bea & Dov,-3\nteam1,score1,team2,score2\nAces,,Kings,\nTotal,11,,-3",
+        "Ann & Cal,11,Bea & Dov,-3\nteam1,score1,team2,score2\nAces,,,\nTotal,11,,-3",
     ],
 )
 def test_the_usual_layouts_of_results(text):

@@ -1,0 +1,89 @@
+"""The night and round of each row, which may be written once above several rows."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from leagues.files.reading.accounting import LEFT_OUT, Cells
+from leagues.files.reading.choices import Choices
+from leagues.files.reading.headings import week_date
+from leagues.files.reading.records import BadRow, round_of
+from leagues.files.reading.tabs import FileRow
+from leagues.files.reading.values import both_scores, read_dates
+
+_WEEK_TITLE = re.compile(r"(?:week|wk|night|round) ?#?([0-9]{1,3})\b.*", re.IGNORECASE)
+
+
+class DatedRow(NamedTuple):
+    row: FileRow
+    # As they are written.
+    night: str
+    round: str
+
+
+class DatedRows:
+    def __init__(self, cells: Cells, choices: Choices, today: date, above: FileRow | None) -> None:
+        """`above` is the row over the headings, which may be the first block's title."""
+        self.cells = cells
+        self.rows = list(self._rows(above))
+        written = (row.night for row in self.rows)
+        self.dates = read_dates(written, order=choices.order, year=choices.year, today=today)
+        cells.contents.ambiguous_date = self.dates.ambiguous
+        cells.contents.assumed_year = self.dates.assumed_year
+
+    def when(self, dated: DatedRow) -> tuple[date | None, str]:
+        self.cells.get(dated.row, "date")
+        self.cells.get(dated.row, "round")
+        if dated.night in self.dates.problems:
+            raise BadRow(self.dates.problems[dated.night])
+        return self.dates.found.get(dated.night), dated.round and round_of(dated.round)
+
+    def _rows(self, above: FileRow | None) -> Iterator[DatedRow]:
+        layout, contents = self.cells.layout, self.cells.contents
+        dates, rounds = layout.columns.get("date"), layout.columns.get("round")
+        night = round_ = ""
+        if above and any(map(self._title, layout.rows[:200])):
+            night, round_ = self._title(above) or ("", "")
+        for row in layout.rows:
+            if title := self._title(row):
+                night, round_ = title[0] or (night if dates is not None else ""), title[1]
+                contents.pass_over(row.number, "a date or week for the rows below")
+                continue
+            written = row.at(dates)
+            if self._is_remark(row):
+                contents.pass_over(row.number, "headings, sums or a remark")
+                continue
+            if "record" in layout.columns:
+                night = round_ = ""
+            round_ = row.at(rounds) or ("" if written and rounds is not None else round_)
+            night = written or night
+            if row.number in self.cells.left_out:
+                contents.pass_over(row.number, LEFT_OUT)
+            else:
+                yield DatedRow(row, night, round_)
+
+    def _title(self, row: FileRow) -> tuple[str, str] | None:
+        """The date and the week in a row that has one cell, such as "Week 3 (Jan 21)"."""
+        if len(row.cells) - row.cells.count("") > 2:
+            return None
+        filled = list(filter(None, row.texts))
+        if len(filled) != 1:
+            return None
+        week = _WEEK_TITLE.fullmatch(filled[0])
+        # Alone in another column, 11-7 is a stray score.
+        is_score = both_scores(filled[0]) and "/" not in filled[0]
+        in_its_column = row.at(self.cells.layout.columns.get("date"))
+        night = week_date(filled[0]) if in_its_column or not is_score else ""
+        return (night, week[1] if week else "") if night or week else None
+
+    def _is_remark(self, row: FileRow) -> bool:
+        layout = self.cells.layout
+        if layout.repeats_headings(row):
+            return True
+        if row.at(layout.columns.get("record")) or (
+            layout.sides[1:] and all(any(map(row.at, side.every)) for side in layout.sides)
+        ):
+            return False
+        lone = sum(map(bool, row.texts)) == 1 and not any(map(row.at, layout.each("sides")))
+        return lone or layout.is_heading_or_sum(row)

@@ -1,0 +1,113 @@
+"""Makes one record of a game that has a row for each of its players or sides."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from leagues.core.names import name_key
+from leagues.core.rosters import split_side
+from leagues.files.reading.accounting import named_rows
+from leagues.files.reading.game_headings import COLOURS
+from leagues.files.reading.headings import PLACES, words
+from leagues.files.reading.records import BadRow, Contents, ResultRecord, Side, What
+from scoring.engine.wording import quoted
+
+T = TypeVar("T")
+
+# When a game's rows are of different kinds, the first of these is the game's.
+_STRONGEST_FIRST = (What.BYE, What.FORFEIT, What.GAME, What.RESULT, What.FIXTURE)
+_LABELS = {*PLACES, *COLOURS, "team", "side", "ns", "ew", "n", "s", "e", "w"}
+
+
+class OwnRow(NamedTuple):
+    """Its first side is its own."""
+
+    record: ResultRecord
+    # What its "Game" column says.
+    game: str
+
+
+def join_rows(rows: Sequence[OwnRow], contents: Contents, *, whole: bool) -> list[ResultRecord]:
+    """`whole` rows each tell all of a game, so they are joined only if most are there twice."""
+    joined, faults = [], []
+    games = _games(rows)
+    for game in games:
+        try:
+            joined.append((_one_game(game), game))
+        except BadRow as why:
+            named = named_rows(record.row for record in game).capitalize()
+            faults += [(record.row, f"{named}: {why}" if game[1:] else str(why)) for record in game]
+    if whole and 2 * sum(len(game) for _, game in joined if game[1:]) < len(rows):
+        return [row.record for row in rows]
+    contents.faults += sorted(faults)
+    contents.joined |= {other.row: one.row for one, game in joined for other in game[1:]}
+    return [record for record, _ in joined]
+
+
+def _games(rows: Sequence[OwnRow]) -> list[list[ResultRecord]]:
+    """A player's second row against the same people is their second game."""
+    games = defaultdict(list)
+    seen: Counter[Hashable] = Counter()
+    for record, game in rows:
+        own = record.sides[0]
+        meeting = frozenset(map(_who, record.sides)) if record.sides[1:] else None
+        key = record.night, record.round, record.table, record.match, game, meeting
+        if record.what is What.BYE:
+            key = (*key[:-1], frozenset([_who(own)]))
+        writer = key, name_key(own.players[0] if own.players else own.name)
+        seen[writer] += 1
+        games[key, seen[writer]].append(record)
+    return list(games.values())
+
+
+def _who(side: Side) -> frozenset[str]:
+    names = [side.name] if side.name else side.players
+    return frozenset(name_key(part) for name in names for part in split_side(name))
+
+
+def _one_game(game: list[ResultRecord]) -> ResultRecord:
+    told = defaultdict(list)
+    for record in game:
+        for side in record.sides:
+            told[_who(side)].append(side)
+    sides = tuple(map(_one_side, told.values()))
+    unpaired = all(len(record.sides) == 1 and len(_who(record.sides[0])) == 1 for record in game)
+    if unpaired and len(sides) > 3 and not any(side.name for side in sides):
+        raise BadRow("The file does not say who were partners. Add a “Partner” or “Team” column.")
+    decided = [record for record in game if record.winner is not None or record.what is What.RESULT]
+    winners = {None if r.winner is None else _who(r.sides[r.winner]) for r in decided}
+    if len(winners) > 1:
+        raise BadRow("They disagree about who won.")
+    winner = next(iter(winners), None)
+    what = next((w for w in _STRONGEST_FIRST if any(r.what is w for r in game)), game[0].what)
+    if what is What.GAME and (unscored := [side for side in sides if side.score is None]):
+        raise BadRow(f"No row gives the score of {quoted(str(unscored[0]))} in this game.")
+    note = " ".join(dict.fromkeys(filter(None, (record.note for record in game))))[:200]
+    place = None if winner is None else list(told).index(winner)
+    return replace(game[0], what=what, sides=sides, winner=place, note=note)
+
+
+def _one_side(tellings: list[Side]) -> Side:
+    first = tellings[0]
+    spelt = {name_key(name): name for side in tellings[::-1] for name in side.players}
+    keys = dict.fromkeys(name_key(name) for side in tellings for name in side.players)
+    players = tuple(spelt[key] for key in keys)
+    if not first.name:
+        players = max((side.players for side in tellings), key=len)
+    # Beside the players, "A" or "Red" only tells the sides apart.
+    is_label = bool(players) and _LABELS.issuperset(words(first.name))
+    return Side(
+        "" if is_label else first.name,
+        players,
+        _agreed(first, (side.score for side in tellings)),
+        _agreed(first, (side.absence or None for side in tellings)) or "",
+        _agreed(first, (side.games_won for side in tellings)),
+    )
+
+
+def _agreed(side: Side, values: Iterable[T | None]) -> T | None:
+    found = list(dict.fromkeys(value for value in values if value is not None))
+    if len(found) > 1:
+        raise BadRow(f"They disagree: {quoted(str(side))} has {found[0]} and {found[1]}.")
+    return found[0] if found else None

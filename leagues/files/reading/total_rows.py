@@ -1,0 +1,182 @@
+"""Turns each team's totals into records: weeks across the top, or a row for each night."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from leagues.core.names import name_key
+from leagues.files.reading.accounting import Cells, named_rows
+from leagues.files.reading.cells import ABSENT, is_error
+from leagues.files.reading.choices import Choices, Zeros
+from leagues.files.reading.dated_rows import DatedRows
+from leagues.files.reading.headings import week_date, week_number
+from leagues.files.reading.records import BadRow, Question, ResultRecord, Side, What, checked_name
+from leagues.files.reading.tabs import FileRow
+from leagues.files.reading.values import is_date, read_dates, whole_number
+from scoring.engine.wording import listed, quoted
+
+# A night's date, or else its week's number.
+_When = tuple[date | None, str]
+
+
+class _Totals(NamedTuple):
+    row: FileRow
+    name: str
+    division: str
+    points: dict[_When, int]
+
+
+def read_grid(cells: Cells, choices: Choices, today: date) -> None:
+    """Teams down, weeks or dates across, and points in the cells."""
+    layout, contents = cells.layout, cells.contents
+    weeks, rows = _weeks(cells, choices, today)
+    found = []
+    for row in cells.data_rows(rows):
+        with contents.noting_faults(row.number):
+            layout.check_width(row)
+            points = {
+                when: n for x, when in weeks.items() if (n := _points(cells, row, x)) is not None
+            }
+            totals = _totals(cells, row, points)
+            _check_sum(cells, totals)
+            found.append(totals)
+    unplayed = []
+    for x, when in reversed(weeks.items()):
+        if any(totals.points.get(when) for totals in found):
+            break
+        if [totals.points.pop(when) for totals in found if when in totals.points]:
+            unplayed.append(layout.label(x))
+    if unplayed:
+        columns = f"column{'s' * (len(unplayed) > 1)} {listed(unplayed[::-1])}"
+        contents.notes.append(f"Not used (nothing but zeros, so not played yet): {columns}.")
+    _add_records(cells, found, choices)
+
+
+def read_night_rows(cells: Cells, dated: DatedRows, choices: Choices) -> None:
+    """A name, a night and a total in each row."""
+    found = []
+    for one in dated.rows:
+        with cells.contents.noting_faults(one.row.number):
+            cells.layout.check_width(one.row)
+            points = _points(cells, one.row, cells.layout.columns["total"])
+            night, round_ = dated.when(one)
+            if points is not None and not night and not round_.isdigit():
+                raise BadRow("It has no date, and no week's number.")
+            when = night, "" if night else round_
+            found.append(_totals(cells, one.row, {} if points is None else {when: points}))
+    _add_records(cells, found, choices)
+
+
+def _weeks(
+    cells: Cells, choices: Choices, today: date
+) -> tuple[dict[int, _When], Sequence[FileRow]]:
+    """Each column's night, and the rows of totals."""
+    layout, contents, rows = cells.layout, cells.contents, cells.layout.rows
+    columns = layout.each("week")
+    written = [week_date(layout.heading(x)) for x in columns]
+    if rows and not any(written) and all(is_date(rows[0].at(x)) for x in columns):
+        # "Week 1" with its date underneath.
+        contents.pass_over(rows[0].number, "the weeks' dates")
+        written, rows = [rows[0].at(x) for x in columns], rows[1:]
+    dates = read_dates(written, order=choices.order, year=choices.year, today=today)
+    contents.ambiguous_date, contents.assumed_year = dates.ambiguous, dates.assumed_year
+    top = (layout.header or layout.rows[0]).number
+    contents.faults += [(top, why) for why in dates.problems.values()]
+    weeks: dict[int, _When] = {}
+    for place, (x, text) in enumerate(zip(columns, written, strict=True), start=1):
+        night = dates.found.get(text)
+        when = night, "" if night else str(week_number(layout.heading(x)) or place)
+        if when in weeks.values() and not dates.problems:
+            twice = f"{quoted(layout.heading(x))} is the same night as an earlier column."
+            contents.faults.append((top, twice))
+        weeks[x] = when
+    return weeks, rows
+
+
+def _points(cells: Cells, row: FileRow, column: int) -> int | None:
+    if (text := cells.at(row, column)).lower() in ABSENT:
+        return None
+    if (number := whole_number(text)) is None:
+        raise BadRow(
+            f"{quoted(text)} in column {cells.layout.label(column)} is not a whole number."
+        )
+    return number
+
+
+def _totals(cells: Cells, row: FileRow, points: dict[_When, int]) -> _Totals:
+    name = f"{cells.get(row, 'name')} {cells.get(row, 'last name')}".strip()
+    name = " & ".join(filter(None, [name, cells.get(row, "partner")]))
+    if any(points.values()) and not name:
+        raise BadRow("It has points but no name.")
+    return _Totals(row, name, checked_name(cells.get(row, "division")), points if name else {})
+
+
+def _check_sum(cells: Cells, totals: _Totals) -> None:
+    total, added = _worked_out(cells, totals.row, "total"), sum(totals.points.values())
+    if total.lower() not in ABSENT and whole_number(total) != added:
+        raise BadRow(
+            f"The weeks of {quoted(totals.name)} add up to {added}, "
+            f"but its total is {quoted(total)}."
+        )
+
+
+def _worked_out(cells: Cells, row: FileRow, meaning: str) -> str:
+    """A cell that only checks the others. An error there, as in an average of nothing, is noted."""
+    return "" if is_error(row.at(cells.layout.columns.get(meaning))) else cells.get(row, meaning)
+
+
+def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
+    contents = cells.contents
+    seen: dict[tuple[str, _When], int] = {}
+    unsettled, missed = [], []
+    for totals in found:
+        number, points = totals.row.number, totals.points
+        zeros = _zeros_by_the_sheet(cells, totals)
+        if zeros is None and 0 in points.values():
+            unsettled.append(number)
+        if (zeros or choices.zeros) is Zeros.MISSED and 0 in points.values():
+            missed.append(number)
+            points = {when: n for when, n in points.items() if n}
+        first = min(
+            (seen.setdefault((name_key(totals.name), w), number) for w in points), default=0
+        )
+        if not points:
+            contents.pass_over(number, "no points")
+        elif first != number:
+            why = f"{quoted(totals.name)} already has a total for the same night, in row {first}."
+            contents.faults.append((number, why))
+        else:
+            contents.results += (
+                ResultRecord(
+                    number,
+                    What.NIGHT_TOTAL,
+                    (Side(totals.name, score=n),),
+                    night,
+                    round=week,
+                    division=totals.division,
+                )
+                for (night, week), n in points.items()
+            )
+    if unsettled:
+        text = f"Is a 0 a missed night, or a score? There is one in {named_rows(unsettled)}."
+        contents.questions["zeros"] = Question(text, choices.zeros or "")
+    if missed:
+        contents.notes.append(f"A 0 is read as a missed night in {named_rows(missed)}.")
+
+
+def _zeros_by_the_sheet(cells: Cells, totals: _Totals) -> Zeros | None:
+    """What a row's zeros are, if its count of nights or its average fits only one reading."""
+    points = list(totals.points.values())
+    counts = {Zeros.MISSED: len(points) - points.count(0), Zeros.SCORED: len(points)}
+    nights = whole_number(_worked_out(cells, totals.row, "nights played"))
+    average = _worked_out(cells, totals.row, "average").replace(",", ".")
+    fitting = [zeros for zeros, count in counts.items() if count == nights]
+    if not fitting and average.removeprefix("-").replace(".", "", 1).isdecimal():
+        # It may have been rounded or cut short.
+        margin = 10.0 ** -min(len(average.partition(".")[2]), 6)
+        fitting = [
+            zeros
+            for zeros, count in counts.items()
+            if abs(sum(points) / (count or 1) - float(average)) < margin
+        ]
+    return fitting[0] if len(fitting) == 1 else None
