@@ -21,7 +21,8 @@ from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.models import Match, Membership, Player
-from leagues.nights.services.draws import start_open_game, take_back
+from leagues.nights.services.draws import take_back
+from leagues.nights.services.open_play import start_open_game
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.core import signing
 from django.db.models import Case, F, IntegerField, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
@@ -10,6 +11,8 @@ from leagues.core.tonight import tonights_date
 from leagues.matches.services.matches import UNDER_WAY, boards_to_start, games_of
 from leagues.models import Competition, Entry, Match, MatchGame, Night, Round, Table
 from leagues.models.stages import formats_with
+
+_TOKEN_SALT = "table key"
 
 
 def _in_turn() -> tuple[str, Case, str]:
@@ -37,6 +40,27 @@ class TableKey:
     @property
     def key(self) -> str:
         return f"{self.night.code}/{self.table.number}" if self.night else self.table.key
+
+    @property
+    def token(self) -> str:
+        """The key, for an address. It is signed, since a night's code is short enough to guess."""
+        return signing.Signer(salt=_TOKEN_SALT).sign_object([self.table.competition_id, self.key])
+
+    @staticmethod
+    def from_token(token: str) -> "TableKey | None":
+        try:
+            competition_id, key = signing.Signer(salt=_TOKEN_SALT).unsign_object(token)
+        except signing.BadSignature:
+            return None
+        competition = Competition.objects.filter(pk=competition_id).first()
+        return find_table_key(key, competition) if competition else None
+
+    def opened_night(self) -> Night | None:
+        """Tonight, if an organiser has let this key start games of open play on it."""
+        competition = self.table.competition
+        nights = competition.nights.filter(opened=True, finished=False, called_off=False)
+        night = nights.filter(date=tonights_date(competition.club)).first()
+        return night if self.night in (None, night) and not competition.archived else None
 
     def matches(self) -> QuerySet[Match]:
         """Those that the key can let a phone in to now, at any table."""

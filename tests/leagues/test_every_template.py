@@ -9,7 +9,7 @@ from leagues.competitions.competition_templates import TEMPLATES
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import knockout_of
 from leagues.knockouts.services import start_bracket
-from leagues.nights.services.draws import start_open_game
+from leagues.nights.services.open_play import start_open_game
 from leagues.nights.slip_rows import slip_rows
 from leagues.standings.queries import standings_for
 from scoring.engine import PRESETS

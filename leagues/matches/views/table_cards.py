@@ -19,6 +19,7 @@ from leagues.matches.services.table_queue import call_if_due
 from leagues.matches.table_cards_pdf import cards_pdf
 from leagues.matches.table_keys import Place, TableKey
 from leagues.models import Competition, Match, Night, Table
+from leagues.models.stages import formats_with
 from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.resending import safe_to_repeat
@@ -118,10 +119,9 @@ def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
 def table_card(request: HttpRequest, key: str) -> HttpResponse:
     table = Table.objects.select_related("competition__club").filter(key=key).first()
     if table is None:
-        advice = "Ask the organiser for this table’s new card, or for tonight’s code."
-        return _closed(request, "This card no longer works", advice, status=404)
+        return revoked_card(request)
     call_if_due(table.competition)
-    return _open_table(request, TableKey(table))
+    return open_table(request, TableKey(table))
 
 
 @safe_to_repeat
@@ -138,9 +138,9 @@ def night_code(request: HttpRequest) -> HttpResponse:
         elif table := night.competition.tables.filter(number=form.cleaned_data["table"]).first():
             call_if_due(night.competition)
             table_key = TableKey(table, night)
-            if table_key.place():
-                return _open_table(request, table_key)
-            form.add_error("table", f"No round is open at {table} under this code.")
+            if table_key.place() or table_key.opened_night():
+                return open_table(request, table_key)
+            form.add_error("table", f"No game is open at {table} under this code.")
         else:
             form.add_error("table", "There is no table with that number.")
     return render(request, "leagues/matches/code.html", {"form": form})
@@ -160,7 +160,7 @@ def match_link(request: HttpRequest, key: str) -> HttpResponse:
     if board not in boards:
         advice = "This match is played on more than one table."
         return _closed(request, "Which table are you at?", advice, boards=boards)
-    return _open(request, Place(match, boards.index(board)), key)
+    return open_place(request, Place(match, boards.index(board)), key)
 
 
 def _code_night(competition: Competition) -> Night | None:
@@ -177,16 +177,26 @@ def _code_night(competition: Competition) -> Night | None:
     )
 
 
-def _open_table(request: HttpRequest, table_key: TableKey) -> HttpResponse:
-    if place := table_key.place():
-        return _open(request, place, table_key.key)
+def revoked_card(request: HttpRequest) -> HttpResponse:
+    advice = "Ask the organiser for this table’s new card, or for tonight’s code."
+    return _closed(request, "This card no longer works", advice, status=404)
+
+
+def open_table(request: HttpRequest, table_key: TableKey) -> HttpResponse:
+    place = table_key.place()
+    if not (place and place.match.status == Match.Status.PLAYING) and table_key.opened_night():
+        return redirect("free-table", table_key.token)
+    if place:
+        return open_place(request, place, table_key.key)
     advice = "The card opens its game as soon as the organiser starts the round."
     if table_keys.left_unfinished(table_key.table.competition).exists():
         advice = "The open round is from an earlier night. Ask the organiser to start play tonight."
+    elif not table_key.table.competition.stages.filter(format__in=formats_with("has_draw")):
+        advice = "Ask the organiser to open the night. The card then starts a game."
     return _closed(request, f"Nothing to score at {table_key.table} yet", advice)
 
 
-def _open(request: HttpRequest, place: Place, key: str) -> HttpResponse:
+def open_place(request: HttpRequest, place: Place, key: str) -> HttpResponse:
     try:
         game = table_cards.game_at(place)
     except Gone:  # The round was drawn again meanwhile, so the card leads to another match.

@@ -1,21 +1,19 @@
-"""Seating people on the night: a round's draw, beginning a round, and games of open play."""
+"""Seating people on the night: a round's draw, and beginning a round."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
+from hashlib import sha256
 
 from django.db.models import Max, Q
 
 from leagues.competitions.queries import draws_of, first_untouched_round
-from leagues.competitions.services.attendance import active_entries, check_in, to_be_drawn
-from leagues.core.log import log, log_match
+from leagues.competitions.services.attendance import check_in, to_be_drawn
+from leagues.core.log import log
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw
 from leagues.matches.services import rounds
-from leagues.matches.services.matches import start_games
-from leagues.matches.services.results import changing_match
-from leagues.models import Entry, Match, Round, Stage
+from leagues.models import Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
 from leagues.nights.services.options import set_table_rules
@@ -32,6 +30,12 @@ class Proposal:
     number: int
     draw: Draw
     redraw: bool = False
+    # The `results_digest` of what it was drawn from. If empty, that is not checked.
+    results: str = ""
+
+
+def results_digest(drawn_from: dict[str, list[int]]) -> str:
+    return sha256(json.dumps(drawn_from, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def can_draw(stage: Stage) -> bool:
@@ -55,7 +59,8 @@ def propose(stage: Stage, day: date, *, redraw: bool = False) -> Proposal:
     entrants = to_be_drawn(stage, day)
     if len(entrants) < 2:
         raise Refusal("Too few are here for a table. Check more people in, or add them.")
-    return Proposal(day, number, handler.draw(day, number, entrants), redraw)
+    results = results_digest(handler.drawn_from(day, number))
+    return Proposal(day, number, handler.draw(day, number, entrants), redraw, results)
 
 
 def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: Actor) -> Round:
@@ -70,8 +75,13 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
         handler = drawing_handler(stage)
         _check_ready(handler, day, number)
         _check_seating(stage, draw, to_be_drawn(stage, day))
+        drawn_from = handler.drawn_from(day, number)
+        if proposal.results not in {"", results_digest(drawn_from)}:
+            raise Refusal("A result has changed since that draw was made. Draw the round again.")
         draws = handler.rest_of_night(day, number, draw) if whole_night else [draw]
         drawn = rounds.replace_rounds(stage, number, [(each, day) for each in draws])
+        save_fields(drawn[0], drawn_from=drawn_from)
+        set_table_rules(stage)
         check_in(stage.competition, day, draw.entrants)
         joining = stage.places.filter(entry__in=draw.entrants, first_round__gt=number)
         joining.update(first_round=number)
@@ -83,9 +93,9 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
     return drawn[0]
 
 
-def draw_next_round(stage: Stage, day: date, *, by: Actor) -> Round:
+def draw_next_round(stage: Stage, day: date, *, redraw: bool = False, by: Actor) -> Round:
     """Propose and publish in one step, for a caller that has no use for a preview."""
-    return publish(stage, propose(stage, day), by=by)
+    return publish(stage, propose(stage, day, redraw=redraw), by=by)
 
 
 def begin_round(round_: Round, *, by: Actor) -> None:
@@ -115,46 +125,6 @@ def shuffle(stage: Stage) -> None:
     """Take a new seed, for a different draw."""
     with competition_write(stage.competition):
         save_fields(stage, draw_seed=new_draw_seed())
-
-
-def start_open_game(
-    stage: Stage, day: date, sides: Sequence[Sequence[Entry]], *, by: Actor
-) -> Match:
-    """Seat these sides at a free table. Asking again before they have begun changes nothing."""
-    competition = stage.competition
-    players = [entry for side in sides for entry in side]
-    seating = tuple(tuple(entry.pk for entry in side) for side in sides)
-    with competition_write(competition, reload=stage):
-        _check_players(stage, players)
-        check_table(stage.rule_set, list(map(len, sides)))
-        night = rounds.night_on(competition, day)
-        if night.finished:
-            save_fields(night, finished=False)
-        playing = night.matches.exclude(status=Match.Status.FINISHED).select_related("table")
-        for match in playing.filter(status=Match.Status.READY).prefetch_related("sides__entries"):
-            if [set(side.entries.all()) for side in match.sides.all()] == list(map(set, sides)):
-                return match
-        taken = {match.table.number for match in playing if match.table}
-        wanted = [entry.pinned_table for entry in players if entry.pinned_table]
-        number = next(n for choices in (wanted, count(1)) for n in choices if n not in taken)
-        match = Match(night=night, table=rounds.tables_up_to(competition, number)[number])
-        rounds.add_matches(stage, [(match, seating)])
-        start_games(match)
-        check_in(competition, day, [entry.pk for entry in players])
-        log_match(match, by, ": started.")
-    return match
-
-
-def cancel_open_game(match: Match, *, by: Actor, seen: str = "") -> None:
-    """Take away a game that was started by mistake and has nothing on its sheet."""
-    with changing_match(match, seen):
-        if match.stage.handler.has_draw:
-            raise Refusal("Only a game of open play can be cancelled.")
-        if match.finished or match.games.filter(detached=False, game__hands__isnull=False).exists():
-            raise Refusal("That game has begun. Finish it, or reset it and then cancel it.")
-        log_match(match, by, ": cancelled.")
-        with rounds.games_set_aside(match.stage, Match.objects.filter(pk=match.pk)):
-            match.delete()
 
 
 def _next_number(stage: Stage, redraw: bool) -> int:
@@ -195,14 +165,3 @@ def _already_published(stage: Stage, proposal: Proposal) -> Round:
     if list(map(unordered, draws_of(same_number))) != [unordered(proposal.draw)]:
         raise Refusal("The night has moved on since that draw was made, so it was not published.")
     return same_number.get()
-
-
-def _check_players(stage: Stage, players: list[Entry]) -> None:
-    if stage.handler.has_draw or stage.status == Stage.Status.FINISHED:
-        raise Refusal(f"{stage} is not open play under way, so it takes no extra games.")
-    listed = active_entries(stage)
-    for entry in players:
-        if entry.pk not in listed:
-            raise Refusal(f"{entry} is not playing in {stage.competition}.")
-        if players.count(entry) > 1:
-            raise Refusal(f"{entry} is chosen twice. Give each seat a different player.")

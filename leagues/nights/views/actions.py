@@ -28,7 +28,7 @@ from leagues.matches.substitutes import stand_ins
 from leagues.models import Entry, Match
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import DRAW_JSON, Tonight, pads_at_risk, preview_of
-from leagues.nights.services import clock, draws
+from leagues.nights.services import clock, corrections, draws, leaving, open_play
 from leagues.nights.services.options import set_options
 from leagues.nights.views.screen import night_page, screen
 from scoring.actors import Actor
@@ -196,8 +196,8 @@ def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 
 @night_action
 def start_game(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse:
-    stage, form = tonight.stage, OpenGameForm(request.POST, tonight=tonight)
-    if game := submit(form, lambda _: draws.start_open_game(stage, tonight.day, form.sides, by=by)):
+    form, start = OpenGameForm(request.POST, tonight=tonight), open_play.start_open_game
+    if game := submit(form, lambda _: start(tonight.stage, tonight.day, form.sides, by=by)):
         table = game.result.table
         return done(request, tonight.url(), f"They play at table {table and table.number}.")
     return screen(request, tonight, game_form=form)
@@ -205,7 +205,28 @@ def start_game(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpRespons
 
 @night_action
 def cancel_game(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    draws.cancel_open_game(_posted_match(request, tonight), by=by, seen=seen_in(request))
+    open_play.cancel_open_game(_posted_match(request, tonight), by=by, seen=seen_in(request))
+
+
+@night_action
+def open_night(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+    opened = request.POST.get("opened") == "yes"
+    open_play.set_night_opened(tonight.stage, tonight.day, opened=opened, by=by)
+
+
+@night_action
+def keep_draw(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+    corrections.keep_draw(tonight.stage, request.POST.get("results", ""), by=by)
+
+
+@night_action
+def take_back_leaving(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+    leaver = _posted_entry(request, tonight)
+    round_ = tonight.stage.rounds.filter(number=tonight.asked_round or 0).first()
+    if round_ is None:
+        raise Refusal("That round is no longer in the draw.")
+    leaving.take_back_leaving(round_, leaver.number, by=by)
+    messages.success(request, f"{leaver} has their seat again, and the table is as it was.")
 
 
 def _posted_proposal(request: HttpRequest, tonight: Tonight) -> draws.Proposal:
@@ -213,8 +234,8 @@ def _posted_proposal(request: HttpRequest, tonight: Tonight) -> draws.Proposal:
         draw = DRAW_JSON.validate_json(request.POST.get("draw", ""))
     except ValidationError:
         raise Refusal("That draw could not be read. Draw the round again.") from None
-    number = posted_number(request, "number")
-    return draws.Proposal(tonight.day, number, draw, redraw="redraw" in request.GET)
+    number, results = posted_number(request, "number"), request.POST.get("results", "")
+    return draws.Proposal(tonight.day, number, draw, "redraw" in request.GET, results)
 
 
 def _swapped(request: HttpRequest, draw: Draw) -> Draw:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import enter_score, postpone_match
 from leagues.matches.services.rounds import open_round
-from leagues.nights.services.draws import start_open_game
+from leagues.nights.services.open_play import start_open_game
 from tests.cast import DESK, scheduled, start
 from tests.leagues.knockouts.scenes import started, win
 from tests.leagues.nights.scenes import gather

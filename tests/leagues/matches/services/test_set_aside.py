@@ -18,12 +18,11 @@ from leagues.matches.services.results import reset_match
 from leagues.matches.services.rounds import open_round
 from leagues.models import MatchGame
 from leagues.nights.services.draws import (
-    cancel_open_game,
     propose,
     publish,
-    start_open_game,
     take_back,
 )
+from leagues.nights.services.open_play import cancel_open_game, start_open_game
 from scoring.models import Game
 from tests.cast import DESK, meeting
 from tests.leagues.files.services.scenes import HEADINGS, load

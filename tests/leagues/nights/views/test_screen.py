@@ -15,7 +15,7 @@ from leagues.core.tonight import tonights_date
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.matches.services.rounds import close_round
-from leagues.nights.services.draws import start_open_game
+from leagues.nights.services.open_play import start_open_game
 from leagues.nights.services.options import options_of
 from scoring.services import record_line
 from tests.cast import DESK, entry, meeting, pairs, scheduled, start
