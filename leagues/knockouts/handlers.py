@@ -3,7 +3,7 @@
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from leagues.knockouts.advancing import advance_bracket
+from leagues.knockouts.advancing import advance_bracket, apply_final_settings
 from leagues.knockouts.consolation.queries import with_consolation
 from leagues.knockouts.drawing.layout import screens
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
@@ -45,6 +45,10 @@ class SingleElimination(Handler):
         stage.options["withdrawals"] = withdrawals(stage)
         stage.save(update_fields=["options"])
         advance_bracket(stage, by=by)
+
+    def after_rules_changed(self) -> None:
+        if self.stage.status != Stage.Status.PLANNED:
+            apply_final_settings(self.stage, load_bracket(self.stage).progress.plan)
 
     def last_table(self) -> int:
         field = seed_count(self.stage) or self.stage.competition.entries.count()

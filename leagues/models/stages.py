@@ -136,6 +136,12 @@ class Handler:
     def after_field_changed(self, by: Actor) -> None:
         """Someone has entered, left, come back or changed division. Raising rolls that back."""
 
+    def after_match_moved(self, match: Any, by: Actor) -> None:
+        """A Match has gone to another table or another night."""
+
+    def after_rules_changed(self) -> None:
+        """Matches with rules of their own, which were copied from the stage's, must follow."""
+
     def last_table(self) -> int | None:
         """The highest table that a draw can use, where someone cannot be seated at any."""
         return None

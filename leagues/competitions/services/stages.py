@@ -62,6 +62,7 @@ def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, b
         named = {"rules_name": clean_name(name), "preset": preset} if name else {}
         save_fields(stage, rules=rules.as_json(), **named)
         if changed:
+            stage.handler.after_rules_changed()
             _resettle_unfinished(stage)
         sentence = f"Changed the rules of {stage}{f' ({changed})' if changed else ''}."
         log(stage.competition, by, sentence, before=before, after=stage.rules_name)

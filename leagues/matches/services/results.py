@@ -215,7 +215,8 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
         move_matches(Match.objects.filter(pk=match.pk), night_on(competition, day))
         discard_empty_nights(competition)
         log_match(match, by, ": moved.", before=before, after=day_name(day))
-    match.refresh_from_db()
+        match.refresh_from_db()
+        match.stage.handler.after_match_moved(match, by)
 
 
 def move_matches(matches: QuerySet[Match], night: Night) -> None:
