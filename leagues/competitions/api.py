@@ -76,7 +76,16 @@ class EntryChangeSerializer(serializers.Serializer[Any]):
     mends_spelling = serializers.BooleanField(help_text="Puts `team_name` in past matches too.")
 
 
-class ReplacementSerializer(serializers.Serializer[Any]):
+class KeepOpenSerializer(serializers.Serializer[Any]):
+    keep_open = serializers.ListField(
+        child=serializers.IntegerField(min_value=1),
+        required=False,
+        help_text="The numbers of its matches that were played and wait for a slip. By default, "
+        "those on a night that is over, or in a round that play has reached.",
+    )
+
+
+class ReplacementSerializer(KeepOpenSerializer):
     players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
     team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True, default="")
 
@@ -126,7 +135,7 @@ class AddedEntriesSerializer(serializers.Serializer[Any]):
     entries = EntrySerializer(many=True)
 
 
-class WithdrawalSerializer(serializers.Serializer[Any]):
+class WithdrawalSerializer(KeepOpenSerializer):
     void_results = serializers.BooleanField(default=False)
 
 
@@ -226,4 +235,4 @@ class Replacement(ClubView):
         """Newcomers take the entry's matches to come, under the next entry number."""
         found = get_object_or_404(self.competition.entries, number=entry)
         roster = Roster(tuple(body["players"]), body["team_name"])
-        return replace_entry(found, roster, by=self.actor)
+        return replace_entry(found, roster, keep_open=body.get("keep_open"), by=self.actor)

@@ -7,10 +7,11 @@ from datetime import date
 from django.db.models import F, Max, Min, Q, QuerySet
 
 from leagues.core.names import division_sort_key
-from leagues.core.tonight import night_of, tonights_date
+from leagues.core.tonight import NightState, night_made_on, nights_with_states, tonights_date
 from leagues.formats.draw import Draw, Side
-from leagues.matches.settled import begun_rounds
-from leagues.models import MatchSide, Round, Stage
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.settled import begun_rounds, started_matches
+from leagues.models import Entry, Match, MatchSide, Round, Stage
 
 
 def pools_of(stage: Stage, withdrawn: Collection[int] = ()) -> list[list[int]]:
@@ -42,10 +43,39 @@ def first_open_day(stage: Stage) -> date:
         first = date.fromisoformat(planned["first_night"])
     else:
         first = stage.rounds.aggregate(first=Min("night__date"))["first"] or date.max
-    made = night_of(competition.created_at, competition.club.time_zone)
-    if first < made and not begun_rounds(stage).exists():
+    if first < night_made_on(competition) and not begun_rounds(stage).exists():
         return date.min
     return tonights_date(competition.club)
+
+
+def matches_in_doubt(stage: Stage, entry: Entry) -> dict[ListedMatch, bool]:
+    """Those that the entry may have played on paper, each with whether to assume that it did.
+
+    That is assumed once the night is over, or play has reached the match's round. Where the whole
+    season is being typed in afterwards, only the round tells.
+    """
+    if not stage.handler.fixed_opponents:
+        return {}
+    competition = stage.competition
+    has_come = Q(date__lte=tonights_date(competition.club)) | ~Q(state=NightState.TO_COME)
+    nights = nights_with_states(competition).filter(has_come)
+    states = dict(nights.values_list("date", F("state")))
+    own = stage.matches.filter(sides__entries=entry, status=Match.Status.READY)
+    if not (matches := list_matches(own.filter(night__date__in=list(states)), with_games=False)):
+        return {}
+    played = started_matches(stage).filter(night=F("round__night"))
+    reached = played.aggregate(last=Max("round__number"))["last"] or 0
+    is_live = stage.matches.filter(night__date__gte=night_made_on(competition)).exists()
+
+    def assumed(match: ListedMatch) -> bool:
+        if is_live and states[match.night] == NightState.OVER:
+            return True
+        is_reached = match.postponed or (match.round or 0) <= reached
+        if stage.handler.queues_for_tables:
+            is_reached = match.table is not None
+        return is_reached and states[match.night] != NightState.TO_COME
+
+    return {match: assumed(match) for match in matches}
 
 
 def first_untouched_round(stage: Stage) -> int:

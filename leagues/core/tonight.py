@@ -31,6 +31,11 @@ def night_of(moment: datetime, time_zone: str) -> date:
     return local.date() - timedelta(days=local.hour < NIGHT_ENDS_AT_HOUR)
 
 
+def night_made_on(competition: Competition) -> date:
+    """Its nights before this one were typed in afterwards."""
+    return night_of(competition.created_at, competition.club.time_zone)
+
+
 def nights_with_states(competition: Competition) -> QuerySet[Night]:
     """Each has its `NightState` as `state`."""
     is_past = Q(date__lt=tonights_date(competition.club))

@@ -6,6 +6,8 @@ from datetime import date
 from random import SystemRandom
 from string import ascii_uppercase
 
+from django.db.models import Q
+
 from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import check_in, check_out, ticks, to_be_drawn
 from leagues.competitions.services.entries import add_entries
@@ -20,7 +22,7 @@ from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
 from leagues.knockouts.consolation import services as consolation
 from leagues.matches.services.rounds import night_on, replace_rounds
-from leagues.matches.settled import settled_matches
+from leagues.matches.settled import rounds_gone_by, settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
@@ -225,5 +227,7 @@ def _forget_seeds(stage: Stage) -> None:
 def _finish(earlier: Stage) -> None:
     if playing := earlier.matches.filter(status=Match.Status.PLAYING).first():
         raise Refusal(f"{playing} of {earlier} is still being played. Wait for it, or reset it.")
-    earlier.rounds.filter(status=Round.Status.OPEN).update(status=Round.Status.CLOSED)
+    # Rounds go by only while a stage is running, so those that have are closed for good.
+    over = Q(status=Round.Status.OPEN) | Q(pk__in=rounds_gone_by(earlier))
+    earlier.rounds.filter(over).update(status=Round.Status.CLOSED)
     save_fields(earlier, status=Stage.Status.FINISHED)

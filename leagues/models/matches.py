@@ -31,6 +31,8 @@ class Match(models.Model):
     table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="matches")
     # When the table queue gave it a table. It keeps this once it has finished.
     called_at = models.DateTimeField(null=True, blank=True)
+    # An organiser chose that table, so pins leave it alone while the match stays in its round.
+    table_by_hand = models.BooleanField(default=False)
     # Set where a match, such as a final, differs from its stage.
     own_games = models.PositiveSmallIntegerField(null=True, blank=True)
     own_decided_by = models.CharField(max_length=10, blank=True)

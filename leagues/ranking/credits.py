@@ -34,6 +34,11 @@ class Credit(NamedTuple):
     sets_known: bool = True
     opponents: tuple[int, ...] = ()
     is_night_total: bool = False
+    moved_from: date | None = None
+
+    @property
+    def scheduled_for(self) -> date | None:
+        return self.moved_from or self.night
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +183,7 @@ def _without(voided: set[int], match: MatchResult) -> MatchResult:
     left = [side for side in match.sides if not voided.issuperset(side.entries)]
     if len(left) > 1 or len(left) == len(match.sides):
         return match
-    return MatchResult(sides=tuple(left), round=match.round, night=match.night)
+    return match._replace(sides=tuple(left), games=(), winners=(), sit_out=False)
 
 
 def _opponents(match: MatchResult, index: int) -> tuple[int, ...]:
@@ -205,6 +210,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
         lost = len([winners for winners in outcomes if index not in winners])
         credit = Credit(
             night=match.night,
+            moved_from=match.moved_from,
             won=won,
             drawn=len(outcomes) - won - lost,
             lost=lost,
@@ -224,8 +230,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
 def _absences(
     results: Results, matches: list[MatchResult], settings: RankingSettings
 ) -> Iterator[_Absence]:
-    begun = results.begun_rounds()
-    begun_numbers = {turn.number for turn in begun}
+    begun, begun_numbers = results.begun_rounds(), results.begun_numbers()
     for match in matches:
         if match.games:
             continue
@@ -254,7 +259,12 @@ def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absenc
         others = awards[:index] + awards[index + 1 :] if len(match.present) == 1 else []
         fixed = (other.points for other in others if other and other.score == "fixed")
         conceded = 0 if side.withdrawn else max(fixed, default=0)
-        credit = Credit(match.night, points_against=conceded, opponents=_opponents(match, index))
+        credit = Credit(
+            match.night,
+            points_against=conceded,
+            opponents=_opponents(match, index),
+            moved_from=match.moved_from,
+        )
         for entry in side.entries:
             yield entry, award, credit
 

@@ -16,11 +16,13 @@ class NightTable:
     night: date
     # Everyone who played or was given something that night, best first.
     rows: tuple[StandingsRow, ...]
+    # False for a date on which only moved matches were played, which has no winner.
+    is_regular: bool = True
 
     @property
     def winners(self) -> list[StandingsRow]:
         """First in the table. Several, if no tie-break separates them."""
-        return [row for row in self.rows if row.qualified and row.rank == 1]
+        return [row for row in self.rows if self.is_regular and row.qualified and row.rank == 1]
 
     @property
     def best_game(self) -> int | None:
@@ -44,15 +46,18 @@ def by_night(results: Results, settings: RankingSettings) -> tuple[NightTable, .
     credits: dict[date | None, dict[int, list[Credit]]] = defaultdict(lambda: defaultdict(list))
     for entry, own in credits_by_entry(results, settings).items():
         for credit in own:
-            if credit != Credit(credit.night):
+            if credit != Credit(credit.night, moved_from=credit.moved_from):
                 credits[credit.night][entry].append(credit)
-    alone = night_settings(settings)
-    return tuple(_table(night, credits[night], alone) for night in results.begun_nights())
+    alone, regular = night_settings(settings), set(results.regular_nights())
+    return tuple(
+        NightTable(night, _rows(credits[night], alone), night in regular)
+        for night in results.begun_nights()
+    )
 
 
-def _table(
-    night: date, credits: Mapping[int, list[Credit]], settings: RankingSettings
-) -> NightTable:
+def _rows(
+    credits: Mapping[int, list[Credit]], settings: RankingSettings
+) -> tuple[StandingsRow, ...]:
     # Without divisions, adjustments or ties decided by hand, since those can come at any time.
     ranked = placings(Results(tuple(map(Entrant, credits))), credits, settings)
-    return NightTable(night, tuple(replace(row, rank=rank, tie=tie) for row, rank, tie in ranked))
+    return tuple(replace(row, rank=rank, tie=tie) for row, rank, tie in ranked)

@@ -24,6 +24,7 @@ class Entrant:
 class Round:
     number: int
     night: date | None = None
+    # An organiser closed it, or its night is over and left nothing to play.
     closed: bool = False
 
 
@@ -51,8 +52,15 @@ class MatchResult(NamedTuple):
     games: tuple[GameScore, ...] = ()
     winners: tuple[int, ...] = ()
     round: int | None = None
+    # The night on which it was played.
     night: date | None = None
     sit_out: bool = False
+    # Its round's night, if it was postponed or brought forward.
+    moved_from: date | None = None
+
+    @property
+    def scheduled_for(self) -> date | None:
+        return self.moved_from or self.night
 
     @property
     def present(self) -> list[int]:
@@ -90,27 +98,38 @@ class Results:
     decisions: tuple[tuple[int, ...], ...] = ()
     # Matches before the period. They score nothing in it, but an average may be taken over them.
     earlier: tuple[MatchResult, ...] = ()
+    # Rounds outside the period that have begun. A match of theirs may have been moved into it.
+    begun_outside: frozenset[int] = frozenset()
 
     def begun_rounds(self) -> list[Round]:
         """The rounds whose byes and absences count: a schedule alone scores nothing."""
-        played = {match.round for match in self.matches if match.games}
+        played = {match.round for match in self.matches if match.games and not match.moved_from}
         begun = (turn for turn in self.rounds if turn.closed or turn.number in played)
         return sorted(begun, key=lambda turn: turn.number)
 
+    def begun_numbers(self) -> frozenset[int]:
+        return self.begun_outside.union(turn.number for turn in self.begun_rounds())
+
     def begun_nights(self) -> list[date]:
+        played = (match.night for match in self.matches if match.games and match.night)
+        return sorted({*self.regular_nights(), *played})
+
+    def regular_nights(self) -> list[date]:
+        """The begun nights, less any date on which only moved matches were played."""
         nights = {turn.night for turn in self.begun_rounds()}
-        nights.update(match.night for match in self.matches if match.games)
+        nights.update(match.night for match in self.matches if match.games and not match.moved_from)
         nights.update(total.night for total in self.night_totals)
         return sorted(night for night in nights if night)
 
 
 def as_of_round(results: Results, number: int) -> Results:
-    """The results up to and including a round."""
+    """The results up to and including a round. A moved match counts from its own night."""
     rounds = tuple(turn for turn in results.rounds if turn.number <= number)
     last_night = max((turn.night for turn in rounds if turn.night), default=date.max)
     dated = between(results, date.min, last_night)
-    in_rounds = (m for m in results.matches if m.round is not None and m.round <= number)
-    outside_rounds = (m for m in dated.matches if m.round is None)
+    unmoved = (match for match in results.matches if not match.moved_from)
+    in_rounds = (m for m in unmoved if m.round is not None and m.round <= number)
+    outside_rounds = (m for m in dated.matches if m.round is None or m.moved_from)
     return replace(
         dated,
         rounds=rounds,
@@ -119,18 +138,28 @@ def as_of_round(results: Results, number: int) -> Results:
     )
 
 
-def between(results: Results, first: date, last: date) -> Results:
-    """The results from one night to another. Whatever has no date belongs to the start."""
+def between(results: Results, first: date, last: date, *, as_scheduled: bool = False) -> Results:
+    """The results from one night to another. Whatever has no date belongs to the start.
+
+    A moved match belongs to the night on which it was played, or `as_scheduled` to its round's.
+    """
 
     def within(night: date | None) -> bool:
         return first <= (night or date.min) <= last
 
-    earlier = (match for match in results.matches if (match.night or date.min) < first)
+    matches, earlier = [], []
+    for match in results.matches:
+        if within(match.scheduled_for if as_scheduled else match.night):
+            matches.append(match)
+        elif (match.night or date.min) <= last:
+            earlier.append(match)
+    rounds = tuple(turn for turn in results.rounds if within(turn.night))
     return replace(
         results,
         earlier=(*results.earlier, *earlier),
-        rounds=tuple(turn for turn in results.rounds if within(turn.night)),
-        matches=tuple(match for match in results.matches if within(match.night)),
+        begun_outside=results.begun_numbers().difference(turn.number for turn in rounds),
+        rounds=rounds,
+        matches=tuple(matches),
         adjustments=tuple(change for change in results.adjustments if within(change.night)),
         night_totals=tuple(total for total in results.night_totals if within(total.night)),
     )
@@ -138,14 +167,15 @@ def between(results: Results, first: date, last: date) -> Results:
 
 def half(results: Results, settings: RankingSettings, number: int) -> Results:
     """The first or second half. Of an odd number of nights, the first half has the extra one."""
-    scheduled = {turn.night for turn in results.rounds} | {match.night for match in results.matches}
+    scheduled = {turn.night for turn in results.rounds}
+    scheduled.update(match.scheduled_for for match in results.matches)
     scheduled.update(total.night for total in results.night_totals)
     nights = sorted(night for night in scheduled if night)
     middle = nights[(len(nights) + 1) // 2] if len(nights) > 1 else date.max
     start = max(settings.second_half_starts or middle, date.min + DAY)
     if number == 1:
-        return between(results, date.min, start - DAY)
-    return between(results, start, date.max)
+        return between(results, date.min, start - DAY, as_scheduled=True)
+    return between(results, start, date.max, as_scheduled=True)
 
 
 def before_latest(results: Results) -> Results | None:

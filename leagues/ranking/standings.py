@@ -66,7 +66,7 @@ def _movements(
 def _without_those_to_come(results: Results) -> Results:
     if all((entrant.first_round or 1) == 1 for entrant in results.entrants):
         return results
-    begun = {turn.number for turn in results.begun_rounds()}
+    begun = results.begun_numbers()
     counted = (
         match
         for match in results.matches
@@ -74,7 +74,7 @@ def _without_those_to_come(results: Results) -> Results:
     )
     drawn = {entry for match in counted for side in match.sides for entry in side.entries}
     drawn.update(total.entry for total in results.night_totals)
-    last = max(begun, default=1)
+    last = max((turn.number for turn in results.begun_rounds()), default=1)
     entered = (e for e in results.entrants if e.id in drawn or (e.first_round or 1) <= last)
     return replace(results, entrants=tuple(entered))
 
@@ -87,7 +87,7 @@ def placings(
     results: Results, credits: Mapping[int, list[Credit]], settings: RankingSettings
 ) -> Iterator[_Placing]:
     """The entrants in the order of the table, given the credits of each."""
-    nights = results.begun_nights()
+    nights = results.regular_nights()
     adjustments: dict[int, list[Adjustment]] = defaultdict(list)
     for adjustment in results.adjustments:
         adjustments[adjustment.entry].append(adjustment)
@@ -95,7 +95,7 @@ def placings(
     def unranked(entrant: Entrant) -> StandingsRow:
         own, changes = credits[entrant.id], tuple(adjustments[entrant.id])
         dropped = () if entrant.voided else _worst_nights(own, nights, settings)
-        tally = add_up([credit for credit in own if credit.night not in dropped], settings)
+        tally = add_up([c for c in own if c.scheduled_for not in dropped], settings)
         games = sum(len(credit.games) + credit.is_night_total for credit in own)
         if not settings.measure.needs_scores:
             games += sum(credit.games_without_score for credit in own)
@@ -128,11 +128,14 @@ def placings(
 def _worst_nights(
     credits: Sequence[Credit], nights: Sequence[date], settings: RankingSettings
 ) -> tuple[date, ...]:
-    """A missed night scores 0, and averages ignore it. One night is always kept."""
+    """A missed night scores 0, and averages ignore it. One night is always kept.
+
+    A moved match stays with its round, or its sides would be taken to have missed that night.
+    """
     if not settings.drop_worst:
         return ()
     tallies = {
-        night: add_up([credit for credit in credits if credit.night == night], settings)
+        night: add_up([credit for credit in credits if credit.scheduled_for == night], settings)
         for night in nights
     }
     if settings.measure is Measure.AVERAGE:

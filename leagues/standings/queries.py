@@ -14,7 +14,9 @@ from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
 from leagues.core.names import division_sort_key
+from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import fold, game_result
+from leagues.matches.settled import rounds_gone_by, waiting_matches
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
 from leagues.ranking import results
@@ -35,6 +37,8 @@ class StageRecord:
     numbers: dict[int, int]
     # Each withdrawn entry whose place was taken over, and the name of who took it.
     replacements: dict[int, str]
+    # The nights, by round number, that will make a round count just by passing.
+    to_go_by: dict[int, date]
 
 
 def load_record(stage: Stage) -> StageRecord:
@@ -45,7 +49,7 @@ def load_record(stage: Stage) -> StageRecord:
             named=True,
         )
     )
-    rounds = tuple(_rounds(stage))
+    rounds, to_go_by = _rounds(stage)
     nights = {turn.number: turn.night for turn in rounds}
     names = {place.entry_id: place.former_roster__name or place.entry__name for place in places}
     by_number = {place.entry__number: place.entry_id for place in places}
@@ -82,6 +86,7 @@ def load_record(stage: Stage) -> StageRecord:
             for place in places
             if place.replaced_by in names
         },
+        to_go_by=to_go_by,
     )
 
 
@@ -95,6 +100,8 @@ class Standings:
     names: dict[int, str]
     numbers: dict[int, int]
     replacements: dict[int, str]
+    # The last night on which they are right, if a round will count once that night is over.
+    holds_until: date | None
 
     def divisions(self) -> Iterator[tuple[str, Iterator[StandingsRow]]]:
         return groupby(self.rows, lambda row: row.division)
@@ -113,7 +120,9 @@ def standings_for(stage: Stage) -> Standings:
     for data in current.values_list("data", flat=True):
         # An earlier release may have stored another shape.
         with suppress(ValidationError):
-            return SNAPSHOT.validate_python(data)
+            table = SNAPSHOT.validate_python(data)
+            if not table.holds_until or tonights_date(stage.competition.club) <= table.holds_until:
+                return table
     return compute_standings(stage, load_record(stage))
 
 
@@ -121,13 +130,16 @@ def compute_standings(stage: Stage, record: StageRecord, part: Results | None = 
     """Rank the whole record, or a part of its results such as one half of the season."""
     settings = stage.ranking_settings
     rows = standings(part or record.results, settings)
+    begun = [turn.number for turn in record.results.begun_rounds()]
+    to_go_by = (night for number, night in record.to_go_by.items() if number not in begun)
     return Standings(
         measure=settings.measure,
         rows=tuple(sorted(rows, key=lambda row: division_sort_key(row.division))),
-        rounds=tuple(turn.number for turn in record.results.begun_rounds()),
+        rounds=tuple(begun),
         names=record.names,
         numbers=record.numbers,
         replacements=record.replacements,
+        holds_until=min(to_go_by, default=None),
     )
 
 
@@ -140,12 +152,10 @@ def night_table(stage: Stage, record: StageRecord, night: date) -> NightTable:
 def former_names(stage: Stage) -> defaultdict[date, dict[int, str]]:
     """For each night, the names that entries played under and have changed since."""
     sides = MatchSide.objects.filter(match__stage=stage, former_roster__isnull=False).order_by("pk")
-    columns = ("match__round__night__date", "match__night__date", "former_roster__entry")
+    columns = ("match__night__date", "former_roster__entry", "former_roster__name")
     names: defaultdict[date, dict[int, str]] = defaultdict(dict)
-    has_table = stage.handler.has_table
-    for of_round, played, entry, name in sides.values_list(*columns, "former_roster__name"):
-        # In a table, a postponed match counts for the night of its round.
-        names[of_round if has_table and of_round else played][entry] = name
+    for night, entry, name in sides.values_list(*columns):
+        names[night][entry] = name
     return names
 
 
@@ -153,7 +163,7 @@ def night_standings(stage: Stage, night: date) -> Standings:
     record = load_record(stage)
     rows, measure = night_table(stage, record, night).rows, stage.ranking_settings.measure
     names = record.names | former_names(stage)[night]
-    return Standings(measure, rows, (), names, record.numbers, replacements={})
+    return Standings(measure, rows, (), names, record.numbers, replacements={}, holds_until=None)
 
 
 def table_stage(competition: Competition) -> Stage | None:
@@ -193,14 +203,20 @@ def competitions_behind() -> list[int]:
     return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
-def _rounds(stage: Stage) -> Iterator[results.Round]:
-    unfinished = Match.objects.filter(round=OuterRef("pk")).exclude(status=Match.Status.FINISHED)
-    rounds = stage.rounds.values_list("number", "night__date", "status", Exists(unfinished))
-    drawn_on_the_night = stage.handler.draws_rounds
-    for number, night, status, has_unfinished in rounds:
+def _rounds(stage: Stage) -> tuple[tuple[results.Round, ...], dict[int, date]]:
+    """The rounds, and `StageRecord.to_go_by`."""
+    waiting = Exists(waiting_matches(stage).filter(round=OuterRef("pk")))
+    gone_by = Exists(rounds_gone_by(stage).filter(pk=OuterRef("pk")))
+    rows = stage.rounds.values_list("number", "night__date", "status", waiting, gone_by)
+    handler, rounds, to_go_by = stage.handler, [], {}
+    for number, night, status, is_waiting, has_gone_by in rows:
         # The next night's draw closes a round that was never played. That must score nothing.
-        abandoned = drawn_on_the_night and has_unfinished
-        yield results.Round(number, night, closed=status == Round.Status.CLOSED and not abandoned)
+        abandoned = handler.draws_rounds and is_waiting
+        closed = has_gone_by or (status == Round.Status.CLOSED and not abandoned)
+        rounds.append(results.Round(number, night, closed))
+        if handler.fixed_opponents and stage.status != Stage.Status.FINISHED and not is_waiting:
+            to_go_by[number] = night
+    return tuple(rounds), to_go_by
 
 
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
@@ -234,9 +250,13 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
             if won:
                 winners.append(position)
         scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
-        # In a table, a postponed match counts for the night of its round.
-        night = nights.get(number, night) if has_table else night
-        yield results.MatchResult(tuple(sides), scores, tuple(winners), number, night, sit_out)
+        due = (nights.get(number) if has_table else None) or night
+        if due > night and not scores and not any(side.forfeited for side in sides):
+            night = due  # A walkover waits for its round, by when an earlier night is over.
+        moved_from = None if due == night else due
+        yield results.MatchResult(
+            tuple(sides), scores, tuple(winners), number, night, sit_out, moved_from
+        )
 
 
 def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int) -> GameScore:

@@ -105,6 +105,7 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("nights", "starts_at", None),
         AddColumn("nights", "place", ""),
         AddColumn("nights", "notice", ""),
+        AddColumn("matches", "table_by_hand", False),
         AddColumn("matches", "called_at", None),
         Rewrite("competitions", _competitions_with_tables),
         Rewrite("stages", _stages_without_tables),

@@ -4,17 +4,18 @@ Each acts on the current stage only, so a stage that has finished never changes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db.models import Max, Q
 
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
 from leagues.competitions.changes import reporting_changes
+from leagues.competitions.queries import matches_in_doubt
 from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
-from leagues.competitions.services.stages import current_stage
+from leagues.competitions.services.stages import current_stage, stage_of
 from leagues.competitions.services.walkovers import give_up_matches, take_back_matches
-from leagues.core.log import listed, log
+from leagues.core.log import listed, log, log_match
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write, save_fields
@@ -130,9 +131,12 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         entry.delete()
 
 
-def withdraw(entry: Entry, *, void_results: bool = False, by: Actor) -> None:
+def withdraw(
+    entry: Entry, *, void_results: bool = False, keep_open: Collection[int] | None = None, by: Actor
+) -> None:
+    """`keep_open` numbers the `matches_in_doubt` to wait for slips. None: those assumed."""
     with _changing_place(entry, by) as place:
-        _leave(place)
+        _leave(place, keep_open, by)
         place.results_void = void_results
         place.save()
         results = "no longer count" if void_results else "stand"
@@ -152,17 +156,22 @@ def rejoin(entry: Entry, *, by: Actor) -> None:
         log(entry.competition, by, entry, " came back.")
 
 
-def replace_entry(entry: Entry, roster: Roster, *, by: Actor) -> Entry:
-    """A newcomer takes the entry's matches to come. Results so far stay with who played them."""
+def replace_entry(
+    entry: Entry, roster: Roster, *, keep_open: Collection[int] | None = None, by: Actor
+) -> Entry:
+    """A newcomer takes the entry's matches to come. Results so far stay with who played them.
+
+    So do the matches to `keep_open`, as in `withdraw`.
+    """
     with _changing_place(entry, by) as place:
         if place.replaced_by:
             raise Refusal(f"{place.replaced_by} has already taken over the place of {entry}.")
-        _leave(place)
+        _leave(place, keep_open, by)
         place.save()
         [newcomer] = create_entries(entry.competition, [roster], by=by)
         stage, first = place.stage, place.withdrawn_from or 1
         if stage.handler.has_schedule:
-            first = first_unplayed_round(stage)
+            first = max(first, first_unplayed_round(stage))
         stage.places.create(entry=newcomer, seed=place.seed, pool=place.pool, first_round=first)
         save_fields(place, replaced_by=newcomer)
         _restore(place, newcomer)
@@ -254,7 +263,7 @@ def _name_or_blank(text: str) -> str:
 @contextmanager
 def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> Iterator[StageEntry]:
     with competition_write(entry.competition):
-        stage = current_stage(entry.competition)
+        stage = stage_of(entry)
         # A withdrawal by mistake can itself finish a bracket.
         if stage.status == Stage.Status.FINISHED and not (coming_back and stage.handler.is_bracket):
             raise Refusal(f"{stage} has finished, so who played in it cannot change.")
@@ -265,13 +274,24 @@ def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> It
             stage.handler.after_field_changed(by)
 
 
-def _leave(place: StageEntry) -> None:
+def _leave(place: StageEntry, keep_open: Collection[int] | None, by: Actor) -> None:
     if place.withdrawn:
         return
-    place.withdrawn_from = _first_round_missed(place)
+    in_doubt = matches_in_doubt(place.stage, place.entry)
+    if keep_open is None:
+        keep_open = [match.number for match, assumed in in_doubt.items() if assumed]
+    elif others := set(keep_open).difference(match.number for match in in_doubt):
+        raise Refusal(
+            f"Match {min(others)} cannot be kept open: it must be one of {place.entry}, "
+            "with no result, on a night that has come."
+        )
+    played = (m.round or 0 for m in in_doubt if m.number in keep_open and not m.postponed)
+    place.withdrawn_from = max(_first_round_missed(place), max(played, default=0) + 1)
+    for match in place.stage.matches.filter(number__in=keep_open):
+        log_match(match, by, ": kept open for its slip.")
     # Otherwise their side is shared with a partner, or a bracket decides who fills it.
     if place.stage.handler.fixed_opponents:
-        give_up_matches(place)
+        give_up_matches(place, keep_open)
 
 
 def _first_round_missed(place: StageEntry) -> int:

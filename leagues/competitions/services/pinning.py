@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from django.db.models import Q
+
 from leagues.competitions.queries import first_open_day
 from leagues.core.log import log, log_match
 from leagues.core.writes import competition_write, save_fields
@@ -36,6 +38,9 @@ def pin(stage: Stage, entry: Entry, table: int | None, *, by: Actor) -> None:
         save_fields(entry, pinned_table=table)
         words = f" stays at table {table}." if table else " can sit anywhere again."
         log(stage.competition, by, entry, words)
+        if table:  # The newer decision holds.
+            in_the_way = stage.matches.filter(Q(sides__entries=entry) | Q(table__number=table))
+            in_the_way.update(table_by_hand=False)
         if stage.handler.has_schedule:
             apply_pins(stage, released=released)
 
@@ -45,6 +50,7 @@ def apply_pins(stage: Stage, *, released: int | None = None) -> None:
 
     A pin holds even at a table that nobody else needs. Whoever is left at a `released` table
     goes to a lower one, if one is free. Of two pins that pull different ways, the first holds.
+    A match that was moved by hand stays.
     """
     pins, stride = pins_of(stage), stage.tables_per_match
     if not (pins or released) or stage.handler.queues_for_tables:
@@ -55,19 +61,20 @@ def apply_pins(stage: Stage, *, released: int | None = None) -> None:
         if match.table:
             rounds[match.round].append(match)
     freed = (released - 1) // stride if released else None
+    by_hand = set(to_come.filter(table_by_hand=True).values_list("pk", flat=True))
     for matches in rounds.values():
-        for match, index in _pinned_tables(matches, pins, freed).items():
+        for match, index in _pinned_tables(matches, pins, freed, by_hand).items():
             if match.table != (number := index * stride + 1):
                 seat_at(stage.matches.get(pk=match.id), number)
 
 
 def _pinned_tables(
-    matches: list[ListedMatch], pins: Pins, freed: int | None
+    matches: list[ListedMatch], pins: Pins, freed: int | None, by_hand: set[int]
 ) -> dict[ListedMatch, int]:
     """The index of the table for each of one round's matches."""
     at = {match: ((match.table or 1) - 1) // match.tables_per_match for match in matches}
     playing = {entry: match for match in matches for entry in match.entry_ids}
-    held: set[int] = set()
+    held = {at[match] for match in matches if match.id in by_hand}
     for entry, wanted in pins.items():
         if (match := playing.get(entry)) and not held & {at[match], wanted}:
             at |= {other: at[match] for other in matches if at[other] == wanted}
@@ -96,6 +103,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         for other in neighbours.filter(table__number=number):
             seat_at(other, before)
         seat_at(match, number)
+        save_fields(match, table_by_hand=True)
         log_match(match, by, ": moved.", before=f"Table {before}", after=f"Table {number}")
 
 

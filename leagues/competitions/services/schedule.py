@@ -9,7 +9,7 @@ from leagues.competitions.changes import reporting_changes
 from leagues.competitions.queries import first_open_day
 from leagues.competitions.services.pinning import apply_pins
 from leagues.competitions.services.season_rows import StoredSeason
-from leagues.competitions.services.walkovers import return_walkovers
+from leagues.competitions.services.walkovers import update_walkovers
 from leagues.core.log import log
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write, save_fields
@@ -82,7 +82,7 @@ def reschedule(stage: Stage, *, afresh: bool = False, redate: bool = False, by: 
                 else "A round robin needs at least two to play in it."
             )
         stored.save(rounds)
-        return_walkovers(stage)
+        update_walkovers(stage)
         apply_pins(stage)
         discard_empty_nights(stage.competition)
         if days and (redate or is_first):
@@ -99,7 +99,7 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
         move_matches(round_.matches.filter(night=round_.night), night)
         save_fields(round_, night=night)
         if stage.handler.fixed_opponents:
-            return_walkovers(stage)
+            update_walkovers(stage)
         discard_empty_nights(competition)
 
 

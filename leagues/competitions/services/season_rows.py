@@ -115,7 +115,7 @@ class StoredSeason:
             else:
                 match.night = nights[turn.day]
                 new.append((match, (fixture.entrants[:1], fixture.entrants[1:])))
-        Match.objects.bulk_update(moved, ["round", "table"], batch_size=500)
+        Match.objects.bulk_update(moved, ["round", "table", "table_by_hand"], batch_size=500)
         with_games = stage.matches.filter(pk__in=[match.pk for match in moved]).exclude(games=None)
         for match in with_games.exclude(table=None).select_related("table"):
             assert match.table is not None

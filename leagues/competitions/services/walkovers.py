@@ -1,22 +1,28 @@
 """Giving a withdrawn entry's matches away, and back. Call these inside `competition_write`."""
 
-from django.db.models import QuerySet
+from collections.abc import Collection
+
+from django.db.models import F, Q, QuerySet
 
 from leagues.competitions.queries import first_open_day, holders_of
+from leagues.core.tonight import NightState, nights_with_states, tonights_date
 from leagues.core.writes import save_fields
 from leagues.matches.services.matches import detach_games, settle
-from leagues.matches.settled import settled_matches
+from leagues.matches.settled import rounds_gone_by, settled_matches, started_matches
 from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
 from scoring.models import Hand
 
 State = MatchSide.State
 
 
-def give_up_matches(place: StageEntry) -> None:
-    """Its unsettled matches become walkovers. One that is under way keeps its games."""
+def give_up_matches(place: StageEntry, kept_open: Collection[int]) -> None:
+    """Its unsettled matches become walkovers, but for those with these numbers.
+
+    One that is under way keeps its games.
+    """
     stage = place.stage
     own = stage.matches.filter(sides__entries=place.entry).exclude(pk__in=settled_matches(stage))
-    numbers = list(own.values_list("number", flat=True))
+    numbers = list(own.exclude(number__in=kept_open).values_list("number", flat=True))
     mark_walkovers(stage.matches.filter(number__in=numbers), [place.entry_id])
     save_fields(place, given_up={"matches": numbers, "progress": _progress(place)})
 
@@ -42,10 +48,21 @@ def take_back_matches(place: StageEntry, newcomer: Entry | None = None) -> None:
         ):
             _seat(side, (newcomer or place.entry).pk)
     save_fields(place, given_up={})
-    return_walkovers(stage)
+    _return_walkovers(stage)
 
 
-def return_walkovers(stage: Stage) -> None:
+def update_walkovers(stage: Stage) -> None:
+    """After rounds have moved. A match that was kept open for its slip was not played after all."""
+    if gone := list(stage.places.exclude(withdrawn_from=None).values_list("entry", flat=True)):
+        competition = stage.competition
+        later = Q(state=NightState.TO_COME, date__gt=tonights_date(competition.club))
+        unplayed = stage.matches.filter(status=Match.Status.READY, night=F("round__night"))
+        nights = nights_with_states(competition).filter(later).values("pk")
+        mark_walkovers(unplayed.filter(night__in=nights), gone)
+    _return_walkovers(stage)
+
+
+def _return_walkovers(stage: Stage) -> None:
     """Give each unsettled walkover on a night to come to whoever now plays in that place."""
     absent = MatchSide.objects.filter(match__stage=stage, state=State.WITHDRAWN)
     if not absent.exists():
@@ -69,11 +86,13 @@ def _seat(side: MatchSide, entry: int) -> None:
 
 
 def _progress(place: StageEntry) -> list[int]:
-    """Changes with any line, any round that is closed, and anyone else who leaves or returns."""
+    """Changes with any line, any round that ends, and anyone else who leaves or returns."""
     stage = place.stage
     others = stage.places.exclude(withdrawn_from=None).exclude(pk=place.pk)
+    played = started_matches(stage).exclude(round=None).values("round")
+    unplayed = rounds_gone_by(stage).exclude(pk__in=played)
     return [
         Hand.objects.filter(game__link__match__stage=stage).count(),
-        stage.rounds.filter(status=Round.Status.CLOSED).count(),
+        stage.rounds.filter(Q(status=Round.Status.CLOSED) | Q(pk__in=unplayed)).count(),
         *others.order_by("entry__number").values_list("entry__number", flat=True),
     ]

@@ -12,7 +12,7 @@ from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw, Seating
 from leagues.matches.queries import list_matches
-from leagues.matches.settled import started_matches
+from leagues.matches.settled import rounds_gone_by, started_matches
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night, Round, Stage, Table
 from pitchleague.plumbing.inserts import insert
 from scoring.actors import Actor
@@ -43,7 +43,7 @@ def tables_including(competition: Competition, numbers: set[int]) -> dict[int, T
 
 
 def first_unplayed_round(stage: Stage) -> int:
-    """The number after the last round that is open, closed, or has any hand or forfeit in it.
+    """The number after the last round that is open, closed or gone by, or has a hand or forfeit.
 
     A forfeit given ahead, or a match brought forward, does not count until its round's night.
     """
@@ -54,6 +54,7 @@ def first_unplayed_round(stage: Stage) -> int:
         ~Q(status=Round.Status.SCHEDULED)
         | Q(pk__in=started.values("round"))
         | Q(pk__in=forfeited.values("round"))
+        | Q(pk__in=rounds_gone_by(stage))
     )
     return int(begun.aggregate(last=Max("number"))["last"] or 0) + 1
 
@@ -117,8 +118,9 @@ def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]
 
 
 def discard_empty_nights(competition: Competition) -> None:
-    """One that was called off or finished is kept, even with no matches."""
-    competition.nights.filter(called_off=False, finished=False).filter(
+    """One that was called off, finished or announced is kept, even with no matches."""
+    unannounced = competition.nights.filter(starts_at=None, place="", notice="")
+    unannounced.filter(called_off=False, finished=False).filter(
         rounds=None, matches=None, totals=None, check_ins=None, substitutions=None
     ).delete()
 

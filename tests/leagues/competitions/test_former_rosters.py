@@ -77,7 +77,7 @@ def test_a_postponed_match_keeps_its_names_in_the_table_of_its_own_night(league)
 
     change(league, "Ann", "Zed")
 
-    assert "Ann & Cal" in night_standings(league.stages.get(), FIRST_NIGHT).names.values()
+    assert "Ann & Cal" in night_standings(league.stages.get(), match.night.date).names.values()
 
 
 def test_a_bye_keeps_its_name_only_once_its_round_has_begun(club):

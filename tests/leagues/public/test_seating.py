@@ -16,8 +16,13 @@ def test_those_with_no_table_are_told_why(club):
     forfeit(match(stage, 4), [1], by=DESK)
 
     assert where(stage.matches.filter(round__number=1)) == {
-        **{"North 1": "won", "North 8": "lost", "North 3": "walkover"},
-        **{"North 4": "1", "North 5": "1", "North 2": "wait", "North 7": "wait"},
+        "North 1": "won",
+        "North 8": "lost",
+        "North 3": "walkover",
+        "North 4": "1",
+        "North 5": "1",
+        "North 2": "wait",
+        "North 7": "wait",
     }
 
 

@@ -125,7 +125,7 @@ def test_a_withdrawal_in_mid_round_can_be_taken_back_at_once(season):
     enter_score(stage.matches.get(number=2), (11, 4), by=DESK)
     before = matches(stage), standings_for(stage)
 
-    withdraw(pair(stage, 1), by=DESK)
+    withdraw(pair(stage, 1), keep_open=[], by=DESK)
     assert stage.matches.get(number=1).finished
     rejoin(pair(stage, 1), by=DESK)
 

@@ -137,12 +137,12 @@ def test_a_withdrawal_keeps_or_voids_its_results(league, void, wins):
     assert rows(league)[ANN].withdrawn
 
 
-def test_a_postponed_match_counts_for_the_night_it_was_scheduled(league):
+def test_a_postponed_match_counts_for_the_night_it_is_played(league):
     match = league.stages.get().matches.first()
     postpone_match(match, FIRST_NIGHT + timedelta(days=3), by=DESK)
     enter_score(match, (11, 3), by=DESK)
 
-    assert load_record(match.stage).results.begun_nights() == [FIRST_NIGHT]
+    assert load_record(match.stage).results.begun_nights() == [FIRST_NIGHT + timedelta(days=3)]
 
 
 def test_called_partners_are_added_up_by_side(club):

@@ -1,6 +1,6 @@
 import pytest
 
-from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.pinning import move_to_table, pin
 from leagues.core.rosters import read_rosters
 from leagues.matches.services.results import open_games
@@ -56,3 +56,19 @@ def test_where_tables_are_dealt_in_order_a_pin_past_the_last_is_refused(club, te
 
     with pytest.raises(Refusal, match="fills 2 at most"):
         pin(event.stages.get(), event.entries.first(), 3, by=DESK)
+
+
+def test_a_move_by_hand_outlasts_a_reschedule_and_another_pin_but_not_a_new_one_of_its_own(league):
+    stage, pair = league.stages.get(), entry(league, "Ann & Cal")
+    pin(stage, pair, 2, by=DESK)
+    match = stage.matches.get(round__number=3, sides__entries=pair)
+    move_to_table(match, 1, by=DESK)
+    outsider = league.entries.exclude(sides__match=match).first()
+
+    withdraw(outsider, by=DESK)
+    assert tables_of(pair) == {1, 2}
+    pin(stage, outsider, 7, by=DESK)
+    assert tables_of(pair) == {1, 2}
+
+    pin(stage, pair, 2, by=DESK)
+    assert tables_of(pair) == {2}
