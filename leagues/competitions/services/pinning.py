@@ -105,6 +105,7 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         seat_at(match, number)
         save_fields(match, table_by_hand=True)
         log_match(match, by, ": moved.", before=f"Table {before}", after=f"Table {number}")
+        stage.handler.after_match_moved(match, by)
 
 
 def seat_at(match: Match, number: int) -> None:

@@ -34,10 +34,11 @@ def set_night_opened(stage: Stage, day: date, *, opened: bool, by: Actor) -> Non
             save_fields(night, opened=opened, finished=False)
             verb = "Let table cards start" if opened else "Stopped table cards from starting"
             log(competition, by, f"{verb} games on {day_name(day)}.")
-        if opened and not competition.tables.exists():
+        if not opened:
+            rounds.discard_empty_nights(competition)
+        elif not competition.tables.exists():
             filled = len(active_entries(stage)) // table_shape(stage).seats
             rounds.tables_up_to(competition, max(filled, 1))
-        rounds.discard_empty_nights(competition)
 
 
 def start_open_game(stage: Stage, day: date, sides: Sides, *, by: Actor) -> Match:
