@@ -20,6 +20,7 @@ from leagues.competitions.services.entries import (
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
+from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
 from leagues.models import Competition, Entry, Stage, StageEntry
 from scoring.engine import PRESETS, resolve_rules
@@ -105,6 +106,12 @@ class NewCompetitionSerializer(serializers.Serializer[Any]):
     entry_kind = serializers.ChoiceField(Competition.EntryKind.choices, required=False)
     format = serializers.ChoiceField(Stage.Format.choices, required=False)
     games = serializers.IntegerField(min_value=1, max_value=MOST_GAMES, required=False)
+    decided_by = serializers.ChoiceField(
+        [(way.value, way.label) for way in Decide],
+        required=False,
+        help_text="With more than one game. Left out, it is `points` in a competition of a set "
+        "number of hands, and otherwise `best_of`.",
+    )
     entries = RosterSerializer(many=True, required=False)
 
 
@@ -153,7 +160,7 @@ class Competitions(ClubView, ListAPIView[Competition]):
         """Start a competition from a template. Draw its rounds through its stage."""
         saved = self.club.house_rules.filter(name=body["rules"]).first()
         rules = resolve_rules(saved.rules if saved else body["rules"], body.get("options"))
-        asked = ("entry_kind", "format", "games")
+        asked = ("entry_kind", "format", "games", "decided_by")
         return competitions.create_competition(
             self.club,
             body["name"],

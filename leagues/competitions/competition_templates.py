@@ -26,6 +26,8 @@ class Template:
     stage_name: str
     ends_by: Literal["target", "hands", "time"] = "target"
     decided_by: Decide = Decide.BEST_OF
+    # What the pages suggest for a match of several games, where that is not `decided_by`.
+    suggests: Decide | None = None
     ranking: RankingSettings = field(default_factory=RankingSettings)
     then_a_knockout: bool = False
 
@@ -82,6 +84,7 @@ _ALL = (
         _ANY_ENTRY,
         (Format.ROUND_ROBIN,),
         "Season",
+        suggests=Decide.GAMES,
     ),
     Template(
         "points-league",

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leagues.competitions.competition_templates import USUAL_HANDS, Template
+from leagues.competitions.competition_templates import TEMPLATES, USUAL_HANDS, Template
 from leagues.competitions.services.competitions import Answers
 from leagues.competitions.services.schedule import Plan, check_skipped_dates
 from leagues.competitions.services.stages import MOST_GAMES
@@ -108,7 +108,9 @@ class NewCompetitionForm(forms.Form):
             )
             self.fields["moon"] = number_field("Points for a moon", 1, 10_000, hint, required=False)
         if len(template.entry_kinds) > 1:
-            self.fields["games"] = number_field("Games in a match", 1, MOST_GAMES, initial=1)
+            self.fields.update(MatchLengthForm().fields)
+            self.fields["decided_by"].required = False
+            self.initial["decided_by"] = template.suggests or template.decided_by
 
     def rosters(self) -> list[Roster]:
         kind = self.cleaned_data.get("entry_kind") or self.template.entry_kinds[0]
@@ -120,7 +122,7 @@ class NewCompetitionForm(forms.Form):
 
     def answers(self) -> Answers:
         given = self.cleaned_data
-        asked = ("entry_kind", "format", "length", "moon", "games")
+        asked = ("entry_kind", "format", "length", "moon", "games", "decided_by")
         schedule = {name: given[name] for name in Plan.model_fields if name in given}
         plan = Plan(**schedule) if schedule else None
         if plan:
@@ -151,6 +153,13 @@ class MatchLengthForm(EditForm):
         coerce=Decide,
         widget=forms.RadioSelect,
     )
+
+    @classmethod
+    def of(cls, data: Any, stage: Stage) -> "MatchLengthForm":
+        """While a match is one game, nobody has yet chosen how several would be decided."""
+        template = TEMPLATES.get(stage.competition.template)
+        unchosen = stage.games == 1 and stage.handler.has_table and template and template.suggests
+        return cls(data, initial={"games": stage.games, "decided_by": unchosen or stage.decided_by})
 
 
 class StageRulesForm(EditForm, HouseRulesForm):

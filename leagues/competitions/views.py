@@ -103,7 +103,7 @@ def edit_rules(request: HttpRequest, competition: Competition, stage: int) -> Ht
 @organiser_page
 def match_length(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)
-    form = forms.MatchLengthForm(request.POST or None, initial=vars(found))
+    form = forms.MatchLengthForm.of(request.POST or None, found)
     back = competition.url("manage-settings")
     if submit(form, lambda data: stages.set_match_length(found, by=actor(request), **data)):
         return done(request, back, "Saved.")

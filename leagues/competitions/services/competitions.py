@@ -29,6 +29,7 @@ class Answers:
     length: int | None = None
     moon: int | None = None
     games: int = 1
+    decided_by: str = ""
     # With one, the schedule is drawn as soon as there are two to play.
     schedule: Plan | None = None
 
@@ -64,7 +65,7 @@ def create_competition(
         rules_name=rules_name,
         preset=preset,
         games=answers.games,
-        decided_by=template.decided_by,
+        decided_by=answers.decided_by or template.decided_by,
         tables_per_match=2 if kind == Competition.EntryKind.TEAM else 1,
     )
     if template.then_a_knockout:
