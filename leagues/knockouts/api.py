@@ -12,6 +12,7 @@ from leagues.core.api import Body, ClubView, FileView, operation, validated
 from leagues.knockouts import services
 from leagues.knockouts.consolation.queries import usual_takes
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
+from leagues.knockouts.qualifying import TieUndecided
 from leagues.knockouts.queries import KnockoutSettings, field_of, numbered_entries, settings_of
 from leagues.knockouts.views import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -77,7 +78,10 @@ class StartBracket(ClubView):
         if consolation and not settings.consolation:
             settings = settings.model_copy(update={"consolation": usual_takes(stage)})
             services.set_knockout(stage, settings, by=self.actor)
-        services.start_bracket(stage, by=self.actor)
+        try:
+            services.start_bracket(stage, by=self.actor)
+        except TieUndecided as tie:
+            raise ApiError("conflict", str(tie), status=409) from None
         return {"stage": stage.number, "seeds": [entry.number for entry in field_of(stage)]}
 
 

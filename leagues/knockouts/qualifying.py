@@ -98,13 +98,6 @@ class Qualifiers:
         return sorted(str(self.entries[entry].stable_id) for entry in entries)
 
 
-def tiers_of(table: Standings) -> list[list[StandingsRow]]:
-    """The pools' winners, then their runners-up, and so on, each best first."""
-    rows = {row.entry: row for row in table.rows if not row.withdrawn}
-    everyone = make_cut([_contender(row, table) for row in rows.values()], len(rows))
-    return [[rows[entry] for entry in tier] for tier in everyone.tiers]
-
-
 def _contender(row: StandingsRow, table: Standings) -> Contender:
     tally, played = row.tally, max(row.tally.played, 1)
     score = row.score if table.measure is Measure.AVERAGE else row.score / played

@@ -1,11 +1,9 @@
 """Reads a knockout: its settings, who plays in it, how it stands and how long it will take."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property, partial
-from itertools import zip_longest
 from random import SystemRandom
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -19,14 +17,13 @@ from leagues.core.tonight import tonights_date
 from leagues.formats.advancing import Progress, Result, Slot, advance
 from leagues.formats.consolation import Takes, feeds_of, first_losers, plan_consolation
 from leagues.formats.deciding import Decide
-from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket, seed_from_pools
+from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket
 from leagues.formats.forecast import least_play, running_time
 from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play, awaited_from
+from leagues.knockouts.qualifying import Qualifiers
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Entry, Match, MatchSide, Stage
 from leagues.models.stages import formats_with
-from leagues.ranking.settings import Measure
-from leagues.ranking.standings import StandingsRow
 from leagues.ratings.queries import ClubRatings
 from leagues.ratings.services import refresh_ratings
 from leagues.standings.queries import standings_for
@@ -266,7 +263,8 @@ def field_of(stage: Stage) -> list[Entry]:
     if stage.status != Stage.Status.PLANNED:
         order = list(places.exclude(seed=None).values_list("entry", flat=True))
     elif earlier:
-        order = list(places.values_list("entry", flat=True)) or _qualifiers(stage, earlier)
+        qualifiers = qualifiers_of(stage)
+        order = qualifiers.seeded if qualifiers else list(places.values_list("entry", flat=True))
     else:
         here = set(to_be_drawn(stage, tonights_date(stage.competition.club)))
         order = [entry for entry in places.values_list("entry", flat=True) if entry in here]
@@ -280,6 +278,14 @@ def in_order(entries: list[Entry], how: str) -> list[Entry]:
     if how == "random":
         return SystemRandom().sample(entries, len(entries))
     return sorted(entries, key=lambda entry: entry.number)
+
+
+def qualifiers_of(stage: Stage) -> Qualifiers | None:
+    """None unless the knockout is still to start, and its seeds follow an earlier stage's table."""
+    earlier = earlier_stage(stage)
+    if earlier is None or stage.status != Stage.Status.PLANNED or stage.places.exists():
+        return None
+    return Qualifiers(stage, earlier, settings_of(stage).qualifiers)
 
 
 def tied_at_the_cut(earlier: Stage, field: list[Entry]) -> list[str]:
@@ -371,36 +377,6 @@ def estimate(stage: Stage, bracket: Bracket) -> Estimate:
         minutes=length,
         ends_at=end + timedelta(minutes=-end.minute % 15),
     )
-
-
-def _qualifiers(stage: Stage, earlier: Stage) -> list[int]:
-    table = standings_for(earlier)
-    pools = defaultdict(list)
-    for row in table.rows:
-        if not row.withdrawn:
-            pools[row.division].append(row)
-
-    def per_match(row: StandingsRow) -> tuple[float, float]:
-        # Pools can differ in size, so they are compared match for match.
-        played = max(row.tally.played, 1)
-        score = row.score if table.measure is Measure.AVERAGE else row.score / played
-        return score, row.tally.difference / played
-
-    entrants = sum(map(len, pools.values()))
-    places = settings_of(stage).qualifiers or _usual_places(entrants, len(pools))
-    tiers = []
-    for same_place in zip_longest(*pools.values()):
-        tier = sorted(filter(None, same_place), key=per_match, reverse=True)[:places]
-        tiers.append([row.entry for row in tier])
-        places -= len(tier)
-    if len(pools) < 2:
-        return [entry for tier in tiers for entry in tier]
-    return seed_from_pools(tiers, {row.entry: row.division for row in table.rows})
-
-
-def _usual_places(entrants: int, pools: int) -> int:
-    """Two from each pool or, from one table, the largest power of two up to half."""
-    return 2 * pools if pools > 1 else max(1 << (entrants // 4).bit_length(), 2)
 
 
 def _length(stage: Stage, plan: Plan, planned: PlannedMatch) -> int:

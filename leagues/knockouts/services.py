@@ -1,6 +1,6 @@
 """What a director does: check in, deal pools, and set up, seed and start a knockout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from random import SystemRandom
@@ -24,6 +24,7 @@ from leagues.knockouts.consolation import services as consolation
 from leagues.matches.services.rounds import night_on, replace_rounds
 from leagues.matches.settled import rounds_gone_by, settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
+from leagues.standings.queries import standings_for
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
 
@@ -85,6 +86,25 @@ def set_seeds(stage: Stage, entries: Sequence[Entry], *, by: Actor) -> None:
         log(stage.competition, by, f"Seeded {stage}: ", *listed(list(entries)), ".")
 
 
+def order_seeds(stage: Stage, how: str, *, by: Actor) -> None:
+    """Seed those who go through in one of `queries.ORDERS`."""
+    with competition_write(stage.competition, reload=stage):
+        _check_no_tie(stage)
+        set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=by)
+
+
+def decide_cut(
+    stage: Stage, level: Collection[int], through: Collection[int], *, by: Actor
+) -> None:
+    """Of the entries that are `level` for the last place, say who goes `through`, by number."""
+    with competition_write(stage.competition, reload=stage):
+        if (qualifiers := queries.qualifiers_of(stage)) is None:
+            raise Refusal(
+                f"The seeds of {stage} no longer follow the standings, so there is no tie."
+            )
+        qualifiers.decide(level, through, by=by)
+
+
 def seed_from_standings(stage: Stage, *, by: Actor) -> None:
     """Let the seeds follow the earlier stage's table again, until the start."""
     with competition_write(stage.competition, reload=stage):
@@ -103,6 +123,7 @@ def start_bracket(
     with competition_write(competition, reload=stage):
         if stage.status != Stage.Status.PLANNED:
             return
+        _check_no_tie(stage)
         entries = queries.field_of(stage)
         if previewed is not None and list(previewed) != [entry.pk for entry in entries]:
             raise Refusal("The seeds have changed since that preview. Look again, then start.")
@@ -204,6 +225,11 @@ def _replanning(stage: Stage, by: Actor) -> Iterator[None]:
         advance_bracket(stage, by=by)
 
 
+def _check_no_tie(stage: Stage) -> None:
+    if qualifiers := queries.qualifiers_of(stage):
+        qualifiers.check_decided()
+
+
 def _write_seeds(stage: Stage, entries: Sequence[Entry]) -> None:
     seeds = {entry.pk: seed for seed, entry in enumerate(entries, start=1)}
     if len(seeds) != len(entries) or not set(entries) <= set(queries.candidates(stage)):
@@ -228,6 +254,10 @@ def _finish(earlier: Stage) -> None:
     if playing := earlier.matches.filter(status=Match.Status.PLAYING).first():
         raise Refusal(f"{playing} of {earlier} is still being played. Wait for it, or reset it.")
     # Rounds go by only while a stage is running, so those that have are closed for good.
-    over = Q(status=Round.Status.OPEN) | Q(pk__in=rounds_gone_by(earlier))
-    earlier.rounds.filter(over).update(status=Round.Status.CLOSED)
+    # One that is open but unplayed is not: that would score its byes, after the seeding.
+    played = Q(status=Round.Status.OPEN, number__in=standings_for(earlier).rounds)
+    earlier.rounds.filter(played | Q(pk__in=rounds_gone_by(earlier))).update(
+        status=Round.Status.CLOSED
+    )
+    earlier.rounds.filter(status=Round.Status.OPEN).update(status=Round.Status.SCHEDULED)
     save_fields(earlier, status=Stage.Status.FINISHED)

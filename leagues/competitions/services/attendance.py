@@ -31,7 +31,7 @@ def active_entries(stage: Stage) -> list[int]:
 
 def to_be_drawn(stage: Stage, day: date) -> list[int]:
     """Those checked in or, on a night when nobody is, all who are not marked away."""
-    ticked = ticks(stage.competition, day)
+    ticked = dict.fromkeys(_late_entries(stage, day), True) | ticks(stage.competition, day)
     unticked_play = not any(ticked.values())
     return [entry for entry in active_entries(stage) if ticked.get(entry, unticked_play)]
 
@@ -70,6 +70,14 @@ def walk_in(competition: Competition, day: date, rosters: Sequence[Roster], *, b
         new = [roster for roster in rosters if not listed.get(str(roster))]
         added = add_entries(competition, new, by=by) if new else []
         check_in(competition, day, {*(place.entry_id for place in known), *(e.pk for e in added)})
+
+
+def _late_entries(stage: Stage, day: date) -> list[int]:
+    """Those who entered Swiss rounds after that day's first draw, which checked the others in."""
+    if not (stage.handler.draws_rounds and stage.handler.fixed_opponents):
+        return []
+    first = stage.rounds.filter(night__date=day).order_by("number").values("number")[:1]
+    return list(stage.places.filter(first_round__gt=first).values_list("entry", flat=True))
 
 
 def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:
