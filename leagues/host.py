@@ -11,6 +11,7 @@ from leagues.core.writes import after_write, bump_live_version, lock_competition
 from leagues.matches import table_keys
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
+from leagues.matches.unanswered import unanswered_results
 from leagues.models import Match, MatchGame
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
@@ -73,6 +74,7 @@ class LeagueHost:
         if match := _match(link):
             _time_corrections(link, match, by)
             game_changed(link, match, by)
+            _settle_dispute(link, match, by)
             if match.stage.handler.queues_for_tables and (match.finished or not match.table_id):
                 after_write(link.competition)
         else:
@@ -151,6 +153,13 @@ def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
         save_fields(link, correctable_until=until)
 
 
+def _settle_dispute(link: MatchGame, match: Match, by: Actor) -> None:
+    """An organiser's correction on the pad is their answer to a dispute, as a typed score is."""
+    is_disputed = match.finished and match.confirmation == Match.Confirmation.DISPUTED
+    if is_disputed and not link.game.held and _organises(link, by):
+        confirm_result(match, by=by)
+
+
 def _next_places(game: Game, key: str) -> list[table_keys.NextPlace]:
     """A card follows its players to any table. A link, or an organiser, stays with the match."""
     if (link := _link(game)) is None:
@@ -178,7 +187,10 @@ def _joined(*parts: object) -> str:
 
 
 def _confirmation(match: Match) -> Confirmation:
-    asks = match.stage.asks_confirmation
-    if not (asks and match.finished and (match.confirmation or table_keys.open_by_link(match))):
+    if not (match.stage.asks_confirmation and match.finished):
         return Confirmation.NOT_ASKED
-    return Confirmation(match.confirmation or Confirmation.WANTED)
+    if match.confirmation:
+        return Confirmation(match.confirmation)
+    unanswered = unanswered_results(match.stage.competition).filter(pk=match.pk)
+    is_wanted = table_keys.open_by_link(match) or unanswered.exists()
+    return Confirmation.WANTED if is_wanted else Confirmation.NOT_ASKED

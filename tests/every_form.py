@@ -20,6 +20,7 @@ from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
+from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Match, Membership, Player
 from leagues.nights.services.draws import take_back
 from leagues.nights.services.open_play import start_open_game
@@ -202,6 +203,12 @@ def with_a_night_called_off(scene):
     return values
 
 
+def pools_to_deal(scene):
+    values = other("open-tournament", pairs(8), format="round_robin")(scene)
+    set_table_count(scene.other, 2, by=DESK)
+    return values
+
+
 def social_night(scene):
     values = other("social-night", people(8))(scene)
     check_in(
@@ -377,15 +384,15 @@ FORMS = {
     "revoke-removed-link": Form(scene=with_a_removed_match),
     "play-on": Form(scene=with_last_nights_round),
     # Tournaments
-    "pause-tables": Form(),
-    "bracket-settings": Form({"tables": 1}, {"game_minutes": 0}, scene=knockout),
+    "table-count": Form({"count": 3}, {"count": 0}, scene=knockout),
+    "pause-tables": Form(scene=lambda scene: {"competition": "cup"}),
+    "bracket-settings": Form({"final_games": 3}, {"game_minutes": 0}, scene=knockout),
     "start-bracket": Form(wrong=_NO_DAY, scene=knockout),
     "playoffs": Form(scene=fresh_league),
     "bracket-seeds": Form({"seed_1": 9}, {"seed_1": 2}, scene=knockout),
     "order-seeds": Form(on="manage-bracket", scene=knockout),
-    "bracket-check-in": Form({"here": [1, 2]}, scene=knockout),
     "draw-partners": Form({"names": "Ida\nJo"}, {"names": "Ida"}, scene=knockout),
-    "deal-pools": Form(scene=other("open-tournament", pairs(8), format="round_robin")),
+    "deal-pools": Form(scene=pools_to_deal),
     # Fees
     "fee-settings": Form({"night_fee": "2"}, {"night_fee": "two"}),
     "fees-off": Form(on="fee-settings"),

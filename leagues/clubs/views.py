@@ -19,6 +19,7 @@ from leagues.core import access
 from leagues.core.access import club_page, organiser_button, organiser_page, owner_page
 from leagues.core.log import read_log
 from leagues.core.names import in_name_order, sort_key
+from leagues.core.namesakes import ask_about_namesakes, check_typed_once
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, confirmed, done, render_page, signed_in_user, submit
@@ -113,6 +114,11 @@ def player_list(request: HttpRequest, club: Club) -> HttpResponse:
 @organiser_page
 def manage_players(request: HttpRequest, club: Club) -> HttpResponse:
     form = forms.AddPlayersForm(request.POST or None)
+    if submit(form, lambda data: check_typed_once(_on_their_own(data["names"]))):
+        typed, known = _on_their_own(form.cleaned_data["names"]), map(str, club.players.all())
+        where = {"field": "names", "already": "in the club", "back": request.path}
+        if question := ask_about_namesakes(request, club, typed=typed, known=known, **where):
+            return question
     if message := submit(form, lambda data: _add_players(club, data["names"], actor(request))):
         return done(request, club.url("club-manage"), message.result)
     return render_page(request, club, "clubs/players", form=form, **_players_context(club))
@@ -320,6 +326,11 @@ def delete_rules(request: HttpRequest, club: Club, house_rules: int) -> HttpResp
         return done(request, club.url("club-rules"), f"Deleted “{saved.name}”.")
     detail = "Competitions and games that began with these rules keep them."
     return ask(request, club, question, detail, verb="Delete these rules", back=back, danger=True)
+
+
+def _on_their_own(rosters: list[Roster]) -> list[str]:
+    """A name in a pair may well be known already, since that is how partnerships are made."""
+    return [roster.players[0] for roster in rosters if len(roster.players) == 1]
 
 
 def _add_players(club: Club, rosters: list[Roster], by: Actor) -> str:

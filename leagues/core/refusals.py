@@ -13,7 +13,7 @@ class NeedsReset(Refusal):
         )
         super().__init__(
             f"{self.what} "
-            "An organiser can make the change from the Bracket page, which offers to reset them."
+            "An organiser can make the change from the match’s page, which offers to reset them."
         )
         self.matches = matches
 

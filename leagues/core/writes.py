@@ -45,7 +45,8 @@ def competition_write(competition: Competition, *, reload: Model | None = None) 
 
 def after_write(competition: Competition) -> None:
     """For a write that takes the lock by itself. Inside `competition_write`, its end does this."""
-    if competition.pk and competition.pk not in _being_written.get():
+    is_kept = competition.pk and not transaction.get_rollback()
+    if is_kept and competition.pk not in _being_written.get():
         for step in AFTER_WRITE:
             step(competition)
 

@@ -28,7 +28,6 @@ class SingleElimination(Handler):
     always_confirms = True
     can_queue = True
     has_table = False
-    desk = "manage-bracket"
 
     def after_result(self, match: Match, by: Actor) -> None:
         # A match gives up its table when it is confirmed, so until then nothing depends on it.

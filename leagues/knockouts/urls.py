@@ -5,12 +5,12 @@ from leagues.knockouts import api, views
 competition = [
     path("bracket/embed/", views.embed, name="embed-bracket"),
     path("bracket.<slug:file_format>", views.download, name="download-bracket"),
+    path("manage/bracket/", views.manage, name="manage-bracket"),
     path("manage/bracket/settings/", views.settings, name="bracket-settings"),
     path("manage/bracket/start/", views.start, name="start-bracket"),
     path("manage/bracket/playoffs/", views.playoffs, name="playoffs"),
     path("manage/bracket/seeds/", views.seeds, name="bracket-seeds"),
     path("manage/bracket/seeds/order/", views.reorder, name="order-seeds"),
-    path("manage/bracket/check-in/", views.check_in, name="bracket-check-in"),
     path("manage/bracket/partners/", views.partners, name="draw-partners"),
     path("manage/bracket/pools/", views.pools, name="deal-pools"),
 ]

@@ -1,5 +1,6 @@
 """The bracket for everyone, and the director's pages for getting it ready."""
 
+from collections.abc import Callable
 from operator import itemgetter
 
 from csp.decorators import csp_replace
@@ -10,8 +11,9 @@ from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import to_be_drawn
-from leagues.core.access import club_page, organiser_button, organiser_page
+from leagues.core.access import club_page, feed_link, organiser_button, organiser_page
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
@@ -20,7 +22,7 @@ from leagues.knockouts.drawing.boxes import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
 from leagues.knockouts.forms import KnockoutForm, PartnersForm, PoolsForm, SeedsForm, StartForm
-from leagues.matches.services.rounds import first_unplayed_round
+from leagues.matches.table_queue import needs_table_count
 from leagues.models import Competition, Match, Stage
 from pitchleague.plumbing.errors import error_response
 from scoring.engine import Refusal
@@ -51,12 +53,15 @@ def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
 @club_page
 def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
     """Any site may frame this page, since it has no forms."""
-    stage = knockout_or_404(competition)
-    version = competition.live_version, tonights_date(competition.club)
-    live = (f"bracket {stage.pk}", version, lambda: bracket_html(stage))
+    live = _live_bracket(knockout_or_404(competition))
     if "live" in request.GET:
         return fragment_response(request, *live)
     return render_page(request, competition, "knockouts/embed", live=fragment(*live))
+
+
+def _live_bracket(stage: Stage) -> tuple[str, object, Callable[[], str]]:
+    version = stage.competition.live_version, tonights_date(stage.competition.club)
+    return f"bracket {stage.pk}", version, lambda: bracket_html(stage)
 
 
 @club_page
@@ -78,17 +83,29 @@ def bracket_file(
     return HttpResponse(content, content_type=CONTENT_TYPES[file_format], headers=headers)
 
 
+@organiser_page
+def manage(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """The bracket's format and seeds. Check-in, tables and scores are on the desk."""
+    stage = queries.knockout_of(competition)
+    if stage is None:
+        possible = queries.can_have_playoffs(competition)
+        return render_page(request, competition, "knockouts/no_knockout", possible=possible)
+    if stage.status == Stage.Status.PLANNED:
+        return preview(request, stage)
+    link = feed_link(request, competition.club, competition.url("embed-bracket"))
+    context = {"stage": stage, "live": fragment(*_live_bracket(stage)), "embed_link": link}
+    return render_page(request, competition, "knockouts/started", **context)
+
+
 def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None) -> HttpResponse:
-    """The director's page until the start."""
+    """The Bracket page until the start."""
     competition, earlier = stage.competition, queries.earlier_stage(stage)
     today, field = tonights_date(competition.club), queries.field_of(stage)
     bracket = queries.bracket_of(stage) if len(field) > 1 else None
     context: dict[str, object] = {
         "stage": stage,
         "earlier": earlier,
-        "checking_in": (earlier or stage).status == Stage.Status.PLANNED,
-        "entries": queries.candidates(stage),
-        "here": set(to_be_drawn(earlier or stage, today)),
+        "entered": len(queries.candidates(stage)),
         "field": field,
         "form": form or KnockoutForm(None, stage=stage),
         "start_form": StartForm(initial={"previewed": field, "day": today}),
@@ -100,7 +117,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
             "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
             "tied": queries.tied_at_the_cut(earlier, field),
-            "may_deal_again": earlier.handler.deals_pools() and first_unplayed_round(earlier) == 1,
+            "may_deal_again": earlier.handler.deals_pools() and first_untouched_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }
     return render_page(request, competition, "knockouts/preview", **context)
@@ -111,7 +128,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition)
     form = KnockoutForm(request.POST or None, stage=stage)
     if submit(form, lambda _: services.set_knockout(stage, **form.choices, by=actor(request))):
-        return back_to_desk(competition)
+        return _back_to_bracket(competition)
     if form.is_bound:
         stage.refresh_from_db()  # A refused change was made to this instance too.
     if stage.status == Stage.Status.PLANNED:
@@ -125,7 +142,7 @@ def start(request: HttpRequest, competition: Competition) -> HttpResponse:
     previewed, day = StartForm(request.POST).answers()
     services.start_bracket(stage, day=day, previewed=previewed, by=actor(request))
     message = "The bracket has started. Each table’s card opens its match."
-    return done(request, competition.url("manage-bracket"), message)
+    return done(request, competition.url("manage"), message)
 
 
 @organiser_button
@@ -134,39 +151,23 @@ def playoffs(request: HttpRequest, competition: Competition) -> HttpResponse:
         services.remove_playoffs(knockout_or_404(competition), by=actor(request))
     else:
         services.add_playoffs(competition, by=actor(request))
-    return back_to_desk(competition)
+    return _back_to_bracket(competition)
 
 
-def knockout_or_404(competition: Competition, *, started: bool = False) -> Stage:
+def knockout_or_404(competition: Competition) -> Stage:
     stage = queries.knockout_of(competition)
-    if stage is None or (started and stage.status == Stage.Status.PLANNED):
+    if stage is None:
         raise Http404
     return stage
 
 
-def back_to_desk(competition: Competition) -> HttpResponse:
+def _back_to_bracket(competition: Competition) -> HttpResponse:
     return redirect(competition.url("manage-bracket"))
-
-
-@organiser_button
-def check_in(request: HttpRequest, competition: Competition) -> HttpResponse:
-    ticked = set(request.POST.getlist("here"))
-    entries = {str(entry.number): entry for entry in competition.entries.all()}
-    if "shown_here" in request.POST:
-        # Only the ticks that were changed count, so that two organisers can check people in.
-        shown, stage = set(request.POST["shown_here"].split()), knockout_or_404(competition)
-        today = tonights_date(competition.club)
-        drawn = set(to_be_drawn(queries.earlier_stage(stage) or stage, today))
-        now = {number for number, entry in entries.items() if entry.pk in drawn}
-        ticked = (now | (ticked - shown)) - (shown - ticked)
-    here = [entry for number, entry in entries.items() if number in ticked]
-    services.check_in_only(competition, here, by=actor(request))
-    return back_to_desk(competition)
 
 
 @organiser_page
 def partners(request: HttpRequest, competition: Competition) -> HttpResponse:
-    form, back = PartnersForm(request.POST or None), competition.url("manage-bracket")
+    form, back = PartnersForm(request.POST or None), competition.url("manage")
     if drawn := submit(
         form, lambda data: services.draw_partners(competition, **data, by=actor(request))
     ):
@@ -179,6 +180,8 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, today = competition.stages.earliest("number"), tonights_date(competition.club)
     if not stage.handler.has_schedule:
         raise Refusal(f"{stage} is not a round robin, so it has no pools.")
+    if needs_table_count(stage):
+        return redirect(f"{competition.url('table-count')}?then=deal-pools")
     here = competition.entries.in_bulk(to_be_drawn(stage, today))
     usual = {"pools": max(round(len(here) / USUAL_POOL), 1), "order": "random"}
     form = PoolsForm(usual | (request.POST or request.GET).dict())
@@ -205,7 +208,7 @@ def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
         others = []  # Check-in decides who plays.
     form = SeedsForm(request.POST or None, seeded=seeded, others=others)
     if submit(form, lambda _: services.set_seeds(stage, form.entries, by=actor(request))):
-        return back_to_desk(competition)
+        return _back_to_bracket(competition)
     return render_page(request, competition, "knockouts/seeds", stage=stage, form=form)
 
 
@@ -220,4 +223,4 @@ def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
         services.set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=actor(request))
     else:
         raise Refusal("Choose how to seed them.")
-    return back_to_desk(competition)
+    return _back_to_bracket(competition)

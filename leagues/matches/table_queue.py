@@ -62,7 +62,16 @@ _COLUMNS = (
 )
 
 
-def queueing_stages(competition_id: int) -> list[Stage]:
+def needs_table_count(stage: Stage) -> bool:
+    """Whether the pages must ask how many tables there are before this stage begins."""
+    handler = stage.handler
+    could_queue = handler.can_queue and (handler.deals_pools() or not handler.has_schedule)
+    return (
+        could_queue and stage.status == Stage.Status.PLANNED and not stage.competition.table_count
+    )
+
+
+def _queueing_stages(competition_id: int) -> list[Stage]:
     """Those that have begun, and whose matches queue for tables."""
     stages = Stage.objects.filter(competition=competition_id, format__in=formats_with("can_queue"))
     begun = stages.exclude(status=Stage.Status.PLANNED).select_related("competition__club")
@@ -71,7 +80,7 @@ def queueing_stages(competition_id: int) -> list[Stage]:
 
 def load_queue(competition_id: int) -> TableQueue:
     """In four queries however large it is, or one where nothing queues."""
-    stages = {stage.pk: stage for stage in queueing_stages(competition_id)}
+    stages = {stage.pk: stage for stage in _queueing_stages(competition_id)}
     if not stages:
         return TableQueue()
     competition = next(iter(stages.values())).competition

@@ -115,7 +115,6 @@ class Handler:
     # Ranking and pages.
     has_table = True  # If not, `places`, `picture` and `slides` stand in for the standings.
     bye_wins = False  # A new stage's ranking counts a bye as a win.
-    desk = ""  # The name of its organiser's page, if that is not the night's screen.
     night_options: tuple[str, ...] = ("minutes",)  # The fields of "How the night runs".
 
     def __init__(self, stage: Stage) -> None:

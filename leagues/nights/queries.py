@@ -1,15 +1,14 @@
-"""What the desk shows: the night and its tables, what needs attention, a draw, and slips."""
+"""Which night and round the desk shows, who is here, and a draw before it is published."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import combinations
 from urllib.parse import urlencode
 
-from django.db.models import F, Q, QuerySet
-from django.utils.dateformat import format as format_date
+from django.db.models import Q, QuerySet
 from pydantic import TypeAdapter
 
 from leagues.competitions.queries import draws_of, first_untouched_round
@@ -18,8 +17,8 @@ from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
 from leagues.formats.progressive import Keep
-from leagues.matches.cards import MatchCard, card, match_url, state
-from leagues.matches.queries import ListedGame, ListedMatch, list_matches
+from leagues.matches.table_keys import playing_tonight
+from leagues.matches.table_queue import load_queue
 from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
 from leagues.nights.services.options import options_of
@@ -28,7 +27,6 @@ from scoring.engine.wording import listed
 from scoring.polling import etag_for
 
 DRAW_JSON = TypeAdapter(Draw)
-_MOST_OVERDUE = 12
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,20 @@ class Tonight:
         return self.stage.competition
 
     @cached_property
+    def stages(self) -> list[Stage]:
+        """`stage`, and any that runs beside it."""
+        running = self.competition.stages.filter(status=Stage.Status.RUNNING)
+        return [self.stage, *running.filter(number__gt=self.stage.number)]
+
+    @property
+    def by_rounds(self) -> bool:
+        """Queued pool and bracket matches are called one by one, whatever their round."""
+        return self.stage.handler.draws_rounds or not self.stage.handler.queues_for_tables
+
+    @cached_property
     def rounds(self) -> list[Round]:
+        if not self.by_rounds:
+            return []
         return list(self.stage.rounds.filter(night__date=self.day))
 
     @cached_property
@@ -78,14 +89,18 @@ class Tonight:
     @property
     def matches(self) -> QuerySet[Match]:
         """The round's, with any that are played tonight outside tonight's rounds."""
+        if not self.by_rounds:
+            queued = [match.id for match in load_queue(self.competition.pk).matches]
+            return Match.objects.filter(pk__in=queued).select_related("stage__competition")
         extra = Q(night__date=self.day) & ~Q(round__in=self.rounds)
         return self.stage.matches.filter(extra | Q(round=self.round) if self.round else extra)
 
     @cached_property
     def arrivals(self) -> list[Arrival]:
         ticked = ticks(self.competition, self.day)
-        places = self.stage.places.filter(withdrawn_from=None).select_related("entry")
-        found = (Arrival(place.entry, ticked.get(place.entry_id)) for place in places)
+        active = Q(places__stage__in=self.stages, places__withdrawn_from=None)
+        entries = self.competition.entries.filter(active).distinct()
+        found = (Arrival(entry, ticked.get(entry.pk)) for entry in entries)
         return in_name_order(found, lambda arrival: arrival.entry.name)
 
     @property
@@ -111,6 +126,12 @@ def usual_night(stage: Stage) -> date:
     """Today or, where a schedule has nothing today, its night in progress, its next or its last."""
     today, days = tonights_date(stage.competition.club), nights_of(stage)
     yesterday = today - timedelta(days=1)
+    if stage.handler.queues_for_tables and today not in days:
+        unfinished = playing_tonight(stage.competition).exclude(status=Match.Status.FINISHED)
+        carried_over = unfinished.order_by("night__date", "pk").values_list(
+            "night__date", flat=True
+        )
+        return carried_over.first() or next((day for day in days if day > today), today)
     if not stage.handler.has_schedule or today in days or not days:
         return today
     playing = stage.matches.filter(round__status=Round.Status.OPEN, night__date__gte=yesterday)
@@ -122,25 +143,6 @@ def nights_of(stage: Stage) -> list[date]:
     return sorted(stage.matches.order_by().values_list("night__date", flat=True).distinct())
 
 
-def desk_cards(tonight: Tonight, matches: QuerySet[Match]) -> list[MatchCard]:
-    """With every score and how far each game has got, in the order of their tables."""
-    hands, round_number = tonight.stage.rule_set.hands, tonight.round and tonight.round.number
-
-    def desk_card(match: ListedMatch) -> MatchCard:
-        shown = replace(
-            card(tonight.competition, match, live=True, every_score=True),
-            caption=match.place if match.round == round_number else match.title,
-            url=match_url(tonight.competition, match, "manage-match"),
-            badge=_progress(match, hands) if match.playing else state(match),
-            sheets=[],
-        )
-        if match.night == tonight.day:
-            return shown
-        return replace(shown, badge=f"Moved to {format_date(match.night, 'M j')}", tone="warning")
-
-    return [desk_card(match) for match in sorted(list_matches(matches), key=lambda m: m.tables)]
-
-
 @dataclass(frozen=True)
 class StaleDraw:
     """Rounds from `number` on, not begun, that were drawn for other people than are here."""
@@ -148,36 +150,6 @@ class StaleDraw:
     number: int
     came: list[Entry]
     went: list[Entry]
-
-
-def disputed_matches(tonight: Tonight) -> list[MatchCard]:
-    """From any night."""
-    disputed = tonight.stage.matches.filter(confirmation=Match.Confirmation.DISPUTED)
-    return desk_cards(tonight, disputed)
-
-
-def overdue_matches(tonight: Tonight) -> list[ListedMatch]:
-    """The latest that have no result, although their round is closed or their night is past."""
-    before = min(tonight.day, tonights_date(tonight.competition.club))
-    round_closed = Q(round__status=Round.Status.CLOSED, night=F("round__night"))
-    unfinished = tonight.stage.matches.exclude(status=Match.Status.FINISHED)
-    overdue = unfinished.filter(round_closed | Q(night__date__lt=before))
-    latest = list(overdue.order_by("-number").values_list("pk", flat=True)[:_MOST_OVERDUE])
-    matches = list_matches(tonight.stage.matches.filter(pk__in=latest), with_games=False)
-    return sorted(matches, key=lambda match: match.tables)
-
-
-def absentees(tonight: Tonight, to_play: list[ListedMatch]) -> list[tuple[str, ListedMatch]]:
-    """Who is marked away and has no substitute, with the match that waits for them."""
-    away = {entry for entry, here in ticks(tonight.competition, tonight.day).items() if not here}
-    away -= set(tonight.substitutions.values_list("absent__roster_places__entry", flat=True))
-    return [(entry.name, match) for match in to_play for entry in match.entries if entry.id in away]
-
-
-def held_games(competition: Competition) -> list[MatchGame]:
-    """Games with lines that wait for a person, of any stage, with or without a match."""
-    links = competition.games.filter(game__held__gt=0).order_by("pk")
-    return list(links.select_related("game", "table", "match__round"))
 
 
 def stale_draw(tonight: Tonight) -> StaleDraw | None:
@@ -217,6 +189,7 @@ class Preview:
     out: list[Entry]
     warnings: list[str]
     last_round: int
+    last_table: int | None  # With a queue, the matches drawn past this one wait for a table.
 
     @property
     def query(self) -> str:
@@ -242,18 +215,10 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
     if proposal.redraw and (pads := pads_at_risk(stage, proposal.number)):
         warnings.insert(0, pads)
     left = drawing_handler(stage).rounds_left(proposal.day, proposal.number)
-    return Preview(proposal, tables, named(draw.out), warnings, proposal.number + left - 1)
-
-
-def _progress(match: ListedMatch, hands: int | None) -> str:
-    """`hands` is the length of a game, where they are counted."""
-
-    def of(game: ListedGame) -> str:
-        number = game.hands_played + 1
-        hand = f"{number} of {hands}" if hands and number <= hands else number
-        return f"Game {game.number}, hand {hand}" if game.number > 1 else f"Hand {hand}"
-
-    return " · ".join(of(game) for game in match.games if not game.finished) or "Between games"
+    count = stage.competition.table_count if stage.handler.queues_for_tables else None
+    last_table = count and max(count - stride + 1, 1)
+    last_round = proposal.number + left - 1
+    return Preview(proposal, tables, named(draw.out), warnings, last_round, last_table)
 
 
 def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:

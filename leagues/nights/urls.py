@@ -1,7 +1,7 @@
 from django.urls import path
 
-from leagues.nights import api
-from leagues.nights.views import actions, bracket_desk, chart, ending, leaving, screen, slips
+from leagues.nights import api, tables_api
+from leagues.nights.views import actions, chart, ending, leaving, screen, slips, tables
 
 site = [
     path("chart/", chart.chart, name="chart"),
@@ -31,14 +31,13 @@ competition = [
     path("manage/nights/<date:night>/call-off/", ending.call_off, name="call-off"),
     path("manage/nights/<date:night>/put-back-on/", ending.put_back_on, name="put-back-on"),
     path("manage/nights/<date:night>/finish/", ending.finish, name="finish-night"),
+    path("manage/tables/", tables.table_count, name="table-count"),
+    path("manage/pause/", tables.pause, name="pause-tables"),
     path("manage/slips/", slips.slips, name="slips"),
-    path("manage/bracket/", bracket_desk.page, name="manage-bracket"),
-    path("manage/bracket/live/", bracket_desk.live, name="manage-bracket-live"),
-    path("manage/bracket/pause/", bracket_desk.pause, name="pause-tables"),
-    path("manage/bracket/seating/", bracket_desk.arrangements, name="bracket-seating"),
 ]
 
 competition_api = [
+    path("table-queue/", tables_api.TableQueueView.as_view()),
     path("nights/", api.Nights.as_view()),
     path("nights/<date:night>/call-off/", api.CallOff.as_view()),
     path("nights/<date:night>/finish/", api.Finish.as_view()),

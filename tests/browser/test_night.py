@@ -105,7 +105,7 @@ def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
     page.get_by_role("button", name="Publish rounds 2 to 4").dblclick()
     hand_in_slips(page, 3)
 
-    page.get_by_role("button", name=re.compile("Leaving.*Player 05")).click()
+    page.get_by_role("button", name=re.compile("Mark away.*Player 05")).click()
     press(page, "Redraw from round 3")
     press(page, "Publish round 3")
     press(page, "Start a 20 min clock")
@@ -145,7 +145,7 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     press(page, "Seat the substitute")
     press(page, "Open round 1")
 
-    page.get_by_role("button", name=re.compile("Not coming.*Eve")).click()
+    page.get_by_role("button", name=re.compile("Mark away.*Eve")).click()
     press(page, "Forfeit or postpone")
     press(page, "Forfeit")
     page.get_by_role("checkbox", name="Eve & Fay").check()

@@ -230,5 +230,7 @@ def _page(match: Match) -> str:
 
 
 def match_done(request: HttpRequest, match: Match, message: str) -> HttpResponse:
-    route = match.finished and match.stage.handler.desk
-    return done(request, match.stage.competition.url(route) if route else _page(match), message)
+    """With a queue, the desk shows who has been called to the table."""
+    to_the_desk = match.finished and match.stage.handler.queues_for_tables
+    back = match.stage.competition.url("manage") if to_the_desk else _page(match)
+    return done(request, back, message)

@@ -8,12 +8,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services import attendance, pinning
 from leagues.core.access import View, go_back
 from leagues.core.fields import read_list
+from leagues.core.namesakes import ask_about_namesakes, check_typed_once
 from leagues.core.views import actor, ask, confirmed, done, seen_in, submit
 from leagues.core.writes import competition_write
 from leagues.formats.draw import Draw
@@ -22,9 +23,10 @@ from leagues.matches.services.lineups import (
     send_substitute,
     take_back_substitute,
 )
-from leagues.matches.services.results import confirm_result
+from leagues.matches.services.results import confirm_result, matches_of
 from leagues.matches.services.rounds import close_round, night_on
 from leagues.matches.substitutes import stand_ins
+from leagues.matches.table_queue import load_queue, needs_table_count
 from leagues.models import Entry, Match
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import DRAW_JSON, Tonight, pads_at_risk, preview_of
@@ -35,6 +37,8 @@ from scoring.actors import Actor
 from scoring.engine import Refusal
 
 Action = Callable[[HttpRequest, Tonight, Actor], HttpResponseBase | None]
+# By a match's id, what the desk showed of it.
+_RESULTS_SEEN = TypeAdapter(dict[int, str])
 _STEPS = {
     "open": draws.begin_round,
     "close": close_round,
@@ -66,7 +70,8 @@ def posted_number(request: HttpRequest, name: str) -> int:
 @night_action
 def check_in(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
     if "everyone" in request.POST:
-        attendance.check_in_everyone(tonight.stage, tonight.day)
+        for stage in tonight.stages:
+            attendance.check_in_everyone(stage, tonight.day)
     else:
         attendance.check_in(tonight.competition, tonight.day, [_posted_entry(request, tonight).pk])
 
@@ -77,23 +82,41 @@ def check_out(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 
 
 @night_action
-def walk_in(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+def walk_in(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse | None:
     rosters = read_list(request.POST.get("names", ""), tonight.competition.entry_kind)
+    typed = [str(roster) for roster in rosters]
+    check_typed_once(typed)
+    ticked = [arrival.entry.name for arrival in tonight.arrivals if arrival.here is not None]
+    where = {"field": "names", "already": "checked in, or marked away", "back": tonight.url()}
+    if asked := ask_about_namesakes(
+        request, tonight.competition, typed=typed, known=ticked, **where
+    ):
+        return asked
     attendance.walk_in(tonight.competition, tonight.day, rosters, by=by)
     who = f"{len(rosters)} more" if rosters[1:] else rosters[0]
     messages.success(request, f"Checked in {who}.")
+    return None
 
 
 @night_action
-def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
+def substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse | None:
     competition, name = tonight.competition, request.POST.get("name", "")
     absent = competition.club.players.filter(pk=posted_number(request, "absent")).first()
     if absent is None:
         raise Refusal("Choose the player who is missing.")
+    entries = [arrival.entry for arrival in tonight.arrivals]
+    playing = competition.club.players.filter(roster_places__entry__in=entries).exclude(
+        pk=absent.pk
+    )
+    where = {"field": "name", "already": f"playing in {competition}", "back": tonight.url()}
+    known = map(str, playing)
+    if asked := ask_about_namesakes(request, competition, typed=[name], known=known, **where):
+        return asked
     with competition_write(competition):
         night, whole_night = night_on(competition, tonight.day), "whole_night" in request.POST
         made = send_substitute(night, absent, name, whole_night=whole_night, by=by)
     messages.success(request, f"{made.player} sits in for {absent}.")
+    return None
 
 
 @night_action
@@ -114,6 +137,8 @@ def undo_substitute(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 @night_page
 def preview(request: HttpRequest, tonight: Tonight) -> HttpResponse:
     """The page carries the draw, so nothing is stored until it is published."""
+    if needs_table_count(tonight.stage):
+        return redirect(f"{tonight.competition.url('table-count')}?then=draw")
     if request.method == "POST":
         proposal = _posted_proposal(request, tonight)
         proposal = replace(proposal, draw=_swapped(request, proposal.draw))
@@ -165,8 +190,19 @@ def run_round(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse
 
 @night_action
 def let_stand(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    confirm_result(_posted_match(request, tonight), by=by, seen=seen_in(request))
-    messages.success(request, "The result stands.")
+    """Confirm the results that the page showed: all of them or, if one has changed, none."""
+    try:
+        seen = _RESULTS_SEEN.validate_json(request.POST.get("results", ""))
+    except ValidationError:
+        raise Refusal("Those results could not be read. Look again, then confirm.") from None
+    with competition_write(tonight.competition):
+        ids = [pk for pk in seen if 0 < pk < 2**63]
+        matches = list(matches_of(tonight.competition, ids).order_by("stage__number", "number"))
+        if not matches or len(matches) < len(seen):
+            raise Refusal("That match is no longer in the draw.")
+        for match in matches:
+            confirm_result(match, by=by, seen=seen[match.pk])
+    messages.success(request, "The results stand." if matches[1:] else "The result stands.")
 
 
 @night_action
@@ -187,7 +223,9 @@ def pin(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
 
 @night_action
 def move_table(request: HttpRequest, tonight: Tonight, by: Actor) -> None:
-    matches = tonight.stage.matches if tonight.stage.handler.queues_for_tables else tonight.matches
+    matches = tonight.matches
+    if tonight.stage.handler.queues_for_tables:
+        matches = matches_of(tonight.competition, load_queue(tonight.competition.pk).called_at)
     match = matches.filter(table__number=posted_number(request, "from")).last()
     if match is None:
         raise Refusal("Nobody is at that table just now.")

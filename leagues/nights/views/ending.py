@@ -11,6 +11,7 @@ from leagues.competitions.services import nights
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.views import actor, ask, confirmed, done, submit
+from leagues.matches.unanswered import unanswered_results
 from leagues.models import Competition, Match
 from leagues.models.nights import REASON_LENGTH
 
@@ -56,4 +57,7 @@ def finish(request: HttpRequest, competition: Competition, night: date) -> HttpR
         if current_stage(competition).handler.has_draw
         else "Table cards stop opening its games. To play on after all, open the night again."
     )
+    if count := unanswered_results(competition).filter(night=found).exclude(round=None).count():
+        results = f"{count} results have" if count > 1 else "1 result has"
+        detail = f"{results} not been confirmed, and can no longer be disputed. {detail}"
     return ask(request, competition, question, detail, verb="Finish the night", back=back)

@@ -1,7 +1,7 @@
 """The grid that takes a stack of paper slips."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -11,7 +11,9 @@ from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor, render_page, seen_in
 from leagues.matches.no_score import why_score_needed
 from leagues.matches.seen import check_sides
+from leagues.matches.services.results import matches_of
 from leagues.matches.services.whole_match import check_games_won, enter_games_won
+from leagues.matches.table_queue import load_queue
 from leagues.models import Match
 from leagues.nights.queries import Tonight
 from leagues.nights.services.slips import Slip, check_slip, enter_slip
@@ -37,6 +39,8 @@ class Answer:
     # The game's result, if this answer is the first to show it: in words, and for each field.
     saved_score: str = ""
     saved_fields: dict[str, object] | None = None
+    # With a table queue a result moves others too: the first table of each match now, by its id.
+    tables: dict[int, int | None] | None = None
 
     @classmethod
     def showing(cls, row: SlipRow, state: str, message: str) -> "Answer":
@@ -82,7 +86,12 @@ def _check_or_save(request: HttpRequest, tonight: Tonight, form: SlipForm) -> An
         return Answer("refused" if refusal.code else "wrong", str(refusal), seen)
     now = _posted_row(request, tonight)
     replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
-    return Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, winners)}")
+    answer = Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, winners)}")
+    if not tonight.stage.handler.queues_for_tables:
+        return answer
+    return replace(
+        answer, tables={m.id: m.table for m in load_queue(tonight.competition.pk).matches}
+    )
 
 
 def _check(row: SlipRow, slip: Slip) -> Sequence[int]:
@@ -107,7 +116,7 @@ def _who_won(row: SlipRow, winners: Sequence[int]) -> str:
 
 def _posted_row(request: HttpRequest, tonight: Tonight) -> SlipRow:
     # By id, which a redraw never uses again, so a stale page cannot score other people's game.
-    matches = tonight.stage.matches.filter(pk=posted_number(request, "match"))
+    matches = matches_of(tonight.competition, [posted_number(request, "match")])
     for row in slip_rows(matches, games_won=GAMES_WON in request.GET):
         if row.key == request.POST.get("row"):
             return row

@@ -19,19 +19,30 @@ function searchKey(text) {
     .toUpperCase();
 }
 
-/** @returns {() => HTMLElement[]} narrows the list again, and gives the rows left */
+/**
+ * Narrows the check-in list, the tables, the queue and the results to one name or number.
+ * @returns {() => HTMLElement[]} narrows them again, and gives the check-in rows left
+ */
 function findNames() {
   const box = /** @type {HTMLInputElement | null} */ (document.querySelector("#find-name"));
+  let finding = false;
   const narrow = () => {
     const wanted = searchKey(box?.value ?? "");
-    const rows = [...document.querySelectorAll("#arrivals > li")];
-    for (const row of rows) {
-      row.hidden = !(searchKey(row.dataset.find).includes(wanted) || row.dataset.number === wanted);
+    for (const row of document.querySelectorAll("[data-find]")) {
+      const { find, number = "" } = row.dataset;
+      row.hidden = !(searchKey(find).includes(wanted) || number.split(" ").includes(wanted));
     }
-    return rows.filter((row) => !row.hidden);
+    for (const folded of document.querySelectorAll(".live details")) {
+      const hasMatch = Boolean(wanted && folded.querySelector("[data-find]:not([hidden])"));
+      if (wanted || finding) folded.toggleAttribute("open", hasMatch);
+    }
+    finding = Boolean(wanted);
+    document.body.classList.toggle("finding", finding);
+    return [...document.querySelectorAll("#arrivals > li:not([hidden])")];
   };
   box?.removeAttribute("hidden");
   box?.addEventListener("input", narrow);
+  document.addEventListener("poll:updated", narrow);
   box?.addEventListener("keydown", (event) => {
     const [only, another] = narrow();
     if (event.key !== "Enter" || !only || another) return;

@@ -18,6 +18,7 @@ const UNSENT = {
  * @property {string} seen
  * @property {string} saved_score
  * @property {Record<string, number | string | boolean | null> | null} saved_fields
+ * @property {Record<string, number | null> | null} tables
  */
 
 /** @type {HTMLFormElement[]} */
@@ -110,11 +111,24 @@ function putOnRecord(slip, { seen, saved_score, saved_fields }) {
   }
 }
 
+/**
+ * A result frees its table for the next match in the queue, whose slip that number must now find.
+ * @param {Record<string, number | null>} tables
+ */
+function followQueue(tables) {
+  for (const slip of slips) {
+    const first = tables[slip.elements.match.value];
+    slip.dataset.table = first ? first + Number(slip.dataset.board) : "";
+    const label = slip.querySelector("b");
+    if (first)
+      label.textContent = label.textContent.replace(/^\w+ \d+/, `Table ${slip.dataset.table}`);
+  }
+}
+
 /** @param {HTMLFormElement} slip */
 function watch(slip) {
   const scores = scoresOf(slip);
   const output = slip.querySelector("output");
-  const label = slip.querySelector("b").textContent;
   let timer = 0;
   /** Rises with each change, so that a late answer is not shown beside newer typing. */
   let latest = 0;
@@ -158,6 +172,7 @@ function watch(slip) {
 
   function save() {
     const body = new FormData(slip);
+    const label = slip.querySelector("b").textContent;
     const turn = change(SAVING);
     // Go home even if it is refused: a typist who is reading the next slip must not type over it.
     enter(home);
@@ -173,6 +188,7 @@ function watch(slip) {
         atRest = saved ? answer : other;
         if (saved && (shown || dropped)) drop();
       }
+      if (answer?.tables) followQueue(answer.tables);
       if (shown && !saved) show(answer ?? UNSENT);
       report(saved ? `${label}: ${answer.message}` : `${label} is NOT saved.`);
     });

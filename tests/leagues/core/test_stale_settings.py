@@ -4,10 +4,8 @@ import pytest
 from django.urls import reverse
 
 from leagues.clubs.services.clubs import add_house_rules
-from leagues.competitions.services.attendance import ticks
 from leagues.competitions.services.entries import add_entries
 from leagues.core.rosters import Roster
-from leagues.core.tonight import tonights_date
 from leagues.fees.services import set_fees
 from leagues.models import Club
 from scoring.engine import PRESETS
@@ -87,17 +85,6 @@ def test_a_damaged_form_saves_nothing(desk, club):
 
     assert "could not be read" in words(refused.response)
     assert Club.objects.get().name == "Elks"
-
-
-def test_two_people_can_tick_the_same_register(desk, club):
-    cup = planned(club, 4).competition
-    one, other = (Tab(desk, reverse("manage-bracket", args=CUP)) for _ in range(2))
-
-    one.send("here", here=[2, 3, 4])
-    other.send("here", here=[1, 2, 3])
-
-    ticked = ticks(cup, tonights_date(club))
-    assert [ticked[entry.pk] for entry in cup.entries.all()] == [False, True, True, False]
 
 
 def test_two_organisers_call_off_one_night_and_not_two(desk, league):

@@ -5,10 +5,10 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from leagues.core.tonight import night_of
+from leagues.competitions.services.attendance import check_in
+from leagues.core.tonight import night_of, tonights_date
 from leagues.fees.services import set_fees
 from leagues.knockouts.queries import field_of
-from leagues.knockouts.services import check_in_only
 from leagues.matches.services.lineups import send_substitute
 from tests.cast import DESK, FIRST_NIGHT, entry, start
 
@@ -64,7 +64,7 @@ def test_a_substitutes_phone_knows_their_seat_all_night(
 @LATER
 def test_a_knockouts_check_in_lasts_all_night(club, set_clock, hour, same_night):
     cup = start(club, "knockout")
-    check_in_only(cup, list(cup.entries.all()[:3]), by=DESK)
+    check_in(cup, tonights_date(club), [each.pk for each in cup.entries.all()[:3]])
     set_clock(hour)
 
     assert len(field_of(cup.stages.get())) == (3 if same_night else 4)

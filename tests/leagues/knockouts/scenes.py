@@ -1,5 +1,6 @@
 """Short ways to run a knockout through the real services. Pair 1 is seed 1, and so on."""
 
+from leagues.competitions.services.attendance import to_be_drawn
 from leagues.competitions.services.stages import consolation_of
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import KnockoutSettings
@@ -41,6 +42,16 @@ def after_pools(club, count, pools, **settings):
     play(first)
     set_knockout(main, KnockoutSettings(**settings), by=DESK)
     return main
+
+
+def pools(club, count, pool_count, table_count):
+    """The first stage of an open tournament, with its pools dealt and their matches called."""
+    competition, today = start(club, "open-tournament", pairs(count)), tonights_date(club)
+    if table_count:
+        set_table_count(competition, table_count, by=DESK)
+    stage = competition.stages.first()
+    start_pools(stage, to_be_drawn(stage, today), pool_count, day=today, by=DESK)
+    return stage
 
 
 def pair(stage, number):

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from leagues.competitions.services.attendance import to_be_drawn
+from leagues.competitions.services.attendance import check_out, to_be_drawn
 from leagues.competitions.services.entries import rejoin, withdraw
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import bracket_of, field_of
-from leagues.knockouts.services import check_in_only, draw_partners, start_bracket, start_pools
+from leagues.knockouts.services import draw_partners, start_bracket, start_pools
 from leagues.nights.queries import preview_of
 from leagues.nights.services.draws import propose
 from leagues.standings.queries import standings_for
@@ -36,7 +36,7 @@ def test_an_odd_number_cannot_draw_partners(club):
 
 def test_pools_feed_a_knockout_that_keeps_pool_mates_apart(club):
     pools, knockout = open_tournament(club, 15, "round_robin")
-    check_in_only(pools.competition, pools.competition.entries.exclude(number=15), by=DESK)
+    check_out(pair(pools, 15), tonights_date(club), by=DESK)
     start_pools(pools, to_be_drawn(pools, tonights_date(club)), 4, day=tonights_date(club), by=DESK)
     pool_of = dict(pools.places.filter(withdrawn_from=None).values_list("entry__number", "pool"))
     assert Counter(pool_of.values()) == {"Pool A": 4, "Pool B": 4, "Pool C": 3, "Pool D": 3}

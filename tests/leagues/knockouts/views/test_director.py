@@ -41,7 +41,7 @@ def test_an_empty_knockout_says_what_to_do(desk, club):
 
 def test_what_is_checked_in_seeded_and_previewed_is_what_starts(desk, club):
     stage = planned(club, 5)
-    desk.post(url("bracket-check-in", stage), {"here": [1, 2, 4, 5]})
+    desk.post(url("check-out", stage), {"entry": 3})
     by_hand = {"seed_1": 40, "seed_2": 30, "seed_4": 20, "seed_5": 10}
     preview = desk.post(url("bracket-seeds", stage), by_hand, follow=True)
     assert "3 matches on 2 tables" in words(preview)
@@ -67,7 +67,7 @@ def test_seeding_at_a_press_seeds_everyone(desk, club, order):
     [
         ("bracket-seeds", {"seed_1": 1, "seed_2": 1}, "is seed 1 too"),
         ("bracket-seeds", {"seed_1": 1}, "A bracket holds 2 to 1,024, and this has 1"),
-        ("bracket-settings", {"game_minutes": 20, "tables": 0}, "greater than or equal to 1"),
+        ("bracket-settings", {"game_minutes": 0}, "greater than or equal to 1"),
         ("start-bracket", {"previewed": "1 x", "day": "2026-03-07"}, "could not be read"),
         ("start-bracket", {"previewed": "1 2"}, "Choose the day of play"),
         ("order-seeds", {"order": "by height"}, "Choose how to seed them"),
@@ -97,6 +97,7 @@ def test_partners_are_drawn_from_a_pasted_list(desk, club):
 
 def test_the_pools_that_start_are_those_previewed(desk, club):
     stage = start(club, "open-tournament", pairs(7)).stages.first()
+    desk.post(url("table-count", stage), {"count": 3})
     assert "Each pool needs at least two" in desk.get(url("deal-pools", stage), {"pools": 4}).text
     preview = desk.get(url("deal-pools", stage))
 
@@ -111,9 +112,11 @@ def test_a_tournament_is_sent_to_deal_pools_and_a_season_with_playoffs_is_not(de
     pools, season = start(club, "open-tournament", name="Open").stages.first(), league.stages.get()
     desk.post(url("playoffs", season))
 
-    for page in ("manage", "manage-bracket"):
-        assert url("deal-pools", pools) in desk.get(url(page, pools)).text
-        assert url("deal-pools", season) not in desk.get(url(page, season)).text
+    for stage in (pools, season):
+        desk.post(url("table-count", stage), {"count": 2})
+
+    assert url("deal-pools", pools) in desk.get(url("manage", pools)).text
+    assert url("deal-pools", season) not in desk.get(url("manage", season)).text
 
 
 def test_playoffs_can_be_added_to_a_season_and_taken_away(desk, league):
@@ -130,9 +133,9 @@ def test_pausing_and_adding_tables_during_play(desk, club):
     stage = started(club, 8, tables=1)
 
     desk.post(url("pause-tables", stage), {"paused": "yes"})
-    desk.post(url("bracket-settings", stage), {"tables": 3, "game_minutes": 25})
+    desk.post(url("table-count", stage), {"count": 3})
     assert tables(stage) == {1: 1}
-    assert "Paused" in desk.get(url("manage-bracket-live", stage)).text
+    assert "Paused" in desk.get(url("manage-live", stage)).text
 
     desk.post(url("pause-tables", stage), {"paused": "no"})
     assert tables(stage) == {1: 1, 2: 2, 3: 3}
@@ -140,7 +143,7 @@ def test_pausing_and_adding_tables_during_play(desk, club):
 
 def test_substitutes_and_table_moves_work_in_a_bracket(desk, club):
     stage = started(club, 4)
-    page = desk.get(url("bracket-seating", stage)).text
+    page = desk.get(url("manage", stage)).text
     substitute, move = (
         re.search(f'action="([^"]*/{path}/[^"]*)"', page)[1]
         for path in ("substitute", "move-table")

@@ -2,33 +2,24 @@ from datetime import timedelta
 
 import pytest
 
-from leagues.competitions.services.attendance import check_in, check_out, to_be_drawn
+from leagues.competitions.services.attendance import check_in, check_out
 from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.pinning import move_to_table, pin
 from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.services import set_seeds, start_bracket, start_pools
+from leagues.knockouts.services import set_seeds, start_bracket
 from leagues.matches.agenda import agendas
 from leagues.matches.services.results import postpone_match, reset_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Match, MatchSide, Stage
 from leagues.tasks import sweep
 from tests.cast import DESK, pairs, scheduled, start
-from tests.leagues.knockouts.scenes import match, pair, planned, play, started, tables, win
+from tests.leagues.knockouts.scenes import match, pair, planned, play, pools, started, tables, win
 from tests.leagues.nights.scenes import draw_round
 from tests.leagues.phones import Phone
 
 WEEK = timedelta(days=7)
-
-
-def pools(club, count, pool_count, table_count):
-    competition, today = start(club, "open-tournament", pairs(count)), tonights_date(club)
-    if table_count:
-        set_table_count(competition, table_count, by=DESK)
-    stage = competition.stages.first()
-    start_pools(stage, to_be_drawn(stage, today), pool_count, day=today, by=DESK)
-    return stage
 
 
 def assert_nobody_twice(stage):

@@ -74,7 +74,7 @@ def test_each_table_shows_its_score_and_hand_and_polls_for_more(desk, club):
 def test_the_buttons_follow_a_round_and_its_clock(desk, club):
     def buttons_after(step):
         page = desk.post(f"{SCREEN}round/?step={step}", {"round": 1}, follow=True)
-        offered = [*page.context["buttons"], *(page.context.get("clock_buttons") or ())]
+        offered = [*page.context["step"].buttons, *page.context["step"].clock]
         return ", ".join(button.label for button in offered)
 
     draw_round(gather(club, 4, "progressive-party"))
@@ -109,7 +109,6 @@ def test_disputes_clashes_and_missing_results_need_attention(desk, club):
     assert "Disputed:</b> Round 1, Table 1" in page
     assert "Hands to settle:</b> Round 1, Table 2" in page
     assert "No result:</b> Round 1, Table 3" in page
-    assert "Disputed" not in post(desk, "let-stand/", match=disputed.number)
 
 
 def test_an_absent_pair_needs_attention_until_a_substitute_sits_in(desk, club):
@@ -170,11 +169,12 @@ def test_the_settings_change_the_rules_and_keep_what_was_typed_when_refused(desk
 
 def test_a_swiss_round_is_previewed_with_its_bye_and_waits_for_results(desk, club):
     stage = start(club, "open-tournament", pairs(5), format="swiss").stages.first()
+    post(desk, "tables/", count=2)
     shown = desk.get(SCREEN + "draw/")
     assert ">Bye<" in shown.text
 
     page = post(desk, "draw/publish/", draw=shown.context["preview"].draw_json, number=1)
-    assert ("2 of 2 tables still" in page, "Draw round 2" in page) == (True, False)
+    assert ("2 of 2 matches still" in page, "Draw round 2" in page) == (True, False)
 
     play_out(stage.matches)
     assert "Draw round 2" in desk.get(SCREEN).text
@@ -219,6 +219,8 @@ def test_a_league_opens_on_its_next_night_and_lists_last_weeks_missing_result(de
         ("draw/", {"draw": '{"tables": [[[0]]]}', "number": 2}, "no longer on the list"),
         ("round/?step=open", {"round": 7}, "no longer in the draw"),
         ("round/?step=fly", {"round": 1}, "A round can be told to open"),
+        ("let-stand/", {"results": "["}, "could not be read"),
+        ("let-stand/", {"results": '{"99999999999999999999": ""}'}, "no longer in the draw"),
         ("pin/", {"entry": 1, "table": "-1"}, "numbered from 1"),
         ("move-table/", {"from": 9, "to": 1}, "Nobody is at that table"),
         ("game/", {"side_size": 1, "seat_1": 1, "seat_2": 2}, "is not open play"),

@@ -1,0 +1,1 @@
+"""What the organiser's one desk shows, for every format and stage."""

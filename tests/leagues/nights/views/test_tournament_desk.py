@@ -1,0 +1,161 @@
+"""A tournament, from check-in to the final, on the one desk."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from leagues.competitions.services.attendance import check_out
+from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.schedule import move_round
+from leagues.core.rosters import Roster
+from leagues.core.tonight import tonights_date
+from leagues.knockouts.services import start_bracket
+from leagues.matches.services.results import confirm_result
+from tests.cast import DESK, pairs, scheduled, start
+from tests.leagues.knockouts.scenes import (
+    finish_at_the_table,
+    match,
+    numbers,
+    pair,
+    play,
+    pools,
+    started,
+    tables,
+    win,
+)
+from tests.leagues.pages import text_of
+from tests.page_forms import button_on
+
+
+def main_step(desk, competition):
+    page = desk.get(competition.url("manage"))
+    return [button.label for button in page.context["step"].buttons if not button.css]
+
+
+def send(desk, button, **typed):
+    return desk.post(button.address, button.fields | typed, follow=True)
+
+
+def test_the_desk_gives_one_next_step_from_check_in_to_the_final_places(desk, club):
+    cup = start(club, "open-tournament", pairs(4))
+    first, knockout = cup.stages.all()
+    assert main_step(desk, cup) == ["Say how many tables"]
+
+    asked = desk.get(cup.url("deal-pools"), follow=True)
+    dealt = send(desk, button_on(asked, "table-count"), count=1)
+    assert main_step(desk, cup) == ["Deal the pools"]
+
+    page = text_of(send(desk, button_on(dealt, "deal-pools")))
+    assert "1 match is at the tables, and 5 are waiting" in page
+    play(first)
+    assert main_step(desk, cup) == ["Go on to Knockout"]
+
+    page = send(desk, button_on(desk.get(cup.url("manage-bracket")), "start-bracket"))
+    assert (page.request["PATH_INFO"], tables(knockout)) == (cup.url("manage"), {1: 1})
+    play(knockout)
+    assert main_step(desk, cup) == ["See the final places"]
+    assert "Results so far, to check or correct (7)" in desk.get(cup.url("manage")).text
+
+
+def test_there_is_one_check_in_list_and_the_bracket_page_follows_it(desk, club):
+    cup = start(club, "knockout", pairs(5))
+    assert "All 5 will play" in desk.get(cup.url("manage-bracket")).text
+
+    for number in (1, 2, 4):
+        page = desk.post(cup.url("check-in"), {"entry": number}, follow=True)
+
+    assert "Who is here 3 of 5" in text_of(page)
+    assert ("Mark away" in page.text, "Not coming" in page.text) == (True, False)
+    assert "Only 3 of the 5 entered will play" in desk.get(cup.url("manage-bracket")).text
+
+
+def test_the_queue_says_who_is_waited_for_and_the_desk_lists_what_holds_it_up(desk, club):
+    stage = pools(club, 4, 1, 2)
+    win(stage, 2)
+    check_out(pair(stage, 2), tonights_date(club), by=DESK)
+    add_entries(stage.competition, [Roster(("Late", "Comer"))], by=DESK)
+
+    page = text_of(desk.get(stage.competition.url("manage")))
+
+    assert "North 1 & South 1 is at table 1" in page
+    assert "North 2 & South 2 is away" in page
+    assert page.count("Not here: North 2 & South 2") == 1
+    assert "In no pool: Late & Comer" in page
+    assert "Free: table 2" in page
+
+
+def test_a_swiss_draw_asks_for_the_tables_and_shows_who_will_wait(desk, club):
+    cup = start(club, "open-tournament", pairs(6), format="swiss")
+
+    asked = desk.get(cup.url("draw"), follow=True)
+    preview = send(desk, button_on(asked, "table-count"), count=2)
+
+    assert preview.text.count("Waits for a table") == 1
+    page = text_of(send(desk, button_on(preview, "publish-draw")))
+    assert "3 of 3 matches still to finish" in page
+    assert "Waiting for a table 1" in page
+
+
+def test_next_weeks_final_is_announced_and_is_at_a_table_when_the_desk_opens(desk, club, set_day):
+    stage, later = started(club, 4), tonights_date(club) + timedelta(days=7)
+    move_round(stage.rounds.last(), later, by=DESK)
+    play(stage, until=2)
+    assert "Final: Wednesday, June 17" in desk.get(stage.competition.url("manage")).text
+
+    set_day(later)
+
+    assert "Table 1" in desk.get(stage.competition.url("manage")).text
+
+
+def test_a_saved_slip_says_which_match_has_its_table_now(desk, club):
+    stage = pools(club, 4, 1, 1)
+    slip = button_on(desk.get(stage.competition.url("slips")), "slips")
+    typed = slip.fields | {"score_0": 11, "score_1": 7}
+
+    answer = desk.post(slip.address, typed, headers={"Accept": "application/json"}).json()
+
+    assert {pk: at for pk, at in answer["tables"].items() if at} == {str(match(stage, 2).pk): 1}
+
+
+def test_tonights_round_comes_before_old_missing_results(desk, club):
+    league = scheduled(start(club), tonights_date(club) - timedelta(days=7))
+
+    page = text_of(desk.get(league.url("manage")))
+
+    assert page.index("Open round 2") < page.index("Table 2 Not started") < page.index("No result")
+
+
+def test_the_api_sets_the_tables_pauses_and_lists_the_queue(club, owner, api_as):
+    stage, api = started(club, 8, tables=1), api_as(owner)
+    address = "/api/v1/clubs/elks/competitions/cup/table-queue/"
+
+    paused = api.patch(address, {"count": 2, "paused": True}, format="json").json()
+    resumed = api.patch(address, {"paused": False}, format="json").json()
+
+    assert [each["table"] for each in paused["matches"]] == [1, None, None, None]
+    assert [bool(each["called_at"]) for each in resumed["matches"]] == [True, True, False, False]
+    assert (api.get(address).json(), tables(stage)) == (resumed, {1: 1, 2: 2})
+    assert api.patch(address, {"count": 0}, format="json").status_code == 400
+
+
+@pytest.mark.parametrize("in_the_bracket", [False, True])
+def test_the_queries_do_not_grow_with_the_tournament(desk, club, in_the_bracket):
+    def queries(size):
+        stage = pools(club, 8 * size, 2 * size, 2 * size)
+        if in_the_bracket:
+            stage = stage.competition.stages.last()
+            start_bracket(stage, by=DESK)
+        for number in numbers(stage, "ready")[: size + 1]:
+            finish_at_the_table(stage, number)
+            if number > 1:
+                confirm_result(match(stage, number), agreed=False, by=DESK)
+        counts = []
+        for page in ("manage", "slips"):
+            with CaptureQueriesContext(connection) as made:
+                assert f"Table {size}" in desk.get(stage.competition.url(page)).text
+            counts.append(len(made))
+        return counts
+
+    assert queries(1) == queries(3)
