@@ -63,8 +63,8 @@ def _likeliest(tab: Tab, kind: Kind) -> Layout:
         if any(not one.fault and one.rows for one in found):
             # A title such as "Members" may stand right above the headings.
             last = min(last, y + 1)
-    if len(found) > 1 and kind is Kind.ROSTER and _filled(found[0].header) == 1:
-        found[:2] = found[:2][::-1] if found[1].header in found[0].rows[:1] else found[:2]
+    if found[1:] and _filled(found[0].header) == 1 and found[1].header in found[0].rows[:1]:
+        found[:2] = found[1], found[0]
     unrecognised = _unrecognised(tab, kind)
     if not found:
         return unrecognised
@@ -177,21 +177,19 @@ def _heads_weeks(grid: Layout) -> bool:
 
 
 def _without_tables_below(layout: Layout) -> Layout:
-    assert layout.header is not None
-    previous = layout.header
-    for y, row in enumerate(layout.rows):
-        after_a_gap = row.number > previous.number + 1
+    rows, above = layout.rows, replace(layout, rows=())
+    for y in range(1, len(rows) - 1):
+        row, previous = rows[y], rows[y - 1]
         # A title can stand between the gap and the next table's headings.
-        titled = y > 1 and len("".join(previous.cells[1:])) == 0 < len("".join(row.cells[1:]))
+        titled = y > 1 and not any(previous.cells[1:]) and previous.number > rows[y - 2].number + 1
+        set_apart = titled or row.number > previous.number + 1
         first = next(filter(None, row.cells), "")
-        if y and (
-            after_a_gap or titled or (first.isalpha() and headings.is_plainly_a_heading(first))
-        ):
-            above = replace(layout, rows=layout.rows[: min(y - titled, _ROWS_COMPARED)])
-            if row is not layout.rows[-1] and _starts_a_table(above, row, after_a_gap or titled):
-                y -= titled and previous.number > layout.rows[y - 2].number + 1
-                return replace(layout, rows=layout.rows[:y], below=layout.rows[y:])
-        previous = row
+        if not set_apart and not (first.isalpha() and headings.is_plainly_a_heading(first)):
+            continue
+        if len(above.rows) < _ROWS_COMPARED:
+            above = replace(layout, rows=rows[: min(y - titled, _ROWS_COMPARED)])
+        if _starts_a_table(above, row, set_apart):
+            return replace(layout, rows=rows[: y - titled], below=rows[y - titled :])
     return layout
 
 
@@ -206,6 +204,9 @@ def _starts_a_table(above: Layout, row: FileRow, set_apart: bool) -> bool:
         plain += weeks.count("week")
     if not plain and (above.kind is not Kind.ROSTER or not set_apart):
         return False
+    person = row.at(above.columns.get("name", above.columns.get("first name")))
+    if above.kind is Kind.ROSTER and set_apart and headings.is_plainly_a_heading(person):
+        return True
     unlike = 0
     for x, text in filled.items():
         usual, own = above.content(x), content_of(text)
@@ -265,12 +266,14 @@ def _unrecognised(tab: Tab, kind: Kind) -> Layout:
 
 
 def _bare(tab: Tab, kind: Kind) -> Layout:
-    """A table with no headings. Among results, a lone cell at the top is a title."""
+    """A table with no headings, less the lone cells at the top that are its titles."""
     rows = tab.rows
-    usual = Counter(map(_filled, rows[:PREAMBLE_ROWS])).most_common(1)[0][0]
-    while _filled(rows[0]) == 1 < usual and (
-        kind is Kind.RESULTS or rows[1].number > rows[0].number + 1
-    ):
+    widths = Counter(map(_filled, rows[:PREAMBLE_ROWS]))
+    usual = max(widths, key=lambda width: (widths[width], width))
+    while _filled(rows[0]) == 1 < usual:
+        # In a list of names and phones, it is somebody without a phone.
+        if kind is Kind.ROSTER and usual == 2 and rows[1].number == rows[0].number + 1:
+            break
         rows = rows[1:]
     layout = Layout(kind, None, [""] * max(len(row.cells) for row in rows), rows)
     return replace(layout, meanings=_guess_roster(layout)) if kind is Kind.ROSTER else layout

@@ -120,6 +120,7 @@ def _with_labels_as_places(split: list[_Heading]) -> list[_Heading]:
     ]
     if len(labels) != 2:
         return split
+    labels.sort(key=lambda label: label != "ns")
     places = dict(zip(labels, ("home", "away"), strict=True))
     return [[places.get(word, word) for word in heading] for heading in split]
 

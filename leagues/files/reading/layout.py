@@ -19,6 +19,7 @@ _SUMS = {"total", "totals", "grand total", "sum", "average", "averages", "count"
 # Numbers under these headings are never a score.
 _NOT_SCORES = {"time", "start", "starts", "court", "lane", "lanes", "board", "no", "id", "room"}
 _SAMPLED_CELLS = 40
+_SAMPLED_ROWS = 2_000
 _COLUMNS_NAMED = 8
 
 
@@ -100,7 +101,7 @@ class Layout:
     def sample(self, column: int) -> list[str]:
         """The first filled cells of a column."""
         found = []
-        for row in self.rows:
+        for row in self.rows[:_SAMPLED_ROWS]:
             if (text := row.at(column)) and text != self.heading(column):
                 found.append(text)
                 if len(found) == _SAMPLED_CELLS:
@@ -108,7 +109,13 @@ class Layout:
         return found
 
     def content(self, column: int) -> Content:
-        return usual_content(self.sample(column))
+        if column not in self._contents:
+            self._contents[column] = usual_content(self.sample(column))
+        return self._contents[column]
+
+    @cached_property
+    def _contents(self) -> dict[int, Content]:
+        return {}
 
     @property
     def winner_comes_first(self) -> bool:
@@ -314,13 +321,23 @@ class Layout:
         if (players := len(self.numbered("player"))) % sides and "side 1" not in self.columns:
             yield f"{players} columns of players cannot be shared among {sides} sides."
         for x in self.each("scores", "games"):
-            if sides > 2:
-                yield f"Each of {sides} sides needs a column of its own for its score."
-            if self.content(x) is Content.NUMBER:
-                yield f"Column {self.label(x)} has one number, where both sides' are needed: 11-7."
+            yield from self._faults_of_both_scores(x)
         told = scores or self.each("scores", "games", "games 1", "winner", "winner 1", "record")
         if not told and not self.each("date", "round") and not self.has_titles:
             yield "There is no column for “score 1”, for the winner or for the date."
+
+    def _faults_of_both_scores(self, x: int) -> Iterator[str]:
+        if len(self.sides) > 2:
+            yield f"Each of {len(self.sides)} sides needs a column of its own for its score."
+        if self.content(x) is Content.NUMBER:
+            yield f"Column {self.label(x)} has one number, where both sides' are needed: 11-7."
+        if self.winner_comes_first or self.has_own_rows or x in self.answered:
+            return
+        if self.sides[1:] and (first := self.sides[0].every) > self.sides[1].every:
+            yield (
+                f"Whose score comes first in column {self.label(x)}? As the columns are set, "
+                f"it is that of the side in column {self.label(first[0])}."
+            )
 
     @property
     def has_titles(self) -> bool:

@@ -26,7 +26,12 @@ class Answers(BaseModel):
 
 
 def column_meanings(layout: Layout) -> dict[str, str]:
-    return {key: layout.meanings[x] for key, x in _keys(layout).items()}
+    """A column that is still empty has not been asked about."""
+    return {
+        key: layout.meanings[x]
+        for key, x in _keys(layout).items()
+        if layout.meanings[x] or layout.sample(x) or layout.header is None
+    }
 
 
 def recall(tab: Tab, found: Layout, earlier: Iterable[Answers]) -> tuple[Layout, Answers] | None:

@@ -21,7 +21,7 @@ from scoring.engine.wording import quoted
 _EMAIL = re.compile(r"[^@\s,;<>]{1,64}@[^@\s,;<>]{1,160}\.[^@\s,;<>.]{2,24}")
 _LIST_MARK = re.compile(r"(\d{1,4}[.)]|[•*]) ")
 _REMARK = re.compile(
-    r".*:|(subs|substitutes|spares|reserves|waiting list)|division \w+|\w+ division"
+    r".*:|# .*|(subs|substitutes|spares|reserves|waiting list)|division \w+|\w+ division"
     r"|(notes?|source|total):.*|((last )?updated|printed|as of)\b.*\d.*",
     re.IGNORECASE,
 )

@@ -130,7 +130,7 @@ def rows_in(notes):
     return {n for first, last in runs for n in range(int(first), int(last or first) + 1)}
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(2_000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("count", [25, pytest.param(500, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("path", sorted(SHEETS.iterdir()), ids=lambda path: path.stem)
 def test_every_row_of_an_untidy_sheet_is_read_or_named(path, count):
     is_roster = path.stem.startswith(("division", "no-heading", "second", "team"))

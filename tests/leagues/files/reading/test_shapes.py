@@ -134,6 +134,8 @@ def test_other_shapes_of_results(text, records):
         ("Home,Away,Home score,Away score\nAces,Kings,2,1", "points, or games won"),
         ("Home,Away,Score\nAces,Kings,2026-02-01", "has made a date of it"),
         ("Home,Away,Games,Winner\nAces,Kings,2-1,Kings", "won fewer games"),
+        ("Visitor,Home,Score\nAces,Kings,11-7", "Whose score comes first in column C"),
+        ("East,West,North,South,Score\nAnn,Cal,Bea,Dov,11-7", "side in column C (“North”)"),
         ("Home,Away,Winner\n3,5,2", "neither of the sides"),
         ("Team,Wk 1,Wk 2\nAces,0,5\nKings,3,4", "Is a 0 a missed night"),
         ("Team,Wk 1,Bonus,Wk 2\nAces,1,2,5", "What is in column C"),
@@ -190,6 +192,8 @@ def test_a_row_of_results_is_never_the_headings(text):
         ("Ann Lee\t555-0101\nBo Wu\t", ["Ann Lee 555-0101", "Bo Wu"]),
         ("Aces,Ann & Cal\nKings,Bea & Dov", ["Aces: Ann & Cal", "Kings: Bea & Dov"]),
         ("Team,Name\nAces,Ann\n,Cal\nKings,Bea\n,Dov", ["Aces: Ann & Cal", "Kings: Bea & Dov"]),
+        ("# Exported today\nAnn,Lee,ann@example.org", ["Ann Lee ann@example.org"]),
+        ("Name,Paid\nAnn,5\n\nDate,46028\nKitty,20", ["Ann"]),
         ("Team,Captain,Player 2\nAces,Ann,Cal", ["Aces: Ann & Cal"]),
         ("Name\nAnn\n\nSubs:\nZed\nUpdated 3 Jan", ["Ann", "Zed"]),
         (
