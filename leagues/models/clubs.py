@@ -9,6 +9,11 @@ from leagues.limits import NAME_LENGTH
 from scoring.keys import new_key
 
 
+class VisibleClubs(models.Manager["Club"]):
+    def get_queryset(self) -> "models.QuerySet[Club]":
+        return super().get_queryset().filter(hidden_at=None)
+
+
 class Club(models.Model):
     class Visibility(models.TextChoices):
         PUBLIC = "public", "Anyone can see standings and schedules"
@@ -26,6 +31,11 @@ class Club(models.Model):
     # Rises with every change that can move a rating or a statistic.
     results_version = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+    # Set only on a club that holds an import's rows out of sight: when it was last written to.
+    hidden_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects = VisibleClubs()
+    with_hidden = models.Manager["Club"]()
 
     class Meta:
         ordering = ["name", "id"]

@@ -146,6 +146,8 @@ class MatchGame(models.Model):
     detached = models.BooleanField(default=False)
     # How long its phones can change a finished game. With none, only an organiser can.
     correctable_until = models.DateTimeField(null=True, blank=True)
+    # The id of the same game in another of the club's competitions, if an import copied it.
+    copy_of = models.UUIDField(null=True, blank=True)
 
     class Meta:
         ordering = ["number", "board", "id"]

@@ -62,7 +62,7 @@ _GAME = f"link__{_COMPETITION}"
 TABLES = (
     ArchiveTable("users", User, None),
     ArchiveTable("api_tokens", ApiToken, None),
-    ArchiveTable("clubs", models.Club, "pk", {"results_version": 0}),
+    ArchiveTable("clubs", models.Club, "pk", {"results_version": 0, "hidden_at": None}),
     ArchiveTable("memberships", models.Membership, None),
     ArchiveTable("house_rules", models.HouseRules, "club"),
     ArchiveTable("players", models.Player, "club"),

@@ -99,6 +99,7 @@ STEPS: dict[int, list[Operation]] = {
     ],
     3: [
         AddColumn("imports", "answers", {}),
+        AddColumn("match_games", "copy_of", None),
         AddColumn("nights", "opened", False),
         AddColumn("rounds", "drawn_from", {}),
         AddTable("departures"),
