@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -19,3 +20,16 @@ def test_the_demo_has_its_own_folder_unless_one_is_chosen(monkeypatch, command, 
     cli.main()
 
     assert seen[0]["PITCHLEAGUE_DATA_DIR"].rpartition(os.sep)[2] == used
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_any_name_can_be_piped_under_a_windows_code_page(monkeypatch, stream):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(os, "environ", {**os.environ})
+    monkeypatch.setattr(sys, stream, pipe)
+    monkeypatch.setattr(sys, "argv", ["pitchleague", "import"])
+    monkeypatch.setattr(cli, "execute_from_command_line", lambda _: pipe.write("Łucja"))
+
+    cli.main()
+
+    assert pipe.buffer.getvalue() == "Łucja".encode()

@@ -33,7 +33,8 @@ class Cells:
         return text
 
     def get(self, row: FileRow, meaning: str) -> str:
-        return self.at(row, self.layout.columns.get(meaning))
+        column = self.layout.columns.get(meaning)
+        return "" if column is None else self.at(row, column)
 
     def data_rows(self, rows: Iterable[FileRow]) -> Iterator[FileRow]:
         for row in rows:

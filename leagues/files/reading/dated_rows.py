@@ -26,6 +26,9 @@ class DatedRows:
     def __init__(self, cells: Cells, choices: Choices, today: date, above: FileRow | None) -> None:
         """`above` is the row over the headings, which may be the first block's title."""
         self.cells = cells
+        # A row with something in each of these is a result, even that of a team called Total.
+        sides = cells.layout.sides
+        self._names: list[int | None] = [one.every[0] for one in sides] if sides[1:] else [None]
         self.rows = list(self._rows(above))
         written = (row.night for row in self.rows)
         self.dates = read_dates(written, order=choices.order, year=choices.year, today=today)
@@ -81,9 +84,7 @@ class DatedRows:
         layout = self.cells.layout
         if layout.repeats_headings(row):
             return True
-        if row.at(layout.columns.get("record")) or (
-            layout.sides[1:] and all(any(map(row.at, side.every)) for side in layout.sides)
-        ):
+        if all(map(row.at, self._names)) or row.at(layout.columns.get("record")):
             return False
         lone = sum(map(bool, row.texts)) == 1 and not any(map(row.at, layout.each("sides")))
         return lone or layout.is_heading_or_sum(row)

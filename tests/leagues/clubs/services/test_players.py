@@ -45,6 +45,14 @@ def test_a_pasted_list_adds_each_person_and_pair_once(club):
     assert list(map(str, club.partnerships.all())) == ["Ann & Cal"]
 
 
+def test_a_pasted_couple_shares_a_surname_unless_the_club_has_the_plain_name(club):
+    add_to_club(club, read_rosters("Al"), by=DESK)
+
+    added = add_to_club(club, read_rosters("Bob & Sue Smith\nAl & Di Wu\nEd\tFay Ito"), by=DESK)
+
+    assert list(map(str, added)) == ["Bob Smith", "Sue Smith", "Al", "Di Wu", "Ed", "Fay Ito"]
+
+
 def test_a_list_that_overfills_the_club_adds_nobody(club, monkeypatch):
     monkeypatch.setattr(players, "PLAYERS_IN_A_CLUB", 3)
 
