@@ -93,7 +93,7 @@ def _filled(row: FileRow | None) -> int:
 def _headed_by(tab: Tab, kind: Kind, y: int) -> Iterator[Layout]:
     """The ways to read the table under one row."""
     texts = tab.rows[y].texts
-    own = texts[: _own_width(kind, texts)]
+    own = _without_numbers_beside_names(texts[: _own_width(kind, texts)])
     beside = [x for x in range(len(own), len(texts)) if texts[x]]
     rows = tab.rows[y + 1 :]
     width = max([len(texts), *(() if tab.separator else (len(row.cells) for row in rows))])
@@ -110,6 +110,13 @@ def _headed_by(tab: Tab, kind: Kind, y: int) -> Iterator[Layout]:
     grid = headings.grid_meanings(own)
     if grid.count("week") > 1 or ("week" in grid and "name" in grid):
         yield _with_names(headed(grid))
+
+
+def _without_numbers_beside_names(texts: Sequence[str]) -> list[str]:
+    """Of "Team #" and "Team name", the name is wanted."""
+    numbers = {text for text in texts if text.endswith("#")}
+    starts = {text[:3].lower() for text in texts if text not in numbers}
+    return ["" if text in numbers and text[:3].lower() in starts else text for text in texts]
 
 
 def _own_width(kind: Kind, texts: Sequence[str]) -> int:

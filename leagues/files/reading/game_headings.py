@@ -59,7 +59,8 @@ _Placed = list[tuple[tuple[int, ...], int]]
 
 
 def results_meanings(headings: Sequence[str]) -> list[str]:
-    split = _with_labels_as_places(_with_compass([words(heading) for heading in headings]))
+    split = [[word for word in words(text) if word not in {"my", "your"}] for text in headings]
+    split = _with_labels_as_places(_with_compass(split))
     meanings = [_PLAIN.get(" ".join(heading), "") for heading in split]
     rest = {x: heading for x, heading in enumerate(split) if heading and not meanings[x]}
     by_outcome = _sides_are_winner_and_loser(rest)
@@ -195,6 +196,9 @@ def _whole_game(rest: dict[int, _Heading]) -> dict[int, str]:
     found.pop("", None)
     if not found["side"]:
         found["side"] = found.pop("players", [])
+    if all(len(rest[x]) == 1 and rest[x][0] in _OPPONENT_WORDS for _, x in found["side"]):
+        # Opponents of someone whose column is not known.
+        found["side"] = []
     seats = [column for column in found["side"] if len(column[0]) == 2]
     if len(seats) > 2:
         # "Home 1" and "Home 2" are partners.

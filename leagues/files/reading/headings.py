@@ -100,6 +100,12 @@ def roster_meanings(headings: Sequence[str]) -> list[str]:
         meanings[people[0]] = "team"
     elif "player 2" in meanings and "player 1" not in meanings and people:
         meanings[people[0]] = "player 1"
+    for way in ("email", "phone"):
+        # One after each player.
+        columns = [x for x, meaning in enumerate(meanings) if meaning == way]
+        if len(columns) > 1 and f"player {len(columns)}" in meanings:
+            for place, x in enumerate(columns, start=1):
+                meanings[x] = f"{way} {place}"
     return once_each(meanings, ROSTER_MEANINGS)
 
 

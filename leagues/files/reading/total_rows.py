@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from leagues.core.names import name_key
+from leagues.core.rosters import split_side
 from leagues.files.reading.accounting import Cells, named_rows
 from leagues.files.reading.cells import ABSENT, is_error
 from leagues.files.reading.choices import Choices, Zeros
@@ -127,7 +128,7 @@ def _worked_out(cells: Cells, row: FileRow, meaning: str) -> str:
 
 def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
     contents = cells.contents
-    seen: dict[tuple[str, _When], int] = {}
+    seen: dict[tuple[frozenset[str], _When], int] = {}
     unsettled, missed = [], []
     for totals in found:
         number, points = totals.row.number, totals.points
@@ -137,9 +138,8 @@ def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
         if (zeros or choices.zeros) is Zeros.MISSED and 0 in points.values():
             missed.append(number)
             points = {when: n for when, n in points.items() if n}
-        first = min(
-            (seen.setdefault((name_key(totals.name), w), number) for w in points), default=0
-        )
+        who = frozenset(map(name_key, split_side(totals.name)))
+        first = min((seen.setdefault((who, w), number) for w in points), default=0)
         if not points:
             contents.pass_over(number, "no points")
         elif first != number:

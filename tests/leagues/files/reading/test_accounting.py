@@ -104,8 +104,13 @@ def test_a_row_that_is_left_out_still_dates_the_rows_below():
     assert told(text, left_out={3})[1] == "01-13 game: B 11, D 2"
 
 
-def untidy(chance, rows):
+def is_roster(path):
+    return path.stem.startswith(("division", "no-heading", "second", "team"))
+
+
+def untidy(chance, path):
     """A club's sheet after a few of the things that people do to one."""
+    rows = [line.split(",") for line in path.read_text().splitlines()]
     for _ in range(chance.randint(1, 4)):
         y, stray = chance.randrange(len(rows)), chance.choice(STRAYS)
         match chance.randrange(6):
@@ -133,10 +138,9 @@ def rows_in(notes):
 @pytest.mark.parametrize("count", [25, pytest.param(500, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("path", sorted(SHEETS.iterdir()), ids=lambda path: path.stem)
 def test_every_row_of_an_untidy_sheet_is_read_or_named(path, count):
-    is_roster = path.stem.startswith(("division", "no-heading", "second", "team"))
     for seed in range(count):
-        rows = untidy(Random(seed), [line.split(",") for line in path.read_text().splitlines()])
-        reading = read("\n".join(map(",".join, rows)), "roster" if is_roster else "results")
+        rows = untidy(Random(seed), path)
+        reading = read("\n".join(map(",".join, rows)), "roster" if is_roster(path) else "results")
         layout, contents, notes = reading.layout, reading.contents, "\n".join(reading.notes)
         if layout.fault:
             continue
