@@ -1,12 +1,15 @@
 from django.urls import path
 
 from leagues.knockouts import api, views
+from leagues.knockouts.consolation import api as consolation_api
+from leagues.knockouts.consolation import views as consolation_views
 
 competition = [
     path("bracket/embed/", views.embed, name="embed-bracket"),
     path("bracket.<slug:file_format>", views.download, name="download-bracket"),
     path("manage/bracket/", views.manage, name="manage-bracket"),
     path("manage/bracket/settings/", views.settings, name="bracket-settings"),
+    path("manage/bracket/consolation/", consolation_views.left_out, name="consolation-bracket"),
     path("manage/bracket/start/", views.start, name="start-bracket"),
     path("manage/bracket/playoffs/", views.playoffs, name="playoffs"),
     path("manage/bracket/seeds/", views.seeds, name="bracket-seeds"),
@@ -18,4 +21,5 @@ competition = [
 competition_api = [
     path("bracket/", api.StartBracket.as_view()),
     path("bracket.<slug:file_format>", api.BracketFile.as_view()),
+    path("consolation/", consolation_api.OneConsolation.as_view()),
 ]

@@ -18,6 +18,7 @@ from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.knockouts import queries, services
+from leagues.knockouts.consolation.queries import why_not, with_consolation
 from leagues.knockouts.drawing.boxes import Bracket
 from leagues.knockouts.exports.bracket_svg import bracket_drawing
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, export_bracket
@@ -34,16 +35,17 @@ USUAL_POOL = 4
 def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
     """It holds nothing personal, and needs leagues/bracket.css and leagues/bracket.js."""
     try:
-        bracket = bracket or queries.bracket_of(stage)
+        bracket = with_consolation(stage, bracket or queries.bracket_of(stage))
     except Refusal as refusal:
         return render_to_string("leagues/knockouts/_bracket.html", {"problem": refusal})
-    entrants = [(bracket.names[entry], entry) for entry in bracket.progress.seeded]
+    entrants = {e: part.names[e] for part in bracket.parts for e in part.progress.seeded}
     context = {
         "stage": stage,
         "competition": stage.competition,
         "bracket": bracket,
-        "drawing": SafeString(bracket_drawing(bracket)),  # ElementTree has escaped every name.
-        "entrants": in_name_order(entrants, itemgetter(0)),
+        # ElementTree has escaped every name.
+        "parts": [(part, SafeString(bracket_drawing(part))) for part in bracket.parts],
+        "entrants": in_name_order(entrants.items(), itemgetter(1)),
     }
     return render_to_string("leagues/knockouts/_bracket.html", context)
 
@@ -101,7 +103,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
     """The Bracket page until the start."""
     competition, earlier = stage.competition, queries.earlier_stage(stage)
     today, field = tonights_date(competition.club), queries.field_of(stage)
-    bracket = queries.bracket_of(stage) if len(field) > 1 else None
+    bracket = with_consolation(stage, queries.bracket_of(stage)) if len(field) > 1 else None
     context: dict[str, object] = {
         "stage": stage,
         "earlier": earlier,
@@ -111,6 +113,8 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
         "start_form": StartForm(initial={"previewed": field, "day": today}),
         "estimate": bracket and queries.estimate(stage, bracket),
         "picture": bracket_html(stage, bracket),
+        "has_consolation": bracket and bracket.consolation,
+        "consolation_problem": bracket and why_not(stage, bracket),
     }
     if earlier:
         context |= {

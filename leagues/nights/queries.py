@@ -19,7 +19,16 @@ from leagues.formats.draw import Draw, History, Side
 from leagues.formats.progressive import Keep
 from leagues.matches.table_keys import playing_tonight
 from leagues.matches.table_queue import load_queue
-from leagues.models import Competition, Entry, Match, MatchGame, Round, Stage, Substitution
+from leagues.models import (
+    Competition,
+    Entry,
+    Match,
+    MatchGame,
+    Round,
+    Stage,
+    StageEntry,
+    Substitution,
+)
 from leagues.nights.services.draws import Proposal, can_draw, drawing_handler
 from leagues.nights.services.options import options_of
 from scoring.engine import Refusal
@@ -98,8 +107,10 @@ class Tonight:
     @cached_property
     def arrivals(self) -> list[Arrival]:
         ticked = ticks(self.competition, self.day)
-        active = Q(places__stage__in=self.stages, places__withdrawn_from=None)
-        entries = self.competition.entries.filter(active).distinct()
+        places = StageEntry.objects.filter(stage__in=self.stages)
+        withdrawn = places.exclude(withdrawn_from=None).values("entry")
+        entries = self.competition.entries.filter(pk__in=places.values("entry"))
+        entries = entries.exclude(pk__in=withdrawn)
         found = (Arrival(entry, ticked.get(entry.pk)) for entry in entries)
         return in_name_order(found, lambda arrival: arrival.entry.name)
 

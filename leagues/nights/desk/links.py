@@ -28,6 +28,8 @@ def links(desk: Desk) -> Iterator[Button]:
         yield Button("Deal the pools again", url("deal-pools"))
     if begun and stage.handler.is_bracket:
         yield Button("See or reseed the bracket", url("manage-bracket"))
+    if any(each.handler.is_consolation for each in desk.running):
+        yield Button("Leave out of the consolation", url("consolation-bracket"))
     if unplayed_nights(competition).filter(date=day).exists():
         yield Button("Call off the night", url("call-off", day))
     if desk.can_finish_night:
