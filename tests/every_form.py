@@ -21,9 +21,12 @@ from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.matches.services.table_queue import set_table_count
+from leagues.matches.table_keys import TableKey
 from leagues.models import Match, Membership, Player
+from leagues.nights.choosing_players import Choice
 from leagues.nights.services.draws import take_back
-from leagues.nights.services.open_play import start_open_game
+from leagues.nights.services.leaving import leave_table
+from leagues.nights.services.open_play import set_night_opened, start_open_game, table_state
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game
@@ -48,7 +51,7 @@ class Form:
     on: str = ""
     query: str = ""
     label: str = ""
-    # Prepares the club. It may return values for the address, and under "typed" for the form.
+    # Prepares the club. It may return values for the address, a "query", and "typed" for the form.
     scene: Callable = lambda scene: None
     # False for a form that only shows something.
     acts: bool = True
@@ -250,6 +253,31 @@ def with_an_open_game(scene):
     return values
 
 
+def with_players_chosen(scene):
+    open_play(scene)
+    set_night_opened(scene.other.stages.get(), tonights_date(scene.club), opened=True, by=DESK)
+    scene.client.logout()
+    table_key, players = TableKey(scene.other.tables.get()), scene.other.entries.all()
+    choice = Choice(table_state(table_key), 2, tuple(entry.pk for entry in players))
+    return {"token": table_key.token, "query": choice.url}
+
+
+def with_a_correction(scene):
+    values, stage = other("progressive-party", people(8))(scene), scene.other.stages.get()
+    head, second = draw_round(stage).matches.all()
+    for match in (head, second):
+        enter_score(match, [9, 4], by=DESK)
+    draw_round(stage)
+    enter_score(head, [4, 9], link=head.games.get(), by=DESK)
+    return values
+
+
+def with_a_departure(scene):
+    values = with_a_leaver(scene)
+    leave_table(scene.other.stages.get().matches.first(), **values.pop("typed"), by=DESK)
+    return values
+
+
 def with_last_nights_round(scene):
     stage = scene.league.stages.get()
     stage.rounds.filter(number=1).update(opened_on=tonights_date(scene.club) - timedelta(days=2))
@@ -375,6 +403,10 @@ FORMS = {
     "pin": Form({"entry": 2, "table": 1}, {"table": 0}, scene=social_night),
     "move-table": Form({"from": 1, "to": 2}, {"from": 9}, scene=drawn_night),
     "start-open-game": Form({f"seat_{n}": n for n in range(1, 5)}, {"seat_4": 1}, scene=open_play),
+    "open-night": Form(on="manage", scene=open_play),
+    "free-table": Form(scene=with_players_chosen),
+    "keep-draw": Form(on="manage", scene=with_a_correction),
+    "take-back-leaving": Form(on="manage", scene=with_a_departure),
     "cancel-open-game": Form(scene=with_an_open_game),
     "slips": Form({"score_0": 11, "score_1": 7}, {"score_0": 9}, query=NIGHT),
     "table-cards": Form({"count": 9}, {"count": 0}),

@@ -71,7 +71,8 @@ def test_refused_it_can_be_sent_again_and_sent_twice_it_acts_once(
             scene.values, scene.settings, scene.monkeypatch = furnished.values, settings, patch
             values = form.scene(scene) or {}
             typed = form.typed | values.pop("typed", {})
-            address = furnished.address(known[form.on or name][0], **values) + form.query
+            query = values.pop("query", form.query)
+            address = furnished.address(known[form.on or name][0], **values) + query
 
             page = client.get(address, follow=True)
             page = be_refused(client, page, name, typed)

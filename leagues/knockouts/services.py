@@ -21,6 +21,7 @@ from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
 from leagues.knockouts.consolation import services as consolation
+from leagues.knockouts.corrected_seeds import remember_table
 from leagues.matches.services.rounds import night_on, replace_rounds
 from leagues.matches.settled import rounds_gone_by, settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
@@ -135,6 +136,7 @@ def start_bracket(
         write_matches(stage, plan, night, {})
         options = stage.options | {"withdrawals": []}
         save_fields(stage, status=Stage.Status.RUNNING, options=options)
+        remember_table(stage)
         log(competition, by, f"Started {stage} with {len(entries)} in the bracket.")
         apply_final_settings(stage, plan)
         consolation.open_consolation(stage, by=by)

@@ -10,7 +10,7 @@ from leagues.matches.length import length_of
 from leagues.matches.no_score import why_score_needed
 from leagues.matches.queries import ListedMatch, State, list_matches
 from leagues.matches.seen import seen_text
-from leagues.matches.slips import SlipColumn, SlipNames, slip_columns
+from leagues.matches.slips import SlipColumn, SlipNames, own_rules_note, slip_columns
 from leagues.models import Match, MatchGame
 from leagues.ranking.wording import scoreline
 from scoring.engine import Rules
@@ -28,6 +28,7 @@ class SlipRow:
     game: Game | None
     seen: str
     has_target: bool
+    own_rules: str = ""
 
     @property
     def key(self) -> str:
@@ -108,6 +109,5 @@ def _slip_rows_of(match: Match, listed: ListedMatch, names: SlipNames) -> Iterat
         rules = Rules.model_validate(game.rules) if game else match.rule_set
         seated = game.side_names if game and rules.partners == "called" else None
         columns = slip_columns(listed, seated or names.of(listed, board, rules))
-        yield SlipRow(
-            match, board, number, columns, game, seen_text(listed), rules.target is not None
-        )
+        has_target, note = rules.target is not None, own_rules_note(listed)
+        yield SlipRow(match, board, number, columns, game, seen_text(listed), has_target, note)

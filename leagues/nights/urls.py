@@ -1,10 +1,11 @@
 from django.urls import path
 
-from leagues.nights import api, tables_api
-from leagues.nights.views import actions, chart, ending, leaving, screen, slips, tables
+from leagues.nights import api, corrections_api, open_play_api, options_api, tables_api
+from leagues.nights.views import actions, chart, ending, free_table, leaving, screen, slips, tables
 
 site = [
     path("chart/", chart.chart, name="chart"),
+    path("t/start/<str:token>/", free_table.free_table, name="free-table"),
 ]
 
 competition = [
@@ -21,6 +22,9 @@ competition = [
     path("manage/draw/publish/", actions.publish, name="publish-draw"),
     path("manage/draw/shuffle/", actions.shuffle, name="shuffle-draw"),
     path("manage/draw/take-back/", actions.take_back, name="take-back-draw"),
+    path("manage/draw/keep/", actions.keep_draw, name="keep-draw"),
+    path("manage/left/take-back/", actions.take_back_leaving, name="take-back-leaving"),
+    path("manage/open/", actions.open_night, name="open-night"),
     path("manage/round/", actions.run_round, name="run-round"),
     path("manage/let-stand/", actions.let_stand, name="let-stand"),
     path("manage/night-options/", actions.options, name="night-options"),
@@ -36,6 +40,7 @@ competition = [
     path("manage/slips/", slips.slips, name="slips"),
 ]
 
+_DEPARTURES = "stages/<int:stage>/rounds/<int:round>/departures/"
 competition_api = [
     path("table-queue/", tables_api.TableQueueView.as_view()),
     path("nights/", api.Nights.as_view()),
@@ -44,4 +49,11 @@ competition_api = [
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
     path("stages/<int:stage>/matches/<int:match>/leave/", api.Leave.as_view()),
+    path(_DEPARTURES, corrections_api.Departures.as_view()),
+    path(f"{_DEPARTURES}<int:entry>/", corrections_api.OneDeparture.as_view()),
+    path("stages/<int:stage>/corrected-draw/", corrections_api.CorrectedDraw.as_view()),
+    path("stages/<int:stage>/night-options/", options_api.Options.as_view()),
+    path("stages/<int:stage>/open-games/", open_play_api.OpenGames.as_view()),
+    path("stages/<int:stage>/open-games/<int:match>/", open_play_api.OpenGame.as_view()),
+    path("nights/<date:night>/opened/", open_play_api.Opened.as_view()),
 ]

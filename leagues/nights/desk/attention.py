@@ -16,6 +16,7 @@ from leagues.nights.desk.buttons import Button, confirm_button
 from leagues.nights.desk.state import Desk
 from leagues.nights.desk.tables import result_text
 from leagues.nights.queries import stale_draw
+from leagues.nights.services.corrections import corrected_draw
 
 _MOST_MISSING = 12
 _MOST_UNANSWERED = 32
@@ -41,6 +42,20 @@ def _stale_draw(desk: Desk) -> Iterator[Item]:
         url = f"{desk.tonight.url('draw')}&redraw"
         redraw = Button(f"Redraw from round {stale.number}", url, "small")
         yield Item(f"The draw is out of date from round {stale.number}", " ".join(who), [redraw])
+
+
+def _corrected_draw(desk: Desk) -> Iterator[Item]:
+    if (corrected := corrected_draw(desk.stage)) is None:
+        return
+    url, round_ = desk.competition.url, corrected.round
+    label = "Keep the seating" if round_ else "Keep the seeds"
+    buttons = [Button(label, desk.tonight.url("keep-draw"), posts=("results", corrected.results))]
+    if round_ is None:
+        buttons.insert(0, Button("Reseed", url("bracket-seeds"), "small"))
+    elif corrected.can_redraw:
+        redraw = f"{url('draw')}?night={round_.night.date}&redraw"
+        buttons.insert(0, Button(f"Draw round {round_.number} again", redraw, "small"))
+    yield Item("Corrected after the draw", corrected.words, buttons)
 
 
 def _held_hands(desk: Desk) -> Iterator[Item]:
@@ -163,6 +178,7 @@ def _when(desk: Desk, match: ListedMatch) -> str:
 
 SOURCES: list[Callable[[Desk], Iterable[Item]]] = [
     _stale_draw,
+    _corrected_draw,
     _held_hands,
     _disputes,
     _no_shows,

@@ -155,12 +155,30 @@ def _wait_for_an_answer(desk: Desk) -> Step | None:
     return Step(" and ".join(stage.name for stage in desk.running), text)
 
 
+def _open_play(desk: Desk) -> Step | None:
+    if desk.stage.handler.has_draw:
+        return None
+    tonight, night = desk.tonight, desk.night
+    text, buttons = "No games yet tonight.", []
+    if desk.has_matches_tonight:
+        text = f"{len(desk.to_play)} still to finish."
+        buttons = [Button("Type slips", tonight.url("slips"), OTHER)]
+    if tonight.day < desk.today or (night and night.called_off):
+        return Step("The night’s games", text, buttons)
+    if night and night.opened and not night.finished:
+        text += f" Players start games with a free table’s card, or the code {night.code}."
+        cards = Button("Print the table cards", desk.competition.url("table-cards"), OTHER)
+        stop = Button("Stop new games", tonight.url("open-night"), OTHER, ("opened", "no"))
+        return Step("Tonight’s games", text, [*buttons, cards, stop], "Open")
+    text += " Open the night to let players start games with a free table’s card."
+    open_ = Button("Open the night", tonight.url("open-night"), MAIN, ("opened", "yes"))
+    return Step("Tonight’s games", text, [open_, *buttons])
+
+
 def _games_without_a_round(desk: Desk) -> Step | None:
     if desk.has_matches_tonight:
         slips = Button("Type slips", desk.tonight.url("slips"), OTHER)
         return Step("Tonight’s games", f"{len(desk.to_play)} still to finish.", [slips])
-    if not desk.stage.handler.has_draw:
-        return Step("Tonight’s games", "No games yet tonight. Start one with anyone on the list.")
     return None
 
 
@@ -181,6 +199,7 @@ STEPS: list[Callable[[Desk], Step | None]] = [
     _start_next_stage,
     _all_over,
     _wait_for_an_answer,
+    _open_play,
     _games_without_a_round,
 ]
 

@@ -12,6 +12,7 @@ from leagues.matches.seen import seen_text
 from leagues.models import Match
 from leagues.nights.desk.buttons import Button, confirm_button
 from leagues.nights.desk.state import Desk
+from leagues.nights.services.leaving import why_it_stands
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,18 @@ def result_lines(desk: Desk) -> list[MatchLine]:
 
     over = (m for m in reversed(desk.matches) if desk.queues and m.finished and not m.is_bye)
     return [line(match) for match in over if match.id not in desk.queue.called_at]
+
+
+def departures(desk: Desk) -> Iterator[tuple[str, Button]]:
+    """Those of the round shown that can still be taken back."""
+    round_ = desk.tonight.round
+    for each in round_.departures.all() if round_ and desk.stage.handler.draws_partners else ():
+        if not why_it_stands(each):
+            then = f"{each.replacement} took the seat" if each.replacement else "the others sit out"
+            url = desk.tonight.url("take-back-leaving", round=each.round.number)
+            posts = ("entry", each.leaver.number)
+            button = Button("Take it back", url, posts=posts, about=each.leaver.name)
+            yield f"{each.leaver} left, and {then}.", button
 
 
 def sitting_out(desk: Desk) -> list[str]:

@@ -11,8 +11,9 @@ from leagues.nights.forms import LeavingForm
 from leagues.nights.services import leaving
 
 _DETAIL = (
-    "This cannot be undone. Whoever takes the seat plays on from the present score, for their own "
-    "points. If nobody does, the game is set aside and the others score as if they had sat out."
+    "Whoever takes the seat plays on from the present score, for their own points. If nobody does, "
+    "the game is set aside and the others score as if they had sat out. You can take this back "
+    "until that table plays another hand."
 )
 
 

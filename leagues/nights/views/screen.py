@@ -121,6 +121,7 @@ def _render_live(tonight: Tonight) -> str:
         "tables": tables.table_cards(desk),
         "free": tables.free_tables(desk),
         "out": tables.sitting_out(desk),
+        "departures": list(tables.departures(desk)),
         "waiting": tables.waiting_lines(desk),
         "later": tables.later_lines(desk),
         "results": tables.result_lines(desk),

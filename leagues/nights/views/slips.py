@@ -16,6 +16,7 @@ from leagues.matches.services.whole_match import check_games_won, enter_games_wo
 from leagues.matches.table_queue import load_queue
 from leagues.models import Match
 from leagues.nights.queries import Tonight
+from leagues.nights.services.corrections import corrected_draw
 from leagues.nights.services.slips import Slip, check_slip, enter_slip
 from leagues.nights.slip_form import SlipForm
 from leagues.nights.slip_rows import GamesWonRow, SlipRow, slip_rows, takes_games_won
@@ -86,7 +87,10 @@ def _check_or_save(request: HttpRequest, tonight: Tonight, form: SlipForm) -> An
         return Answer("refused" if refusal.code else "wrong", str(refusal), seen)
     now = _posted_row(request, tonight)
     replaced = "" if row.saved_score in {"", now.saved_score} else f" in place of {row.saved_score}"
-    answer = Answer.showing(now, "saved", f"Saved{replaced}. {_who_won(row, winners)}")
+    message = f"Saved{replaced}. {_who_won(row, winners)}"
+    if replaced and corrected_draw(tonight.stage):
+        message += " That changes the draw: see Tonight."
+    answer = Answer.showing(now, "saved", message)
     if not tonight.stage.handler.queues_for_tables:
         return answer
     return replace(
