@@ -67,7 +67,8 @@ def _keys(layout: Layout) -> dict[str, int]:
 def _digests(headings: Iterable[str]) -> dict[str, int]:
     """A blank heading is known by the one before it."""
     seen: Counter[str] = Counter()
-    found, pending, key = {}, {}, ""
+    found: dict[str, int] = {}
+    pending, key = {}, ""
     for x, heading in enumerate(headings):
         key = name_key(heading) or key
         seen[key] += 1

@@ -138,7 +138,10 @@ def test_other_shapes_of_results(text, records):
         ("Home,Away,Games,Winner\nAces,Kings,2-1,Kings", "won fewer games"),
         ("Visitor,Home,Score\nAces,Kings,11-7", "Whose score comes first in column C"),
         ("East,West,North,South,Score\nAnn,Cal,Bea,Dov,11-7", "side in column C (“North”)"),
-        ("Team,Week 1,,Week 2,\n,Pts,Opp,Pts,Opp\nAces,41,2,38,3", "What is in column C"),
+        (
+            "Team,Wk 1,,Wk 2,\n,Pts,Opp,Pts,Opp\nAces,41,2,38,3\nB,3,1,8,4",
+            "What is in column C",
+        ),
         ("Week,Name,Partner,Score\n1,Ann,Cal,11\n1,Cal,Ann,11", "already has a total"),
         ("Home,Away,Winner\n3,5,2", "neither of the sides"),
         ("Team,Wk 1,Wk 2\nAces,0,5\nKings,3,4", "Is a 0 a missed night"),
