@@ -21,7 +21,7 @@ def test_the_tv_has_everyones_table_across_as_many_slides_as_that_takes(client, 
     text = text_of(client.get(reverse("tv", args=social.address)))
 
     assert "Find your table 2 of 2 Player 10" in text
-    assert (text.count(" with Player "), text.count(" out")) == (16, 2)
+    assert (text.count(" with Player "), text.count(" no game")) == (16, 2)
 
 
 def test_the_tv_adds_live_tables_and_standings_as_play_goes_on(client, league):
@@ -57,7 +57,7 @@ def test_a_seating_chart_is_by_table_and_by_name(client, club):
     text = text_of(client.get(reverse("print-seating", args=league.address), {"rounds": "1.2"}))
 
     assert f"By table Table 1 {home} v {away} By name" in text
-    assert f"{resting} out" in text
+    assert f"{resting} no game" in text
 
 
 def test_slips_have_pair_numbers_a_box_for_each_game_and_the_nights_substitutes(client, club):
