@@ -137,8 +137,10 @@ def _grid(
         else (SlipForm(row=row, time_called=called), _as_stored(row))
         for row in slip_rows(tonight.matches, games_won=GAMES_WON in request.GET)
     ]
+    page = tonight.competition.url("slips")
     context = {
         "rows": rows,
+        "grid": f"{page}{tonight.query}&round={tonight.round.number if tonight.round else ''}",
         "games_won": GAMES_WON in request.GET,
         "offers_games_won": any(takes_games_won(form.row.match) for form, _ in rows),
         "score_needed": why_score_needed(tonight.stage),
