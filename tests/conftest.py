@@ -27,6 +27,7 @@ SQLITE_ONLY = [
     "tests/leagues/knockouts/views/test_bracket.py::*",
     "tests/leagues/public/test_hall.py::*",
     "tests/leagues/ratings/test_*views.py::*",
+    "tests/leagues/seasons/test_machine.py::*",
     "tests/leagues/standings/test_views.py::*",
     "tests/leagues/test_every_template.py::*",
     "tests/test_every_form.py::*",

@@ -1,76 +1,104 @@
-"""What a season should be, kept from the organiser's actions alone. It uses no service or query."""
+"""What has happened, kept from the organiser's actions alone. It uses none of the product's code.
 
-from collections import Counter, defaultdict
+Only who was drawn against whom, and when, comes from the stored `rows`. Entries and matches are
+known by id, and people by name.
+"""
+
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import combinations
-from typing import NamedTuple
 
-from leagues.models import MatchSide
-
-
-class Row(NamedTuple):
-    """A match as it is stored. A bye has one side."""
-
-    round: int
-    round_day: date
-    closed: bool
-    day: date
-    table: int | None
-    finished: bool
-    entries: tuple[int, ...]
-    states: tuple[str, ...]
-    points: tuple[int, ...]
-
-    @property
-    def result(self):
-        return self.round, self.finished, self.entries, self.states, self.points
-
-    @property
-    def is_walkover(self):
-        return "withdrawn" in self.states
-
-
-def rows_of(stage):
-    """By id, in the order of play."""
-    sides = MatchSide.objects.filter(match__stage=stage).exclude(entries=None)
-    columns = ("round__number", "round__night__date", "round__status", "night__date")
-    columns = [f"match__{name}" for name in ("id", *columns, "table__number", "status")]
-    found = defaultdict(list)
-    for row in sides.order_by("match__night__date", "match__number", "position").values_list(
-        *columns, "entries", "state", "points"
-    ):
-        found[row[:-3]].append(row[-3:])
-    return {
-        pk: Row(
-            number, due, state == "closed", day, table, end == "finished", *zip(*own, strict=True)
-        )
-        for (pk, number, due, state, day, table, end), own in found.items()
-    }
+from tests.leagues.seasons.model_money import Books
 
 
 @dataclass
-class Model:
-    today: date
-    cycles: int
-    games_to_win: int
-    skipped: set = field(default_factory=set)
-    called_off: set = field(default_factory=set)
-    finished: set = field(default_factory=set)
+class Field:
+    """Who is in one stage."""
+
     # Each entry, and the one that first had its place.
     places: dict = field(default_factory=dict)
     gone: set = field(default_factory=set)
+    voided: set = field(default_factory=set)
     replaced: set = field(default_factory=set)
+    # Those who have not played throughout.
     interrupted: set = field(default_factory=set)
-    # Places that were empty when the season was drawn whole.
-    left_out: set = field(default_factory=set)
-    # By match: the winning side of each game, and the side that forfeited.
-    games: dict = field(default_factory=dict)
-    forfeits: dict = field(default_factory=dict)
 
     @property
     def active(self):
         return [entry for entry in self.places if entry not in self.gone]
+
+
+@dataclass
+class Model:
+    # "schedule", "swiss", "partners", "open" or "bracket". Playoffs change it.
+    kind: str
+    today: date
+    # On the club's clock, from 5 to 28: a night keeps its date until 5 a.m.
+    hour: int = 12
+
+    stage: int = 1
+    fields: dict = field(default_factory=lambda: defaultdict(Field))
+    divisions: dict = field(default_factory=lambda: defaultdict(str))
+    # Those who were in from the start, and those in the bracket, top seed first.
+    founders: set = field(default_factory=set)
+    seeded: list = field(default_factory=list)
+    rosters: dict = field(default_factory=dict)
+    team_names: dict = field(default_factory=dict)
+    # By date and absent player.
+    substitutes: dict = field(default_factory=dict)
+    # By date and entry: whether it is here.
+    ticks: dict = field(default_factory=dict)
+
+    cycles: int = 1
+    skipped: set = field(default_factory=set)
+    called_off: set = field(default_factory=set)
+    finished: set = field(default_factory=set)
+    # Places that were empty when the season was drawn whole.
+    left_out: set = field(default_factory=set)
+
+    # A match's games on each table: by stage, and by match where it was played at another length.
+    lengths: dict = field(default_factory=dict)
+    own_lengths: dict = field(default_factory=dict)
+    boards: int = 1
+    by_points: bool = False
+    lives: int = 1
+
+    # By match: each finished game's totals, and the sides that forfeited.
+    games: dict = field(default_factory=dict)
+    forfeits: dict = field(default_factory=dict)
+    # Matches with a line on a sheet.
+    started: set = field(default_factory=set)
+    # Matches that stayed to be played, or typed, when one of their entries left.
+    left_open: set = field(default_factory=set)
+    # For each entry that left with nothing played since, the matches that it gave up.
+    just_given: dict = field(default_factory=dict)
+
+    measure: str = "wins"
+    # What an unplayed match gives: whether it is a win, and its points or "average".
+    bye: tuple = (False, 0)
+    walkover: tuple = (True, 0)
+    adjustments: dict = field(default_factory=dict)
+    # By date and entry.
+    night_totals: dict = field(default_factory=dict)
+    books: Books = field(default_factory=Books)
+
+    # By import: the totals that it gave each match.
+    imports: dict = field(default_factory=dict)
+
+    has_playoffs: bool = False
+    has_erased: bool = False
+    has_pins: bool = False
+    # Whether anyone has changed division since the first draw.
+    regrouped: bool = False
+    # The nights on which someone left in mid-round.
+    left_early: set = field(default_factory=set)
+
+    def __post_init__(self):
+        self.first_kind = self.kind
+
+    @property
+    def field(self):
+        return self.fields[self.stage]
 
     def is_over(self, day):
         return day < self.today or day in self.finished
@@ -78,32 +106,92 @@ class Model:
     def may_use(self, day):
         return not self.is_over(day) and day not in self.skipped | self.called_off
 
+    def has_begun(self, day, rows):
+        return any(rows[pk].day == day for pk in self.started)
+
+    def night_state(self, day, rows):
+        if day in self.called_off:
+            return "called_off"
+        return "over" if self.is_over(day) else "begun" if self.has_begun(day, rows) else "to_come"
+
+    def here_tonight(self):
+        """Those checked in or, if nobody is, all who are not marked away."""
+        ticks = {entry: here for (day, entry), here in self.ticks.items() if day == self.today}
+        return [entry for entry in self.field.active if ticks.get(entry, not any(ticks.values()))]
+
+    def tick(self, entries, *, here=True):
+        self.ticks |= {(self.today, entry): here for entry in entries}
+
+    def lineup(self, row, board):
+        """Who sits at one of a match's tables. A team sends two to each."""
+        own = slice(2 * board, 2 * board + 2)
+        regulars = [name for entry in row.entries for name in self.rosters[entry][own]]
+        return [self.substitutes.get((row.day, name), name) for name in regulars]
+
+    def rename(self, old, new):
+        def renamed(name):
+            return new if name == old else name
+
+        self.rosters = {entry: list(map(renamed, own)) for entry, own in self.rosters.items()}
+        self.substitutes = {
+            (day, renamed(absent)): renamed(name)
+            for (day, absent), name in self.substitutes.items()
+        }
+
+    def remove(self, entry):
+        """As though it had never been entered."""
+        del self.rosters[entry]
+        for own in self.fields.values():
+            own.places.pop(entry, None)
+        self.ticks = {key: here for key, here in self.ticks.items() if key[1] != entry}
+        self.adjustments = {pk: each for pk, each in self.adjustments.items() if each[0] != entry}
+
+    def forget_result(self, pk):
+        self.games.pop(pk, None)
+        self.forfeits.pop(pk, None)
+        self.started.discard(pk)
+
+    def outcome(self, pk, row):
+        """The games that count, and the winning sides: none so far, or several after a draw."""
+        if absent := self.forfeits.get(pk):
+            return [], [side for side in range(len(row.sides)) if side not in absent]
+        return self.decide(pk, row, self.games.get(pk, []))
+
+    def decide(self, pk, row, games):
+        in_bracket = row.stage > 1 or self.first_kind == "bracket"
+        length = row.own_length if in_bracket else self.own_lengths.get(pk)
+        wanted = (length or self.lengths[row.stage]) * self.boards
+        for played in range(1, len(games) + 1):
+            points = [sum(column) for column in zip(*games[:played], strict=True)]
+            wins = [
+                sum(sorted(game)[-2] < game[side] for game in games[:played])
+                for side in range(len(points))
+            ]
+            scores = points if self.by_points else wins
+            leaders = [side for side, score in enumerate(scores) if score == max(scores)]
+            is_decided = played >= wanted or (not self.by_points and 2 * max(wins) > wanted)
+            if is_decided and not (in_bracket and leaders[1:]):
+                return games[:played], leaders
+        return games, []
+
+    def rounds_past(self, rows):
+        """The rounds that had nothing left to play when their night ended."""
+        if self.kind not in {"schedule", "swiss"}:
+            return set()
+        own = [row for row in rows.values() if row.round_day not in self.called_off]
+        waiting = {row.round for row in own if not (row.finished or row.is_postponed)}
+        return {row.round for row in own if self.is_over(row.round_day)} - waiting
+
     def begun_rounds(self, rows):
-        return {row.round for pk, row in rows.items() if row.closed or pk in self.games}
+        return self.rounds_past(rows) | {
+            row.round
+            for pk, row in rows.items()
+            if row.stage == 1 and (row.round_status == "closed" or pk in self.started)
+        }
 
     def settled(self, rows):
-        begun = self.begun_rounds(rows)
-        unopposed = {pk for pk, row in rows.items() if row.is_walkover or len(row.entries) == 1}
-        return {*self.games, *self.forfeits, *(pk for pk in unopposed if rows[pk].round in begun)}
-
-    @property
-    def drawn(self):
-        """The places in the schedule."""
-        return set(self.places.values()) - self.left_out
-
-    def meetings(self):
-        return dict.fromkeys(map(frozenset, combinations(self.drawn, 2)), self.cycles)
-
-    def table(self, rows):
-        """Each entry's matches won and lost, and its games."""
-        table, begun = {entry: Counter() for entry in self.places}, self.begun_rounds(rows)
-        for pk, row in rows.items():
-            for side, entry in enumerate(row.entries if len(row.entries) == 2 else ()):
-                games = self.games.get(pk, [])
-                won, lost = (games.count(who) == self.games_to_win for who in (side, 1 - side))
-                if pk in self.forfeits:
-                    won, lost = self.forfeits[pk] != side, self.forfeits[pk] == side
-                elif row.is_walkover:
-                    won = row.round in begun and row.states[side] == "present"
-                table[entry].update(won=won, lost=lost, games=len(games))
-        return {entry: (own["won"], own["lost"], own["games"]) for entry, own in table.items()}
+        """A bracket's byes and walkovers follow from its results, so they are never settled."""
+        begun = self.begun_rounds(rows) if self.first_kind != "bracket" else ()
+        unopposed = (pk for pk, row in rows.items() if row.is_walkover or row.is_bye)
+        counted = (pk for pk in unopposed if rows[pk].stage == 1 and rows[pk].round in begun)
+        return {*self.started, *self.forfeits, *counted}
