@@ -74,7 +74,8 @@ def needs_table_count(stage: Stage) -> bool:
 def _queueing_stages(competition_id: int) -> list[Stage]:
     """Those that have begun, and whose matches queue for tables."""
     stages = Stage.objects.filter(competition=competition_id, format__in=formats_with("can_queue"))
-    begun = stages.exclude(status=Stage.Status.PLANNED).select_related("competition__club")
+    begun = stages.exclude(status=Stage.Status.PLANNED).filter(competition__archived=False)
+    begun = begun.select_related("competition__club")
     return [stage for stage in begun if stage.handler.queues_for_tables]
 
 
@@ -142,10 +143,13 @@ def _urgency(row: _Row, stage: Stage) -> tuple[bool, int, int, int]:
 
 def _needs_a_table(row: _Row, stage: Stage, tonight: date) -> bool:
     """Whether it is to be played tonight, or has been and still waits for the losers' answer."""
-    if stage.status != Stage.Status.RUNNING or stage.competition.archived or not row.entrants:
+    if stage.status != Stage.Status.RUNNING or not row.entrants:
         return False
     on_its_own_night = row.night == row.round_night
-    if row.night_finished or (on_its_own_night and row.round_status == Round.Status.CLOSED):
+    if on_its_own_night and row.round_status == Round.Status.CLOSED:
+        return False
+    # Finishing a night closes its rounds, so an open one was started afterwards.
+    if row.night_finished and row.round_status != Round.Status.OPEN:
         return False
     carried_over = on_its_own_night and row.night < tonight and row.opened_on == tonight
     if row.night != tonight and not carried_over:

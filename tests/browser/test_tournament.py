@@ -27,7 +27,9 @@ class Director:
         self.press("Save the score")
 
     def score(self, number, side):
-        self.page.locator(f"#at-tables > #match-1-{number}").get_by_text("Enter score").click()
+        self.page.locator(f"#at-tables > #match-1-{number}").get_by_role(
+            "link", name="Enter score"
+        ).click()
         expect(self.page.get_by_role("spinbutton")).to_have_count(2)
         self.type_score(side)
         expect(self.page.get_by_role("heading", name="Who is here")).to_be_visible()
@@ -127,7 +129,8 @@ def test_a_phone_at_the_desk_finds_a_pair_and_slips_follow_the_queue(
 
     phone.get_by_label("Find a name").fill("north 16 ")
     expect(phone.locator("#arrivals > li:visible")).to_have_count(1)
-    expect(phone.locator("#queue li:visible")).to_have_count(3)
+    expect(phone.locator("#at-tables > li:visible")).to_have_count(1)
+    expect(phone.locator("#queue li:visible")).to_have_count(2)
     phone.get_by_label("Find a name").fill("")
 
     press(phone, "Type slips")

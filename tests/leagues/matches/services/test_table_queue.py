@@ -2,13 +2,14 @@ from datetime import timedelta
 
 import pytest
 
-from leagues.competitions.services.attendance import check_in, check_out
+from leagues.competitions.services.attendance import check_in, check_out, to_be_drawn
 from leagues.competitions.services.entries import add_entries, withdraw
+from leagues.competitions.services.nights import finish_night
 from leagues.competitions.services.pinning import move_to_table, pin
 from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.services import set_seeds, start_bracket
+from leagues.knockouts.services import add_playoffs, set_seeds, start_bracket, start_pools
 from leagues.matches.agenda import agendas
 from leagues.matches.services.results import postpone_match, reset_match
 from leagues.matches.services.table_queue import set_table_count
@@ -18,6 +19,7 @@ from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.knockouts.scenes import match, pair, planned, play, pools, started, tables, win
 from tests.leagues.nights.scenes import draw_round
 from tests.leagues.phones import Phone
+from tests.leagues.scores import play_round
 
 WEEK = timedelta(days=7)
 
@@ -175,3 +177,22 @@ def test_table_cards_shows_the_code_of_the_first_of_two_playoff_nights(club, des
     page = desk.get(stage.competition.url("table-cards")).text
 
     assert [night.code in page for night in stage.competition.nights.all()] == [True, False]
+
+
+def test_playoffs_started_after_the_night_was_finished_are_called(club):
+    league = scheduled(start(club), tonights_date(club))
+    play_round(league.stages.get(), 1)
+    finish_night(league.nights.first(), by=DESK)
+    playoffs = add_playoffs(league, by=DESK)
+
+    start_bracket(playoffs, by=DESK)
+
+    assert tables(playoffs) == {1: 1}
+
+
+def test_pools_that_are_called_can_be_dealt_again_until_one_begins(club):
+    stage, today = pools(club, 8, 2, 3), tonights_date(club)
+
+    start_pools(stage, to_be_drawn(stage, today), 1, day=today, by=DESK)
+
+    assert (stage.matches.count(), sorted(tables(stage))) == (28, [1, 2, 3])
