@@ -101,8 +101,9 @@ def sitting_out(desk: Desk) -> list[str]:
 
 
 def match_name(desk: Desk, match: ListedMatch) -> str:
-    """As in "Semi-finals, match 5". Where there are several stages, a mere number needs one."""
-    stage = desk.stages[match.stage].name if len(desk.stages) > 1 and not match.round_title else ""
+    """As in "Semi-finals, match 5". A numbered round of another stage names that too."""
+    is_plain = match.stage == desk.stage.number or match.round_title
+    stage = "" if is_plain else desk.stages[match.stage].name
     round_name = f"{stage} {match.round_name.lower()}" if stage else match.round_name
     return f"{round_name}, match {match.number}" if match.round else f"Match {match.number}"
 
@@ -131,6 +132,9 @@ def _card(desk: Desk, match: ListedMatch) -> MatchCard:
     )
     if match.night != desk.tonight.day and not desk.queues:
         return replace(shown, badge=f"Moved to {formatted(match.night, 'M j')}", tone="warning")
+    if match.status == Match.Status.READY and (called := desk.queue.called_at.get(match.id)):
+        local = called.astimezone(ZoneInfo(desk.competition.club.time_zone))
+        return replace(shown, badge=f"Called {formatted(local, 'g:i a')}")
     if match.disputed or not (answer := _answer(desk, match)):
         return shown
     badge = answer if shown.badge == FINISHED else f"{shown.badge} · {answer}"
@@ -150,9 +154,6 @@ def _note(desk: Desk, match: ListedMatch) -> str:
     notes = [match_name(desk, match)]
     if (games := match.own_games or desk.stages[match.stage].games) > 1:
         notes.append(f"{games} games")
-    if called := desk.queue.called_at[match.id]:
-        local = called.astimezone(ZoneInfo(desk.competition.club.time_zone))
-        notes.append(f"called {formatted(local, 'g:i a')}")
     return " · ".join(notes)
 
 

@@ -1,7 +1,6 @@
 """An action on a match that has changed since it was shown saves nothing, and shows both."""
 
 import re
-from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -11,6 +10,7 @@ from leagues.matches.services.results import confirm_result, enter_score, forfei
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 from tests.leagues.knockouts.scenes import finish_at_the_table, match, numbers, play, started, win
 from tests.leagues.scores import play_hand
+from tests.page_forms import button_on
 from tests.reading import words
 from tests.tabs import Tab
 
@@ -139,15 +139,15 @@ def test_a_live_list_confirms_only_the_result_that_it_showed(desk, club, in_a_br
     def button():
         confirm_result(found, agreed=False, by=DESK)
         page = desk.get(reverse("manage", args=address), {"night": FIRST_NIGHT}, follow=True)
-        return unescape(re.search(r'formaction="([^"]*seen=[^"]*)"', page.text)[1])
+        return button_on(page, "let-stand", "Let it stand")
 
     stale = button()
     correct(found, (11, 9))
     fresh = button()
 
-    desk.post(stale, {"match": 1})
+    desk.post(stale.address, stale.fields)
     assert match(stage, 1).confirmation == "disputed"
-    desk.post(fresh, {"match": 1})
+    desk.post(fresh.address, fresh.fields)
     assert match(stage, 1).confirmation == "confirmed"
 
 
