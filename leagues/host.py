@@ -7,7 +7,13 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
-from leagues.core.writes import after_write, bump_live_version, lock_competition, save_fields
+from leagues.core.writes import (
+    after_write,
+    bump_live_version,
+    check_not_over,
+    lock_competition,
+    save_fields,
+)
 from leagues.matches import table_keys
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
@@ -71,6 +77,9 @@ class LeagueHost:
     def changed(self, game: Game, by: Actor) -> None:
         if (link := _link(game)) is None:
             return
+        # Other people's lines have been held, and must not be lost.
+        if link.competition.archived and _organises(link, by):
+            check_not_over(link.competition)
         if match := _match(link):
             _time_corrections(link, match, by)
             game_changed(link, match, by)

@@ -366,6 +366,7 @@ FORMS = {
     "move-round": Form({"day": "2026-01-07"}, _NO_DAY, scene=scheduled_league),
     "call-off": Form({"reason": "Snow"}, {"reason": "x" * 201}, scene=scheduled_league, asks=True),
     "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),
+    "night-details": Form({"place": "The Legion"}, {"starts_at": "teatime"}),
     "finish-night": Form(),
     "manage-match": Form({"game-0-1-total_0": 11, "game-0-1-total_1": 7}, {"game-0-1-total_0": 9}),
     "whole-match": Form(

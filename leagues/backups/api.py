@@ -11,14 +11,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from leagues.backups.services.deleting import delete_competition
 from leagues.backups.services.restoring import AlreadyHere, restore_upload
 from leagues.backups.views import backup_of
 from leagues.clubs.api import ClubSerializer
-from leagues.core.api import FileView, validated
+from leagues.core.access import locks_for_itself
+from leagues.core.api import Body, ClubView, FileView, operation, validated
 from leagues.core.views import signed_in_user
 from leagues.models import Club
 from pitchleague.plumbing.errors import ApiError
 from pitchleague.plumbing.limits import accepts_uploads
+from scoring.engine import Refusal
 
 
 class RestoreSerializer(serializers.Serializer[Any]):
@@ -44,6 +47,21 @@ class Backup(FileView):
         """The club's archive. For organisers only: it holds contact details, money and keys."""
         self.require_organiser()
         return backup_of(self.club)
+
+
+class DeletionSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="The competition's name, to show that it is meant.")
+
+
+@locks_for_itself
+@extend_schema(tags=["competitions"])
+class Deletion(ClubView):
+    @operation(takes=DeletionSerializer, status=204)
+    def post(self, body: Body) -> None:
+        """Delete the competition. The owner can bring it back from a safety copy for 30 days."""
+        if body["name"] != self.competition.name:
+            raise Refusal(f"To delete it, send its name: {self.competition}.")
+        delete_competition(self.competition, by=self.actor)
 
 
 @accepts_uploads

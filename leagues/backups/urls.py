@@ -19,3 +19,5 @@ competition = [path("manage/settings/delete/", views.delete_competition, name="d
 site_api = [path("restore/", api.Restore.as_view())]
 
 club_api = [path("backup/", api.Backup.as_view())]
+
+competition_api = [path("deletion/", api.Deletion.as_view())]

@@ -10,9 +10,23 @@ from rest_framework.generics import GenericAPIView, ListAPIView
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 
-from leagues.clubs.services.clubs import add_house_rules, create_club, set_listed, update_club
+from leagues.clubs.services.clubs import (
+    add_house_rules,
+    change_house_rules,
+    create_club,
+    delete_house_rules,
+    revoke_private_link,
+    set_listed,
+    update_club,
+)
 from leagues.clubs.services.erasing import UndecidedMatches, erase_player, matches_to_decide
-from leagues.clubs.services.players import add_to_club, find_or_add_partnerships, update_player
+from leagues.clubs.services.players import (
+    add_to_club,
+    find_or_add_partnerships,
+    merge_players,
+    remove_player,
+    update_player,
+)
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.log import read_log
 from leagues.core.names import in_name_order
@@ -21,6 +35,7 @@ from leagues.core.views import signed_in_user
 from leagues.limits import NAME_LENGTH
 from leagues.models import Change, Club, HouseRules, Partnership, Player
 from pitchleague.plumbing.errors import ApiError
+from pitchleague.plumbing.links import public_link
 from scoring.engine import resolve_rules
 
 
@@ -155,6 +170,41 @@ class OneClub(ClubView):
         return self.club
 
 
+class PrivateLinkSerializer(serializers.Serializer[Any]):
+    link = serializers.CharField()
+
+
+@extend_schema(tags=["clubs"])
+class PrivateLink(ClubView):
+    @operation(gives=PrivateLinkSerializer)
+    def post(self) -> Body:
+        """Replace the private link. The old one stops working at once, in calendars too."""
+        revoke_private_link(self.club, by=self.actor)
+        return {
+            "link": public_link(self.request, self.club.url("private-link", self.club.link_key))
+        }
+
+
+class HouseRulesChangeSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=NAME_LENGTH)
+    options = serializers.DictField(help_text="Replaces fields of the rules.")
+
+
+@extend_schema(tags=["clubs"])
+class OneSavedRules(ClubView):
+    @operation(takes=HouseRulesChangeSerializer, gives=HouseRulesSerializer)
+    def patch(self, body: Body, house_rules: int) -> HouseRules:
+        """Competitions that began with these rules keep their own copy."""
+        saved = get_object_or_404(self.club.house_rules, pk=house_rules)
+        rules = resolve_rules(saved.rules, body.get("options"))
+        change_house_rules(saved, body.get("name", saved.name), rules, by=self.actor)
+        return saved
+
+    @operation(status=204)
+    def delete(self, house_rules: int) -> None:
+        delete_house_rules(get_object_or_404(self.club.house_rules, pk=house_rules), by=self.actor)
+
+
 @extend_schema(tags=["clubs"])
 class SavedRules(InNameOrder, ClubView, ListAPIView[HouseRules]):
     serializer_class = HouseRulesSerializer
@@ -195,6 +245,26 @@ class OnePlayer(ClubView):
         changes = {field: given[field] for field in ("name", "email", "phone", "retired")}
         update_player(found, by=self.actor, **changes)
         return found
+
+    @operation(status=204)
+    def delete(self, player: int) -> None:
+        """Remove someone who was added by mistake, and is in no competition."""
+        remove_player(get_object_or_404(self.club.players, pk=player), by=self.actor)
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    into = serializers.IntegerField(min_value=1, help_text="The id of the player who stays.")
+
+
+@extend_schema(tags=["players"])
+class Merge(ClubView):
+    @operation(takes=MergeSerializer, gives=PlayerSerializer)
+    def post(self, body: Body, player: int) -> Player:
+        """Give all of this duplicate's results to another player. It cannot be undone."""
+        duplicate = get_object_or_404(self.club.players, pk=player)
+        into = get_object_or_404(self.club.players, pk=body["into"])
+        merge_players(duplicate, into=into, by=self.actor)
+        return into
 
 
 @extend_schema(tags=["players"])

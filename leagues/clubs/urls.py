@@ -51,6 +51,9 @@ club_api = [
     path("players/", api.Players.as_view()),
     path("players/<int:player>/", api.OnePlayer.as_view()),
     path("players/<int:player>/erasure/", api.Erasure.as_view()),
+    path("players/<int:player>/merge/", api.Merge.as_view()),
+    path("private-link/", api.PrivateLink.as_view()),
+    path("house-rules/<int:house_rules>/", api.OneSavedRules.as_view()),
     path("partnerships/", api.Partnerships.as_view()),
     path("house-rules/", api.SavedRules.as_view()),
 ]

@@ -13,20 +13,34 @@ from leagues.competitions.services import competitions
 from leagues.competitions.services.entries import (
     add_entries,
     rejoin,
+    remove_entry,
     replace_entry,
     update_entry,
     withdraw,
 )
-from leagues.competitions.services.stages import MOST_GAMES
+from leagues.competitions.services.pinning import pin
+from leagues.competitions.services.stages import MOST_GAMES, current_stage
 from leagues.core.api import Body, ClubView, operation
 from leagues.core.rosters import Roster
 from leagues.formats.deciding import Decide
-from leagues.limits import NAME_LENGTH
-from leagues.models import Competition, Entry, Stage, StageEntry
-from scoring.engine import PRESETS, resolve_rules
+from leagues.limits import ENTRIES_IN_A_COMPETITION, NAME_LENGTH
+from leagues.models import Club, Competition, Entry, Stage, StageEntry
+from scoring.engine import PRESETS, Rules, resolve_rules
+
+
+def named_rules(club: Club, key: str, options: Body | None = None) -> tuple[Rules, str, str]:
+    """The club's house rules of this name, or else a preset: its rules, name and preset key."""
+    if saved := club.house_rules.filter(name=key).first():
+        return resolve_rules(saved.rules, options), saved.name, saved.preset
+    return resolve_rules(key, options), PRESETS[key].title, key
 
 
 class StageSerializer(serializers.ModelSerializer[Stage]):
+    ranking = serializers.SerializerMethodField(help_text="How its table is ranked.")
+
+    def get_ranking(self, stage: Stage) -> dict[str, Any]:
+        return stage.ranking_settings.model_dump(mode="json")
+
     class Meta:
         model = Stage
         fields = [
@@ -38,6 +52,7 @@ class StageSerializer(serializers.ModelSerializer[Stage]):
             "rules",
             "games",
             "decided_by",
+            "ranking",
         ]
 
 
@@ -75,6 +90,12 @@ class EntryChangeSerializer(serializers.Serializer[Any]):
     players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
     team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True)
     mends_spelling = serializers.BooleanField(help_text="Puts `team_name` in past matches too.")
+    pinned_table = serializers.IntegerField(
+        min_value=1,
+        max_value=ENTRIES_IN_A_COMPETITION,
+        allow_null=True,
+        help_text="Seats it there in every draw from now on. Null lets it move again.",
+    )
 
 
 class KeepOpenSerializer(serializers.Serializer[Any]):
@@ -135,7 +156,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
 
     class Meta:
         model = Entry
-        fields = ["number", "name", "team_name", "players", "places"]
+        fields = ["number", "name", "team_name", "players", "places", "pinned_table"]
 
 
 class AddedEntriesSerializer(serializers.Serializer[Any]):
@@ -158,16 +179,12 @@ class Competitions(ClubView, ListAPIView[Competition]):
     @operation(takes=NewCompetitionSerializer, gives=CompetitionSerializer, status=201)
     def post(self, body: Body) -> Competition:
         """Start a competition from a template. Draw its rounds through its stage."""
-        saved = self.club.house_rules.filter(name=body["rules"]).first()
-        rules = resolve_rules(saved.rules if saved else body["rules"], body.get("options"))
         asked = ("entry_kind", "format", "games", "decided_by")
         return competitions.create_competition(
             self.club,
             body["name"],
             TEMPLATES[body["template"]],
-            rules,
-            saved.name if saved else PRESETS[body["rules"]].title,
-            saved.preset if saved else body["rules"],
+            *named_rules(self.club, body["rules"], body.get("options")),
             answers=competitions.Answers(**{name: body[name] for name in asked if name in body}),
             rosters=body.get("entries", ()),
             slug=body.get("slug", ""),
@@ -187,6 +204,18 @@ class OneCompetition(ClubView):
         changes = {field: given[field] for field in ("name", "asks_confirmation", "archived")}
         competitions.update_competition(self.competition, by=self.actor, **changes)
         return self.competition
+
+
+class CopySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=NAME_LENGTH, help_text="Of the new one.")
+
+
+@extend_schema(tags=["competitions"])
+class Copy(ClubView):
+    @operation(takes=CopySerializer, gives=CompetitionSerializer, status=201)
+    def post(self, body: Body) -> Competition:
+        """Start the next season, with the same settings and people and no dates or results."""
+        return competitions.copy_competition(self.competition, body["name"], by=self.actor)
 
 
 @extend_schema(tags=["competitions"])
@@ -214,10 +243,19 @@ class OneEntry(ClubView):
     def patch(self, body: Body, entry: int) -> Entry:
         """Change the players or the team's name, from the next unsettled match on."""
         found = get_object_or_404(self.competition.entries, number=entry)
-        players = tuple(body.get("players", map(str, found.players)))
-        roster = Roster(players, body.get("team_name", found.team_name))
-        update_entry(found, roster, mends_spelling=body.get("mends_spelling", False), by=self.actor)
+        if body.keys() & {"players", "team_name"}:
+            players = tuple(body.get("players", map(str, found.players)))
+            roster = Roster(players, body.get("team_name", found.team_name))
+            mends = body.get("mends_spelling", False)
+            update_entry(found, roster, mends_spelling=mends, by=self.actor)
+        if "pinned_table" in body:
+            pin(current_stage(self.competition), found, body["pinned_table"], by=self.actor)
         return found
+
+    @operation(status=204)
+    def delete(self, entry: int) -> None:
+        """Take out an entry that was made by mistake, and has no results or payments."""
+        remove_entry(self.entry(entry), by=self.actor)
 
 
 @extend_schema(tags=["competitions"])

@@ -7,11 +7,13 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.dateformat import format as formatted
 
 from leagues.competitions.competition_templates import TEMPLATES, USUAL_HANDS, Template
+from leagues.competitions.queries import matches_in_doubt
 from leagues.competitions.services.competitions import Answers
 from leagues.competitions.services.schedule import Plan, check_skipped_dates
-from leagues.competitions.services.stages import MOST_GAMES
+from leagues.competitions.services.stages import MOST_GAMES, MOST_POINTS, current_stage
 from leagues.core import fields
 from leagues.core.fields import DayField, Kind, list_field, name_field, number_field
 from leagues.core.names import in_name_order
@@ -32,7 +34,6 @@ _KINDS = {
     Kind.TEAM: "Teams of four, on two tables",
     Kind.PLAYER: "Singles",
 }
-_MOST_POINTS = 100_000
 TIE_BREAK_FIELDS = tuple(f"tie_break_{position}" for position in range(1, len(TIE_BREAKS) + 1))
 ABSENCES = {
     "bye": "A bye",
@@ -320,7 +321,34 @@ class DivisionsForm(EditForm):
         return {entry: self.cleaned_data[name] for name, entry in self.entries.items()}
 
 
-class WithdrawForm(forms.Form):
+class InDoubtForm(forms.Form):
+    """Asks by name about each match that an entry who is leaving may have played on paper."""
+
+    def __init__(self, data: Any, *, leaver: Entry, **rest: Any) -> None:
+        super().__init__(data, **rest)
+        self._in_doubt = matches_in_doubt(current_stage(leaver.competition), leaver)
+        for match, assumed in self._in_doubt.items():
+            when = ", ".join(filter(None, [match.round_name, formatted(match.night, "M j")]))
+            self.fields[f"match_{match.number}"] = forms.ChoiceField(
+                label=f"{when}: {match.versus} has no result",
+                choices=[("played", "Played: keep it open for its slip"), ("not", "Not played")],
+                initial="played" if assumed else "not",
+                required=False,
+                widget=forms.RadioSelect,
+            )
+
+    def keep_open(self) -> list[int]:
+        """A match that the page did not ask about gets its usual answer."""
+        names = {match.number: f"match_{match.number}" for match in self._in_doubt}
+        answers = {n: self.cleaned_data[name] or self[name].initial for n, name in names.items()}
+        return [number for number, answer in answers.items() if answer == "played"]
+
+
+class ReplaceForm(InDoubtForm, RosterForm):
+    """Who takes over an entry's place."""
+
+
+class WithdrawForm(InDoubtForm):
     void_results = forms.TypedChoiceField(
         label="Their results so far",
         choices=[("keep", "Stand"), ("void", "No longer count, for them or their opponents")],
@@ -331,13 +359,13 @@ class WithdrawForm(forms.Form):
 
 
 class AdjustmentForm(forms.Form):
-    points = number_field("Points", -_MOST_POINTS, _MOST_POINTS, "With a minus sign to deduct.")
+    points = number_field("Points", -MOST_POINTS, MOST_POINTS, "With a minus sign to deduct.")
     reason = forms.CharField(max_length=200, help_text="The standings show this to everyone.")
 
 
 class NightTotalForm(forms.Form):
     day = DayField(label="Night")
-    points = number_field("Points", -_MOST_POINTS, _MOST_POINTS)
+    points = number_field("Points", -MOST_POINTS, MOST_POINTS)
 
 
 def _ranking_initial(settings: RankingSettings) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.competitions import api, views
+from leagues.competitions import api, points_api, stages_api, views
 
 _ENTRY = "manage/entries/<int:entry>"
 _ROUND = "manage/schedule/<int:stage>/round/<int:round>"
@@ -39,6 +39,13 @@ club_api = [
 
 competition_api = [
     path("", api.OneCompetition.as_view()),
+    path("copy/", api.Copy.as_view()),
+    path("divisions/", stages_api.Divisions.as_view()),
+    path("stages/<int:stage>/", stages_api.OneStage.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/table/", stages_api.MatchTable.as_view()),
+    path("entries/<int:entry>/points/", points_api.GivenPoints.as_view()),
+    path("entries/<int:entry>/points/<int:adjustment>/", points_api.OneAdjustment.as_view()),
+    path("entries/<int:entry>/totals/<date:night>/", points_api.Total.as_view()),
     path("entries/", api.Entries.as_view()),
     path("entries/<int:entry>/", api.OneEntry.as_view()),
     path("entries/<int:entry>/replacement/", api.Replacement.as_view()),

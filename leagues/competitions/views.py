@@ -77,15 +77,8 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
 def pick_rules(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)
     form = forms.PickRulesForm(request.POST or None, club=competition.club)
-
-    def save(data: dict[str, Any]) -> None:
-        rules, name, preset = data["rules"]
-        template = TEMPLATES[competition.template]
-        hands = found.rule_set.hands if template.ends_by == "hands" else None
-        stages.set_rules(found, template.fit(rules, length=hands), name, preset, by=actor(request))
-
-    back = competition.url("manage-settings")
-    if submit(form, save):
+    back, by = competition.url("manage-settings"), actor(request)
+    if submit(form, lambda data: stages.play_another_game(found, *data["rules"], by=by)):
         return done(request, back, "Saved.")
     detail = f"Now: {found.rules_name}. Games that have begun keep the rules they began with."
     return ask(request, competition, "Play another game", detail, form=form, verb="Save", back=back)
@@ -170,9 +163,15 @@ def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> Ht
 
 @organiser_page
 def withdraw(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    found, form = _entry(competition, entry), forms.WithdrawForm(request.POST or None)
+    found, by = _entry(competition, entry), actor(request)
+    form = forms.WithdrawForm(request.POST or None, leaver=found)
     question, back = f"Withdraw {found}?", _entry_url(found)
-    if submit(form, lambda data: entries.withdraw(found, by=actor(request), **data)):
+
+    def save(data: dict[str, Any]) -> None:
+        voids = data["void_results"]
+        entries.withdraw(found, void_results=voids, keep_open=form.keep_open(), by=by)
+
+    if submit(form, save):
         return done(request, back, f"{found} withdrew.")
     detail = (
         "They play no more matches. One that is under way keeps its games: finish it, or record "
@@ -191,8 +190,12 @@ def rejoin(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
 @organiser_page
 def replace(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
-    form = forms.RosterForm(request.POST or None, competition=competition)
-    if new := submit(form, lambda _: entries.replace_entry(found, form.roster(), by=by)):
+    form = forms.ReplaceForm(request.POST or None, leaver=found, competition=competition)
+
+    def save(_: dict[str, Any]) -> Entry:
+        return entries.replace_entry(found, form.roster(), keep_open=form.keep_open(), by=by)
+
+    if new := submit(form, save):
         message = f"{new.result} took over the place of {found}."
         return done(request, _entry_url(new.result), message)
     question, back = f"Who replaces {found}?", _entry_url(found)

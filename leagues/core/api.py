@@ -1,6 +1,6 @@
 """What the API's league views share: finding the club, permissions, and bodies in and out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property, wraps
@@ -22,9 +22,10 @@ from leagues.core.agreeing import NotAgreed, agreeing_to
 from leagues.core.fields import check_day
 from leagues.core.refusals import MatchChanged
 from leagues.core.views import actor
-from leagues.models import Club, Competition, Match, Stage
+from leagues.models import Club, Competition, Entry, Match, Stage
 from pitchleague.plumbing.errors import ApiError
 from scoring.actors import Actor
+from scoring.engine import Refusal
 
 Body = dict[str, Any]
 Shape = type[BaseSerializer[Any]]
@@ -51,6 +52,8 @@ def operation(
         @wraps(method)
         def respond(view: object, request: Request, **address: Any) -> Response:
             arguments = {key: address[key] for key in address.keys() - ClubView.LOOKED_UP}
+            if "night" in arguments and request.method not in SAFE_METHODS:
+                check_day(arguments["night"])
             if takes:
                 partial = request.method == "PATCH"
                 arguments["body"] = validated(takes, request.data, partial=partial)
@@ -67,6 +70,11 @@ class DayField(serializers.DateField):
         day = super().to_internal_value(value)
         check_day(day)
         return day
+
+
+class EntryNumberField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=32_000, **options)
 
 
 class ClubView(GenericAPIView[Any]):
@@ -90,6 +98,17 @@ class ClubView(GenericAPIView[Any]):
     @cached_property
     def match(self) -> Match:
         return get_object_or_404(self.stage.matches, number=self.kwargs["match"])
+
+    def entry(self, number: int) -> Entry:
+        """The one in the address."""
+        return get_object_or_404(self.competition.entries, number=number)
+
+    def numbered(self, numbers: Sequence[int]) -> list[Entry]:
+        """Those that a body names."""
+        entries = {entry.number: entry for entry in self.competition.entries.all()}
+        if unknown := set(numbers) - entries.keys():
+            raise Refusal(f"Nobody in {self.competition} has the number {min(unknown)}.")
+        return [entries[number] for number in numbers]
 
     @property
     def organises(self) -> bool:

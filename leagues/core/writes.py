@@ -13,6 +13,7 @@ from django.db.models import F, Model
 from leagues.core.background import queue_after_commit
 from leagues.models import Club, Competition
 from pitchleague.plumbing.gone import Gone, unless_gone
+from scoring.engine import Refusal
 
 BURST_SECONDS = 2
 """How long a recompute waits for the results that follow the one that asked for it."""
@@ -25,14 +26,19 @@ _being_written = ContextVar("being_written", default=frozenset[int]())
 
 
 @contextmanager
-def competition_write(competition: Competition, *, reload: Model | None = None) -> Iterator[None]:
+def competition_write(
+    competition: Competition, *, reload: Model | None = None, even_if_over: bool = False
+) -> Iterator[None]:
     """One transaction in which nobody else writes to the competition.
 
     Rows loaded before it began may be out of date, so `reload` one. A deleted one raises `Gone`.
+    One that is marked as over refuses, unless the write is `even_if_over`.
     """
     with transaction.atomic(), unless_gone():
         if not mark_changed(competition.pk):
             raise Gone
+        if not (even_if_over or competition.pk in _being_written.get()):
+            check_not_over(competition)
         if reload:
             reload.refresh_from_db()
         token = _being_written.set(_being_written.get() | {competition.pk})
@@ -41,6 +47,15 @@ def competition_write(competition: Competition, *, reload: Model | None = None) 
         finally:
             _being_written.reset(token)
         after_write(competition)
+
+
+def check_not_over(competition: Competition) -> None:
+    """For a write that does not go through `competition_write`. Hold the lock."""
+    if Competition.objects.filter(pk=competition.pk, archived=True).exists():
+        raise Refusal(
+            f"{competition} is marked as over, so that cannot change. "
+            "Untick “It is over” under Settings first."
+        )
 
 
 def after_write(competition: Competition) -> None:

@@ -8,9 +8,9 @@ from rest_framework import serializers
 from leagues.core.api import Body, ClubView, DayField, operation
 from leagues.fees.forms import CONSOLATION_PLACES, PLACES
 from leagues.fees.money import MAX_CENTS
-from leagues.fees.queries import TreasurersSheet, purse_of, treasurers_sheet
+from leagues.fees.queries import TreasurersSheet, purse_in_use, purse_of, treasurers_sheet
 from leagues.fees.rates import NIGHTLY
-from leagues.fees.services import set_fees
+from leagues.fees.services import set_fees, turn_fees_off
 from leagues.models import EarlierFee, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 
@@ -81,8 +81,13 @@ class TreasurersSheetSerializer(FeesSerializer):
     left = serializers.IntegerField(source="sheet.left", help_text="Paid in, less the prizes.")
 
 
-@extend_schema(tags=["competitions"])
+@extend_schema(tags=["fees"])
 class Fees(ClubView):
+    @operation(status=204)
+    def delete(self) -> None:
+        """Turn fees off. The records are kept."""
+        turn_fees_off(purse_in_use(self.competition), by=self.actor)
+
     @operation(gives=TreasurersSheetSerializer)
     def get(self) -> Body:
         """The fees and the treasurer's sheet, in cents. Only for organisers."""

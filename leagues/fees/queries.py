@@ -15,6 +15,7 @@ from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, P
 from leagues.ranking.nights import by_night
 from leagues.ranking.prizes import Placing, Stake, place_prizes, split
 from leagues.standings.queries import load_record, standings_for
+from scoring.engine import Refusal
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,12 @@ class TreasurersSheet:
 
 def purse_of(competition: Competition) -> Purse | None:
     return Purse.objects.filter(competition=competition, in_use=True).first()
+
+
+def purse_in_use(competition: Competition) -> Purse:
+    if purse := purse_of(competition):
+        return purse
+    raise Refusal(f"Fees are off for {competition}. Turn them on under Fees.")
 
 
 def accounts_of(purse: Purse) -> list[Account]:

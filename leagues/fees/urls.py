@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.fees import api, views
+from leagues.fees import accounts_api, api, views
 
 competition = [
     path("manage/fees/", views.sheet, name="fees"),
@@ -14,4 +14,8 @@ competition = [
 
 competition_api = [
     path("fees/", api.Fees.as_view()),
+    path("fees/<int:entry>/", accounts_api.OneAccount.as_view()),
+    path("fees/<int:entry>/payments/", accounts_api.Payments.as_view()),
+    path("fees/<int:entry>/payments/<int:payment>/", accounts_api.OnePayment.as_view()),
+    path("fees/<int:entry>/paid/<date:night>/", accounts_api.Paid.as_view()),
 ]

@@ -8,7 +8,7 @@ from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
-from leagues.fees.queries import account_of, purse_of, treasurers_sheet
+from leagues.fees.queries import account_of, purse_in_use, purse_of, treasurers_sheet
 from leagues.models import Competition, OwnFee, Purse
 from scoring.engine import Refusal
 
@@ -34,14 +34,14 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_button
 def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
-    fees.turn_fees_off(_purse(competition), by=actor(request))
+    fees.turn_fees_off(purse_in_use(competition), by=actor(request))
     message = "Fees are off. Turn them on again to see the records."
     return done(request, competition.url("fees"), message)
 
 
 @organiser_page
 def account(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
+    purse, found = purse_in_use(competition), get_object_or_404(competition.entries, number=entry)
     own = account_of(purse, found)
     initial = {"amount": own.due if own.due > 0 else None, "day": tonights_date(competition.club)}
     form = PaymentForm(request.POST or None, initial=initial)
@@ -52,7 +52,7 @@ def account(request: HttpRequest, competition: Competition, entry: int) -> HttpR
 
 @organiser_page
 def own_fee(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
-    purse, found = _purse(competition), get_object_or_404(competition.entries, number=entry)
+    purse, found = purse_in_use(competition), get_object_or_404(competition.entries, number=entry)
     initial = OwnFee.objects.filter(entry=found).values("amount").first()
     form = OwnFeeForm(request.POST or None, initial=dict(initial or {}))
     question, back = f"A different fee for {found}", competition.url("fee-account", entry)
@@ -67,7 +67,7 @@ def strike_out(
 ) -> HttpResponse:
     payments = get_object_or_404(competition.entries, number=entry).payments
     found = get_object_or_404(payments, pk=payment)
-    fees.remove_payment(_purse(competition), found, by=actor(request))
+    fees.remove_payment(purse_in_use(competition), found, by=actor(request))
     return redirect(competition.url("fee-account", entry))
 
 
@@ -76,11 +76,5 @@ def tick(request: HttpRequest, competition: Competition, entry: int) -> HttpResp
     found, form = get_object_or_404(competition.entries, number=entry), TickForm(request.GET)
     if not form.is_valid():
         raise Refusal("That tick named no night. Reload the page and tick again.")
-    fees.tick_paid(_purse(competition), found, by=actor(request), **form.cleaned_data)
+    fees.tick_paid(purse_in_use(competition), found, by=actor(request), **form.cleaned_data)
     return go_back(request, competition.url("manage"))
-
-
-def _purse(competition: Competition) -> Purse:
-    if purse := purse_of(competition):
-        return purse
-    raise Refusal(f"Fees are off for {competition}. Turn them on under Fees.")

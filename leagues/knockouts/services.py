@@ -88,10 +88,17 @@ def set_seeds(stage: Stage, entries: Sequence[Entry], *, by: Actor) -> None:
 
 
 def order_seeds(stage: Stage, how: str, *, by: Actor) -> None:
-    """Seed those who go through in one of `queries.ORDERS`."""
+    """Seed those who go through, before the start: by "standings", or one of `queries.ORDERS`."""
     with competition_write(stage.competition, reload=stage):
-        _check_no_tie(stage)
-        set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=by)
+        if stage.status != Stage.Status.PLANNED:
+            raise Refusal("The bracket has started, so change its seeds by hand.")
+        if how == "standings":
+            seed_from_standings(stage, by=by)
+        elif how in queries.ORDERS:
+            _check_no_tie(stage)
+            set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=by)
+        else:
+            raise Refusal("Choose how to seed them.")
 
 
 def decide_cut(

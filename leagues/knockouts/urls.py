@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.knockouts import api, views
+from leagues.knockouts import api, setup_api, views
 from leagues.knockouts.consolation import api as consolation_api
 from leagues.knockouts.consolation import views as consolation_views
 
@@ -19,6 +19,9 @@ competition = [
 ]
 
 competition_api = [
+    path("blind-draw/", setup_api.BlindDraw.as_view()),
+    path("pools/", setup_api.Pools.as_view()),
+    path("knockout/", setup_api.Knockout.as_view()),
     path("bracket/", api.StartBracket.as_view()),
     path("bracket.<slug:file_format>", api.BracketFile.as_view()),
     path("consolation/", consolation_api.OneConsolation.as_view()),

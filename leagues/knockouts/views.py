@@ -218,13 +218,6 @@ def seeds(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_button
 def reorder(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stage, how = knockout_or_404(competition), request.POST.get("order")
-    if stage.status != Stage.Status.PLANNED:
-        raise Refusal("The bracket has started, so change its seeds by hand.")
-    if how == "standings":
-        services.seed_from_standings(stage, by=actor(request))
-    elif how in queries.ORDERS:
-        services.set_seeds(stage, queries.in_order(queries.field_of(stage), how), by=actor(request))
-    else:
-        raise Refusal("Choose how to seed them.")
+    stage, how = knockout_or_404(competition), request.POST.get("order", "")
+    services.order_seeds(stage, how, by=actor(request))
     return _back_to_bracket(competition)

@@ -6,6 +6,7 @@ from datetime import date
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
+from leagues.core.night_details import NightDetails, night_details
 from leagues.core.tonight import tonights_date
 from leagues.matches.cards import match_url
 from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches
@@ -29,6 +30,7 @@ class Agenda:
     substitutes: tuple[str, ...]
     # The one after it that night, and the first on a later night, where there are such.
     later: tuple[ListedMatch, ...]
+    details: NightDetails | None
 
 
 def on_now(competition: Competition) -> list[ListedMatch]:
@@ -50,14 +52,14 @@ def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Ag
     ahead = _matches_ahead(competition, only)
     wanted = Match.objects.filter(pk__in={pk for own in ahead.values() for pk in own})
     matches = {match.id: match for match in list_matches(wanted, with_games=False)}
-    stand_ins = substitutes(competition)
+    stand_ins, details = substitutes(competition), night_details(competition)
     found = {}
     for entry, pks in ahead.items():
         # A redraw can come between the two queries.
         if own := [matches[pk] for pk in pks if pk in matches and entry in matches[pk].entry_ids]:
             now, *later = own
             url, sitting_in = match_url(competition, now), tuple(substitutes_in(now, stand_ins))
-            found[entry] = Agenda(entry, now, url, sitting_in, tuple(later))
+            found[entry] = Agenda(entry, now, url, sitting_in, tuple(later), details.get(now.night))
     return found
 
 

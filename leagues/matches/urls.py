@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.matches import api, substitutes
+from leagues.matches import api, substitutes, table_cards_api
 from leagues.matches.views import results, table_cards, whole_match
 
 site = [
@@ -40,6 +40,12 @@ competition_api = [
     path(_SUBSTITUTES, substitutes.Substitutes.as_view()),
     path(f"{_SUBSTITUTES}<int:player>/", substitutes.Substitute.as_view()),
     path(f"{_SUBSTITUTES}<int:player>/take-back/", substitutes.TakeBack.as_view()),
+    path("cards/", table_cards_api.Cards.as_view()),
+    path("cards/play-on/", table_cards_api.PlayOn.as_view()),
+    path("cards/<int:table>/revoke/", table_cards_api.RevokeCard.as_view()),
+    path("nights/<date:night>/code/", table_cards_api.NightCode.as_view()),
+    path("games/<uuid:game_id>/link/", table_cards_api.RemovedLink.as_view()),
+    path("stages/<int:stage>/matches/<int:match>/link/", table_cards_api.MatchLink.as_view()),
     path("matches/", api.Matches.as_view()),
     path("stages/<int:stage>/matches/<int:match>/", api.OneMatch.as_view()),
     path("stages/<int:stage>/matches/<int:match>/games/", api.StartGames.as_view()),

@@ -4,21 +4,28 @@ from datetime import date
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from leagues.competitions.services.competitions import first_plan
-from leagues.competitions.services.nights import call_off, finish_night, put_back_on
-from leagues.competitions.services.schedule import Plan, make_schedule
+from leagues.competitions.services.nights import (
+    call_off,
+    describe_night,
+    finish_night,
+    night_to_describe,
+    put_back_on,
+)
+from leagues.competitions.services.schedule import Plan, make_schedule, move_round
 from leagues.core.api import Body, ClubView, DayField, operation
 from leagues.core.tonight import nights_with_states, tonights_date
 from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.api import SeenSerializer
 from leagues.matches.services.rounds import close_round
 from leagues.models import Night, Round
-from leagues.models.nights import REASON_LENGTH
+from leagues.models.nights import NOTICE_LENGTH, PLACE_LENGTH, REASON_LENGTH
 from leagues.nights.services.draws import begin_round, draw_next_round
 from leagues.nights.services.leaving import leave_table
 
@@ -29,7 +36,7 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
 
     class Meta:
         model = Round
-        fields = ["number", "name", "date", "status"]
+        fields = ["number", "name", "date", "status", "clock_ends_at", "time_called"]
 
 
 class RoundsSerializer(serializers.Serializer[Any]):
@@ -82,6 +89,21 @@ class Rounds(ClubView, ListAPIView[Round]):
         return {"rounds": self.get_queryset()}
 
 
+class RoundMoveSerializer(serializers.Serializer[Any]):
+    date = DayField(help_text="Matches that were postponed keep their own dates.")
+
+
+@extend_schema(tags=["rounds"])
+class OneRound(ClubView):
+    @operation(takes=RoundMoveSerializer, gives=RoundSerializer)
+    def patch(self, body: Body, round: int) -> Round:
+        """Move the round to another date."""
+        found = get_object_or_404(self.stage.rounds, number=round)
+        if "date" in body:
+            move_round(found, body["date"], by=self.actor)
+        return found
+
+
 @extend_schema(tags=["rounds"])
 class RoundState(ClubView):
     @operation(takes=RoundStateSerializer, gives=RoundSerializer)
@@ -118,7 +140,18 @@ class Leave(ClubView):
         leave_table(self.match, by=self.actor, **body)
 
 
-class NightSerializer(serializers.Serializer[Any]):
+@extend_schema_field({"type": "string", "pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$"})
+class MinuteField(serializers.TimeField):
+    format = "%H:%M"
+
+
+class NightDetailsSerializer(serializers.Serializer[Any]):
+    starts_at = MinuteField(allow_null=True, help_text="On the club's clock, as in 18:30.")
+    place = serializers.CharField(max_length=PLACE_LENGTH, allow_blank=True)
+    notice = serializers.CharField(max_length=NOTICE_LENGTH, allow_blank=True)
+
+
+class NightSerializer(NightDetailsSerializer):
     date = serializers.DateField()
     state = serializers.CharField(help_text="to_come, begun, over or called_off.")
     reason = serializers.CharField(allow_blank=True, help_text="Why it was called off.")
@@ -142,6 +175,18 @@ class Nights(ClubView, ListAPIView[Night]):
 
     def get_queryset(self) -> QuerySet[Night]:
         return nights_with_states(self.competition)
+
+
+@extend_schema(tags=["rounds"])
+class OneNight(_NightView):
+    @operation(takes=NightDetailsSerializer, gives=NightSerializer)
+    def patch(self, body: Body, night: date) -> Night:
+        """Say when and where it is. Where there is no schedule, any date can be announced."""
+        if (found := night_to_describe(self.competition, night)) is None:
+            raise Http404
+        saved = {name: getattr(found, name) for name in ("starts_at", "place", "notice")}
+        describe_night(self.competition, night, by=self.actor, **saved | body)
+        return self.night_on(night)
 
 
 @extend_schema(tags=["rounds"])

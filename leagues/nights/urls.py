@@ -1,7 +1,17 @@
 from django.urls import path
 
-from leagues.nights import api, corrections_api, open_play_api, options_api, tables_api
-from leagues.nights.views import actions, chart, ending, free_table, leaving, screen, slips, tables
+from leagues.nights import api, corrections_api, desk_api, open_play_api, options_api, tables_api
+from leagues.nights.views import (
+    actions,
+    chart,
+    details,
+    ending,
+    free_table,
+    leaving,
+    screen,
+    slips,
+    tables,
+)
 
 site = [
     path("chart/", chart.chart, name="chart"),
@@ -32,6 +42,8 @@ competition = [
     path("manage/move-table/", actions.move_table, name="move-table"),
     path("manage/game/", actions.start_game, name="start-open-game"),
     path("manage/game/cancel/", actions.cancel_game, name="cancel-open-game"),
+    path("manage/nights/", details.nights, name="manage-nights"),
+    path("manage/nights/<date:night>/", details.details, name="night-details"),
     path("manage/nights/<date:night>/call-off/", ending.call_off, name="call-off"),
     path("manage/nights/<date:night>/put-back-on/", ending.put_back_on, name="put-back-on"),
     path("manage/nights/<date:night>/finish/", ending.finish, name="finish-night"),
@@ -44,9 +56,15 @@ _DEPARTURES = "stages/<int:stage>/rounds/<int:round>/departures/"
 competition_api = [
     path("table-queue/", tables_api.TableQueueView.as_view()),
     path("nights/", api.Nights.as_view()),
+    path("nights/<date:night>/", api.OneNight.as_view()),
+    path("nights/<date:night>/check-ins/", desk_api.CheckIns.as_view()),
     path("nights/<date:night>/call-off/", api.CallOff.as_view()),
     path("nights/<date:night>/finish/", api.Finish.as_view()),
     path("stages/<int:stage>/rounds/", api.Rounds.as_view()),
+    path("stages/<int:stage>/draw/", desk_api.NextDraw.as_view()),
+    path("stages/<int:stage>/draw/shuffle/", desk_api.Shuffle.as_view()),
+    path("stages/<int:stage>/rounds/<int:round>/", api.OneRound.as_view()),
+    path("stages/<int:stage>/rounds/<int:round>/clock/", desk_api.Clock.as_view()),
     path("stages/<int:stage>/rounds/<int:round>/state/", api.RoundState.as_view()),
     path("stages/<int:stage>/matches/<int:match>/leave/", api.Leave.as_view()),
     path(_DEPARTURES, corrections_api.Departures.as_view()),

@@ -9,7 +9,9 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.response import Response
 
-from leagues.core.api import ClubView, Shape
+from leagues.clubs.services.clubs import set_rating_spread
+from leagues.core.api import Body, ClubView, Shape, operation
+from leagues.ratings.forms import LEAST_SPREAD, MOST_SPREAD
 from leagues.ratings.queries import ClubRatings
 from pitchleague.plumbing.pagination import Pagination
 
@@ -34,6 +36,23 @@ class RungSerializer(RatingSerializer):
 
 class RatedNightSerializer(RatingSerializer):
     date = serializers.DateField()
+
+
+class SpreadSerializer(serializers.Serializer[Any]):
+    spread = serializers.IntegerField(
+        min_value=LEAST_SPREAD,
+        max_value=MOST_SPREAD,
+        help_text="How far a typical player is from average, in rating points.",
+    )
+
+
+@extend_schema(tags=["ratings"])
+class Spread(ClubView):
+    @operation(takes=SpreadSerializer, gives=SpreadSerializer)
+    def put(self, body: Body) -> Body:
+        """Every night is then rated again."""
+        set_rating_spread(self.club, body["spread"], by=self.actor)
+        return body
 
 
 class RatingsPagination(Pagination):

@@ -9,6 +9,8 @@ from leagues.models import Club, Player
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, POINTS_PER_SKILL
 from pitchleague.plumbing.edit_forms import EditForm
 
+LEAST_SPREAD, MOST_SPREAD = 20, 400
+
 
 class PresentForm(forms.Form):
     def __init__(self, data: Any, *, club: Club) -> None:
@@ -28,8 +30,8 @@ class PresentForm(forms.Form):
 
 class SpreadForm(EditForm):
     spread = forms.IntegerField(
-        min_value=20,
-        max_value=400,
+        min_value=LEAST_SPREAD,
+        max_value=MOST_SPREAD,
         label="How far a typical player is from average, in rating points",
         help_text=(
             f"{DEFAULT_PRIOR * POINTS_PER_SKILL:.0f} suits most clubs. Raise it where beginners "

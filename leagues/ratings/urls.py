@@ -18,6 +18,7 @@ competition = [
 
 club_api = [
     path("ratings/", api.PlayerLadder.as_view()),
+    path("ratings/spread/", api.Spread.as_view()),
     path("ratings/pairs/", api.PairLadder.as_view()),
     path("ratings/<int:player>/", api.RatingHistory.as_view()),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.standings import api, views
+from leagues.standings import api, ties_api, views
 
 competition = [
     path("", views.standings, name="competition"),
@@ -11,4 +11,5 @@ competition = [
 
 competition_api = [
     path("standings/", api.StandingsView.as_view()),
+    path("stages/<int:stage>/ties/", ties_api.Ties.as_view()),
 ]

@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.live import Context, live_page, number_in
+from leagues.core.night_details import NightDetails, undrawn_nights
 from leagues.core.tonight import day_name
 from leagues.core.views import actor, done
 from leagues.matches.agenda import Agenda, agendas
@@ -169,19 +170,20 @@ def _my_night_cards(contents: Context) -> Context:
     """A hidden card for every entry. The browser shows its own player's."""
     competition = contents["competition"]
     standing = places(contents["standings"]) if "standings" in contents else {}
-    ahead = agendas(competition)
+    ahead, undrawn = agendas(competition), tuple(undrawn_nights(competition))
     entries = competition.entries.values_list("pk", "name")
     return {
         "my_nights": [
-            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk))) for pk, name in entries
+            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk), undrawn))
+            for pk, name in entries
         ]
     }
 
 
 @lru_cache(maxsize=2048)
-def _agenda_html(agenda: Agenda | None) -> SafeString:
+def _agenda_html(agenda: Agenda | None, undrawn: tuple[NightDetails, ...]) -> SafeString:
     """A result changes few of these, and rendering them all takes longer than the table does."""
-    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda})
+    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda, "undrawn": undrawn})
 
 
 def _part(stage: Stage, after_round: int | None, half: int | None) -> queries.Standings:

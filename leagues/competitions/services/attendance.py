@@ -11,7 +11,13 @@ from leagues.core.log import log
 from leagues.core.names import NameIndex
 from leagues.core.rosters import Roster
 from leagues.core.tonight import day_name
-from leagues.core.writes import after_write, bump_live_version, competition_write, lock_competition
+from leagues.core.writes import (
+    after_write,
+    bump_live_version,
+    check_not_over,
+    competition_write,
+    lock_competition,
+)
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
@@ -82,6 +88,7 @@ def _late_entries(stage: Stage, day: date) -> list[int]:
 
 def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:
     lock_competition(competition.pk)
+    check_not_over(competition)
     bump_live_version(competition.pk)
     night = night_on(competition, day)
     CheckIn.objects.bulk_create(

@@ -114,7 +114,7 @@ def first_plan(stage: Stage, first_night: date) -> Plan:
 def update_competition(
     competition: Competition, *, name: str, asks_confirmation: bool, archived: bool, by: Actor
 ) -> None:
-    with competition_write(competition, reload=competition):
+    with competition_write(competition, reload=competition, even_if_over=True):
         before, name = _summary(competition), clean_name(name)
         save_fields(competition, name=name, asks_confirmation=asks_confirmation, archived=archived)
         if (after := _summary(competition)) != before:

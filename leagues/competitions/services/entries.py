@@ -9,7 +9,12 @@ from contextlib import contextmanager
 
 from django.db.models import Max, Q
 
-from leagues.clubs.services.players import entry_name, find_or_add_partnerships, find_or_add_players
+from leagues.clubs.services.players import (
+    entry_name,
+    find_or_add_partnerships,
+    find_or_add_players,
+    with_surnames,
+)
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.queries import matches_in_doubt
 from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
@@ -18,7 +23,7 @@ from leagues.competitions.services.walkovers import give_up_matches, take_back_m
 from leagues.core.log import listed, log, log_match
 from leagues.core.names import clean_name, name_key, tidy
 from leagues.core.rosters import Roster
-from leagues.core.writes import competition_write, save_fields
+from leagues.core.writes import check_not_over, competition_write, save_fields
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.lineups import reseat
 from leagues.matches.services.rounds import first_unplayed_round
@@ -59,7 +64,7 @@ def create_entries(
 
     Where nothing is drawn, as in imported results, entries may `share_players`.
     """
-    _check_not_over(competition)
+    check_not_over(competition)
     if not rosters:
         raise Refusal("Type or paste at least one name.")
     total = competition.entries.count() + len(rosters)
@@ -80,7 +85,7 @@ def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, 
     A team name that only `mends_spelling` reaches back. Other players never do.
     """
     competition = entry.competition
-    with competition_write(competition, reload=entry):
+    with competition_write(competition, reload=entry, even_if_over=True):
         old_name, old_players = entry.team_name, entry.players
         [players] = _find_players(competition, [roster], by=by, replacing=entry)
         name = name_so_far = _name_or_blank(roster.team_name)
@@ -89,7 +94,7 @@ def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, 
         else:
             name_so_far = old_name
         if (name, players) != (name_so_far, old_players):
-            _check_not_over(competition)
+            check_not_over(competition)
             keep_former_roster(entry, name_so_far)
         entry.roster.all().delete()
         _save_rosters(competition, [entry], [roster], [players])
@@ -190,6 +195,7 @@ def _find_players(
     """Each roster's players, having checked that nobody would be playing for two entries."""
     for roster in rosters:
         _check_size(competition, roster)
+    rosters = with_surnames(competition.club, rosters)
     typed = [name for roster in rosters for name in roster.players]
     found = find_or_add_players(competition.club, typed, by=by)
     lineups = [[found[name] for name in roster.players] for roster in rosters]
@@ -213,14 +219,6 @@ def _find_players(
             raise Refusal(f"{roster} is already in {competition}.")
         alike.append((name, roster.team_name))
     return lineups
-
-
-def _check_not_over(competition: Competition) -> None:
-    if competition.archived:
-        raise Refusal(
-            f"{competition} is marked as over, so who played in it cannot change. "
-            "Untick that under Settings first."
-        )
 
 
 def _check_size(competition: Competition, roster: Roster) -> None:

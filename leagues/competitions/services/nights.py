@@ -1,18 +1,55 @@
-"""The end of a night's life: calling it off, or finishing it."""
+"""A night's time, place and notice, and the end of its life: calling it off, or finishing it."""
+
+from datetime import date, time
 
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.services.schedule import plan_of, reschedule
 from leagues.competitions.services.stages import consolation_of, current_stage
+from leagues.core.fields import EARLIEST, LATEST
 from leagues.core.log import log
 from leagues.core.names import tidy
+from leagues.core.night_details import scheduled
 from leagues.core.tonight import NightState, day_name, state_of, tonights_date, unplayed_nights
 from leagues.core.writes import competition_write, save_fields
 from leagues.matches.services.rounds import close_round, discard_empty_nights
 from leagues.matches.settled import begun_rounds
-from leagues.models import Match, Night, Round, Stage
+from leagues.models import Competition, Match, Night, Round, Stage
 from leagues.models.stages import formats_with
 from scoring.actors import Actor
 from scoring.engine import Refusal
+
+
+def night_to_describe(competition: Competition, day: date) -> Night | None:
+    """With no schedule, any date can be announced, and its night may not be saved yet."""
+    if night := competition.nights.filter(date=day).first():
+        return night
+    is_free = EARLIEST <= day <= LATEST and not scheduled(competition).exists()
+    return Night(competition=competition, date=day) if is_free else None
+
+
+def describe_night(
+    competition: Competition,
+    day: date,
+    *,
+    starts_at: time | None,
+    place: str,
+    notice: str,
+    by: Actor,
+) -> None:
+    """They belong to the date, so they stay when a round is moved off it."""
+    with competition_write(competition):
+        night = competition.nights.get_or_create(date=day)[0]
+        before = _details(night)
+        to_the_minute = starts_at and time(starts_at.hour, starts_at.minute)
+        save_fields(night, starts_at=to_the_minute, place=tidy(place), notice=tidy(notice))
+        if (after := _details(night)) != before:
+            words = f"Changed the time, place or notice of {day_name(day)}."
+            log(competition, by, words, before=before, after=after)
+
+
+def _details(night: Night) -> str:
+    starts = f"{night.starts_at:%H:%M}" if night.starts_at else ""
+    return "; ".join(filter(None, [starts, night.place, night.notice]))
 
 
 def call_off(night: Night, reason: str = "", *, by: Actor) -> None:

@@ -4,6 +4,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from leagues.competitions.competition_templates import TEMPLATES
 from leagues.core.log import log
 from leagues.core.names import clean_name, tidy
 from leagues.core.tonight import day_name
@@ -18,6 +19,7 @@ from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
 
 MOST_GAMES = 15
+MOST_POINTS = 100_000
 
 
 def current_stage(competition: Competition) -> Stage:
@@ -66,6 +68,13 @@ def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, b
             _resettle_unfinished(stage)
         sentence = f"Changed the rules of {stage}{f' ({changed})' if changed else ''}."
         log(stage.competition, by, sentence, before=before, after=stage.rules_name)
+
+
+def play_another_game(stage: Stage, rules: Rules, name: str, preset: str, *, by: Actor) -> None:
+    """The rules are fitted to the competition, and a game by hands keeps its number of them."""
+    template = TEMPLATES[stage.competition.template]
+    hands = stage.rule_set.hands if template.ends_by == "hands" else None
+    set_rules(stage, template.fit(rules, length=hands), name, preset, by=by)
 
 
 def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor) -> None:

@@ -36,19 +36,19 @@ def play_on_tonight(competition: Competition, *, by: Actor) -> None:
 
 
 def revoke_card(table: Table, *, by: Actor) -> None:
-    with competition_write(table.competition):
+    with competition_write(table.competition, even_if_over=True):
         save_fields(table, key=new_key())
         log(table.competition, by, f"Revoked the card of {table}.")
 
 
 def revoke_code(night: Night, *, by: Actor) -> None:
-    with competition_write(night.competition):
+    with competition_write(night.competition, even_if_over=True):
         save_fields(night, code=new_code())
         log(night.competition, by, f"Changed the code for {day_name(night.date)}.")
 
 
 def revoke_link(match: Match, *, by: Actor) -> None:
-    with competition_write(match.stage.competition):
+    with competition_write(match.stage.competition, even_if_over=True):
         save_fields(match, key=new_key())
         Game.objects.filter(link__match=match, link__detached=True).update(key=new_key())
         log_match(match, by, ": link revoked.")
@@ -63,7 +63,7 @@ def set_aside_games(competition: Competition) -> QuerySet[MatchGame]:
 
 def revoke_removed_link(link: MatchGame, *, by: Actor) -> None:
     """End the link of a match that has left the draw, for every game that it opened."""
-    with competition_write(link.competition):
+    with competition_write(link.competition, even_if_over=True):
         games = Game.objects.filter(link__competition=link.competition, key=link.game.key)
         if games.update(key=new_key()):
             log(link.competition, by, "Revoked the link of a removed match.")

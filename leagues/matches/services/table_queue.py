@@ -58,8 +58,8 @@ def call_to_tables(competition: Competition) -> None:
 def call_if_due(competition: Competition) -> None:
     """For a night that has come or gone with no write. It locks only if there is work to do."""
     queue = load_queue(competition.pk)
-    if queue.released or queue.calls:
-        with competition_write(competition):
+    if (queue.released or queue.calls) and not competition.archived:
+        with suppress(Refusal), competition_write(competition):
             pass  # The end of the write calls the matches.
 
 

@@ -1,7 +1,7 @@
 """A competition's matches, for anyone to read: the schedule, live tables and calendars."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
@@ -14,6 +14,7 @@ from icalendar import Calendar, Event, vDuration
 
 from leagues.core.access import club_page, feed_link
 from leagues.core.live import Context, live_page, number_in
+from leagues.core.night_details import NightDetails, night_details, undrawn_nights
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes, substitutes_in
 from leagues.matches.cards import card, round_cards, state
@@ -26,6 +27,8 @@ from pitchleague.plumbing.links import public_link
 MATCHES_A_PAGE = 250
 
 CALENDAR_REFRESH = timedelta(hours=12)
+# How long a night with a starting time is shown in a calendar.
+USUAL_NIGHT = timedelta(hours=3)
 
 
 @club_page
@@ -44,8 +47,10 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
             raise Http404
         shown = matches.filter(night__date__in=pages[here - 1] if pages else [])
         rounds = round_cards(competition, list_matches(shown))
+        details, by_night = night_details(competition), groupby(rounds, lambda r: r.night)
         return {
-            "nights": [(night, list(own)) for night, own in groupby(rounds, lambda r: r.night)],
+            "nights": [(night, details.get(night), list(own)) for night, own in by_night],
+            "undrawn": undrawn_nights(competition),
             "played": {r.night for r in rounds if any(card.sheets for card in r.cards)},
             "called_off": competition.nights.filter(called_off=True, date__gte=today),
             "today": today,
@@ -125,7 +130,7 @@ def _pages(matches: QuerySet[Match]) -> list[list[date]]:
 
 
 def _calendar(competition: Competition, entry: Entry | None, page: str) -> bytes:
-    """iCalendar, with one all-day event for each night. Each links to `page`."""
+    """iCalendar, with an event for each night, which links to `page`."""
     matches = Match.objects.filter(stage__competition=competition)
     if entry:
         matches = matches.filter(sides__entries=entry, sides__state=MatchSide.State.PRESENT)
@@ -136,19 +141,26 @@ def _calendar(competition: Competition, entry: Entry | None, page: str) -> bytes
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", f"{competition}: {entry}" if entry else competition.name)
     calendar.add("refresh-interval", vDuration(CALENDAR_REFRESH), parameters={"VALUE": "DURATION"})
-    for night, group in groupby(listed, lambda match: match.night):
-        own = list(group)
+    details = night_details(competition)
+    nights = {night: list(own) for night, own in groupby(listed, lambda match: match.night)}
+    nights |= {night: [] for night, each in details.items() if not each.has_matches}
+    for night, own in sorted(nights.items()):
+        told = details.get(night) or NightDetails(night, None, "", "", has_matches=True)
         one_match = entry and len(own) == 1
         event = Event()
         # The same night keeps its id, so that a calendar updates the event and adds no second.
         whose = entry.number if entry else "all"
         event.add("uid", f"{night}.{whose}.{'.'.join(competition.address)}@pitchleague")
         event.add("dtstamp", timezone.now())
-        event.add("dtstart", night)
-        event.add("dtend", night + timedelta(days=1))
+        if start := told.start(competition.club.time_zone):
+            event.add("dtstart", start.astimezone(UTC))
+            event.add("dtend", start.astimezone(UTC) + USUAL_NIGHT)
+        else:
+            event.add("dtstart", night)
+            event.add("dtend", night + timedelta(days=1))
         event.add("summary", f"{competition}: {_sides(own[0])}" if one_match else competition.name)
-        event.add("description", "\n".join(map(_event_line, own)))
-        event.add("location", competition.club.name)
+        event.add("description", "\n".join(filter(None, [told.notice, *map(_event_line, own)])))
+        event.add("location", told.place or competition.club.name)
         event.add("transp", "TRANSPARENT")
         event.add("url", page)
         calendar.add_component(event)

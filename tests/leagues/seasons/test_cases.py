@@ -230,7 +230,7 @@ def test_the_api_follows_a_night_through_its_life(season, play, set_day, api_as,
     asked = api.post(f"{API}nights/{week(1)}/call-off/?agreed=", {}, format="json")
     assert (asked.status_code, asked.json()["error"]["code"]) == (409, "not_agreed")
     off = api.post(f"{API}nights/{week(1)}/call-off/", {"reason": "Snow"}, format="json")
-    assert off.json() == {"date": str(week(1)), "state": "called_off", "reason": "Snow"}
+    assert [off.json()[key] for key in ("state", "reason")] == ["called_off", "Snow"]
     play(stage, 1)
     set_day(week(0, days=1), hour=4)
     assert states() == ["begun", "called_off", "to_come", "to_come"]

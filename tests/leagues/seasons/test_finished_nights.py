@@ -20,6 +20,8 @@ from leagues.ranking.settings import Award, RankingSettings
 from leagues.standings.queries import compute_standings, load_record, night_standings, standings_for
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.leagues.scores import play_round
+from tests.reading import words
+from tests.tabs import Tab
 
 API = "/api/v1/clubs/elks/competitions/winter/"
 LATE = Roster(("Ivy", "Jon"))
@@ -152,6 +154,23 @@ def test_leaving_keeps_a_match_open_for_its_slip(season, set_day, replaced, toni
     enter_score(untyped, (11, 7), by=DESK)
     assert own(stage, 1, 1).games.get().counted
     assert not stage.matches.filter(sides__entries=leaving, status="ready").exists()
+
+
+def test_the_page_asks_by_name_and_the_api_takes_the_numbers(season, set_day, desk, api_as, owner):
+    stage = season(4, rounds_a_night=3)
+    play_round(stage, 1)
+    second, third = own(stage, 1, 2), own(stage, 1, 3)
+
+    page = Tab(desk, stage.competition.url("withdraw", 1))
+    assert "Round 2, Jan 6: " in words(page.response)
+    page.send("void_results", **{f"match_{second.number}": "played"}).agreed()
+    assert [own(stage, 1, number).status for number in (2, 3)] == ["ready", "finished"]
+
+    rejoin(pair(stage, 1), by=DESK)
+    api, address = api_as(owner), f"{API}entries/1/withdrawal/"
+    assert api.put(address, {"keep_open": [99]}, format="json").status_code == 400
+    api.put(address, {"keep_open": [third.number]}, format="json")
+    assert [own(stage, 1, number).status for number in (2, 3)] == ["finished", "ready"]
 
 
 @pytest.mark.parametrize("replaced", [False, True])

@@ -1,0 +1,52 @@
+"""Saying when and where each night is, with a notice for the players."""
+
+from datetime import date
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.dateformat import format as formatted
+
+from leagues.competitions.services.nights import describe_night, night_to_describe
+from leagues.core.access import organiser_page
+from leagues.core.fields import DayField
+from leagues.core.night_details import scheduled
+from leagues.core.tonight import tonights_date
+from leagues.core.views import actor, ask, done, render_page, submit
+from leagues.models import Competition
+from leagues.models.nights import NOTICE_LENGTH, PLACE_LENGTH
+from pitchleague.plumbing.edit_forms import EditForm
+
+
+class OtherNightForm(forms.Form):
+    day = DayField(label="Another night")
+
+
+class NightDetailsForm(EditForm):
+    starts_at = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    place = forms.CharField(max_length=PLACE_LENGTH, required=False)
+    notice = forms.CharField(
+        max_length=NOTICE_LENGTH, required=False, widget=forms.Textarea({"rows": 3})
+    )
+
+
+@organiser_page
+def nights(request: HttpRequest, competition: Competition) -> HttpResponse:
+    form = None if scheduled(competition).exists() else OtherNightForm(request.GET or None)
+    if form and form.is_valid():
+        return redirect(competition.url("night-details", form.cleaned_data["day"]))
+    to_come = competition.nights.filter(date__gte=tonights_date(competition.club))
+    return render_page(request, competition, "nights/details", nights=to_come, form=form)
+
+
+@organiser_page
+def details(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    if (found := night_to_describe(competition, night)) is None:
+        raise Http404
+    form = NightDetailsForm(request.POST or None, initial=vars(found))
+    back, by = competition.url("manage-nights"), actor(request)
+    if submit(form, lambda data: describe_night(competition, night, by=by, **data)):
+        return done(request, back, "Saved.")
+    detail = "Players see these on the schedule, on My night and in their calendars."
+    day = formatted(night, "l, F j")
+    return ask(request, competition, day, detail, form=form, verb="Save", back=back)
