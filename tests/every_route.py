@@ -19,6 +19,7 @@ from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round
 from leagues.models import Import, Upload
+from leagues.nights.services.leaving import TableBefore
 from leagues.ranking.prizes import Stake
 from pitchleague.accounts.tokens import issue_token
 from scoring.engine import PRESETS
@@ -67,7 +68,9 @@ def furnish(club, league=None, in_the_cup=5):
     )
     send_substitute(night, cal, "Zoë", by=DESK)
     open_round(stage.rounds.first(), by=DESK)
-    stage.rounds.last().departures.create(leaver=entry, before={})
+    before = dict.fromkeys(TableBefore.model_fields) | {"night": str(FIRST_NIGHT), "match": 1}
+    before |= {"sides": [], "last_lines": {}, "set_aside": []}
+    stage.rounds.last().departures.create(leaver=entry, before=before)
     playing, played = stage.matches.all()[:2]
     enter_score(played, [11, -2], by=DESK)
     game = open_games(playing)[0].game

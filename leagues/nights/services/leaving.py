@@ -26,7 +26,7 @@ from scoring.engine import Refusal
 from scoring.keys import new_key
 
 
-class _Before(BaseModel):
+class TableBefore(BaseModel):
     """A departure's table as it was. Numbers stand for rows, since a restore changes their ids."""
 
     night: date
@@ -102,7 +102,7 @@ def take_back_leaving(round_: Round, leaver: int, *, by: Actor) -> None:
             raise Refusal(f"They have not left {round_}, so there is nothing to take back.")
         if reason := why_it_stands(departure):
             raise Refusal(reason)
-        before, gone = _Before.model_validate(departure.before), departure.leaver
+        before, gone = TableBefore.model_validate(departure.before), departure.leaver
         if sitter := departure.replacement:
             match = round_.matches.get(number=before.match)
             _hand_over(match, sitter, gone)
@@ -121,7 +121,7 @@ def take_back_leaving(round_: Round, leaver: int, *, by: Actor) -> None:
 
 def why_it_stands(departure: Departure) -> str:
     """Why a departure cannot be taken back, or "" if it can. Play at other tables is no reason."""
-    round_, before = departure.round, _Before.model_validate(departure.before)
+    round_, before = departure.round, TableBefore.model_validate(departure.before)
     stage, sitter = round_.stage, departure.replacement
     later = stage.rounds.filter(number__gt=round_.number)
     if started_matches(stage).filter(round__in=later).exists():
@@ -161,9 +161,9 @@ def _entries(stage: Stage, numbers: Iterable[int]) -> list[Entry]:
     return list(stage.competition.entries.filter(number__in=list(numbers)))
 
 
-def _as_it_is(match: Match, gone: Entry, sitter: Entry | None) -> _Before:
+def _as_it_is(match: Match, gone: Entry, sitter: Entry | None) -> TableBefore:
     sit_outs = _sit_outs(match.stage, match.round)
-    return _Before(
+    return TableBefore(
         night=match.night.date,
         here=ticks(match.stage.competition, match.night.date).get(gone.pk),
         match=match.number,
@@ -200,7 +200,7 @@ def _break_up(match: Match, gone: Entry, by: Actor) -> None:
         removed.delete()
 
 
-def _put_back(round_: Round, before: _Before) -> Match:
+def _put_back(round_: Round, before: TableBefore) -> Match:
     """Make again the match that `_break_up` removed, with its games."""
     stage, competition = round_.stage, round_.stage.competition
     seating = tuple(tuple(entry.pk for entry in _entries(stage, side)) for side in before.sides)
