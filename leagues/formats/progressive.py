@@ -58,12 +58,12 @@ class Progressive:
             return tuple((player,) for player in players)
         if self.keep_pairs == Keep.EVERYONE:
             return next(_pairings(players))
-        kept = set(last.tables[0][0]) if last.tables and self.keep_pairs == Keep.HEAD_TABLE else ()
+        kept = last.tables[0][0] if last.tables and self.keep_pairs == Keep.HEAD_TABLE else ()
         just_played = History([last])
         return min(
             _pairings(players),
             key=lambda pairs: (
-                kept not in map(set, pairs),
+                all(set(pair) != set(kept) for pair in pairs),
                 sum(just_played.partners[a][b] for a, b in pairs),
                 sum(history.partners[a][b] for a, b in pairs),
             ),

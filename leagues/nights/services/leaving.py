@@ -61,6 +61,8 @@ def free_to_sit_in(match: Match) -> QuerySet[Entry]:
 def check_can_be_left(match: Match) -> None:
     if not match.stage.handler.draws_partners:
         raise Refusal("Partners do not change here. Seat a substitute, or record a forfeit.")
+    if match.round is None:
+        raise Refusal(f"{match} is in no round, so nobody sits it out. Seat a substitute.")
     if match.finished or match.games.filter(counted=True).exists():
         raise Refusal(f"{match} has a result already. Seat a substitute, or reset it first.")
 
@@ -83,7 +85,8 @@ def leave_table(
         if replacement is not None and sitter is None:
             raise Refusal("Only someone who is here and sitting this round out can take the seat.")
         before = _as_it_is(match, gone, sitter).model_dump(mode="json")
-        Departure.objects.create(round=match.round, leaver=gone, replacement=sitter, before=before)
+        assert match.round is not None
+        match.round.departures.create(leaver=gone, replacement=sitter, before=before)
         check_out(gone, match.night.date, by=by)
         if sitter:
             _sit_outs(match.stage, match.round).filter(sides__entries=sitter).delete()
