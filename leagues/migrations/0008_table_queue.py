@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
-def move_tables_to_competitions(apps, schema_editor):
+def move_tables_to_competitions(apps: Apps, schema_editor: object) -> None:
     """A knockout's options held its number of tables, and whether calling was paused."""
     competitions = apps.get_model("leagues", "Competition").objects
     for stage in apps.get_model("leagues", "Stage").objects.order_by("pk"):
