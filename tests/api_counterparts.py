@@ -88,6 +88,7 @@ COUNTERPARTS = {
     f"POST {_SEASON}pools/": "deal-pools",
     f"PATCH {_SEASON}knockout/": "playoffs bracket-settings bracket-seeds order-seeds",
     f"POST {_SEASON}bracket/": "start-bracket",
+    f"PATCH {_SEASON}consolation/": "consolation-bracket",
     # Fees
     f"PATCH {_SEASON}fees/": "fee-settings",
     f"DELETE {_SEASON}fees/": "fees-off",

@@ -19,6 +19,8 @@ from leagues.competitions.services.nights import call_off
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
+from leagues.knockouts.queries import KnockoutSettings
+from leagues.knockouts.services import set_knockout
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.matches.table_keys import TableKey
@@ -184,6 +186,12 @@ def other(template, names, **answers):
 fresh_league = other("weekly-league", pairs(4))
 knockout = other("knockout", pairs(4))
 open_play = other("open-play", people(4))
+
+
+def consolation(scene):
+    values = knockout(scene)
+    set_knockout(scene.other.stages.get(), KnockoutSettings(consolation="first_losers"), by=DESK)
+    return values
 
 
 def scheduled_league(scene):
@@ -420,6 +428,7 @@ FORMS = {
     "table-count": Form({"count": 3}, {"count": 0}, scene=knockout),
     "pause-tables": Form(scene=lambda scene: {"competition": "cup"}),
     "bracket-settings": Form({"final_games": 3}, {"game_minutes": 0}, scene=knockout),
+    "consolation-bracket": Form({"out_1": "on"}, scene=consolation),
     "start-bracket": Form(wrong=_NO_DAY, scene=knockout),
     "playoffs": Form(scene=fresh_league),
     "bracket-seeds": Form({"seed_1": 9}, {"seed_1": 2}, scene=knockout),

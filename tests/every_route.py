@@ -45,7 +45,8 @@ class Furnished:
 
 
 def _suited_to(route):
-    special = {"competition": "cup", "file_format": "svg"} if "bracket" in route else {}
+    in_a_knockout = "bracket" in route or "consolation" in route
+    special = {"competition": "cup", "file_format": "svg"} if in_a_knockout else {}
     return special | ({"what": "roster"} if "<slug:competition>" not in route else {})
 
 

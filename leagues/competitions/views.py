@@ -155,7 +155,7 @@ def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> Ht
 
     if submit(form, save):
         return done(request, _entry_url(found), "Saved.")
-    stage = current_stage(competition)
+    stage = stages.stage_of(found)
     place = stage.places.filter(entry=found).first()
     shown = {"entry": found, "place": place, "totals": found.night_totals.select_related("night")}
     return render_page(request, competition, "competitions/entry", form=form, stage=stage, **shown)
@@ -263,10 +263,10 @@ def edit_schedule(request: HttpRequest, competition: Competition) -> HttpRespons
     if submit(form, lambda data: schedule.make_schedule(stage, schedule.Plan(**data), by=by)):
         return done(request, request.path, "The schedule is drawn, and players can see it.")
     page = _page_of_matches(stage, request.GET.get("page"))
-    shown = list_matches(stage.matches.filter(pk__in=list(page)))
+    shown = list_matches(Match.objects.filter(pk__in=list(page)))
     context = {
         "stage": stage,
-        "matches": sorted(shown, key=lambda m: (m.round or 0, m.number)),
+        "matches": sorted(shown, key=lambda m: (m.stage, m.round or 0, m.number)),
         "can_refit": refitting.can_refit(stage),
         "unplayed": set(unplayed_nights(competition).values_list("date", flat=True)),
         "called_off": competition.nights.filter(called_off=True),
@@ -318,7 +318,8 @@ def _entry_url(entry: Entry) -> str:
 
 def _page_of_matches(stage: Stage, number: str | None) -> Page[int]:
     """Their ids. With no page named, it is the one with the first match still to finish."""
-    in_order = stage.matches.order_by(F("round__number").asc(nulls_first=True), "number")
+    matches = Match.objects.filter(stage__in=stages.stages_in_play(stage))
+    in_order = matches.order_by("stage__number", F("round__number").asc(nulls_first=True), "number")
     statuses = dict(in_order.values_list("pk", "status"))
     unfinished = (n for n, each in enumerate(statuses.values()) if each != Match.Status.FINISHED)
     current = next(unfinished, len(statuses)) // MATCHES_A_PAGE + 1

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import ticks, to_be_drawn
+from leagues.competitions.services.stages import stages_in_play
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
@@ -151,7 +152,8 @@ def usual_night(stage: Stage) -> date:
 
 
 def nights_of(stage: Stage) -> list[date]:
-    return sorted(stage.matches.order_by().values_list("night__date", flat=True).distinct())
+    matches = Match.objects.filter(stage__in=stages_in_play(stage))
+    return sorted(matches.order_by().values_list("night__date", flat=True).distinct())
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class SlipRow:
 
     @property
     def key(self) -> str:
-        return f"{self.match.number}-{self.board}-{self.number}"
+        """A consolation's matches are numbered from 1 again."""
+        prefix = "consolation-" if self.match.stage.handler.is_consolation else ""
+        return f"{prefix}{self.match.number}-{self.board}-{self.number}"
 
     @property
     def table(self) -> int | None:

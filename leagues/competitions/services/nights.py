@@ -4,7 +4,7 @@ from datetime import date, time
 
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.services.schedule import plan_of, reschedule
-from leagues.competitions.services.stages import consolation_of, current_stage
+from leagues.competitions.services.stages import current_stage, stages_in_play
 from leagues.core.fields import EARLIEST, LATEST
 from leagues.core.log import log
 from leagues.core.names import tidy
@@ -68,7 +68,7 @@ def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
                 unopened = {"opened_on": None, "clock_ends_at": None, "time_called": False}
                 stage.rounds.filter(night=night).update(status=Round.Status.SCHEDULED, **unopened)
                 reschedule(stage, by=by)
-            drawn = night.matches.filter(stage__in=[stage, consolation_of(competition)])
+            drawn = night.matches.filter(stage__in=stages_in_play(stage))
             if drawn.exclude(status=Match.Status.FINISHED).exists():
                 raise Refusal(
                     f"Games are drawn for {day} that no schedule can move. "

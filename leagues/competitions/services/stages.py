@@ -35,6 +35,12 @@ def consolation_of(competition: Competition) -> Stage | None:
     return stages.exclude(status=Stage.Status.PLANNED).first()
 
 
+def stages_in_play(stage: Stage) -> list[Stage]:
+    """The current stage, and any consolation beside it."""
+    second = consolation_of(stage.competition) if stage.handler.is_bracket else None
+    return [stage, second] if second else [stage]
+
+
 def stage_of(entry: Entry) -> Stage:
     """Where leaving or returning is recorded: the current stage, unless only a consolation is left.
 

@@ -1,9 +1,16 @@
+import re
+from datetime import timedelta
+
 from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_site
+from leagues.competitions.services.schedule import move_round
 from leagues.competitions.services.stages import consolation_of
+from leagues.core.tonight import tonights_date
 from leagues.knockouts.consolation.services import set_left_out
 from leagues.knockouts.queries import knockout_of, left_out
+from leagues.knockouts.services import start_bracket
 from leagues.models import Competition
+from leagues.nights.queries import nights_of
 from tests.cast import DESK
 from tests.leagues.backups.test_archive import archive_of
 from tests.leagues.knockouts.scenes import (
@@ -62,6 +69,27 @@ def test_one_question_lists_what_a_correction_clears_in_both_brackets(desk, club
 
     assert (sides(main, 5), sides(consolation, 1)) == ((8, 4), (1, 5))
     assert (numbers(main, "finished"), numbers(consolation, "finished")) == ([1, 2, 3, 4], [2])
+
+
+def test_the_slips_tell_apart_two_matches_with_one_number(desk, club):
+    main = after_pools(club, 4, 1, consolation="missed_cut")
+    start_bracket(main, by=DESK)
+
+    ids = re.findall(r'\sid="(slip-.*?)"', desk.get(main.competition.url("slips")).text)
+
+    assert len(set(ids)) == len(ids) > 0
+
+
+def test_the_desk_follows_a_consolation_that_is_moved_to_another_night(desk, club):
+    main, consolation = with_consolation(club, 4)
+    next_week = tonights_date(club) + timedelta(days=7)
+    move_round(consolation.rounds.get(), next_week, by=DESK)
+    play(main)
+
+    schedule = desk.get(main.competition.url("manage-schedule"))
+    assert main.competition.url("move-round", 2, 1) in schedule.text
+    assert next_week in nights_of(main)
+    assert "Consolation final:" in text_of(desk.get(main.competition.url("manage")))
 
 
 def test_a_stale_page_lets_nobody_back_in(desk, club):
