@@ -87,6 +87,7 @@ COUNTERPARTS = {
     f"POST {_SEASON}blind-draw/": "draw-partners",
     f"POST {_SEASON}pools/": "deal-pools",
     f"PATCH {_SEASON}knockout/": "playoffs bracket-settings bracket-seeds order-seeds",
+    f"POST {_SEASON}bracket/ties/": "decide-cut",
     f"POST {_SEASON}bracket/": "start-bracket",
     f"PATCH {_SEASON}consolation/": "consolation-bracket",
     # Fees

@@ -20,7 +20,7 @@ from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import Destination, import_file
 from leagues.knockouts.queries import KnockoutSettings
-from leagues.knockouts.services import set_knockout
+from leagues.knockouts.services import add_playoffs, set_knockout
 from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.matches.table_keys import TableKey
@@ -166,6 +166,12 @@ def with_a_tie(scene):
     values = scheduled_league(scene)
     for match in scene.other.stages.get().matches.filter(round__number=1):
         enter_score(match, [11, 7], by=DESK)
+    return values
+
+
+def with_a_tie_for_the_last_place(scene):
+    values = scheduled_league(scene)
+    add_playoffs(scene.other, by=DESK)
     return values
 
 
@@ -432,6 +438,7 @@ FORMS = {
     "start-bracket": Form(wrong=_NO_DAY, scene=knockout),
     "playoffs": Form(scene=fresh_league),
     "bracket-seeds": Form({"seed_1": 9}, {"seed_1": 2}, scene=knockout),
+    "decide-cut": Form({"through": [1, 2]}, {"through": [1]}, scene=with_a_tie_for_the_last_place),
     "order-seeds": Form(on="manage-bracket", scene=knockout),
     "draw-partners": Form({"names": "Ida\nJo"}, {"names": "Ida"}, scene=knockout),
     "deal-pools": Form(scene=pools_to_deal),

@@ -18,6 +18,7 @@ from scoring.engine.wording import listed as in_words
 
 # In the knockout's options: for each tie, the stable ids of who was level and who goes through.
 _DECISIONS = "cut_decisions"
+NO_LONGER_THE_TIE = "The standings have changed, and that is no longer the tie. Look again."
 
 
 class TieUndecided(Refusal):
@@ -62,9 +63,11 @@ class Qualifiers:
         last = "place" if tie.places == 1 else counted(tie.places, "place")
         return f"{names} are level for the last {last} in {self.stage}."
 
+    def undecided_in_words(self) -> str:
+        return " ".join(map(self.in_words, self.undecided))
+
     def check_decided(self) -> None:
-        if ties := self.undecided:
-            said = " ".join(map(self.in_words, ties))
+        if said := self.undecided_in_words():
             raise TieUndecided(f"{said} Choose who goes through, or give the seeds by hand.")
 
     def decide(self, level: Collection[int], through: Collection[int], *, by: Actor) -> None:
@@ -72,7 +75,7 @@ class Qualifiers:
         numbers = self.table.numbers
         tie = next((t for t in self.ties if {numbers[e] for e in t.level} == set(level)), None)
         if tie is None:
-            raise Refusal("The standings have changed, and that is no longer the tie. Look again.")
+            raise Refusal(NO_LONGER_THE_TIE)
         chosen = [entry for entry in tie.level if numbers[entry] in through]
         if len(chosen) != tie.places:
             raise Refusal(f"{self.in_words(tie)} Tick exactly {tie.places} of them.")

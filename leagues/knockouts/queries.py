@@ -26,7 +26,6 @@ from leagues.models import Competition, Entry, Match, MatchSide, Stage
 from leagues.models.stages import formats_with
 from leagues.ratings.queries import ClubRatings
 from leagues.ratings.services import refresh_ratings
-from leagues.standings.queries import standings_for
 from scoring.engine import Refusal
 
 _IN_THE_MATCH = {MatchSide.State.PRESENT, MatchSide.State.FORFEIT}
@@ -286,14 +285,6 @@ def qualifiers_of(stage: Stage) -> Qualifiers | None:
     if earlier is None or stage.status != Stage.Status.PLANNED or stage.places.exists():
         return None
     return Qualifiers(stage, earlier, settings_of(stage).qualifiers)
-
-
-def tied_at_the_cut(earlier: Stage, field: list[Entry]) -> list[str]:
-    """Those left out of the field who share a place in the earlier stage with someone in it."""
-    table, through = standings_for(earlier), {entry.pk for entry in field}
-    places = {(row.division, row.rank) for row in table.rows if row.entry in through}
-    left_out = (row for row in table.rows if row.entry not in through and not row.withdrawn)
-    return [table.names[row.entry] for row in left_out if (row.division, row.rank) in places]
 
 
 def by_rating(entries: list[Entry]) -> list[Entry]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.knockouts import api, setup_api, views
+from leagues.knockouts import api, setup_api, tie_api, tie_views, views
 from leagues.knockouts.consolation import api as consolation_api
 from leagues.knockouts.consolation import views as consolation_views
 
@@ -11,6 +11,7 @@ competition = [
     path("manage/bracket/settings/", views.settings, name="bracket-settings"),
     path("manage/bracket/consolation/", consolation_views.left_out, name="consolation-bracket"),
     path("manage/bracket/start/", views.start, name="start-bracket"),
+    path("manage/bracket/tie/", tie_views.decide_cut, name="decide-cut"),
     path("manage/bracket/playoffs/", views.playoffs, name="playoffs"),
     path("manage/bracket/seeds/", views.seeds, name="bracket-seeds"),
     path("manage/bracket/seeds/order/", views.reorder, name="order-seeds"),
@@ -22,6 +23,7 @@ competition_api = [
     path("blind-draw/", setup_api.BlindDraw.as_view()),
     path("pools/", setup_api.Pools.as_view()),
     path("knockout/", setup_api.Knockout.as_view()),
+    path("bracket/ties/", tie_api.CutTies.as_view()),
     path("bracket/", api.StartBracket.as_view()),
     path("bracket.<slug:file_format>", api.BracketFile.as_view()),
     path("consolation/", consolation_api.OneConsolation.as_view()),

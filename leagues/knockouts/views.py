@@ -120,7 +120,7 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
         context |= {
             "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
-            "tied": queries.tied_at_the_cut(earlier, field),
+            "qualifiers": queries.qualifiers_of(stage),
             "may_deal_again": earlier.handler.deals_pools() and first_untouched_round(earlier) == 1,
             "from_standings": not stage.places.exists(),
         }

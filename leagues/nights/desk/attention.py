@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services.attendance import ticks
+from leagues.knockouts.queries import qualifiers_of
 from leagues.matches.cards import match_url
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.unanswered import unanswered_results
@@ -84,6 +85,19 @@ def _disputes(desk: Desk) -> Iterator[Item]:
         stand = replace(confirm_button(desk.tonight, [match], "Let it stand"), css="quiet small")
         text = f"{_when(desk, match)}. {result_text(desk, match)}."
         yield Item("Disputed", text, [correct, stand])
+
+
+def _tie_for_the_last_place(desk: Desk) -> Iterator[Item]:
+    """Only once the stage has been played out, since any result until then may settle it."""
+    following, stage = desk.next_stage, desk.stage
+    if following is None or stage.status != Stage.Status.RUNNING or desk.to_play:
+        return
+    if stage.matches.exclude(status=Match.Status.FINISHED).exists():
+        return
+    if (qualifiers := qualifiers_of(following)) and (said := qualifiers.undecided_in_words()):
+        choose = Button("Choose who goes through", desk.competition.url("decide-cut"), "small")
+        when = " If this was the last round, decide it." * stage.handler.draws_rounds
+        yield Item("A tie for the last place", said + when, [choose])
 
 
 def _unanswered(desk: Desk) -> Iterator[Item]:
@@ -183,6 +197,7 @@ SOURCES: list[Callable[[Desk], Iterable[Item]]] = [
     _disputes,
     _no_shows,
     _late_entries,
+    _tie_for_the_last_place,
     _unanswered,
     _left_open,
     _missing_results,

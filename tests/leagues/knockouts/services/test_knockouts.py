@@ -8,10 +8,8 @@ from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import (
     KnockoutSettings,
     bracket_of,
-    earlier_stage,
     estimate,
     field_of,
-    tied_at_the_cut,
 )
 from leagues.knockouts.services import (
     add_playoffs,
@@ -220,17 +218,6 @@ def test_teams_of_four_take_two_tables_each(club):
 
     assert tables(stage) == {1: 1, 3: 2}
     assert [link.table.number for link in open_games(match(stage, 2))] == [3, 4]
-
-
-def test_a_tie_across_the_cut_is_pointed_out(league):
-    playoffs = add_playoffs(league, by=DESK)
-
-    field = field_of(playoffs)
-
-    assert sorted(
-        [each.name for each in field] + tied_at_the_cut(earlier_stage(playoffs), field)
-    ) == list(PAIRS)
-    assert len(field) == 2
 
 
 def test_changing_partners_cannot_end_in_playoffs(club):

@@ -6,7 +6,7 @@ from leagues.competitions.services.attendance import check_in, to_be_drawn
 from leagues.competitions.services.entries import withdraw
 from leagues.core.tonight import tonights_date
 from leagues.formats.qualifying import Contender, CutTie, make_cut
-from leagues.knockouts.queries import KnockoutSettings, bracket_of
+from leagues.knockouts.queries import KnockoutSettings, bracket_of, field_of
 from leagues.knockouts.services import (
     add_playoffs,
     decide_cut,
@@ -82,6 +82,31 @@ def test_the_api_refuses_an_undecided_tie_unless_seeds_are_given(level_thirds, a
     seeds = [1, 2, 3, 4, 5, 6, 8, 9]
     answer = api_as(owner).post(f"{API}bracket/", {"seeds": seeds}, format="json")
     assert answer.json()["seeds"] == seeds
+
+
+@pytest.mark.parametrize("out", [7, 9])
+def test_the_director_decides_it_on_the_page(level_thirds, desk, out):
+    url, through = level_thirds.competition.url, {7, 8, 9} - {out}
+    for page in ("manage", "manage-bracket"):
+        assert url("decide-cut") in desk.get(url(page)).text
+    shuffled = desk.post(url("order-seeds"), {"order": "random"}, follow=True)
+    assert "or give the seeds by hand" in shuffled.text
+    assert "Tick exactly 2" in desk.post(url("decide-cut"), {"tie": "7-8-9", "through": [7]}).text
+
+    desk.post(url("decide-cut"), {"tie": "7-8-9", "through": list(through)})
+    start_bracket(level_thirds, by=DESK)
+
+    assert {entry.number for entry in field_of(level_thirds)} == {1, 2, 3, 4, 5, 6, *through}
+
+
+def test_the_api_lists_and_decides_it(level_thirds, api_as, owner):
+    api, decision = api_as(owner), {"level": [7, 8, 9], "through": [8, 9]}
+    [tie] = api.get(f"{API}bracket/ties/").json()["ties"]
+    assert (sorted(tie["level"]), tie["places"], tie["through"]) == ([7, 8, 9], 2, [])
+
+    api.post(f"{API}bracket/ties/", decision, format="json")
+
+    assert set(api.post(f"{API}bracket/", {}, format="json").json()["seeds"][6:]) == {8, 9}
 
 
 def test_a_decision_lapses_when_a_correction_changes_the_tie(level_thirds):

@@ -11,7 +11,7 @@ from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
-from leagues.knockouts.services import start_bracket
+from leagues.knockouts.services import set_seeds, start_bracket
 from leagues.matches.services.results import confirm_result
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.knockouts.scenes import (
@@ -146,6 +146,7 @@ def test_the_queries_do_not_grow_with_the_tournament(desk, club, in_the_bracket)
         stage = pools(club, 8 * size, 2 * size, 2 * size)
         if in_the_bracket:
             stage = stage.competition.stages.last()
+            set_seeds(stage, list(stage.competition.entries.all()[: 4 * size]), by=DESK)
             start_bracket(stage, by=DESK)
         for number in numbers(stage, "ready")[: size + 1]:
             finish_at_the_table(stage, number)
