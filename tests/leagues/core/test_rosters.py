@@ -1,6 +1,8 @@
 import pytest
 
+from leagues.competitions.services.entries import add_entries
 from leagues.core.rosters import Roster, read_players, read_rosters, with_shared_surname
+from tests.cast import DESK
 
 
 @pytest.mark.parametrize(
@@ -39,3 +41,9 @@ def test_a_players_line_is_one_name_whatever_is_in_it():
 )
 def test_a_couple_shares_a_surname(other, known, bob):
     assert with_shared_surname(["Bob", other], known.__contains__) == [bob, other]
+
+
+def test_a_couple_pasted_into_a_competition_shares_a_surname(league):
+    (added,) = add_entries(league, read_rosters("Bob & Sue Smith"), by=DESK)
+
+    assert added.name == "Bob Smith & Sue Smith"
