@@ -4,6 +4,7 @@ from celery import shared_task
 
 from leagues.backups.services.deleting import discard_old_copies
 from leagues.core.background import queue_after_commit
+from leagues.files.services.hidden import discard_abandoned_imports
 from leagues.files.services.importing import discard_old_uploads
 from leagues.matches.services.table_queue import call_where_due
 from leagues.nights.services.clock import call_time_where_due
@@ -32,3 +33,4 @@ def sweep() -> None:
         queue_after_commit(refresh_standings.name, competition_id)
     for club_id in clubs_behind():
         queue_after_commit(recompute_ratings.name, club_id)
+    discard_abandoned_imports()

@@ -1,7 +1,7 @@
 """Puts into words what an action did to a schedule, from the schedule before and after."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
@@ -10,6 +10,8 @@ from django.utils.dateformat import format as formatted
 
 from leagues.core.agreeing import check_agreed
 from leagues.core.log import log
+from leagues.formats.packing import Pair, pair_of
+from leagues.formats.scheduler import SeasonRound
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Stage
 from scoring.actors import Actor
@@ -27,22 +29,62 @@ _PHRASES = {
 
 
 @contextmanager
-def reporting_changes(stage: Stage, by: Actor) -> Iterator[None]:
+def reporting_changes(stage: Stage, by: Actor, words: str | None = None) -> Iterator[None]:
     """Around an action, inside `competition_write`: has its effects agreed, and logs them.
 
-    Where one action calls another, the outer one reports for both.
+    Where one action calls another, the outer one reports for both. One that has worked out its
+    effects beforehand gives their `words`.
     """
-    if _reporting.get() or not stage.handler.has_schedule or not (before := _matches(stage)):
+    if _reporting.get() or not stage.handler.has_schedule:
         yield
         return
+    before = _matches(stage) if words is None else []
     token = _reporting.set(True)
     try:
         yield
     finally:
         _reporting.reset(token)
-    if words := describe(before, _matches(stage)):
+    if words := describe(before, _matches(stage)) if before else words:
         check_agreed(words)
         log(stage.competition, by, words)
+
+
+def describe_fit(
+    before: Sequence[SeasonRound],
+    after: Sequence[SeasonRound],
+    imported: Collection[object],
+    moved: int,
+) -> str:
+    """What fitting does to the matches that are not `imported`. `moved` results change round."""
+
+    def to_play(rounds: Sequence[SeasonRound]) -> Counter[tuple[Pair, date]]:
+        return Counter(
+            (pair_of(f), f.day or turn.day)
+            for turn in rounds
+            for f in turn.fixtures
+            if not (f.settled or f.is_bye or f.id in imported)
+        )
+
+    was, now = to_play(before), to_play(after)
+    gone, come = (Counter(pair for pair, _ in own.elements()) for own in (was - now, now - was))
+    first = min((day for _, day in now - was), default=date.max)
+    counts = {
+        (
+            "goes into the round of the night it was played",
+            "go into the rounds of the nights they were played",
+        ): moved,
+        ("to come moves to another night", "to come move to other nights"): (gone & come).total(),
+        (f"is drawn, for {_day(first, first)}", f"are drawn, from {_day(first, first)} on"): (
+            come - gone
+        ).total(),
+        _PHRASES["dropped"]: (gone - come).total(),
+    }
+    sentences = [f"{_matches_word(n)} {phrases[n > 1]}." for phrases, n in counts.items() if n]
+    ended, ends = (max((turn.day for turn in own), default=None) for own in (before, after))
+    if sentences and ends and ends != ended:
+        instead = f", not {_day(ended, ends)}" if ended else ""
+        sentences.append(f"The season ends on {_day(ends, ended or first)}{instead}.")
+    return " ".join(sentences)
 
 
 def describe(before: list[ListedMatch], after: list[ListedMatch]) -> str:

@@ -1,7 +1,7 @@
 """Reads a stage's field and its rounds."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from django.db.models import F, Max, Min, Q, QuerySet
@@ -11,13 +11,17 @@ from leagues.core.tonight import NightState, night_made_on, nights_with_states, 
 from leagues.formats.draw import Draw, Side
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.settled import begun_rounds, started_matches
-from leagues.models import Entry, Match, MatchSide, Round, Stage
+from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
 
 
 def pools_of(stage: Stage, withdrawn: Collection[int] = ()) -> list[list[int]]:
     """The ids of each division's entries, by seed. Of those who left, only the `withdrawn`."""
+    return pools_among(stage.places.all(), withdrawn)
+
+
+def pools_among(places: Iterable[StageEntry], withdrawn: Collection[int]) -> list[list[int]]:
     pools = defaultdict(list)
-    for place in stage.places.order_by(F("seed").asc(nulls_last=True), "id"):
+    for place in sorted(places, key=lambda place: (place.seed is None, place.seed)):
         if not place.withdrawn or place.entry_id in withdrawn:
             pools[place.pool].append(place.entry_id)
     return [pools[name] for name in sorted(pools, key=division_sort_key)]

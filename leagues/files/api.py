@@ -19,9 +19,10 @@ from leagues.core.api import ClubView, FileView, operation, validated
 from leagues.files.exports import downloads
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS
 from leagues.files.forms import name_and_content
-from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
+from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
 from leagues.files.reading.values import Order
-from leagues.files.services.importing import Destination, import_file
+from leagues.files.services.importing import import_file
+from leagues.files.services.planning import MOST_MEETINGS, Destination
 from leagues.files.services.report import Effect, Report
 from leagues.files.services.undoing import undo_import
 from leagues.knockouts.exports.downloads import CONTENT_TYPES
@@ -56,6 +57,12 @@ class FileSerializer(serializers.Serializer[Any]):
     rules = serializers.ChoiceField(list(PRESETS), required=False, help_text="If it is new.")
     target = serializers.IntegerField(required=False, min_value=1, help_text="If it is new.")
     rank_players = serializers.BooleanField(default=False, help_text="If it is new.")
+    meetings = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MOST_MEETINGS,
+        help_text="If it is new: make it a league, drawn so that every two meet this often.",
+    )
     dry_run = serializers.BooleanField(default=False)
     previewed = serializers.CharField(required=False, help_text="The `digest` of a dry run.")
     sheet = serializers.CharField(required=False)
@@ -76,6 +83,12 @@ class FileSerializer(serializers.Serializer[Any]):
     accept = _many(serializers.IntegerField(), "Rows whose odd scores are to be saved.")
     accept_all = serializers.BooleanField(default=False)
     leave_out = _many(serializers.IntegerField(), "Rows that are not to be imported.")
+    missing = serializers.ChoiceField(
+        list(map(str, Missing)), required=False, help_text="For the results listed as `missing`."
+    )
+    prefer_file = serializers.BooleanField(
+        default=False, help_text="Replace scores that were corrected here, and move matches."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("file" in attrs) == ("text" in attrs):
@@ -129,6 +142,8 @@ class OutcomeSerializer(serializers.Serializer[Report]):
     first_rows = FirstRowSerializer(source="reading.first_rows", many=True)
     new_players = _texts()
     new_entries = _texts()
+    missing = _texts(help_text="Results that an earlier version of the sheet had.")
+    schedule_changes = serializers.CharField(allow_blank=True)
     lookalikes = LookalikeSerializer(source="doubts", many=True)
     rows = ImportedRowSerializer(source="lines", many=True)
 
@@ -179,6 +194,7 @@ class ImportList(ListModelMixin, ClubView):
         return Response(OutcomeSerializer(report).data, 201 if report.saved else 200)
 
 
+@locks_for_itself
 class ImportDetail(ClubView):
     @extend_schema(tags=TAGS, summary="Undo an import")
     @operation(status=204)

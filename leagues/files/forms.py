@@ -1,15 +1,17 @@
 """Sending a file, and answering the questions of its preview."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
 from leagues.core.fields import DayField, name_field, number_field
-from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
+from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
 from leagues.files.reading.tabs import MOST_COLUMNS
 from leagues.files.reading.values import Order
-from leagues.files.services.importing import Destination
+from leagues.files.services.journal import PASTED
+from leagues.files.services.planning import MOST_MEETINGS, Destination
 from leagues.models import Club
 from scoring.engine import PRESETS
 
@@ -37,6 +39,22 @@ class DestinationForm(forms.Form):
     )
     target = forms.IntegerField(
         label="Played to", help_text="If not the game's usual score.", min_value=1, required=False
+    )
+    meetings = forms.TypedChoiceField(
+        label="Schedule",
+        help_text="A league's results keep their nights, and the rest of its season is drawn.",
+        choices=[
+            ("", "None, unless the file lists matches to come"),
+            (1, "A league: everyone meets once"),
+            (2, "A league: everyone meets twice"),
+            *(
+                (times, f"A league: everyone meets {times} times")
+                for times in range(3, MOST_MEETINGS + 1)
+            ),
+        ],
+        coerce=int,
+        empty_value=None,
+        required=False,
     )
     rank_players = forms.BooleanField(label="Rank each player, not pairs or teams", required=False)
 
@@ -136,6 +154,10 @@ class ChoicesForm(forms.Form):
     year = number_field("Year of the first date", 1900, 2199, required=False)
     night = DayField(label="Date of undated results, or of week 1", required=False)
     accept_all = forms.BooleanField(label="Accept every odd score", required=False)
+    missing = forms.ChoiceField(choices=[(way.value, way.value) for way in Missing], required=False)
+    prefer_file = forms.BooleanField(
+        label="Go by the file where it differs from a date or a correction here", required=False
+    )
 
     def choices(self, kind: Kind) -> Choices:
         self.is_valid()
@@ -160,14 +182,24 @@ class ChoicesForm(forms.Form):
             accepted=_rows(data, "accept"),
             accept_all=answers.get("accept_all", False),
             left_out=_rows(data, "leave_out"),
+            missing=Missing(answers["missing"]) if answers.get("missing") else None,
+            prefer_file=answers.get("prefer_file", False),
         )
+
+    def as_previewed(self, choices: Choices) -> Choices:
+        """Without the answers that may be given with the same press as Import."""
+        data = self.data
+        assert isinstance(data, QueryDict)
+        same = dict(zip(data.getlist("name"), data.getlist("shown_same"), strict=False))
+        removing = data.get("shown_missing") == Missing.REMOVE
+        return replace(choices, same=same, missing=Missing.REMOVE if removing else None)
 
 
 def name_and_content(sent: dict[str, Any]) -> tuple[str, bytes]:
     """Of the `file` or the pasted `text` in a form's or the API's validated data."""
     if file := sent.get("file"):
         return file.name, file.read()
-    return "pasted text", sent["text"].encode()
+    return PASTED, sent["text"].encode()
 
 
 def _rows(data: QueryDict, name: str) -> frozenset[int]:

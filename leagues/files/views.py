@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from leagues.competitions.services.refitting import can_refit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import locks_for_itself, organiser_page
 from leagues.core.spreadsheets import Format, write
@@ -19,7 +18,7 @@ from leagues.files.forms import ChoicesForm, DestinationForm, UploadForm, name_a
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import import_file, keep_upload
 from leagues.files.services.report import Effect, Report, ReportLine
-from leagues.files.services.undoing import refitted_matches, undo_import
+from leagues.files.services.undoing import undo_import
 from leagues.models import Club, Competition
 from pitchleague.plumbing.limits import accepts_uploads
 from scoring.engine import Refusal
@@ -42,7 +41,7 @@ _EXPORTS = {
 @organiser_page
 def files(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
     club = scope if isinstance(scope, Club) else scope.club
-    form = UploadForm(club, request.POST or None, request.FILES or None)
+    form = UploadForm(club, request.POST or None, request.FILES or None, initial=request.GET.dict())
     if kept := submit(form, lambda data: keep_upload(club, *name_and_content(data))):
         return redirect(f"{club.url('import-preview', kept.result.pk)}?{form.query}")
     imports = scope.imports.exclude(made={}).select_related("competition")
@@ -71,7 +70,14 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
     digest = request.POST.get("previewed", "") if form.is_valid() else ""
     try:
         report = import_file(
-            destination, data, choices, by=by, name=kept.name, dry_run=not digest, previewed=digest
+            destination,
+            data,
+            choices,
+            by=by,
+            name=kept.name,
+            dry_run=not digest,
+            previewed=digest,
+            previewed_with=form.as_previewed(choices) if digest else None,
         )
     except Refusal as refusal:
         messages.error(request, f"{kept.name}: {refusal}")
@@ -79,10 +85,11 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
     if saved := report.saved:
         kept.delete()
         address = _files_page(saved.competition or club)
-        if saved.competition and can_refit(current_stage(saved.competition)):
-            address = saved.competition.url("refit-schedule")
-        return done(request, address, f"Imported {saved.name}: {saved.summary}.")
-    if digest:
+        if saved.competition and report.schedule_changes:
+            address = saved.competition.url("manage-schedule")
+        message = f"Imported {saved.name}: {saved.summary}. {report.schedule_changes}"
+        return done(request, address, message.strip())
+    if report.differs:
         messages.warning(request, "Nothing is saved yet: the preview has changed. Check it.")
     context = {
         "layout": f"leagues/{'competition' if destination.competition else 'club'}_base.html",
@@ -98,22 +105,20 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
 
 
 @organiser_page
+@locks_for_itself
 def undo(request: HttpRequest, club: Club, batch: int) -> HttpResponse:
     found = get_object_or_404(club.imports, pk=batch)
     scope, question = found.competition or club, f"Undo the import of {found.name}?"
     if confirmed(request, question):
-        undo_import(found, by=actor(request))
+        message = f"Undid the import of {found.name}. {undo_import(found, by=actor(request))}"
         remaining = club.competitions.filter(pk__in=[found.competition_id]).first()
-        return done(request, _files_page(remaining or club), f"Undid the import of {found.name}.")
+        return done(request, _files_page(remaining or club), message.strip())
     detail = (
-        f"It brought {found.summary}. That goes, with any corrections made to it since. "
-        "Players and teams who have other results stay."
+        f"It brought {found.summary}. That is taken back. Scores typed since stay, and so do "
+        "players and teams who have other results."
     )
-    if refitted_matches(found):
-        detail += (
-            " The schedule was fitted to these results, and its dates stay. Their matches are to "
-            "be played again, and the rounds to come may be drawn afresh: check the schedule."
-        )
+    if found.competition and current_stage(found.competition).handler.has_schedule:
+        detail += " The schedule's dates stay, but its rounds to come may be drawn again: check it."
     back = _files_page(scope)
     return ask(request, scope, question, detail, verb="Undo the import", back=back, danger=True)
 
@@ -174,6 +179,13 @@ def _preview_context(report: Report, choices: Choices) -> dict[str, Any]:
         "more_blocking": max(len(blocking) - ROWS_SHOWN, 0),
         "lines": lines,
         "more_lines": len(fine) - len(lines),
+        "missing": report.missing[:ROWS_SHOWN],
+        "more_missing": max(len(report.missing) - ROWS_SHOWN, 0),
+        # An answer about a name or a missing result can be all that the file needs.
+        "can_import": bool(
+            report.doubts or (not report.objections and (report.changes or report.missing))
+        )
+        and not reading.objections,
         "accepted": sorted(choices.accepted),
         "left_out": sorted(choices.left_out),
     }

@@ -13,7 +13,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Cast, NullIf
 
 from leagues.core.names import sort_key
@@ -144,7 +144,7 @@ def career_of_pair(pair: Partnership) -> Career:
 def overview_of(scope: Club | Competition) -> Overview:
     if isinstance(scope, Club):
         return _cached(scope, "club", counted_games(scope), statistics.overview)
-    games = counted_games(scope.club).filter(match__stage__competition=scope)
+    games = scope.games.filter(counted=True)
     return _cached(scope.club, f"competition:{scope.pk}", games, statistics.overview)
 
 
@@ -154,7 +154,7 @@ def player_names(club: Club) -> dict[int, str]:
 
 def counted_games(club: Club) -> QuerySet[MatchGame]:
     """Forfeits, byes and night totals have no games, and a reset game is no longer counted."""
-    return MatchGame.objects.filter(match__stage__competition__club=club, counted=True)
+    return _counted_once().filter(match__stage__competition__club=club)
 
 
 def rated_games(club: Club) -> Iterator[RatedGame]:
@@ -212,7 +212,13 @@ def _ranked(rows: Iterable[LadderRow]) -> list[LadderRow]:
 
 
 def _games_of(player: int) -> QuerySet[MatchGame]:
-    return MatchGame.objects.filter(seats__player=player, counted=True)
+    return _counted_once().filter(seats__player=player)
+
+
+def _counted_once() -> QuerySet[MatchGame]:
+    """A game imported from another of the club's competitions counts only if that one does not."""
+    counted = MatchGame.objects.filter(counted=True)
+    return counted.filter(Q(copy_of=None) | ~Exists(counted.filter(game=OuterRef("copy_of"))))
 
 
 def _cached(

@@ -268,5 +268,7 @@ def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int
 
 
 def _behind() -> QuerySet[Stage]:
-    tables = Stage.objects.filter(format__in=formats_with("has_table"))
+    tables = Stage.objects.filter(
+        format__in=formats_with("has_table"), competition__club__hidden_at=None
+    )
     return tables.exclude(snapshot__version=F("competition__version"))

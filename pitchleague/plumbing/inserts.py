@@ -1,13 +1,15 @@
-"""Inserts many rows that differ in a few fields, without making a model instance for each.
+"""Inserts and updates many rows that differ in a few fields, with no model instance for each.
 
 A game is a dozen rows, and `bulk_create` spends ten times as long on them as the database does.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connections, models
+
+Rows = TypeVar("Rows", bound=models.QuerySet[Any, Any])
 
 # SQLite takes 32,766 parameters in a statement, and PostgreSQL twice that.
 _PARAMETERS = 30_000
@@ -29,11 +31,7 @@ def insert_copies(
     by_name = {field.name: field for field in meta.concrete_fields}
     own = [by_name.pop(name) for name in names]
     shared = [field for field in by_name.values() if not field.primary_key]
-    converted = [
-        (x, field)
-        for x, field in enumerate(own)
-        if not isinstance(getattr(field, "target_field", field), _STORED_AS_GIVEN)
-    ]
+    converted = _to_convert(own)
     # Holding each pattern keeps its id() from being used again.
     patterns: dict[int, tuple[models.Model, list[Any]]] = {}
 
@@ -57,3 +55,37 @@ def insert_copies(
             cursor.execute(statement, list(chain.from_iterable(batch)))
             ids += [pk for (pk,) in cursor.fetchall()]
     return ids
+
+
+def update(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], by: str = "id"
+) -> None:
+    """Each row has the new values of the named fields, and then the value of `by` to look for."""
+    connection, meta = connections["default"], model._meta
+    by_name = {name: f for f in meta.concrete_fields for name in (f.name, f.attname)}
+    fields, values = [by_name[name] for name in (*names, by)], list(map(list, rows))
+    if not values:
+        return
+    for x, field in _to_convert(fields):
+        for row in values:
+            row[x] = field.get_db_prep_save(row[x], connection)
+    quote = connection.ops.quote_name
+    *changes, where = [f"{quote(str(field.column))} = %s" for field in fields]
+    statement = f"UPDATE {quote(meta.db_table)} SET {', '.join(changes)} WHERE {where}"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, values)
+
+
+def rows_with_ids(rows: Rows, ids: Iterable[Any], name: str = "pk") -> Iterator[Rows]:
+    """`rows.filter(pk__in=ids)`, in as many parts as a database needs."""
+    remaining = iter(ids)
+    while some := list(islice(remaining, _PARAMETERS // 3)):
+        yield rows.filter(**{f"{name}__in": some})
+
+
+def _to_convert(fields: Sequence[Any]) -> list[tuple[int, Any]]:
+    return [
+        (x, field)
+        for x, field in enumerate(fields)
+        if not isinstance(getattr(field, "target_field", field), _STORED_AS_GIVEN)
+    ]

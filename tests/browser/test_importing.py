@@ -1,5 +1,15 @@
+from datetime import timedelta
+
+from leagues.core.spreadsheets import Sheet, to_xlsx
+from leagues.core.tonight import tonights_date
+from leagues.fees.queries import treasurers_sheet
+from leagues.fees.rates import NIGHTLY
+from leagues.fees.services import set_fees
 from leagues.models import Seat
-from tests.browser.pages import fits
+from leagues.ranking.prizes import Stake
+from tests.browser.pages import fits, press
+from tests.cast import DESK
+from tests.leagues.files.services.scenes import table
 
 SHEET = (
     "Our season\n\nWhen\tUs\tWe got\tThem\tScore 2\n"
@@ -38,3 +48,41 @@ def test_an_organiser_pastes_a_season_settles_its_questions_and_undoes_it(
 
     assert "Undid the import" in phone.get_by_role("status").inner_text()
     assert not club.players.exists()
+
+
+def test_a_half_seasons_workbook_becomes_a_league_under_way(phone, sign_in, axe, owner, club):
+    last_week = tonights_date(club) - timedelta(days=4)
+    first, second, third = (last_week + timedelta(weeks=n) for n in (-1, 0, 1))
+    teams = ("Aces", "Kings", "Queens", "Jacks")
+    roster = [(team, f"North {n}", f"South {n}") for n, team in enumerate(teams)]
+    results = [
+        (first, "Aces", 11, "Queens", 2),
+        (first, "Kings", 11, "Jacks", 9),
+        (second, "Kings", 11, "Queens", 0),
+        (second, "Aces", 11, "Jacks", 10),
+    ]
+    book = to_xlsx(
+        Sheet("Teams", ("team", "player 1", "player 2"), roster),
+        Sheet("Results", ("date", "side 1", "score 1", "side 2", "score 2"), results),
+    )
+    sign_in(phone, owner)
+    phone.goto("/c/elks/")
+
+    press(phone, "Bring in your spreadsheet")
+    file = {"name": "season.xlsx", "mimeType": "application/octet-stream", "buffer": book}
+    phone.get_by_label("Choose a file").set_input_files(file)
+    phone.get_by_label("Name of the new competition").fill("Winter")
+    press(phone, "Preview")
+    phone.get_by_text("2 matches are drawn").wait_for()
+    assert fits(phone)
+    assert axe(phone) == []
+    press(phone, "Import")
+
+    phone.get_by_text("Imported season.xlsx: 4 results added, 8 new players").wait_for()
+    league = club.competitions.get()
+    assert table(league, "won") == [("Kings", 2), ("Aces", 2), ("Jacks", 0), ("Queens", 0)]
+    to_play = league.stages.get().matches.filter(status="ready")
+    assert list(to_play.values_list("round__number", "night__date")) == [(3, third)] * 2
+    stakes = {NIGHTLY: Stake(amount=500)}
+    purse = set_fees(league, symbol="$", entry_fee=1000, night_fee=0, stakes=stakes, by=DESK)
+    assert [str(payout.entry) for payout in treasurers_sheet(purse).payouts] == ["Aces", "Kings"]

@@ -1,20 +1,26 @@
 """Sets up a hall, and inspects it afterwards. `Installation.call` runs these on its database."""
 
+import time
 from collections import defaultdict
 from datetime import timedelta
+from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from django.core.management import call_command
+from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
 from leagues.clubs.services.clubs import create_club
+from leagues.core.background import Job
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
+from leagues.files.services.undoing import undo_import
 from leagues.formats.round_robin import round_robin
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import close_round, open_round, publish_rounds
-from leagues.models import Competition, Match
+from leagues.models import Club, Competition, Match
 from leagues.ratings.services import clubs_behind
 from leagues.standings.queries import (
     competitions_behind,
@@ -26,6 +32,7 @@ from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand
 from tests.cast import DESK, pairs, start
+from tests.leagues.files.services.scenes import load, new
 from tests.services.processes import wait_until
 
 
@@ -70,6 +77,32 @@ def open_the_api():
         "match": match.number,
         **dict.fromkeys(["stage", "round", "entry"], 1),
     }
+
+
+def owners_token():
+    return issue_token(User.objects.get(), "Importing")
+
+
+def time_writes(path):
+    """Import into a competition that exists, and undo it. Gives each one's longest transaction."""
+    season = load(new(Club.objects.get(), "Archive"), "North 0 & South 0", "roster").competition
+    set_autocommit, times = connection.set_autocommit, []
+
+    def timed(on, **options):
+        times.append(time.thread_time())
+        set_autocommit(on, **options)
+
+    def longest():
+        spans = [end - start for start, end in zip(times[::2], times[1::2], strict=True)]
+        times.clear()
+        return max(spans)
+
+    # A server would leave the standings and ratings to its own thread.
+    with patch.object(connection, "set_autocommit", timed), patch.object(Job, "dispatch"):
+        batch = load(season, Path(path).read_bytes())
+        importing = longest()
+        undo_import(batch, by=DESK)
+        return {"import": importing, "undo": longest()}
 
 
 def is_caught_up():

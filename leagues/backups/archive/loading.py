@@ -70,7 +70,7 @@ class Loader:
                 progress(table.name, len(self.ids[table.model]))
 
     def _load_table(self, table: ArchiveTable) -> None:
-        manager, ids = table.model._default_manager, self.ids[table.model]
+        manager, ids = table.model._base_manager, self.ids[table.model]
         numbered = isinstance(table.model._meta.pk, AutoField)
         # Only a site's archive, which comes from the command line, may choose its ids.
         keep_ids = not numbered or (self._archive.manifest.scope == "site" and not manager.exists())

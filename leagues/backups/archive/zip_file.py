@@ -52,6 +52,10 @@ def rows_of(table: ArchiveTable, club: Club | None) -> Iterator[ArchiveRow]:
     rows = table.model._default_manager.order_by("pk")
     if club and table.club:
         rows = rows.filter(**{table.club: club.pk})
+    elif table.club and (
+        hidden := list(Club.with_hidden.exclude(hidden_at=None).values_list("pk", flat=True))
+    ):
+        rows = rows.exclude(**{f"{table.club}__in": hidden})
     return rows.values(*table.columns).iterator(2000)
 
 

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from leagues.backups.archive.zip_file import write_archive
+from leagues.clubs.services.players import drop_from_unfinished_imports
 from leagues.core.log import log
 from leagues.core.writes import club_write
 from leagues.models import Club, Competition, Membership, Payment, SafetyCopy
@@ -33,6 +34,7 @@ def delete_without_a_copy(club: Club) -> None:
     # A payment keeps its entry from being deleted.
     Payment.objects.filter(entry__competition__club=club).delete()
     Game.objects.filter(link__competition__club=club).delete()
+    drop_from_unfinished_imports(club.players.all())
     club.delete()
 
 

@@ -18,6 +18,7 @@ from leagues.models import (
     MatchGame,
     Partnership,
     Player,
+    RosterPlace,
     Seat,
     Substitution,
 )
@@ -113,8 +114,17 @@ def update_player(
 
 def is_removable(player: Player) -> bool:
     rosters = player.former_places.exclude(former_roster__in=_unplayed_rosters(player))
-    seats = player.seats.exclude(_UNUSED_SEAT)
-    return not (player.roster_places.exists() or rosters.exists() or seats.exists())
+    seats = player.seats.filter(link__competition__club=player.club_id).exclude(_UNUSED_SEAT)
+    places = player.roster_places.filter(entry__competition__club=player.club_id)
+    return not (places.exists() or rosters.exists() or seats.exists())
+
+
+def drop_from_unfinished_imports(players: Iterable[Player]) -> None:
+    """Before deleting them. An import that is still running then finds them gone, and replans."""
+    hidden = Club.with_hidden.exclude(hidden_at=None)
+    if hidden.exists():
+        Seat.objects.filter(player__in=players, link__competition__club__in=hidden).delete()
+        RosterPlace.objects.filter(player__in=players, entry__competition__club__in=hidden).delete()
 
 
 def _unplayed_rosters(player: Player) -> QuerySet[FormerRoster]:
@@ -124,6 +134,7 @@ def _unplayed_rosters(player: Player) -> QuerySet[FormerRoster]:
 def remove_player(player: Player, *, by: Actor) -> None:
     """Only for someone who was added by mistake and is in no competition."""
     with club_write(player.club):
+        drop_from_unfinished_imports([player])
         player.seats.filter(_UNUSED_SEAT).delete()
         _unplayed_rosters(player).delete()
         try:
@@ -138,6 +149,7 @@ def remove_player(player: Player, *, by: Actor) -> None:
 def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
     """Give `into` all of the duplicate's results, and delete the duplicate."""
     with club_write(into.club):
+        drop_from_unfinished_imports([duplicate])
         _check_one_person(duplicate, into)
         pairs = Partnership.objects.filter(Q(first=duplicate) | Q(second=duplicate))
         for pair in pairs.exclude(first=into).exclude(second=into):

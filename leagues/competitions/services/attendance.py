@@ -59,7 +59,9 @@ def check_in_everyone(stage: Stage, day: date) -> None:
 def check_out(entry: Entry, day: date, *, by: Actor) -> None:
     """Away tonight, or gone home early. Results stand, and later draws leave them out."""
     _tick(entry.competition, day, [entry.pk], here=False)
-    if entry.sides.filter(match__night__date=day).exists():
+    if entry.sides.filter(
+        match__night__competition=entry.competition, match__night__date=day
+    ).exists():
         log(entry.competition, by, entry, f" is away, or left early, on {day_name(day)}.")
 
 

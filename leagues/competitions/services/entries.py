@@ -129,7 +129,8 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
             place.stage.places.filter(replaced_by=entry).update(replaced_by=place.replaced_by)
             place.delete()
         stage.handler.after_field_changed(by)
-        if entry.sides.exists() or entry.night_totals.exists():
+        drawn = entry.sides.filter(match__stage__competition=competition)
+        if drawn.exists() or entry.night_totals.exists():
             raise Refusal(f"{entry} has already been drawn to play. Withdraw them instead.")
         if entry.payments.exists():
             raise Refusal(f"{entry} has payments on record. Strike those out first, under Fees.")

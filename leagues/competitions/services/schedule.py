@@ -65,11 +65,11 @@ def reschedule(stage: Stage, *, afresh: bool = False, redate: bool = False, by: 
     if (plan := plan_of(stage)) is None:
         return
     with reporting_changes(stage, by):
-        stored, calendar = StoredSeason(stage), _calendar(stage, plan)
+        stored, calendar = StoredSeason(stage), calendar_of(stage, plan)
         if redate and not stored.begun:
             calendar = replace(calendar, earliest=date.min)  # To type in a season that is past.
         season = stored.season(plan.cycles, calendar, redate=redate)
-        _check_size(season)
+        check_size(season)
         if redate:
             _check_first_night(stage, season, calendar)
         is_first = not stored.rounds
@@ -103,7 +103,7 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
         discard_empty_nights(competition)
 
 
-def _calendar(stage: Stage, plan: Plan) -> Calendar:
+def calendar_of(stage: Stage, plan: Plan) -> Calendar:
     nights = list(stage.competition.nights.all())
     return Calendar(
         plan.first_night,
@@ -114,7 +114,7 @@ def _calendar(stage: Stage, plan: Plan) -> Calendar:
     )
 
 
-def _check_size(season: Season) -> None:
+def check_size(season: Season) -> None:
     matches = sum(len(pool) * (len(pool) - 1) // 2 for pool in season.pools) * season.cycles
     if matches > MATCHES_IN_A_SCHEDULE:
         raise Refusal(

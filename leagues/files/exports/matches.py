@@ -183,15 +183,19 @@ def _stage_rows(stage: Stage) -> Iterator[_SidedRow]:
         if is_bracket or is_team or place.first_round > 1 or entry.name not in named:
             side: Cells = {"side": entry.name, "players": " & ".join(map(str, entry.players))}
             cells: Cells = {"round": place.first_round, "division": place.pool}
-            yield _SidedRow(cells | {"record": What.ENTERED.value}, [side])
+            extras = {"replaced": True} if is_bracket and place.replaced_by_id else {}
+            yield _SidedRow(cells | {"record": What.ENTERED.value}, [side], extras)
     yield from matches
     yield from _non_match_rows(stage, record, places)
 
 
 def _seeded(places: list[StageEntry]) -> list[StageEntry]:
-    """Before the draw nobody has a seed. After it, those without one are not in the bracket."""
-    seeded = [place for place in places if place.seed and not place.replaced_by_id]
-    return sorted(seeded, key=lambda place: place.seed or 0) or places
+    """Before the draw nobody has a seed. After it, those without one are not in the bracket.
+
+    Whoever was replaced follows the entry that has their seed now.
+    """
+    seeded = [place for place in places if place.seed]
+    return sorted(seeded, key=lambda place: (place.seed, bool(place.replaced_by_id))) or places
 
 
 def _match_rows(

@@ -33,6 +33,13 @@ class Zeros(StrEnum):
     SCORED = "scored"
 
 
+class Missing(StrEnum):
+    """What becomes of a result that an earlier version of the sheet had, and this one has not."""
+
+    KEEP = "keep"
+    REMOVE = "remove"
+
+
 @dataclass(frozen=True)
 class Choices:
     kind: Kind
@@ -54,6 +61,9 @@ class Choices:
     accepted: frozenset[int] = frozenset()
     accept_all: bool = False
     left_out: frozenset[int] = frozenset()
+    missing: Missing | None = None
+    # Whether a row replaces a score that was corrected here, or moves a match to its date.
+    prefer_file: bool = False
 
     def __post_init__(self) -> None:
         for year in (self.year, self.night and self.night.year):
@@ -77,6 +87,8 @@ class Choices:
             accepted=frozenset(options.get("accept", ())),
             accept_all=options["accept_all"],
             left_out=frozenset(options.get("leave_out", ())),
+            missing=Missing(options["missing"]) if options.get("missing") else None,
+            prefer_file=options["prefer_file"],
         )
 
     def accepts(self, row: int) -> bool:

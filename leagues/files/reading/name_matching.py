@@ -31,12 +31,17 @@ _NICKNAMES = {
 
 @dataclass(eq=False)
 class Entrant:
-    """An entry. `id` is None until it has been saved."""
+    """An entry. One that the file brings has an `id` below 0."""
 
     team: str
     players: tuple[str, ...]
-    id: int | None = None
+    id: int
+    number: int
     withdrawn: bool = False
+
+    @property
+    def is_new(self) -> bool:
+        return self.id < 0
 
     def __str__(self) -> str:
         return self.team or " & ".join(self.players)
@@ -61,8 +66,8 @@ class MatchedSide:
 
     @cached_property
     def entries(self) -> tuple[int, ...]:
-        """Their ids in order, once they have been saved."""
-        return tuple(sorted(entrant.id or 0 for entrant in self.entrants))
+        """Their ids, in order."""
+        return tuple(sorted(entrant.id for entrant in self.entrants))
 
 
 class Doubt(NamedTuple):
@@ -196,7 +201,8 @@ class NameMatcher:
                 f"A competition holds {ENTRIES_IN_A_COMPETITION:,} players, pairs or teams, and "
                 "this file would make more. Where partners change, rank the players instead."
             )
-        return self._enter(Entrant(team, tuple(players)))
+        number = self.entrants[-1].number + 1 if self.entrants else 1
+        return self._enter(Entrant(team, tuple(players), -number, number))
 
     def _split(self, text: str, spelt_out: bool) -> list[str]:
         parts = split_side(text, self.person.has)

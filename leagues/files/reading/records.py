@@ -54,6 +54,8 @@ class Extras(BaseModel):
     # The sheet's lines, which name seats by number. A game known by its totals has one.
     lines: tuple[dict[str, Any], ...] = Field(default=(), max_length=MOST_LINES)
     first_dealer: int = Field(default=0, ge=0)
+    # On a knockout's entry whose place was taken over by the last entry above it that has none.
+    replaced: bool = False
 
 
 NO_EXTRAS = Extras()

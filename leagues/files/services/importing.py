@@ -1,66 +1,47 @@
-"""Previews or saves a file, in the club and competition that it is meant for."""
+"""Previews or saves a file: it is read, planned, written out of sight, and then published."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
-from typing import Any, Self
+from functools import partial
+from typing import NamedTuple
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services.competitions import create_competition
-from leagues.competitions.services.stages import current_stage
-from leagues.core.log import log
 from leagues.core.names import tidy
 from leagues.core.tonight import tonights_date
-from leagues.core.writes import lock_club, mark_changed, mark_results_changed
+from leagues.core.writes import lock_club, lock_competition
+from leagues.files.queries import remembered_answers
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.reading.layout import Shape
-from leagues.files.reading.read import read_file
+from leagues.files.reading.read import Reading, read_file
 from leagues.files.reading.tabs import check_size
-from leagues.files.services.job import Job, Progress
+from leagues.files.services import hidden
+from leagues.files.services.plan import Plan
+from leagues.files.services.planning import Destination, make_plan
+from leagues.files.services.publishing import Publisher
 from leagues.files.services.report import Report
-from leagues.files.services.results import import_results
-from leagues.files.services.rosters import import_roster
+from leagues.files.services.staging import Progress, Staged, stage_plan
 from leagues.limits import NAME_LENGTH
-from leagues.models import Club, Competition, Upload
-from leagues.ranking.settings import Measure, RankingSettings, TieBreak
-from pitchleague.plumbing.gone import unless_gone
+from leagues.models import Club, Competition, Import, MatchGame, Upload
 from scoring.actors import Actor
-from scoring.engine import PRESETS, Refusal, resolve_rules
+from scoring.engine import Refusal
 
 _UPLOADS_KEPT_FOR = timedelta(days=1)
 _UPLOADS_IN_A_CLUB = 10
-
-_USUAL_GAME = PRESETS["four-point"]
-
-_NO_SCHEDULE = replace(
-    TEMPLATES["open-play"], title="Imported", stage_name="Season", ranking=RankingSettings()
-)
-_BY_POINTS = RankingSettings(measure=Measure.TOTAL_POINTS, tie_breaks=(TieBreak.BY_HAND,))
+_TRIES = 3
+_ROSTER_SHEETS = {"roster", "players", "teams", "pairs", "members"}
 
 
-@dataclass(frozen=True)
-class Destination:
-    """With neither `competition` nor `new_name`, a roster goes to the club alone."""
+class _Overtaken(Exception):
+    """Someone changed what the plan relies on."""
 
-    club: Club
-    competition: Competition | None = None
-    new_name: str = ""
-    new_slug: str = ""
-    # These three are for a competition that is new, or that has no schedule and no result yet.
-    preset: str = ""
-    target: int | None = None
-    rank_players: bool = False
 
-    @classmethod
-    def from_options(cls, club: Club, slug: str, options: Mapping[str, Any]) -> Self:
-        """With no competition at `slug`, one is made, under the `name` option or else the slug."""
-        competition = club.competitions.filter(slug=slug).first() if slug else None
-        name = "" if competition else options.get("name") or name_from_slug(slug)
-        preset, target = options.get("rules", ""), options.get("target")
-        return cls(club, competition, name, slug, preset, target, options["rank_players"])
+class _Stamp(NamedTuple):
+    """Read before a plan is made. While it stays the same, the plan holds."""
+
+    competition: object
+    club: object
 
 
 def import_file(
@@ -72,37 +53,40 @@ def import_file(
     name: str = "",
     dry_run: bool = False,
     previewed: str = "",
-    progress: Progress = lambda step, done, total: None,
+    previewed_with: Choices | None = None,
+    progress: Progress = lambda done, total: None,
 ) -> Report:
-    """Save all of the file or none of it. `previewed` is the digest of a dry run's report."""
+    """Save all of the file or none of it. A dry run only reads.
+
+    `previewed` is the digest of a dry run's report. If its questions have been answered since,
+    `previewed_with` has the choices that it was made with.
+    """
     club = destination.club
-    report = Report(read_file(data, choices, tonights_date(club)))
-    with transaction.atomic():
-        competition = _lock(destination, by)
-        job = Job(club, competition, choices, report, by, not dry_run, progress)
-        blank = competition is not None and _apply_options(job, competition, destination)
-        if choices.kind is Kind.ROSTER:
-            import_roster(job)
-        elif competition is None:
-            raise Refusal("Results belong to a competition. Choose one, or name a new one.")
-        elif report.reading.contents.results:
-            import_results(job, competition, blank=blank)
-        report.lines.sort(key=lambda line: line.row)
-        report.differs = bool(previewed) and previewed != report.digest
+    remembered = remembered_answers(club, destination.competition) if club.pk else ()
+    reading = read_file(data, choices, tonights_date(club), remembered)
+    roster = _roster_sheet(destination, data, reading) if choices.kind is Kind.RESULTS else None
+    name = tidy(name)[-NAME_LENGTH:]
+    plan_with = partial(make_plan, destination, reading, roster=roster, name=name, by=by)
+    for _ in range(_TRIES):
+        stamp, plan = _stamp(destination), plan_with(choices)
+        report = plan.report
+        if previewed and previewed != report.digest:
+            seen = plan_with(previewed_with).report.digest if previewed_with else ""
+            report.differs = seen != previewed
         if dry_run or report.differs or report.objections or not report.changes:
-            transaction.set_rollback(True)
             return report
-        report.saved = saved = club.imports.create(
-            competition=competition,
-            name=tidy(name)[-NAME_LENGTH:],
-            summary=report.summary,
-            by=by.label,
-            fingerprints=job.journal.fingerprints,
-            made=job.journal.made,
-            changed=job.journal.changed,
-        )
-        log(competition or club, by, f"Imported {saved.name}.", after=saved.summary)
-    return report
+        with hidden.hidden_club(club) as holder, suppress(_Overtaken):
+            try:
+                staged = stage_plan(plan, holder, progress)
+            except IntegrityError:
+                # Someone whom it names has been deleted, unless this is a bug.
+                if stamp == _stamp(destination):
+                    raise
+                continue
+            report.saved = _publish(destination, plan, staged, stamp, partial(plan_with, choices))
+        if report.saved:
+            return report
+    raise Refusal(f"{club} kept changing while the file was being saved. Nothing was. Try again.")
 
 
 def keep_upload(club: Club, name: str, content: bytes) -> Upload:
@@ -121,58 +105,65 @@ def discard_old_uploads() -> None:
         old.delete()
 
 
-def name_from_slug(slug: str) -> str:
-    return slug.replace("-", " ").replace("_", " ").title()
+def _roster_sheet(destination: Destination, data: bytes, results: Reading) -> Reading | None:
+    """A new league takes its roster from the workbook that has its results."""
+    names = (name for name in results.sheets if name != results.tab.name)
+    name = next((name for name in names if name.casefold() in _ROSTER_SHEETS), None)
+    if name is None or not destination.meetings or destination.competition:
+        return None
+    roster = read_file(data, Choices(Kind.ROSTER, name), tonights_date(destination.club))
+    if roster.objections:
+        raise Refusal(f"On the sheet “{name}”: {roster.objections[0]}")
+    return roster
 
 
-@unless_gone()
-def _lock(destination: Destination, by: Actor) -> Competition | None:
-    club, name = destination.club, destination.new_name
-    competition = None
-    if destination.competition:
-        mark_changed(destination.competition.pk)
-        competition = club.competitions.get(pk=destination.competition.pk)
-    lock_club(club)
-    if competition is None and name:
-        rules, title, slug = _USUAL_GAME.rules, _USUAL_GAME.title, destination.new_slug
-        competition = create_competition(club, name, _NO_SCHEDULE, rules, title, slug=slug, by=by)
-        mark_changed(competition.pk)
-    mark_results_changed(club.pk)
-    return competition
+def _publish(
+    destination: Destination, plan: Plan, staged: Staged, stamp: _Stamp, replan: Callable[[], Plan]
+) -> Import:
+    """Scores may be coming in. If they leave the plan as it is, what is staged is still good."""
+    for tries_left in reversed(range(_TRIES)):
+        if (now := _stamp(destination)) != stamp:
+            stamp = _restamped(now, plan, replan)
+        publisher = Publisher(plan, staged)
+        with transaction.atomic():
+            if destination.competition:
+                lock_competition(destination.competition.pk)
+            if _competition_stamp(destination) != stamp.competition:
+                if tries_left:
+                    continue
+                stamp = _restamped(_stamp(destination), plan, replan)
+            publisher.save_competition()
+            if destination.club.pk:
+                lock_club(destination.club)
+            if _club_stamp(destination) != stamp.club:
+                raise _Overtaken
+            return publisher.save_club()
+    raise _Overtaken
 
 
-def _apply_options(job: Job, competition: Competition, destination: Destination) -> bool:
-    """Apply the options for a new competition. True if it is blank, and so takes them."""
+def _restamped(now: _Stamp, plan: Plan, replan: Callable[[], Plan]) -> _Stamp:
+    if replan().report.digest != plan.report.digest:
+        raise _Overtaken
+    return now
+
+
+def _stamp(destination: Destination) -> _Stamp:
+    return _Stamp(_competition_stamp(destination), _club_stamp(destination))
+
+
+def _competition_stamp(destination: Destination) -> object:
+    """A hand in mid-match raises no version, so the games that are being played are listed too."""
     if destination.competition is None:
-        job.journal.add(Competition, [competition.pk])
-    stage, blank = current_stage(competition), _is_blank(competition)
-    preset, target = destination.preset, destination.target
-    rules = resolve_rules(preset or stage.rule_set, None if target is None else {"target": target})
-    if blank:
-        settings: dict[str, object] = {}
-        is_grid = job.report.reading.layout.shape is Shape.GRID
-        if is_grid and stage.ranking_settings == RankingSettings():
-            settings["ranking"] = _BY_POINTS.model_dump(mode="json")
-        if preset or target is not None:
-            settings["rules"] = rules.as_json()
-        if preset:
-            settings |= {"rules_name": PRESETS[preset].title, "preset": preset}
-        job.journal.set(stage, **settings)
-    elif rules != stage.rule_set:
-        raise Refusal(
-            f"{competition} is already under way with other rules. Leave out the rules and "
-            "the target, or change them in its settings."
-        )
-    job.decides_kind = blank and not job.names.entrants
-    if job.decides_kind:
-        job.names.ranks_players = destination.rank_players
-    elif destination.rank_players and not job.names.ranks_players:
-        raise Refusal(f"{competition} already ranks pairs or teams, so it cannot rank players.")
-    return blank
+        return None
+    pk = destination.competition.pk
+    playing = MatchGame.objects.filter(competition=pk, counted=False, detached=False)
+    version = Competition.objects.filter(pk=pk).values_list("version", flat=True).first()
+    return version, set(playing.exclude(game__last=None).values_list("pk", flat=True))
 
 
-def _is_blank(competition: Competition) -> bool:
-    """Nothing is scheduled or scored in it, so a file may say how it is played."""
-    first, *others = competition.stages.all()
-    drawn = bool(others) or first.handler.has_draw
-    return not (drawn or first.matches.exists() or first.night_totals.exists())
+def _club_stamp(destination: Destination) -> object:
+    club = destination.club
+    if not club.pk:
+        return None
+    slugs = club.competitions.values_list("slug", flat=True) if destination.new_name else []
+    return set(club.players.values_list("pk", "name", "email", "phone")), set(slugs)

@@ -1,19 +1,17 @@
-"""Checks one row of results: seats its players, and has the engine judge its score."""
+"""Checks one game of a row: seats its players, and has the engine judge its score."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from leagues.files.reading.name_matching import MatchedSide, Sitting
-from leagues.files.reading.records import BadRow, ResultRecord, Side, What
-from leagues.files.services.job import Job
-from leagues.files.services.report import Effect
-from leagues.formats.deciding import GameResult, game_result
+from leagues.files.reading.records import BadRow, ResultRecord
+from leagues.files.services.plan import Plan
+from leagues.files.services.planned_matches import JudgedSheet, PlannedGame, PlannedMatch
+from leagues.files.services.result_rows import OddScore, ResultRow
+from leagues.formats.deciding import game_result
 from leagues.matches.services.lineups import PAIR, Lineup, Sitter, fill_table
 from leagues.models import Stage
-from scoring.bulk import Draft, finished_game, played_game
+from scoring.bulk import finished_game, played_game
 from scoring.engine import Code, Refusal, Rules, Scoreboard, resolve_rules
 
 ACCEPTED = "Accepted on import."
@@ -21,87 +19,46 @@ _LARGEST_SIDE = 3
 
 Names = list[list[str]]
 
-# The entries of one side.
-SideKey = tuple[int, ...]
-
-
-class OddScore(BadRow):
-    """The rules cannot give this score, but an organiser may know better."""
-
-
-@dataclass(slots=True)
-class ResultRow:
-    record: ResultRecord
-    matched: tuple[MatchedSide, ...]
-    fingerprint: str
-    night: date | None
-    # How many identical rows earlier imports saved. Their games do not count as this row's.
-    repeats: int = 0
-
-    @property
-    def sides(self) -> list[SideKey]:
-        return [side.entries for side in self.matched]
-
-    @property
-    def entries(self) -> list[int]:
-        return [entry for side in self.matched for entry in side.entries]
-
-    def __str__(self) -> str:
-        return describe(self.record, self.matched, self.night)
-
-
-class JudgedSheet(NamedTuple):
-    """A valid or accepted sheet. Games with the same score share one, whoever played them."""
-
-    draft: Draft
-    result: GameResult
-    # Why the rules cannot give this score, if they cannot.
-    oddity: str = ""
-
-
-class Judged(NamedTuple):
-    sheet: JudgedSheet
-    lineup: Lineup
-
-    @property
-    def names(self) -> Names:
-        return [[sitter.name for sitter in side] for side in self.lineup]
-
 
 class Judge:
-    def __init__(self, job: Job, stage: Stage) -> None:
-        self.job, self.stage, self.rules = job, stage, stage.rule_set
-        self._played_game = partial(played_game, rules_name=stage.rules_name, by=job.by)
-        self._finished_game = partial(finished_game, rules_name=stage.rules_name, by=job.by)
+    def __init__(self, plan: Plan, stage: Stage) -> None:
+        self.plan, self.stage, self.rules = plan, stage, stage.rule_set
+        self._played_game = partial(played_game, rules_name=stage.rules_name, by=plan.by)
+        self._finished_game = partial(finished_game, rules_name=stage.rules_name, by=plan.by)
         self._sheets: dict[Hashable, JudgedSheet] = {}
         self._sitters: dict[tuple[MatchedSide, int], list[Sitter]] = {}
 
-    def __call__(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
-        """The row's game. `order` gives the row's side for each side of its match."""
+    def __call__(self, row: ResultRow, match: PlannedMatch, winner: int | None) -> PlannedGame:
+        """The match's next game, from the row. `winner` is one of the row's sides, if known."""
         try:
-            judged = self._judge(row, order, board, row.record.extras.rules or own_rules)
+            sheet, lineup = self._judge(row, match, winner)
         except Refusal as refusal:
             raise BadRow(refusal.message) from None
-        if judged.sheet.oddity and not self.job.choices.accepts(row.record.row):
-            raise OddScore(judged.sheet.oddity)
-        return judged
+        if sheet.oddity and not row.again and not self.plan.choices.accepts(row.record.row):
+            raise OddScore(sheet.oddity)
+        return PlannedGame(sheet, lineup, row.night or match.night)
 
-    def _judge(self, row: ResultRow, order: list[int], board: int, own_rules: object) -> Judged:
-        record, rules = row.record, resolve_rules(own_rules) if own_rules else self.rules
-        lineup = self._lineup([row.matched[n] for n in order], board, rules)
+    def _judge(
+        self, row: ResultRow, match: PlannedMatch, winner: int | None
+    ) -> tuple[JudgedSheet, Lineup]:
+        record, order = row.record, list(map(row.sides.index, match.sides))
+        own_rules = record.extras.rules or match.own_rules
+        rules = resolve_rules(own_rules) if own_rules else self.rules
+        lineup = self._lineup([row.matched[n] for n in order], match.next_place[1], rules)
         names = [[sitter.name for sitter in side] for side in lineup]
         scores = tuple(record.sides[n].score or 0 for n in order)
         # The lines count seats in the order of the row's own sides.
-        if record.extras.lines and order == sorted(order):
-            return Judged(self._replay(record, rules, names, scores), lineup)
-        winner = None if record.winner is None else order.index(record.winner)
-        case = (repr(own_rules), len(names), len(names[0]), scores, winner)
+        if row.has_points and record.extras.lines and order == sorted(order):
+            return self._replay(record, rules, names, scores), lineup
+        winner = None if winner is None else order.index(winner)
+        case = (repr(own_rules), len(names), len(names[0]), row.has_points, scores, winner)
         if case not in self._sheets:
-            self._sheets[case] = self._from_totals(rules, names, scores, winner)
+            judge = self._from_totals if row.has_points else self._from_winner
+            self._sheets[case] = judge(rules, names, scores, winner)
         elif len({name.casefold() for side in names for name in side}) < len(names) * len(names[0]):
             # A name is repeated, so let the engine raise its refusal.
             Scoreboard.start(rules, names)
-        return Judged(self._sheets[case], lineup)
+        return self._sheets[case], lineup
 
     def _replay(
         self, record: ResultRecord, rules: Rules, names: Names, scores: tuple[int, ...]
@@ -135,6 +92,14 @@ class Judge:
                 raise
             return sheet(refusal.message)
 
+    def _from_winner(
+        self, rules: Rules, names: Names, zeros: tuple[int, ...], winner: int | None
+    ) -> JudgedSheet:
+        """With no winner, it is drawn."""
+        named = tuple(range(len(zeros))) if winner is None else winner
+        draft = self._finished_game(rules, names, (), winner=named)
+        return JudgedSheet(draft, game_result(zeros, draft.game.winners, len(zeros), scored=False))
+
     def _lineup(self, matched: list[MatchedSide], board: int, rules: Rules) -> Lineup:
         for side in matched:
             if (side, board) not in self._sitters:
@@ -144,39 +109,14 @@ class Judge:
         full = all(len(side) == len(sides[0]) > 0 for side in sides)
         if full and rules.partners != "called":
             return sides
-        if not full and self.job.names.ranks_players:
+        if not full and self.plan.names.ranks_players:
             raise BadRow("Its sides are not the same size.")
         return fill_table(list(map(list, sides)), list(map(str, matched)), rules)
 
     def _sitter(self, sitting: Sitting) -> Sitter:
-        players = self.job.players
-        regular = None if sitting.regular == sitting.player else players[sitting.regular]
-        return Sitter(sitting.player, players[sitting.player], regular)
-
-
-def try_row(job: Job, row: ResultRow, add: Callable[[ResultRow], tuple[Effect, str]]) -> None:
-    """Call `add`, and report its effect and remark, or why it refused the row."""
-    try:
-        effect, remark = add(row)
-    except BadRow as why:
-        effect, remark = Effect.ODD if isinstance(why, OddScore) else Effect.PROBLEM, str(why)
-    job.add_line(row.record.row, effect, str(row), remark)
-    if effect.is_change:
-        job.journal.fingerprints.append(row.fingerprint)
-
-
-def describe(record: ResultRecord, names: Sequence[MatchedSide | Side], night: date | None) -> str:
-    """How a row reads in the preview."""
-    scores = [side.absence or ("" if side.score is None else side.score) for side in record.sides]
-    if record.what is What.GAME:
-        text = f"{' v '.join(map(str, names))}: {' to '.join(map(str, scores))}"
-    else:
-        pairs = zip(names, scores, strict=True)
-        sides = (f"{name}: {n}" if n != "" else str(name) for name, n in pairs)
-        text = f"{record.what.capitalize()} · {', '.join(sides)}"
-    if record.winner is not None:
-        text += f", won by {names[record.winner]}"
-    return f"{night} · {text}" if night else text
+        player = self.plan.player
+        regular = None if sitting.regular == sitting.player else player(sitting.regular)
+        return Sitter(sitting.player, player(sitting.player), regular)
 
 
 def _sittings(side: MatchedSide, tables: int, board: int) -> Sequence[Sitting]:

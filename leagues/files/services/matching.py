@@ -1,198 +1,249 @@
-"""Finds the match for each game, forfeit and bye: a stored one, a waiting one, or a new one."""
+"""Finds the match for each result: one that is waiting for it, or a new one."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from leagues.competitions.services.stages import MOST_GAMES
 from leagues.files.reading.records import BadRow, What
-from leagues.files.services import writing
-from leagues.files.services.job import Job
-from leagues.files.services.judging import Judge, OddScore, ResultRow, SideKey, try_row
+from leagues.files.services.brackets import PlannedBracket
+from leagues.files.services.comparing import Comparison
+from leagues.files.services.judging import Judge
+from leagues.files.services.plan import Part, Plan
+from leagues.files.services.planned_matches import (
+    PRESENT,
+    Opponents,
+    PlannedMatch,
+    SideKey,
+    is_on_a_pad,
+)
 from leagues.files.services.report import Effect
-from leagues.files.services.writing import ImportedMatch, side_keys
-from leagues.matches.queries import ListedMatch, list_matches
+from leagues.files.services.result_rows import OddScore, ResultRow, try_row
+from leagues.formats.deciding import Decide, winners_in_order
+from leagues.matches.no_score import why_score_needed
+from leagues.matches.queries import ListedMatch
 from leagues.matches.services.matches import UNDER_WAY
-from leagues.matches.services.rounds import discard_empty_nights
-from leagues.models import MatchSide, Stage
-
-# Who met, and for each side its points or why it has none.
-Opponents = frozenset[SideKey]
-Score = frozenset[tuple[SideKey, int | str]]
+from leagues.models import MatchSide
+from scoring.engine import Refusal
 
 
-def import_matches(job: Job, stage: Stage, rows: list[ResultRow]) -> None:
-    if not rows:
-        return
-    matcher = _Matcher(job, stage)
+def plan_matches(plan: Plan, part: Part, rows: Sequence[ResultRow], comparison: Comparison) -> None:
+    matcher = _Matcher(plan, part, comparison, next((r.night for r in rows if r.night), plan.today))
     for row in rows:
-        for _ in range(row.repeats):
-            matcher.stored.claim(_score(row), row.night)
-    new = []
-    for row in rows:
-        if matcher.stored.claim(_score(row), row.night):
-            job.add_line(row.record.row, Effect.ALREADY, str(row))
-        else:
-            new.append(row)
-    for done, row in enumerate(new):
-        job.progress("Checking", done, len(new))
-        try_row(job, row, matcher.add)
-    if job.saving and not job.report.blocking:
-        writing.write_matches(job, stage, matcher.planned)
-        if not stage.handler.is_bracket:
-            writing.close_finished_rounds(job, stage)
-        discard_empty_nights(stage.competition)
+        try_row(plan, row, matcher.add)
+    matcher.remove_emptied()
+    if matcher.bracket and not plan.report.blocking and matcher.bracket.displaces_a_result():
+        raise Refusal(
+            f"The file changes who went on in {part.stage}, where later matches have begun. "
+            "Correct that result on its match's page, which offers to reset them."
+        )
 
 
-def _score(row: ResultRow) -> Score:
-    played = row.record.what is What.GAME
-    values = (side.score or 0 if played else side.absence or "present" for side in row.record.sides)
-    return frozenset(zip(row.sides, values, strict=True))
+def planned(part: Part, stored: ListedMatch) -> PlannedMatch:
+    own_rules = stored.own_rules_json and json.loads(stored.own_rules_json)
+    return PlannedMatch.of(part.stage, stored, own_rules)
 
 
 class _Matcher:
-    def __init__(self, job: Job, stage: Stage) -> None:
-        self.job, self.stage, self.judge = job, stage, Judge(job, stage)
-        matches = list_matches(stage.matches.all())
-        self.stored, self.fixtures = _StoredResults(matches), _fixtures_of(matches)
-        self.scheduled = stage.handler.has_draw and stage.rounds.exists()
-        self.planned: list[ImportedMatch] = []
-        # The match that these sides' next game may belong to.
-        self.latest: dict[Opponents, ImportedMatch] = {}
+    def __init__(self, plan: Plan, part: Part, comparison: Comparison, first_night: date) -> None:
+        self.plan, self.part, self.stage, self.comparison = plan, part, part.stage, comparison
+        self.judge = Judge(plan, part.stage)
+        is_bracket = part.stage.handler.is_bracket
+        self.bracket = PlannedBracket(plan, part, first_night) if is_bracket else None
+        # The match that the next game of a meeting may belong to.
+        self.latest: dict[object, PlannedMatch] = {}
+        self.waiting: defaultdict[Opponents, list[PlannedMatch]] = defaultdict(list)
+        vacated = self._take_out_results()
+        under_way = (m for m in part.stored if m.status in UNDER_WAY and m.id not in vacated)
+        self._await([*vacated.values(), *(planned(part, match) for match in under_way)])
 
     def add(self, row: ResultRow) -> tuple[Effect, str]:
-        record, opponents = row.record, frozenset(row.sides)
-        if record.what is What.BYE and self.scheduled:
+        record = row.record
+        if record.what is What.BYE and (self.part.is_scheduled or self.stage.handler.has_schedule):
             return Effect.ALREADY, "The schedule has its own byes."
-        match = self.latest.get(opponents)
-        if match is None or not match.continues_with(row):
-            fixture = self._fixture(row, opponents)
-            if fixture is None and self.scheduled and self.stored.claim(_score(row), None):
+        if row.doubt and not self.plan.choices.accepts(record.row):
+            raise OddScore(row.doubt)
+        match = self.latest.get(_meeting(row))
+        if match is None or not _continues(match, row):
+            match = self._waiting_match(row)
+            if match is None and self.part.is_scheduled and self._is_on_record(row):
                 return Effect.ALREADY, "It is on record for another night."
-            self._check_no_other_result(row, opponents, fixture)
-            match = ImportedMatch(self.stage, row, fixture, self._night(row, fixture))
-        row.night = match.night
-        remark = ""
-        if record.what is What.GAME:
-            remark = self._add_game(match, row)
-        elif match.results:
-            raise BadRow("That match already has a game, so it cannot be forfeited.")
-        self._keep(match, opponents)
-        if match.fixture:
-            where = match.fixture.round_name or f"Match {match.fixture.number}"
+            self._check_no_other_result(row, match)
+            match = self._begin(row, match)
+        row.night = row.night or match.night
+        remark = self._add_result(match, row)
+        if row.again:
+            return Effect.ALREADY, ""
+        if row.was:
+            return Effect.CHANGED, f"A correction: it was {row.was}. {remark}".strip()
+        if not match.is_new:
+            where = (match.stored and match.stored.round_name) or f"Match {match.number}"
             return Effect.FILLS, f"{where}. {remark}".strip()
-        return Effect.ADDED, f"Not on the schedule. {remark}".strip() if self.scheduled else remark
+        off_schedule = "Not on the schedule." * self.part.is_scheduled
+        return Effect.ADDED, f"{off_schedule} {remark}".strip()
 
-    def _add_game(self, match: ImportedMatch, row: ResultRow) -> str:
-        if len(match.results) >= MOST_GAMES * self.stage.tables_per_match:
-            raise BadRow(f"A match has at most {MOST_GAMES} games. Check the “match” column.")
-        order = list(map(row.sides.index, match.sides))
-        board = len(match.results) % self.stage.tables_per_match
-        own_rules = match.fixture and match.fixture.own_rules_json
-        judged = self.judge(row, order, board, own_rules and json.loads(own_rules))
-        match.add(judged)
-        return judged.sheet.oddity and f"Accepted: {judged.sheet.oddity}"
+    def remove_emptied(self) -> None:
+        """A match that an import made goes with its result, unless a draw has a place for it."""
+        kept: list[PlannedMatch] = []
+        for match in self.part.matches:
+            stored = match.stored
+            made = stored and stored.id in self.plan.history.matches
+            drawn = stored and stored.round and self.stage.handler.has_draw
+            gone = made and not drawn and not match.record and not match.has_games
+            (self.part.removed_matches if gone else kept).append(match)
+        self.part.matches = kept
 
-    def _keep(self, match: ImportedMatch, opponents: Opponents) -> None:
-        if self.latest.get(opponents) is not match:
-            self.latest[opponents] = match
-            self.planned.append(match)
-            if match.fixture:
-                self.fixtures[opponents].remove(match.fixture)
+    def _take_out_results(self) -> dict[int, PlannedMatch]:
+        vacated: dict[int, PlannedMatch] = {}
+        for result in self.comparison.taken_out:
+            if result.part is self.part and (stored := result.match):
+                match = vacated.get(stored.id) or planned(self.part, stored)
+                vacated[stored.id], match.vacated = match, (*match.vacated, result.night)
+                if result.game:
+                    match.take_out(result.game)
+                else:
+                    match.states = [
+                        PRESENT if s else MatchSide.State.BYE.value for s in match.sides
+                    ]
+        for pk, match in vacated.items():
+            # An import may have made it as long as its rows needed.
+            stretched = len(match.set_aside) > 1 and pk in self.plan.history.matches
+            no_score = any(not game.scored for game in match.set_aside)
+            if (stretched or no_score) and not match.kept and not self.bracket:
+                match.set_length(self.stage.games, Decide(self.stage.decided_by))
+        self.part.matches += vacated.values()
+        return vacated
 
-    def _advance(self) -> None:
-        """Who meets next depends on the results so far, so they are written even in a preview."""
-        writing.write_matches(self.job, self.stage, self.planned)
-        waiting = list_matches(self.stage.matches.filter(status__in=UNDER_WAY))
-        self.planned, self.latest, self.fixtures = [], {}, _fixtures_of(waiting)
+    def _await(self, matches: Iterable[PlannedMatch]) -> None:
+        for match in sorted(matches, key=lambda match: match.number or 0):
+            self.waiting[self._opponents(match.sides)].append(match)
 
-    def _fixture(self, row: ResultRow, opponents: Opponents) -> ListedMatch | None:
-        def distance(fixture: ListedMatch) -> tuple[bool, bool]:
-            in_round = bool(fixture.round and str(fixture.round) == row.record.round)
-            return not in_round, fixture.night != row.night
+    def _opponents(self, sides: list[SideKey]) -> Opponents:
+        return frozenset(map(self.bracket.holder, sides) if self.bracket else sides)
 
-        if self.stage.handler.is_bracket and self.planned and not self.fixtures.get(opponents):
-            self._advance()
-        waiting = self.fixtures.get(opponents, [])
+    def _waiting_match(self, row: ResultRow) -> PlannedMatch | None:
+        def distance(match: PlannedMatch) -> tuple[bool, ...]:
+            in_round = bool(match.stored and str(match.stored.round) == row.record.round)
+            other_night = row.night not in {None, match.night}
+            begun_then = other_night and match.has_games
+            return row.night not in match.vacated, begun_then, not in_round, other_night
+
+        def on_a_pad(match: PlannedMatch) -> bool:
+            return bool(match.stored and is_on_a_pad(match.stored))
+
+        opponents = self._opponents(row.sides)
+        if self.bracket and not self.waiting.get(opponents):
+            begun = [m for own in self.waiting.values() for m in own if m.has_games or on_a_pad(m)]
+            self.waiting.clear()
+            self._await([*begun, *self.bracket.next_wave()])
+        waiting = self.waiting.get(opponents, [])
         if not self.stage.handler.has_draw:
             # Here a match waits only for its own night's games, and never for a game under way.
-            waiting = [f for f in waiting if f.night == row.night and not _is_on_a_pad(f)]
-        fixture = min(waiting, key=distance, default=None)
-        if fixture and _is_on_a_pad(fixture):
-            raise BadRow(f"Its match, in {fixture.round_name}, is being scored on a pad.")
-        if fixture is None and self.stage.handler.is_bracket:
+            waiting = [m for m in waiting if m.night == row.night and not on_a_pad(m)] + [
+                m for m in waiting if row.night in m.vacated
+            ]
+        match = min(waiting, key=distance, default=None)
+        if match and on_a_pad(match):
+            raise BadRow("Its match is being scored on a pad.")
+        if match is None and self.bracket:
             raise BadRow(
                 "The bracket has no match waiting for these sides. Draw it first, and list the "
                 "results in the order in which they were played."
             )
-        return fixture
+        return match
 
-    def _check_no_other_result(
-        self, row: ResultRow, opponents: Opponents, fixture: ListedMatch | None
-    ) -> None:
-        if not self.scheduled or row.night is None or self.job.choices.accepts(row.record.row):
+    def _is_on_record(self, row: ResultRow) -> bool:
+        return not (row.was or row.again) and self.comparison.claim(row, None)
+
+    def _check_no_other_result(self, row: ResultRow, match: PlannedMatch | None) -> None:
+        settled = row.was or row.again or self.plan.choices.accepts(row.record.row)
+        if not self.part.is_scheduled or row.night is None or settled:
             return
-        due = fixture and fixture.night == row.night
-        if not due and self.stored.has_another(opponents, row.night):
+        if not (match and match.night == row.night) and self.comparison.has_another(row):
             raise OddScore(
                 "These sides already have a different result that night. Correct it on its "
                 "match's page, or accept this as one more game."
             )
 
-    def _night(self, row: ResultRow, fixture: ListedMatch | None) -> date:
-        if row.night:
-            return row.night
-        if fixture:
-            return fixture.night
-        self.job.report.undated = True
-        self.job.report.note(f"Results without a date are dated {self.job.today}.")
-        return self.job.today
+    def _begin(self, row: ResultRow, match: PlannedMatch | None) -> PlannedMatch:
+        record = row.record
+        if match is None:
+            sides = [*row.sides, ()] if record.what is What.BYE else row.sides
+            match = PlannedMatch.new(self.stage, sides, row.night or self._today())
+        else:
+            self.waiting[self._opponents(row.sides)].remove(match)
+            # In a bracket, the row may name someone who has been replaced since.
+            written = {self._opponents([side]): side for side in row.sides}
+            match.sides = [written[self._opponents([side])] for side in match.sides]
+            if row.night and not match.kept and row.night not in match.vacated:
+                match.night = row.night
+        if match.is_new or (match.vacated and not match.kept):
+            extras = record.extras
+            match.set_length(extras.games or match.length, extras.decided_by or match.decided_by)
+        if not match.vacated:
+            self.part.matches.append(match)
+        match.record, self.latest[_meeting(row)] = record, match
+        return match
+
+    def _add_result(self, match: PlannedMatch, row: ResultRow) -> str:
+        record = row.record
+        if match.has_games and (row.is_whole_match or record.what is What.FORFEIT):
+            raise BadRow("That match already has a game, so the row cannot be all of its result.")
+        if record.what is What.FORFEIT:
+            absences = dict(zip(row.sides, row.cells, strict=True))
+            match.states = [str(absences[side] or PRESENT) for side in match.sides]
+        oddity = ""
+        for winner in _winners(row):
+            if len(match.results) >= MOST_GAMES * self.stage.tables_per_match:
+                raise BadRow(f"A match has at most {MOST_GAMES} games. Check the “match” column.")
+            if not row.has_points and (why := why_score_needed(self.stage)):
+                raise BadRow(why)
+            was_over, game = match.is_over, self.judge(row, match, winner)
+            match.add(game)
+            if was_over and not match.kept:
+                match.stretch()
+            oddity = game.sheet.oddity
+        if row.is_whole_match and not match.is_over:
+            _end(match)
+        return oddity and f"Accepted: {oddity}"
+
+    def _today(self) -> date:
+        self.plan.report.undated = True
+        self.plan.report.note(f"Results without a date are dated {self.plan.today}.")
+        return self.plan.today
 
 
-class _StoredResults:
-    """The stage's results. Each can be claimed once, by the row that repeats it."""
-
-    def __init__(self, matches: Iterable[ListedMatch]) -> None:
-        self._nights: defaultdict[Score, Counter[date]] = defaultdict(Counter)
-        self._unclaimed: Counter[tuple[Opponents, date]] = Counter()
-        for match in matches:
-            keys, states = side_keys(match), [side.state for side in match.sides]
-            for game in match.games:
-                if game.counted:
-                    self._add(zip(keys, game.points, strict=True), game.date)
-            if match.finished and set(states) != {MatchSide.State.PRESENT}:
-                self._add((side for side in zip(keys, states, strict=True) if side[0]), match.night)
-
-    def claim(self, score: Score, night: date | None) -> bool:
-        """Take a result with this score, from this night or with None from any."""
-        nights = self._nights.get(score)
-        if nights and night is None:
-            night = next(iter(+nights), None)
-        if not nights or night is None or nights[night] < 1:
-            return False
-        nights[night] -= 1
-        self._unclaimed[frozenset(key for key, _ in score), night] -= 1
-        return True
-
-    def has_another(self, opponents: Opponents, night: date) -> bool:
-        """Whether these sides have a result that night which no row of the file repeats."""
-        return self._unclaimed[opponents, night] > 0
-
-    def _add(self, sides: Iterable[tuple[SideKey, int | str]], night: date) -> None:
-        score = frozenset(sides)
-        self._nights[score][night] += 1
-        self._unclaimed[frozenset(key for key, _ in score), night] += 1
+def _meeting(row: ResultRow) -> object:
+    return frozenset(row.sides), row.record.match or row.record.night
 
 
-def _fixtures_of(matches: Iterable[ListedMatch]) -> dict[Opponents, list[ListedMatch]]:
-    """The matches that can take a result, earliest first."""
-    fixtures = defaultdict(list)
-    for match in sorted(matches, key=lambda match: match.number):
-        if match.status in UNDER_WAY:
-            fixtures[frozenset(side_keys(match))].append(match)
-    return fixtures
+def _continues(match: PlannedMatch, row: ResultRow) -> bool:
+    """Whether a later row of the same meeting is this match's next game."""
+    mine, theirs = match.record, row.record
+    if not mine or match.has_absence or row.is_whole_match:
+        return False
+    if theirs.what not in {What.GAME, What.RESULT} or mine.round != theirs.round:
+        return False
+    # Rows that the file itself calls one match stay together, however many they are.
+    own = match.is_new or (match.vacated and not match.stage.handler.has_draw)
+    return bool(own and mine.match and mine.night == theirs.night) or not match.is_over
 
 
-def _is_on_a_pad(match: ListedMatch) -> bool:
-    return any(game.last_line and not game.finished for game in match.games)
+def _winners(row: ResultRow) -> Sequence[int | None]:
+    """For each of the row's games, the side that it names as the winner."""
+    record = row.record
+    if record.what not in {What.GAME, What.RESULT}:
+        return []
+    won = [side.games_won for side in record.sides if side.games_won is not None]
+    if record.what is What.GAME or not any(won):
+        return [record.winner]
+    if max(won) > MOST_GAMES * row.part.stage.tables_per_match:
+        raise BadRow(f"A match has at most {MOST_GAMES} games. Check the games won.")
+    return winners_in_order(won)
+
+
+def _end(match: PlannedMatch) -> None:
+    match.stretch()
+    if not match.is_over:
+        raise BadRow("That does not decide the match here. Check the winner, or the games won.")

@@ -1,6 +1,5 @@
 """What an import does, row by row: shown as the preview, and compared before saving."""
 
-import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from leagues.files.reading.name_matching import Doubt
 from leagues.files.reading.read import Reading
+from leagues.files.reading.records import What
 from leagues.models import Import
 from scoring.engine.wording import counted
 
@@ -16,6 +16,9 @@ class Effect(StrEnum):
     ADDED = "added"
     FILLS = "fills"
     CHANGED = "changed"
+    # These two are for a match to come.
+    SCHEDULED = "scheduled"
+    MOVED = "moved"
     ALREADY = "already"
     # Saved only if the person accepts it.
     ODD = "odd"
@@ -23,7 +26,7 @@ class Effect(StrEnum):
 
     @property
     def is_change(self) -> bool:
-        return self in {Effect.ADDED, Effect.FILLS, Effect.CHANGED}
+        return self not in {Effect.ALREADY, Effect.ODD, Effect.PROBLEM}
 
     @property
     def blocks_saving(self) -> bool:
@@ -50,6 +53,14 @@ class Report:
     new_entries: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The results that an earlier version of the sheet had, and how many of them are removed.
+    missing: list[str] = field(default_factory=list)
+    removed: int = 0
+    schedule_changes: str = ""
+    # Whether a row differs from something that was decided here, such as a corrected score.
+    has_conflicts: bool = False
+    # Equal for two imports that would do the same thing.
+    digest: str = ""
     # Whether any result was given a date that the file did not have.
     undated: bool = False
     # None after a dry run, an objection, or a file that had nothing new.
@@ -72,7 +83,7 @@ class Report:
 
     @property
     def changes(self) -> int:
-        return sum(count for effect, count in self.counts.items() if effect.is_change)
+        return self.removed + sum(n for effect, n in self.counts.items() if effect.is_change)
 
     @property
     def blocking(self) -> list[ReportLine]:
@@ -92,19 +103,16 @@ class Report:
     def summary(self) -> str:
         """As in "12 results added, 3 scheduled games filled in, 4 new players"."""
         counts, noun = self.counts, "row" if self.reading.contents.roster else "result"
+        has_fixtures = any(r.what is What.FIXTURE for r in self.reading.contents.results)
         parts = (
             (counts[Effect.ADDED], noun, "added"),
             (counts[Effect.FILLS], "scheduled game", "filled in"),
             (counts[Effect.CHANGED], noun, "changed"),
-            (counts[Effect.ALREADY], noun, "already there"),
+            (self.removed, noun, "removed"),
+            (counts[Effect.SCHEDULED], "match", "scheduled"),
+            (counts[Effect.MOVED], "match", "moved"),
+            (counts[Effect.ALREADY], "row" if has_fixtures else noun, "already there"),
             (len(self.new_players), "new player", ""),
         )
-        return ", ".join(f"{counted(n, what)} {how}".strip() for n, what, how in parts if n)
-
-    @property
-    def digest(self) -> str:
-        """Equal for two runs that would do the same thing."""
-        digest = hashlib.sha256(repr((self.new_players, self.new_entries, self.notes)).encode())
-        for line in self.lines:
-            digest.update(f"{line.row}\0{line.effect}\0{line.text}\0{line.remark}\0".encode())
-        return digest.hexdigest()
+        said = (f"{counted(n, what)} {how}".strip() for n, what, how in parts if n)
+        return ", ".join(said).replace("matchs", "matches")

@@ -1,97 +1,171 @@
-"""Importing results: who each row names, which stage it is for, and whether it is new."""
+"""Plans a file of results: who each row names, which stage it is for, and what becomes of it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from leagues.competitions.services.stages import current_stage
 from leagues.core.names import clean_name, name_key
 from leagues.files.reading.headings import words
 from leagues.files.reading.name_matching import MatchedSide
 from leagues.files.reading.records import BadRow, ResultRecord, SetUp, What
-from leagues.files.services.job import IMPORTED_BEFORE, Job, fingerprint
-from leagues.files.services.judging import ResultRow, describe
-from leagues.files.services.matching import import_matches
-from leagues.files.services.non_match_rows import import_non_match_rows
+from leagues.files.services.brackets import seed_from_export
+from leagues.files.services.comparing import Comparison
+from leagues.files.services.copies import mark_copies
+from leagues.files.services.fixtures import plan_fixtures
+from leagues.files.services.known_sides import KnownSides, spelling
+from leagues.files.services.matching import plan_matches
+from leagues.files.services.non_match_rows import date_totals, plan_non_match_rows
+from leagues.files.services.plan import Part, Plan
 from leagues.files.services.report import Effect
-from leagues.knockouts.queries import KnockoutSettings
-from leagues.knockouts.services import set_seeds, start_bracket
-from leagues.models import Competition, Match, Round, Stage, StageEntry
+from leagues.files.services.result_rows import ResultRow, describe, fingerprint_of
+from leagues.files.services.scheduling import become_a_league
+from leagues.knockouts.queries import KnockoutSettings, settings_of
+from leagues.limits import TABLES_IN_A_HALL
+from leagues.models import Competition, Stage
 from scoring.engine import Refusal, resolve_rules
 
 MOST_PARTS = 20
 
 
-def import_results(job: Job, competition: Competition, *, blank: bool) -> None:
-    records = job.report.reading.contents.results
-    stages = _stages(job, competition, records, blank=blank)
-    job.names.detect_joined_names(side.name for record in records for side in record.sides)
-    if job.decides_kind and not job.names.ranks_players:
-        job.names.ranks_players = _played_alone(job, records)
-    rows: defaultdict[Stage, list[ResultRow]] = defaultdict(list)
-    met: Counter[str] = Counter()
+def plan_results(plan: Plan, competition: Competition) -> None:
+    records = plan.report.reading.contents.results
+    parts = _parts(plan, competition, records)
+    plan.names.detect_joined_names(side.name for record in records for side in record.sides)
+    if plan.decides_kind and not plan.names.ranks_players and not plan.names.entrants:
+        plan.names.ranks_players = _played_alone(plan, records)
+    rows = _rows(plan, records, parts)
+    date_totals(plan, rows)
+    comparison = Comparison(plan, rows)
+    rows = [row for row in rows if _is_to_be_saved(plan, row, comparison.known)]
+    if plan.is_blank and _is_a_fixture_list(rows):
+        become_a_league(plan, plan.current)
+    for part in plan.parts:
+        taken_out = [result for result in comparison.taken_out if result.part is part]
+        part.removed_totals = [result.total for result in taken_out if result.total]
+        if (own := [row for row in rows if row.part is part]) or taken_out:
+            _plan_part(plan, part, own, comparison)
+    mark_copies(plan)
+
+
+def _plan_part(plan: Plan, part: Part, rows: Sequence[ResultRow], comparison: Comparison) -> None:
+    stage = part.stage
+    fixtures = [row for row in rows if row.record.what is What.FIXTURE]
+    results = [r for r in rows if r.record.what.is_match and r.record.what is not What.FIXTURE]
+    # Whoever has a result is in the stage. A bracket takes nobody in once it is drawn.
+    if not stage.handler.is_bracket or stage.status == Stage.Status.PLANNED:
+        for row in rows:
+            for entry in row.entries:
+                if entry not in part.places:
+                    part.enter(entry, row.record.division)
+    if plan.is_blank and stage.handler.is_bracket and (results or stage.handler.is_consolation):
+        seed_from_export(part, rows)
+    plan_matches(plan, part, results, comparison)
+    plan_fixtures(plan, part, fixtures)
+    plan_non_match_rows(plan, part, [row for row in rows if not row.record.what.is_match])
+
+
+def _rows(plan: Plan, records: Sequence[ResultRecord], parts: dict[str, Part]) -> list[ResultRow]:
+    rows, met = [], Counter[str]()
+    labels = Counter((record.night, record.round, record.match) for record in records)
     for record in records:
-        mark = _fingerprint(job, record)
+        night = record.night or plan.choices.night
+        if record.part not in parts:
+            why = f"{plan.competition} has no part called “{record.part}”."
+            plan.add_line(record.row, Effect.PROBLEM, describe(record, record.sides, night), why)
+            continue
+        mark = fingerprint_of(record, night)
         met[mark] += 1
-        imported = job.journal.earlier[mark]
-        if met[mark] <= imported:
-            text = describe(record, record.sides, record.night)
-            job.add_line(record.row, Effect.ALREADY, text, IMPORTED_BEFORE)
-            continue
-        try:
-            if record.part not in stages:
-                raise BadRow(f"{competition} has no part called “{record.part}”.")
-            matched = _match_sides(job, record)
-        except BadRow as why:
-            text = describe(record, record.sides, record.night)
-            job.add_line(record.row, Effect.PROBLEM, text, str(why))
-            continue
-        night = record.night or job.choices.night
-        repeats = imported if met[mark] == imported + 1 else 0
-        rows[stages[record.part]].append(ResultRow(record, matched, mark, night, repeats))
-    job.save_people()
-    for stage in sorted(rows, key=lambda stage: stage.number):
-        stage.refresh_from_db()
-        matches = [row for row in rows[stage] if row.record.what.is_match]
-        _place(job, stage, rows[stage])
-        rebuilds_bracket = blank and stage.handler.is_bracket and bool(matches)
-        if rebuilds_bracket:
-            _start_bracket(job, stage, rows[stage])
-        import_matches(job, stage, matches)
-        import_non_match_rows(job, stage, [r for r in rows[stage] if not r.record.what.is_match])
-        if rebuilds_bracket:
-            job.journal.add(Match, stage.matches.values_list("pk", flat=True))
-            job.journal.add(Round, stage.rounds.values_list("pk", flat=True))
+        before = met[mark] <= plan.history.fingerprints[mark]
+        row = ResultRow(record, parts[record.part], night, mark, imported_before=before)
+        one_of_several = record.match and labels[record.night, record.round, record.match] > 1
+        one_game = record.sides[0].games_won is None and one_of_several
+        row.is_whole_match = record.what is What.RESULT and not one_game
+        rows.append(row)
+    return rows
 
 
-def _stages(
-    job: Job, competition: Competition, records: Sequence[ResultRecord], *, blank: bool
-) -> dict[str, Stage]:
+def _is_to_be_saved(plan: Plan, row: ResultRow, known: KnownSides) -> bool:
+    """If not, the report is told why. If so, its new names join the plan."""
+    try:
+        if row.already is None:
+            row.matched = _match_sides(plan, row.record, known)
+            return True
+        plan.add_line(row.record.row, Effect.ALREADY, str(row), row.already)
+    except BadRow as why:
+        plan.add_line(row.record.row, Effect.PROBLEM, str(row), str(why))
+    return False
+
+
+def _match_sides(plan: Plan, record: ResultRecord, known: KnownSides) -> tuple[MatchedSide, ...]:
+    matched = []
+    for side in record.sides:
+        if respelt := known.respelt.get(spelling(side)):
+            plan.report.note(f"{side} is {respelt}, as in an earlier import.")
+        matched.append(respelt or plan.names.side(side))
+    entrants = [entrant for side in matched for entrant in side.entrants]
+    if len(set(entrants)) < len(entrants):
+        twice = next(entrant for entrant in entrants if entrants.count(entrant) > 1)
+        raise BadRow(f"{twice} is named twice.")
+    for entrant in entrants:
+        if why := plan.entry_problem(entrant):
+            raise BadRow(why)
+    return tuple(matched)
+
+
+def _is_a_fixture_list(rows: Sequence[ResultRow]) -> bool:
+    """Whether it has matches to come, all between two sides that keep their players."""
+    meetings = [row for row in rows if row.record.what.is_match and row.record.what != What.BYE]
+    if not any(row.record.what is What.FIXTURE for row in meetings):
+        return False
+    entrants = {entrant for row in meetings for side in row.matched for entrant in side.entrants}
+    players = [player for entrant in entrants for player in entrant.players]
+    head_to_head = all(len(row.entries) == 2 and not row.record.extras.set_up for row in meetings)
+    return head_to_head and len(set(players)) == len(players)
+
+
+def _parts(
+    plan: Plan, competition: Competition, records: Sequence[ResultRecord]
+) -> dict[str, Part]:
     """The stage for each part that the file names. An export sets a blank competition up."""
     set_ups = {r.part: r.extras.set_up for r in records if r.extras.set_up}
-    if blank and 0 < len(set_ups) <= MOST_PARTS:
-        stages = {}
-        for number, (part, set_up) in enumerate(set_ups.items(), start=1):
-            settings = _stage_settings(set_up) | ({"name": clean_name(part)} if part else {})
-            if number == 1:
-                stages[part] = competition.stages.get()
-                job.journal.set(stages[part], **settings)
-            else:
-                open_play = {"number": number, "format": Stage.Format.OPEN, "name": "Games"}
-                stages[part] = competition.stages.create(**open_play | settings)
-                job.journal.add(Stage, [stages[part].pk])
-        if job.decides_kind and not job.names.ranks_players:
-            job.journal.set(competition, entry_kind=set_up.entry_kind)
-            job.names.ranks_players = set_up.entry_kind == Competition.EntryKind.PLAYER.value
-            job.decides_kind = False
-        job.report.note(f"{competition} takes its rules and its ranking from the file.")
-        return stages
-    named = {name_key(stage.name): stage for stage in competition.stages.all()}
-    parts = {record.part for record in records}
-    stages = {part: named[name_key(part)] for part in parts if name_key(part) in named}
-    usual = current_stage(competition)
-    return {"": usual, **(dict.fromkeys(parts, usual) if len(parts) == 1 else {}), **stages}
+    if plan.is_blank and 0 < len(set_ups) <= MOST_PARTS:
+        for number, (name, set_up) in enumerate(set_ups.items(), start=1):
+            if number > 1:
+                games = Stage(number=number, format=Stage.Format.OPEN, name="Games")
+                games.competition = competition
+                plan.parts.append(Part(games))
+            named = {"name": clean_name(name)} if name else {}
+            settings = _stage_settings(set_up) | named
+            if (
+                set_up.knockout is not None
+                and number > 1
+                and _has_consolation(plan.parts[-2].stage)
+            ):
+                settings |= {"format": Stage.Format.CONSOLATION.value, "options": {}}
+            plan.edit(plan.parts[-1].stage, **settings)
+            tables = (set_up.knockout or {}).get("tables")
+            if (
+                type(tables) is int
+                and 1 <= tables <= TABLES_IN_A_HALL
+                and not competition.table_count
+            ):
+                plan.edit(competition, table_count=tables)
+        if plan.decides_kind and not plan.names.ranks_players:
+            plan.edit(competition, entry_kind=set_up.entry_kind)
+            plan.names.ranks_players = set_up.entry_kind == Competition.EntryKind.PLAYER.value
+            plan.decides_kind = False
+        plan.names.shares_players = True
+        plan.report.note(f"{competition} takes its rules and its ranking from the file.")
+        return dict(zip(set_ups, plan.parts, strict=True))
+    by_name = {name_key(part.stage.name): part for part in plan.parts}
+    written = {record.part for record in records}
+    found = {name: by_name[name_key(name)] for name in written if name_key(name) in by_name}
+    return dict.fromkeys(["", *(written if len(written) == 1 else ())], plan.current) | found
+
+
+def _has_consolation(stage: Stage) -> bool:
+    return bool(settings_of(stage).consolation)
 
 
 def _stage_settings(set_up: SetUp) -> dict[str, object]:
@@ -109,62 +183,21 @@ def _stage_settings(set_up: SetUp) -> dict[str, object]:
     return settings | {"rules": rules, "rules_name": name, "preset": ""}
 
 
-def _played_alone(job: Job, records: Sequence[ResultRecord]) -> bool:
+def _played_alone(plan: Plan, records: Sequence[ResultRecord]) -> bool:
     """Whether every side is one player, and not a team known by its name."""
     sides = {side for record in records for side in record.sides}
     names = {side.name or side.players[0] for side in sides}
     if any(len(side.players) > (not side.name) for side in sides):
         return False
-    if any(map(job.names.players_in, names)):
+    if any(map(plan.names.players_in, names)):
         return False
-    layout = job.report.reading.layout
-    column = next(x for m, x in layout.columns.items() if m in {"side 1", "player 1", "name"})
-    heading = set(words(layout.header.at(column))) if layout.header else set()
+    layout = plan.report.reading.layout
+    heading = set(words(layout.heading_of_names))
     if heading & {"team", "teams", "pair", "partnership"}:
         return False
     return (
         bool(heading & {"player", "players"})
         or not any(side.name for side in sides)
         or any(len(record.sides) > 2 for record in records)
-        or all(map(job.names.person.has, names))
+        or all(map(plan.names.person.has, names))
     )
-
-
-def _match_sides(job: Job, record: ResultRecord) -> tuple[MatchedSide, ...]:
-    matched = tuple(map(job.names.side, record.sides))
-    entrants = [entrant for side in matched for entrant in side.entrants]
-    if len(set(entrants)) < len(entrants):
-        twice = next(entrant for entrant in entrants if entrants.count(entrant) > 1)
-        raise BadRow(f"{twice} is named twice.")
-    for entrant in entrants:
-        if why := job.entry_problem(entrant):
-            raise BadRow(why)
-    return matched
-
-
-def _fingerprint(job: Job, record: ResultRecord) -> str:
-    night = record.night or job.choices.night
-    sides = sorted((name_key(str(side)), str(side.score), side.absence) for side in record.sides)
-    if record.what.is_match:
-        return fingerprint(record.part, str(night), "" if record.night else record.round, sides)
-    return fingerprint(record.part, str(record.night), record.round, sides, record.what.value)
-
-
-def _place(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
-    """Whoever has a result is in the stage. A bracket takes nobody in once it is drawn."""
-    if stage.handler.is_bracket and stage.status != Stage.Status.PLANNED:
-        return
-    placed, new = set(stage.places.values_list("entry", flat=True)), []
-    for row in rows:
-        for entry in row.entries:
-            if entry not in placed:
-                placed.add(entry)
-                new.append(StageEntry(stage=stage, entry_id=entry, pool=row.record.division))
-    job.add_to_stage(stage, new)
-
-
-def _start_bracket(job: Job, stage: Stage, rows: Sequence[ResultRow]) -> None:
-    seeded = [entry for row in rows if row.record.what is What.ENTERED for entry in row.entries]
-    entries = stage.competition.entries.in_bulk(seeded)
-    set_seeds(stage, [entries[pk] for pk in seeded], by=job.by)
-    start_bracket(stage, day=next((row.night for row in rows if row.night), None), by=job.by)

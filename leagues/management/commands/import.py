@@ -8,16 +8,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
-from leagues.clubs.services.clubs import create_club
+from leagues.clubs.services.clubs import check_time_zone
 from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
+from leagues.core.names import choose_slug
 from leagues.files.column_choices import offered_meanings
-from leagues.files.reading.choices import Choices, Kind, Scores, Zeros
+from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
 from leagues.files.reading.read import Reading
 from leagues.files.reading.tabs import FILE_BYTES, column_letter
 from leagues.files.reading.values import Order
-from leagues.files.services.importing import Destination, import_file, name_from_slug
+from leagues.files.services.importing import import_file
+from leagues.files.services.journal import PIPED
+from leagues.files.services.planning import MOST_MEETINGS, Destination, name_from_slug
 from leagues.files.services.report import Effect, Report
 from leagues.models import Club
 from pitchleague.plumbing.commands import DatabaseCommand
@@ -57,6 +58,13 @@ class Command(DatabaseCommand):
         add("--rules", choices=PRESETS, default="", metavar="PRESET", help="four-point by default")
         add("--target", type=int, metavar="N", help="the score that wins a game")
         add("--rank-players", action="store_true", help="rank each player, and not the sides")
+        add(
+            "--meetings",
+            type=int,
+            choices=range(1, MOST_MEETINGS + 1),
+            metavar="N",
+            help="make it a league, drawn so that every two meet N times",
+        )
 
         add = parser.add_argument_group("for reading the file").add_argument
         many: dict[str, Any] = {"action": "append", "default": []}
@@ -72,34 +80,43 @@ class Command(DatabaseCommand):
         add("--accept", type=int, metavar="ROW", help="save this row's odd score", **many)
         add("--accept-all", action="store_true", help="save every odd score")
         add("--leave-out", type=int, metavar="ROW", help="do not import this row", **many)
+        add("--missing", choices=list(map(str, Missing)), help="results that the sheet had before")
+        add("--prefer-file", action="store_true", help="go by it, over dates and corrections here")
 
     def handle(self, *args: Any, **options: Any) -> None:
         choices, data = Choices.from_options(options), _read(options["file"])
         slug = options["competition"] or (USUAL_COMPETITION if choices.kind is Kind.RESULTS else "")
-        name = "standard input" if options["file"] == "-" else Path(options["file"]).name
+        name = PIPED if options["file"] == "-" else Path(options["file"]).name
         dry_run, self.shown_at = options["dry_run"], time.monotonic()
-        with transaction.atomic():
-            club = _club(options)
-            into = Destination.from_options(club, slug, options)
-            report = import_file(
-                into, data, choices, by=BY, name=name, dry_run=dry_run, progress=self._progress
-            )
-            self._print_report(report, in_full=dry_run)
-            if report.objections:
-                raise Refusal(_refusal(report))
-            transaction.set_rollback(dry_run)
+        club = _club(options)
+        into = Destination.from_options(club, slug, options)
+        report = import_file(
+            into, data, choices, by=BY, name=name, dry_run=dry_run, progress=self._progress
+        )
+        self._print_report(report, in_full=dry_run)
+        if report.objections:
+            raise Refusal(_refusal(report))
+        if report.missing and not choices.missing:
+            self._ask_about_missing(report)
         place = "/".join(filter(None, [club.slug, slug]))
         if dry_run:
             self.stdout.write(f"Dry run, nothing saved. In {place}: {report.summary}.")
             return
         self.stdout.write(f"{place}: {report.summary}.")
-        if not club.memberships.exists():
+        club = report.saved.club if report.saved else club
+        if club.pk and not club.memberships.exists():
             self._invite(club)
 
-    def _progress(self, step: str, done: int, total: int) -> None:
+    def _ask_about_missing(self, report: Report) -> None:
+        results = [f"  {result}" for result in _first_few(report.missing)]
+        advice = "They are kept. To remove them, import it again with --missing remove."
+        lines = ["An earlier version of this sheet had these results too:", *results, advice]
+        self.stderr.write("\n".join(lines), str)
+
+    def _progress(self, done: int, total: int) -> None:
         if time.monotonic() - self.shown_at > 2:
             self.shown_at = time.monotonic()
-            self.stderr.write(f"{step}: {done:,} of {total:,}", str)
+            self.stderr.write(f"Saving: {done:,} of {total:,}", str)
 
     def _print_report(self, report: Report, *, in_full: bool) -> None:
         if in_full:
@@ -116,7 +133,7 @@ class Command(DatabaseCommand):
             for doubt in report.doubts
             if not doubt.answer
         ]
-        for note in report.notes + _first_few(questions):
+        for note in filter(None, [*report.notes, report.schedule_changes, *_first_few(questions)]):
             self.stderr.write(note, str)
 
     def _invite(self, club: Club) -> None:
@@ -130,11 +147,15 @@ class Command(DatabaseCommand):
 
 
 def _club(options: dict[str, Any]) -> Club:
+    """A new one is saved only with the import."""
     slug = options["club"]
     asked = {name: options[name] for name in ("visibility", "time_zone") if options[name]}
     club = Club.objects.filter(slug=slug).first()
     if club is None:
-        return create_club(name_from_slug(slug), owner=None, slug=slug, **asked)
+        club = Club(name=name_from_slug(slug), **asked)
+        club.slug = choose_slug(club.name, slug, taken=(), fallback="club")
+        check_time_zone(club.time_zone)
+        return club
     for name, value in asked.items():
         if (present := getattr(club, name)) != value:
             raise Refusal(

@@ -1,7 +1,7 @@
 """Turns draws into rounds and matches, replaces them, and opens and closes them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 
@@ -29,6 +29,13 @@ def night_on(competition: Competition, day: date) -> Night:
             "Choose another date, or put that night back on under Schedule."
         )
     return night
+
+
+def nights_on(competition: Competition, days: Iterable[date]) -> dict[date, Night]:
+    """All the competition's nights by date, after creating any of `days` that it lacks."""
+    nights = {night.date: night for night in competition.nights.all()}
+    new = (Night(competition=competition, date=day) for day in sorted(set(days) - nights.keys()))
+    return nights | {night.date: night for night in Night.objects.bulk_create(new)}
 
 
 def tables_up_to(competition: Competition, count: int) -> dict[int, Table]:

@@ -71,7 +71,8 @@ def partnership(request: HttpRequest, club: Club, first: int, second: int) -> Ht
 
 def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) -> HttpResponse:
     def contents() -> Context:
-        own = Match.objects.filter(sides__entries=entry).order_by("-night__date", "-pk")
+        own = Match.objects.filter(stage__competition=competition, sides__entries=entry)
+        own = own.order_by("-night__date", "-pk")
         latest = Match.objects.filter(pk__in=own.values("pk")[:LATEST_MATCHES])
         return {
             "entry": entry,
@@ -105,6 +106,7 @@ def _standing(competition: Competition, entry: Entry) -> Context:
 def _profile(
     request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
 ) -> Context:
+    entered = entries.filter(competition__club=club).select_related("competition")
     counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
     # Sorting all of a player's rows is slow, so page the ids and load only this page's rows.
     ids = counted.values_list("pk", flat=True)
@@ -114,7 +116,7 @@ def _profile(
     )
     return {
         "club": club,
-        "entries": entries.select_related("competition").order_by("-competition__created_at", "pk"),
+        "entries": entered.order_by("-competition__created_at", "pk"),
         "page": page,
         "games": [_game_row(seat) for seat in shown],
     }

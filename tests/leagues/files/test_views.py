@@ -46,6 +46,16 @@ def test_an_answer_that_was_not_previewed_is_previewed_first(desk, league):
     assert not Import.objects.exists()
 
 
+def test_saying_who_someone_is_takes_one_press_of_import(desk, league):
+    page = send(desk, text=GAME.replace("Ann &", "Anne &"))
+    who = {"name": "Anne", "shown_same": "", "same": "Ann"}
+    assert 'name="previewed"' in page.text
+
+    saved = answer(desk, page, previewed=page.context["report"].digest, **who)
+
+    assert "Imported pasted text: 1 scheduled game filled in." in saved.text
+
+
 def test_choosing_another_sheet_forgets_the_first_ones_columns(desk, league):
     book = to_xlsx(*(Sheet(year, ("team", "1", "2"), [("Ann & Cal", 5, 6)]) for year in "AB"))
     page = send(desk, file=SimpleUploadedFile("old.xlsx", book))

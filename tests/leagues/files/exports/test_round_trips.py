@@ -8,19 +8,20 @@ import pytest
 
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.entries import add_entries, replace_entry, withdraw
-from leagues.competitions.services.stages import adjust_points, set_night_total
+from leagues.competitions.services.stages import adjust_points, consolation_of, set_night_total
 from leagues.core.rosters import Roster
 from leagues.files.exports.downloads import export
 from leagues.files.services.undoing import undo_import
 from leagues.knockouts.services import add_playoffs, start_bracket
 from leagues.matches.services.lineups import send_substitute
-from leagues.matches.services.results import forfeit, open_games, postpone_match
+from leagues.matches.services.results import forfeit, open_games, postpone_match, reset_match
 from leagues.models import Seat
+from leagues.ratings.queries import rated_games
 from leagues.standings.services import decide_tie
 from scoring.engine.simulation import simulate_lines
 from scoring.services import record_line
 from scoring.sheets import rules_of
-from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
+from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, meeting, pairs, scheduled, start
 from tests.leagues.files.services.scenes import (
     attempt,
     effects,
@@ -30,7 +31,7 @@ from tests.leagues.files.services.scenes import (
     preview,
     table,
 )
-from tests.leagues.knockouts.scenes import play, started, win
+from tests.leagues.knockouts.scenes import after_pools, play, started, win, with_consolation
 from tests.leagues.nights.scenes import draw_round, gather, play_out
 from tests.leagues.scores import beat
 
@@ -193,6 +194,53 @@ def test_playoffs_come_back_as_a_bracket_and_go_again_on_undoing(league, elsewhe
     assert not elsewhere.competitions.exists()
 
 
+def test_a_bracket_comes_back_after_a_replacement(club, elsewhere):
+    stage = started(club, 4)
+    win(stage, 1)
+    replace_entry(entry(stage.competition, "North 1 & South 1"), Roster(("Kit", "Lu")), by=DESK)
+    play(stage)
+    data = file_of(stage.competition, "results")
+
+    copy = load(new(elsewhere), data).competition
+
+    assert standings_of(copy) == standings_of(stage.competition)
+    assert file_of(copy, "bracket") == file_of(stage.competition, "bracket")
+    assert set(effects(preview(stage.competition, data))) == {"already"}
+
+
+@pytest.mark.drill
+@pytest.mark.parametrize("takes", ["first losers", "missed the cut"])
+def test_a_consolation_comes_back_beside_its_main_bracket(club, elsewhere, takes):
+    if takes == "first losers":
+        main, consolation = with_consolation(club, 6)
+    else:
+        main = after_pools(club, 6, 2, consolation="missed_cut", qualifiers=2)
+        start_bracket(main, by=DESK)
+        consolation = consolation_of(main.competition)
+    for stage in (main, consolation):
+        play(stage)
+
+    batch = load(new(elsewhere), file_of(main.competition, "results"))
+
+    assert file_of(batch.competition, "bracket") == file_of(main.competition, "bracket")
+    assert consolation_of(batch.competition).status == "finished"
+    undo_import(batch, by=DESK)
+    assert not elsewhere.competitions.exists()
+
+
+def test_games_copied_within_a_club_are_rated_once(league):
+    beat(league, "Ann & Cal", "Bea & Dov")
+    data = file_of(league, "results")
+
+    report = attempt(new(league.club), data)
+
+    assert "count each only once" in " ".join(report.notes)
+    assert len(list(rated_games(league.club))) == 1
+    assert table(report.saved.competition, "won")[0] == ("Ann & Cal", 1)
+    reset_match(meeting(league, "Ann & Cal", "Bea & Dov"), by=DESK)
+    assert len(list(rated_games(league.club))) == 1
+
+
 def test_results_fill_the_same_schedule_in_another_club(club, elsewhere):
     season, twin = (scheduled(start(home, games=3)) for home in (club, elsewhere))
     play_by_hand(season.stages.get().matches.filter(round__number=1))
@@ -210,7 +258,7 @@ def test_a_schedule_with_scores_typed_in_is_a_file_of_results(league):
 
     batch = load(league, "\n".join([lines[0], ",".join(cells), *lines[2:]]))
 
-    assert batch.summary == "1 scheduled game filled in"
+    assert batch.summary == "1 scheduled game filled in, 5 rows already there"
 
 
 def test_a_score_that_was_edited_away_from_its_hands_is_not_taken_silently(league, elsewhere):

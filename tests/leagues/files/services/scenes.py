@@ -6,7 +6,8 @@ from django.apps import apps
 
 from leagues.files.exports.downloads import export
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.services.importing import Destination, import_file
+from leagues.files.services.importing import import_file
+from leagues.files.services.planning import Destination
 from leagues.models import Club
 from tests.cast import DESK
 

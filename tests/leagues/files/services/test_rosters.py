@@ -78,3 +78,19 @@ def test_a_name_has_at_most_a_hundred_characters(club):
 
     assert objection.startswith("Row 2:")
     assert "longer than 100 characters" in objection
+
+
+def test_a_teams_name_on_two_rows_with_other_players_is_refused(club):
+    text = "team,player 1,player 2\nAces,Ann,Bo\nKings,Cy,Di\naces,Ed,Flo"
+
+    assert (
+        "Row 4: Row 2 has a team called Aces too"
+        in attempt(new(club), text, "roster").objections[0]
+    )
+
+
+def test_divisions_that_differ_in_case_are_one(club):
+    season = load(new(club), "team,division\nAces,East\nKings,east", "roster").competition
+    load(season, "team,division\nJacks,EAST", "roster")
+
+    assert {row["division"] for row in exported(season, "roster")} == {"East"}

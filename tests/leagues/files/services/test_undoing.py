@@ -1,17 +1,18 @@
 from datetime import timedelta
 
 import pytest
-from django.urls import reverse
 
-from leagues.competitions.services.refitting import can_refit, refit_schedule
+from leagues.competitions.services.stages import set_night_total
 from leagues.core.spreadsheets import to_xlsx
 from leagues.core.tonight import tonights_date
 from leagues.files.exports.downloads import SAMPLES
 from leagues.files.services.undoing import undo_import
+from leagues.matches.services.matches import settle
 from leagues.matches.services.results import enter_score, reset_match
 from leagues.matches.services.rounds import close_round, first_unplayed_round
+from leagues.models import Match
 from scoring.engine import Refusal
-from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
+from tests.cast import DESK, FIRST_NIGHT, meeting, pairs, scheduled, start
 from tests.leagues.files.services.scenes import HEADINGS, exported, load, new, row_counts, table
 from tests.leagues.knockouts.scenes import started
 from tests.leagues.scores import beat, play_round
@@ -34,11 +35,11 @@ def test_each_sample_imports_and_undoing_it_leaves_nothing_behind(club, sample):
 
 def test_a_filled_schedule_is_as_it_was_and_can_be_filled_again(league):
     text = HEADINGS + "2026-02-03,Ann & Cal,11,Bea & Dov,7\n2026-02-03,Eve & Fay,F,Gus & Hal,\n"
-    before = exported(league, "schedule"), row_counts(history=False)
+    before = fixtures(league), row_counts(history=False)
 
     undo_import(load(league, text), by=DESK)
 
-    assert (exported(league, "schedule"), row_counts(history=False)) == before
+    assert (fixtures(league), row_counts(history=False)) == before
     assert first_unplayed_round(league.stages.get()) == 1
     assert load(league, text).summary == "2 scheduled games filled in"
 
@@ -50,12 +51,10 @@ def results_of_round(league, number, *, week):
     return "".join(f"{night},{one},11,{other},7\n" for one, other in sides)
 
 
-def imported_and_refitted(league):
+def imported_out_of_order(league):
     """The fifth round was played in the first week, and the third in the second."""
     text = results_of_round(league, 5, week=0) + results_of_round(league, 3, week=1)
-    batch = load(league, HEADINGS + text)
-    refit_schedule(league.stages.get(), by=DESK)
-    return batch
+    return load(league, HEADINGS + text)
 
 
 def meetings(league):
@@ -74,7 +73,7 @@ def test_a_schedule_that_was_fitted_to_the_results_starts_afresh(club, count, se
     league = scheduled(start(club, names=pairs(count)))
     before = fixtures(league)
 
-    undo_import(imported_and_refitted(league), by=DESK)
+    undo_import(imported_out_of_order(league), by=DESK)
 
     assert fixtures(league) == before
     assert first_unplayed_round(league.stages.get()) == 1
@@ -83,7 +82,7 @@ def test_a_schedule_that_was_fitted_to_the_results_starts_afresh(club, count, se
 def test_a_fitted_schedule_keeps_its_order_under_later_results(club):
     league = scheduled(start(club, names=pairs(6)))
     stage, owed = league.stages.get(), meetings(league)
-    batch = imported_and_refitted(league)
+    batch = imported_out_of_order(league)
     play_round(stage, 3)
     to_come = list(stage.matches.filter(round__number__gt=3))
 
@@ -96,18 +95,6 @@ def test_a_fitted_schedule_keeps_its_order_under_later_results(club):
     }
     assert list(stage.matches.filter(round__number__gt=3)) == to_come
     assert meetings(league) == owed
-    assert not can_refit(stage)
-
-
-def test_the_question_says_what_becomes_of_a_fitted_schedule(desk, club):
-    league = scheduled(start(club, names=pairs(6)))
-    batch = load(league, HEADINGS + results_of_round(league, 5, week=0))
-    page = reverse("undo-import", args=[club.slug, batch.pk])
-    assert "its dates stay" not in desk.get(page).text
-
-    refit_schedule(league.stages.get(), by=DESK)
-
-    assert "its dates stay" in desk.get(page).text
 
 
 @pytest.mark.parametrize(("closed_first", "next_round"), [(True, 2), (False, 1)])
@@ -154,6 +141,53 @@ def test_a_newcomer_leaves_the_schedule_again(league):
 
     assert (league.entries.count(), league.club.players.count()) == (4, 8)
     assert len(exported(league, "schedule")) == 6
+
+
+def test_a_score_that_was_typed_over_an_imported_one_stays(club):
+    batch = load(new(club), HEADINGS + "2026-01-06,A,11,B,7\n2026-01-06,C,11,D,7")
+    link = batch.competition.games.earliest("pk")
+    enter_score(link.match, (3, 11), link=link, by=DESK)
+
+    staying = undo_import(batch, by=DESK)
+
+    assert table(batch.competition, "won") == [("B", 1), ("A", 0)]
+    assert staying.startswith("Kept, as typed since: 1 score.")
+
+
+def test_so_does_a_total(club):
+    batch = load(new(club), "Team,1\nAces,40\nKings,30")
+    total = batch.competition.stages.get().night_totals.get(points=40)
+    set_night_total(total.stage, total.entry, total.night.date, 44, by=DESK)
+
+    undo_import(batch, by=DESK)
+
+    assert table(batch.competition, "points_for") == [("Aces", 44)]
+
+
+def test_a_roster_that_results_rely_on_is_not_said_to_be_undone(club):
+    roster = load(new(club), "A & B\nC & D", "roster")
+    results = load(roster.competition, HEADINGS + "2026-01-06,A & B,11,C & D,7")
+
+    with pytest.raises(Refusal, match=r"2 pairs and 4 players.*Undo later imports first"):
+        undo_import(roster, by=DESK)
+
+    assert [undo_import(batch, by=DESK) for batch in (results, roster)] == ["", ""]
+    assert not club.players.exists()
+
+
+def test_a_first_game_can_be_imported_again_under_a_second_that_was_typed(club):
+    league = scheduled(start(club, games=3))
+    match = meeting(league, "Ann & Cal", "Bea & Dov")
+    text = f"{HEADINGS}{match.night},Ann & Cal,11,Bea & Dov,7"
+    batch = load(league, text)
+    enter_score(match, (11, 2), by=DESK)
+    undo_import(batch, by=DESK)
+
+    load(league, text)
+
+    games = match.games.filter(counted=True)
+    assert [(link.number, link.game.totals) for link in games] == [(1, [11, 7]), (2, [11, 2])]
+    assert [settle(match) for match in Match.objects.all()] == [False] * 6
 
 
 def test_whoever_has_played_since_stays(league):

@@ -1,0 +1,248 @@
+"""Takes an import's results back. A score that has been typed since stays."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain
+from typing import Any, Self
+
+from django.db.models import Q
+
+from leagues.competitions.services.unfitting import redraw_emptied, reopen_rounds, restore_schedule
+from leagues.core.writes import competition_write, lock_competition, mark_results_changed
+from leagues.files.services import hidden, journal
+from leagues.files.services.filling import after_results
+from leagues.files.services.journal import ids_made
+from leagues.files.services.planned_matches import PRESENT
+from leagues.matches.services import rounds
+from leagues.matches.services.matches import begun_games, settle
+from leagues.models import (
+    Adjustment,
+    Club,
+    Competition,
+    Import,
+    Match,
+    MatchGame,
+    MatchSide,
+    NightTotal,
+    Round,
+    Stage,
+)
+from pitchleague.plumbing.inserts import rows_with_ids, update
+from scoring.actors import Actor
+
+
+@dataclass
+class Sorting:
+    """What becomes of the import's games and matches. It is worked out from reads alone."""
+
+    version: int
+    # The filters for the games and the matches to delete, if there are any.
+    games: Q | None
+    matches: Q | None
+    # A phone that opened one of these may have sent hands for it, or may yet.
+    set_aside: set[int]
+    # The matches that lose a game and stay.
+    emptied: set[int]
+    # The matches whose imported game has been set aside since, by a reset or a later import.
+    overtaken: set[int]
+    typed_since: int
+
+    @classmethod
+    def of(cls, batch: Import, competition: Competition) -> Self:
+        version = Competition.objects.values_list("version", flat=True).get(pk=competition.pk)
+        links = competition.games.order_by()
+        match_of = dict(links.values_list("pk", "match"))
+        detached = set(links.filter(detached=True).values_list("pk", flat=True))
+        own = match_of.keys() & ids_made(batch, MatchGame)
+        typed = (own & journal.retyped_games(competition)) - detached
+        in_use = links.filter(Q(game__scorers__isnull=False) | Q(game__held__gt=0))
+        opened, going = set(in_use.values_list("pk", flat=True)), own - typed
+
+        stored = set(
+            Match.objects.filter(stage__competition=competition).values_list("pk", flat=True)
+        )
+        begun = begun_games().filter(competition=competition).values_list("pk", flat=True)
+        scored = {match_of[link] for link in set(begun) - going}
+        forfeits = MatchSide.objects.filter(match__stage__competition=competition, state="forfeit")
+        scored |= set(forfeits.values_list("match", flat=True)) - _own_forfeits(
+            batch, match_of, own
+        )
+        unscored = stored.intersection(ids_made(batch, Match)) - scored
+        return cls(
+            version,
+            games=_only(going - opened, match_of),
+            matches=_only(unscored, stored),
+            set_aside=(going & opened) - detached,
+            emptied=({match_of[link] for link in going - detached} & stored) - unscored,
+            overtaken={match_of[link] for link in own & detached},
+            typed_since=len(typed),
+        )
+
+
+def _own_forfeits(batch: Import, match_of: dict[int, int], games: set[int]) -> set[int]:
+    if journal.CONTINUES in batch.made:
+        return {match for match, _ in batch.made.get(journal.ABSENCES, [])}
+    # Earlier releases did not list them.
+    return set(ids_made(batch, Match)) - {match_of[link] for link in games}
+
+
+def _only(ids: set[int], among: Collection[int]) -> Q | None:
+    """An import's ids nearly all run on, so a range names them in a short query."""
+    if not ids:
+        return None
+    first, last = min(ids), max(ids)
+    others = [pk for pk in among if first < pk < last and pk not in ids]
+    return (
+        Q(pk__in=ids) if len(ids) < len(others) else Q(pk__range=(first, last)) & ~Q(pk__in=others)
+    )
+
+
+def undo_results(
+    batch: Import, competition: Competition, sorting: Sorting, holder: Club, by: Actor
+) -> bool:
+    """Call it in a transaction. What is to be deleted moves to `holder`. True if anything did."""
+    hidden.keep_alive(holder)
+    if lock_competition(competition.pk) != sorting.version:
+        sorting = Sorting.of(batch, competition)
+    with competition_write(competition):
+        _hide(competition, sorting, holder)
+        touched = sorting.emptied | _restore_matches(batch, competition, sorting)
+        other = _undo_totals(batch, competition)
+        other |= bool(journal.restore(batch, Round))
+        for stage in competition.stages.all():
+            own = _settle(stage, touched, by)
+            _delete_emptied(batch, stage, own)
+            if stage.handler.has_schedule:
+                _mend_schedule(batch, stage, own, by)
+        for made in rows_with_ids(Round.objects.filter(matches=None), ids_made(batch, Round)):
+            made.delete()
+        unplayed = competition.stages.filter(matches=None, night_totals=None)
+        unplayed.update(status=Stage.Status.PLANNED)
+        journal.restore(batch, Stage, only={"options"}, among=unplayed)
+    hidden.check_references()
+    mark_results_changed(competition.club_id)
+    return bool(sorting.games or sorting.matches or touched or other)
+
+
+def _hide(competition: Competition, sorting: Sorting, holder: Club) -> None:
+    competition.games.filter(pk__in=sorting.set_aside).update(detached=True, counted=False)
+    stand_in = hidden.hidden_competition(holder)
+    if sorting.games:
+        games = competition.games.filter(sorting.games)
+        games.update(competition=stand_in, match=None, table=None, counted=False)
+    if not sorting.matches:
+        return
+    night = stand_in.nights.create(date=date.min)
+    for stage in competition.stages.all():
+        matches = stage.matches.filter(sorting.matches)
+        with rounds.games_set_aside(stage, matches):
+            competition.games.filter(match__in=matches).update(match=None)
+            away = hidden.hidden_stage(stand_in, stage)
+            matches.update(stage=away, night=night, round=None, table=None)
+
+
+def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) -> set[int]:
+    """Put back what it changed in matches, and the results that it corrected or removed."""
+    begun = begun_games().filter(competition=competition).exclude(match=None)
+    unscored = Match.objects.exclude(pk__in=begun.values("match"))
+    touched = {match.pk for match in journal.restore(batch, Match, among=unscored)}
+    sides = MatchSide.objects.filter(match__in=unscored)
+    touched |= {side.match_id for side in journal.restore(batch, MatchSide, among=sides)}
+    for removed in batch.made.get(journal.REMOVED_MATCHES, []):
+        touched |= _make_again(competition, **removed)
+    replaced = journal.remembered(batch, MatchGame, "detached")
+    for links in rows_with_ids(
+        competition.games.filter(detached=True).exclude(match=None), replaced
+    ):
+        playable = links.exclude(match__sides__state__in=["forfeit", "withdrawn"])
+        attached = MatchGame.objects.filter(match__in=links.values("match"), detached=False)
+        attached.filter(game__last=None).update(detached=True)
+        taken = set(attached.values_list("match", "board", "number"))
+        back = {
+            pk: place[0]
+            for pk, *place in playable.values_list("pk", "match", "board", "number")
+            if tuple(place) not in taken and place[0] not in sorting.overtaken
+        }
+        update(MatchGame, ("detached",), ((False, pk) for pk in back))
+        touched.update(back.values())
+    return touched
+
+
+def _make_again(competition: Competition, *, sides: list[list[int]], **was: Any) -> set[int]:
+    stage, entries = competition.stages.filter(pk=was["stage"]).first(), list(chain(*sides))
+    if not stage or stage.places.filter(entry__in=entries).count() < len(entries):
+        return set()
+    day = date.fromisoformat(was["night"])
+    match = Match(night=rounds.nights_on(competition, [day])[day])
+    match.round = stage.rounds.filter(number=was["round"]).first() if was["round"] else None
+    match.own_games, match.own_decided_by = was["length"]
+    match.confirmation = Match.Confirmation.CONFIRMED
+    rounds.add_matches(stage, [(match, tuple(map(tuple, sides)))])
+    for position, state in enumerate(was["states"]):
+        match.sides.filter(position=position).update(state=state)
+    competition.games.filter(game__in=was["games"], match=None).update(match=match)
+    return {match.pk}
+
+
+def _undo_totals(batch: Import, competition: Competition) -> bool:
+    imported = dict(batch.made.get(journal.POINTS, []))
+    deleted = len(journal.restore(batch, NightTotal))
+    for totals in rows_with_ids(NightTotal.objects.all(), ids_made(batch, NightTotal)):
+        typed = [
+            pk for pk, now in totals.values_list("pk", "points") if imported.get(pk, now) != now
+        ]
+        deleted += totals.exclude(pk__in=typed).delete()[0]
+    for adjustments in rows_with_ids(Adjustment.objects.all(), ids_made(batch, Adjustment)):
+        deleted += adjustments.delete()[0]
+    for stage, entry, night, points in batch.made.get(journal.REMOVED_TOTALS, []):
+        if competition.stages.filter(pk=stage, places__entry=entry).exists():
+            day = date.fromisoformat(night)
+            where = {"entry_id": entry, "night": rounds.nights_on(competition, [day])[day]}
+            NightTotal.objects.get_or_create(stage_id=stage, **where, defaults={"points": points})
+            deleted += 1
+    return bool(deleted)
+
+
+def _settle(stage: Stage, ids: Collection[int], by: Actor) -> list[int]:
+    """Those of the matches that are the stage's. The blank ones are settled all at once."""
+    own: list[int] = []
+    for matches in rows_with_ids(stage.matches.all(), ids):
+        own += matches.values_list("pk", flat=True)
+        MatchGame.objects.filter(match__in=matches, game__last=None).update(detached=True)
+        absent = MatchSide.objects.filter(match__in=matches).exclude(state=PRESENT)
+        begun = begun_games().filter(match__in=matches)
+        has_result = Q(pk__in=absent.values("match")) | Q(pk__in=begun.values("match"))
+        blank = matches.exclude(has_result)
+        nothing = {"won": False, "games_won": 0, "points": 0, "former_roster": None}
+        MatchSide.objects.filter(match__in=blank).update(**nothing)
+        blank.update(status=Match.Status.READY, confirmation="")
+        for match in matches.filter(has_result):
+            settle(match)
+        matches.filter(status=Match.Status.FINISHED).update(
+            confirmation=Match.Confirmation.CONFIRMED
+        )
+    if own:
+        after_results(stage, own, by)
+    return own
+
+
+def _delete_emptied(batch: Import, stage: Stage, ids: list[int]) -> None:
+    """With no draw, a match whose first result was undone earlier has nothing left to wait for."""
+    corrected = journal.remembered(batch, MatchGame, "detached")
+    if corrected and not stage.handler.has_draw:
+        for matches in rows_with_ids(stage.matches.filter(status=Match.Status.READY), ids):
+            with rounds.games_set_aside(stage, matches):
+                matches.delete()
+
+
+def _mend_schedule(batch: Import, stage: Stage, emptied: list[int], by: Actor) -> None:
+    statuses = journal.remembered(batch, Round, "status")
+    closed_before = {pk for pk, status in statuses.items() if status == Round.Status.CLOSED}
+    round_of = dict(stage.matches.values_list("pk", "round"))
+    reopen_rounds(stage, {round_of.get(pk) for pk in emptied} - {None, *closed_before})
+    snapshot = dict(batch.made.get(journal.SCHEDULES, [])).get(stage.pk)
+    if not (snapshot and restore_schedule(stage, snapshot, set(emptied), by)):
+        before = journal.remembered(batch, Match, "round_id")
+        own = {pk: before[pk] for pk in emptied if pk in before}
+        redraw_emptied(stage, own, ids_made(batch, Round), by)

@@ -1,0 +1,185 @@
+"""A secretary imports the same sheet every week, with more rows and with mistakes mended."""
+
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from leagues.clubs.services.clubs import create_club
+from leagues.clubs.services.players import update_player
+from leagues.competitions.services.stages import set_match_length
+from leagues.files.reading.choices import Missing
+from leagues.files.services.undoing import undo_import
+from leagues.formats.deciding import Decide
+from leagues.matches.services.matches import settle
+from leagues.matches.services.results import enter_score, postpone_match, reset_match
+from leagues.models import Import, Match, MatchGame
+from tests.cast import DESK, FIRST_NIGHT, PAIRS, meeting, scheduled, start
+from tests.leagues.files.services.scenes import (
+    HEADINGS,
+    attempt,
+    effects,
+    exported,
+    load,
+    new,
+    preview,
+    table,
+)
+
+FIRST = HEADINGS + "2026-01-06,Aces,12,Kings,6\n"
+SECOND = "2026-01-13,Aces,11,Jacks,2\n"
+
+
+@pytest.mark.parametrize("restored", [False, True])
+def test_a_mended_score_is_a_correction(club, restored):
+    season = load(new(club), FIRST).competition
+    if restored:
+        Import.objects.update(made={}, changed=[])
+
+    report = attempt(season, FIRST.replace(",6", ",10"))
+
+    assert [(line.effect, line.remark) for line in report.lines] == [
+        ("changed", "A correction: it was 12 to 6.")
+    ]
+    assert table(season, "played", "points_for") == [("Aces", 1, 12), ("Kings", 1, 10)]
+    undo_import(report.saved, by=DESK)
+    assert table(season, "played", "points_for") == [("Aces", 1, 12), ("Kings", 1, 6)]
+
+
+def test_a_total_can_be_changed_and_changed_back(club):
+    season = load(new(club), "Team,1\nAces,41").competition
+
+    for points in (43, 41):
+        load(season, f"Team,1\nAces,{points}")
+
+        assert table(season, "points_for") == [("Aces", points)]
+
+
+def test_a_match_that_was_reset_is_filled_again(league):
+    match = meeting(league, "Ann & Cal", "Bea & Dov")
+    text = f"{HEADINGS}{match.night},Ann & Cal,11,Bea & Dov,7"
+    load(league, text)
+    reset_match(match, by=DESK)
+
+    assert load(league, text).summary == "1 scheduled game filled in"
+
+
+def test_what_was_corrected_or_moved_here_stays_unless_the_file_is_preferred(club):
+    season = load(new(club), FIRST + SECOND).competition
+    corrected, moved = season.games.order_by("pk")
+    enter_score(corrected.match, (12, 9), link=corrected, by=DESK)
+    postpone_match(moved.match, FIRST_NIGHT + timedelta(days=9), by=DESK)
+
+    report = attempt(season, FIRST + SECOND)
+
+    assert (effects(report), report.missing) == (["already", "already"], [])
+    assert "changed here to 12 to 9" in report.lines[0].remark
+    assert effects(preview(season, FIRST.replace(",6", ",7") + SECOND)) == ["odd", "already"]
+    assert effects(attempt(season, FIRST + SECOND, prefer_file=True)) == ["changed", "already"]
+
+
+def test_a_deleted_row_is_asked_about_and_its_removal_can_be_undone(club):
+    season = load(new(club), FIRST + SECOND).competition
+    before = exported(season, "standings")
+
+    unanswered = attempt(season, FIRST)
+    batch = load(season, FIRST, missing=Missing.REMOVE)
+
+    assert (unanswered.missing, unanswered.saved) == (["2026-01-13 · Aces v Jacks: 11 to 2"], None)
+    assert (batch.summary, Match.objects.count()) == ("1 result removed, 1 result already there", 1)
+    undo_import(batch, by=DESK)
+    assert exported(season, "standings") == before
+
+
+def test_another_sheets_results_are_not_missed(club):
+    season = load(new(club), FIRST).competition
+    Import.objects.update(name="last year.csv")
+
+    assert preview(season, HEADINGS + SECOND).missing == []
+
+
+def test_a_sheet_keeps_its_old_spelling_after_a_rename(club):
+    text = HEADINGS + "2026-01-06,Bob & Al,11,Cy & Di,7\n2026-01-13,Bob & Al,11,Cy & Di,3\n"
+    season = load(new(club), text).competition
+    bob = club.players.get(name="Bob")
+    update_player(bob, name="Zeke", email="", phone="", retired=False, by=DESK)
+
+    report = attempt(season, text.replace(",3", ",4") + "2026-01-20,Cy & Di,11,Bob & Al,0")
+
+    assert (effects(report), report.new_players) == (["already", "changed", "added"], [])
+    assert table(season, "won") == [("Zeke & Al", 2), ("Cy & Di", 1)]
+
+
+def test_rows_have_the_fingerprints_that_earlier_releases_stored(club):
+    roster = load(club, "name,email\nAnn,ann@example.org", "roster")
+    results = load(new(club), FIRST)
+
+    assert roster.fingerprints + results.fingerprints == ["b383c2b54b94a74a", "75ccf3b5d7868013"]
+
+
+def test_wins_without_points_can_be_repeated_and_corrected(club):
+    text = "date,side 1,games 1,side 2,games 2\n2026-01-06,Aces,2,Kings,1\n"
+    season = load(new(club), text).competition
+    assert effects(attempt(season, text)) == ["already"]
+
+    assert effects(attempt(season, text.replace("2,Kings,1", "0,Kings,2"))) == ["changed"]
+
+    assert table(season, "won", "points_for") == [("Kings", 1, 0), ("Aces", 0, 0)]
+    assert MatchGame.objects.filter(counted=True).count() == 2
+    assert [settle(match) for match in Match.objects.all()] == [False]
+
+
+def open_play(club, games):
+    season = load(new(club), "\n".join(PAIRS), "roster").competition
+    set_match_length(season.stages.get(), games=games, decided_by=Decide.BEST_OF, by=DESK)
+    return season
+
+
+SCENES = {
+    "open play": lambda club: open_play(club, 1),
+    "best of three": lambda club: open_play(club, 3),
+    "league": lambda club: scheduled(start(club), cycles=2),
+}
+
+
+def edited(rows, chance):
+    def score():
+        return chance.choice([("forfeit", ""), *(chance.sample([11, n], 2) for n in range(9))])
+
+    def row():
+        week = FIRST_NIGHT + timedelta(weeks=chance.randrange(3))
+        return [week, chance.sample(PAIRS[:3], 2), score()]
+
+    rows = [*map(list, rows), row(), row()]
+    for _ in range(2):
+        at, edit = chance.randrange(len(rows)), chance.randrange(5)
+        if edit < 3:
+            rows[at][edit] = row()[edit]
+        elif edit == 3:
+            rows.insert(at, row())
+        elif len(rows) > 1:
+            del rows[at]
+    return rows
+
+
+def sheet(rows):
+    lines = (f"{day},{one},{a},{other},{b}\n" for day, (one, other), (a, b) in rows)
+    return HEADINGS + "".join(lines)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize(
+    "seeds", [range(1), pytest.param(range(1, 25), marks=pytest.mark.soak)], ids=["few", "many"]
+)
+def test_after_any_edits_the_standings_are_those_of_the_last_version(db, scene, seeds):
+    for seed in seeds:
+        chance, rows = Random(seed), []
+        weekly, once = (SCENES[scene](create_club(f"{n} {seed}", owner=None)) for n in "AB")
+        for _ in range(5):
+            rows = edited(rows, chance)
+            assert attempt(weekly, sheet(rows), missing=Missing.REMOVE).objections == [], seed
+
+        load(once, sheet(rows))
+
+        assert exported(weekly, "standings") == exported(once, "standings"), seed
+        assert not any(map(settle, Match.objects.filter(stage__competition=weekly))), seed
