@@ -109,6 +109,5 @@ PAGES_ONLY = {
         delete-copy
     """,
     "it is for a player's phone, and no organiser's": "game-share game-revoke night-code my-night",
-    "it only tidies a schedule after an import": "refit-schedule",
     "it stores nothing": "chart",
 }

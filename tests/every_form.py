@@ -18,10 +18,11 @@ from leagues.competitions.services.entries import withdraw
 from leagues.competitions.services.nights import call_off
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
-from leagues.files.services.importing import Destination, import_file
+from leagues.files.services.importing import import_file
+from leagues.files.services.planning import Destination
 from leagues.knockouts.queries import KnockoutSettings
 from leagues.knockouts.services import add_playoffs, set_knockout
-from leagues.matches.services.results import confirm_result, enter_score, open_games, postpone_match
+from leagues.matches.services.results import confirm_result, enter_score, open_games
 from leagues.matches.services.table_queue import set_table_count
 from leagues.matches.table_keys import TableKey
 from leagues.models import Match, Membership, Player
@@ -206,14 +207,6 @@ def scheduled_league(scene):
     return values
 
 
-def with_a_round_played_early(scene):
-    values = scheduled_league(scene)
-    for match in scene.other.stages.get().matches.filter(round__number=3):
-        postpone_match(match, FIRST_NIGHT, by=DESK)
-        enter_score(match, [11, 7], by=DESK)
-    return values
-
-
 def with_a_night_called_off(scene):
     values = scheduled_league(scene)
     call_off(scene.other.nights.first(), by=DESK)
@@ -376,7 +369,6 @@ FORMS = {
     "night-total": Form({"points": 12, "day": "2026-01-01"}, _NO_DAY),
     "remove-night-total": Form(on="manage-entry"),
     "manage-schedule": Form(wrong={"skip": "soon"}, scene=fresh_league),
-    "refit-schedule": Form(scene=with_a_round_played_early, asks=True),
     "move-round": Form({"day": "2026-01-07"}, _NO_DAY, scene=scheduled_league),
     "call-off": Form({"reason": "Snow"}, {"reason": "x" * 201}, scene=scheduled_league, asks=True),
     "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),

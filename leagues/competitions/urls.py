@@ -23,7 +23,6 @@ competition = [
     path(f"{_ENTRY}/total/", views.night_total, name="night-total"),
     path(f"{_ENTRY}/total/<int:total>/", views.remove_night_total, name="remove-night-total"),
     path("manage/schedule/", views.edit_schedule, name="manage-schedule"),
-    path("manage/schedule/refit/", views.refit, name="refit-schedule"),
     path(f"{_ROUND}/move/", views.move_round, name="move-round"),
     path("manage/settings/", views.settings, name="manage-settings"),
     path("manage/settings/copy/", views.copy, name="copy-competition"),

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from leagues.competitions import forms
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.queries import first_open_day
-from leagues.competitions.services import competitions, entries, refitting, schedule, stages
+from leagues.competitions.services import competitions, entries, schedule, stages
 from leagues.competitions.services.stages import adjust_points, current_stage, set_night_total
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.names import division_sort_key
@@ -267,26 +267,11 @@ def edit_schedule(request: HttpRequest, competition: Competition) -> HttpRespons
     context = {
         "stage": stage,
         "matches": sorted(shown, key=lambda m: (m.stage, m.round or 0, m.number)),
-        "can_refit": refitting.can_refit(stage),
         "unplayed": set(unplayed_nights(competition).values_list("date", flat=True)),
         "called_off": competition.nights.filter(called_off=True),
         "form": form if stage.handler.has_schedule else None,
     }
     return render_page(request, competition, "competitions/schedule", page=page, **context)
-
-
-@organiser_page
-def refit(request: HttpRequest, competition: Competition) -> HttpResponse:
-    question, back = "Fit the schedule to the results?", competition.url("manage-schedule")
-    if confirmed(request, question):
-        refitting.refit_schedule(current_stage(competition), by=actor(request))
-        return done(request, back, "The schedule now follows the results.")
-    detail = (
-        "Matches were played in another order than the schedule's. Each result goes into "
-        "the round of its night, and the meetings still owed are drawn for the nights after. "
-        "No score changes, but a schedule that you have printed will be out of date."
-    )
-    return ask(request, competition, question, detail, verb="Fit the schedule", back=back)
 
 
 @organiser_page

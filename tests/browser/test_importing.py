@@ -74,6 +74,7 @@ def test_a_half_seasons_workbook_becomes_a_league_under_way(phone, sign_in, axe,
     phone.get_by_label("Name of the new competition").fill("Winter")
     press(phone, "Preview")
     phone.get_by_text("2 matches are drawn").wait_for()
+    assert phone.get_by_text("Not read").count() == 0
     assert fits(phone)
     assert axe(phone) == []
     press(phone, "Import")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
@@ -65,6 +66,8 @@ def import_file(
     remembered = remembered_answers(club, destination.competition) if club.pk else ()
     reading = read_file(data, choices, tonights_date(club), remembered)
     roster = _roster_sheet(destination, data, reading) if choices.kind is Kind.RESULTS else None
+    if roster:
+        reading = replace(reading, sheets=[s for s in reading.sheets if s != roster.tab.name])
     name = tidy(name)[-NAME_LENGTH:]
     plan_with = partial(make_plan, destination, reading, roster=roster, name=name, by=by)
     for _ in range(_TRIES):
@@ -114,7 +117,7 @@ def _roster_sheet(destination: Destination, data: bytes, results: Reading) -> Re
     roster = read_file(data, Choices(Kind.ROSTER, name), tonights_date(destination.club))
     if roster.objections:
         raise Refusal(f"On the sheet “{name}”: {roster.objections[0]}")
-    return roster
+    return replace(roster, sheets=[name], hidden_sheets=[])
 
 
 def _publish(

@@ -14,11 +14,10 @@ from leagues.competitions.services.entries import (
     withdraw,
 )
 from leagues.competitions.services.nights import call_off
-from leagues.competitions.services.refitting import can_refit, refit_schedule
 from leagues.competitions.services.schedule import Plan, move_round
 from leagues.core.rosters import Roster
 from leagues.matches.queries import list_matches
-from leagues.matches.services.results import enter_score, forfeit, open_games, postpone_match
+from leagues.matches.services.results import enter_score, postpone_match
 from leagues.matches.services.rounds import close_round
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
@@ -212,80 +211,3 @@ def test_a_postponed_match_keeps_its_date_when_its_round_moves(league):
 
 def test_the_log_gives_dates_in_words(league):
     assert str(league.changes.first()) == "Scheduled 3 rounds, Jan 6, 2026 to Jan 20, 2026."
-
-
-def who(match):
-    return frozenset(match.sides.exclude(entries=None).values_list("entries", flat=True))
-
-
-def play(stage, round_number, on):
-    for match in stage.matches.filter(round__number=round_number, status="ready"):
-        postpone_match(match, on, by=DESK)
-        enter_score(match, [11, 5], by=DESK)
-
-
-@pytest.mark.parametrize(("count", "cycles"), [(6, 1), (5, 1), (4, 2)])
-def test_results_take_the_first_rounds_and_the_rest_is_drawn_after(club, count, cycles):
-    stage = scheduled(start(club, names=pairs(count)), cycles=cycles).stages.get()
-    meetings = sorted(sorted(who(match)) for match in stage.matches.all())
-    play(stage, 5, on=week(0))
-    play(stage, 3, on=week(1))
-
-    refit_schedule(stage, by=DESK)
-
-    rounds = list(stage.rounds.all())
-    assert [r.night.date for r in rounds] == [week(n) for n in range(len(rounds))]
-    assert [r.status for r in rounds[:3]] == ["closed", "closed", "scheduled"]
-    assert set(stage.matches.filter(games__counted=True).values_list("round__number")) == {
-        (1,),
-        (2,),
-    }
-    assert not stage.matches.filter(status="ready", round__number__lte=2).exists()
-    assert sorted(sorted(who(match)) for match in stage.matches.all()) == meetings
-    assert not can_refit(stage)
-
-
-def test_a_week_without_play_loses_its_round(club):
-    stage = scheduled(start(club, names=pairs(6))).stages.get()
-    play(stage, 1, on=week(0))
-    play(stage, 5, on=week(2))
-
-    refit_schedule(stage, by=DESK)
-
-    rounds = stage.rounds.values_list("number", "night__date")
-    assert list(rounds) == list(enumerate(map(week, [0, 2, 3, 4, 5]), start=1))
-
-
-def test_a_schedule_that_was_followed_is_left_alone(club):
-    stage = scheduled(start(club)).stages.get()
-    play(stage, 1, on=week(0))
-
-    with pytest.raises(Refusal, match="cannot be fitted"):
-        refit_schedule(stage, by=DESK)
-
-
-def test_a_game_that_was_only_opened_stays_with_its_pairs(club):
-    stage = scheduled(start(club, names=pairs(6))).stages.get()
-    play(stage, 5, on=week(0))
-    [opened] = open_games(stage.matches.first())
-    meeting = who(opened.match)
-
-    refit_schedule(stage, by=DESK)
-
-    assert who(stage.matches.get(games__game=opened.game, games__detached=True)) == meeting
-
-
-def test_fitting_keeps_a_postponement_and_a_forfeit_given_ahead(club):
-    stage = scheduled(start(club, names=pairs(6))).stages.get()
-    postponed, forfeited = (stage.matches.filter(round__number=n).first() for n in (1, 4))
-    postpone_match(postponed, week(2) + timedelta(days=1), by=DESK)
-    forfeit(forfeited, [0], by=DESK)
-    play(stage, 5, on=week(0))
-
-    refit_schedule(stage, by=DESK)
-
-    now = {match.id: match for match in matches(stage.competition)}
-    assert now[postponed.pk].night == week(2) + timedelta(days=1)
-    assert (now[forfeited.pk].round, now[forfeited.pk].night) == (4, week(3))
-    assert all(match.round for match in now.values())
-    assert meetings(stage.competition) == everyone_meets(pairs(6))
