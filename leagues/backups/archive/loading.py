@@ -11,24 +11,29 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.models import AutoField, Field, JSONField, Model, Q
+from pydantic import TypeAdapter
 
 from leagues.backups.archive.comparing import CLUB_ACCESS_COLUMNS, KEY_COLUMNS, ClubSummary
 from leagues.backups.archive.contents import BY_NAME, ArchiveTable
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.zip_file import Archive, Progress, damaged, refusing_damage
 from leagues.clubs.services.clubs import check_time_zone
-from leagues.models import Club, Competition, HouseRules, Stage
+from leagues.models import Club, Competition, Departure, HouseRules, Round, Stage
+from leagues.nights.services.leaving import TableBefore
 from pitchleague.accounts.models import User
 from scoring.engine import Refusal, Scoreboard, resolve_rules
 from scoring.models import Game, Scorer
 
 _BATCH = 1000
+_DRAWN_FROM = TypeAdapter(dict[int, list[int]])
 
 # Checks beyond the columns' types. Pages would crash on a row that fails one.
 _CHECKS: dict[type[Model], Callable[[Any], object]] = {
     Club: lambda club: check_time_zone(club.time_zone),
     HouseRules: lambda saved: resolve_rules(saved.rules),
     Stage: lambda stage: (stage.rule_set, stage.ranking_settings, dict(stage.options)),
+    Round: lambda round_: _DRAWN_FROM.validate_python(round_.drawn_from),
+    Departure: lambda departure: TableBefore.model_validate(departure.before),
     Game: lambda game: Scoreboard.start(resolve_rules(game.rules), game.sides),
 }
 

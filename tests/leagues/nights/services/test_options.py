@@ -49,7 +49,7 @@ def test_a_stage_of_the_first_release_keeps_the_seating_that_its_name_gave_it(cl
 
     migration = import_module("leagues.migrations.0002_release_1_1")
     migration.keep_seating(apps, None)
-    [archived] = upgraded({"stages": [{"rules_name": name}]}.get, 1)("stages")
+    [archived] = upgraded({"stages": [{"rules_name": name, "options": {}}]}.get, 1)("stages")
 
     stage.refresh_from_db()
     assert table_shape(stage) == Shape(pairs)
