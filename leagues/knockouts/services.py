@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from django.db.models import Q
 
 from leagues.competitions.queries import first_untouched_round
-from leagues.competitions.services.attendance import check_in, check_out, ticks, to_be_drawn
+from leagues.competitions.services.attendance import check_in, ticks, to_be_drawn
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.competitions.services.stages import check_games, how_it_is_played
@@ -166,15 +166,6 @@ def draw_partners(competition: Competition, names: Sequence[str], *, by: Actor) 
         if any(ticks(competition, today).values()):
             check_in(competition, today, [entry.pk for entry in entries])
     return entries
-
-
-def check_in_only(competition: Competition, here: Sequence[Entry], *, by: Actor) -> None:
-    """Check these in for tonight, and mark everyone else away."""
-    today = tonights_date(competition.club)
-    with competition_write(competition):
-        check_in(competition, today, [entry.pk for entry in here])
-        for entry in competition.entries.exclude(pk__in=[entry.pk for entry in here]):
-            check_out(entry, today, by=by)
 
 
 def deal_pools(seeded: Sequence[Entry], count: int) -> dict[str, list[Entry]]:

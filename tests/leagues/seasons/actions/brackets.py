@@ -1,5 +1,7 @@
 """Pools, playoffs, and setting up and directing a knockout."""
 
+from leagues.competitions.services.attendance import check_in, check_out
+from leagues.core.tonight import tonights_date
 from leagues.knockouts import queries, services
 from tests.cast import DESK
 from tests.leagues.seasons.actions.entries import has_room
@@ -11,7 +13,14 @@ def _everyone_comes(season):
     season.go_to_a_free_night()
     here = season.model.field.active
     entries = list(map(season.entry, here))
-    season.do(lambda: services.check_in_only(season.league, entries, by=DESK))
+
+    def tick():
+        today = tonights_date(season.league.club)
+        check_in(season.league, today, [entry.pk for entry in entries])
+        for entry in season.league.entries.exclude(pk__in=[entry.pk for entry in entries]):
+            check_out(entry, today, by=DESK)
+
+    season.do(tick)
     season.model.tick(season.model.rosters, here=False)
     season.model.tick(here)
     return here
