@@ -1,5 +1,7 @@
 """Pools, playoffs, and setting up and directing a knockout."""
 
+from functools import partial
+
 from leagues.competitions.services.attendance import check_in, check_out
 from leagues.core.tonight import tonights_date
 from leagues.knockouts import queries, services
@@ -65,6 +67,10 @@ def start_the_playoffs(season):
     stage = season.do(lambda: services.add_playoffs(season.league, by=DESK))
     _choose_settings(season, stage, qualifiers=min(4, len(model.field.active)))
     season.do(lambda: services.seed_from_standings(stage, by=DESK))
+    qualifiers = queries.qualifiers_of(stage)
+    for tie in qualifiers.ties:
+        level = [qualifiers.table.numbers[entry] for entry in tie.level]
+        season.do(partial(services.decide_cut, stage, level, level[: tie.places], by=DESK))
     seeded = [entry.pk for entry in queries.field_of(stage)]
     season.do(lambda: services.start_bracket(stage, previewed=seeded, by=DESK))
     for entry in set(model.field.active) - set(seeded):
