@@ -19,12 +19,16 @@ def waiting_matches(stage: Stage) -> QuerySet[Match]:
     return stage.matches.filter(night=F("round__night")).exclude(status=Match.Status.FINISHED)
 
 
+def has_rounds_in_a_table(stage: Stage) -> bool:
+    return stage.handler.has_table and stage.handler.has_draw
+
+
 def rounds_gone_by(stage: Stage) -> QuerySet[Round]:
     """Those whose night is over and left nothing to play, such as a round of only walkovers.
 
     On nights from before the competition was made, they wait until the typing has reached them.
     """
-    if not stage.handler.fixed_opponents:
+    if not has_rounds_in_a_table(stage):
         return stage.rounds.none()
     competition, waiting = stage.competition, waiting_matches(stage)
     earlier = waiting.filter(round__number__lt=OuterRef("number"))

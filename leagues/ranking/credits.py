@@ -177,13 +177,16 @@ class _Averages:
 
 
 def _without(voided: set[int], match: MatchResult) -> MatchResult:
-    """Make a bye of a match whose only opposition has had its results struck out."""
-    if not voided:
+    """Make a bye of a match whose only opposition has had its results struck out.
+
+    Where partners change, the others at the table keep the game.
+    """
+    if not voided or match.sit_out or any(side.entries[1:] for side in match.sides):
         return match
     left = [side for side in match.sides if not voided.issuperset(side.entries)]
     if len(left) > 1 or len(left) == len(match.sides):
         return match
-    return match._replace(sides=tuple(left), games=(), winners=(), sit_out=False)
+    return match._replace(sides=tuple(left), games=(), winners=())
 
 
 def _opponents(match: MatchResult, index: int) -> tuple[int, ...]:

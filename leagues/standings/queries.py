@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from leagues.core.names import division_sort_key
 from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import fold, game_result
-from leagues.matches.settled import rounds_gone_by, waiting_matches
+from leagues.matches.settled import has_rounds_in_a_table, rounds_gone_by, waiting_matches
 from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
 from leagues.ranking import results
@@ -214,7 +214,11 @@ def _rounds(stage: Stage) -> tuple[tuple[results.Round, ...], dict[int, date]]:
         abandoned = handler.draws_rounds and is_waiting
         closed = has_gone_by or (status == Round.Status.CLOSED and not abandoned)
         rounds.append(results.Round(number, night, closed))
-        if handler.fixed_opponents and stage.status != Stage.Status.FINISHED and not is_waiting:
+        if (
+            has_rounds_in_a_table(stage)
+            and stage.status != Stage.Status.FINISHED
+            and not is_waiting
+        ):
             to_go_by[number] = night
     return tuple(rounds), to_go_by
 

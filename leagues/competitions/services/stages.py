@@ -12,6 +12,7 @@ from leagues.core.writes import competition_write, save_fields
 from leagues.formats.deciding import Decide
 from leagues.matches.services.matches import discard_empty_games, settle
 from leagues.matches.services.rounds import discard_empty_nights, first_unplayed_round, night_on
+from leagues.matches.settled import started_matches
 from leagues.models import Adjustment, Competition, Entry, Match, NightTotal, Stage
 from leagues.models.stages import formats_with
 from leagues.ranking.settings import RankingSettings
@@ -84,13 +85,13 @@ def play_another_game(stage: Stage, rules: Rules, name: str, preset: str, *, by:
 
 
 def set_match_length(stage: Stage, *, games: int, decided_by: Decide, by: Actor) -> None:
-    """Finished matches keep the length they were played at."""
+    """Finished matches keep the length they were played at. A walkover was not played."""
     check_games(games)
     with competition_write(stage.competition, reload=stage):
         before = _length(stage)
         if (games, decided_by) == (stage.games, stage.decided_by):
             return
-        finished = stage.matches.filter(status=Match.Status.FINISHED)
+        finished = started_matches(stage).filter(status=Match.Status.FINISHED)
         finished.filter(own_games=None).update(own_games=stage.games)
         finished.filter(own_decided_by="").update(own_decided_by=stage.decided_by)
         save_fields(stage, games=games, decided_by=decided_by)

@@ -21,7 +21,8 @@ def give_up_matches(place: StageEntry, kept_open: Collection[int]) -> None:
     One that is under way keeps its games.
     """
     stage = place.stage
-    own = stage.matches.filter(sides__entries=place.entry).exclude(pk__in=settled_matches(stage))
+    own = stage.matches.filter(sides__entries=place.entry, sides__state=State.PRESENT)
+    own = own.exclude(pk__in=settled_matches(stage))
     numbers = list(own.exclude(number__in=kept_open).values_list("number", flat=True))
     mark_walkovers(stage.matches.filter(number__in=numbers), [place.entry_id])
     save_fields(place, given_up={"matches": numbers, "progress": _progress(place)})

@@ -116,6 +116,22 @@ def check_nobody_twice(sides: Lineup) -> None:
             raise Refusal(f"{name} would have two seats at one table. Change the substitute.")
 
 
+def check_not_at_another_table(match: Match, sides: Lineup) -> None:
+    """A substitute's own entry can be given a match after they have agreed to sit in."""
+    sitters = {sitter.player.pk: sitter for side in sides for sitter in side if sitter.player}
+    at_once = Match.objects.filter(night=match.night_id, round=match.round_id, stage=match.stage_id)
+    others = at_once.exclude(pk=match.pk).exclude(table=None).exclude(status=Match.Status.FINISHED)
+    taken = Seat.objects.filter(
+        player__in=sitters, link__match__in=others, link__detached=False, link__game__finished=False
+    )
+    for player, absent, number in taken.values_list(
+        "player", "substitute_for", "link__match__number"
+    ):
+        if absent or sitters[player].substitute_for:
+            name = sitters[player].name
+            raise Refusal(f"{name} already has a seat in Match {number}. Change the substitute.")
+
+
 def send_substitute(
     night: Night, absent: Player, name: str, *, whole_night: bool = False, by: Actor
 ) -> Substitution:

@@ -5,7 +5,13 @@ from django.db.models import QuerySet
 from leagues.core.writes import mark_results_changed, save_fields
 from leagues.formats.deciding import GameResult, Verdict, decide, game_result
 from leagues.matches.length import length_of
-from leagues.matches.services.lineups import check_nobody_twice, lineup, lineup_of, seats
+from leagues.matches.services.lineups import (
+    check_nobody_twice,
+    check_not_at_another_table,
+    lineup,
+    lineup_of,
+    seats,
+)
 from leagues.models import Match, MatchGame, MatchSide, Seat
 from leagues.ranking.wording import scoreline
 from scoring.services import start_game
@@ -58,6 +64,8 @@ def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = 
     rules = rules_of(like.game) if like else match.rule_set
     sides = lineup_of(like) if like else lineup(match, board, rules)
     check_nobody_twice(sides)
+    if not like and match.night.substitutions.exists():
+        check_not_at_another_table(match, sides)
     names = [[sitter.name for sitter in side] for side in sides]
     game = start_game(rules, names, rules_name=match.stage.rules_name, hosted=True)
     table = match.table

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 
 from leagues.competitions.queries import draws_of, first_untouched_round
 from leagues.competitions.services.attendance import check_in, to_be_drawn
@@ -13,6 +13,7 @@ from leagues.core.log import log
 from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Draw
 from leagues.matches.services import rounds
+from leagues.matches.settled import waiting_matches
 from leagues.models import Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
@@ -99,12 +100,20 @@ def draw_next_round(stage: Stage, day: date, *, redraw: bool = False, by: Actor)
 
 
 def begin_round(round_: Round, *, by: Actor) -> None:
-    """Open a round, and close the earlier ones that are over or belong to another night."""
+    """Open a round, and close the earlier ones that are over or belong to another night.
+
+    A scheduled one with no result yet is not closed, since that would score its byes and walkovers.
+    """
     stage = round_.stage
     with competition_write(stage.competition, reload=stage):
         unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
         still_playing = unfinished.filter(night=round_.night).exclude(round=None).values("round")
         earlier = stage.rounds.filter(status=Round.Status.OPEN, number__lt=round_.number)
+        if stage.handler.has_schedule:
+            played = stage.matches.filter(night=F("round__night"), games__counted=True)
+            waiting = earlier.filter(pk__in=waiting_matches(stage).values("round"))
+            unplayed = waiting.exclude(night=round_.night).exclude(pk__in=played.values("round"))
+            unplayed.update(status=Round.Status.SCHEDULED)
         for over in earlier.filter(~Q(pk__in=still_playing) | ~Q(night=round_.night)):
             rounds.close_round(over, by=by)
         rounds.open_round(round_, by=by)

@@ -44,6 +44,7 @@ class SeasonMachine(RuleBasedStateMachine):
         self.season = self.setup.begin(Random(self.seed), self.set_day)
         self.season.shown = shown_by(self.season.league)
         self.before = Before.of(self.season)
+        self.first_play = self.season.pick(range(3))
         note(f"# {self.seed}")
 
     @rule(luck=lucks)
@@ -82,7 +83,7 @@ class SeasonMachine(RuleBasedStateMachine):
             rarity = len(action.kinds) if action.name in self.wanted else len(ALL) + 1
             return rarity, self.uses[action.name] + season.chance.random() / action.weight
 
-        if self.taken % 3 == 0:
+        if self.taken % 3 == self.first_play:
             yield play_on
         for action in sorted((a for a in ACTIONS if season.model.kind in a.kinds), key=turn):
             yield action

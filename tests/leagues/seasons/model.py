@@ -176,7 +176,7 @@ class Model:
 
     def rounds_past(self, rows):
         """The rounds that had nothing left to play when their night ended."""
-        if self.kind not in {"schedule", "swiss"}:
+        if self.kind not in {"schedule", "swiss", "partners"}:
             return set()
         own = [row for row in rows.values() if row.round_day not in self.called_off]
         waiting = {row.round for row in own if not (row.finished or row.is_postponed)}

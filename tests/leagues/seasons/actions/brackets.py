@@ -1,9 +1,6 @@
 """Pools, playoffs, and setting up and directing a knockout."""
 
-from functools import partial
-
-from leagues.competitions.services.attendance import check_in, check_out
-from leagues.core.tonight import tonights_date
+from leagues.competitions.services.attendance import check_in
 from leagues.knockouts import queries, services
 from tests.cast import DESK
 from tests.leagues.seasons.actions.entries import has_room
@@ -14,16 +11,7 @@ from tests.leagues.seasons.season import need
 def _everyone_comes(season):
     season.go_to_a_free_night()
     here = season.model.field.active
-    entries = list(map(season.entry, here))
-
-    def tick():
-        today = tonights_date(season.league.club)
-        check_in(season.league, today, [entry.pk for entry in entries])
-        for entry in season.league.entries.exclude(pk__in=[entry.pk for entry in entries]):
-            check_out(entry, today, by=DESK)
-
-    season.do(tick)
-    season.model.tick(season.model.rosters, here=False)
+    season.do(lambda: check_in(season.league, season.model.today, here))
     season.model.tick(here)
     return here
 
@@ -67,10 +55,6 @@ def start_the_playoffs(season):
     stage = season.do(lambda: services.add_playoffs(season.league, by=DESK))
     _choose_settings(season, stage, qualifiers=min(4, len(model.field.active)))
     season.do(lambda: services.seed_from_standings(stage, by=DESK))
-    qualifiers = queries.qualifiers_of(stage)
-    for tie in qualifiers.ties:
-        level = [qualifiers.table.numbers[entry] for entry in tie.level]
-        season.do(partial(services.decide_cut, stage, level, level[: tie.places], by=DESK))
     seeded = [entry.pk for entry in queries.field_of(stage)]
     season.do(lambda: services.start_bracket(stage, previewed=seeded, by=DESK))
     for entry in set(model.field.active) - set(seeded):

@@ -28,7 +28,7 @@ def _draw(season, *, redraw=False):
     model = season.model
     season.go_to_a_free_night()
     day, before = model.today, season.rows
-    if len(model.here_tonight()) < len(model.field.active) - 2:
+    if model.kind == "swiss" or len(model.here_tonight()) < len(model.field.active) - 2:
         season.do(lambda: check_in_everyone(season.stage, day))
         model.tick([entry for entry in model.field.active if (day, entry) not in model.ticks])
     here, replaced = model.here_tonight(), _untouched(season) if redraw else []

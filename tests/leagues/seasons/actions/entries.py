@@ -120,7 +120,8 @@ def withdraw_and_bring_back(season):
 
 
 def _schedule(rows):
-    return {pk: (row.round, row.day, row.result) for pk, row in rows.items()}
+    """Not by id: a second final is made again."""
+    return {(row.stage, row.number): (row.round, row.day, row.result) for row in rows.values()}
 
 
 @action(weight=2)

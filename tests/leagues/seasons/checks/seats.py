@@ -26,8 +26,9 @@ def check_nobody_sits_twice(season):
     assert _repeated(entries) == []
     assert _repeated(tables) == []
     people = (
-        (row.day, row.round if model.kind != "bracket" else None, name)
+        (row.day, row.round, name)
         for row in waiting
+        if row.table
         for name in {name for game in row.games if not game.finished for name in game.seats}
     )
     assert _repeated(people) == []
