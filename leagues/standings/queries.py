@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
@@ -37,8 +37,8 @@ class StageRecord:
     numbers: dict[int, int]
     # Each withdrawn entry whose place was taken over, and the name of who took it.
     replacements: dict[int, str]
-    # The nights, by round number, that will make a round count just by passing.
-    to_go_by: dict[int, date]
+    # The last night on which it is right, if a round will count once that night is over.
+    holds_until: date | None
 
 
 def load_record(stage: Stage) -> StageRecord:
@@ -49,8 +49,8 @@ def load_record(stage: Stage) -> StageRecord:
             named=True,
         )
     )
-    rounds, to_go_by = _rounds(stage)
-    nights = {turn.number: turn.night for turn in rounds}
+    played, holds_until = _rounds_and_matches(stage)
+    nights = {turn.number: turn.night for turn in played.rounds}
     names = {place.entry_id: place.former_roster__name or place.entry__name for place in places}
     by_number = {place.entry__number: place.entry_id for place in places}
     adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
@@ -67,8 +67,8 @@ def load_record(stage: Stage) -> StageRecord:
                 )
                 for place in places
             ),
-            matches=tuple(_match_results(stage, nights)),
-            rounds=rounds,
+            matches=played.matches,
+            rounds=played.rounds,
             adjustments=tuple(
                 results.Adjustment(entry, points, reason, number, nights.get(number))
                 for entry, points, reason, number in adjustments
@@ -86,7 +86,7 @@ def load_record(stage: Stage) -> StageRecord:
             for place in places
             if place.replaced_by in names
         },
-        to_go_by=to_go_by,
+        holds_until=holds_until,
     )
 
 
@@ -100,7 +100,7 @@ class Standings:
     names: dict[int, str]
     numbers: dict[int, int]
     replacements: dict[int, str]
-    # The last night on which they are right, if a round will count once that night is over.
+    # As in `StageRecord`.
     holds_until: date | None
 
     def divisions(self) -> Iterator[tuple[str, Iterator[StandingsRow]]]:
@@ -130,16 +130,14 @@ def compute_standings(stage: Stage, record: StageRecord, part: Results | None = 
     """Rank the whole record, or a part of its results such as one half of the season."""
     settings = stage.ranking_settings
     rows = standings(part or record.results, settings)
-    begun = [turn.number for turn in record.results.begun_rounds()]
-    to_go_by = (night for number, night in record.to_go_by.items() if number not in begun)
     return Standings(
         measure=settings.measure,
         rows=tuple(sorted(rows, key=lambda row: division_sort_key(row.division))),
-        rounds=tuple(begun),
+        rounds=tuple(turn.number for turn in record.results.begun_rounds()),
         names=record.names,
         numbers=record.numbers,
         replacements=record.replacements,
-        holds_until=min(to_go_by, default=None),
+        holds_until=record.holds_until,
     )
 
 
@@ -203,24 +201,26 @@ def competitions_behind() -> list[int]:
     return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
-def _rounds(stage: Stage) -> tuple[tuple[results.Round, ...], dict[int, date]]:
-    """The rounds, and `StageRecord.to_go_by`."""
+def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None]:
+    """And `StageRecord.holds_until`."""
     waiting = Exists(waiting_matches(stage).filter(round=OuterRef("pk")))
-    gone_by = Exists(rounds_gone_by(stage).filter(pk=OuterRef("pk")))
-    rows = stage.rounds.values_list("number", "night__date", "status", waiting, gone_by)
-    handler, rounds, to_go_by = stage.handler, [], {}
-    for number, night, status, is_waiting, has_gone_by in rows:
+    rows = stage.rounds.values_list("number", "night__date", "status", waiting)
+    handler, rounds, done = stage.handler, [], {}
+    can_go_by = has_rounds_in_a_table(stage) and stage.status != Stage.Status.FINISHED
+    for number, night, status, is_waiting in rows:
         # The next night's draw closes a round that was never played. That must score nothing.
         abandoned = handler.draws_rounds and is_waiting
-        closed = has_gone_by or (status == Round.Status.CLOSED and not abandoned)
-        rounds.append(results.Round(number, night, closed))
-        if (
-            has_rounds_in_a_table(stage)
-            and stage.status != Stage.Status.FINISHED
-            and not is_waiting
-        ):
-            to_go_by[number] = night
-    return tuple(rounds), to_go_by
+        rounds.append(results.Round(number, night, status == Round.Status.CLOSED and not abandoned))
+        if can_go_by and not is_waiting:
+            done[number] = night
+    matches = tuple(_match_results(stage, {turn.number: turn.night for turn in rounds}))
+    played = Results((), matches, tuple(rounds))
+    if not (unplayed := done.keys() - played.begun_numbers()):
+        return played, None
+    gone_by = set(rounds_gone_by(stage).values_list("number", flat=True))
+    rounds = [replace(turn, closed=turn.closed or turn.number in gone_by) for turn in rounds]
+    holds_until = min((done[number] for number in unplayed - gone_by), default=None)
+    return replace(played, rounds=tuple(rounds)), holds_until
 
 
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
