@@ -67,6 +67,7 @@ def test_a_preview_only_reads(league):
     assert not any(" FOR " in query["sql"] for query in captured)
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("into", ["new", "league"])
 def test_what_a_killed_import_leaves_is_seen_nowhere_and_is_swept(
     desk, league, into, monkeypatch, set_day
@@ -123,7 +124,7 @@ def test_an_import_that_was_swept_publishes_nothing(league, monkeypatch, set_day
     assert league.entries.count() == 4
 
 
-def test_a_score_that_comes_in_meanwhile_stops_it_only_if_the_plan_differs(club, monkeypatch):
+def test_a_change_that_leaves_the_plan_as_it_is_does_not_stop_it(club, monkeypatch):
     season = load(new(club), HEADINGS + "2026-01-06,A,11,B,7").competition
     text = HEADINGS + "2026-01-06,A,11,B,7\n2026-01-13,A,11,B,7"
     before_publishing(monkeypatch, lambda: load(club, "Zed", "roster"))

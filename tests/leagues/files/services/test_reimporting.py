@@ -167,6 +167,7 @@ def sheet(rows):
     return HEADINGS + "".join(lines)
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("scene", SCENES)
 @pytest.mark.parametrize(
     "seeds", [range(1), pytest.param(range(1, 25), marks=pytest.mark.soak)], ids=["few", "many"]

@@ -62,7 +62,10 @@ def assert_whole(league, names):
     assert max(Counter((m.round, e) for m in listed for e in m.entry_ids).values()) == 1
 
 
-@pytest.mark.parametrize(("count", "weeks", "first"), [(8, 5, 0), (7, 3, 0), (6, 5, 0), (6, 2, -2)])
+@pytest.mark.parametrize(
+    ("count", "weeks", "first"),
+    [(7, 3, 0), (6, 2, -2), *(pytest.param(n, 5, 0, marks=pytest.mark.soak) for n in (6, 8))],
+)
 def test_results_go_on_their_own_nights_as_the_preview_says(club, set_day, count, weeks, first):
     set_day(week(first + weeks) - timedelta(days=2))
     names = pairs(count)
