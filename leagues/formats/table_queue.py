@@ -23,11 +23,13 @@ def call_matches(
     tables: int | None,
     pins: Mapping[int, int] | None = None,
     away: Collection[int] = (),
+    sharing: Mapping[int, Collection[int]] | None = None,
 ) -> dict[int, int]:
     """The first table of each match to call now, by its id. `matches` are most urgent first.
 
-    A match is passed over while one of its entrants is at a table or `away`. An entrant with a
-    pin waits for that table, and the others take it last. With None for `tables` there are enough.
+    A match is passed over while one of its entrants is at a table or `away`, or is `sharing` a
+    player with one who is at a table. An entrant with a pin waits for that table, and the others
+    take it last. With None for `tables` there are enough.
     """
     pins = {entrant: at for entrant, at in (pins or {}).items() if tables is None or at <= tables}
     pinned = set(pins.values())
@@ -35,7 +37,8 @@ def call_matches(
         widest = max((match.width for match in matches), default=1)
         tables = max(pinned, default=0) + (len(matches) + 1) * widest
     taken = {number for m in matches if m.table for number in m.tables_from(m.table)}
-    busy = {*away, *(entrant for match in matches if match.table for entrant in match.entrants)}
+    seated = [entrant for match in matches if match.table for entrant in match.entrants]
+    busy = {*away, *kept_busy(seated, sharing)}
     unused = set(range(1, tables + 1)) - taken
     called = {}
     for match in matches:
@@ -48,8 +51,14 @@ def call_matches(
             called[match.id] = first
             taken.update(match.tables_from(first))
             unused.difference_update(match.tables_from(first))
-            busy.update(match.entrants)
+            busy.update(kept_busy(match.entrants, sharing))
     return called
+
+
+def kept_busy(seated: Collection[int], sharing: Mapping[int, Collection[int]] | None) -> set[int]:
+    """These entrants, and any who have a player in common with them."""
+    busy = set(seated)
+    return busy.union(*(sharing.get(each, ()) for each in seated)) if sharing else busy
 
 
 def _best_table(

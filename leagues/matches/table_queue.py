@@ -1,5 +1,6 @@
 """Reads a competition's table queue: who is at a table, who waits, and who must give one up."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -11,10 +12,22 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 
 from leagues.core.tonight import tonights_date
-from leagues.formats.table_queue import QueuedMatch, call_matches
+from leagues.formats.table_queue import QueuedMatch, call_matches, kept_busy
+from leagues.matches.queries import ListedMatch
+from leagues.matches.services.lineups import PAIR
 from leagues.matches.services.matches import UNDER_WAY
-from leagues.models import CheckIn, Match, MatchSide, Round, Stage, Substitution
+from leagues.models import (
+    CheckIn,
+    Competition,
+    Match,
+    MatchSide,
+    RosterPlace,
+    Round,
+    Stage,
+    Substitution,
+)
 from leagues.models.stages import formats_with
+from scoring.engine.wording import listed
 
 
 @dataclass(frozen=True)
@@ -30,11 +43,34 @@ class TableQueue:
     away: frozenset[int] = frozenset()
     paused: bool = False
     called_at: dict[int, datetime | None] = field(default_factory=dict)
+    sharing: dict[int, set[int]] = field(default_factory=dict)
+    """For an entry, the others that one of its players also plays for, as a substitute."""
 
     @cached_property
     def calls(self) -> dict[int, int]:
         """The table of each match that should be called now."""
-        return {} if self.paused else call_matches(self.matches, self.tables, self.pins, self.away)
+        if self.paused:
+            return {}
+        return call_matches(self.matches, self.tables, self.pins, self.away, self.sharing)
+
+    def held_up_by(self, match: ListedMatch) -> list[str]:
+        """Who keeps a waiting match from being called, as in "Ann & Cal is at table 3"."""
+        return [f"{e.name} {self._busy[e.id]}" for e in match.entries if e.id in self._busy]
+
+    def pinned_table(self, match: ListedMatch) -> int | None:
+        return next((self.pins[entry] for entry in match.entry_ids if entry in self.pins), None)
+
+    @cached_property
+    def _busy(self) -> dict[int, str]:
+        at = {
+            entry: f"at table{'s' * (match.width > 1)} {listed(match.tables_from(match.table))}"
+            for match in self.matches
+            if match.table
+            for entry in match.entrants
+        }
+        lent = {other: f"has a player {at[e]}" for e in at for other in self.sharing.get(e, ())}
+        seated = {entry: f"is {where}" for entry, where in at.items()}
+        return lent | seated | dict.fromkeys(self.away, "is away")
 
 
 class _Row(NamedTuple):
@@ -80,7 +116,7 @@ def _queueing_stages(competition_id: int) -> list[Stage]:
 
 
 def load_queue(competition_id: int) -> TableQueue:
-    """In four queries however large it is, or one where nothing queues."""
+    """In a few queries however large it is, or one where nothing queues."""
     stages = {stage.pk: stage for stage in _queueing_stages(competition_id)}
     if not stages:
         return TableQueue()
@@ -88,7 +124,7 @@ def load_queue(competition_id: int) -> TableQueue:
     tonight = tonights_date(competition.club)
     rows = sorted(_rows(stages), key=lambda row: _urgency(row, stages[row.stage_id]))
     due = [row for row in rows if _needs_a_table(row, stages[row.stage_id], tonight)]
-    away = _away(competition_id, due)
+    away, sharing = _away(competition_id, due), _sharing(competition, due, stages)
 
     seated: dict[int, QueuedMatch] = {}
     taken, busy = set[int](), set[int]()
@@ -102,7 +138,7 @@ def load_queue(competition_id: int) -> TableQueue:
         if not (clashes or no_show):
             seated[row.id] = match
             taken.update(match.tables_from(row.table))
-            busy.update(row.entrants)
+            busy.update(kept_busy(row.entrants, sharing))
     waiting = [
         QueuedMatch(row.id, row.entrants, stages[row.stage_id].tables_per_match)
         for row in due
@@ -121,6 +157,7 @@ def load_queue(competition_id: int) -> TableQueue:
         away=away,
         paused=competition.tables_paused,
         called_at={row.id: row.called_at for row in due if row.id in seated},
+        sharing=sharing,
     )
 
 
@@ -179,3 +216,33 @@ def _away(competition_id: int, due: list[_Row]) -> frozenset[int]:
     wanted = {(row.night, entry) for row in due for entry in row.entrants}
     marks = marks.filter(night__date__in={night for night, _ in wanted})
     return frozenset(entry for _, entry in wanted & set(marks.values_list("night__date", "entry")))
+
+
+def _sharing(
+    competition: Competition, due: list[_Row], stages: dict[int, Stage]
+) -> dict[int, set[int]]:
+    """The entries that have a player in common, once their nights' substitutes have sat down."""
+    of_entry = {entry: row for row in due for entry in row.entrants}
+    substitutions = Substitution.objects.filter(
+        night__competition=competition, night__date__in={row.night for row in due}
+    )
+    columns = ("night__date", "absent", "player")
+    sits_in = {(night, absent): pk for night, absent, pk in substitutions.values_list(*columns)}
+    if not sits_in:
+        return {}
+    rosters = defaultdict(list)
+    places = RosterPlace.objects.filter(entry__competition=competition)
+    for entry, player in places.values_list("entry", "player"):
+        rosters[entry].append(player)
+    in_teams = competition.entry_kind == Competition.EntryKind.TEAM
+    plays_for = defaultdict(set)
+    for entry, row in of_entry.items():
+        # The rest of a team is on the bench, and free to sit in elsewhere.
+        seats = PAIR * stages[row.stage_id].tables_per_match if in_teams else None
+        for player in rosters[entry][:seats]:
+            plays_for[sits_in.get((row.night, player), player)].add(entry)
+    sharing = defaultdict(set)
+    for entries in plays_for.values():
+        for entry in entries:
+            sharing[entry] |= entries - {entry}
+    return {entry: others for entry, others in sharing.items() if others}

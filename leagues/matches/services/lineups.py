@@ -223,14 +223,16 @@ def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: b
     replaced = night.substitutions.filter(player=player).values("absent")
     # In open play, with no rounds, every unfinished game at a table is being played at once.
     in_open_play = Q(round=None, table__isnull=False) & ~Q(status=Match.Status.FINISHED)
+    # So are matches that a queue has called, whatever their rounds. One not yet begun can wait.
+    in_play = Q(status=Match.Status.PLAYING, called_at__isnull=False, table__isnull=False)
     matches = night.matches.filter(
-        Q(round__in=_matches_of(night, absent).values("round")) | in_open_play,
+        Q(round__in=_matches_of(night, absent).values("round")) | in_open_play | in_play,
         sides__entries__roster__player__in=[player.pk, *(row["absent"] for row in replaced)],
     )
     if not whole_night:
         matches = matches.exclude(status=Match.Status.FINISHED)
     seated_in = [
-        match.round
+        match
         for match in matches.distinct()
         if match.is_playable
         for board in range(match.stage.tables_per_match)
@@ -238,7 +240,9 @@ def _check_one_seat(night: Night, absent: Player, player: Player, whole_night: b
         for sitter in side
         if sitter.player == player
     ]
-    for round_ in seated_in:
-        if seated_in.count(round_) > 1:
+    at_once = [match.round for match in seated_in]
+    at_once += [None for m in seated_in if m.called_at and m.status == Match.Status.PLAYING]
+    for round_ in at_once:
+        if at_once.count(round_) > 1:
             where = round_ or "another game"
             raise Refusal(f"{player} already has a seat in {where}. Choose someone who is free.")

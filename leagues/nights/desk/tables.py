@@ -50,14 +50,11 @@ def free_tables(desk: Desk) -> list[int]:
 def waiting_lines(desk: Desk) -> list[MatchLine]:
     """Those that need only a table come first."""
     queue = desk.queue
-    seated = [match for match in desk.queued if match.id in queue.called_at]
-    reasons = {entry: f"is at {m.where.lower()}" for m in seated for entry in m.entry_ids}
-    reasons |= dict.fromkeys(queue.away, "is away")
 
     def line(match: ListedMatch) -> tuple[bool, MatchLine]:
-        held = [f"{e.name} {reasons[e.id]}" for e in match.entries if e.id in reasons]
-        pins = [f"waits for table {queue.pins[e]}" for e in match.entry_ids if e in queue.pins]
-        note = " · ".join([match_name(desk, match), *(held or pins[:1])])
+        held, pin = queue.held_up_by(match), queue.pinned_table(match)
+        pins = [f"waits for table {pin}"] if pin else []
+        note = " · ".join([match_name(desk, match), *(held or pins)])
         return bool(held), MatchLine(match, match.versus, note, _page_link(desk, match, "Open"))
 
     lines = [line(match) for match in desk.queued if match.id not in queue.called_at]

@@ -11,15 +11,17 @@ from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.services import add_playoffs, set_seeds, start_bracket, start_pools
 from leagues.matches.agenda import agendas
+from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import postpone_match, reset_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Match, MatchSide, Stage
 from leagues.tasks import sweep
+from scoring.engine import Refusal
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.knockouts.scenes import match, pair, planned, play, pools, started, tables, win
 from tests.leagues.nights.scenes import draw_round
 from tests.leagues.phones import Phone
-from tests.leagues.scores import play_round
+from tests.leagues.scores import play_hand, play_round
 
 WEEK = timedelta(days=7)
 
@@ -196,3 +198,41 @@ def test_pools_that_are_called_can_be_dealt_again_until_one_begins(club):
     start_pools(stage, to_be_drawn(stage, today), 1, day=today, by=DESK)
 
     assert (stage.matches.count(), sorted(tables(stage))) == (28, [1, 2, 3])
+
+
+def sit_in(stage, number, for_pair):
+    """North `number`, who plays for their own pair too, sits in for the other's North."""
+    night, absent = match(stage, 1).night, pair(stage, for_pair).players[0]
+    return send_substitute(night, absent, f"North {number}", by=DESK)
+
+
+@pytest.fixture
+def two_rounds_at_once(club):
+    """Of six pairs, 4 v 5 and 3 v 6 are to play. 4 wins, and meets 1 in the next round."""
+    stage = started(club, 6, tables=2)
+    win(stage, 1)
+    assert tables(stage) == {1: 3, 2: 2}
+    return stage
+
+
+def test_a_substitute_who_plays_for_another_pair_is_at_one_table_at_a_time(
+    two_rounds_at_once, desk
+):
+    stage = two_rounds_at_once
+    sit_in(stage, 6, for_pair=1)
+
+    assert tables(stage) == {2: 2}
+    page = desk.get(stage.competition.url("manage")).text
+    assert "South 1 has a player at table 2" in page
+
+    win(stage, 2)
+    assert set(tables(stage).values()) == {3, 4}
+
+
+def test_a_substitute_cannot_join_a_game_while_their_own_is_being_played(two_rounds_at_once):
+    stage = two_rounds_at_once
+    for number in (2, 3):
+        play_hand(match(stage, number))
+
+    with pytest.raises(Refusal, match="North 6 already has a seat in another game"):
+        sit_in(stage, 6, for_pair=1)
