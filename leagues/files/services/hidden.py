@@ -25,6 +25,7 @@ T = TypeVar("T")
 ABANDONED_AFTER = timedelta(minutes=10)
 FIRST_BATCH = 100
 
+_SMALLEST_BATCH, _LARGEST_BATCH = 20, 900
 _BATCH_SECONDS = 0.04
 # SQLite keeps no queue. A writer that has just begun to wait tries again every 25 ms at most.
 _PAUSE_SECONDS = 0.03
@@ -81,7 +82,10 @@ def in_batches(
             started = time.perf_counter()
             write(items[done : done + size])
             seconds = max(time.perf_counter() - started, _BATCH_SECONDS / 2)
-        done, size = done + size, min(max(int(size * _BATCH_SECONDS / seconds), 20), 900)
+        done += size
+        size = min(max(int(size * _BATCH_SECONDS / seconds), _SMALLEST_BATCH), _LARGEST_BATCH)
+        # On PostgreSQL a batch holds nobody up.
+        size = size if connection.vendor == "sqlite" else _LARGEST_BATCH
     if len(items) > FIRST_BATCH:
         let_others_write()
 
