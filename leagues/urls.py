@@ -14,6 +14,7 @@ from leagues.files import urls as files
 from leagues.knockouts import urls as knockouts
 from leagues.matches import urls as matches
 from leagues.nights import urls as nights
+from leagues.planning import urls as planning
 from leagues.public import urls as public
 from leagues.ratings import urls as ratings
 from leagues.standings import urls as standings
@@ -27,6 +28,7 @@ _FEATURES = (
     clubs,
     competitions,
     knockouts,
+    planning,
     ratings,
     fees,
     files,

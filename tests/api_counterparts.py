@@ -83,6 +83,8 @@ COUNTERPARTS = {
     f"DELETE {_STAGE}corrected-draw/": "keep-draw",
     f"DELETE {_STAGE}rounds/<>/departures/<>/": "take-back-leaving",
     # Tournaments
+    f"PUT {_SEASON}plan/": "plan-day",
+    f"PUT {_SEASON}plan/choice/": "choose-plan",
     f"PATCH {_SEASON}table-queue/": "table-count pause-tables",
     f"POST {_SEASON}blind-draw/": "draw-partners",
     f"POST {_SEASON}pools/": "deal-pools",

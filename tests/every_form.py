@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import time, timedelta
 from uuid import uuid4
 
 from django.contrib.auth.tokens import default_token_generator
@@ -30,6 +30,7 @@ from leagues.nights.choosing_players import Choice
 from leagues.nights.services.draws import take_back
 from leagues.nights.services.leaving import leave_table
 from leagues.nights.services.open_play import set_night_opened, start_open_game, table_state
+from leagues.planning.services import set_day
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game
@@ -193,6 +194,12 @@ def other(template, names, **answers):
 fresh_league = other("weekly-league", pairs(4))
 knockout = other("knockout", pairs(4))
 open_play = other("open-play", people(4))
+
+
+def with_a_day(scene):
+    values, today = knockout(scene), tonights_date(scene.club)
+    set_day(scene.other, date=today, starts_at=time(13), ends_at=time(17), tables=2, by=DESK)
+    return values
 
 
 def consolation(scene):
@@ -423,6 +430,10 @@ FORMS = {
     "revoke-removed-link": Form(scene=with_a_removed_match),
     "play-on": Form(scene=with_last_nights_round),
     # Tournaments
+    "plan-day": Form(
+        {"starts_at": "13:00", "ends_at": "17:00", "tables": 2}, {"tables": 0}, scene=knockout
+    ),
+    "choose-plan": Form(on="plan-day", scene=with_a_day),
     "table-count": Form({"count": 3}, {"count": 0}, scene=knockout),
     "pause-tables": Form(scene=lambda scene: {"competition": "cup"}),
     "bracket-settings": Form({"final_games": 3}, {"game_minutes": 0}, scene=knockout),

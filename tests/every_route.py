@@ -45,7 +45,7 @@ class Furnished:
 
 
 def _suited_to(route):
-    in_a_knockout = "bracket" in route or "consolation" in route
+    in_a_knockout = any(word in route for word in ("bracket", "consolation", "/plan/"))
     special = {"competition": "cup", "file_format": "svg"} if in_a_knockout else {}
     return special | ({"what": "roster"} if "<slug:competition>" not in route else {})
 

@@ -9,7 +9,7 @@ import pytest
 NOON = datetime(2026, 6, 10, 12, tzinfo=UTC)
 
 
-class _SlowDatetime:
+class SlowDatetime:
     """What Django asks of the `datetime` class, with a clock that is `behind`."""
 
     def __init__(self, behind):
@@ -23,9 +23,9 @@ class _SlowDatetime:
 
 
 @pytest.fixture(autouse=True)
-def _clock(monkeypatch):
+def clock(monkeypatch):
     """It runs on from `NOON`, so that no test meets midnight or outlives a date that it names."""
-    clock = _SlowDatetime(datetime.now(UTC) - NOON)
+    clock = SlowDatetime(datetime.now(UTC) - NOON)
     # Replacing `timezone.now` would miss fields' defaults, and whatever has imported it by name.
     for module in ("django.utils.timezone", "django.template.defaulttags"):
         monkeypatch.setattr(f"{module}.datetime", clock)
@@ -35,11 +35,11 @@ def _clock(monkeypatch):
 
 
 @pytest.fixture
-def set_day(_clock):
+def set_day(clock):
     """`set_day(day)` puts the clock at noon UTC on that day, or at another `hour`."""
 
     def set_to(day, hour=12):
-        _clock.behind = datetime.now(UTC) - datetime.combine(day, time(hour), UTC)
+        clock.behind = datetime.now(UTC) - datetime.combine(day, time(hour), UTC)
 
     return set_to
 

@@ -36,6 +36,11 @@ class Template:
         """Whether the whole season is drawn in advance, on dates."""
         return all(HANDLERS[each].has_schedule for each in self.formats)
 
+    @property
+    def is_tournament(self) -> bool:
+        """Whether it is played in a day, and ends in a bracket."""
+        return self.then_a_knockout or all(HANDLERS[each].is_bracket for each in self.formats)
+
     def ranking_for(self, stage_format: str) -> RankingSettings:
         if HANDLERS[stage_format].bye_wins:
             return self.ranking.model_copy(update={"bye": Award(result="win")})

@@ -8,11 +8,13 @@ from typing import Any, cast
 from django import forms
 
 from leagues.competitions.services.stages import MOST_GAMES
+from leagues.core.day import planned_date
 from leagues.core.fields import DayField, as_field_error, list_field, number_field
 from leagues.core.rosters import read_players
+from leagues.core.tonight import tonights_date
 from leagues.formats.consolation import Takes
 from leagues.knockouts.queries import ORDERS, KnockoutSettings, earlier_stage, settings_of
-from leagues.limits import ENTRIES_IN_A_COMPETITION
+from leagues.limits import ENTRIES_IN_A_COMPETITION, MINUTES_IN_A_GAME
 from leagues.models import Entry, Stage
 from pitchleague.plumbing.edit_forms import EditForm
 from scoring.engine import Refusal
@@ -42,7 +44,9 @@ class KnockoutForm(EditForm):
     )
     final_games = _optional("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
     final_target = _optional("Target in the final", 1, 1000, "If empty: as in other matches.")
-    game_minutes = number_field("Minutes a game", 1, 600, "For the finishing time.")
+    game_minutes = _optional(
+        "Minutes a game", 1, MINUTES_IN_A_GAME, "For the finishing time. If empty: from the rules."
+    )
 
     def __init__(self, data: Any, *, stage: Stage) -> None:
         double = "yes" if stage.handler.is_double else ""
@@ -104,6 +108,16 @@ class PreviewedField(forms.CharField):
 class StartForm(forms.Form):
     previewed = PreviewedField()
     day = DayField(label="Played on", error_messages={"required": "Choose the day of play."})
+
+    @classmethod
+    def of(cls, stage: Stage, previewed: list[Entry]) -> "StartForm":
+        """It does not ask for a day that has been planned."""
+        planned = planned_date(stage)
+        day = planned or tonights_date(stage.competition.club)
+        form = cls(initial={"previewed": previewed, "day": day})
+        if planned:
+            form.fields["day"].widget = forms.HiddenInput()
+        return form
 
     def answers(self) -> tuple[list[int], date]:
         """A preview is drawn afresh rather than shown again, so an error is a refusal."""

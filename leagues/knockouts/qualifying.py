@@ -32,7 +32,7 @@ class Qualifiers:
         self.stage, self.table = stage, standings_for(earlier)
         rows = [row for row in self.table.rows if not row.withdrawn]
         self.pool_of = {row.entry: row.division for row in rows}
-        places = places or _usual_places(len(rows), len(set(self.pool_of.values())))
+        places = places or usual_places(len(rows), len(set(self.pool_of.values())))
         self._cut = make_cut([_contender(row, self.table) for row in rows], places)
         self.ties = self._cut.ties
         self.entries = stage.competition.entries.in_bulk() if self.ties else {}
@@ -109,6 +109,6 @@ def _contender(row: StandingsRow, table: Standings) -> Contender:
     return Contender(row.entry, row.division, row.rank, rounded(score), difference)
 
 
-def _usual_places(entrants: int, pools: int) -> int:
+def usual_places(entrants: int, pools: int) -> int:
     """Two from each pool or, from one table, the largest power of two up to half."""
     return 2 * pools if pools > 1 else max(1 << (entrants // 4).bit_length(), 2)

@@ -1,24 +1,21 @@
-"""Reads a knockout: its settings, who plays in it, how it stands and how long it will take."""
+"""Reads a knockout: its settings, who plays in it, how it stands and how much play it holds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from random import SystemRandom
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from django.db.models import F, Q, prefetch_related_objects
-from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.tonight import tonights_date
 from leagues.formats.advancing import Progress, Result, Slot, advance
-from leagues.formats.consolation import Takes, feeds_of, first_losers, plan_consolation
+from leagues.formats.consolation import Takes, first_losers, plan_consolation
+from leagues.formats.day_plans import least_play
 from leagues.formats.deciding import Decide
 from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket
-from leagues.formats.forecast import least_play, running_time
 from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play, awaited_from
 from leagues.knockouts.qualifying import Qualifiers
 from leagues.matches.queries import ListedMatch, list_matches
@@ -45,7 +42,8 @@ class KnockoutSettings(BaseModel):
     final_target: int | None = Field(default=None, ge=1)
     # How many go through from the stage before. None picks a usual number.
     qualifiers: int | None = Field(default=None, ge=2)
-    game_minutes: int = Field(default=25, ge=1)
+    # For the forecast. With None, it is worked out from the rules.
+    game_minutes: int | None = Field(default=None, ge=1)
     # Who gets a second bracket, which is a further stage.
     consolation: Takes | None = None
 
@@ -130,22 +128,13 @@ class BracketState:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """How much play a bracket holds, and how long it will take."""
+class Extent:
+    """How much play a bracket holds."""
 
     matches: int
     """Leaving out a second final."""
-    second_final: bool
     sure_games: int
     tables: int
-    minutes: int
-    ends_at: datetime
-    """On the club's clock, if play starts now."""
-
-    @property
-    def duration(self) -> str:
-        hours, minutes = divmod(self.minutes, 60)
-        return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (minutes, "min")) if n)
 
 
 def knockout_of(competition: Competition) -> Stage | None:
@@ -326,47 +315,38 @@ def bracket_of(stage: Stage) -> Bracket:
         state = load_bracket(stage)
         progress, awaited = state.progress, awaited_from(state.fed_by) if state.fed_by else {}
         played = {match.number: _play(match, stage) for match in list_matches(stage.matches.all())}
-    boards = stage.tables_per_match
     plays = {
-        number: played.get(number) or Play(_length(stage, progress.plan, planned) * boards)
+        number: played.get(number) or unplayed(stage, _length(stage, progress.plan, planned))
         for number, planned in progress.plan.numbered.items()
     }
     return Bracket(title, progress, names, plays, awaited)
 
 
-def estimate(stage: Stage, bracket: Bracket) -> Estimate:
+def unplayed(stage: Stage, games: int) -> Play:
+    """A match of the stage that is not stored yet."""
+    return Play(games * stage.tables_per_match, all_played=stage.decided_by != Decide.BEST_OF)
+
+
+def extent_of(stage: Stage, bracket: Bracket) -> Extent:
     settings, plan = settings_of(stage), bracket.plan
     tables = table_numbers(stage, len({e for part in bracket.parts for e in part.progress.seeded}))
-    most = partial(_length, stage, plan)
 
-    def fewest(match: PlannedMatch) -> int:
-        return most(match) // 2 + 1 if stage.decided_by == Decide.BEST_OF else most(match)
+    def fewest(games: int) -> int:
+        return games // 2 + 1 if stage.decided_by == Decide.BEST_OF else games
 
-    def minutes(match: PlannedMatch) -> int:
-        target, usual = settings.final_target, stage.rule_set.target
-        stretch = target / usual if target and usual and plan.is_final(match.spot) else 1
-        return round(settings.game_minutes * stretch * (fewest(match) + most(match)) / 2)
+    def cost(match: PlannedMatch) -> int:
+        return fewest(_length(stage, plan, match))
 
-    second = bracket.consolation.plan if bracket.consolation else None
-    usual = stage.games // 2 + 1 if stage.decided_by == Decide.BEST_OF else stage.games
-    sure_games, fed_by = least_play(plan, fewest), []
-    if second and settings.consolation is Takes.FIRST_LOSERS:
-        sure_games += min(usual, *map(fewest, plan.numbered.values()))
-        fed_by = [feed.match.spot for feed in feeds_of(plan)]
-    elif second:
-        sure_games = min(sure_games, usual)
-    usual_minutes = round(settings.game_minutes * (usual + stage.games) / 2)
-    length = running_time(plan, len(tables), minutes, second, usual_minutes, fed_by)
-    end = timezone.localtime(timezone=ZoneInfo(stage.competition.club.time_zone))
-    end += timedelta(minutes=length)
+    sure_games = least_play(plan, cost)
+    if bracket.consolation and settings.consolation is Takes.FIRST_LOSERS:
+        sure_games += min(fewest(stage.games), *map(cost, plan.numbered.values()))
+    elif bracket.consolation:
+        sure_games = min(sure_games, fewest(stage.games))
     second_final = plan.shape.double and plan.shape.second_final
-    return Estimate(
+    return Extent(
         matches=sum(len(part.plan.numbered) for part in bracket.parts) - second_final,
-        second_final=second_final,
         sure_games=sure_games,
         tables=len(tables) * stage.tables_per_match,
-        minutes=length,
-        ends_at=end + timedelta(minutes=-end.minute % 15),
     )
 
 
@@ -384,6 +364,7 @@ def _play(match: ListedMatch, stage: Stage) -> Play:
     by_points = stage.decided_by == Decide.POINTS and match.games and not match.counts_games
     return Play(
         best_of=(match.own_games or stage.games) * stage.tables_per_match,
+        all_played=(match.own_decided_by or stage.decided_by) != Decide.BEST_OF,
         table=match.table,
         games=tuple(
             BoxGame(g.score, g.winners[0] if len(g.winners) == 1 else None)

@@ -13,10 +13,12 @@ from leagues.competitions.services.attendance import check_in, ticks, to_be_draw
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.competitions.services.stages import check_games, how_it_is_played
+from leagues.core.day import planned_date
 from leagues.core.log import listed, log
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write, save_fields
+from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
@@ -33,7 +35,10 @@ Format = Stage.Format
 
 
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
-    """A knockout to follow the season, played by the same rules."""
+    """A knockout to follow the season, played by the same rules.
+
+    A season counts every game for its table. A bracket needs only a winner, so it stops at one.
+    """
     with competition_write(competition):
         if existing := queries.knockout_of(competition):
             return existing
@@ -41,11 +46,14 @@ def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
             raise Refusal(f"Partners change in {competition}, so it cannot end in playoffs.")
         season = competition.stages.latest("number")
         log(competition, by, "Added playoffs.")
+        played = how_it_is_played(season)
+        if season.decided_by == Decide.GAMES:
+            played["decided_by"] = Decide.BEST_OF
         return competition.stages.create(
             number=season.number + 1,
             name="Playoffs",
             format=Format.SINGLE_ELIMINATION,
-            **how_it_is_played(season),
+            **played,
         )
 
 
@@ -139,7 +147,7 @@ def start_bracket(
         if earlier := queries.earlier_stage(stage):
             _finish(earlier)
         _write_seeds(stage, entries)
-        night = night_on(competition, day or tonights_date(competition.club))
+        night = night_on(competition, day or planned_date(stage) or tonights_date(competition.club))
         write_matches(stage, plan, night, {})
         options = stage.options | {"withdrawals": []}
         save_fields(stage, status=Stage.Status.RUNNING, options=options)

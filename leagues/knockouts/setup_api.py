@@ -8,18 +8,21 @@ from rest_framework import serializers
 from leagues.competitions.api import AddedEntriesSerializer
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.api import Body, ClubView, DayField, operation
+from leagues.core.day import planned_date
 from leagues.core.tonight import tonights_date
 from leagues.knockouts import queries, services
 from leagues.knockouts.api import BracketStartSerializer, StartedBracketSerializer
 from leagues.knockouts.views import knockout_or_404
-from leagues.limits import ENTRIES_IN_A_COMPETITION, NAME_LENGTH
+from leagues.limits import ENTRIES_IN_A_COMPETITION, MINUTES_IN_A_GAME, NAME_LENGTH
 from scoring.engine import Refusal
 
 
 class BracketSettingsSerializer(BracketStartSerializer):
     # Each has a route of its own.
     consolation = tables = None  # type: ignore[assignment]
-    game_minutes = serializers.IntegerField(min_value=1, max_value=600)
+    game_minutes = serializers.IntegerField(
+        min_value=1, max_value=MINUTES_IN_A_GAME, allow_null=True
+    )
     order = serializers.ChoiceField(
         [*queries.ORDERS, "standings"], help_text="How to seed them, before the start."
     )
@@ -32,7 +35,7 @@ class BlindDrawSerializer(serializers.Serializer[Any]):
 class PoolsSerializer(serializers.Serializer[Any]):
     pools = serializers.IntegerField(min_value=1, max_value=ENTRIES_IN_A_COMPETITION // 2)
     deal = serializers.ChoiceField(list(queries.ORDERS), default="random")
-    date = DayField(required=False, help_text="Tonight if left out.")
+    date = DayField(required=False, help_text="If left out, the planned day or else tonight.")
 
 
 @extend_schema(tags=["brackets"])
@@ -77,6 +80,5 @@ class Pools(ClubView):
             raise Refusal(f"{stage} is not a round robin, so it has no pools.")
         here = list(self.competition.entries.filter(pk__in=to_be_drawn(stage, today)))
         seeded = [entry.pk for entry in queries.in_order(here, body["deal"])]
-        services.start_pools(
-            stage, seeded, body["pools"], day=body.get("date", today), by=self.actor
-        )
+        day = body.get("date") or planned_date(stage) or today
+        services.start_pools(stage, seeded, body["pools"], day=day, by=self.actor)

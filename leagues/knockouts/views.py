@@ -14,6 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import to_be_drawn
 from leagues.core.access import club_page, feed_link, organiser_button, organiser_page
+from leagues.core.day import pools_for
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
@@ -28,8 +29,6 @@ from leagues.models import Competition, Match, Stage
 from pitchleague.plumbing.errors import error_response
 from scoring.engine import Refusal
 from scoring.polling import fragment, fragment_response
-
-USUAL_POOL = 4
 
 
 def bracket_html(stage: Stage, bracket: Bracket | None = None) -> SafeString:
@@ -102,7 +101,7 @@ def manage(request: HttpRequest, competition: Competition) -> HttpResponse:
 def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None) -> HttpResponse:
     """The Bracket page until the start."""
     competition, earlier = stage.competition, queries.earlier_stage(stage)
-    today, field = tonights_date(competition.club), queries.field_of(stage)
+    field = queries.field_of(stage)
     bracket = with_consolation(stage, queries.bracket_of(stage)) if len(field) > 1 else None
     context: dict[str, object] = {
         "stage": stage,
@@ -110,8 +109,8 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
         "entered": len(queries.candidates(stage)),
         "field": field,
         "form": form or KnockoutForm(None, stage=stage),
-        "start_form": StartForm(initial={"previewed": field, "day": today}),
-        "estimate": bracket and queries.estimate(stage, bracket),
+        "start_form": StartForm.of(stage, field),
+        "extent": bracket and queries.extent_of(stage, bracket),
         "picture": bracket_html(stage, bracket),
         "has_consolation": bracket and bracket.consolation,
         "consolation_problem": bracket and why_not(stage, bracket),
@@ -187,7 +186,7 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     if needs_table_count(stage):
         return redirect(f"{competition.url('table-count')}?then=deal-pools")
     here = competition.entries.in_bulk(to_be_drawn(stage, today))
-    usual = {"pools": max(round(len(here) / USUAL_POOL), 1), "order": "random"}
+    usual = {"pools": pools_for(stage, len(here)), "order": "random"}
     form = PoolsForm(usual | (request.POST or request.GET).dict())
     if request.method == "POST" and form.is_valid():
         # A refusal goes back to the preview, which is dealt afresh.
@@ -199,7 +198,7 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
     seeded = queries.in_order(entries, form.cleaned_data["order"]) if form.is_valid() else []
     if dealt := submit(form, lambda data: services.deal_pools(seeded, data["pools"])):
         context["pools"] = dealt.result.items()
-        context["start_form"] = StartForm(initial={"previewed": seeded, "day": today})
+        context["start_form"] = StartForm.of(stage, seeded)
     return render_page(request, competition, "knockouts/pools", **context)
 
 

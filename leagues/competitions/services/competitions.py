@@ -130,7 +130,7 @@ def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
 
 
 def _options_without_dates(stage: Stage) -> dict[str, object]:
-    dropped = {"schedule", "left_out"}
+    dropped = {"schedule", "left_out", "day"}
     options = {key: value for key, value in stage.options.items() if key not in dropped}
     if plan := plan_of(stage):
         options["copied_plan"] = plan.model_dump(include={"cycles", "rounds_a_night"})

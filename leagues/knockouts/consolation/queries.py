@@ -17,7 +17,7 @@ from leagues.formats.consolation import (
 )
 from leagues.formats.elimination import seed_from_pools
 from leagues.knockouts import queries
-from leagues.knockouts.drawing.boxes import Bracket, Play, awaited_from
+from leagues.knockouts.drawing.boxes import Bracket, awaited_from
 from leagues.models import Entry, MatchSide, Stage
 from leagues.standings.queries import standings_for
 from scoring.engine import Refusal
@@ -58,7 +58,7 @@ def _preview(main: Stage, bracket: Bracket) -> Bracket:
         bracket,
         title=f"{main.competition}: {NAME}",
         progress=advance(plan, seeds, {}, _left_out_ids(main)),
-        plays=dict.fromkeys(plan.numbered, Play(main.games * main.tables_per_match)),
+        plays=dict.fromkeys(plan.numbered, queries.unplayed(main, main.games)),
         awaited=awaited,
     )
 

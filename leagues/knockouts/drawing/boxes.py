@@ -38,12 +38,15 @@ class Play:
     pending: str = ""
     """Why a finished match has not moved its winner on."""
     queued: bool = False
+    all_played: bool = False
+    """It goes on after one side can no longer be caught."""
 
     @property
     def length(self) -> str:
         if self.best_of == 1:
             return ""
-        return f"Best of {self.best_of}" if self.best_of % 2 else f"{self.best_of} games"
+        stops_early = self.best_of % 2 and not self.all_played
+        return f"Best of {self.best_of}" if stops_early else f"{self.best_of} games"
 
     def score(self, side: int) -> int | None:
         """Points in a single game, and games won in a longer match."""
@@ -183,7 +186,10 @@ class Bracket:
         consolation = self.consolation and self.consolation.blank()
         if consolation and consolation.awaited:
             consolation = replace(consolation, awaited=awaited_from(fresh))
-        lengths = {number: Play(play.best_of) for number, play in self.plays.items()}
+        lengths = {
+            number: Play(play.best_of, all_played=play.all_played)
+            for number, play in self.plays.items()
+        }
         return replace(
             self,
             progress=fresh,

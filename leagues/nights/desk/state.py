@@ -1,15 +1,17 @@
 """What the parts of the desk share. Each is read at most once, and only if it is wanted."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
+from leagues.core.day import Day, day_of, start_of
 from leagues.core.tonight import tonights_date
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.table_keys import left_unfinished
 from leagues.matches.table_queue import TableQueue, load_queue
 from leagues.models import Competition, Match, Night, Round, Stage
 from leagues.nights.queries import Tonight
+from leagues.planning.queries import DayForecast, forecast_day
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,18 @@ class Desk:
     @cached_property
     def queue(self) -> TableQueue:
         return load_queue(self.competition.pk) if self.queues else TableQueue()
+
+    @cached_property
+    def planned_day(self) -> Day | None:
+        return day_of(self.stages[min(self.stages)])
+
+    @cached_property
+    def forecast(self) -> DayForecast | None:
+        return forecast_day(self.competition) if self.queues else None
+
+    @cached_property
+    def start(self) -> datetime | None:
+        return start_of(self.competition, self.today)
 
     @cached_property
     def matches(self) -> list[ListedMatch]:

@@ -14,6 +14,7 @@ from leagues.nights.desk.state import Desk
 from leagues.nights.services.clock import EXTRA_MINUTES
 from leagues.nights.services.draws import can_draw
 from leagues.nights.services.options import options_of
+from leagues.planning.queries import is_tournament
 
 # A step has at most one main button.
 MAIN, OTHER = "", "quiet"
@@ -36,15 +37,33 @@ def _enter_names(desk: Desk) -> Step | None:
     if desk.stage.status != Stage.Status.PLANNED or desk.tonight.arrivals:
         return None
     text = "Nobody is entered yet. Type or paste the names under Who is here."
-    return Step("Who is playing?", text, list(_blind_draw(desk)))
+    buttons = list(_blind_draw(desk))
+    if is_tournament(desk.competition):
+        buttons.insert(0, Button("Plan the day", desk.competition.url("plan-day"), OTHER))
+    return Step("Who is playing?", text, buttons)
 
 
-def _count_tables(desk: Desk) -> Step | None:
-    if not needs_table_count(desk.stage):
+def _plan_the_day(desk: Desk) -> Step | None:
+    competition, stage = desk.competition, desk.stage
+    if (
+        stage.status != Stage.Status.PLANNED
+        or competition.table_count
+        or not is_tournament(competition)
+    ):
         return None
-    ask = Button("Say how many tables", desk.competition.url("table-count"), MAIN)
-    text = "Tick people in as they arrive. Matches will queue for the tables that the hall has."
-    return Step("Before the first deal", text, [ask, *_blind_draw(desk)])
+    text = (
+        "Say when the day is and how many tables you have, and choose a plan that fits. "
+        "Or give only the tables, and set the format yourself."
+    )
+    buttons = [
+        Button("Plan the day", competition.url("plan-day"), MAIN),
+        Button("Say how many tables", competition.url("table-count"), OTHER),
+    ]
+    if stage.handler.is_bracket:
+        buttons.append(
+            Button("Seed and start the bracket", competition.url("manage-bracket"), OTHER)
+        )
+    return Step("Before the first deal", text, [*buttons, *_blind_draw(desk)])
 
 
 def _get_ready(desk: Desk) -> Step | None:
@@ -189,7 +208,7 @@ def _nothing_scheduled(desk: Desk) -> Step:
 
 STEPS: list[Callable[[Desk], Step | None]] = [
     _enter_names,
-    _count_tables,
+    _plan_the_day,
     _get_ready,
     _resume,
     _run_round,
@@ -245,6 +264,8 @@ def _clock(desk: Desk, round_: Round) -> Iterator[Button]:
 
 
 def _all_drawn(desk: Desk) -> bool:
+    if desk.planned_day and desk.planned_day.rounds:
+        return desk.stage.rounds.count() >= desk.planned_day.rounds
     planned = options_of(desk.stage).rounds
     return desk.stage.handler.draws_partners and len(desk.tonight.rounds) >= planned
 
@@ -270,6 +291,6 @@ def _finish_night(desk: Desk) -> Iterator[Button]:
 
 def _blind_draw(desk: Desk) -> Iterator[Button]:
     stage, in_pairs = desk.stage, desk.competition.entry_kind == Competition.EntryKind.PARTNERSHIP
-    is_tournament = stage.handler.queues_for_tables or needs_table_count(stage)
-    if in_pairs and is_tournament and stage.status == Stage.Status.PLANNED:
+    will_queue = stage.handler.queues_for_tables or needs_table_count(stage)
+    if in_pairs and will_queue and stage.status == Stage.Status.PLANNED:
         yield Button("Draw partners blind", desk.competition.url("draw-partners"), OTHER)

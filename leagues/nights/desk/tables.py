@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
+from leagues.core.day import time_is_up_at, time_limit_of
 from leagues.matches.cards import FINISHED, MatchCard, card, match_url, state
 from leagues.matches.queries import ListedGame, ListedMatch
 from leagues.matches.seen import seen_text
@@ -13,6 +15,7 @@ from leagues.models import Match
 from leagues.nights.desk.buttons import Button, confirm_button
 from leagues.nights.desk.state import Desk
 from leagues.nights.services.leaving import why_it_stands
+from leagues.planning.queries import clock_time
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,13 @@ def free_tables(desk: Desk) -> list[int]:
 
 def waiting_lines(desk: Desk) -> list[MatchLine]:
     """Those that need only a table come first."""
-    queue = desk.queue
+    queue, waits = desk.queue, desk.forecast.waits if desk.forecast else {}
 
     def line(match: ListedMatch) -> tuple[bool, MatchLine]:
         held, pin = queue.held_up_by(match), queue.pinned_table(match)
         pins = [f"waits for table {pin}"] if pin else []
-        note = " · ".join([match_name(desk, match), *(held or pins)])
+        wait = [f"in about {waits[match.id]} min"] if match.id in waits else []
+        note = " · ".join([match_name(desk, match), *(held or pins), *wait])
         return bool(held), MatchLine(match, match.versus, note, _page_link(desk, match, "Open"))
 
     lines = [line(match) for match in desk.queued if match.id not in queue.called_at]
@@ -151,6 +155,11 @@ def _note(desk: Desk, match: ListedMatch) -> str:
     notes = [match_name(desk, match)]
     if (games := match.own_games or desk.stages[match.stage].games) > 1:
         notes.append(f"{games} games")
+    limit, called = time_limit_of(desk.stages[match.stage]), desk.queue.called_at.get(match.id)
+    if limit and called and not match.finished:
+        ends = time_is_up_at(called, desk.start, limit * games)
+        local = clock_time(ends.astimezone(ZoneInfo(desk.competition.club.time_zone)))
+        notes.append(f"time {'was up' if ends <= timezone.now() else 'is up'} at {local}")
     return " · ".join(notes)
 
 

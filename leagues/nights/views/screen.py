@@ -22,11 +22,13 @@ from leagues.models import Competition, Player
 from leagues.nights import queries
 from leagues.nights.desk import tables
 from leagues.nights.desk.attention import attention_items
+from leagues.nights.desk.finish import finish_note
 from leagues.nights.desk.links import links
 from leagues.nights.desk.state import Desk
 from leagues.nights.desk.steps import next_step
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import Tonight
+from leagues.planning.queries import forecast_tick
 from scoring.engine import Refusal
 from scoring.polling import fragment, fragment_response
 
@@ -102,19 +104,22 @@ def _asked_night(request: HttpRequest) -> date | None:
 def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
     competition = tonight.competition
     name = f"desk {tonight.stage.pk} {tonight.day} {tonight.asked_round}"
-    version = competition.live_version, tonights_date(competition.club)
+    tick = forecast_tick() if tonight.stage.handler.queues_for_tables else None
+    version = competition.live_version, tonights_date(competition.club), tick
     return name, version, lambda: _render_live(tonight)
 
 
 def _render_live(tonight: Tonight) -> str:
     desk = Desk(tonight)
     step, items = next_step(desk), attention_items(desk)
-    offered = {button.url for button in step.buttons}
+    finish = finish_note(desk)
+    offered = {button.url for button in [*step.buttons, *(finish.buttons if finish else ())]}
     context = {
         "competition": tonight.competition,
         "tonight": tonight,
         "night": desk.night,
         "step": step,
+        "finish": finish,
         "attention": [item for item in items if not item.earlier],
         "earlier": [item for item in items if item.earlier],
         "shows_queue": desk.queues and bool(desk.queue.matches),

@@ -34,7 +34,7 @@ def test_the_preview_shows_it_and_counts_it_or_says_why_it_cannot_be(desk, club)
     text = text_of(desk.get(cup.url("manage-bracket"), follow=True))
     assert "Loser of main match 1" in text
     assert "sure of 2 games" in text
-    assert "1 h 40 min" in text
+    assert "Started now, it will end between 1:" in text
 
     cup.entries.last().delete()
     assert "at least 4" in text_of(desk.get(cup.url("manage-bracket"), follow=True))

@@ -8,7 +8,7 @@ from leagues.core.tonight import tonights_date
 from leagues.knockouts.queries import (
     KnockoutSettings,
     bracket_of,
-    estimate,
+    extent_of,
     field_of,
 )
 from leagues.knockouts.services import (
@@ -71,12 +71,12 @@ def test_a_stale_preview_is_not_started(club):
         start_bracket(stage, previewed=previewed, by=DESK)
 
 
-def test_the_estimate_counts_games_and_the_longer_final(club):
-    stage = planned(club, 8, double=True, games=3, tables=4, final_games=5, game_minutes=20)
+def test_the_preview_counts_matches_and_sure_games(club):
+    stage = planned(club, 8, double=True, games=3, tables=4, final_games=5)
 
-    ahead = estimate(stage, bracket_of(stage))
+    ahead = extent_of(stage, bracket_of(stage))
 
-    assert (ahead.matches, ahead.sure_games, ahead.duration) == (14, 4, "5 h 30 min")
+    assert (ahead.matches, ahead.sure_games, ahead.tables) == (14, 4, 4)
 
 
 def test_ready_matches_queue_for_tables_and_a_pause_holds_them(club):

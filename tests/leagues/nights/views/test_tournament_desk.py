@@ -41,7 +41,7 @@ def send(desk, button, **typed):
 def test_the_desk_gives_one_next_step_from_check_in_to_the_final_places(desk, club):
     cup = start(club, "open-tournament", pairs(4))
     first, knockout = cup.stages.all()
-    assert main_step(desk, cup) == ["Say how many tables"]
+    assert main_step(desk, cup) == ["Plan the day"]
 
     asked = desk.get(cup.url("deal-pools"), follow=True)
     dealt = send(desk, button_on(asked, "table-count"), count=1)

@@ -1,0 +1,1 @@
+"""Planning a tournament's day, and forecasting its finish."""
