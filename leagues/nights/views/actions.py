@@ -14,6 +14,7 @@ from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services import attendance, pinning
 from leagues.core.access import View, go_back
 from leagues.core.fields import read_list
+from leagues.core.names import NameIndex
 from leagues.core.namesakes import ask_about_namesakes, check_typed_once
 from leagues.core.views import actor, ask, confirmed, done, seen_in, submit
 from leagues.core.writes import competition_write
@@ -86,10 +87,14 @@ def walk_in(request: HttpRequest, tonight: Tonight, by: Actor) -> HttpResponse |
     rosters = read_list(request.POST.get("names", ""), tonight.competition.entry_kind)
     typed = [str(roster) for roster in rosters]
     check_typed_once(typed)
-    ticked = [arrival.entry.name for arrival in tonight.arrivals if arrival.here is not None]
-    where = {"field": "names", "already": "checked in, or marked away", "back": tonight.url()}
+    entered = [arrival.entry.name for arrival in tonight.arrivals]
+    # Members walk in all the time, so only a name with no surname is in doubt.
+    members = map(str, tonight.competition.club.players.exclude(name__contains=" "))
+    already = "on the list" if all(map(NameIndex(entered).get, typed)) else "in the club"
+    where = {"field": "names", "already": already, "back": tonight.url()}
+    known = [*members, *entered]
     if asked := ask_about_namesakes(
-        request, tonight.competition, typed=typed, known=ticked, **where
+        request, tonight.competition, typed=typed, known=known, **where
     ):
         return asked
     attendance.walk_in(tonight.competition, tonight.day, rosters, by=by)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.cast import start
+from leagues.clubs.services.players import find_or_add_players
+from tests.cast import DESK, start
 from tests.leagues.pages import text_of
 
 NAMES = ("Bo", "Cy", "Di", "Ed")
@@ -45,3 +46,17 @@ def test_one_name_twice_in_a_list_is_refused(desk, club, address, names):
 
     assert "is typed twice" in desk.post(address, {"names": names}, follow=True).text
     assert club.players.count() == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [("bo", "Bo is already on the list."), ("Flo", "Flo is already in the club."), ("Gus Orr", "")],
+)
+def test_a_walk_in_is_asked_about_unless_a_surname_tells(desk, club, name, why):
+    start(club, "social-night", NAMES)
+    find_or_add_players(club, ["Flo", "Gus Orr"], by=DESK)
+
+    page = text_of(desk.post(MANAGE + "walk-in/", {"names": name}, follow=True))
+
+    assert why in page
+    assert ("Checked in" in page) == (not why)

@@ -47,7 +47,7 @@ def test_an_empty_night_asks_for_names_and_checks_them_in(desk, club):
 def test_a_walk_in_who_is_already_listed_is_checked_in_and_not_added(desk, club):
     gather(club, 4)
 
-    assert "1 of 4" in post(desk, "walk-in/", names="  player 02")
+    assert "1 of 4" in post(desk, "walk-in/", names="  player 02", same_person="yes")
 
 
 def test_checking_everyone_in_leaves_out_those_marked_away(desk, club):
@@ -212,7 +212,7 @@ def test_a_league_opens_on_its_next_night_and_lists_last_weeks_missing_result(de
         ("check-in/", {"entry": "99"}, "Choose someone who is on the list"),
         ("check-out/", {"entry": "9" * 40}, "Choose someone who is on the list"),
         ("walk-in/", {"names": " "}, "Type the name"),
-        ("walk-in/", {"names": "Player 05"}, "has withdrawn"),
+        ("walk-in/", {"names": "Player 05", "same_person": "yes"}, "has withdrawn"),
         ("substitute/", {"name": "Zed"}, "Choose the player who is missing"),
         ("draw/publish/", {"draw": "[", "number": 2}, "could not be read"),
         ("draw/publish/", {"draw": '{"tables": []}', "number": 2}, "Who is here has changed"),
