@@ -61,6 +61,12 @@ def set_options(stage: Stage, options: NightOptions, *, hands: int | None, by: A
         rules = stage.rule_set
         if options.with_head_table and not (options.head_table_target or hands or rules.target):
             raise Refusal("Nothing would end the head table’s game. Give it a score to play to.")
+        is_new = options.head_table_target not in {None, options_of(stage).head_table_target}
+        if is_new and not options.with_head_table:
+            raise Refusal(
+                "Table 1 has a score of its own only if it ends the round. "
+                "Tick “Call time when table 1 finishes”, or leave its score empty."
+            )
         if options.fives_call_partners:
             resolve_rules(rules, {"partners": "called"})
         if hands != rules.hands:

@@ -11,9 +11,9 @@ from leagues.competitions.services.stages import set_rules
 from leagues.formats.draw import Shape
 from leagues.models import Stage
 from leagues.nights.services.options import table_shape
-from scoring.engine import PRESETS, resolve_rules
+from scoring.engine import PRESETS, Refusal, resolve_rules
 from tests.cast import DESK
-from tests.leagues.nights.scenes import gather
+from tests.leagues.nights.scenes import arrange, gather
 
 
 @pytest.mark.parametrize(
@@ -54,3 +54,13 @@ def test_a_stage_of_the_first_release_keeps_the_seating_that_its_name_gave_it(cl
     stage.refresh_from_db()
     assert table_shape(stage) == Shape(pairs)
     assert archived["preset"] == stage.preset
+
+
+def test_a_target_for_table_1_that_would_be_ignored_is_refused(club):
+    stage = gather(club, 8, "progressive-party")
+
+    with pytest.raises(Refusal, match="Call time when table 1 finishes"):
+        arrange(stage, with_head_table=False, head_table_target=7)
+
+    arrange(stage, with_head_table=True, head_table_target=7)
+    arrange(stage, with_head_table=False)
