@@ -98,6 +98,20 @@ def test_a_club_moves_to_a_site_that_has_others(club, season, outsider):
     assert "Entered =1+1 & <b>Al</b>, O'Neil, Jr. & José" in " ".join(map(str, moved.changes.all()))
 
 
+def test_a_game_with_no_score_comes_back_as_a_win_and_no_points(club, owner, season):
+    enter_score(meeting(season, "Ann & Cal", "Bea & Dov"), (), winner=1, by=DESK)
+    file, before = archive_of(club), [row.tally for row in standings_for(season.stages.get()).rows]
+    delete_club(club)
+
+    restore_upload(file, owner=owner, replace=False)
+
+    after = [row.tally for row in standings_for(Stage.objects.get()).rows]
+    assert after == before
+    assert sorted((t.won, t.games) for t in after if t.games_without_score) == [(0, 0), (1, 0)]
+    unscored = next(game for game in Game.objects.all() if not game.scored)
+    assert sheet_of(unscored).outcome.winners == (1,)
+
+
 def test_a_clubs_archive_holds_no_accounts_and_no_other_club(club, season, outsider):
     with ZipFile(archive_of(club)) as archive:
         text = b"".join(map(archive.read, archive.namelist())).decode()
