@@ -90,6 +90,11 @@ class EntryChangeSerializer(serializers.Serializer[Any]):
     players = serializers.ListField(child=serializers.CharField(max_length=NAME_LENGTH))
     team_name = serializers.CharField(max_length=NAME_LENGTH, allow_blank=True)
     mends_spelling = serializers.BooleanField(help_text="Puts `team_name` in past matches too.")
+    played = serializers.ListField(
+        child=serializers.IntegerField(min_value=1),
+        help_text="The numbers of its matches that were played before the change, and wait for a "
+        "slip. By default, those on a night that is over, or in a round that play has reached.",
+    )
     pinned_table = serializers.IntegerField(
         min_value=1,
         max_value=ENTRIES_IN_A_COMPETITION,
@@ -247,7 +252,9 @@ class OneEntry(ClubView):
             players = tuple(body.get("players", map(str, found.players)))
             roster = Roster(players, body.get("team_name", found.team_name))
             mends = body.get("mends_spelling", False)
-            update_entry(found, roster, mends_spelling=mends, by=self.actor)
+            update_entry(
+                found, roster, mends_spelling=mends, played=body.get("played"), by=self.actor
+            )
         if "pinned_table" in body:
             pin(current_stage(self.competition), found, body["pinned_table"], by=self.actor)
         return found

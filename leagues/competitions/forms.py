@@ -13,10 +13,10 @@ from leagues.competitions.competition_templates import TEMPLATES, USUAL_HANDS, T
 from leagues.competitions.queries import matches_in_doubt
 from leagues.competitions.services.competitions import Answers
 from leagues.competitions.services.schedule import Plan, check_skipped_dates
-from leagues.competitions.services.stages import MOST_GAMES, MOST_POINTS, current_stage
+from leagues.competitions.services.stages import MOST_GAMES, MOST_POINTS, stage_of
 from leagues.core import fields
 from leagues.core.fields import DayField, Kind, list_field, name_field, number_field
-from leagues.core.names import in_name_order
+from leagues.core.names import NameIndex, in_name_order
 from leagues.core.rosters import Roster, read_players
 from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import Decide
@@ -26,6 +26,7 @@ from leagues.models.stages import formats_with
 from leagues.ranking.settings import Award, RankingSettings
 from leagues.ranking.wording import MEASURES, TIE_BREAKS
 from pitchleague.plumbing.edit_forms import EditForm
+from scoring.engine.wording import listed
 from scoring.rules_form import HouseRulesForm
 
 _TIMES = ("Once", "Twice", "Three times", "Four times")[:MAX_CYCLES]
@@ -271,12 +272,24 @@ class RankingForm(EditForm):
 
 
 class AddEntriesForm(forms.Form):
-    def __init__(self, data: Any, *, competition: Competition, divided: bool) -> None:
+    def __init__(self, data: Any, *, competition: Competition, divisions: list[str]) -> None:
         super().__init__(data)
         self.kind = Kind(competition.entry_kind)
         self.fields["names"] = list_field(f"Add {self.kind.label}", fields.LIST_HINTS[self.kind])
-        if divided:
+        self.divisions = divisions
+        if divisions:
             self.fields["division"] = name_field("Division")
+
+    def clean_division(self) -> str:
+        """Alone in a division, they would have nobody to play."""
+        typed: str = self.cleaned_data["division"]
+        is_alone = len(self.cleaned_data.get("names", "").strip().splitlines()) == 1
+        if is_alone and not NameIndex(self.divisions).get(typed):
+            raise ValidationError(
+                f"There is no division called {typed}. Type {listed(self.divisions, 'or')}, "
+                "or add at least two to start a new one."
+            )
+        return typed
 
     def rosters(self) -> list[Roster]:
         division = self.cleaned_data.get("division", "")
@@ -322,22 +335,24 @@ class DivisionsForm(EditForm):
 
 
 class InDoubtForm(forms.Form):
-    """Asks by name about each match that an entry who is leaving may have played on paper."""
+    """Asks by name about each match that those who are leaving may have played on paper."""
+
+    answers = (("played", "Played: keep it open for its slip"), ("not", "Not played"))
 
     def __init__(self, data: Any, *, leaver: Entry, **rest: Any) -> None:
         super().__init__(data, **rest)
-        self._in_doubt = matches_in_doubt(current_stage(leaver.competition), leaver)
+        self._in_doubt = matches_in_doubt(stage_of(leaver), leaver)
         for match, assumed in self._in_doubt.items():
             when = ", ".join(filter(None, [match.round_name, formatted(match.night, "M j")]))
             self.fields[f"match_{match.number}"] = forms.ChoiceField(
                 label=f"{when}: {match.versus} has no result",
-                choices=[("played", "Played: keep it open for its slip"), ("not", "Not played")],
+                choices=self.answers,
                 initial="played" if assumed else "not",
                 required=False,
                 widget=forms.RadioSelect,
             )
 
-    def keep_open(self) -> list[int]:
+    def played(self) -> list[int]:
         """A match that the page did not ask about gets its usual answer."""
         names = {match.number: f"match_{match.number}" for match in self._in_doubt}
         answers = {n: self.cleaned_data[name] or self[name].initial for n, name in names.items()}
@@ -346,6 +361,13 @@ class InDoubtForm(forms.Form):
 
 class ReplaceForm(InDoubtForm, RosterForm):
     """Who takes over an entry's place."""
+
+
+class ChangeRosterForm(InDoubtForm, RosterForm):
+    answers = (
+        ("played", "Already played: it keeps the old names"),
+        ("not", "Not played yet: it takes the new ones"),
+    )
 
 
 class WithdrawForm(InDoubtForm):

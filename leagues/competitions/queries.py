@@ -12,6 +12,7 @@ from leagues.formats.draw import Draw, Side
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.settled import begun_rounds, started_matches
 from leagues.models import Entry, Match, MatchSide, Round, Stage, StageEntry
+from scoring.engine import Refusal
 
 
 def pools_of(stage: Stage, withdrawn: Collection[int] = ()) -> list[list[int]]:
@@ -80,6 +81,21 @@ def matches_in_doubt(stage: Stage, entry: Entry) -> dict[ListedMatch, bool]:
         return is_reached and states[match.night] != NightState.TO_COME
 
     return {match: assumed(match) for match in matches}
+
+
+def played_on_paper(
+    stage: Stage, entry: Entry, numbers: Collection[int] | None
+) -> list[ListedMatch]:
+    """The `matches_in_doubt` with these numbers or, with None, those assumed to be played."""
+    in_doubt = matches_in_doubt(stage, entry)
+    if numbers is None:
+        return [match for match, assumed in in_doubt.items() if assumed]
+    if others := set(numbers).difference(match.number for match in in_doubt):
+        raise Refusal(
+            f"Match {min(others)} cannot be waiting for its slip: it must be one of {entry}, "
+            "with no result, on a night that has come."
+        )
+    return [match for match in in_doubt if match.number in numbers]
 
 
 def first_untouched_round(stage: Stage) -> int:

@@ -121,8 +121,8 @@ def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse
     rows = stage.places.select_related("entry", "replaced_by").order_by("entry__number")
     rows = rows.prefetch_related("entry__roster__player")
     places = sorted(rows, key=lambda place: division_sort_key(place.pool))
-    divided = any(place.pool for place in places)
-    form = forms.AddEntriesForm(request.POST or None, competition=competition, divided=divided)
+    pools = list(dict.fromkeys(place.pool for place in places if place.pool))
+    form = forms.AddEntriesForm(request.POST or None, competition=competition, divisions=pools)
     by = actor(request)
     if added := submit(form, lambda _: entries.add_entries(competition, form.rosters(), by=by)):
         who = added.result[0] if len(added.result) == 1 else len(added.result)
@@ -147,11 +147,15 @@ def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
 @organiser_page
 def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _entry(competition, entry)
-    form = forms.RosterForm(request.POST or None, competition=competition, entry=found)
+    form = forms.ChangeRosterForm(
+        request.POST or None, competition=competition, entry=found, leaver=found
+    )
 
     def save(data: dict[str, Any]) -> None:
-        mends = data.get("mends_spelling", False)
-        entries.update_entry(found, form.roster(), mends_spelling=mends, by=actor(request))
+        mends, by = data.get("mends_spelling", False), actor(request)
+        entries.update_entry(
+            found, form.roster(), mends_spelling=mends, played=form.played(), by=by
+        )
 
     if submit(form, save):
         return done(request, _entry_url(found), "Saved.")
@@ -169,7 +173,7 @@ def withdraw(request: HttpRequest, competition: Competition, entry: int) -> Http
 
     def save(data: dict[str, Any]) -> None:
         voids = data["void_results"]
-        entries.withdraw(found, void_results=voids, keep_open=form.keep_open(), by=by)
+        entries.withdraw(found, void_results=voids, keep_open=form.played(), by=by)
 
     if submit(form, save):
         return done(request, back, f"{found} withdrew.")
@@ -193,7 +197,7 @@ def replace(request: HttpRequest, competition: Competition, entry: int) -> HttpR
     form = forms.ReplaceForm(request.POST or None, leaver=found, competition=competition)
 
     def save(_: dict[str, Any]) -> Entry:
-        return entries.replace_entry(found, form.roster(), keep_open=form.keep_open(), by=by)
+        return entries.replace_entry(found, form.roster(), keep_open=form.played(), by=by)
 
     if new := submit(form, save):
         message = f"{new.result} took over the place of {found}."
@@ -282,7 +286,8 @@ def move_round(
     form = MoveForm(request.POST or None, initial={"day": found.night.date})
     if submit(form, lambda data: schedule.move_round(found, data["day"], by=actor(request))):
         return redirect(back)
-    return ask(request, competition, f"Move {found}", form=form, verb="Move", back=back)
+    detail = "Only this round moves. The others keep their dates."
+    return ask(request, competition, f"Move {found}", detail, form=form, verb="Move", back=back)
 
 
 def _first_page(competition: Competition) -> str:

@@ -59,8 +59,11 @@ def unplayed_nights(competition: Competition) -> QuerySet[Night]:
 
 
 def _has_a_line() -> Q:
+    """A match that was put off in mid-play left its finished games on its round's night."""
     games = MatchGame.objects.filter(detached=False, game__last__isnull=False)
-    return Q(Exists(games.filter(match__night=OuterRef("pk"))))
+    own = games.filter(match__night=OuterRef("pk"), date__gte=OuterRef("date"))
+    left = games.filter(match__round__night=OuterRef("pk"), date=OuterRef("date"))
+    return Q(Exists(own) | Exists(left))
 
 
 def day_name(day: date) -> str:

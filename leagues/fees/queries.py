@@ -148,7 +148,7 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     for entry, night in (
         *check_ins.values_list("entry", "night__date"),
         *totals.values_list("entry", "night__date"),
-        *sides.filter(match__games__counted=True).values_list("entries", "match__night__date"),
+        *sides.filter(match__games__counted=True).values_list("entries", "match__games__date"),
     ):
         nights[entry].add(night)
     return nights

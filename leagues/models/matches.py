@@ -87,10 +87,12 @@ class MatchSide(models.Model):
     position = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.PRESENT)
     entries = models.ManyToManyField(Entry, blank=True, related_name="sides")
-    # Set when its entry's name or players changed after the match was settled.
+    # Set when its entry's name or players changed after the match was settled, or played on paper.
     former_roster = models.ForeignKey(
         FormerRoster, models.SET_NULL, null=True, blank=True, related_name="sides"
     )
+    # Whether games still to be typed were played by that roster too, and not by today's.
+    seats_former_roster = models.BooleanField(default=False)
     source = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
     takes = models.CharField(max_length=10, choices=Takes, blank=True)
     # Derived from the finished games. Sides that draw have all won.
@@ -139,6 +141,7 @@ class MatchGame(models.Model):
     board = models.PositiveSmallIntegerField(default=0)
     number = models.PositiveSmallIntegerField(default=1)
     table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="games")
+    # Its match's night, unless it was finished before the rest of the match was postponed.
     date = models.DateField()
     # Whether the game's result was part of the match's when that was last settled.
     counted = models.BooleanField(default=False)

@@ -35,6 +35,8 @@ class Credit(NamedTuple):
     opponents: tuple[int, ...] = ()
     is_night_total: bool = False
     moved_from: date | None = None
+    # It is for the rest of a match that began on an earlier night.
+    resumed: bool = False
 
     @property
     def scheduled_for(self) -> date | None:
@@ -139,7 +141,8 @@ def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, l
         if settings.wins_count != "games":
             return 1
         so_far = (m for m in (*earlier, *matches) if (m.night or date.min) <= night)
-        return median_low([len(m.games) for m in so_far if m.winners and m.games] or [1])
+        whole = (m for m in so_far if m.winners and m.games and not m.resumed)
+        return median_low([len(m.games) for m in whole] or [1])
 
     totalled = {(total.entry, total.night) for total in results.night_totals}
     for entry, award, credit in _absences(results, matches, settings):
@@ -161,7 +164,7 @@ class _Averages:
         self.of_entry: dict[int, list[Credit]] = defaultdict(list)
         self.of_night: dict[date, list[Credit]] = defaultdict(list)
         for entry, credit in played:
-            if credit.games_without_score:
+            if credit.games_without_score or credit.resumed:
                 continue
             self.of_entry[entry].append(credit)
             self.of_night[credit.night or date.min].append(credit)
@@ -214,6 +217,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
         credit = Credit(
             night=match.night,
             moved_from=match.moved_from,
+            resumed=match.resumed,
             won=won,
             drawn=len(outcomes) - won - lost,
             lost=lost,

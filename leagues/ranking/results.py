@@ -57,6 +57,9 @@ class MatchResult(NamedTuple):
     sit_out: bool = False
     # Its round's night, if it was postponed or brought forward.
     moved_from: date | None = None
+    # A match that took several nights is one of these for each, and only the last has winners.
+    # This is true of all but the first.
+    resumed: bool = False
 
     @property
     def scheduled_for(self) -> date | None:

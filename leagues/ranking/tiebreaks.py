@@ -68,7 +68,7 @@ class Evidence:
                 return next((order.index(entry) + 1 for order in orders), 0)
 
     def _opposition(self, entry: int) -> list[float]:
-        met = (opponent for credit in self.credits[entry] for opponent in credit.opponents)
+        met = (each for c in self.credits[entry] if not c.resumed for each in c.opponents)
         return sorted(self.strengths.get(opponent, 0) for opponent in met)
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from leagues.core.names import sort_key
 from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Competition, Match, MatchGame, Night
+from leagues.models import Competition, Match, Night
 from leagues.ranking.ratings.skills import Move
 from leagues.ranking.wording import best_game_in_words, scoreline, winners_in_words
 from leagues.ratings.queries import ClubRatings, played_games, player_names
@@ -32,13 +32,15 @@ class Recap:
 
 def nights_played(competition: Competition) -> QuerySet[Night, date]:
     """The dates that have a recap, the latest first."""
-    nights = competition.nights.filter(matches__games__counted=True)
-    return nights.distinct().order_by("-date").values_list("date", flat=True)
+    nights = competition.nights.filter(
+        date__in=competition.games.filter(counted=True).values("date")
+    )
+    return nights.order_by("-date").values_list("date", flat=True)
 
 
 def recap_of(night: Night) -> Recap:
     competition = night.competition
-    games = played_games(MatchGame.objects.filter(match__night=night, counted=True))
+    games = played_games(competition.games.filter(date=night.date, counted=True))
     matches = [match for match in list_matches(night.matches.all()) if not match.is_bye]
     ratings, names = ClubRatings(competition.club), player_names(competition.club)
     here = {player for game in games for side in game.sides for player in side}
@@ -47,9 +49,8 @@ def recap_of(night: Night) -> Recap:
     def side_name(appearance: Appearance) -> str:
         if appearance.players:
             return " & ".join(names[player] for player in appearance.players)
-        match_id = Match.objects.values_list("pk", flat=True).get(games=appearance.game.key)
-        sides = next(match.sides for match in matches if match.id == match_id)
-        return sides[appearance.side % len(sides)].name
+        [match] = list_matches(Match.objects.filter(games=appearance.game.key), with_games=False)
+        return match.sides[appearance.side % len(match.sides)].name
 
     finished = [match for match in matches if match.finished]
     rounds = groupby(finished, lambda match: (match.stage, match.round_name))

@@ -28,6 +28,8 @@ from leagues.ranking.wording import explain_tie
 from scoring.engine import Reason
 
 State = MatchSide.State
+# A game's totals, winners and times set, for each side of its sheet.
+_Game = tuple[list[int], list[int], list[int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,15 +227,14 @@ def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None]:
 
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
     """Only matches that have begun. A reader may be waiting, and `list_matches` is slower."""
-    games = defaultdict(list)
+    games: defaultdict[int, list[tuple[date, _Game]]] = defaultdict(list)
     counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
     columns = ("match", "game__totals", "game__winners", "game__sets", "game__totals_only")
-    for match, totals, won_by, sets, totals_only, why in counted.values_list(
-        *columns, "game__reason"
+    for match, totals, won_by, sets, totals_only, why, day in counted.values_list(
+        *columns, "game__reason", "date"
     ):
-        games[match].append(
-            ([] if why == Reason.NO_SCORE else totals, won_by, [] if totals_only else sets)
-        )
+        game = ([] if why == Reason.NO_SCORE else totals, won_by, [] if totals_only else sets)
+        games[match].append((day, game))
 
     begun = (Match.Status.PLAYING, Match.Status.FINISHED)
     rows = (
@@ -253,14 +254,24 @@ def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[res
                 sides.append(results.Side(ids, state == State.FORFEIT, state == State.WITHDRAWN))
             if won:
                 winners.append(position)
-        scores = tuple(_score(*game, sides=len(sides)) for game in games[match] if len(sides) > 1)
-        due = (nights.get(number) if has_table else None) or night
-        if due > night and not scores and not any(side.forfeited for side in sides):
+        scores: dict[date, list[GameScore]] = {}
+        for day, game in games[match] if len(sides) > 1 else ():
+            scores.setdefault(min(day, night), []).append(_score(*game, sides=len(sides)))
+        due = nights.get(number) if has_table else None
+        if due and due > night and not scores and not any(side.forfeited for side in sides):
             night = due  # A walkover waits for its round, by when an earlier night is over.
-        moved_from = None if due == night else due
-        yield results.MatchResult(
-            tuple(sides), scores, tuple(winners), number, night, sit_out, moved_from
-        )
+        days = sorted(scores) or [night]
+        for day in days:
+            yield results.MatchResult(
+                tuple(sides),
+                tuple(scores.get(day, ())),
+                tuple(winners) if day == days[-1] else (),
+                number,
+                day,
+                sit_out,
+                moved_from=None if due == day else due,
+                resumed=day != days[0],
+            )
 
 
 def _score(totals: list[int], winners: list[int], sets: list[int], *, sides: int) -> GameScore:

@@ -111,6 +111,7 @@ STEPS: dict[int, list[Operation]] = {
         Rewrite("competitions", _competitions_with_tables),
         Rewrite("stages", _stages_without_tables),
         AddColumn("prizes", "consolation", False),
+        AddColumn("sides", "seats_former_roster", False),
     ],
 }
 VERSION = max(STEPS)

@@ -4,10 +4,10 @@ Each acts on the current stage only, so a stage that has finished never changes.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from leagues.clubs.services.players import (
     entry_name,
@@ -16,12 +16,12 @@ from leagues.clubs.services.players import (
     with_surnames,
 )
 from leagues.competitions.changes import reporting_changes
-from leagues.competitions.queries import matches_in_doubt
+from leagues.competitions.queries import played_on_paper
 from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
 from leagues.competitions.services.stages import current_stage, stage_of
 from leagues.competitions.services.walkovers import give_up_matches, take_back_matches
 from leagues.core.log import listed, log, log_match
-from leagues.core.names import clean_name, name_key, tidy
+from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster
 from leagues.core.writes import check_not_over, competition_write, save_fields
 from leagues.limits import ENTRIES_IN_A_COMPETITION
@@ -47,7 +47,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
             raise Refusal(f"{stage} has finished, so nobody else can enter.")
         entries = create_entries(competition, rosters, by=by)
         first_round = first_unplayed_round(stage)
-        pools = [_name_or_blank(roster.division) for roster in rosters]
+        pools = _division_names((roster.division for roster in rosters), stage.places.all())
         StageEntry.objects.bulk_create(
             StageEntry(stage=stage, entry=entry, pool=pool, first_round=first_round)
             for entry, pool in zip(entries, pools, strict=True)
@@ -79,10 +79,18 @@ def create_entries(
     return entries
 
 
-def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, by: Actor) -> None:
+def update_entry(
+    entry: Entry,
+    roster: Roster,
+    *,
+    mends_spelling: bool = False,
+    played: Collection[int] | None = None,
+    by: Actor,
+) -> None:
     """Change the team's name or players, from its next unsettled match on.
 
     A team name that only `mends_spelling` reaches back. Other players never do.
+    `played` numbers the `matches_in_doubt` that the players so far played. None: those assumed.
     """
     competition = entry.competition
     with competition_write(competition, reload=entry, even_if_over=True):
@@ -95,7 +103,8 @@ def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, 
             name_so_far = old_name
         if (name, players) != (name_so_far, old_players):
             check_not_over(competition)
-            keep_former_roster(entry, name_so_far)
+            on_paper = played_on_paper(stage_of(entry), entry, played)
+            keep_former_roster(entry, name_so_far, [match.id for match in on_paper])
         entry.roster.all().delete()
         _save_rosters(competition, [entry], [roster], [players])
         if entry.team_name != old_name:
@@ -110,9 +119,12 @@ def update_entry(entry: Entry, roster: Roster, *, mends_spelling: bool = False, 
 def set_divisions(stage: Stage, divisions: dict[Entry, str], *, by: Actor) -> None:
     with competition_write(stage.competition):
         places = stage.places.filter(entry__in=divisions).select_related("entry")
-        moved = [place for place in places if place.pool != _name_or_blank(divisions[place.entry])]
-        for place in moved:
-            before, place.pool = place.pool, _name_or_blank(divisions[place.entry])
+        typed = {p: divisions[p.entry] for p in places if p.pool != tidy(divisions[p.entry])}
+        staying = stage.places.exclude(pk__in=[place.pk for place in typed])
+        wanted = zip(typed, _division_names(typed.values(), staying), strict=True)
+        moved = {place: pool for place, pool in wanted if place.pool != pool}
+        for place, pool in moved.items():
+            before, place.pool = place.pool, pool
             place.save(update_fields=["pool"])
             log(stage.competition, by, "Moved ", place.entry, ".", before=before, after=place.pool)
         if moved:
@@ -259,6 +271,13 @@ def _name_or_blank(text: str) -> str:
     return clean_name(text) if tidy(text) else ""
 
 
+def _division_names(typed: Iterable[str], others: QuerySet[StageEntry]) -> list[str]:
+    """Each as it is already spelt, among the `others` or earlier in the list."""
+    known, first = NameIndex(others.order_by("pk").values_list("pool", flat=True)), dict[str, str]()
+    names = map(_name_or_blank, typed)
+    return [known.get(name) or first.setdefault(name_key(name), name) for name in names]
+
+
 @contextmanager
 def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> Iterator[StageEntry]:
     with competition_write(entry.competition):
@@ -276,15 +295,9 @@ def _changing_place(entry: Entry, by: Actor, *, coming_back: bool = False) -> It
 def _leave(place: StageEntry, keep_open: Collection[int] | None, by: Actor) -> None:
     if place.withdrawn:
         return
-    in_doubt = matches_in_doubt(place.stage, place.entry)
-    if keep_open is None:
-        keep_open = [match.number for match, assumed in in_doubt.items() if assumed]
-    elif others := set(keep_open).difference(match.number for match in in_doubt):
-        raise Refusal(
-            f"Match {min(others)} cannot be kept open: it must be one of {place.entry}, "
-            "with no result, on a night that has come."
-        )
-    played = (m.round or 0 for m in in_doubt if m.number in keep_open and not m.postponed)
+    on_paper = played_on_paper(place.stage, place.entry, keep_open)
+    keep_open = [match.number for match in on_paper]
+    played = (match.round or 0 for match in on_paper if not match.postponed)
     place.withdrawn_from = max(_first_round_missed(place), max(played, default=0) + 1)
     for match in place.stage.matches.filter(number__in=keep_open):
         log_match(match, by, ": kept open for its slip.")

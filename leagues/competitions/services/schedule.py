@@ -12,9 +12,10 @@ from leagues.competitions.services.season_rows import StoredSeason
 from leagues.competitions.services.walkovers import update_walkovers
 from leagues.core.log import log
 from leagues.core.tonight import day_name, tonights_date
-from leagues.core.writes import competition_write, save_fields
+from leagues.core.writes import competition_write, mark_results_changed, save_fields
 from leagues.formats.scheduler import Calendar, Season, rest_of_season
 from leagues.limits import MATCHES_IN_A_SCHEDULE
+from leagues.matches.new_dates import agree_to_move
 from leagues.matches.services.results import move_matches
 from leagues.matches.services.rounds import discard_empty_nights, night_on
 from leagues.models import Round, Stage
@@ -96,6 +97,10 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
     with competition_write(competition, reload=round_):
         before, night = day_name(round_.night.date), night_on(competition, day)
         log(competition, by, f"Moved {round_}.", before=before, after=day_name(day))
+        games = competition.games.filter(match__round=round_, date=round_.night.date)
+        agree_to_move(stage, round_.night, night, games, round_=round_, by=by)
+        if games.update(date=day):
+            mark_results_changed(competition.club_id)
         move_matches(round_.matches.filter(night=round_.night), night)
         save_fields(round_, night=night)
         if stage.handler.fixed_opponents:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import count
 
-from django.db.models import Max
+from django.db.models import F, Max
 
 from leagues.competitions.queries import holders_of, pools_of
 from leagues.competitions.services.pinning import seat_at
@@ -15,6 +15,7 @@ from leagues.formats.draw import Seating
 from leagues.formats.packing import Fixture
 from leagues.formats.scheduler import Calendar, Season, SeasonRound
 from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.services.matches import begun_games
 from leagues.matches.services.results import move_matches
 from leagues.matches.services.rounds import add_matches, games_set_aside, tables_up_to
 from leagues.matches.settled import begun_rounds, settled_matches, started_matches
@@ -31,6 +32,8 @@ class StoredSeason:
         self.holders = holders_of(stage)
         self.settled = set(settled_matches(stage).values_list("pk", flat=True))
         self.started = set(started_matches(stage).values_list("pk", flat=True))
+        on_its_night = begun_games().filter(match__stage=stage, date__gte=F("match__night__date"))
+        self.started_there = set(on_its_night.values_list("match", flat=True))
         self.begun = set(begun_rounds(stage).values_list("number", flat=True))
         gone = stage.places.exclude(withdrawn_from=None).values_list("entry", flat=True)
         self.withdrawn = frozenset(gone)
@@ -65,7 +68,7 @@ class StoredSeason:
         entrants = tuple(self.holders.get(entry, entry) for entry in match.entry_ids)
         own_day = match.night if match.postponed or not match.round else None
         settled = match.id in self.settled or len(entrants) > 2
-        return Fixture(entrants, match.id, own_day, settled, match.id in self.started)
+        return Fixture(entrants, match.id, own_day, settled, match.id in self.started_there)
 
     def _round(
         self, turn: Round, fixtures: tuple[Fixture, ...], calendar: Calendar, *, redate: bool

@@ -48,7 +48,8 @@ def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     names = []
     rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
     for side in match.sides.prefetch_related(rosters):
-        players = [player for entry in side.entries.all() for player in entry.players]
+        playing = side.played_by if side.seats_former_roster else side.entries.all()
+        players = [player for roster in playing for player in roster.players]
         sitters = [substitutes.get(player) or Sitter(player.name, player) for player in players]
         sides.append(at_board(match.stage.competition, sitters, board))
         names.append(side.name)
@@ -172,7 +173,7 @@ def take_back_substitute(night: Night, absent: Player, player: Player, *, by: Ac
     with competition_write(competition):
         lock_club(competition.club)
         substitution = night.substitutions.filter(absent=absent, player=player)
-        taken = Seat.objects.filter(link__match__night=night, substitute_for=absent, player=player)
+        taken = _seats_on(night).filter(substitute_for=absent, player=player)
         if not (substitution.exists() or taken.exists()):
             raise Refusal(f"{player} did not sit in for {absent} on {day_name(night.date)}.")
         added = substitution.filter(added_player=True).exists()
@@ -200,10 +201,14 @@ def _matches_of(night: Night, player: Player) -> QuerySet[Match]:
     return night.matches.filter(sides__entries__roster__player=player).distinct()
 
 
+def _seats_on(night: Night) -> QuerySet[Seat]:
+    return Seat.objects.filter(link__competition=night.competition_id, link__date=night.date)
+
+
 def _seats_of(night: Night, regular: Player, whole_night: bool) -> QuerySet[Seat]:
     """The regular's own seats that night, whoever is in them."""
     own = Q(player=regular, substitute_for=None) | Q(substitute_for=regular)
-    found = Seat.objects.filter(own, link__match__night=night, link__detached=False)
+    found = _seats_on(night).filter(own, link__detached=False)
     return found if whole_night else found.filter(link__game__finished=False)
 
 

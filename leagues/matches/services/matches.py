@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from leagues.core.tonight import NightState, state_of
 from leagues.core.writes import mark_results_changed, save_fields
 from leagues.formats.deciding import GameResult, Verdict, decide, game_result
 from leagues.matches.length import length_of
@@ -96,7 +97,7 @@ def settle(match: Match) -> bool:
         begun = any(link.game.last for link in links)
         status = Match.Status.PLAYING if begun else Match.Status.READY
 
-    moved = status != match.status
+    moved = has_new_status = status != match.status
     if moved:
         save_fields(match, status=status, confirmation=Match.Confirmation.NONE)
     for side in sides:
@@ -107,7 +108,7 @@ def settle(match: Match) -> bool:
             side.save(update_fields=["won", "games_won", "points"])
             moved = True
         if side.former_roster_id and status != Match.Status.FINISHED and not links:
-            save_fields(side, former_roster=None)  # It will be played afresh, by today's roster.
+            _check_former_roster(match, side, was_reset=has_new_status)
     counted = finished[: verdict.games_counted]
     recounted = [link for link in links if link.counted != (link in counted)]
     for link in recounted:
@@ -115,6 +116,13 @@ def settle(match: Match) -> bool:
     if recounted:
         mark_results_changed(match.stage.competition.club_id)
     return moved or bool(recounted)
+
+
+def _check_former_roster(match: Match, side: MatchSide, *, was_reset: bool) -> None:
+    """A match that is reset is for today's roster, unless its night is over: then it is retyped."""
+    is_theirs = side.entries.filter(former_rosters=side.former_roster_id).exists()
+    if not is_theirs or (was_reset and state_of(match.night) != NightState.OVER):
+        save_fields(side, former_roster=None, seats_former_roster=False)
 
 
 def detach_games(match: Match) -> None:

@@ -5,18 +5,25 @@ from contextlib import contextmanager
 from datetime import date
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from leagues.core import writes
 from leagues.core.log import listed, log_match
-from leagues.core.tonight import day_name
+from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import competition_write, save_fields
 from leagues.matches.length import length_of
+from leagues.matches.new_dates import agree_to_move
 from leagues.matches.no_score import check_winner_alone
 from leagues.matches.queries import listed_match
 from leagues.matches.seen import check_game, check_match, check_sides
 from leagues.matches.services.lineups import reseat
-from leagues.matches.services.matches import detach_games, score_line, settle, start_games
+from leagues.matches.services.matches import (
+    begun_games,
+    detach_games,
+    score_line,
+    settle,
+    start_games,
+)
 from leagues.matches.services.rounds import discard_empty_nights, night_on
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night
 from leagues.ranking.wording import scoreline
@@ -212,7 +219,9 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
     """The match stays in its round, but is played, and rated, on another day."""
     with changing_match(match, seen):
         competition, before = match.stage.competition, day_name(match.night.date)
-        move_matches(Match.objects.filter(pk=match.pk), night_on(competition, day))
+        own, night = Match.objects.filter(pk=match.pk), night_on(competition, day)
+        agree_to_move(match.stage, match.night, night, _games_that_move(own, day), by=by)
+        move_matches(own, night)
         discard_empty_nights(competition)
         log_match(match, by, ": moved.", before=before, after=day_name(day))
         match.refresh_from_db()
@@ -220,12 +229,24 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
 
 
 def move_matches(matches: QuerySet[Match], night: Night) -> None:
-    ids = list(matches.values_list("pk", flat=True))
-    Match.objects.filter(pk__in=ids).update(night=night)
-    if MatchGame.objects.filter(match__in=ids).update(date=night.date):
+    """What is still to play on a night to come is for today's rosters."""
+    moving = Match.objects.filter(pk__in=list(matches.values_list("pk", flat=True)))
+    if night.date >= tonights_date(night.competition.club):
+        sides = MatchSide.objects.filter(match__in=moving.exclude(night=night))
+        to_play = sides.exclude(former_roster=None).exclude(match__status=Match.Status.FINISHED)
+        to_play.update(seats_former_roster=False)
+        to_play.exclude(match__games__in=begun_games()).update(former_roster=None)
+    moving.update(night=night)
+    if _games_that_move(moving, night.date).update(date=night.date):
         writes.mark_results_changed(night.competition.club_id)
-        for match in Match.objects.filter(pk__in=ids, status=Match.Status.READY):
+        for match in moving.filter(status=Match.Status.READY):
             reseat(match)
+
+
+def _games_that_move(matches: QuerySet[Match], day: date) -> QuerySet[MatchGame]:
+    """A match that is put off in mid-play leaves its finished games on their own night."""
+    left = Q(match__status=Match.Status.PLAYING, counted=True, date__lt=day)
+    return MatchGame.objects.filter(match__in=matches).exclude(left)
 
 
 def _set_confirmation(

@@ -133,7 +133,9 @@ def postpone(request: HttpRequest, competition: Competition, match: Match) -> Ht
     by, seen = actor(request), seen_in(request)
     if submit(form, lambda data: results.postpone_match(match, **data, by=by, seen=seen)):
         return match_done(request, match, "The schedule shows the new date.")
-    question, detail = "Play this match on another day", listed_match(match).versus
+    question, detail = "Play this match on another day", f"{listed_match(match).versus}."
+    if not match.finished and match.games.filter(counted=True).exists():
+        detail += " Games that are finished still count for the night on which they were played."
     return _ask(request, match, question, detail, form=form, verb="Move it")
 
 

@@ -23,6 +23,8 @@ from leagues.standings.queries import night_standings, standings_for
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.leagues.scores import play_round
+from tests.reading import words
+from tests.tabs import Tab
 
 WINTER = "/api/v1/clubs/elks/competitions/winter/"
 
@@ -59,7 +61,8 @@ def test_a_new_player_is_in_no_earlier_result_or_log_line(desk, played):
     assert "Ann & Zed" in standings_for(played.stages.get()).names.values()
 
 
-def test_each_change_holds_from_its_own_time_and_a_reset_match_takes_todays_name(played):
+def test_each_change_holds_from_its_own_time_and_a_replay_takes_todays_name(played, set_day):
+    set_day(FIRST_NIGHT + timedelta(weeks=1))
     change(played, "Ann", "Zed")
     play_round(played.stages.get(), 2)
     change(played, "Ann", "Zed", team="Aces")
@@ -68,6 +71,72 @@ def test_each_change_holds_from_its_own_time_and_a_reset_match_takes_todays_name
     reset_match(played.entries.get(number=1).sides.get(match__round__number=2).match, by=DESK)
 
     assert names(played) == ["Ann & Cal", "Aces", "Aces"]
+
+
+@pytest.fixture
+def untyped(club, set_day):
+    """Entry 1's first match, of three games, on the day after its night."""
+    set_day(FIRST_NIGHT)
+    scheduled(start(club, games=3))
+    set_day(FIRST_NIGHT + timedelta(days=1))
+    return Match.objects.get(sides__entries__number=1, round__number=1)
+
+
+def who_plays_next(match):
+    seated = enter_score(match, (11, 7), by=DESK).seats.values_list("player__name", flat=True)
+    return set(seated) & {"Cal", "Zed"}
+
+
+@pytest.mark.parametrize("typed", [0, 1])
+def test_a_slip_typed_after_the_change_has_those_who_played(untyped, typed):
+    league = untyped.stage.competition
+    for _ in range(typed):
+        enter_score(untyped, (11, 7), by=DESK)
+
+    change(league, "Ann", "Zed")
+
+    assert who_plays_next(untyped) == {"Cal"}
+    assert names(league) == ["Ann & Cal", "Ann & Zed", "Ann & Zed"]
+
+
+def test_last_weeks_result_can_be_reset_and_typed_again(untyped):
+    enter_score(untyped, (11, 7), by=DESK)
+    change(untyped.stage.competition, "Ann", "Zed")
+
+    reset_match(untyped, by=DESK)
+
+    assert who_plays_next(untyped) == {"Cal"}
+
+
+@pytest.mark.parametrize(("typed", "name"), [(0, "Ann & Zed"), (1, "Ann & Cal")])
+def test_a_match_that_is_put_off_after_all_is_for_the_new_player(untyped, set_day, typed, name):
+    for _ in range(typed):
+        enter_score(untyped, (11, 7), by=DESK)
+    change(untyped.stage.competition, "Ann", "Zed")
+
+    postpone_match(untyped, FIRST_NIGHT + timedelta(days=2), by=DESK)
+
+    set_day(FIRST_NIGHT + timedelta(days=3))
+    assert who_plays_next(untyped) == {"Zed"}
+    assert names(untyped.stage.competition)[0] == name
+
+
+def test_the_page_asks_who_played_it(desk, untyped):
+    page = Tab(desk, untyped.stage.competition.url("manage-entry", 1))
+    assert "Round 1, Jan 6: Ann & Cal v Gus & Hal has no result" in words(page.response)
+
+    page.send("players", players="Ann\nZed", **{f"match_{untyped.number}": "not"})
+
+    assert who_plays_next(untyped) == {"Zed"}
+
+
+def test_the_api_takes_the_numbers_of_those_played(api_as, owner, untyped):
+    def send(played):
+        body = {"players": ["Ann", "Zed"], "played": played}
+        return api_as(owner).patch(f"{WINTER}entries/1/", body, format="json").status_code
+
+    assert (send([99]), send([])) == (400, 200)
+    assert who_plays_next(untyped) == {"Zed"}
 
 
 def test_a_postponed_match_keeps_its_names_in_the_table_of_its_own_night(league):

@@ -44,6 +44,8 @@ class Model:
     seeded: list = field(default_factory=list)
     rosters: dict = field(default_factory=dict)
     team_names: dict = field(default_factory=dict)
+    # By match and entry: its date, and who played it before the roster changed.
+    earlier_rosters: dict = field(default_factory=dict)
     # By date and absent player.
     substitutes: dict = field(default_factory=dict)
     # By date and entry: whether it is here.
@@ -122,10 +124,15 @@ class Model:
     def tick(self, entries, *, here=True):
         self.ticks |= {(self.today, entry): here for entry in entries}
 
-    def lineup(self, row, board):
+    def lineup(self, pk, row, board):
         """Who sits at one of a match's tables. A team sends two to each."""
         own = slice(2 * board, 2 * board + 2)
-        regulars = [name for entry in row.entries for name in self.rosters[entry][own]]
+        rosters = self.rosters | {
+            entry: names
+            for (match, entry), (_, names) in self.earlier_rosters.items()
+            if match == pk
+        }
+        regulars = [name for entry in row.entries for name in rosters[entry][own]]
         return [self.substitutes.get((row.day, name), name) for name in regulars]
 
     def rename(self, old, new):
@@ -133,6 +140,10 @@ class Model:
             return new if name == old else name
 
         self.rosters = {entry: list(map(renamed, own)) for entry, own in self.rosters.items()}
+        self.earlier_rosters = {
+            key: (day, list(map(renamed, names)))
+            for key, (day, names) in self.earlier_rosters.items()
+        }
         self.substitutes = {
             (day, renamed(absent)): renamed(name)
             for (day, absent), name in self.substitutes.items()

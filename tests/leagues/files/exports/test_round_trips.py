@@ -284,3 +284,15 @@ def test_awkward_names_stay_the_same_text(club, elsewhere, file_format):
     assert table(load_into.competitions.get()) == table(season)
     assert ("=1+1 & <b>Al</b>",) in table(season)
     assert {row["dealer"] for row in exported(season, "hands")} <= set(AWKWARD)
+
+
+def test_a_match_that_took_two_nights_is_still_one_match(club, elsewhere):
+    league = scheduled(start(club, games=3))
+    match = beat(league, *PAIRS[::3])
+    postpone_match(match, FIRST_NIGHT + timedelta(days=2), by=DESK)
+    beat(league, *PAIRS[::3])
+    copy = start(elsewhere, games=3)
+
+    load(copy, file_of(league, "results").decode("utf-8-sig"))
+
+    assert standings_of(copy) == standings_of(league)

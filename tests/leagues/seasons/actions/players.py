@@ -22,11 +22,24 @@ def _respelt(season, old, new):
 
 
 def _update(season, entry, names, team_name, *, mends_spelling=False):
-    roster = Roster(tuple(names), team_name)
+    """Matches of nights that are over were played on paper, and the rest are still to play."""
+    model, roster = season.model, Roster(tuple(names), team_name)
+    own = {pk: row for pk, row in season.rows.items() if entry in row.entries}
+    settled = model.settled(season.rows)
+    on_paper = [
+        pk
+        for pk in season.to_play()
+        if pk in own and pk not in settled and model.is_over(own[pk].day)
+        if model.kind in {"schedule", "swiss", "bracket"} and own[pk].stage == model.stage
+    ]
+    how = {"mends_spelling": mends_spelling, "played": [own[pk].number for pk in on_paper]}
     season.do(
-        lambda: update_entry(season.entry(entry), roster, mends_spelling=mends_spelling, by=DESK),
+        lambda: update_entry(season.entry(entry), roster, **how, by=DESK),
         may_refuse=f"played with drawn partners|{TWO_SEATS}",
     )
+    for pk, row in own.items() if not mends_spelling else ():
+        if pk in on_paper or (pk in settled and (row.finished or model.is_over(row.day))):
+            model.earlier_rosters.setdefault((pk, entry), (row.day, model.rosters[entry]))
     season.model.rosters[entry], season.model.team_names[entry] = names, team_name
 
 

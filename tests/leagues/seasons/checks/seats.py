@@ -36,9 +36,26 @@ def check_nobody_sits_twice(season):
 
 def check_who_sat_down(season, before):
     """In a game that has just been made, and in any whose match has not begun."""
+    _forget_earlier_rosters(season, before)
     known = {game.pk for row in before.rows.values() for game in row.games}
     for pk, row in season.matches.items():
         is_retyped = pk in before.settled and pk in season.step.matches
         for game in row.games:
             if pk not in season.model.started or (game.pk not in known and not is_retyped):
-                assert sorted(game.seats) == sorted(season.model.lineup(row, game.board)), row
+                assert sorted(game.seats) == sorted(season.model.lineup(pk, row, game.board)), row
+
+
+def _forget_earlier_rosters(season, before):
+    """Today's players have a match that has been put off, or reset before its night was over."""
+    model = season.model
+    for (pk, entry), (day, names) in list(model.earlier_rosters.items()):
+        row, was = season.rows.get(pk), before.rows.get(pk)
+        if row and entry in row.entries and row.finished:
+            model.earlier_rosters[pk, entry] = row.day, names
+        elif not (row and entry in row.entries and row.day == day) or (
+            pk in before.settled
+            and was.finished
+            and pk not in model.started
+            and not model.is_over(day)
+        ):
+            del model.earlier_rosters[pk, entry]
