@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import (
     after_write,
     bump_live_version,
@@ -19,6 +21,7 @@ from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Match, MatchGame
+from leagues.public.whereabouts.queries import shared_whereabouts
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game
@@ -115,6 +118,36 @@ class LeagueHost:
     def open_next(self, game: Game, key: str, choice: str) -> Game | None:
         places = {_id_of(place): place for place in _next_places(game, key)}
         return game_at(places[choice]) if choice in places else None
+
+    def new_game_url(self, game: Game, key: str) -> str:
+        link = _link(game)
+        match = _match(link) if link else None
+        if not (link and link.table and match and match.finished) or match.stage.handler.has_draw:
+            return ""
+        table_key = table_keys.find_table_key(key, link.competition)
+        # The night's code works at any table, and a card only at its own.
+        if not (table_key and (table_key.night or table_key.table == link.table)):
+            return ""
+        here = table_keys.TableKey(link.table, table_key.night)
+        return reverse("free-table", args=[here.token]) if here.opened_night() else ""
+
+    def where_next(self, game: Game) -> list[str]:
+        link = _link(game)
+        match = _match(link) if link else None
+        if not (link and match and match.finished and match.stage.handler.has_draw):
+            return []
+        if tonights_date(link.competition.club) not in {
+            link.date,
+            match.round and match.round.opened_on,
+        }:
+            return []
+        told = shared_whereabouts(link.competition)
+        entries = link.competition.entries.filter(sides__match=match).order_by("sides__position")
+        return [
+            f"{name}: {told[pk].in_brief}"
+            for pk, name in entries.values_list("pk", "name")
+            if pk in told and told[pk].match != match.pk
+        ]
 
 
 def _link(game: Game) -> MatchGame | None:

@@ -95,7 +95,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 feature: f"leagues.{feature}.templatetags"
-                for feature in ("clubs", "matches", "ratings", "nights", "fees")
+                for feature in ("clubs", "matches", "ratings", "nights", "public", "fees")
             },
         },
     },

@@ -80,6 +80,12 @@ class Host(Protocol):
     def open_next(self, game: Game, key: str, choice: str) -> Game | None:
         """The one of `next_games` with this id, started if need be."""
 
+    def new_game_url(self, game: Game, key: str) -> str:
+        """The page on which `key` can start another game at a finished game's table, if any."""
+
+    def where_next(self, game: Game) -> list[str]:
+        """A sentence for each side of a match that has just ended, on what is next for them."""
+
 
 _hosts: list[Host] = []
 

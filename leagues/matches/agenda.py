@@ -1,16 +1,14 @@
 """What is being played now, and what each entry plays next."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
-from leagues.core.night_details import NightDetails, night_details
 from leagues.core.tonight import tonights_date
-from leagues.matches.cards import match_url
 from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches
-from leagues.models import Competition, Entry, Match, MatchSide, Round, Stage, Substitution
+from leagues.models import Competition, Match, MatchSide, Round, Stage, Substitution
 
 # For each night and entry id, as in "Eve for Cal".
 StandIns = dict[tuple[date, int], list[str]]
@@ -18,19 +16,6 @@ StandIns = dict[tuple[date, int], list[str]]
 UNFINISHED = ~Q(status=Match.Status.FINISHED)
 ON_ITS_OWN_NIGHT = Q(round=None) | Q(night=F("round__night"))
 IN_PROGRESS = Q(status=Match.Status.PLAYING) | Q(ON_ITS_OWN_NIGHT, round__status=Round.Status.OPEN)
-
-
-@dataclass(frozen=True)
-class Agenda:
-    """Hashable, since it is the key under which its HTML is cached."""
-
-    entry: int
-    now: ListedMatch
-    url: str
-    substitutes: tuple[str, ...]
-    # The one after it that night, and the first on a later night, where there are such.
-    later: tuple[ListedMatch, ...]
-    details: NightDetails | None
 
 
 def on_now(competition: Competition) -> list[ListedMatch]:
@@ -47,20 +32,18 @@ def on_now(competition: Competition) -> list[ListedMatch]:
     return list_matches(shown.exclude(status=Match.Status.WAITING))
 
 
-def agendas(competition: Competition, only: Entry | None = None) -> dict[int, Agenda]:
-    """By entry id, for those that have anything left to play."""
-    ahead = _matches_ahead(competition, only)
+def matches_ahead(
+    competition: Competition, *, with_rounds_off: bool
+) -> dict[int, list[ListedMatch]]:
+    """By entry id: its next match, the one after it that night, and the first on a later night."""
+    ahead = _ids_ahead(competition, with_rounds_off)
     wanted = Match.objects.filter(pk__in={pk for own in ahead.values() for pk in own})
     matches = {match.id: match for match in list_matches(wanted, with_games=False)}
-    stand_ins, details = substitutes(competition), night_details(competition)
-    found = {}
-    for entry, pks in ahead.items():
-        # A redraw can come between the two queries.
-        if own := [matches[pk] for pk in pks if pk in matches and entry in matches[pk].entry_ids]:
-            now, *later = own
-            url, sitting_in = match_url(competition, now), tuple(substitutes_in(now, stand_ins))
-            found[entry] = Agenda(entry, now, url, sitting_in, tuple(later), details.get(now.night))
-    return found
+    # A redraw can come between the two queries.
+    return {
+        entry: [matches[pk] for pk in pks if pk in matches and entry in matches[pk].entry_ids]
+        for entry, pks in ahead.items()
+    }
 
 
 def substitutes(competition: Competition) -> StandIns:
@@ -88,6 +71,7 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
         # The table queue can call a later round's match first.
         When(called_at__isnull=False, table__isnull=False, then=-1),
         When(IN_PROGRESS, night__date__gte=today, then=0),
+        When(ON_ITS_OWN_NIGHT & ~IN_PROGRESS, round__status=Round.Status.CLOSED, then=4),
         When(night__date=today, then=1),
         When(IN_PROGRESS, then=2),
         When(night__date__gt=today, then=3),
@@ -96,22 +80,34 @@ def _of_unfinished_rounds(competition: Competition) -> QuerySet[Match]:
     return matches.filter(UNFINISHED | Q(round__in=rounds)).order_by(urgency, *ORDER_OF_PLAY)
 
 
-def _matches_ahead(competition: Competition, only: Entry | None) -> dict[int, list[int]]:
-    """The ids of the matches on each entry's agenda, from plain rows: a season has many."""
+class _Ahead(NamedTuple):
+    id: int
+    night: date
+    is_round_off: bool
+    # It is being played, or its table is ready for it now.
+    is_on: bool
+
+
+def _ids_ahead(competition: Competition, with_rounds_off: bool) -> dict[int, list[int]]:
+    """From plain rows, since a season has many."""
     unfilled = MatchSide.objects.filter(match=OuterRef("pk")).exclude(state=MatchSide.State.PRESENT)
-    whose = Q(sides__entries=only) if only else Q(sides__entries__isnull=False)
+    is_on = Case(When(UNFINISHED & (IN_PROGRESS | ~ON_ITS_OWN_NIGHT), then=True), default=False)
     rows = (
         _of_unfinished_rounds(competition)
-        .filter(UNFINISHED | Exists(unfilled))
-        .filter(whose, sides__state=MatchSide.State.PRESENT)
-        .values_list("sides__entries", "pk", "night__date")
+        .filter(UNFINISHED | Exists(unfilled) if with_rounds_off else UNFINISHED)
+        .filter(sides__entries__isnull=False, sides__state=MatchSide.State.PRESENT)
+        .values_list("sides__entries", "pk", "night__date", "status", is_on)
     )
-    waiting: dict[int, list[tuple[int, date]]] = defaultdict(list)
-    for entry, pk, night in rows:
-        waiting[entry].append((pk, night))
+    waiting: dict[int, list[_Ahead]] = defaultdict(list)
+    for entry, pk, night, status, on in rows:
+        waiting[entry].append(_Ahead(pk, night, status == Match.Status.FINISHED, on))
     ahead = {}
-    for entry, ((first, its_night), *rest) in waiting.items():
-        same_night = [pk for pk, night in rest if night == its_night]
-        later_nights = [pk for pk, night in rest if night > its_night]
-        ahead[entry] = [first, *same_night[:1], *later_nights[:1]]
+    for entry, own in waiting.items():
+        # A round off must not hide a table that is waiting for them.
+        while own[0].is_round_off and any(m.is_on and m.night == own[0].night for m in own):
+            del own[0]
+        first, *rest = own
+        same_night = [each.id for each in rest if each.night == first.night]
+        later_nights = [each.id for each in rest if each.night > first.night]
+        ahead[entry] = [first.id, *same_night[:1], *later_nights[:1]]
     return ahead

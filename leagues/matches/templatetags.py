@@ -2,15 +2,12 @@
 
 from django import template
 
-from leagues.matches.queries import ListedMatch
 from leagues.matches.seen import seen_text
 from leagues.matches.slips import own_rules_note
 from leagues.models import Competition
 
 register = template.Library()
 register.filter("seen", seen_text)
-register.filter("partners_of", ListedMatch.partners_of)
-register.filter("opponents_of", ListedMatch.opponents_of)
 register.filter("own_rules_note", own_rules_note)
 
 

@@ -1,23 +1,19 @@
 """A competition's front page, its other tables, and the page for deciding ties."""
 
 from datetime import date
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from django.core.cache import cache as memory
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, organiser_page
 from leagues.core.live import Context, live_page, number_in
-from leagues.core.night_details import NightDetails, undrawn_nights
 from leagues.core.tonight import day_name
 from leagues.core.views import actor, done
-from leagues.matches.agenda import Agenda, agendas
 from leagues.matches.queries import list_matches
 from leagues.models import Competition, MatchSide, Stage
 from leagues.ranking import results
@@ -56,7 +52,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         lambda: _contents(stage(), after_round, half, night),
         variant=(number, after_round, half, night),
         every_hand=bracket,
-        for_players=_my_night_cards if after_round is None and not (half or night) else None,
+        for_players=_with_my_nights if after_round is None and not (half or night) else None,
         around={"bracket": bracket},
         shared=True,
     )
@@ -166,24 +162,9 @@ def _contents(
     return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}
 
 
-def _my_night_cards(contents: Context) -> Context:
-    """A hidden card for every entry. The browser shows its own player's."""
-    competition = contents["competition"]
+def _with_my_nights(contents: Context) -> Context:
     standing = places(contents["standings"]) if "standings" in contents else {}
-    ahead, undrawn = agendas(competition), tuple(undrawn_nights(competition))
-    entries = competition.entries.values_list("pk", "name")
-    return {
-        "my_nights": [
-            (str(pk), name, standing.get(pk), _agenda_html(ahead.get(pk), undrawn))
-            for pk, name in entries
-        ]
-    }
-
-
-@lru_cache(maxsize=2048)
-def _agenda_html(agenda: Agenda | None, undrawn: tuple[NightDetails, ...]) -> SafeString:
-    """A result changes few of these, and rendering them all takes longer than the table does."""
-    return render_to_string("leagues/public/_agenda.html", {"agenda": agenda, "undrawn": undrawn})
+    return {"with_my_nights": True, "places": standing}
 
 
 def _part(stage: Stage, after_round: int | None, half: int | None) -> queries.Standings:

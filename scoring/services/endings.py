@@ -20,10 +20,21 @@ def next_step(game: Game, visitor: Visitor) -> str:
     if visitor.access is Access.NONE or (visitor.access is Access.SCORE and not game.finished):
         return ""
     if game.hosted:
-        return "Go to the next game" if host().next_games(game, visitor.key) else ""
+        if host().next_games(game, visitor.key):
+            return "Go to the next game"
+        return "Start a new game" if new_game_url(game, visitor) else ""
     if rematch_of(game):
         return "Go to the rematch"
     return "Rematch" if game.finished else ""
+
+
+def new_game_url(game: Game, visitor: Visitor) -> str:
+    is_offered = game.hosted and game.finished and visitor.access is not Access.NONE
+    return host().new_game_url(game, visitor.key) if is_offered else ""
+
+
+def where_next(game: Game) -> list[str]:
+    return host().where_next(game) if game.hosted and game.finished else []
 
 
 def unsettled_before(game: Game, visitor: Visitor) -> UUID | None:

@@ -20,7 +20,15 @@ from scoring.models import Game
 from scoring.polling import etag_for
 from scoring.quick import wins_before
 from scoring.services.access import Visitor, is_key_of
-from scoring.services.endings import answer_result, move_on, next_games, next_step, unsettled_before
+from scoring.services.endings import (
+    answer_result,
+    move_on,
+    new_game_url,
+    next_games,
+    next_step,
+    unsettled_before,
+    where_next,
+)
 from scoring.views.access import actor_of, enter, occasion_of, readable_game
 from scoring.views.installing import shell
 
@@ -55,6 +63,7 @@ def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "me": visitor.actor.label,
         "occasion": asdict(occasion_of(game)),
         "next_step": next_step(game, visitor),
+        "where_next": where_next(game),
         "unsettled": unsettled_before(game, visitor),
         "wins_before": wins_before(game),
     }
@@ -77,7 +86,10 @@ def next_game(request: HttpRequest, game_id: UUID) -> HttpResponse:
     game = readable_game(request, game_id)
     visitor = Visitor(game, actor_of(request))
     if request.method != "POST":
-        context = {"game": game, "choices": next_games(game, visitor)}
+        choices, new_game = next_games(game, visitor), new_game_url(game, visitor)
+        if new_game and not choices:
+            return redirect(new_game)
+        context = {"game": game, "choices": choices, "new_game": new_game}
         return render(request, "scoring/next.html", context)
     following = move_on(game, visitor, request.POST.get("choice", ""))
     if following is None:

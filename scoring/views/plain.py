@@ -21,7 +21,7 @@ from scoring.lines import line_json
 from scoring.models import Game
 from scoring.records import ledger_of
 from scoring.services.access import Visitor
-from scoring.services.endings import next_step
+from scoring.services.endings import next_step, where_next
 from scoring.sheets import announced_dealer
 from scoring.views.access import actor_of, occasion_of, readable_game
 from scoring.views.watching import sheet_context
@@ -61,6 +61,7 @@ def plain_pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "undone": wording.line_name(sheet, undone),
         "question": clash_question(ledger) if may_score else None,
         "next_step": next_step(game, visitor),
+        "where_next": where_next(game),
     }
     return render(request, "scoring/plain.html", context)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from leagues.core.tonight import tonights_date
+from leagues.matches.services.results import enter_score
 from leagues.nights.services.clock import call_time, start_clock
 from leagues.nights.services.draws import draw_next_round
 from tests.browser.pages import fits
@@ -70,15 +71,62 @@ def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page,
     expect(tv.get_by_role("timer")).to_contain_text("19:")
     assert slide.evaluate("slide => slide.scrollHeight <= slide.clientHeight")
     tv.clock.fast_forward(10_000)
-    expect(heading).to_have_text("Live tables")
+    expect(heading).to_have_text("Find your table")  # People are still sitting down.
 
     tv.get_by_role("button", name="Hold").click()
+    tv.get_by_role("button", name="Next").click()
+    expect(heading).to_have_text("Live tables")
     play_hand(round_.matches.first())
     call_time(round_, by=DESK)
     tv.clock.fast_forward(30_000)
     expect(slide).to_contain_text("Hand 3")
     expect(tv.get_by_text("Finish the hand")).to_be_visible()
     assert axe(tv) == []
+
+
+def test_the_tv_turns_by_itself_and_goes_to_the_seating_for_a_new_round(new_page, club):
+    stage = scheduled(start(club), tonights_date(club), rounds_a_night=3).stages.get()
+    play_round(stage, 1)
+    playing = list(stage.matches.filter(round__number=2))
+    for match in playing:
+        play_hand(match)
+    tv = new_page(TV)
+    tv.clock.install(time=0)
+    tv.clock.pause_at(3600)
+    tv.goto(stage.competition.url("tv"))
+    heading = tv.get_by_role("heading", level=2)
+    expect(heading).to_have_text("Find your table")
+    for title in ("Live tables", "Find your table", "Standings"):
+        tv.clock.fast_forward(10_000)
+        expect(heading).to_have_text(title)
+
+    for match in playing:
+        enter_score(match, (11, 4), by=DESK)
+    tv.clock.resume()
+
+    expect(tv.locator(".rail")).to_contain_text("Round 3")
+    assert heading.inner_text().strip() == "Find your table"
+
+
+def test_long_names_keep_their_partners_on_the_tv_and_can_be_read_on_a_phone(new_page, club):
+    names = [f"Maximiliana Wolf {number:02}" for number in range(1, 33)]
+    social = start(club, "social-night", names=names)
+    draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
+    tv = new_page({"width": 1920, "height": 1080})
+    tv.goto(social.url("tv"))
+    lines = tv.locator(".slideshow .seats .name > *")
+    is_whole = """parts => parts.every(part => {
+      const own = part.getBoundingClientRect(), row = part.closest("li").getBoundingClientRect();
+      return own.top >= row.top - 1 && own.bottom <= Math.min(row.bottom + 1, innerHeight)
+        && part.scrollWidth <= part.clientWidth;
+    })"""
+
+    expect(lines).to_have_count(64)
+    assert lines.evaluate_all(is_whole)
+
+    tv.set_viewport_size({"width": 390, "height": 844})
+    expect(tv.locator(".name").first).to_have_css("font-size", "17px")
+    assert fits(tv)
 
 
 @pytest.mark.drill

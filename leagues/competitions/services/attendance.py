@@ -17,6 +17,7 @@ from leagues.core.writes import (
     check_not_over,
     competition_write,
     lock_competition,
+    mark_changed,
 )
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
@@ -91,8 +92,12 @@ def _late_entries(stage: Stage, day: date) -> list[int]:
 def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: bool) -> None:
     lock_competition(competition.pk)
     check_not_over(competition)
-    bump_live_version(competition.pk)
-    night = night_on(competition, day)
+    night, entries = night_on(competition, day), list(entries)
+    # Phones say who is away, and they follow the version that a plain check-in leaves alone.
+    if not here or night.check_ins.filter(here=False, entry__in=entries).exists():
+        mark_changed(competition.pk)
+    else:
+        bump_live_version(competition.pk)
     CheckIn.objects.bulk_create(
         (CheckIn(night=night, entry_id=entry, here=here) for entry in entries),
         update_conflicts=True,

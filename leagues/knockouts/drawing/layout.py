@@ -124,16 +124,19 @@ def split(panel: Sequence[MatchBox], *, columns: int, lines: int) -> Iterator[li
 
 
 def screens(bracket: Bracket) -> list[Layout]:
-    """The whole bracket if a hall can read it on one screen, or else the parts now in play."""
+    """The whole bracket if a hall can read it on one screen, or else the parts now in play.
+
+    Three rounds of four matches is the most that leaves names large enough.
+    """
     whole = lay_out(panels(bracket))
-    if whole.width <= 6 * COLUMN_PITCH and whole.height <= 14 * BOX_PITCH:
+    if whole.width <= 3.5 * COLUMN_PITCH and whole.height <= 5 * BOX_PITCH:
         return [whole]
     layouts = []
     for panel in panels(bracket):
         columns = columns_of(panel)
-        while len(columns) > 4 and all(box.over for box in columns[0]):
+        while len(columns) > 3 and all(box.over for box in columns[0]):
             del columns[0]
-        for piece in split([box for column in columns for box in column], columns=4, lines=8):
+        for piece in split([box for column in columns for box in column], columns=3, lines=4):
             in_play = any(row.name for box in piece if not box.over for row in box.rows)
             if in_play or bracket.progress.finished:
                 layouts.append(lay_out([piece]))

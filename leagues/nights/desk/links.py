@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from leagues.competitions.queries import first_untouched_round
+from leagues.competitions.services.nights import night_to_describe
 from leagues.core.tonight import unplayed_nights
 from leagues.models import MatchGame, Stage
 from leagues.nights.desk.buttons import Button
@@ -19,6 +20,9 @@ def links(desk: Desk) -> Iterator[Button]:
         yield Button("Print the slips", url("print-slips") + rounds)
     if desk.has_matches_tonight:
         yield Button("Show it on the TV", url("tv"))
+    if night := night_to_describe(competition, day):
+        label = "Change the notice" if night.notice else "Put up a notice"
+        yield Button(f"{label} on the TV and phones", url("night-details", day) + "?desk")
     if MatchGame.objects.filter(match__stage=stage, match__night__date=day, counted=True).exists():
         yield Button("The night’s recap", url("recap", day))
     if can_draw(stage) and stage.rounds.filter(number__gte=first_untouched_round(stage)).exists():

@@ -45,8 +45,13 @@ def details(request: HttpRequest, competition: Competition, night: date) -> Http
         raise Http404
     form = NightDetailsForm(request.POST or None, initial=vars(found))
     back, by = competition.url("manage-nights"), actor(request)
+    if "desk" in request.GET:
+        back = f"{competition.url('manage')}?night={night}"
     if submit(form, lambda data: describe_night(competition, night, by=by, **data)):
         return done(request, back, "Saved.")
-    detail = "Players see these on the schedule, on My night and in their calendars."
+    detail = (
+        "Players see these on the schedule, on My night and in their calendars. "
+        "The notice is also on the TV."
+    )
     day = formatted(night, "l, F j")
     return ask(request, competition, day, detail, form=form, verb="Save", back=back)

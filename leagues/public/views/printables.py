@@ -116,6 +116,7 @@ def sheets(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 
 class SeatingLine(NamedTuple):
+    entry: int
     name: str
     # One of these two is empty.
     table: str
@@ -134,7 +135,7 @@ def seating_list(matches: list[ListedMatch], stand_ins: StandIns) -> list[Seatin
                 notes += stand_ins.get((match.night, entry.id), [])
                 table = listed(match.tables, "&") if plays else ""
                 no_table = "" if table else _why_no_table(match, side)
-                found.append(SeatingLine(entry.name, table, no_table, " · ".join(notes)))
+                found.append(SeatingLine(entry.id, entry.name, table, no_table, " · ".join(notes)))
     return in_name_order(found, lambda line: line.name)
 
 

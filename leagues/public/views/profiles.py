@@ -8,11 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from leagues.core.access import club_form_page, club_page, feed_link
 from leagues.core.live import Context, live_page, my_entry_id, player_cookie
 from leagues.core.names import in_name_order
-from leagues.core.night_details import undrawn_nights
-from leagues.matches.agenda import agendas
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import list_matches
 from leagues.models import Club, Competition, Entry, Match, Partnership, Player, Seat
+from leagues.public.whereabouts.queries import shared_whereabouts
 from leagues.ranking.wording import scoreline
 from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
@@ -77,8 +76,7 @@ def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) ->
         return {
             "entry": entry,
             "players": [place.player for place in entry.roster.select_related("player")],
-            "agenda": agendas(competition, entry).get(entry.pk),
-            "undrawn": undrawn_nights(competition),
+            "told": shared_whereabouts(competition).get(entry.pk),
             "rounds": round_cards(competition, list_matches(latest)),
             **_standing(competition, entry),
         }

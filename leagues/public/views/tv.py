@@ -1,10 +1,7 @@
-"""The hall's screen: seating, live tables and standings in turn."""
+"""The hall's screen: seating, live tables and standings in turn, over the latest calls."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import json
 from functools import partial
-from math import ceil
-from typing import TypeVar
 
 import segno
 from django.http import HttpRequest, HttpResponse
@@ -12,20 +9,22 @@ from django.http import HttpRequest, HttpResponse
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, standings_link
 from leagues.core.live import Context, live_page
+from leagues.core.names import in_name_order
+from leagues.core.night_details import night_details
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import card
-from leagues.models import Competition, Match, Round
-from leagues.public.views.printables import seating_list
+from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.table_queue import load_queue
+from leagues.models import Competition, Match, Round, Stage
+from leagues.nights.queries import usual_night
+from leagues.public import slides
+from leagues.public.views.printables import SeatingLine, seating_list
 from leagues.standings.queries import standings_for
 from leagues.standings.table import table_of
 
-T = TypeVar("T")
-
-# As much as fits on a screen in letters that can be read from across a hall.
-NAMES_A_SLIDE = 16
-TABLES_A_SLIDE = 6
-ROWS_A_SLIDE = 10
+# How many of the queue's latest calls stay under every slide.
+CALLS_SHOWN = 2
 
 
 @club_page
@@ -33,44 +32,89 @@ def tv(request: HttpRequest, competition: Competition) -> HttpResponse:
     link = standings_link(request, competition)
     # Drawing the code takes longer than the rest of a poll, which does not show it.
     code = "" if "live" in request.GET else segno.make_qr(link).svg_data_uri(light="#fff")
-    slides, around = partial(_slides, competition), {"code": code}
-    return live_page(request, competition, "public/tv", slides, every_hand=True, around=around)
+    contents, around = partial(_contents, competition), {"code": code}
+    return live_page(request, competition, "public/tv", contents, every_hand=True, around=around)
 
 
-def _slides(competition: Competition) -> Context:
-    stage, matches = current_stage(competition), on_now(competition)
+def _contents(competition: Competition) -> Context:
+    stage, today = current_stage(competition), tonights_date(competition.club)
+    queues = stage.handler.queues_for_tables
+    matches = _called(competition) if queues else on_now(competition)
     at_tables = [match for match in matches if match.tables and match.is_contested]
-    if stage.handler.queues_for_tables:
-        matches = at_tables = [match for match in at_tables if not match.finished]
-    begun = any(match.status != Match.Status.READY for match in at_tables)
-    cards = [
-        replace(card(competition, match, live=True), url="", sheets=[])
-        for match in sorted(at_tables, key=lambda match: match.tables)
-    ]
+    not_begun = [match for match in at_tables if match.status == Match.Status.READY]
+    playing = sorted(at_tables, key=lambda m: m.tables) if len(not_begun) < len(at_tables) else []
     rounds = dict.fromkeys(match.round_name for match in matches if not match.postponed)
+    seating = slides.seating_slides(_seating(competition, matches))
+    tables = slides.table_slides([card(competition, match, live=True) for match in playing])
     context: Context = {
         "stage": stage,
-        "title": stage.name if stage.handler.queues_for_tables else " and ".join(rounds),
-        "night": matches[0].night if matches else None,
-        "today": tonights_date(competition.club),
-        "clock": stage.rounds.filter(status=Round.Status.OPEN).last(),
-        "seating": _split_evenly(seating_list(matches, substitutes(competition)), NAMES_A_SLIDE),
-        "tables": _split_evenly(cards if begun else [], TABLES_A_SLIDE),
+        "title": stage.name if queues else " and ".join(rounds),
+        "night": matches[0].night if matches and not queues else None,
+        "today": today,
+        "clock": _timed_round(stage, matches),
+        "notice": _notice(stage),
+        "queues": queues,
+        "calls": not_begun[:CALLS_SHOWN] if queues else [],
+        "seating": seating,
+        "tables": tables,
+        **_ranking(stage),
     }
+    first = [slide.id for slide in seating]
+    others = [slide.id for slide in (*tables, *context["standings"])] + list(context["bracket"])
+    unannounced = not_begun[len(context["calls"]) :]
+    plan = {
+        "usual": slides.running_order(first, others if first or others else ["welcome"]),
+        "moving": slides.running_order(first, []),
+        "called": [_call(match) for match in not_begun if match.night <= today],
+        "unannounced": [_call(match) for match in unannounced if match.night <= today],
+    }
+    return context | {"plan": json.dumps(plan)}
+
+
+def _called(competition: Competition) -> list[ListedMatch]:
+    """The unfinished matches that the queue has at tables, the latest call first."""
+    called_at = load_queue(competition.pk).called_at
+    matches = list_matches(Match.objects.filter(pk__in=called_at))
+    when = {pk: moment.timestamp() if moment else 0 for pk, moment in called_at.items()}
+    return sorted((m for m in matches if not m.finished), key=lambda match: -when[match.id])
+
+
+def _call(match: ListedMatch) -> str:
+    """It changes whenever someone has to go to another table."""
+    return "-".join(map(str, [match.id, match.table, *match.entry_ids]))
+
+
+def _seating(competition: Competition, matches: list[ListedMatch]) -> list[SeatingLine]:
+    """Where two rounds overlap, someone who has a game to play is listed only for that."""
+    stand_ins = substitutes(competition)
+    to_play = seating_list([match for match in matches if not match.finished], stand_ins)
+    over = seating_list([match for match in matches if match.finished], stand_ins)
+    playing = {line.entry for line in to_play}
+    resting = {line.entry: line for line in over if line.entry not in playing}
+    return in_name_order([*to_play, *resting.values()], lambda line: line.name)
+
+
+def _timed_round(stage: Stage, matches: list[ListedMatch]) -> Round | None:
+    """A round's clock, and its call of time, show only while that round is being played."""
+    in_play = {
+        m.round for m in matches if m.stage == stage.number and not (m.finished or m.postponed)
+    }
+    return stage.rounds.filter(status=Round.Status.OPEN, number__in=in_play - {None}).last()
+
+
+def _notice(stage: Stage) -> str:
+    """That of the night which the desk has open."""
+    details = night_details(stage.competition).get(usual_night(stage))
+    return details.notice if details else ""
+
+
+def _ranking(stage: Stage) -> Context:
     if not stage.handler.has_table:
-        context["bracket"] = stage.handler.slides()
-    else:
-        table = table_of(stage, standings_for(stage))
-        context["table"] = table
-        context["standings"] = [
-            (division, part)
-            for division, rows in (table.divisions if table.begun else ())
-            for part in _split_evenly(rows, ROWS_A_SLIDE)
-        ]
-    return context
-
-
-def _split_evenly(items: Sequence[T], most: int) -> list[Sequence[T]]:
-    """The fewest slides that hold the items, with none left nearly empty."""
-    size = ceil(len(items) / ceil(len(items) / most)) if items else 1
-    return [items[start : start + size] for start in range(0, len(items), size)]
+        parts = enumerate(stage.handler.slides(), start=1)
+        return {"standings": [], "bracket": {f"bracket-{number}": part for number, part in parts}}
+    table = table_of(stage, standings_for(stage))
+    divisions: list[tuple[object, list[object]]] = [
+        ({"is_heading": True, "name": division}, [*rows]) for division, rows in table.divisions
+    ]
+    standings = slides.standings_slides(divisions if table.begun else [])
+    return {"table": table, "standings": standings, "bracket": {}}

@@ -74,6 +74,21 @@ def test_four_taps_and_start_make_a_game_that_the_phone_scores_and_plays_again(s
     assert [match.table.number for match in stage.matches.all()] == [2, 2]
 
 
+def test_a_finished_pad_leads_to_a_new_game_at_its_table_while_the_night_is_open(stage):
+    phone = Scorer().scan(stage, table=2).tap(*FOUR).start()
+    phone.win()
+    first, onward = phone.game, f"/g/{phone.game.pk}/next/"
+    assert phone.state()["next_step"] == "Start a new game"
+
+    phone.page = phone.post(onward, follow=True)
+    phone.tap("Same players again").start()
+
+    assert (phone.game != first, phone.game.link.table.number) == (True, 2)
+    phone.win()
+    set_night_opened(stage, tonights_date(stage.competition.club), opened=False, by=DESK)
+    assert phone.state()["next_step"] == ""
+
+
 def test_three_can_play_each_for_themselves(stage):
     phone = Scorer().scan(stage).tap("Each for themselves", *FOUR[:3]).start()
 

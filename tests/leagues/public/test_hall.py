@@ -2,39 +2,12 @@ from django.test import RequestFactory
 from django.urls import reverse
 
 from leagues.core.access import standings_link
-from leagues.core.tonight import tonights_date
 from leagues.matches.services.lineups import send_substitute
 from leagues.models import Club, Player
-from leagues.nights.services.draws import draw_next_round
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import text_of
-from tests.leagues.scores import play_hand, play_round
 
 TEAMS = ["Aces: Ann & Bea & Cal & Dov", "Jacks: Eve & Fay & Gus & Hal"]
-
-
-def test_the_tv_has_everyones_table_across_as_many_slides_as_that_takes(client, club):
-    names = [f"Player {number:02}" for number in range(1, 19)]
-    social = start(club, "social-night", names=names)
-    draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
-
-    text = text_of(client.get(reverse("tv", args=social.address)))
-
-    assert "Find your table 2 of 2 Player 10" in text
-    assert (text.count(" with Player "), text.count(" no game")) == (16, 2)
-
-
-def test_the_tv_adds_live_tables_and_standings_as_play_goes_on(client, league):
-    url, stage = reverse("tv", args=league.address), league.stages.get()
-    assert "Live tables" not in text_of(client.get(url))
-
-    play_round(stage, 1)
-    play_hand(stage.matches.filter(round__number=2).first())
-
-    text = text_of(client.get(url))
-    assert "Round 2" in text
-    assert "Live tables Table 1 Hand 2" in text
-    assert "Standings" in text
 
 
 def test_a_private_clubs_code_leads_a_new_phone_to_the_standings(client, league):

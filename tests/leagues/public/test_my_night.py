@@ -12,12 +12,13 @@ from leagues.backups.archive.zip_file import write_archive
 from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
 from leagues.core.tonight import tonights_date
-from leagues.matches.agenda import agendas, on_now
+from leagues.matches.agenda import on_now
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, forfeit, postpone_match
 from leagues.matches.services.rounds import close_round, open_round
 from leagues.models import Entry, Player
 from leagues.nights.services.draws import draw_next_round
+from leagues.public.whereabouts.queries import whereabouts
 from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start
 from tests.leagues.pages import text_of
 from tests.leagues.scores import beat
@@ -114,12 +115,12 @@ def test_my_night_gives_the_table_the_opponents_and_the_next_date(tonight):
     match = tonight.stages.get().matches.first()
     home, away = (side.entries.get() for side in match.sides.all())
 
-    agenda = agendas(tonight)[home.pk]
-    assert (agenda.now.where, agenda.now.opponents_of(home.pk)) == ("Table 1", away.name)
-    assert [later.night for later in agenda.later] == [match.night.date + WEEK]
+    told, next_week = whereabouts(tonight)[home.pk], match.night.date + WEEK
+    assert (told.headline, told.opponents) == ("Table 1", away.name)
+    assert [line.split(":")[0] for line in told.later] == [f"{next_week:%a, %b} {next_week.day}"]
 
     enter_score(match, (11, 4), by=DESK)
-    assert agendas(tonight)[home.pk].now.round_name == "Round 2"
+    assert whereabouts(tonight)[home.pk].when.endswith("Round 2")
 
 
 def test_at_a_social_night_it_names_the_partner_or_says_to_sit_out(club):
@@ -127,10 +128,10 @@ def test_at_a_social_night_it_names_the_partner_or_says_to_sit_out(club):
     round_ = draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
     seated, resting = (match.sides.first().entries.all() for match in round_.matches.all())
 
-    ahead = agendas(social)
+    ahead = whereabouts(social)
 
-    assert ahead[seated[0].pk].now.partners_of(seated[0].pk) == seated[1].name
-    assert ahead[resting[0].pk].now.opponents_of(resting[0].pk) == ""
+    assert ahead[seated[0].pk].partners == seated[1].name
+    assert ahead[resting[0].pk].headline == "No game this round"
 
 
 def test_a_bye_or_a_forfeit_is_forgotten_once_its_round_is_played(club):
@@ -139,7 +140,7 @@ def test_a_bye_or_a_forfeit_is_forgotten_once_its_round_is_played(club):
 
     forfeit(match, [0], by=DESK)
 
-    assert {agenda.now.round_name for agenda in agendas(league).values()} == {"Round 2"}
+    assert all(told.when.endswith("Round 2") for told in whereabouts(league).values())
 
 
 @pytest.mark.parametrize("opened", [False, True])
@@ -148,7 +149,7 @@ def test_a_result_missing_from_last_week_does_not_hide_tonight(club, opened):
     if opened:
         open_round(league.stages.get().rounds.first(), by=DESK)
 
-    assert agendas(league)[entry(league, ANN).pk].now.night == tonights_date(club)
+    assert whereabouts(league)[entry(league, ANN).pk].when.endswith("Round 2")
     assert {match.round for match in on_now(league)} == {2}
 
 

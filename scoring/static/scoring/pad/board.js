@@ -213,8 +213,12 @@ function afterwards(pad, losers) {
     return html`<p><b>${losers.join(", ") || "Everybody"}: is this right?</b></p>${posted(pad, "confirm", answers)}`;
   }
   const said = { confirmed: "Confirmed.", disputed: "Disputed. Please see the organiser." };
+  // A snapshot that an earlier release stored has no such list.
+  const whereNext = (pad.snapshot.where_next ?? []).map((sentence) => html`<p>${sentence}</p>`);
+  const waits = pad.snapshot.hosted && whereNext.length === 0;
   return html`${said[confirmation] && html`<p><b>${said[confirmation]}</b></p>`}
-    ${onward(pad) || (pad.snapshot.hosted && html`<p class="muted">The next game is offered here, when there is one.</p>`)}
+    ${onward(pad) || (waits && html`<p class="muted">The next game is offered here, when there is one.</p>`)}
+    ${whereNext}
     ${links.map(({ label, url }) => html`<a class="button quiet" href="${url}">${label}</a> `)}`;
 }
 

@@ -43,16 +43,17 @@ def test_splitting_puts_each_match_in_one_piece_of_the_size_asked(shape, entrant
             assert layout.height < 9 * BOX_PITCH
 
 
-def test_sixteen_fit_one_screen():
-    assert len(screens(Knockout(16, double=True).bracket())) == 1
+def test_eight_fit_one_screen():
+    assert len(screens(Knockout(8).bracket())) == 1
 
 
 @pytest.mark.parametrize("played", [0, 40, 100, 120, None])
-def test_a_large_bracket_shows_the_hall_a_few_screens_with_every_match_in_play(played):
+def test_a_large_bracket_shows_the_hall_small_parts_with_every_match_in_play(played):
     bracket = Knockout(64, double=True).play(matches=played).bracket()
 
     layouts = screens(bracket)
 
     shown = {each.box.number for layout in layouts for each in layout.boxes}
     assert shown >= set(bracket.progress.ready or [126])
-    assert len(layouts) <= 6
+    assert len(layouts) <= 12
+    assert max(layout.height for layout in layouts) < 5 * BOX_PITCH

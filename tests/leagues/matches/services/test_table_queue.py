@@ -10,11 +10,11 @@ from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.services import add_playoffs, set_seeds, start_bracket, start_pools
-from leagues.matches.agenda import agendas
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import postpone_match, reset_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Match, MatchSide, Stage
+from leagues.public.whereabouts.queries import whereabouts
 from leagues.tasks import sweep
 from scoring.engine import Refusal
 from tests.cast import DESK, pairs, scheduled, start
@@ -71,7 +71,7 @@ def test_a_no_show_gives_up_the_table_until_they_come(club):
     win(stage, 2)
     [called] = stage.matches.exclude(table=None)
     waited = called.sides.get(entries__number=4).entries.get()
-    assert agendas(stage.competition)[waited.pk].now.id == called.pk
+    assert whereabouts(stage.competition)[waited.pk].match == called.pk
 
     check_in(stage.competition, today, [pair(stage, 1).pk])
     assert len(tables(stage)) == 2

@@ -1,0 +1,36 @@
+"""The front page's My night cards, and names on the TV."""
+
+from functools import lru_cache
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from leagues.models import Competition
+from leagues.public.whereabouts.answer import Whereabouts
+from leagues.public.whereabouts.queries import shared_whereabouts
+
+register = template.Library()
+
+
+@register.simple_tag
+def my_night_cards(
+    competition: Competition, places: dict[int, str]
+) -> list[tuple[str, str, str | None, SafeString]]:
+    """A hidden card for every entry. The browser shows its own player's."""
+    told = shared_whereabouts(competition)
+    entries = competition.entries.values_list("pk", "name")
+    return [(str(pk), name, places.get(pk), _html(told[pk])) for pk, name in entries if pk in told]
+
+
+@lru_cache(maxsize=2048)
+def _html(told: Whereabouts) -> SafeString:
+    """A result changes few of these, and rendering them all takes longer than the table does."""
+    return render_to_string("leagues/public/_whereabouts.html", {"told": told})
+
+
+@register.filter
+def name_parts(name: str) -> list[str]:
+    """Each partner's name, for the TV, which breaks a line only between them."""
+    *others, last = name.split(" & ")
+    return [*(f"{other} &" for other in others), last]

@@ -1,0 +1,41 @@
+"""Where every entry of a competition stands, for My night and for a finished score pad."""
+
+from dataclasses import replace
+
+from django.core.cache import cache
+
+from leagues.core.tonight import tonights_date
+from leagues.models import Competition
+from leagues.public.whereabouts.answer import Whereabouts
+from leagues.public.whereabouts.event import Event
+from leagues.public.whereabouts.playing import with_a_match
+from leagues.public.whereabouts.resting import without_a_match
+from scoring.polling import CACHE_SECONDS
+
+
+def whereabouts(competition: Competition) -> dict[int, Whereabouts]:
+    """By entry id, in the same number of queries however many there are."""
+    event = Event(competition)
+    today, nights = event.desk.today, event.details.values()
+    undrawn = next((n for n in nights if n.date >= today and not n.has_matches), None)
+    tonight = event.details.get(today)
+
+    def of(entry: int) -> Whereabouts:
+        found = with_a_match(event, entry)
+        found = found or replace(without_a_match(event, entry), details=undrawn)
+        if tonight and found.details != tonight:
+            return replace(found, notice=tonight.notice)
+        return found
+
+    return {entry: of(entry) for entry in competition.entries.values_list("pk", flat=True)}
+
+
+def shared_whereabouts(competition: Competition) -> dict[int, Whereabouts]:
+    """The same, worked out once for each version of the competition and shared by all phones."""
+    key = f"whereabouts:{competition.pk}"
+    version = (competition.created_at, competition.version, tonights_date(competition.club))
+    kept: tuple[object, dict[int, Whereabouts]] | None = cache.get(key)
+    if kept is None or kept[0] != version:
+        kept = version, whereabouts(competition)
+        cache.set(key, kept, CACHE_SECONDS)
+    return kept[1]
