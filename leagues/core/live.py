@@ -29,6 +29,7 @@ def live_page(
     *,
     variant: object = "",
     every_hand: bool = False,
+    also_follows: object = None,
     for_players: Callable[[Context], Context] | None = None,
     around: Context | None = None,
     shared: bool = False,
@@ -38,6 +39,7 @@ def live_page(
     `contents` is called once for each version and must not depend on who is asking. `variant`
     tells apart fragments at the same path, and `around` is the context of the page itself.
     If that too is the same for everyone, the whole page can be `shared` among strangers.
+    `also_follows` is anything besides a write that changes the contents.
 
     `for_players` adds to the contents what is shown only to someone who has picked their name.
     Other people's pages omit it, but their polls include it, so that all polls share one fragment.
@@ -45,7 +47,7 @@ def live_page(
     club, name = competition.club, f"{request.path} {variant}"
     counter = competition.live_version if every_hand else competition.version
     # An address can be used again, and what comes next depends on the date.
-    version = (competition.created_at, counter, tonights_date(club))
+    version = (competition.created_at, counter, tonights_date(club), also_follows)
 
     def render_fragment(*, whole: bool = True) -> str:
         context = {"competition": competition, **contents()}

@@ -11,7 +11,7 @@ from leagues.core.names import in_name_order
 from leagues.matches.cards import round_cards
 from leagues.matches.queries import list_matches
 from leagues.models import Club, Competition, Entry, Match, Partnership, Player, Seat
-from leagues.public.whereabouts.queries import shared_whereabouts
+from leagues.public.whereabouts.queries import shared_whereabouts, waits_version
 from leagues.ranking.wording import scoreline
 from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
@@ -84,7 +84,13 @@ def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) ->
     path = competition.url("entry-calendar", entry.number)
     around = {"entry": entry, "feed": feed_link(request, competition.club, path)}
     return live_page(
-        request, competition, "public/entry", contents, variant=entry.pk, around=around
+        request,
+        competition,
+        "public/entry",
+        contents,
+        variant=entry.pk,
+        also_follows=waits_version(competition),
+        around=around,
     )
 
 

@@ -16,6 +16,7 @@ from leagues.matches.unanswered import unanswered_results
 from leagues.models import Competition, Match, Stage, StageEntry
 from leagues.nights.desk.state import Desk
 from leagues.nights.queries import Tonight
+from leagues.planning.queries import minutes_until_called
 from leagues.standings.queries import standings_for, table_stage
 from leagues.standings.table import places
 
@@ -45,6 +46,11 @@ class Event:
             for entry in match.entry_ids if match.id not in self.desk.queue.called_at else ():
                 found[entry].append(match)
         return dict(found)
+
+    @cached_property
+    def waits(self) -> dict[int, int]:
+        """By match id, about how many minutes until it is called."""
+        return minutes_until_called(self.competition)
 
     @cached_property
     def ahead(self) -> dict[int, list[ListedMatch]]:

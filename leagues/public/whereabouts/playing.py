@@ -1,7 +1,11 @@
 """What an entry is told while it has a match to play, to wait for or to confirm."""
 
 from dataclasses import replace
+from datetime import timedelta
+from math import inf
+from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
 from leagues.formats.consolation import feeds_of
@@ -10,6 +14,7 @@ from leagues.matches.agenda import substitutes_in
 from leagues.matches.cards import ABSENCES, match_url
 from leagues.matches.queries import ListedMatch
 from leagues.models import Match
+from leagues.planning.queries import clock_time
 from leagues.public.whereabouts.answer import Whereabouts
 from leagues.public.whereabouts.event import Event
 
@@ -71,10 +76,10 @@ def _to_confirm(event: Event, entry: int, match: ListedMatch) -> Whereabouts:
 
 def _in_the_queue(event: Event, entry: int) -> Whereabouts:
     queue, own = event.desk.queue, event.waiting[entry]
-    match = min(own, key=lambda match: bool(queue.held_up_by(match)))
+    match = min(own, key=lambda m: (event.waits.get(m.id, inf), bool(queue.held_up_by(m))))
     if entry in queue.away:
         return _about(event, entry, match, "Marked away", "Check in at the desk to be called.")
-    notes = [f"{reason}." for reason in queue.held_up_by(match)]
+    notes = [_wait(event, match), *(f"{reason}." for reason in queue.held_up_by(match))]
     if pin := queue.pinned_table(match):
         notes.append(f"This match waits for table {pin}.")
     if queue.paused:
@@ -88,7 +93,8 @@ def _in_the_queue(event: Event, entry: int) -> Whereabouts:
 def _next_match(event: Event, entry: int, match: ListedMatch) -> Whereabouts:
     today = event.desk.today
     if match.status == Match.Status.WAITING:
-        return _about(event, entry, match, "Waiting for an opponent", _awaited(event, entry, match))
+        notes = [_awaited(event, entry, match), _wait(event, match)]
+        return _about(event, entry, match, "Waiting for an opponent", *notes)
     if not match.is_contested:
         absent = (side for side in match.sides if side.absent and side.name)
         notes = [f"A walkover: {side.name} ({ABSENCES[side.state]})." for side in absent]
@@ -103,6 +109,16 @@ def _next_match(event: Event, entry: int, match: ListedMatch) -> Whereabouts:
     if not match.table:
         return _about(event, entry, match, "No table yet", overdue)
     return _at_a_table(event, entry, match, overdue)
+
+
+def _wait(event: Event, match: ListedMatch) -> str:
+    """With the time of day, which stays right while a page waits for its next update."""
+    if not (minutes := event.waits.get(match.id)):
+        return ""
+    now = timezone.localtime(timezone=ZoneInfo(event.competition.club.time_zone))
+    then = now + timedelta(minutes=minutes)
+    then += timedelta(minutes=-then.minute % 5)
+    return f"Expect to wait about {minutes} minutes, until around {clock_time(then)}"
 
 
 def _awaited(event: Event, entry: int, match: ListedMatch) -> str:

@@ -6,6 +6,7 @@ from django.core.cache import cache
 
 from leagues.core.tonight import tonights_date
 from leagues.models import Competition
+from leagues.planning.queries import forecast_tick, is_tournament
 from leagues.public.whereabouts.answer import Whereabouts
 from leagues.public.whereabouts.event import Event
 from leagues.public.whereabouts.playing import with_a_match
@@ -30,10 +31,16 @@ def whereabouts(competition: Competition) -> dict[int, Whereabouts]:
     return {entry: of(entry) for entry in competition.entries.values_list("pk", flat=True)}
 
 
+def waits_version(competition: Competition) -> int:
+    """Changes with the clock where matches can queue, since an expected wait ages."""
+    return forecast_tick() if competition.table_count or is_tournament(competition) else 0
+
+
 def shared_whereabouts(competition: Competition) -> dict[int, Whereabouts]:
     """The same, worked out once for each version of the competition and shared by all phones."""
     key = f"whereabouts:{competition.pk}"
-    version = (competition.created_at, competition.version, tonights_date(competition.club))
+    today = tonights_date(competition.club)
+    version = (competition.created_at, competition.version, today, waits_version(competition))
     kept: tuple[object, dict[int, Whereabouts]] | None = cache.get(key)
     if kept is None or kept[0] != version:
         kept = version, whereabouts(competition)

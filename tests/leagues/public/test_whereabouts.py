@@ -1,5 +1,6 @@
 """What a phone tells each entry, and that the desk never says otherwise."""
 
+import re
 from datetime import timedelta
 from random import Random
 
@@ -17,7 +18,7 @@ from leagues.knockouts.consolation.services import set_left_out
 from leagues.knockouts.queries import KnockoutSettings, qualifiers_of
 from leagues.matches.services.results import confirm_result, forfeit, postpone_match
 from leagues.matches.services.rounds import close_round, open_round
-from leagues.matches.services.table_queue import set_table_count
+from leagues.matches.services.table_queue import pause_tables, set_table_count
 from leagues.models import Competition, Match
 from leagues.nights.desk import tables
 from leagues.nights.desk.state import Desk
@@ -127,7 +128,10 @@ EVENTS = {
 }
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.soak) for n in (1, 2, 3))])
+SEEDS = [pytest.param(n, marks=pytest.mark.soak if n else pytest.mark.drill) for n in range(4)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("event", EVENTS)
 def test_the_phone_and_the_desk_agree_all_day(club, set_day, event, seed):
     set_day(tonights_date(club))
@@ -204,6 +208,18 @@ def test_between_stages_a_pair_is_through_or_not(club):
     go_on(main, qualifiers=4)
     assert told(main, 6)[0] == f"Not through to {main}"
     assert told(main, 6)[1].startswith("Finished 3rd of 3 in ")
+
+
+def test_those_further_back_are_told_a_longer_wait_and_none_while_play_is_paused(club):
+    stage = started(club, 9, tables=1)
+
+    def minutes(number):
+        return [int(n) for n in re.findall(r"about (\d+) minutes", " ".join(told(stage, number)))]
+
+    assert [0] < minutes(4) < minutes(3)
+    assert minutes(1)
+    pause_tables(stage.competition, paused=True, by=DESK)
+    assert told(stage, 3)[1:] == ["Play is paused, so no match is being called."]
 
 
 def test_next_weeks_final_has_a_date_and_no_table(club):
