@@ -69,7 +69,8 @@ def check_words(season, before):
     )
     if step.changes_nothing or not old:
         return
-    if not words:
+    # A move names its matches, and any words are about the new date.
+    if not words or (step.moved and step.moved == step.matches):
         unnamed = (old.keys() | new.keys()) - step.matches
         if old.keys() <= new.keys():
             assert {pk: _place(new[pk]) for pk in unnamed} == {
