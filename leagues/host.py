@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
+from leagues.core.day import is_out_of_time
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import (
     after_write,
@@ -104,7 +105,7 @@ class LeagueHost:
             place=_joined(match.round, link.table, number),
             links=links,
             confirmation=_confirmation(match),
-            time_called=bool(match.round and match.round.time_called),
+            time_called=bool(match.round and match.round.time_called) or is_out_of_time(match),
         )
 
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:

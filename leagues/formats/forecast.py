@@ -23,7 +23,7 @@ COVERAGE = 0.83
 _MATCHES_PLAYED = 8_000
 _FEWEST_RUNS, _MOST_RUNS = 4, 60
 # The queue's work grows with the square of the tables that it is offered.
-_TABLES_AT_A_TIME = 16
+_TABLES_AT_A_TIME = 6
 # Each match keeps its luck from one forecast to the next, so that a result moves only what it must.
 _LUCK = list(islice(iter(Random(0).random, None), 8_191))
 
@@ -77,7 +77,8 @@ class Simulation:
 
     def forecast(self) -> tuple[Finish, dict[int, float]]:
         """The finish, and in how many minutes each stored match that has no table gets one."""
-        ends, calls = [], defaultdict(list)
+        ends: list[float] = []
+        calls = defaultdict(list)
         for run in range(self.runs):
             end, called = self.play(run)
             if end >= DAY_MINUTES and not ends:
@@ -127,8 +128,8 @@ class _Run:
         return self.now, called
 
     def _fill_tables(self) -> list[int]:
-        queued, busy, called = self.simulation.queued, self.busy, []
-        could = (queued[at] for at in self.waiting if busy.isdisjoint(queued[at].entrants))
+        queued, are_free, called = self.simulation.queued, self.busy.isdisjoint, []
+        could = (match for at in self.waiting if are_free((match := queued[at]).entrants))
         while self.free > 0 and (few := list(islice(could, min(self.free, _TABLES_AT_A_TIME)))):
             for at in call_matches(few, len(few)):
                 self._begin(at)

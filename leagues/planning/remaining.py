@@ -222,7 +222,7 @@ class Remaining:
             for match in sorted(self.queue.matches, key=lambda m: not away.isdisjoint(m.entrants)):
                 if row := rows.get(match.id):
                     programme.add(self._job(row, timing)._replace(entrants=match.entrants))
-        elif any(row.night == self.date for row in self._unfinished):
+        elif self.date and any(row.night == self.date for row in self._unfinished):
             sides = stage.matches.filter(night__date=self.date, status=Match.Status.READY)
             entrants = defaultdict(list)
             in_order = sides.order_by("round__number", "number")
@@ -258,11 +258,11 @@ class Remaining:
     ) -> dict[Spot, int]:
         stage, settings, plan = state.stage, settings_of(state.stage), state.progress.plan
         rows = {row.number: row for row in self._rows if row.stage_id == stage.pk}
-        queued = {match.id for match in self.queue.matches}
+        queued, usual = {match.id for match in self.queue.matches}, self.timing(stage, shortcut=cut)
+        final = self.timing(stage, settings.final_games, settings.final_target, cut)
 
         def job_for(planned: PlannedMatch) -> Job | None:
-            own = settings.final_games, settings.final_target
-            timing = self.timing(stage, *(own if plan.is_final(planned.spot) else ()), shortcut=cut)
+            timing = final if plan.is_final(planned.spot) else usual
             if (row := rows.get(planned.number or 0)) is None:
                 return Job(timing)  # A second final is stored only once it may be needed.
             assert self.date is not None

@@ -13,6 +13,7 @@ from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.formats.day_plans import DayPlan, Opening
 from leagues.formats.forecast import Simulation
+from leagues.host import LeagueHost
 from leagues.knockouts.queries import bracket_of, knockout_of, settings_of
 from leagues.knockouts.services import add_playoffs, start_bracket, start_pools
 from leagues.matches.services.results import open_games
@@ -240,6 +241,18 @@ def test_a_pad_game_that_is_left_for_lunch_is_still_only_one_hand_old(club, cloc
     clock.behind -= timedelta(minutes=28)
 
     assert forecast_day(stage.competition).finish.latest > timezone.now() + timedelta(minutes=20)
+
+
+def test_a_time_limit_runs_from_the_first_deal_and_reaches_the_pad(desk, club, clock):
+    cup = planned(club, POOLS, starts_at=time(13), time_limit=20)
+    [link], called = open_games(match(deal(cup), 1)), []
+
+    for minutes in (70, 15):
+        clock.behind -= timedelta(minutes=minutes)
+        called.append(LeagueHost().occasion(link.game).time_called)
+
+    assert called == [False, True]
+    assert "time was up at 1:20 p.m." in on_the_desk(desk, cup)
 
 
 def test_pools_with_no_number_of_tables_seat_whole_rounds_and_have_no_forecast(club):
