@@ -241,7 +241,7 @@ def _sharing(
         seats = PAIR * stages[row.stage_id].tables_per_match if in_teams else None
         for player in rosters[entry][:seats]:
             plays_for[sits_in.get((row.night, player), player)].add(entry)
-    sharing = defaultdict(set)
+    sharing: dict[int, set[int]] = defaultdict(set)
     for entries in plays_for.values():
         for entry in entries:
             sharing[entry] |= entries - {entry}
