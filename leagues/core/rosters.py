@@ -70,7 +70,7 @@ def split_side(text: str, is_known: Callable[[str], bool] = lambda _: False) -> 
 
 
 def with_shared_surname(names: Sequence[str], is_known: Callable[[str], bool]) -> list[str]:
-    """Bob & Sue Smith are Bob Smith and Sue Smith, unless the club has only a plain Bob."""
+    """Bob & Sue Smith are Bob Smith and Sue Smith, unless the club has a plain Bob."""
     if len(names) != 2 or not _GIVEN_NAME.fullmatch(names[0]):
         return list(names)
     full = _FULL_NAME.fullmatch(names[1][:NAME_LENGTH])
@@ -78,9 +78,8 @@ def with_shared_surname(names: Sequence[str], is_known: Callable[[str], bool]) -
     if len(surname) < 2 or surname.lower() in _NOT_SURNAMES:
         return list(names)
     longer = f"{names[0]} {surname}"
-    is_plain = is_known(names[0]) and not is_known(longer)
     is_the_other = name_key(longer) == name_key(names[1])
-    return list(names) if is_plain or is_the_other else [longer, names[1]]
+    return list(names) if is_known(names[0]) or is_the_other else [longer, names[1]]
 
 
 def _join_known(text: str, separator: str, is_known: Callable[[str], bool]) -> Iterator[str]:

@@ -18,7 +18,7 @@ _GROUPS = {
     "A row for each player or team": (
         *("name", "last name", "partner", "team", "opponent", "points for", "points against"),
     ),
-    "Totals for each night": ("week", "total", "nights played", "average"),
+    "Totals for each night": ("week", "team total", "total", "nights played", "average"),
     "Other": ("note", "record", "pitchleague data"),
 }
 _LABELS = {
@@ -30,6 +30,7 @@ _LABELS = {
     "scores": "Both scores: 11-7",
     "games": "Games won by both: 2-1",
     "week": "One week's points",
+    "team total": "One team's points, under its name",
 }
 _NUMBERED_LABELS = {"games": "Games won by side {}", "players": "All players of side {}"}
 

@@ -75,9 +75,25 @@ def with_surnames(club: Club, rosters: Sequence[Roster]) -> Sequence[Roster]:
 
     def spelt_out(roster: Roster) -> Roster:
         names = with_shared_surname(roster.players, lambda name: name_key(name) in known)
+        longer = with_shared_surname(roster.players, lambda _: False)
+        if names != longer and name_key(longer[0]) in known:
+            names = _the_usual_pair(club, names, longer)
         return replace(roster, players=tuple(names), joined=False)
 
     return [spelt_out(roster) if roster.joined else roster for roster in rosters]
+
+
+def _the_usual_pair(club: Club, plain: list[str], longer: list[str]) -> list[str]:
+    """For a club that has both Bob and Bob Smith: whichever is Sue Smith's partner."""
+    stored = club.partnerships.values_list("first__name", "second__name")
+    pairs = {frozenset(map(name_key, pair)) for pair in stored}
+    found = [names for names in (plain, longer) if frozenset(map(name_key, names)) in pairs]
+    if len(found) != 1:
+        raise Refusal(
+            f"The club has both {plain[0]} and {longer[0]}. "
+            f"Write “{' & '.join(longer)}”, or “{' & '.join(plain[::-1])}”."
+        )
+    return found[0]
 
 
 @transaction.atomic

@@ -13,6 +13,8 @@ from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import both_scores, read_dates
 
 _WEEK_TITLE = re.compile(r"(?:week|wk|night|round) ?#?([0-9]{1,3})\b.*", re.IGNORECASE)
+# The line under the headings of a Markdown table.
+_RULE = re.compile(r"[-: ]{6,}")
 
 
 class DatedRow(NamedTuple):
@@ -82,7 +84,7 @@ class DatedRows:
 
     def _is_remark(self, row: FileRow) -> bool:
         layout = self.cells.layout
-        if layout.repeats_headings(row):
+        if layout.repeats_headings(row) or _RULE.fullmatch("".join(row.cells)):
             return True
         if all(map(row.at, self._names)) or row.at(layout.columns.get("record")):
             return False

@@ -150,7 +150,7 @@ def _has_headings(tab: Tab, y: int, layout: Layout) -> bool:
     if values and y and contents == list(map(content_of, tab.rows[y - 1].texts)):
         return False
     if "week" in layout.columns:
-        return _heads_weeks(layout)
+        return bool(layout.rows or not y) and _heads_weeks(layout)
     if layout.kind is Kind.ROSTER:
         # On its own, "Player 1" is somebody in a list.
         if len(known) == 1 and next(iter(known.values()))[-1].isdigit():
@@ -232,7 +232,8 @@ def _judged_by_cells(games: Layout) -> Layout:
             continue
         texts = games.sample(x)
         content = usual_content(texts)
-        if not named and 2 * sum(bool(VERSUS.search(text)) for text in texts) > len(texts):
+        at_a_table = content is Content.PAIR and headings.words(games.heading(x))[:1] == ["table"]
+        if not named and (at_a_table or 2 * sum(map(bool, map(VERSUS.search, texts))) > len(texts)):
             meanings[x] = "sides"
         elif not meaning and texts and all(len(text) > 7 and is_date(text) for text in texts):
             meanings[x] = "" if "date" in meanings else "date"
@@ -240,14 +241,27 @@ def _judged_by_cells(games: Layout) -> Layout:
             meanings[x] = "" if content is Content.NUMBER else meaning
         elif meaning == "scores" and games.holds_winners(x):
             meanings[x] = "" if "winner" in meanings else "winner"
-        elif meaning == "points for" and content is Content.PAIR:
+        elif meaning.startswith(("points for", "score ")) and content is Content.PAIR:
             meanings[x] = "scores"
         elif meaning == "games" and content is Content.NUMBER:
             meanings[x] = ""
     # Two columns for the one score are not two games.
     for x in [x for x, one in enumerate(meanings) if one == "scores"][1:]:
-        meanings[x] = "scores" if names_one_game(games.heading(x)) else ""
-    return replace(games, meanings=meanings)
+        meanings[x] = "scores" if _DIGITS.search(games.heading(x)) else ""
+    return _with_teams_across(replace(games, meanings=meanings))
+
+
+def _with_teams_across(games: Layout) -> Layout:
+    """Nights down the side, and nothing else known: the other headings may be names."""
+    unknown = [x for x, one in enumerate(games.meanings) if not one and games.heading(x)]
+    if len(unknown) < 3 or set(games.columns) - {"date", "round"} or not games.columns:
+        return games
+    if any(games.content(x) not in {Content.NUMBER, Content.EMPTY} for x in unknown):
+        return games
+    teams = {
+        x: "team total" for x in unknown if not headings.is_plainly_a_heading(games.heading(x))
+    }
+    return replace(games, meanings=[teams.get(x, one) for x, one in enumerate(games.meanings)])
 
 
 def _with_names(grid: Layout) -> Layout:

@@ -20,7 +20,7 @@ COLOURS = frozenset(
 
 _PLAIN = synonyms(
     {
-        "date": "night, played on, date played, game date, match date, when, timestamp",
+        "date": "night, played on, date played, game date, match date, when",
         "round": "week, wk, rd, rnd, round no, round number, week no, week number",
         "table": "tbl, table no, table number",
         "winner": "won by, winners, winning team, winning side, who won, w l, win loss, "
@@ -48,6 +48,7 @@ _SCORE_WORDS = {"score", "points", "pts", "goals"}
 _GAMES_WORDS = {"games", "legs", "sets", "wins"}
 _SEAT_WORDS = PLAYER_WORDS | {"offense", "offence", "defense", "defence", "attack", "goalie"}
 _OPPONENT_WORDS = {"opponent", "opponents", "opp"}
+_OWN_POINTS = synonyms({"total": "total", "points": "for, pf", "against": "pa"})
 _LOSING = {"loser", "losers", "losing"}
 _BY_OUTCOME = _LOSING | {"winner", "winners", "winning"}
 _COMPASS = {"north": "ns 1", "south": "ns 2", "east": "ew 1", "west": "ew 2"}
@@ -151,9 +152,11 @@ def _own_row(rest: dict[int, _Heading], plain: list[str]) -> dict[int, str]:
     if len(columns["team"]) > 1 or len(people) > 2 or len(opponents) > 2 or columns["side"]:
         return {}
     one_name = len(columns["name"]) < 2 and len(points) == 1 and not columns["against"]
-    if not (people or columns["team"]) or not (opponents or one_name):
+    # A player and their partner are never each other's opponents.
+    one_side = len(columns["name"]) == 1 and (columns["partner"] or {"game", "match"} & set(plain))
+    if not (people or columns["team"]) or not (opponents or one_name or one_side):
         return {}
-    if not opponents and not {"table", "match", "game"} & set(plain):
+    if not opponents and one_name and not {"table", "match", "game"} & set(plain):
         # A total for each night.
         names = columns["name"] or columns["team"]
         found = (names, ["name"]), (columns["partner"], ["partner"]), (points, ["total"])
@@ -172,6 +175,8 @@ def _own_row(rest: dict[int, _Heading], plain: list[str]) -> dict[int, str]:
 
 def _own_role(heading: _Heading) -> str:
     role, said = _role(heading), set(heading)
+    if short := _OWN_POINTS.get(" ".join(heading)):
+        return short
     theirs = bool(said & {*_OPPONENT_WORDS, "against", "their", "them"})
     if role == "score" and (theirs or not said & (PLACES.keys() - {"for", "our"})):
         return "against" if theirs else "points"
@@ -185,14 +190,14 @@ def _own_role(heading: _Heading) -> str:
         return "name"
     if role == "side" and not said & PLACES.keys():
         return "team"
-    others = {"total": "total", "pf": "points", "pa": "against"}
-    return "side" if role else others.get(" ".join(heading), "")
+    return "side" if role else ""
 
 
 def _whole_game(rest: dict[int, _Heading]) -> dict[int, str]:
     found: dict[str, _Placed] = defaultdict(list)
+    lettered = any(_role(heading) == "score" and "b" in heading for heading in rest.values())
     for x, heading in rest.items():
-        found[_role(heading)].append((_places(heading), x))
+        found[_role(heading)].append((_places(heading, lettered), x))
     found.pop("", None)
     if not found["side"]:
         found["side"] = found.pop("players", [])
@@ -200,13 +205,17 @@ def _whole_game(rest: dict[int, _Heading]) -> dict[int, str]:
         # Opponents of someone whose column is not known.
         found["side"] = []
     seats = [column for column in found["side"] if len(column[0]) == 2]
+    if sorted(places for places, _ in found["side"]) == [(1,), (1,), (2,), (2,)]:
+        seats = [((*places, x), x) for places, x in found.pop("side")]
     if len(seats) > 2:
-        # "Home 1" and "Home 2" are partners.
+        # "Home 1" and "Home 2" are partners, as are "Home" and "Home".
         found["side"] = [column for column in found["side"] if column not in seats]
         found["player"] += seats
     seated = [tuple(rest[x]) for _, x in found["player"]]
-    if len(set(seated)) < len(seated) and all(len(places) < 2 for places, _ in found["player"]):
-        # "Player 1, Player 2" after each side.
+    before_a_score = sum(x < score for _, x in found["player"] for _, score in found["score"][:1])
+    by_side = len(set(seated)) < len(seated) or 2 * before_a_score == len(seated) > 2
+    if by_side and all(len(places) < 2 for places, _ in found["player"]):
+        # "Player 1, Player 2" after each side, or each side's players before its score.
         found["player"] = [((), x) for _, x in found["player"]]
     sides, meanings = _number(found["side"]), {}
     for role, both in (("score", "scores"), ("games", "games")):
@@ -236,11 +245,12 @@ def _role(heading: _Heading) -> str:
     return "side" if len("".join(heading)) > 1 and not "".join(heading).isdigit() else ""
 
 
-def _places(heading: _Heading) -> tuple[int, ...]:
-    """The side's place comes first, even in "Player 2 home" and "Player 2 team A"."""
+def _places(heading: _Heading, lettered: bool) -> tuple[int, ...]:
+    """The side's place comes first, even in "Player 2 home" or, beside "Score B", "Player 2A"."""
 
     def is_the_sides(x: int) -> bool:
-        named = len(heading[x]) > 1 and heading[x].isalpha() and heading[x] not in {"one", "two"}
+        word = heading[x]
+        named = (lettered or len(word) > 1) and word.isalpha() and word not in {"one", "two"}
         return named or (x > 0 and heading[x - 1] in _SIDE_WORDS)
 
     placed = [x for x, word in enumerate(heading) if word in PLACES]

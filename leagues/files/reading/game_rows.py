@@ -7,9 +7,9 @@ from datetime import date
 
 from pydantic import ValidationError
 
-from leagues.files.reading import records
+from leagues.files.reading import records, winners
 from leagues.files.reading.accounting import Cells
-from leagues.files.reading.cells import NOTHING, OUTCOMES, VERSUS
+from leagues.files.reading.cells import ABSENT, NOTHING, OUTCOMES, VERSUS
 from leagues.files.reading.choices import Choices, Scores
 from leagues.files.reading.dated_rows import DatedRow, DatedRows
 from leagues.files.reading.headings import words
@@ -17,20 +17,23 @@ from leagues.files.reading.joining import OwnRow, join_rows
 from leagues.files.reading.records import BadRow, Question, ResultRecord, Side, What
 from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import both_scores, is_date, whole_number
-from leagues.files.reading.winners import side_labels, winner_of
 from scoring.engine.wording import quoted
 
 _ABSENCES = {
     **dict.fromkeys(("forfeit", "forfeited", "f", "ff", "fft", "no show"), "forfeit"),
     "withdrawn": "withdrawn",
 }
-_BYES = {"bye", "(bye)", "-bye-"}
+_BYES = {"bye", "(bye)", "-bye-", "bye week"}
 _NO_SCORE = {*NOTHING, *_BYES, *OUTCOMES, "v", "vs", "tbd", "tba"}
 _CALLED_OFF = {"ppd", "postponed", "cancelled", "canceled", "snow", "snowed out", "called off"}
+_NOT_COUNTED = {"void", "cancelled", "canceled", "abandoned"}
 _UNDECIDED = re.compile(
     r"tb[acd]|\?+|(winner|loser) (of )?(match |game )?#?\d+|(winner|loser) of .+"
+    r"|\d+(st|nd|rd|th) (place|seed)|position (round|night)|no (play|games?|match)\b.*"
 )
 _OUTCOME_AND_SCORE = re.compile(r"(w|l|won|lost|t|d),? ?(\d.*)", re.IGNORECASE)
+_BY_FORFEIT = re.compile(r"(\d+) ?- ?(\d+),? \(?(?:by )?(?:forfeit|ff?|w/o)\)?", re.IGNORECASE)
+_SEVERAL_GAMES = re.compile(r"\d+[-–]\d+([,;/ ]+\d+[-–]\d+)+")
 _LONGEST_NOTE = 200
 # No game is played to so few points: up to these, scores are games won, or may be.
 _SURELY_GAMES, _PERHAPS_GAMES = 3, 5
@@ -49,7 +52,8 @@ class GamesReader:
         self.games_won = layout.numbered("games") or layout.each("games")
         self.is_export = "pitchleague data" in layout.columns
         self.winner_comes_first = layout.winner_comes_first
-        self.labels = side_labels(layout)
+        self.labels = winners.side_labels(layout)
+        self.remarks = [] if "record" in layout.columns else layout.each("", "note")
         self.counts_games = self._scores_count(choices) is Scores.GAMES
         # A season has few different sides and scores, however many rows it has.
         self.sides: dict[tuple[_Named, str, bool], Side] = {}
@@ -62,13 +66,23 @@ class GamesReader:
                 read = list(self._records(dated))
                 game = self.cells.get(dated.row, "game") if own_rows else ""
                 found += [OwnRow(record, game) for record in read]
-        whole = len(layout.score_columns) != 1
+        if self._may_have_winners_score_first() and winners.has_winners_score_first(
+            [one.record for one in found]
+        ):
+            contents.notes.append("The winner's score is read as coming first.")
+            found = [OwnRow(winners.with_scores_turned_round(r), game) for r, game in found]
+        whole = len(layout.score_columns) != 1 and len(layout.sides) > 1
         games = join_rows(found, contents, whole=whole) if own_rows else [r.record for r in found]
         for record in games:
             with contents.noting_faults(record.row):
                 if record.what is not What.FIXTURE or self._is_fixture(record):
                     _check_sides(record.what, record.sides)
-                    contents.results.append(record)
+                    contents.results.append(winners.with_winner_by_games(record))
+
+    def _may_have_winners_score_first(self) -> bool:
+        layout = self.layout
+        said = {word for x in layout.score_columns for word in words(layout.heading(x))}
+        return bool(self.pairs or layout.each("games") or said & {"winner", "winning"})
 
     def _scores_count(self, choices: Choices) -> Scores | None:
         """Whether "2-1" under "Score" is games won. It is asked where it could be either."""
@@ -86,9 +100,10 @@ class GamesReader:
                     if not 0 <= number <= _PERHAPS_GAMES:
                         return None
                     highest = max(highest, number)
-        if not choices.scores and (not highest or said & {"points", "pts"}):
+        if not choices.scores and not highest:
             return None
-        assumed = Scores.GAMES if highest <= _SURELY_GAMES and not layout.score_columns else None
+        could_be_points = layout.score_columns or said & {"points", "pts"}
+        assumed = Scores.GAMES if highest <= _SURELY_GAMES and not could_be_points else None
         answer = choices.scores or assumed
         text = "Are the scores points, or games won in a match?"
         self.contents.questions["scores"] = Question(text, answer or "")
@@ -99,7 +114,7 @@ class GamesReader:
     def _is_fixture(self, record: ResultRecord) -> bool:
         """Passes over a row with no score that cannot be scheduled."""
         names = [str(side).lower() for side in record.sides]
-        if len(names) < 2 or any(name in NOTHING or _UNDECIDED.fullmatch(name) for name in names):
+        if len(names) < 2 or any(name in ABSENT or _UNDECIDED.fullmatch(name) for name in names):
             self.contents.pass_over(record.row, "no score, and not two sides")
         elif not record.night and not record.round:
             self.contents.pass_over(record.row, "no score and no date")
@@ -113,6 +128,9 @@ class GamesReader:
         scored = self.layout.score_columns or self.pairs
         if any(row.at(x).lower() in _CALLED_OFF for x in scored):
             self.contents.pass_over(row.number, "postponed or called off")
+            return
+        if any(row.at(x).lower() in _NOT_COUNTED for x in self.remarks):
+            self.contents.pass_over(row.number, "marked as void or cancelled")
             return
         if not self.pairings[1:]:
             yield from self._match(dated, self._named(row))
@@ -147,6 +165,10 @@ class GamesReader:
         ):
             self.contents.pass_over(row.number, "names nobody")
             return
+        if len(named) == 1 and not self.layout.score_columns:
+            named, games = _won_or_lost(named[0], get(row, "winner"))
+            counts_games = True
+        self._check_winner_of_games(row, named, [scores for scores, _ in games])
         for scores, outcome in games:
             sides = tuple(self._sides(named, scores, counts_games))
             if not games[1:] and not self.winner_comes_first and len(named) > 1:
@@ -169,12 +191,13 @@ class GamesReader:
                 _check_sides(what, sides)
             elif what is What.FIXTURE:
                 sides = tuple(replace(side, score=None, games_won=None) for side in sides)
+            has_winner = what in {What.GAME, What.RESULT} and len(sides) > 1
             yield ResultRecord(
                 row.number,
                 what,
                 sides,
                 night,
-                winner=self._winner(what, outcome, sides),
+                winner=winners.winner_of(outcome, sides, self.labels) if has_winner else None,
                 round=round_,
                 table=records.counting_number(get(row, "table"), "table"),
                 match=get(row, "match") or (f"row {row.number}" if games[1:] else ""),
@@ -187,10 +210,12 @@ class GamesReader:
     def _written_scores(self, row: FileRow, sides: int) -> tuple[list[tuple[list[str], str]], bool]:
         """Each game's scores with any W or L among them, and whether they count games won."""
         at, columns = self.cells.at, self.layout.score_columns
-        if len(self.pairs) > 1 and (
+        in_one_cell = any(_SEVERAL_GAMES.fullmatch(row.at(x)) for x in self.pairs)
+        if (in_one_cell or self.pairs[1:]) and (
             texts := [t for x in self.pairs if (t := at(row, x)) not in NOTHING]
         ):
-            return [_both(text) for text in texts], False
+            each = (re.split("[,;/ ]+", t) if _SEVERAL_GAMES.fullmatch(t) else [t] for t in texts)
+            return [_both(text) for own in each for text in own], False
         if any(map(row.at, self.games_won)):
             texts = [at(row, x) for x in self.games_won]
             won = (texts, "") if texts[1:] else _both(texts[0])
@@ -234,17 +259,27 @@ class GamesReader:
         decided = any(side.games_won for side in sides) or outcome.lower() not in NOTHING
         return What.RESULT if decided else What.FIXTURE
 
-    def _winner(self, what: What, outcome: str, sides: tuple[Side, ...]) -> int | None:
-        if what not in {What.GAME, What.RESULT} or len(sides) < 2:
-            return None
-        winner = winner_of(outcome, sides, self.labels)
-        games = [side.games_won or 0 for side in sides]
-        if not any(games):
-            return winner
-        most = games.index(max(games)) if games.count(max(games)) == 1 else None
-        if winner is not None and games[winner] < max(games):
-            raise BadRow(f"{quoted(str(sides[winner]))} is the winner, but won fewer games.")
-        return most if winner is None else winner
+    def _check_winner_of_games(
+        self, row: FileRow, named: list[_Named], games: list[list[str]]
+    ) -> None:
+        """The scores may be written from the winner's side, and not from the first side's."""
+        if not games[1:] or self.winner_comes_first:
+            return
+        sides = [Side(*who) for who in named]
+        winner = winners.winner_of(self.cells.get(row, "winner"), sides, self.labels)
+        points = [[whole_number(text) or 0 for text in game] for game in games]
+        # A match can be decided on points too.
+        if winner is not None and sum(game[winner] - game[1 - winner] for game in points) < 0:
+            won = [sum(game[n] > game[1 - n] for game in points) for n in (0, 1)]
+            winners.check_most_games(sides[winner], won[winner], won)
+
+
+def _won_or_lost(who: _Named, text: str) -> tuple[list[_Named], list[tuple[list[str], str]]]:
+    """A row that has only one player's W or L. Those with the same are a side."""
+    if (outcome := OUTCOMES.get(text.lower())) not in {"won", "lost"}:
+        raise BadRow("Write W or L beside each player.")
+    label, games = ("winners", "1") if outcome == "won" else ("losers", "0")
+    return [(who[0] or label, who[1])], [([games], text)]
 
 
 def _both_sides(text: str) -> list[str]:
@@ -261,6 +296,8 @@ def _both(text: str) -> tuple[list[str], str]:
         outcome, text = marked.groups()
     if scores := both_scores(text):
         return list(scores), outcome
+    if (given := _BY_FORFEIT.fullmatch(text[:40])) and (lead := int(given[1]) - int(given[2])):
+        return ["", "forfeit"] if lead > 0 else ["forfeit", ""], ""
     if is_date(text):
         raise BadRow(
             f"The score is {quoted(text)}: the spreadsheet has made a date of it. "

@@ -8,7 +8,7 @@ from leagues.files.reading.values import is_date
 
 MOST_PLAYERS = 30
 # Any number of columns can have one of these meanings.
-REPEATING = frozenset({"week", "scores", "sides"})
+REPEATING = frozenset({"week", "scores", "sides", "team total"})
 
 
 def numbered(*words: str, up_to: int) -> list[str]:
@@ -50,15 +50,20 @@ _GRID = synonyms(
         "division": DIVISION,
     }
 )
+# What a column is called, before its number, where a row has several players.
+_OF_A_PLAYER = {"name": "player", "first name": "player"} | {
+    word: word for word in ("last name", "email", "phone")
+}
 
 ROSTER_MEANINGS = (
     *dict.fromkeys(_ROSTER.values()),
-    *numbered("player", "email", "phone", up_to=MOST_PLAYERS),
+    *numbered("player", "last name", "email", "phone", up_to=MOST_PLAYERS),
 )
-GRID_MEANINGS = ("week", *dict.fromkeys(_GRID.values()))
+GRID_MEANINGS = ("week", "team total", *dict.fromkeys(_GRID.values()))
 
 _WORD = re.compile(r"[0-9]+|[^\W\d_]+")
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]|['’]s\b")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _E_MAIL = re.compile(r"\be.mail")
 _WEEK = re.compile(r"(?:week|wk|w|night|round|rd|r)?[ .#_]*([0-9]{1,3})", re.IGNORECASE)
 _DATED_WEEK = re.compile(r"(?:week|wk|night|round) ?(?:[0-9]{1,3}|of)[ ,:(-]+(.+?)\)?", re.I)
@@ -80,7 +85,7 @@ _PLAINLY_HEADINGS = frozenset(
 
 
 def words(heading: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", heading[:80]).casefold()
+    plain = unicodedata.normalize("NFKC", _CAMEL_HUMP.sub(" ", heading[:80])).casefold()
     return _WORD.findall(_E_MAIL.sub("email", _REMARK.sub("", plain)))
 
 
@@ -100,12 +105,12 @@ def roster_meanings(headings: Sequence[str]) -> list[str]:
         meanings[people[0]] = "team"
     elif "player 2" in meanings and "player 1" not in meanings and people:
         meanings[people[0]] = "player 1"
-    for way in ("email", "phone"):
-        # One after each player.
+    for way in ("first name", "last name", "email", "phone"):
+        # One for each player.
         columns = [x for x, meaning in enumerate(meanings) if meaning == way]
-        if len(columns) > 1 and f"player {len(columns)}" in meanings:
+        if len(columns) > 1 and (way == "first name" or f"player {len(columns)}" in meanings):
             for place, x in enumerate(columns, start=1):
-                meanings[x] = f"{way} {place}"
+                meanings[x] = f"{_OF_A_PLAYER[way]} {place}"
     return once_each(meanings, ROSTER_MEANINGS)
 
 
@@ -117,10 +122,8 @@ def _roster_meaning(heading: list[str]) -> str:
     if len(places) != 1:
         return _ROSTER.get(text, "")
     rest = " ".join(word for word in heading if word not in {*PLACES, *PLAYER_WORDS}) or "name"
-    meaning = _ROSTER.get(rest, "")
-    if len(heading) == 1 or meaning not in {"name", "email", "phone"}:
-        return ""
-    return f"{'player' if meaning == 'name' else meaning} {places[0]}"
+    meaning = _OF_A_PLAYER.get(_ROSTER.get(rest, ""))
+    return f"{meaning} {places[0]}" if meaning and len(heading) > 1 else ""
 
 
 def grid_meanings(headings: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """A table's rows and what each of its columns holds, and whether that is enough to read it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from leagues.core.names import name_key
-from leagues.files.reading.cells import OUTCOMES, Content, usual_content
+from leagues.files.reading.cells import OUTCOMES, VERSUS, Content, usual_content
 from leagues.files.reading.choices import Kind
 from leagues.files.reading.game_headings import RESULTS_MEANINGS
 from leagues.files.reading.headings import GRID_MEANINGS, REPEATING, ROSTER_MEANINGS, words
@@ -15,9 +16,17 @@ from leagues.files.reading.records import BadRow
 from leagues.files.reading.tabs import FileRow, column_letter
 from scoring.engine.wording import listed, quoted
 
-_SUMS = {"total", "totals", "grand total", "sum", "average", "averages", "count", "subtotal"}
+_SUMS = re.compile(
+    r"((grand|weekly|week|nightly|night|league|team) )?"
+    r"((sub)?totals?|averages?|avg|(high|low)(est)? (score|game))( points| pts| score)?"
+    r"|sum|count|high|low|pot|kitty|attendance"
+)
 # Numbers under these headings are never a score.
 _NOT_SCORES = {"time", "start", "starts", "court", "lane", "lanes", "board", "no", "id", "room"}
+_WHO_WON = {*OUTCOMES, "h", "a", "home", "away"}
+_MAY_BE_A_RESULT = re.compile(r"y|n|yes|no|true|false|.*\b(won|wins|beat|def|\d\d?-\d\d?)\b.*")
+_MARKED_AS_WINNER = re.compile(r".+(\*|\((w|won|winner)\))", re.IGNORECASE)
+_NAME_AND_NUMBER = re.compile(r"(.*[^\W\d].*) \(?-?\d\d?\)?")
 _SAMPLED_CELLS = 40
 _SAMPLED_ROWS = 2_000
 _COLUMNS_NAMED = 8
@@ -61,7 +70,7 @@ class Layout:
     def shape(self) -> Shape:
         if self.kind is Kind.ROSTER:
             return Shape.ROSTER
-        is_grid = "week" in self.columns or {"name", "total"} <= self.columns.keys()
+        is_grid = self.each("week", "team total") or {"name", "total"} <= self.columns.keys()
         return Shape.GRID if is_grid and "opponent 1" not in self.columns else Shape.GAMES
 
     @cached_property
@@ -148,7 +157,7 @@ class Layout:
             first = SideColumns(own[0]) if team is None else SideColumns(team, own)
             return [first, SideColumns(others[0])]
         names, players = self.numbered("side"), self.numbered("player")
-        count = len(names) or len(self.score_columns) or 2
+        count = len(names) or len(self.score_columns) or (3 if len(players) == 3 else 2)
         size = len(players) // count
         return [
             SideColumns(
@@ -185,7 +194,7 @@ class Layout:
         if self.repeats_headings(row):
             return True
         labels = [text for text in row.cells if any(map(str.isalpha, text))]
-        return len(labels) == 1 and " ".join(words(labels[0])) in _SUMS
+        return len(labels) == 1 and bool(_SUMS.fullmatch(" ".join(words(labels[0]))))
 
     @cached_property
     def fault(self) -> str:
@@ -222,20 +231,22 @@ class Layout:
             return self.content(column) is Content.TEXT
         if self.score_columns or self.columns.keys() & {"scores", "games", "games 1"}:
             return False
-        if self.heading(column) == "#" or _NOT_SCORES & set(words(self.heading(column))):
+        heading = self.heading(column).lower()
+        if heading in {"#", "bye"} or _NOT_SCORES & set(words(heading)):
             return False
         if self.content(column) in {Content.NUMBER, Content.PAIR}:
             return True
         if "winner" in self.columns or self.winner_comes_first:
             return False
-        return self.holds_winners(column)
+        told = [_MAY_BE_A_RESULT.fullmatch(text[:200].lower()) for text in self.sample(column)]
+        return self.holds_winners(column) or 2 * sum(map(bool, told)) > len(told)
 
     def holds_winners(self, column: int) -> bool:
         names = {
             name_key(text) for side in self.sides for x in side.every for text in self.sample(x)
         }
         found = [name_key(text) for text in self.sample(column)]
-        return 2 * sum(text in names or text in OUTCOMES for text in found) > len(found)
+        return 2 * sum(text in names or text in _WHO_WON for text in found) > len(found)
 
     def _other_table(self) -> str:
         """Tables that come from results, and cannot be turned back into them."""
@@ -261,7 +272,7 @@ class Layout:
                 yield f"Columns {both} cannot both be “{meaning}”."
         for meaning in self.columns:
             word, _, number = meaning.rpartition(" ")
-            in_order = number.isdigit() and word not in {"email", "phone", "players"}
+            in_order = number.isdigit() and word not in {"last name", "email", "phone", "players"}
             if in_order and len(self.numbered(word)) < int(number):
                 missing = f"{word} {len(self.numbered(word)) + 1}"
                 yield f"There is a column for “{meaning}” but none for “{missing}”."
@@ -276,8 +287,12 @@ class Layout:
             )
 
     def _faults_of_totals(self) -> Iterator[str]:
-        if "name" not in self.columns:
+        if (teams := self.each("team total")) and self.answered.isdisjoint(teams):
+            yield self._name("Do {} each have the totals of the team that heads it?", teams)
+        if "name" not in self.columns and not teams:
             yield "No column has the teams' names. Head it “Team”."
+        if teams and (self.each("week", "total") or not all(map(self.heading, teams))):
+            yield "One team's totals need its name as their heading, and no “total” or “week”."
         if not self.columns.keys() & {"week", "date", "round"}:
             yield "The totals have no date or week, so they cannot be given to a night."
         weeks = self.each("week")
@@ -306,8 +321,8 @@ class Layout:
         if "points against" in self.columns and "points for" not in self.columns:
             yield "There is no column for “points for”."
         if self.has_own_rows and sides == 1:
-            if not scores or not self.each("table", "match", "game"):
-                yield "Each row needs its points, and its opponents or its table or game."
+            if not (scores or self.each("winner")) or not self.each("table", "match", "game"):
+                yield "Each row needs its points or W or L, and its opponents or its table or game."
         else:
             yield from self._faults_of_scores(sides, scores)
 
@@ -325,6 +340,21 @@ class Layout:
         told = scores or self.each("scores", "games", "games 1", "winner", "winner 1", "record")
         if not told and not self.each("date", "round") and not self.has_titles:
             yield "There is no column for “score 1”, for the winner or for the date."
+        if not told and (name := self._name_with_a_result()):
+            yield (
+                f"{quoted(name)} seems to have a result in it. If so, give the scores or the "
+                "winner a column of their own. If it is only a name, confirm the columns."
+            )
+
+    def _name_with_a_result(self) -> str:
+        """Such as "Aces*", or "Aces 11" where every name ends so and "Team 11" is not meant."""
+        columns = [*self.each("sides"), *(x for side in self.sides for x in side.every)]
+        cells = (text for x in columns if x not in self.answered for text in self.sample(x))
+        names = [name[:200].strip() for text in cells for name in VERSUS.split(text)]
+        numbered = [found for name in names if (found := _NAME_AND_NUMBER.fullmatch(name))]
+        if 2 * len(numbered) > len(names) and len({found[1] for found in numbered}) > 1:
+            return numbered[0][0]
+        return next(filter(_MARKED_AS_WINNER.fullmatch, names), "")
 
     def _faults_of_both_scores(self, x: int) -> Iterator[str]:
         if len(self.sides) > 2:

@@ -76,6 +76,8 @@ class Doubt(NamedTuple):
     name: str
     others: list[str]
     answer: str
+    # Who it is with no answer.
+    otherwise: str = "someone new"
 
 
 class Spellings:
@@ -87,6 +89,7 @@ class Spellings:
         self._exact = set(self._known)
         self._same = {name_key(name): tidy(other) for name, other in same.items() if tidy(other)}
         self._unknown: dict[str, str] = {}
+        self._asked: dict[str, Doubt] = {}
         self.new: list[str] = []
 
     def has(self, name: str) -> bool:
@@ -107,10 +110,16 @@ class Spellings:
             self.new.append(name)
         return self._by_key[name_key(name)]
 
+    def is_said_to_be(self, written: str, other: str) -> bool:
+        """For a text that is right as it stands, and may yet mean another. It joins the doubts."""
+        answer = other if name_key(self._meant(written)) == name_key(other) else ""
+        self._asked[written] = Doubt(written, [other], answer, f"plain {written}")
+        return bool(answer)
+
     def doubts(self) -> list[Doubt]:
         for name in self._known:
             self._unknown.pop(name_key(name), None)
-        lookalikes, doubts = Lookalikes(), []
+        lookalikes, doubts = Lookalikes(), list(self._asked.values())
         for name in self._known if self._unknown else ():
             lookalikes.add(name)
         # Of two new names the fuller is kept, so the question is about the shorter.
@@ -151,6 +160,22 @@ class NameMatcher:
         self._sides: dict[tuple[str, tuple[str, ...]], MatchedSide] = {}
         for entrant in entrants:
             self._enter(entrant)
+        self._entered = [set(map(name_key, entrant.players)) for entrant in entrants]
+
+    def with_surname(self, names: Sequence[str]) -> list[str]:
+        """Where there are both a Bob and a Bob Smith, it is the one who is entered, or is asked."""
+        plain = with_shared_surname(names, self._is_someone)
+        longer = with_shared_surname(names, lambda _: False)
+        if plain == longer or not self._is_someone(longer[0]):
+            return plain
+        written, spelt = " & ".join(plain), " & ".join(longer)
+        if len(entered := [one for one in (plain, longer) if self._is_entered(one)]) == 1:
+            return entered[0]
+        return longer if self.person.is_said_to_be(written, spelt) else plain
+
+    def _is_entered(self, pair: Sequence[str]) -> bool:
+        keys = set(map(name_key, pair[:1] if self.ranks_players else pair))
+        return any(keys <= players for players in self._entered)
 
     def detect_joined_names(self, names: Iterable[str]) -> None:
         """Decide whether "Salt and Pepper" is two players, by what most of the names look like."""
@@ -206,7 +231,7 @@ class NameMatcher:
 
     def _split(self, text: str, spelt_out: bool) -> list[str]:
         parts = split_side(text, self.person.has)
-        return parts if spelt_out else with_shared_surname(parts, self._is_someone)
+        return parts if spelt_out else self.with_surname(parts)
 
     def _is_someone(self, name: str) -> bool:
         """The same for every row, whichever of them have been matched so far."""

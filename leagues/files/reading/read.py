@@ -61,8 +61,6 @@ class Reading:
     def _notes_of_the_file(self) -> Iterator[str]:
         if self.tab.encoding == "cp1252":
             yield "The file was read as Windows-1252: check any accents."
-        if self.tab.encoding == "xls":
-            yield "In an XLS file an error such as #REF! reads as empty. Save it as XLSX to check."
         if year := self.contents.assumed_year:
             yield f"Dates without a year are taken to begin in {year}."
         yield from self.contents.notes

@@ -25,6 +25,8 @@ _REMARK = re.compile(
     r"|(notes?|source|total):.*|((last )?updated|printed|as of)\b.*\d.*",
     re.IGNORECASE,
 )
+_VACANT = re.compile(r"tb[acd]|\?+|n/a|vacant", re.IGNORECASE)
+_COMMA = re.compile(r", (?!(?:jr|sr|ii|iii)\b)", re.IGNORECASE)
 _LONGEST_PHONE = 40
 
 
@@ -108,7 +110,10 @@ def _names(cells: Cells, row: FileRow) -> tuple[list[str], bool]:
     """The row's names, and whether they were joined in one cell."""
     layout = cells.layout
     if columns := layout.numbered("player"):
-        return [cells.at(row, column) for column in columns], False
+        # A place that is not filled yet is left untaken, so that the preview names its cell.
+        first_names = ("" if _VACANT.fullmatch(row.at(x)) else cells.at(row, x) for x in columns)
+        names = enumerate(first_names, start=1)
+        return [f"{name} {cells.get(row, f'last name {n}')}".strip() for n, name in names], False
     name = cells.get(row, "name")
     if "first name" in layout.columns and name:
         return [name], False
@@ -119,7 +124,11 @@ def _names(cells: Cells, row: FileRow) -> tuple[list[str], bool]:
     if layout.header is None and (mark := _LIST_MARK.match(name)):
         name = name[mark.end() :]
     if "players" in layout.columns and "name" not in layout.columns:
-        return split_side(name), True
+        parts = [_COMMA.split(part) for part in split_side(name)]
+        # Without a team, or on both sides of an "&", a comma follows a surname.
+        if not cells.get(row, "team") or (parts[1:] and {*map(len, parts)} == {2}):
+            return split_side(name), True
+        return [one for part in parts for one in part], True
     return [name], False
 
 

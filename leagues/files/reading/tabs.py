@@ -96,7 +96,7 @@ class Tab:
     rows: Sequence[FileRow]
     # What stood between the cells of a text file.
     separator: str = ""
-    # A text file's, or "xls" for a workbook of that format.
+    # A text file's.
     encoding: str = ""
     hidden: bool = False
 
@@ -241,7 +241,7 @@ def _read_workbook(data: bytes) -> list[Tab]:
             timer = threading.Timer(_TIMEOUT_SECONDS, process.kill)
             timer.start()
             try:
-                tabs = _parse_output(process.stdout, "xls" if extension == "xls" else "")
+                tabs = _parse_output(process.stdout)
                 status = process.wait()
             finally:
                 timer.cancel()
@@ -282,7 +282,7 @@ def _chunks(archive: zipfile.ZipFile) -> Iterator[bytes]:
                 yield chunk
 
 
-def _parse_output(output: IO[bytes], encoding: str) -> list[Tab]:
+def _parse_output(output: IO[bytes]) -> list[Tab]:
     tabs: list[Tab] = []
     rows: list[FileRow] = []
     count = cells = characters = 0
@@ -298,7 +298,7 @@ def _parse_output(output: IO[bytes], encoding: str) -> list[Tab]:
             raise Refusal(_STRAY.format(column_letter(last_column - 1), last_row))
         if isinstance(item, dict):
             rows = []
-            tabs.append(Tab(item["name"], rows, encoding=encoding, hidden=item["hidden"]))
+            tabs.append(Tab(item["name"], rows, hidden=item["hidden"]))
             continue
         rows.append(FileRow(item.pop(0), item))
         count += 1

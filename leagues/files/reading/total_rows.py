@@ -54,17 +54,21 @@ def read_grid(cells: Cells, choices: Choices, today: date) -> None:
 
 
 def read_night_rows(cells: Cells, dated: DatedRows, choices: Choices) -> None:
-    """A name, a night and a total in each row."""
-    found = []
+    """A night in each row, with a name and its total, or a total under each team's name."""
+    layout, found = cells.layout, []
     for one in dated.rows:
         with cells.contents.noting_faults(one.row.number):
-            cells.layout.check_width(one.row)
-            points = _points(cells, one.row, cells.layout.columns["total"])
+            layout.check_width(one.row)
+            points = {x: _points(cells, one.row, x) for x in layout.each("total", "team total")}
+            given = {x: n for x, n in points.items() if n is not None}
             night, round_ = dated.when(one)
-            if points is not None and not night and not round_.isdigit():
+            if given and not night and not round_.isdigit():
                 raise BadRow("It has no date, and no week's number.")
             when = night, "" if night else round_
-            found.append(_totals(cells, one.row, {} if points is None else {when: points}))
+            if "total" in layout.columns or not given:
+                found.append(_totals(cells, one.row, dict(zip([when], given.values(), strict=False))))
+            elif any(given.values()):
+                found += (_Totals(one.row, layout.heading(x), "", {when: given[x]}) for x in given)
     _add_records(cells, found, choices)
 
 
@@ -128,7 +132,7 @@ def _worked_out(cells: Cells, row: FileRow, meaning: str) -> str:
 
 def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
     contents = cells.contents
-    seen: dict[tuple[frozenset[str], _When], int] = {}
+    seen: dict[tuple[frozenset[str], _When], _Totals] = {}
     unsettled, missed = [], []
     for totals in found:
         number, points = totals.row.number, totals.points
@@ -139,10 +143,11 @@ def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
             missed.append(number)
             points = {when: n for when, n in points.items() if n}
         who = frozenset(map(name_key, split_side(totals.name)))
-        first = min((seen.setdefault((who, w), number) for w in points), default=0)
-        if not points:
+        earlier = [seen[who, w] for w in points if seen.setdefault((who, w), totals) is not totals]
+        if not points and not (totals.name and "team total" in cells.layout.columns):
             contents.pass_over(number, "no points")
-        elif first != number:
+        elif earlier:
+            first = earlier[0].row.number
             why = f"{quoted(totals.name)} already has a total for the same night, in row {first}."
             contents.faults.append((number, why))
         else:

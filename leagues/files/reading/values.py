@@ -17,7 +17,8 @@ _MONTHS = (
 )
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _TIME = re.compile(
-    r"(?:t|\s|\sat\s)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$"
+    r"(?:t|\s|\sat\s)\d{1,2}(:\d\d(:\d\d(\.\d+)?)?|(?= ?[ap]\.?m))"
+    r" ?([ap]\.?m\.?)? ?(z|utc|[+-]\d\d:?\d\d)?$"
 )
 _ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b|\b(of|the)\b")
 _PIECE = re.compile(r"[0-9]+|[^\W\d]+")

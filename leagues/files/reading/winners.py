@@ -1,13 +1,14 @@
-"""Which side a "Winner" cell means."""
+"""Which side a "Winner" cell means, and whether the winner's score is written first."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.cells import NOTHING, OUTCOMES
 from leagues.files.reading.headings import words
 from leagues.files.reading.layout import Layout
-from leagues.files.reading.records import BadRow, Side
+from leagues.files.reading.records import BadRow, ResultRecord, Side
 from leagues.files.reading.values import whole_number
 from scoring.engine.wording import quoted
 
@@ -50,3 +51,41 @@ def winner_of(text: str, sides: Sequence[Side], labels: dict[str, int]) -> int |
     if number is None or not 0 <= number < len(sides):
         raise BadRow(f"The winner, {quoted(text)}, is neither of the sides nor a side's number.")
     return number
+
+
+def has_winners_score_first(records: Sequence[ResultRecord]) -> bool:
+    """As in "Kings won 11-7". A bidder can win with less, but not with less than the target."""
+    pairs = [(record, both) for record in records if len(both := _counts(record)) == 2]
+    target = min((max(both) for _, both in pairs), default=0)
+    votes = (
+        (record.winner == 1 and second < min(first, target)) - (first < second)
+        for record, (first, second) in pairs
+    )
+    return sum(votes) > 0
+
+
+def with_scores_turned_round(record: ResultRecord) -> ResultRecord:
+    if record.winner != 1 or len(record.sides) != 2:
+        return record
+    swapped = zip(record.sides, record.sides[::-1], strict=True)
+    sides = (replace(own, score=other.score, games_won=other.games_won) for own, other in swapped)
+    return replace(record, sides=tuple(sides))
+
+
+def with_winner_by_games(record: ResultRecord) -> ResultRecord:
+    games = [side.games_won or 0 for side in record.sides]
+    if record.winner is not None:
+        check_most_games(record.sides[record.winner], games[record.winner], games)
+    elif any(games) and games.count(max(games)) == 1:
+        return replace(record, winner=games.index(max(games)))
+    return record
+
+
+def check_most_games(winner: Side, own: int, games: Sequence[int]) -> None:
+    if own < max(games):
+        raise BadRow(f"{quoted(str(winner))} is the winner, but won fewer games.")
+
+
+def _counts(record: ResultRecord) -> list[int]:
+    counts = (side.games_won if side.score is None else side.score for side in record.sides)
+    return [count for count in counts if count is not None]

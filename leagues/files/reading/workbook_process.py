@@ -6,14 +6,16 @@ up to a sheet's last row and column, so those are measured first. Linux also has
 It imports nothing of the project's, which keeps it quick to start.
 """
 
+import io
 import json
 import re
 import sys
 import zipfile
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY_BYTES = 280 * 1024 * 1024
 # At 32 bytes each, filled or not.
@@ -30,6 +32,12 @@ _ERRORS_AS_TEXT = (
         re.compile(rb'office:value-type="[^<>]*? calcext:value-type="error"'),
         b'office:value-type="string"',
     ),
+)
+# In XLS, a typed error and a formula's: their bytes, and those of TRUE in their place.
+_XLS_CODE = rb"[\x00\x07\x0f\x17\x1d\x24\x2a]"
+_XLS_ERRORS_AS_TRUE = (
+    (rb"(\x05\x02\x08\x00.{6})%b\x01" % _XLS_CODE, b"\\g<1>\x01\x00"),
+    (rb"(\x06\x00.{8})\x02\x00%b(?=.{3}\xff\xff)" % _XLS_CODE, b"\\g<1>\x01\x00\x01"),
 )
 
 
@@ -78,6 +86,24 @@ def prepared(path: Path) -> Path:
     return copy
 
 
+def with_errors_as_true(path: Path) -> CalamineWorkbook | None:
+    """An XLS workbook's errors are the cells that are empty in it, and TRUE in this copy."""
+    content = original = path.read_bytes()
+    for error, true in _XLS_ERRORS_AS_TRUE:
+        content = re.sub(error, true, content, flags=re.DOTALL)
+    return None if content == original else CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+
+def rows_of(sheet: CalamineSheet, marked: CalamineWorkbook | None) -> Iterator[list[str]]:
+    marks = marked.get_sheet_by_name(sheet.name).iter_rows() if marked else iter(())
+    for values in sheet.iter_rows():
+        cells = [value if type(value) is str else as_text(value) for value in values]
+        for x, mark in enumerate(next(marks, ())):
+            if mark is True and not cells[x]:
+                cells[x] = "#ERROR!"
+        yield cells
+
+
 def as_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
@@ -95,6 +121,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     path = Path(sys.argv[1])
     book = CalamineWorkbook.from_path(path if path.suffix == ".xls" else prepared(path))
+    marked = with_errors_as_true(path) if path.suffix == ".xls" else None
     encode = json.JSONEncoder(separators=(",", ":")).encode
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
@@ -104,8 +131,7 @@ def main() -> None:
         if hidden or (sheet := book.get_sheet_by_name(about.name)).start is None:
             continue
         margin = [""] * sheet.start[1]
-        for number, values in enumerate(sheet.iter_rows(), start=1):
-            cells = [value if type(value) is str else as_text(value) for value in values]
+        for number, cells in enumerate(rows_of(sheet, marked), start=1):
             while cells and not cells[-1].strip():
                 cells.pop()
             if cells:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leagues.core.names import name_key
-from leagues.core.rosters import with_shared_surname
 from leagues.files.reading.name_matching import Entrant
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
 from leagues.files.services.comparing import IMPORTED_BEFORE
@@ -18,7 +17,7 @@ from scoring.engine import Refusal
 
 def plan_roster(plan: Plan, records: Sequence[RosterRecord]) -> list[ReportLine]:
     alone = (r.people[0].name for r in records if not r.team and len(r.people) == 1)
-    plan.names.detect_joined_names(alone)
+    plan.names.detect_joined_names([*alone, *(r.team for r in records if not r.people)])
     records = [_with_partners(plan, record) for record in records]
     if plan.decides_kind and not plan.names.ranks_players:
         plan.names.ranks_players = all(not r.team and len(r.people) == 1 for r in records)
@@ -34,13 +33,11 @@ def plan_roster(plan: Plan, records: Sequence[RosterRecord]) -> list[ReportLine]
 def _with_partners(plan: Plan, record: RosterRecord) -> RosterRecord:
     """Read "Ann & Bob" in a column of names as a pair."""
     if record.joined:
-        names = with_shared_surname(
-            [person.name for person in record.people], plan.names.person.has
-        )
+        names = plan.names.with_surname([person.name for person in record.people])
         people = (replace(p, name=name) for p, name in zip(record.people, names, strict=True))
         record = replace(record, people=tuple(people))
     if record.team and not record.people:
-        names = plan.names.players_in(record.team) if plan.names.ranks_players else []
+        names = plan.names.players_in(record.team)
         return replace(record, team="", people=tuple(map(Person, names))) if names else record
     if len(record.people) == 1 and (names := plan.names.players_in(record.people[0].name)):
         first = replace(record.people[0], name=names[0])

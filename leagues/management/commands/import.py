@@ -128,7 +128,7 @@ class Command(DatabaseCommand):
             if report.new_players:
                 self.stdout.write(f"New players: {'; '.join(report.new_players)}")
         questions = [
-            f"{doubt.name} is taken to be someone new. If not, use "
+            f"{doubt.name} is taken to be {doubt.otherwise}. If not, use "
             f'--same "{doubt.name}={doubt.others[0]}".'
             for doubt in report.doubts
             if not doubt.answer

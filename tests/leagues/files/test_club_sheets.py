@@ -82,6 +82,7 @@ def test_a_roster_needs_no_headings(club):
     ("kind", "text"),
     [
         ("roster", "Team,Players\nAces,Bob & Sue Smith\nKings,Al & Di Wu"),
+        ("roster", "Team\nBob & Sue Smith\nAl & Di Wu"),
         ("roster", "Bob & Sue Smith\nAl & Di Wu"),
         ("results", "Home,Away,Score\nBob & Sue Smith,Al & Di Wu,11-7"),
     ],
@@ -92,6 +93,20 @@ def test_a_couple_shares_a_surname_unless_the_club_has_the_plain_name(club, kind
     load(new(club), text, kind)
 
     assert sorted(map(str, club.players.all())) == ["Al", "Bob Smith", "Di Wu", "Sue Smith"]
+
+
+def test_a_club_with_both_bobs_is_asked_until_the_pair_is_entered(club):
+    for name in ("Bob", "Bob Smith"):
+        club.players.create(name=name)
+    text, pair = "Home,Away,Score\nBob & Sue Smith,Al & Di,11-7", "Bob Smith & Sue Smith"
+    asked = preview(new(club), text)
+
+    league = load(new(club), text, same={"Bob & Sue Smith": pair}).competition
+
+    assert [(doubt.name, doubt.others) for doubt in asked.doubts] == [("Bob & Sue Smith", [pair])]
+    assert asked.new_entries[0] == "Bob & Sue Smith"
+    next_week = preview(league, text.replace("Al & Di", "Ed & Flo"))
+    assert (next_week.doubts, next_week.new_entries) == ([], ["Ed & Flo"])
 
 
 def test_an_export_is_taken_at_its_word(club):

@@ -1,3 +1,4 @@
+import struct
 from datetime import date
 
 import pytest
@@ -7,7 +8,14 @@ from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import read_file
 from leagues.files.reading.tabs import read_tabs
 from scoring.engine import Refusal
-from tests.leagues.files.reading.workbooks import OVERSIZED, ods_of, ods_row, xlsx_of, zipped
+from tests.leagues.files.reading.workbooks import (
+    OVERSIZED,
+    ods_of,
+    ods_row,
+    xls_of,
+    xlsx_of,
+    zipped,
+)
 
 PLAIN = "name,seed\nJosé,1\nAnn,2\n"
 
@@ -46,6 +54,17 @@ def test_what_is_written_is_read_back_as_the_same_text(writer):
 
 def test_a_paste_keeps_quotation_marks_inside_a_name():
     assert cells(b'"Slim" Jim\t1\nAnn\t2') == [['"Slim" Jim', "1"], ["Ann", "2"]]
+
+
+def test_an_old_workbooks_errors_are_not_empty_cells():
+    def cell(kind, column, content):
+        return kind, struct.pack("<3H", 1, column, 0) + content
+
+    number, true = cell(0x203, 0, struct.pack("<d", 11)), cell(0x205, 1, b"\1\0")
+    typed = cell(0x205, 2, b"\x2a\1")
+    worked_out = cell(6, 3, b"\2\0\x17\0\0\0\xff\xff" + bytes(6) + b"\2\0\x1c\x17")
+
+    assert cells(xls_of(number, true, typed, worked_out)) == [["11", "True", "#ERROR!", "#ERROR!"]]
 
 
 def test_rows_and_columns_keep_the_places_that_the_spreadsheet_shows():

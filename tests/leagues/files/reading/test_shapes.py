@@ -26,9 +26,16 @@ GAME = "game: Ann & Cal 11, Bea & Dov 7"
         "Player 1,Player 2,Opponent 1,Opponent 2,Score,Opp score\nAnn,Cal,Bea,Dov,11,7",
         "Your name,Partner,Opponent 1,Opponent 2,Your score,Their score\nAnn,Cal,Bea,Dov,11,7",
         "Team #,Team,Opp #,Opponent,Pts,Opp pts\n1,Ann & Cal,2,Bea & Dov,11,7",
+        "Player 1A,Player 2A,Player 1B,Player 2B,Score A,Score B\nAnn,Cal,Bea,Dov,11,7",
+        "Player 1,Player 3,Score,Player 2,Player 4,Score\nAnn,Cal,11,Bea,Dov,7",
+        "Home,Home,Away,Away,Score\nAnn,Cal,Bea,Dov,11-7",
+        "HomeTeam,AwayTeam,scoreHome,scoreAway\nAnn & Cal,Bea & Dov,11,7",
+        "| Home | Away | Score |\n|---|:-:|---|\n| Ann & Cal | Bea & Dov | 11-7 |",
+        "Home,Away,Score,Status\nAnn & Cal,Bea & Dov,11-7,Final\nA,B,11-0,Void",
         "Matchup,Score\nAnn & Cal vs. Bea & Dov,11-7",
         "Home,,Away,\nTeam,Score,Team,Score\nAnn & Cal,11,Bea & Dov,7",
         "Team,Opponent,PF,PA\nAnn & Cal,Bea & Dov,11,7\nDov & Bea,Ann & Cal,7,11",
+        "Team,Opponent,For,Against\nAnn & Cal,Bea & Dov,11,7",
         "Team,Opponent,Points\nAnn & Cal,Bea & Dov,11\nBea & Dov,Ann & Cal,7",
         "Name,Partner,Opponents,Score\nAnn,Cal,Bea & Dov,11\nDov,Bea,Ann/Cal,7",
         "Game,Team,Points\n1,Ann & Cal,11\n1,Bea & Dov,7",
@@ -48,6 +55,42 @@ def test_the_ways_to_write_one_game(text):
         (
             "Winner 1,Winner 2,Loser 1,Loser 2\nAnn,Cal,Bea,Dov",
             ["result: Ann & Cal*, Bea & Dov"],
+        ),
+        ("Winner,Winner,Loser,Loser\nAnn,Cal,Bea,Dov", ["result: Ann & Cal*, Bea & Dov"]),
+        ("Player 1,Player 2,Player 3,Winner\nAnn,Bo,Cy,Cy", ["result: Ann, Bo, Cy*"]),
+        ("Home,Away,Result\nAces,Kings,A", ["result: Aces, Kings*"]),
+        ("Home,Away,Games,Winner\nAces,Kings,2-1,Kings", ["result: Aces (1), Kings* (2)"]),
+        ("Team,Opponent,Result\nAces,Kings,L 11-7", ["game: Aces 7, Kings* 11"]),
+        (
+            "Home,Away,Winner,Score\nA,B,B,11-7\nC,D,D,12-11\nA,C,A,11-2",
+            ["game: A 7, B* 11", "game: C 11, D* 12", "game: A* 11, C 2"],
+        ),
+        # The bidder went out first.
+        (
+            "Home,Away,Winner,Score\nA,B,B,12-11\nC,D,,11-2",
+            ["game: A 12, B* 11", "game: C 11, D 2"],
+        ),
+        ('Winner,Loser,Score\nA,B,"7-11, 11-3"', ["game: A 7, B 11", "game: A 11, B 3"]),
+        ("Home,Away,Score 1,Score 2\nA,B,11-7,11-2", ["game: A 11, B 7", "game: A 11, B 2"]),
+        ("Home,Away,Score\nA,B,11-0 (forfeit)", ["forfeit: A, B"]),
+        (
+            "Game,Player,Result\n1,Ann,L\n1,Bea,W\n1,Cal,L\n1,Dov,W",
+            ["result: Ann & Cal (0), Bea & Dov* (1)"],
+        ),
+        (
+            "Timestamp,Home,Away,Score,Date played\n1/20/2026 21:03:11,A,B,11-7,1/13/2026",
+            ["01-13 game: A 11, B 7"],
+        ),
+        (
+            "Date,Home,Away,Status\nSep 1 2026 7pm,A,B\nSep 8 2026 7:30 p.m.,A,Bye week\n,B,OFF\n"
+            ",X,C\n,1st place,2nd place\n,Position round,Position round\n,C,D,Cancelled",
+            ["09-01 fixture: A, B"],
+        ),
+        ("Week,Table 1,Table 2,Bye\n1,1-2,3-4,5", ["week 1 fixture: 1, 2", "week 1 fixture: 3, 4"]),
+        ("Week,Home,Away\n1,Team 11,Team 7", ["week 1 fixture: Team 11, Team 7"]),
+        (
+            "Team,Wk 1,Wk 2\nAces,4,\nHigh score,4,\nWeekly total,4,\nPot,20,",
+            ["week 1 night total: Aces 4"],
         ),
         ("Home,Away,Winner,Loser\nAces,Kings,Kings,Aces", ["result: Aces, Kings*"]),
         ("Home,Away,Winner\nAces,Kings,A", ["result: Aces, Kings*"]),
@@ -135,7 +178,18 @@ def test_other_shapes_of_results(text, records):
         ("Date,Team,Versus,Points\n2026-01-06,Aces,Kings,11", "What is in column C"),
         ("Home,Away,Home score,Away score\nAces,Kings,2,1", "points, or games won"),
         ("Home,Away,Score\nAces,Kings,2026-02-01", "has made a date of it"),
-        ("Home,Away,Games,Winner\nAces,Kings,2-1,Kings", "won fewer games"),
+        ("Home,Away,Games,Winner\nA,B,2-1,B\nC,D,0-2,D", "won fewer games"),
+        ("Home,Away,Winner,Game 1,Game 2\nA,B,B,11-3,11-8", "won fewer games"),
+        ("Home,Away,Home pts,Away pts\nAces,Kings,2,0", "points, or games won"),
+        ("Date,Player,Partner,Result\n2026-01-06,Ann,Cal,W", "its opponents or its table"),
+        ("Player,Partner,For,Against\nAnn,Cal,11,7", "its opponents or its table"),
+        ("Date,Home,Away,FTR\n2026-01-06,Aces,Kings,H", "What is in column D"),
+        ("Date,Home,Away,Home win?\n2026-01-06,Aces,Kings,Yes", "What is in column D"),
+        ("Date,Home,Away,Report\n2026-01-06,Aces,Kings,Aces won 11-7", "What is in column D"),
+        ("Date,Match\n2026-01-06,Aces 11 v Kings 7", "“Aces 11” seems to have a result"),
+        ("Date,Home,Away\n2026-01-06,Aces,Kings (W)", "“Kings (W)” seems to have a result"),
+        ("Week,Aces,Kings,Jacks\n1,41,38,50", "each have the totals of the team"),
+        (",Al,Bo,Cy\nAl,X,11-7,11-2\nBo,7-11,X,4-11\nCy,2-11,11-4,X", "No column names the sides"),
         ("Visitor,Home,Score\nAces,Kings,11-7", "Whose score comes first in column C"),
         ("East,West,North,South,Score\nAnn,Cal,Bea,Dov,11-7", "side in column C (“North”)"),
         (
@@ -171,6 +225,14 @@ def test_the_answers_to_the_questions():
     assert told(grid, zeros=Zeros.MISSED) == ["week 2 night total: Aces 5"]
     assert told(small, scores=Scores.GAMES) == ["result: Aces* (2), Kings (1)"]
     assert told(small, scores=Scores.POINTS) == ["game: Aces 2, Kings 1"]
+    assert told("Week,Aces,Kings,Jacks\n1,41,,50", meanings={1: "team total"}) == [
+        "week 1 night total: Aces 41",
+        "week 1 night total: Jacks 50",
+    ]
+    assert told(
+        "Home,Away,Winner,Winning score,Losing score\nA,B,B,11,7",
+        meanings={3: "score 1", 4: "score 2"},
+    ) == ["game: A 7, B* 11"]
     assert told(sheet("losers-score-only"), meanings=winners)[0] == (
         "01-06 result: Ann & Cal*, Bea & Dov"
     )
@@ -202,6 +264,15 @@ def test_a_row_of_results_is_never_the_headings(text):
         ("# Exported today\nAnn,Lee,ann@example.org", ["Ann Lee ann@example.org"]),
         ("Name,Paid\nAnn,5\n\nDate,46028\nKitty,20", ["Ann"]),
         ("Team #,Team name,Name,Phone,Name,Phone\n1,Aces,Ann,12,Bo,34", ["Aces: Ann 12 & Bo 34"]),
+        ("Team,First,Last,First,Last\nAces,Ann,Fox,Cal,Day", ["Aces: Ann Fox & Cal Day"]),
+        (
+            "Player 1 first name,Player 1 last name,Player 2 first name,Player 2 last name\n"
+            "Ann,Fox,Cal,Day",
+            ["Ann Fox & Cal Day"],
+        ),
+        ('Team,Players\nAces,"Ann, Al Day, Jr. and Bo"', ["Aces: Ann & Al Day, Jr. & Bo"]),
+        ('Team,Players\nAces,"Fox, Ann & Day, Al"', ["Aces: Fox, Ann & Day, Al"]),
+        ("Team,Player 1,Player 2\nAces,Ann,TBD\nKings,Bea,?", ["Aces: Ann", "Kings: Bea"]),
         ("Team,Captain,Player 2\nAces,Ann,Cal", ["Aces: Ann & Cal"]),
         ("Name\nAnn\n\nSubs:\nZed\nUpdated 3 Jan", ["Ann", "Zed"]),
         (

@@ -1,6 +1,7 @@
 """Workbooks written out by hand, for what a well-behaved library would never produce."""
 
 import io
+import struct
 import zipfile
 
 from leagues.core.spreadsheets import Sheet, to_xlsx
@@ -46,6 +47,27 @@ def ods_row(*texts, rows=1, columns=1):
         for text in texts
     )
     return f'<table:table-row table:number-rows-repeated="{rows}">{cells}</table:table-row>'
+
+
+def xls_of(*cells):
+    """An old workbook of one sheet. Each cell is a record's type and its bytes."""
+
+    def record(kind, content=b""):
+        return struct.pack("<HH", kind, len(content)) + content
+
+    def entry(name, kind, child, start, size):
+        name = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBB3i36xiQ", name, len(name), kind, 1, -1, -1, child, start, size)
+
+    book, sheet = (record(0x809, struct.pack("<HH12x", 0x600, kind)) for kind in (5, 0x10))
+    book += record(0x85, struct.pack("<I2xBx1s", 37, 1, b"S")) + record(0xA)
+    stream = book + sheet + b"".join(record(*cell) for cell in cells) + record(0xA)
+    numbers = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0)
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack("<16x5H10x2i4x6i", *numbers)
+    sectors = struct.pack("<10i", -3, -2, *range(3, 10), -2)
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    parts = header.ljust(512, b"\xff"), sectors.ljust(512, b"\xff"), directory.ljust(512, b"\0")
+    return b"".join(parts) + stream.ljust(4096, b"\0")
 
 
 # Each is past one limit: how to make it, and what the refusal names.
