@@ -41,6 +41,7 @@ COUNTERPARTS = {
     f"DELETE {_ENTRY}": "remove-entry",
     f"PUT {_ENTRY}withdrawal/": "withdraw",
     f"DELETE {_ENTRY}withdrawal/": "rejoin",
+    f"POST {_ENTRY}merge/": "merge-entry",
     f"POST {_ENTRY}replacement/": "replace-entry",
     f"POST {_ENTRY}points/": "adjust",
     f"DELETE {_ENTRY}points/<>/": "remove-adjustment",

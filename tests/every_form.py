@@ -14,8 +14,9 @@ from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
 from leagues.competitions.services.competitions import update_competition
-from leagues.competitions.services.entries import withdraw
+from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.nights import call_off
+from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.services.importing import import_file
@@ -117,6 +118,11 @@ def with_a_spare_player(scene):
 
 def with_a_duplicate(scene):
     return with_a_spare_player(scene) | {"typed": {"into": scene.values["player"]}}
+
+
+def with_a_misspelt_pair(scene):
+    [new] = add_entries(scene.league, [Roster(("Anne", "Kal"))], by=DESK)
+    return {"entry": new.number, "typed": {"into": scene.league.entries.first().pk}}
 
 
 def with_a_backup(scene):
@@ -369,6 +375,7 @@ FORMS = {
     "manage-entry": Form({"team_name": "Aces"}, {"players": "Ann\nBea"}),
     "withdraw": Form(asks=True),
     "rejoin": Form(scene=with_a_withdrawal, asks=True),
+    "merge-entry": Form(scene=with_a_misspelt_pair, asks=True),
     "replace-entry": Form({"players": "Ida\nJo"}, {"players": "Ida\nBea"}, asks=True),
     "remove-entry": Form(scene=fresh_league),
     "adjust": Form({"points": -2, "reason": "Late"}, {"points": "two"}),

@@ -78,7 +78,7 @@ def test_refused_it_can_be_sent_again_and_sent_twice_it_acts_once(
             page = be_refused(client, page, name, typed)
             if form.asks:
                 page, typed = send(client, page, button_on(page, name, form.label), typed), {}
-                assert "This changes the schedule" in page.text
+                assert 'name="agreed"' in page.text
             send_twice(client, page, name, typed)
             transaction.set_rollback(True)
 

@@ -23,7 +23,6 @@ from leagues.clubs.services.erasing import UndecidedMatches, erase_player, match
 from leagues.clubs.services.players import (
     add_to_club,
     find_or_add_partnerships,
-    merge_players,
     remove_player,
     update_player,
 )
@@ -250,21 +249,6 @@ class OnePlayer(ClubView):
     def delete(self, player: int) -> None:
         """Remove someone who was added by mistake, and is in no competition."""
         remove_player(get_object_or_404(self.club.players, pk=player), by=self.actor)
-
-
-class MergeSerializer(serializers.Serializer[Any]):
-    into = serializers.IntegerField(min_value=1, help_text="The id of the player who stays.")
-
-
-@extend_schema(tags=["players"])
-class Merge(ClubView):
-    @operation(takes=MergeSerializer, gives=PlayerSerializer)
-    def post(self, body: Body, player: int) -> Player:
-        """Give all of this duplicate's results to another player. It cannot be undone."""
-        duplicate = get_object_or_404(self.club.players, pk=player)
-        into = get_object_or_404(self.club.players, pk=body["into"])
-        merge_players(duplicate, into=into, by=self.actor)
-        return into
 
 
 @extend_schema(tags=["players"])

@@ -5,11 +5,12 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
 from leagues.core.fields import NameChoiceField, as_field_error, list_field, name_field
 from leagues.core.names import name_key
 from leagues.core.rosters import Roster, read_rosters
-from leagues.models import Club, Player
+from leagues.models import Club
 from pitchleague.plumbing.edit_forms import EditForm
 from scoring.rules_form import HouseRulesForm
 
@@ -56,10 +57,9 @@ class PlayerForm(EditForm):
 
 
 class MergeForm(forms.Form):
-    def __init__(self, data: Any, *, duplicate: Player) -> None:
+    def __init__(self, data: Any, *, others: QuerySet[Any]) -> None:
         super().__init__(data)
-        others = duplicate.club.players.exclude(pk=duplicate.pk)
-        self.fields["into"] = NameChoiceField(others, label="Is the same person as")
+        self.fields["into"] = NameChoiceField(others, label="Is the same as")
 
 
 class TypeTheNameForm(forms.Form):

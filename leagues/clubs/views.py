@@ -135,18 +135,6 @@ def edit_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
 
 
 @organiser_page
-def merge_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
-    found = get_object_or_404(club.players, pk=player)
-    form = forms.MergeForm(request.POST or None, duplicate=found)
-    if submit(form, lambda data: players.merge_players(found, by=actor(request), **data)):
-        message = f"Merged {found} into {form.cleaned_data['into']}."
-        return done(request, club.url("club-manage"), message)
-    question, back = f"Merge {found}", club.url("edit-player", player)
-    detail = f"Every result of {found} moves to the player you choose. It cannot be undone."
-    return ask(request, club, question, detail, form=form, verb="Merge", back=back, danger=True)
-
-
-@organiser_page
 def remove_player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
     question, back = f"Remove {found}?", club.url("edit-player", player)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from leagues.competitions import api, points_api, stages_api, views
+from leagues.competitions import api, merging_api, merging_views, points_api, stages_api, views
 
 _ENTRY = "manage/entries/<int:entry>"
 _ROUND = "manage/schedule/<int:stage>/round/<int:round>"
@@ -8,6 +8,7 @@ _ROUND = "manage/schedule/<int:stage>/round/<int:round>"
 club = [
     path("manage/new/", views.choose_template, name="choose-template"),
     path("manage/new/<slug:template>/", views.new_competition, name="new-competition"),
+    path("manage/players/<int:player>/merge/", merging_views.merge_player, name="merge-player"),
 ]
 
 competition = [
@@ -17,6 +18,7 @@ competition = [
     path(f"{_ENTRY}/withdraw/", views.withdraw, name="withdraw"),
     path(f"{_ENTRY}/rejoin/", views.rejoin, name="rejoin"),
     path(f"{_ENTRY}/replace/", views.replace, name="replace-entry"),
+    path(f"{_ENTRY}/merge/", merging_views.merge_entry, name="merge-entry"),
     path(f"{_ENTRY}/remove/", views.remove, name="remove-entry"),
     path(f"{_ENTRY}/adjust/", views.adjust, name="adjust"),
     path(f"{_ENTRY}/adjust/<int:adjustment>/", views.remove_adjustment, name="remove-adjustment"),
@@ -34,6 +36,7 @@ competition = [
 
 club_api = [
     path("competitions/", api.Competitions.as_view()),
+    path("players/<int:player>/merge/", merging_api.Merge.as_view()),
 ]
 
 competition_api = [
@@ -47,6 +50,7 @@ competition_api = [
     path("entries/<int:entry>/totals/<date:night>/", points_api.Total.as_view()),
     path("entries/", api.Entries.as_view()),
     path("entries/<int:entry>/", api.OneEntry.as_view()),
+    path("entries/<int:entry>/merge/", merging_api.EntryMerge.as_view()),
     path("entries/<int:entry>/replacement/", api.Replacement.as_view()),
     path("entries/<int:entry>/withdrawal/", api.Withdrawal.as_view()),
 ]

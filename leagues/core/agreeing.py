@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from django.http import HttpRequest, HttpResponseBase
 
 from leagues.core.views import render_page
-from leagues.models import Competition
+from leagues.models import Club, Competition
 
 # None where nobody is there to ask, as in a command.
 _agreed: ContextVar[str | None] = ContextVar("agreed", default=None)
@@ -20,6 +20,10 @@ _agreed: ContextVar[str | None] = ContextVar("agreed", default=None)
 
 class NotAgreed(Exception):
     """Its message says what the action would change."""
+
+    def __init__(self, words: str, title: str) -> None:
+        super().__init__(words)
+        self.title = title
 
 
 @contextmanager
@@ -31,14 +35,14 @@ def agreeing_to(words: str | None) -> Iterator[None]:
         _agreed.reset(token)
 
 
-def check_agreed(words: str) -> None:
+def check_agreed(words: str, title: str = "This changes the schedule") -> None:
     """Call it inside the action's transaction."""
     if _agreed.get() not in (None, words):
-        raise NotAgreed(words)
+        raise NotAgreed(words, title)
 
 
 def asking_before_changes(
-    request: HttpRequest, competition: Competition, respond: Callable[[], HttpResponseBase]
+    request: HttpRequest, scope: Club | Competition, respond: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
     """Wraps an organiser's pages. The question carries the form, to send it again with a yes."""
     try:
@@ -52,4 +56,4 @@ def asking_before_changes(
             if name not in {"csrfmiddlewaretoken", "agreed"}
         ]
         shown = {"changes": str(changes), "posted": posted, "again": "agreed" in request.POST}
-        return render_page(request, competition, "agree", **shown)
+        return render_page(request, scope, "agree", title=changes.title, **shown)

@@ -198,7 +198,7 @@ def _check_one_person(duplicate: Player, into: Player) -> None:
             if merged == other.name or not (_left_before(own, other) or _left_before(other, own)):
                 raise Refusal(
                     f"{duplicate} and {into} are both entered in {own.competition}, so they cannot "
-                    "be one person. If one has no results there, remove that one from it first."
+                    "be one person. If they are on the same side, merge the two under Who plays."
                 )
     if duplicate.former_places.filter(former_roster__roster__player=into).exists():
         raise Refusal(f"{duplicate} and {into} were on one roster, so they are two people.")

@@ -66,7 +66,8 @@ def read_night_rows(cells: Cells, dated: DatedRows, choices: Choices) -> None:
                 raise BadRow("It has no date, and no week's number.")
             when = night, "" if night else round_
             if "total" in layout.columns or not given:
-                found.append(_totals(cells, one.row, dict(zip([when], given.values(), strict=False))))
+                own = {when: sum(given.values())} if given else {}
+                found.append(_totals(cells, one.row, own))
             elif any(given.values()):
                 found += (_Totals(one.row, layout.heading(x), "", {when: given[x]}) for x in given)
     _add_records(cells, found, choices)
