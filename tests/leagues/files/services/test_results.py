@@ -175,7 +175,7 @@ def test_a_stranger_in_a_pair_is_a_substitute_only_when_the_row_says_so(league):
 def test_the_person_says_whether_bob_s_is_bob_smith(club):
     text = HEADINGS + "2026-01-06,Bob S. & Al,11,Cy & Di,7\n2026-01-13,Al & Bob Smith,11,Cy & Di,7"
 
-    assert preview(new(club), text).doubts == [("Bob S.", ["Bob Smith"], "")]
+    assert preview(new(club), text).doubts == [("Bob S.", ["Bob Smith"], "", "someone new")]
     season = load(new(club), text, same={"Bob S.": "Bob Smith"}).competition
 
     assert table(season, "won") == [("Bob Smith & Al", 2), ("Cy & Di", 0)]
