@@ -25,7 +25,7 @@ def keep_former_roster(entry: Entry, team_name: str, played: Collection[int]) ->
         for position, player in enumerate(players)
     )
     sides.update(former_roster=former, seats_former_roster=True)
-    over = nights_with_states(entry.competition).filter(state=NightState.OVER).values("pk")
+    over = nights_with_states(entry.competition).filter(Q(state=NightState.OVER)).values("pk")
     to_finish = former.sides.filter(match__status=Match.Status.PLAYING)
     to_finish.exclude(match__night__in=over).update(seats_former_roster=False)
     finished = entry.places.filter(stage__status=Stage.Status.FINISHED)
