@@ -31,7 +31,8 @@ export function totals({ sheet: { table, totals: scores, outcome } }) {
     if (total < target) return `needs ${target - total}`;
     return going_out === "bidder_only" ? "needs a bid" : "needs the lead";
   };
-  const shown = (side) => (outcome?.reason === "no_score" ? "–" : words.figure(scores[side]));
+  const { reason } = outcome ?? {};
+  const shown = (side) => (reason === "no_score" ? "–" : words.figure(scores[side]));
   const sides = words.sideNames(table).map(
     (name, side) => html`<li class="${outcome?.winners.includes(side) ? "won" : ""}">
       <span class="name">${inParts(name, " & ")}</span>
