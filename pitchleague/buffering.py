@@ -7,12 +7,14 @@ database connection.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from wsgiref.types import StartResponse
 
 from django.core.handlers.wsgi import WSGIHandler
 
+from pitchleague.plumbing import own_process
 from pitchleague.plumbing.limits import LARGEST_BODY_BYTES, MEGABYTE
 
 # Drain an oversized body up to this much, so that the client sees the 413 and not a reset.
@@ -27,17 +29,28 @@ class BufferedApplication:
     def __call__(self, environ: dict[str, Any], start_response: StartResponse) -> list[bytes]:
         length = int(environ.get("CONTENT_LENGTH") or 0)
         if not 0 < length <= MOST_DISCARDED_BYTES:
-            return self._threads.submit(self._respond, environ, start_response).result()
+            return self._answer(environ, BytesIO(), start_response)
         with SpooledTemporaryFile(MEGABYTE) as body:
             if not _receive(environ["wsgi.input"], length, body):
                 # Django would treat a truncated form as complete.
                 start_response("400 Bad Request", [])
                 return []
             environ["wsgi.input"] = body
+            return self._answer(environ, body, start_response)
+
+    def _answer(
+        self, environ: dict[str, Any], body: IO[bytes], start_response: StartResponse
+    ) -> list[bytes]:
+        as_received = dict(environ)  # Django changes it.
+        try:
             return self._threads.submit(self._respond, environ, start_response).result()
+        except own_process.OwnProcessWanted:
+            body.seek(0)
+            return own_process.respond(as_received, body.read(), start_response)
 
     def _respond(self, environ: dict[str, Any], start_response: StartResponse) -> list[bytes]:
-        response = self._application(environ, start_response)
+        with own_process.offered():
+            response = self._application(environ, start_response)
         try:
             return list(response)
         finally:

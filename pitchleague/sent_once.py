@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -27,6 +28,7 @@ from django.utils.deprecation import MiddlewareMixin
 from pitchleague.failures import TryAgainMiddleware, stale_form
 from pitchleague.models import SentForm
 from pitchleague.plumbing.errors import error_response
+from pitchleague.plumbing.own_process import OwnProcessWanted
 from pitchleague.refused_forms import added_messages, is_refusal
 
 logger = logging.getLogger(__name__)
@@ -145,6 +147,15 @@ class ClaimFormMiddleware(MiddlewareMixin):
 
 class KeepAnswerMiddleware(MiddlewareMixin):
     """Stores the first send's answer. Comes before the session, whose cookie is part of it."""
+
+    def __call__(self, request: HttpRequest) -> Any:
+        try:
+            return super().__call__(request)
+        except OwnProcessWanted:
+            # That process makes its own claim.
+            if claim := vars(request).get("_form_claim"):
+                SentForm.objects.filter(pk=claim[0]).delete()
+            raise
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if not (claim := vars(request).get("_form_claim")):

@@ -62,24 +62,25 @@ def _solve(club: Club) -> History:
     return rate(games, prior=club.rating_prior)
 
 
-@transaction.atomic
 def _store(club: Club, history: History) -> None:
+    # Packed first, since on SQLite every table waits for the transaction.
     nights = [
         NightRatings(club=club, date=night.date, players=pack_night(night))
         for night in history.nights
     ]
-    RatingsSnapshot.objects.only("pk").get_or_create(club=club)
-    # The update locks the row until the nights are written too.
-    older = RatingsSnapshot.objects.filter(club=club, version__lt=club.results_version)
-    if older.update(
-        version=club.results_version,
-        date=nights[-1].date if nights else None,
-        players=nights[-1].players if nights else b"",
-        pairs=pack_pairs(history.pairs),
-        covariance=pack_covariance(history.covariance),
-    ):
-        club.night_ratings.all().delete()
-        NightRatings.objects.bulk_create(nights, batch_size=100)
+    latest = {
+        "date": nights[-1].date if nights else None,
+        "players": nights[-1].players if nights else b"",
+        "pairs": pack_pairs(history.pairs),
+        "covariance": pack_covariance(history.covariance),
+    }
+    with transaction.atomic():
+        RatingsSnapshot.objects.only("pk").get_or_create(club=club)
+        # The update locks the row until the nights are written too.
+        older = RatingsSnapshot.objects.filter(club=club, version__lt=club.results_version)
+        if older.update(version=club.results_version, **latest):
+            club.night_ratings.all().delete()
+            NightRatings.objects.bulk_create(nights, batch_size=100)
 
 
 def _store_summaries(links: QuerySet[MatchGame]) -> bool:

@@ -3,13 +3,11 @@
 A game is a dozen rows, and `bulk_create` spends ten times as long on them as the database does.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connections, models
-
-Rows = TypeVar("Rows", bound=models.QuerySet[Any, Any])
 
 # SQLite takes 32,766 parameters in a statement, and PostgreSQL twice that.
 _PARAMETERS = 30_000
@@ -74,13 +72,6 @@ def update(
     statement = f"UPDATE {quote(meta.db_table)} SET {', '.join(changes)} WHERE {where}"
     with connection.cursor() as cursor:
         cursor.executemany(statement, values)
-
-
-def rows_with_ids(rows: Rows, ids: Iterable[Any], name: str = "pk") -> Iterator[Rows]:
-    """`rows.filter(pk__in=ids)`, in as many parts as a database needs."""
-    remaining = iter(ids)
-    while some := list(islice(remaining, _PARAMETERS // 3)):
-        yield rows.filter(**{f"{name}__in": some})
 
 
 def _to_convert(fields: Sequence[Any]) -> list[tuple[int, Any]]:

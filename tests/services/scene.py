@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 from django.core.management import call_command
 from django.db import connection
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,8 +17,11 @@ from leagues.clubs.services.clubs import create_club
 from leagues.core.background import Job
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write
+from leagues.files.services.importing import keep_upload
+from leagues.files.services.sizes import LARGE_FILE_BYTES
 from leagues.files.services.undoing import undo_import
 from leagues.formats.round_robin import round_robin
+from leagues.matches.queries import list_matches
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import close_round, open_round, publish_rounds
 from leagues.models import Club, Competition, Match
@@ -32,7 +36,8 @@ from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand
 from tests.cast import DESK, pairs, start
-from tests.leagues.files.services.scenes import load, new
+from tests.leagues.files.services.scenes import HEADINGS, load, new, preview
+from tests.services.killed_imports import kill_until_published
 from tests.services.processes import wait_until
 
 
@@ -103,6 +108,30 @@ def time_writes(path):
         importing = longest()
         undo_import(batch, by=DESK)
         return {"import": importing, "undo": longest()}
+
+
+def kill_imports():
+    """Also leaves a large upload, and gives what a signed-in owner needs to import it."""
+    call_command("migrate", verbosity=0)
+    set_hall(2, 0, 1)
+    league = Competition.objects.get()
+    club, rows = league.club, [match.sides for match in list_matches(Match.objects.all())]
+    names = [*([side.name for side in sides] for sides in rows), [rows[0][0].name, "Ivy & Jo"]]
+    text = HEADINGS + "".join(f"{tonights_date(club)},{a},11,{b},7\n" for a, b in names)
+    games_left = kill_until_published(league, text)
+
+    large = b"Zed" + b"\n" * LARGE_FILE_BYTES
+    upload, browser = keep_upload(club, "Łucja.csv", large), Client()
+    browser.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
+    return {
+        "games_left": games_left,
+        "imported": league.imports.get().summary.split(", "),
+        "counted": league.games.filter(counted=True).count(),
+        "clubs": Club.with_hidden.count(),
+        "preview": club.url("import-preview", upload.pk) + "?kind=roster",
+        "digest": preview(club, large, "roster").digest,
+        "session": f"sessionid={browser.session.session_key}",
+    }
 
 
 def is_caught_up():

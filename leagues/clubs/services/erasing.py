@@ -284,6 +284,7 @@ def _sources(player: Player) -> list[_Source]:
         _Source("The name of house rules", stages, "rules_name"),
         _Source("The name of house rules", games, "rules_name"),
         _Source("An imported file's name", club.imports.all(), "name"),
+        _Source("A team that an import removed", club.imports.all(), "made", None, True),
         _Source("The log", club.changes.all(), "words"),
         _Source("The log", other_changes, "before", in_log, True),
         _Source("The log", other_changes, "after", in_log, True),
@@ -299,11 +300,11 @@ def _own_changes(player: Player) -> QuerySet[models.Change]:
 
 
 def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A column's value with each typed text changed: text, a list of texts, or a sheet's line."""
+    """A column's value with each typed text changed: text, a list, a sheet's line or a journal."""
     if isinstance(value, list):
         return [_map_texts(item, change) for item in value]
     if isinstance(value, dict):
-        typed = [key for key in ("note", "overrule", "line") if key in value]
+        typed = [key for key in ("note", "overrule", "line", "removed entries") if key in value]
         return value | {key: _map_texts(value[key], change) for key in typed}
     return change(value) if value and isinstance(value, str) else value
 

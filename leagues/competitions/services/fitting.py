@@ -24,7 +24,7 @@ from leagues.formats.packing import Fixture, pair_of
 from leagues.formats.scheduler import Calendar, Season, SeasonRound, rest_of_season
 from leagues.matches.services import rounds
 from leagues.models import Adjustment, Match, MatchGame, Round, Stage, StageEntry
-from pitchleague.plumbing.inserts import rows_with_ids, update
+from pitchleague.plumbing.inserts import update
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
@@ -190,9 +190,8 @@ def renumber_rounds(stage: Stage, numbers: Mapping[int, int]) -> None:
 
 def _give_tables(stage: Stage, uprooted: list[int], moved: Collection[int]) -> None:
     """A match gives up the table of its old round. One that is still to be played gets another."""
-    for ids in rows_with_ids(stage.matches.all(), uprooted):
-        ids.update(table=None)
-        MatchGame.objects.filter(match__in=ids).update(table=None)
+    stage.matches.filter(pk__in=uprooted).update(table=None)
+    MatchGame.objects.filter(match__in=uprooted).update(table=None)
     ready = stage.matches.filter(status=Match.Status.READY).exclude(round=None)
     rows = list(ready.values_list("pk", "round", "table__number"))
     taken, stride = {(at, table) for _, at, table in rows}, stage.tables_per_match

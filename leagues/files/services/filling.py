@@ -1,9 +1,11 @@
 """Writes an import's changes to matches that exist, in a few queries however many they are."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
+
+from django.db.models import QuerySet
 
 from leagues.files.services import journal
 from leagues.files.services.plan import Part, Plan
@@ -11,13 +13,16 @@ from leagues.files.services.planned_matches import (
     MATCH_COLUMNS,
     SIDE_COLUMNS,
     PlannedMatch,
+    is_on_a_pad,
     side_keys,
 )
 from leagues.files.services.staging import Staged
 from leagues.knockouts.advancing import advance_bracket
+from leagues.matches.queries import list_matches
+from leagues.matches.services.matches import settle
 from leagues.matches.services.rounds import games_set_aside, nights_on
 from leagues.models import Match, MatchGame, MatchSide, Round, Stage
-from pitchleague.plumbing.inserts import insert, rows_with_ids, update
+from pitchleague.plumbing.inserts import insert, update
 from scoring.actors import Actor
 
 _UNDOABLE = ("night_id", "own_games", "own_decided_by")
@@ -41,9 +46,7 @@ class Filler:
         """Delete the emptied matches. Their games are set aside, for an undo to bring back."""
         removed = {m.stored.id: (m, m.stored) for m in self.part.removed_matches if m.stored}
         self._set_aside([match for match, _ in removed.values()])
-        for matches in rows_with_ids(self.stage.matches.all(), removed):
-            with games_set_aside(self.stage, matches):
-                matches.delete()
+        delete_matches(self.stage, self.stage.matches.filter(pk__in=removed))
         return [
             {
                 "stage": self.stage.pk,
@@ -60,11 +63,8 @@ class Filler:
     def _fill(self, planned: Sequence[PlannedMatch]) -> None:
         stage, by_number = self.stage, {match.number: match for match in planned}
         columns = ("pk", "number", "table", "round", "round__status", *_UNDOABLE)
-        rows = {
-            by_number[row["number"]]: row
-            for found in rows_with_ids(stage.matches.all(), by_number, "number")
-            for row in found.values(*columns)
-        }
+        found = stage.matches.filter(number__in=by_number).values(*columns)
+        rows = {by_number[row["number"]]: row for row in found}
         ids = {match: row["pk"] for match, row in rows.items()}
         self.staged.matches |= ids
         self._set_aside(planned)
@@ -75,12 +75,12 @@ class Filler:
 
     def _set_aside(self, planned: Sequence[PlannedMatch]) -> None:
         games = [game.id for match in planned for game in match.set_aside]
-        for links in rows_with_ids(MatchGame.objects.all(), games, "game"):
-            self.changed += [
-                journal.change(MatchGame, pk, {"detached": False}, {"detached": True})
-                for pk in links.values_list("pk", flat=True)
-            ]
-            links.update(detached=True, counted=False)
+        links = MatchGame.objects.filter(game__in=games)
+        self.changed += [
+            journal.change(MatchGame, pk, {"detached": False}, {"detached": True})
+            for pk in links.values_list("pk", flat=True)
+        ]
+        links.update(detached=True, counted=False)
 
     def _write_matches(self, rows: dict[PlannedMatch, dict[str, Any]]) -> None:
         nights, values = nights_on(self.stage.competition, (match.night for match in rows)), []
@@ -99,17 +99,16 @@ class Filler:
     def _write_sides(self, ids: dict[PlannedMatch, int]) -> None:
         matches, values, replaced = {pk: match for match, pk in ids.items()}, {}, {}
         columns = {pk: match.side_columns for pk, match in matches.items()}
-        for sides in rows_with_ids(MatchSide.objects.order_by(), matches, "match"):
-            listed = sides.values_list("pk", "match", "position", "state", "entries")
-            for pk, match, position, was, entry in listed:
-                state, entries = matches[match].states[position], matches[match].sides[position]
-                if state != was and pk not in values:
-                    self.changed.append(
-                        journal.change(MatchSide, pk, {"state": was}, {"state": state})
-                    )
-                values[pk] = (*columns[match][position], pk)
-                if entry and entry not in map(self.staged.entry, entries):
-                    replaced[pk] = self.staged.entry(entries[0])
+        sides = MatchSide.objects.filter(match__in=matches).order_by()
+        for pk, match, position, was, entry in sides.values_list(
+            "pk", "match", "position", "state", "entries"
+        ):
+            state, entries = matches[match].states[position], matches[match].sides[position]
+            if state != was and pk not in values:
+                self.changed.append(journal.change(MatchSide, pk, {"state": was}, {"state": state}))
+            values[pk] = (*columns[match][position], pk)
+            if entry and entry not in map(self.staged.entry, entries):
+                replaced[pk] = self.staged.entry(entries[0])
         update(MatchSide, SIDE_COLUMNS, values.values())
         # In a bracket, it was played by someone who has been replaced since.
         seated = MatchSide.entries.through
@@ -117,20 +116,41 @@ class Filler:
         insert(seated(), ("matchside", "entry"), replaced.items())
 
     def _write_games(self, rows: dict[PlannedMatch, dict[str, Any]]) -> None:
-        for links in rows_with_ids(
-            MatchGame.objects.all(), [r["pk"] for r in rows.values()], "match"
-        ):
-            links.filter(game__last=None).update(detached=True)
-        new, kept = [], []
-        for match, row in rows.items():
-            counted = sorted([*match.kept, *match.games])[: match.verdict.games_counted]
-            new += [
-                (row["pk"], row["table"], at in counted, self.staged.games[game])
-                for at, game in match.games.items()
-            ]
-            kept += [(at in counted, game.id) for at, game in match.kept.items()]
+        links = MatchGame.objects.filter(match__in=[row["pk"] for row in rows.values()])
+        links.filter(game__last=None).update(detached=True)
+        new = [
+            (row["pk"], row["table"], match.counts(at), self.staged.games[game])
+            for match, row in rows.items()
+            for at, game in match.games.items()
+        ]
         update(MatchGame, ("match", "table", "counted"), new)
-        update(MatchGame, ("counted",), kept, by="game")
+        _recount_kept_games(rows)
+
+
+def settle_all(stage: Stage, matches: QuerySet[Match]) -> None:
+    """As `settle` does for each, in a few queries. What is finished counts as confirmed."""
+    planned = {
+        stored.id: PlannedMatch.of(stage, stored)
+        for stored in list_matches(matches)
+        if not is_on_a_pad(stored) and stored.status != Match.Status.WAITING
+    }
+    for match in matches.exclude(pk__in=planned):
+        settle(match)
+    matches.filter(status=Match.Status.FINISHED).update(confirmation=Match.Confirmation.CONFIRMED)
+    update(Match, MATCH_COLUMNS[:2], ((*m.columns[:2], pk) for pk, m in planned.items()))
+    sides = MatchSide.objects.filter(match__in=planned).values_list("pk", "match", "position")
+    update(MatchSide, SIDE_COLUMNS, ((*planned[m].side_columns[at], pk) for pk, m, at in sides))
+    _recount_kept_games(planned.values())
+
+
+def _recount_kept_games(matches: Iterable[PlannedMatch]) -> None:
+    kept = ((match.counts(at), game.id) for match in matches for at, game in match.kept.items())
+    update(MatchGame, ("counted",), kept, by="game")
+
+
+def delete_matches(stage: Stage, matches: QuerySet[Match]) -> None:
+    with games_set_aside(stage, matches):
+        matches.delete()
 
 
 def after_results(stage: Stage, ids: Collection[int], by: Actor) -> None:
@@ -138,6 +158,6 @@ def after_results(stage: Stage, ids: Collection[int], by: Actor) -> None:
     if stage.handler.is_bracket:
         advance_bracket(stage, by=by)
         return
-    for matches in rows_with_ids(stage.matches.filter(round__status=Round.Status.OPEN), ids):
-        for match in matches.select_related("round"):
-            stage.handler.after_result(match, by)
+    in_open_rounds = stage.matches.filter(pk__in=ids, round__status=Round.Status.OPEN)
+    for match in in_open_rounds.select_related("round"):
+        stage.handler.after_result(match, by)

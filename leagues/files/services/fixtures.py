@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from leagues.competitions.services.schedule import plan_of
 from leagues.files.reading.values import whole_number
-from leagues.files.services.matching import planned
 from leagues.files.services.plan import Part, Plan
 from leagues.files.services.planned_matches import Opponents, PlannedMatch
 from leagues.files.services.report import Effect
@@ -25,7 +24,7 @@ class _Fixtures:
     def __init__(self, plan: Plan, part: Part, rows: Sequence[ResultRow]) -> None:
         self.plan, self.part = plan, part
         changed = {m.stored.id for m in (*part.matches, *part.removed_matches) if m.stored}
-        untouched = [planned(part, match) for match in part.stored if match.id not in changed]
+        untouched = [PlannedMatch.of(part.stage, m) for m in part.stored if m.id not in changed]
         # The matches that no row has named yet. One that the file finishes has had its row.
         self.unnamed: defaultdict[Opponents, list[PlannedMatch]] = defaultdict(list)
         for match in (*untouched, *(m for m in part.matches if not (m.record and m.is_over))):

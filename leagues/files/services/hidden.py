@@ -26,9 +26,9 @@ ABANDONED_AFTER = timedelta(minutes=10)
 FIRST_BATCH = 100
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 20, 900
-_BATCH_SECONDS = 0.04
-# SQLite keeps no queue. A writer that has just begun to wait tries again every 25 ms at most.
-_PAUSE_SECONDS = 0.03
+_BATCH_SECONDS = 0.05
+# Long enough for whoever waits to try again: see pitchleague/sqlite_waiting.py.
+_PAUSE_SECONDS = 0.015
 # The sweep also minds the round clocks, so it leaves the rest for its next run.
 _ROWS_A_SWEEP = 1_000
 _GIVEN_UP = datetime(2000, 1, 1, tzinfo=UTC)
@@ -70,29 +70,23 @@ def keep_alive(holder: Club) -> None:
 def in_batches(
     items: Sequence[T],
     write: Callable[[Sequence[T]], object],
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Each batch is a transaction, sized to be short on this machine."""
-    done, size = 0, FIRST_BATCH
+    done, size, takes_turns = 0, FIRST_BATCH, connection.vendor == "sqlite"
     while done < len(items):
-        if done:
+        if done and progress:
             progress(done, len(items))
-            let_others_write()
         with transaction.atomic():
             started = time.perf_counter()
             write(items[done : done + size])
             seconds = max(time.perf_counter() - started, _BATCH_SECONDS / 2)
+        if len(items) > FIRST_BATCH and takes_turns and not connection.in_atomic_block:
+            time.sleep(_PAUSE_SECONDS)
         done += size
         size = min(max(int(size * _BATCH_SECONDS / seconds), _SMALLEST_BATCH), _LARGEST_BATCH)
         # On PostgreSQL a batch holds nobody up.
-        size = size if connection.vendor == "sqlite" else _LARGEST_BATCH
-    if len(items) > FIRST_BATCH:
-        let_others_write()
-
-
-def let_others_write() -> None:
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(_PAUSE_SECONDS)
+        size = size if takes_turns else _LARGEST_BATCH
 
 
 def check_references() -> None:

@@ -17,7 +17,7 @@ from leagues.files.queries import remembered_answers
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import Reading, read_file
 from leagues.files.reading.tabs import check_size
-from leagues.files.services import hidden
+from leagues.files.services import hidden, sizes
 from leagues.files.services.plan import Plan
 from leagues.files.services.planning import Destination, make_plan
 from leagues.files.services.publishing import Publisher
@@ -62,6 +62,7 @@ def import_file(
     `previewed` is the digest of a dry run's report. If its questions have been answered since,
     `previewed_with` has the choices that it was made with.
     """
+    sizes.leave_the_server_if_large(destination.competition, len(data))
     club = destination.club
     remembered = remembered_answers(club, destination.competition) if club.pk else ()
     reading = read_file(data, choices, tonights_date(club), remembered)
@@ -78,6 +79,7 @@ def import_file(
             report.differs = seen != previewed
         if dry_run or report.differs or report.objections or not report.changes:
             return report
+        sizes.check_tables_can_wait(sum(part.matches_written_at_once for part in plan.parts))
         with hidden.hidden_club(club) as holder, suppress(_Overtaken):
             try:
                 staged = stage_plan(plan, holder, progress)

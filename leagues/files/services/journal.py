@@ -12,7 +12,7 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from leagues.models import Competition, Import, Match, MatchGame, Night, NightTotal
-from pitchleague.plumbing.inserts import rows_with_ids, update
+from pitchleague.plumbing.inserts import update
 from scoring.models import Hand
 
 # [match, its sides' states], for each forfeit and bye.
@@ -26,6 +26,8 @@ SCHEDULES = "schedules"
 # Enough to make each again.
 REMOVED_MATCHES = "removed matches"
 REMOVED_TOTALS = "removed totals"
+# These have teams' names, so erasing.py knows this key too.
+REMOVED_ENTRIES = "removed entries"
 
 PASTED, PIPED = "pasted text", "standard input"
 
@@ -50,6 +52,11 @@ def change(model: type[Model], pk: int, before: dict[str, Any], after: dict[str,
 
 def ids_made(batch: Import, model: type[Model]) -> list[int]:
     return list(batch.made.get(model._meta.label, []))
+
+
+def rows_made(batch: Import, model: type[Model]) -> QuerySet[Any]:
+    """Those that are still there."""
+    return model._default_manager.filter(pk__in=ids_made(batch, model))
 
 
 def retyped_games(competition: Competition) -> set[int]:
@@ -114,16 +121,10 @@ def restore(
     lines = [
         line[1:] for line in reversed(batch.changed) if line[0] == model._meta.label and line[3]
     ]
-    found = rows_with_ids(
-        model._default_manager.all() if among is None else among, {pk for pk, *_ in lines}
-    )
-    rows = {row.pk: row for some in found for row in some}
+    among = model._default_manager.all() if among is None else among
+    rows = {row.pk: row for row in among.filter(pk__in={pk for pk, *_ in lines})}
     restored: defaultdict[str, dict[int, Any]] = defaultdict(dict)
-    nights = (
-        set(Night.objects.filter(competition=batch.competition_id).values_list("pk", flat=True))
-        if model is Match and rows
-        else set()
-    )
+    nights = Night.objects.filter(competition=batch.competition_id).values_list("pk", flat=True)
     for pk, before, marks in lines:
         for name in before.keys() & (only or before) if pk in rows else ():
             is_gone = name == "night_id" and before[name] not in nights

@@ -1,6 +1,5 @@
 """Finds the match for each result: one that is waiting for it, or a new one."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -22,7 +21,6 @@ from leagues.files.services.report import Effect
 from leagues.files.services.result_rows import OddScore, ResultRow, try_row
 from leagues.formats.deciding import Decide, winners_in_order
 from leagues.matches.no_score import why_score_needed
-from leagues.matches.queries import ListedMatch
 from leagues.matches.services.matches import UNDER_WAY
 from leagues.models import MatchSide
 from scoring.engine import Refusal
@@ -40,11 +38,6 @@ def plan_matches(plan: Plan, part: Part, rows: Sequence[ResultRow], comparison: 
         )
 
 
-def planned(part: Part, stored: ListedMatch) -> PlannedMatch:
-    own_rules = stored.own_rules_json and json.loads(stored.own_rules_json)
-    return PlannedMatch.of(part.stage, stored, own_rules)
-
-
 class _Matcher:
     def __init__(self, plan: Plan, part: Part, comparison: Comparison, first_night: date) -> None:
         self.plan, self.part, self.stage, self.comparison = plan, part, part.stage, comparison
@@ -56,7 +49,7 @@ class _Matcher:
         self.waiting: defaultdict[Opponents, list[PlannedMatch]] = defaultdict(list)
         vacated = self._take_out_results()
         under_way = (m for m in part.stored if m.status in UNDER_WAY and m.id not in vacated)
-        self._await([*vacated.values(), *(planned(part, match) for match in under_way)])
+        self._await([*vacated.values(), *(PlannedMatch.of(self.stage, m) for m in under_way)])
 
     def add(self, row: ResultRow) -> tuple[Effect, str]:
         record = row.record
@@ -98,7 +91,7 @@ class _Matcher:
         vacated: dict[int, PlannedMatch] = {}
         for result in self.comparison.taken_out:
             if result.part is self.part and (stored := result.match):
-                match = vacated.get(stored.id) or planned(self.part, stored)
+                match = vacated.get(stored.id) or PlannedMatch.of(self.stage, stored)
                 vacated[stored.id], match.vacated = match, (*match.vacated, result.night)
                 if result.game:
                     match.take_out(result.game)

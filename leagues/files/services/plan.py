@@ -23,7 +23,16 @@ from leagues.files.services.planned_matches import PlannedMatch
 from leagues.files.services.report import Effect, Report, ReportLine
 from leagues.formats.advancing import Progress
 from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Adjustment, Club, Competition, NightTotal, Player, Stage, StageEntry
+from leagues.models import (
+    Adjustment,
+    Club,
+    Competition,
+    Entry,
+    NightTotal,
+    Player,
+    Stage,
+    StageEntry,
+)
 from scoring.actors import Actor
 
 EntryKind = Competition.EntryKind
@@ -46,6 +55,8 @@ class Part:
     # Points by entry and night.
     new_totals: dict[tuple[int, date], int] = field(default_factory=dict)
     removed_totals: list[NightTotal] = field(default_factory=list)
+    # Those that go with their last result.
+    leftovers: list[Entry] = field(default_factory=list)
     adjustments: list[Adjustment] = field(default_factory=list)
     # Someone has entered, or been given a division or a seed.
     field_changed: bool = False
@@ -72,6 +83,11 @@ class Part:
     @cached_property
     def is_scheduled(self) -> bool:
         return self.stage.handler.has_draw and any(match.round for match in self.stored)
+
+    @property
+    def matches_written_at_once(self) -> int:
+        """How many the last transaction changes one by one. The rest are only moved into place."""
+        return len(self.removed_matches) + sum(bool(self.fit) or not m.is_new for m in self.matches)
 
     @cached_property
     def _divisions(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A match as an import will leave it, and the games that go into it."""
 
+import json
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import count
@@ -81,7 +82,7 @@ class PlannedMatch:
         return cls(stage, sides, states, night, stage.games, Decide(stage.decided_by))
 
     @classmethod
-    def of(cls, stage: Stage, stored: ListedMatch, own_rules: object) -> Self:
+    def of(cls, stage: Stage, stored: ListedMatch) -> Self:
         return cls(
             stage,
             side_keys(stored),
@@ -89,7 +90,7 @@ class PlannedMatch:
             stored.night,
             stored.own_games or stage.games,
             Decide(stored.own_decided_by or stage.decided_by),
-            own_rules,
+            stored.own_rules_json and json.loads(stored.own_rules_json),
             stored,
             stored.number,
             kept={(game.number, game.board): game for game in stored.games if game.finished},
@@ -160,6 +161,10 @@ class PlannedMatch:
         boards = range(self.stage.tables_per_match)
         places = ((number, board) for number in count(1) for board in boards)
         return next(at for at in places if at not in self.kept and at not in self.games)
+
+    def counts(self, at: Place) -> bool:
+        """Whether the game there is part of its result."""
+        return at in sorted([*self.kept, *self.games])[: self.verdict.games_counted]
 
     def add(self, game: PlannedGame) -> None:
         self.games[self.next_place], self._verdict = game, None

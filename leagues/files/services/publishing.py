@@ -17,6 +17,7 @@ from leagues.core.log import log
 from leagues.core.writes import competition_write, mark_results_changed, save_fields
 from leagues.files.services import hidden, journal
 from leagues.files.services.filling import Filler
+from leagues.files.services.leftover_entries import remove_leftovers
 from leagues.files.services.plan import Part, Plan
 from leagues.files.services.scheduling import arrival_id
 from leagues.files.services.staging import Staged
@@ -41,7 +42,7 @@ from leagues.models import (
     Stage,
     StageEntry,
 )
-from pitchleague.plumbing.inserts import insert, rows_with_ids, update
+from pitchleague.plumbing.inserts import insert, update
 
 
 class Publisher:
@@ -165,6 +166,7 @@ class Publisher:
         if not stage.handler.is_bracket and any(not m.is_new or part.fit for m in part.matches):
             self._close_finished_rounds(stage)
         self._save_totals(part)
+        self.made[journal.REMOVED_ENTRIES] += remove_leftovers(part)
 
     def _save_places(self, part: Part) -> None:
         entry, new = self.staged.entry, [place for place in part.places.values() if not place.pk]
@@ -205,13 +207,12 @@ class Publisher:
         self.changed += [journal.change(Round, pk, {**before}, {**after}) for pk in sorted(ids)]
 
     def _save_totals(self, part: Part) -> None:
-        stage, removed = part.stage, {total.pk: total for total in part.removed_totals}
+        stage = part.stage
         self.made[journal.REMOVED_TOTALS] += [
             [stage.pk, total.entry_id, total.night.date.isoformat(), total.points]
-            for total in removed.values()
+            for total in part.removed_totals
         ]
-        for totals in rows_with_ids(NightTotal.objects.all(), removed):
-            totals.delete()
+        NightTotal.objects.filter(pk__in=[total.pk for total in part.removed_totals]).delete()
         if not part.new_totals:
             return
         nights = nights_on(stage.competition, (day for _, day in part.new_totals))
@@ -256,5 +257,4 @@ def _merge(
         field = rows.model._meta.model_name
         for model in users:
             update(model, (field,), twins, by=field)
-        for doubles in rows_with_ids(hidden_rows, [pk for _, pk in twins]):
-            doubles.delete()
+        hidden_rows.filter(pk__in=[pk for _, pk in twins]).delete()

@@ -14,6 +14,7 @@ from leagues.files.services.comparing import Comparison
 from leagues.files.services.copies import mark_copies
 from leagues.files.services.fixtures import plan_fixtures
 from leagues.files.services.known_sides import KnownSides, spelling
+from leagues.files.services.leftover_entries import plan_leftovers
 from leagues.files.services.matching import plan_matches
 from leagues.files.services.non_match_rows import date_totals, plan_non_match_rows
 from leagues.files.services.plan import Part, Plan
@@ -37,14 +38,15 @@ def plan_results(plan: Plan, competition: Competition) -> None:
     rows = _rows(plan, records, parts)
     date_totals(plan, rows)
     comparison = Comparison(plan, rows)
-    rows = [row for row in rows if _is_to_be_saved(plan, row, comparison.known)]
-    if plan.is_blank and _is_a_fixture_list(rows):
+    saved = [row for row in rows if _is_to_be_saved(plan, row, comparison.known)]
+    if plan.is_blank and _is_a_fixture_list(saved):
         become_a_league(plan, plan.current)
     for part in plan.parts:
         taken_out = [result for result in comparison.taken_out if result.part is part]
         part.removed_totals = [result.total for result in taken_out if result.total]
-        if (own := [row for row in rows if row.part is part]) or taken_out:
+        if (own := [row for row in saved if row.part is part]) or taken_out:
             _plan_part(plan, part, own, comparison)
+            plan_leftovers(plan, part, rows, taken_out)
     mark_copies(plan)
 
 

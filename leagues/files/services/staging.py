@@ -72,11 +72,7 @@ def stage_plan(plan: Plan, holder: Club, progress: Progress) -> Staged:
         new = [match for match in part.matches if match.is_new]
         writer.write(sorted(_nights_of(new)), writer.add_nights)
         writer.write(sorted({m.round for m in new if m.round}), partial(writer.add_rounds, part))
-        hidden.in_batches(
-            part.matches,
-            partial(writer.add_matches, part),
-            progress,
-        )
+        writer.write(part.matches, partial(writer.add_matches, part), progress)
     return staged
 
 
@@ -97,12 +93,17 @@ class _Writer:
         assert self.staged.competition
         return self.staged.competition
 
-    def write(self, items: Sequence[T], add: Callable[[Sequence[T]], None]) -> None:
+    def write(
+        self,
+        items: Sequence[T],
+        add: Callable[[Sequence[T]], None],
+        progress: Progress | None = None,
+    ) -> None:
         def batch(some: Sequence[T]) -> None:
             hidden.keep_alive(self.staged.holder)
             add(some)
 
-        hidden.in_batches(items, batch)
+        hidden.in_batches(items, batch, progress)
 
     def add_players(self, players: Sequence[Player]) -> None:
         for player in players:
@@ -160,7 +161,6 @@ class _Writer:
 
     def add_matches(self, part: Part, matches: Sequence[PlannedMatch]) -> None:
         """The new ones, and the new games of all."""
-        hidden.keep_alive(self.staged.holder)
         new = [match for match in matches if match.is_new]
         ids = insert(
             Match(stage=self.staged.stages[part]),
@@ -194,20 +194,13 @@ class _Writer:
     def _add_games(self, matches: Sequence[PlannedMatch]) -> None:
         """None is counted yet, which keeps them out of the statistics of the club's players."""
         placed = [(match, at, game) for match in matches for at, game in match.games.items()]
-        games = [game for *_, game in placed]
+        games, staged = [game for *_, game in placed], self.staged.matches
         ids = save_copies([(game.sheet.draft, game.names) for game in games])
         links = insert(
             MatchGame(competition=self.competition),
             ("game", "match", "table", "date", "copy_of", "number", "board"),
             (
-                (
-                    pk,
-                    self.staged.matches.get(match),
-                    self._table(match),
-                    game.night,
-                    game.copy_of,
-                    *at,
-                )
+                (pk, staged.get(match), self._table(match), game.night, game.copy_of, *at)
                 for pk, (match, at, game) in zip(ids, placed, strict=True)
             ),
         )

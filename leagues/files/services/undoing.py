@@ -12,14 +12,13 @@ from django.db.models import Model
 from leagues import models
 from leagues.core.log import log
 from leagues.core.writes import check_not_over, club_write
-from leagues.files.services import hidden
-from leagues.files.services.journal import ids_made, restore
+from leagues.files.services import hidden, sizes
+from leagues.files.services.journal import REMOVED_MATCHES, ids_made, restore, rows_made
 from leagues.files.services.undoing_results import Sorting, undo_results
 from leagues.matches.services import rounds
 from leagues.matches.services.matches import begun_games
 from leagues.models import Competition, Entry, Import, Match, MatchSide, Player, Stage, StageEntry
 from pitchleague.plumbing.gone import unless_gone
-from pitchleague.plumbing.inserts import rows_with_ids
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.wording import counted, listed
@@ -35,10 +34,13 @@ def undo_import(batch: Import, *, by: Actor) -> str:
     listed_import = club.imports.filter(pk=batch.pk)
     if not listed_import.exists():
         raise Refusal(_UNDONE)
+    sizes.leave_the_server_if_large(competition)
     if competition:
         check_not_over(competition)
         with hidden.hidden_club(club) as holder, unless_gone():
             sorting = Sorting.of(batch, competition)
+            remade = batch.made.get(REMOVED_MATCHES, [])
+            sizes.check_tables_can_wait(len(sorting.emptied) + len(remade))
             with transaction.atomic():
                 changed = undo_results(batch, competition, sorting, holder, by)
             typed = sorting.typed_since
@@ -61,14 +63,10 @@ def undo_import(batch: Import, *, by: Actor) -> str:
 
 
 def _what_stays(batch: Import, typed: int) -> str:
-    def left(model: type[Model]) -> int:
-        return sum(
-            map(len, rows_with_ids(model._default_manager.values("pk"), ids_made(batch, model)))
-        )
-
     kind = Competition.EntryKind(batch.competition.entry_kind).label if batch.competition else ""
-    people = {str(kind).removesuffix("s"): left(Entry), "player": left(Player)}
-    kept = [counted(count, noun) for noun, count in people.items() if count]
+    people = {str(kind).removesuffix("s"): Entry, "player": Player}
+    left = {noun: rows_made(batch, model).count() for noun, model in people.items()}
+    kept = [counted(count, noun) for noun, count in left.items() if count]
     sentences = [f"Kept, for results or payments since: {listed(kept)}."] if kept else []
     if typed:
         sentences.insert(0, f"Kept, as typed since: {counted(typed, 'score')}.")
@@ -76,8 +74,7 @@ def _what_stays(batch: Import, typed: int) -> str:
 
 
 def _delete_made(batch: Import, model: type[Model], **only_if: None) -> bool:
-    made = rows_with_ids(model._default_manager.filter(**only_if), ids_made(batch, model))
-    return sum(rows.delete()[0] for rows in made) > 0
+    return rows_made(batch, model).filter(**only_if).delete()[0] > 0
 
 
 def _undo_entries(batch: Import, competition: Competition, by: Actor) -> bool:

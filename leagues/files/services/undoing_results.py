@@ -11,11 +11,12 @@ from django.db.models import Q
 from leagues.competitions.services.unfitting import redraw_emptied, reopen_rounds, restore_schedule
 from leagues.core.writes import competition_write, lock_competition, mark_results_changed
 from leagues.files.services import hidden, journal
-from leagues.files.services.filling import after_results
-from leagues.files.services.journal import ids_made
+from leagues.files.services.filling import after_results, delete_matches, settle_all
+from leagues.files.services.journal import ids_made, rows_made
+from leagues.files.services.leftover_entries import restore_leftovers
 from leagues.files.services.planned_matches import PRESENT
 from leagues.matches.services import rounds
-from leagues.matches.services.matches import begun_games, settle
+from leagues.matches.services.matches import begun_games
 from leagues.models import (
     Adjustment,
     Club,
@@ -28,7 +29,6 @@ from leagues.models import (
     Round,
     Stage,
 )
-from pitchleague.plumbing.inserts import rows_with_ids, update
 from scoring.actors import Actor
 
 
@@ -93,9 +93,7 @@ def _only(ids: set[int], among: Collection[int]) -> Q | None:
         return None
     first, last = min(ids), max(ids)
     others = [pk for pk in among if first < pk < last and pk not in ids]
-    return (
-        Q(pk__in=ids) if len(ids) < len(others) else Q(pk__range=(first, last)) & ~Q(pk__in=others)
-    )
+    return Q(pk__range=(first, last)) & ~Q(pk__in=others)
 
 
 def undo_results(
@@ -107,6 +105,7 @@ def undo_results(
         sorting = Sorting.of(batch, competition)
     with competition_write(competition):
         _hide(competition, sorting, holder)
+        restore_leftovers(batch, competition)
         touched = sorting.emptied | _restore_matches(batch, competition, sorting)
         other = _undo_totals(batch, competition)
         other |= bool(journal.restore(batch, Round))
@@ -115,8 +114,7 @@ def undo_results(
             _delete_emptied(batch, stage, own)
             if stage.handler.has_schedule:
                 _mend_schedule(batch, stage, own, by)
-        for made in rows_with_ids(Round.objects.filter(matches=None), ids_made(batch, Round)):
-            made.delete()
+        rows_made(batch, Round).filter(matches=None).delete()
         unplayed = competition.stages.filter(matches=None, night_totals=None)
         unplayed.update(status=Stage.Status.PLANNED)
         journal.restore(batch, Stage, only={"options"}, among=unplayed)
@@ -128,18 +126,21 @@ def undo_results(
 def _hide(competition: Competition, sorting: Sorting, holder: Club) -> None:
     competition.games.filter(pk__in=sorting.set_aside).update(detached=True, counted=False)
     stand_in = hidden.hidden_competition(holder)
+    # Each column that is set costs a pass over its index, while every table waits.
+    no_table = {"table": None} if competition.tables.exists() else {}
+    going = Match.objects.filter(sorting.matches or Q(pk=None), stage__competition=competition)
     if sorting.games:
         games = competition.games.filter(sorting.games)
-        games.update(competition=stand_in, match=None, table=None, counted=False)
-    if not sorting.matches:
-        return
+        games.exclude(match__in=going).update(match=None)
+        games.update(competition=stand_in, counted=False, **no_table)
     night = stand_in.nights.create(date=date.min)
-    for stage in competition.stages.all():
-        matches = stage.matches.filter(sorting.matches)
+    for stage in competition.stages.all() if sorting.matches else ():
+        matches = going.filter(stage=stage)
+        no_round = {"round": None} if stage.rounds.exists() else {}
         with rounds.games_set_aside(stage, matches):
             competition.games.filter(match__in=matches).update(match=None)
             away = hidden.hidden_stage(stand_in, stage)
-            matches.update(stage=away, night=night, round=None, table=None)
+            matches.update(stage=away, night=night, **no_round, **no_table)
 
 
 def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) -> set[int]:
@@ -152,21 +153,18 @@ def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) 
     for removed in batch.made.get(journal.REMOVED_MATCHES, []):
         touched |= _make_again(competition, **removed)
     replaced = journal.remembered(batch, MatchGame, "detached")
-    for links in rows_with_ids(
-        competition.games.filter(detached=True).exclude(match=None), replaced
-    ):
-        playable = links.exclude(match__sides__state__in=["forfeit", "withdrawn"])
-        attached = MatchGame.objects.filter(match__in=links.values("match"), detached=False)
-        attached.filter(game__last=None).update(detached=True)
-        taken = set(attached.values_list("match", "board", "number"))
-        back = {
-            pk: place[0]
-            for pk, *place in playable.values_list("pk", "match", "board", "number")
-            if tuple(place) not in taken and place[0] not in sorting.overtaken
-        }
-        update(MatchGame, ("detached",), ((False, pk) for pk in back))
-        touched.update(back.values())
-    return touched
+    links = competition.games.filter(pk__in=replaced, detached=True).exclude(match=None)
+    playable = links.exclude(match__sides__state__in=["forfeit", "withdrawn"])
+    attached = MatchGame.objects.filter(match__in=links.values("match"), detached=False)
+    attached.filter(game__last=None).update(detached=True)
+    taken = set(attached.values_list("match", "board", "number"))
+    back = {
+        pk: place[0]
+        for pk, *place in playable.values_list("pk", "match", "board", "number")
+        if tuple(place) not in taken and place[0] not in sorting.overtaken
+    }
+    MatchGame.objects.filter(pk__in=back).update(detached=False)
+    return touched.union(back.values())
 
 
 def _make_again(competition: Competition, *, sides: list[list[int]], **was: Any) -> set[int]:
@@ -188,13 +186,9 @@ def _make_again(competition: Competition, *, sides: list[list[int]], **was: Any)
 def _undo_totals(batch: Import, competition: Competition) -> bool:
     imported = dict(batch.made.get(journal.POINTS, []))
     deleted = len(journal.restore(batch, NightTotal))
-    for totals in rows_with_ids(NightTotal.objects.all(), ids_made(batch, NightTotal)):
-        typed = [
-            pk for pk, now in totals.values_list("pk", "points") if imported.get(pk, now) != now
-        ]
-        deleted += totals.exclude(pk__in=typed).delete()[0]
-    for adjustments in rows_with_ids(Adjustment.objects.all(), ids_made(batch, Adjustment)):
-        deleted += adjustments.delete()[0]
+    totals = rows_made(batch, NightTotal)
+    typed = [pk for pk, now in totals.values_list("pk", "points") if imported.get(pk, now) != now]
+    deleted += totals.exclude(pk__in=typed).delete()[0] + rows_made(batch, Adjustment).delete()[0]
     for stage, entry, night, points in batch.made.get(journal.REMOVED_TOTALS, []):
         if competition.stages.filter(pk=stage, places__entry=entry).exists():
             day = date.fromisoformat(night)
@@ -205,25 +199,20 @@ def _undo_totals(batch: Import, competition: Competition) -> bool:
 
 
 def _settle(stage: Stage, ids: Collection[int], by: Actor) -> list[int]:
-    """Those of the matches that are the stage's. The blank ones are settled all at once."""
-    own: list[int] = []
-    for matches in rows_with_ids(stage.matches.all(), ids):
-        own += matches.values_list("pk", flat=True)
-        MatchGame.objects.filter(match__in=matches, game__last=None).update(detached=True)
-        absent = MatchSide.objects.filter(match__in=matches).exclude(state=PRESENT)
-        begun = begun_games().filter(match__in=matches)
-        has_result = Q(pk__in=absent.values("match")) | Q(pk__in=begun.values("match"))
-        blank = matches.exclude(has_result)
-        nothing = {"won": False, "games_won": 0, "points": 0, "former_roster": None}
-        MatchSide.objects.filter(match__in=blank).update(**nothing)
-        blank.update(status=Match.Status.READY, confirmation="")
-        for match in matches.filter(has_result):
-            settle(match)
-        matches.filter(status=Match.Status.FINISHED).update(
-            confirmation=Match.Confirmation.CONFIRMED
-        )
-    if own:
-        after_results(stage, own, by)
+    """Gives those of the matches that are the stage's."""
+    matches = stage.matches.filter(pk__in=ids)
+    if not (own := list(matches.values_list("pk", flat=True))):
+        return []
+    MatchGame.objects.filter(match__in=own, game__last=None).update(detached=True)
+    absent = MatchSide.objects.filter(match__in=own).exclude(state=PRESENT)
+    begun = begun_games().filter(match__in=own)
+    has_result = Q(pk__in=absent.values("match")) | Q(pk__in=begun.values("match"))
+    blank = matches.exclude(has_result)
+    nothing = {"won": False, "games_won": 0, "points": 0, "former_roster": None}
+    MatchSide.objects.filter(match__in=blank).update(**nothing)
+    blank.update(status=Match.Status.READY, confirmation="")
+    settle_all(stage, matches.filter(has_result))
+    after_results(stage, own, by)
     return own
 
 
@@ -231,9 +220,7 @@ def _delete_emptied(batch: Import, stage: Stage, ids: list[int]) -> None:
     """With no draw, a match whose first result was undone earlier has nothing left to wait for."""
     corrected = journal.remembered(batch, MatchGame, "detached")
     if corrected and not stage.handler.has_draw:
-        for matches in rows_with_ids(stage.matches.filter(status=Match.Status.READY), ids):
-            with rounds.games_set_aside(stage, matches):
-                matches.delete()
+        delete_matches(stage, stage.matches.filter(pk__in=ids, status=Match.Status.READY))
 
 
 def _mend_schedule(batch: Import, stage: Stage, emptied: list[int], by: Actor) -> None:

@@ -160,7 +160,7 @@ def games_set_aside(stage: Stage, removed: QuerySet[Match]) -> Iterator[None]:
 
     Where the same sides meet again, the new match takes over the old one's link and its games.
     """
-    links = MatchGame.objects.filter(match__in=removed)
+    links = MatchGame.objects.filter(competition=stage.competition_id, match__in=removed)
     games = list(links.values_list("game", "match", "match__key"))
     if not games:
         yield

@@ -24,7 +24,7 @@ NOT_TYPED = {
         Stage.preset Stage.ranking Stage.tie_decisions Stage.options StageEntry.given_up
         Round.drawn_from Departure.before Match.own_decided_by Match.own_rules Game.rules
         Game.seating Game.dealer_change Game.totals Game.sets Game.winners Game.reason
-        Import.summary Import.fingerprints Import.made Import.answers
+        Import.summary Import.fingerprints Import.answers
     """,
     "it is too short for a name": "Purse.symbol",
 }

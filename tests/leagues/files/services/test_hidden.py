@@ -8,15 +8,19 @@ from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from leagues.backups.archive.zip_file import Archive, write_archive
 from leagues.backups.services.deleting import delete_club
+from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import is_removable, remove_player, update_player
 from leagues.core.tonight import tonights_date
-from leagues.files.services import hidden, importing
+from leagues.files.services import hidden, importing, sizes
+from leagues.files.services.undoing import undo_import
 from leagues.models import Club
 from leagues.tasks import sweep
 from scoring.engine import Refusal
+from scoring.models import Game, Hand
 from tests.cast import DESK
 from tests.leagues.files.services.scenes import (
     HEADINGS,
@@ -161,3 +165,35 @@ def test_many_batches_join_the_nights_rounds_and_tables_that_are_there(club, mon
     placed = season.stages.get().matches.values_list("number", "round__number", "table__number")
     assert list(placed) == [(1, 1, 1), (2, 1, 2), (3, 2, 1)]
     assert (season.nights.count(), season.tables.count(), season.games.count()) == (2, 2, 3)
+
+
+def corrected(club, count):
+    """The import that corrects so many results."""
+    text = HEADINGS + "".join(f"2026-01-06,A{n} of {count},11,B{n},7\n" for n in range(count))
+    season = load(new(club, f"Of {count}"), text).competition
+    return load(season, text.replace(",7", ",8"))
+
+
+def test_undoing_corrections_takes_no_queries_for_each_row(db):
+    def queries(count):
+        batch = corrected(create_club(f"Of {count}", owner=None), count)
+        with CaptureQueriesContext(connection) as captured:
+            undo_import(batch, by=DESK)
+        return len(captured)
+
+    assert queries(2) == queries(6)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has one lock for all.")
+def test_many_matches_are_not_changed_while_a_game_is_being_scored(club, monkeypatch):
+    monkeypatch.setattr(sizes, "MANY_MATCHES", 2)
+    batch = corrected(club, 3)
+    elsewhere = load(new(club, "Tonight"), HEADINGS + "2026-01-06,C,11,D,7").competition
+    Game.objects.filter(link__competition=elsewhere).update(finished=False)
+
+    for too_much in (lambda: corrected(club, 4), lambda: undo_import(batch, by=DESK)):
+        with pytest.raises(Refusal, match="would hold up the games"):
+            too_much()
+    corrected(club, 2)
+    Hand.objects.update(at=timezone.now() - timedelta(hours=1))
+    undo_import(batch, by=DESK)

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from leagues.clubs.services.clubs import create_club
+from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import update_player
 from leagues.competitions.services.stages import set_match_length
 from leagues.files.reading.choices import Missing
@@ -91,6 +92,32 @@ def test_a_deleted_row_is_asked_about_and_its_removal_can_be_undone(club):
     assert exported(season, "standings") == before
 
 
+def test_a_team_goes_with_its_last_result_unless_a_roster_brought_it(club):
+    season = load(new(club), "Team\nJacks", "roster").competition
+    first = load(season, FIRST + SECOND + "2026-01-20,Aces,11,Una & Vi,2")
+    before = exported(season, "standings")
+
+    report = attempt(season, FIRST + "2026-01-20,Aces,11,Tens,2", missing=Missing.REMOVE)
+
+    assert "Left with no results, and so removed too: Una & Vi." in report.notes
+    assert sorted(table(season)) == [("Aces",), ("Jacks",), ("Kings",), ("Tens",)]
+    undo_import(report.saved, by=DESK)
+    assert exported(season, "standings") == before
+    undo_import(first, by=DESK)
+    assert table(season) == [("Jacks",)]
+
+
+def test_erasing_reaches_the_name_of_a_team_that_was_removed(club):
+    load(club, "Una", "roster")
+    season = load(new(club), FIRST + "2026-01-20,Aces,11,Una's lot,2").competition
+    batch, una = load(season, FIRST, missing=Missing.REMOVE), club.players.get(name="Una")
+
+    erase_player(una, replace=[match.id for match in matches_to_decide(una)], by=DESK)
+
+    batch.refresh_from_db()
+    assert "Una" not in str(batch.made)
+
+
 def test_another_sheets_results_are_not_missed(club):
     season = load(new(club), FIRST).competition
     Import.objects.update(name="last year.csv")
@@ -135,8 +162,13 @@ def open_play(club, games):
     return season
 
 
+def start_blank(club):
+    return load(new(club), "Team\nNobody", "roster").competition
+
+
 SCENES = {
     "open play": lambda club: open_play(club, 1),
+    "no roster": start_blank,
     "best of three": lambda club: open_play(club, 3),
     "league": lambda club: scheduled(start(club), cycles=2),
 }
