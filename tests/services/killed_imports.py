@@ -60,8 +60,8 @@ def die_if(is_due):
 def kill_until_published(where, text):
     """Gives the number of hidden games that each kill left, up to the one that came too late."""
     before, counts, left = everything_visible(), row_counts(), []
-    for moment in count():
-        assert import_until(moment, where, text) == -signal.SIGKILL
+    while True:
+        assert import_until(len(left), where, text) == -signal.SIGKILL
         if everything_visible() != before:
             hidden.discard_abandoned_imports()
             return left

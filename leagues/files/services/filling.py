@@ -49,6 +49,7 @@ class Filler:
         delete_matches(self.stage, self.stage.matches.filter(pk__in=removed))
         return [
             {
+                "id": stored.id,
                 "stage": self.stage.pk,
                 "night": stored.night.isoformat(),
                 "round": stored.round,

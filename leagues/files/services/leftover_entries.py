@@ -11,7 +11,7 @@ from leagues.files.services.plan import Part, Plan
 from leagues.files.services.result_rows import ResultRow
 from leagues.files.services.stored_results import StoredResult
 from leagues.limits import NAME_LENGTH
-from leagues.models import Competition, Entry, Import, RosterPlace, StageEntry
+from leagues.models import Competition, Entry, Import, Match, NightTotal, RosterPlace, StageEntry
 from scoring.engine.wording import listed
 
 _UNUSED = dict.fromkeys(["payments", "own_fee", "adjustments", "check_ins", "former_rosters"])
@@ -24,7 +24,9 @@ def plan_leftovers(
     if not taken_out or len(plan.parts) > 1 or part.stage.handler.has_draw:
         return
     sheets = (batch for batch in plan.history.batches if batch.pk in plan.continues)
-    left = {pk for batch in sheets for pk in journal.ids_made(batch, Entry)}
+    # A roster can come from the same workbook, and its entries stay.
+    results = (b for b in sheets if journal.ids_made(b, Match) or journal.ids_made(b, NightTotal))
+    left = {pk for batch in results for pk in journal.ids_made(batch, Entry)}
     left &= {entry for result in taken_out for side in result.sides for entry in side}
     removed = {match.stored.id for match in part.removed_matches if match.stored}
     left -= {entry for match in part.stored if match.id not in removed for entry in match.entry_ids}

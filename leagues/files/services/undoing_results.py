@@ -29,6 +29,7 @@ from leagues.models import (
     Round,
     Stage,
 )
+from pitchleague.plumbing.inserts import update
 from scoring.actors import Actor
 
 
@@ -150,8 +151,8 @@ def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) 
     touched = {match.pk for match in journal.restore(batch, Match, among=unscored)}
     sides = MatchSide.objects.filter(match__in=unscored)
     touched |= {side.match_id for side in journal.restore(batch, MatchSide, among=sides)}
-    for removed in batch.made.get(journal.REMOVED_MATCHES, []):
-        touched |= _make_again(competition, **removed)
+    for stage in competition.stages.all():
+        touched |= _make_again(stage, batch.made.get(journal.REMOVED_MATCHES, []))
     replaced = journal.remembered(batch, MatchGame, "detached")
     links = competition.games.filter(pk__in=replaced, detached=True).exclude(match=None)
     playable = links.exclude(match__sides__state__in=["forfeit", "withdrawn"])
@@ -167,20 +168,25 @@ def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) 
     return touched.union(back.values())
 
 
-def _make_again(competition: Competition, *, sides: list[list[int]], **was: Any) -> set[int]:
-    stage, entries = competition.stages.filter(pk=was["stage"]).first(), list(chain(*sides))
-    if not stage or stage.places.filter(entry__in=entries).count() < len(entries):
+def _make_again(stage: Stage, removed: list[dict[str, Any]]) -> set[int]:
+    """Each keeps its id, by which the import that made it knows it."""
+    if not (own := {was["id"]: was for was in removed if was["stage"] == stage.pk}):
         return set()
-    day = date.fromisoformat(was["night"])
-    match = Match(night=rounds.nights_on(competition, [day])[day])
-    match.round = stage.rounds.filter(number=was["round"]).first() if was["round"] else None
-    match.own_games, match.own_decided_by = was["length"]
-    match.confirmation = Match.Confirmation.CONFIRMED
-    rounds.add_matches(stage, [(match, tuple(map(tuple, sides)))])
-    for position, state in enumerate(was["states"]):
-        match.sides.filter(position=position).update(state=state)
-    competition.games.filter(game__in=was["games"], match=None).update(match=match)
-    return {match.pk}
+    placed, stored = set(stage.places.values_list("entry", flat=True)), stage.matches.in_bulk(own)
+    own = {pk: w for pk, w in own.items() if pk not in stored and placed >= {*chain(*w["sides"])}}
+    days = {pk: date.fromisoformat(was["night"]) for pk, was in own.items()}
+    nights = rounds.nights_on(stage.competition, days.values())
+    round_ids, planned = dict(stage.rounds.values_list("number", "pk")), []
+    for pk, was in own.items():
+        match = Match(pk=pk, night=nights[days[pk]], round_id=round_ids.get(was["round"]))
+        match.own_games, match.own_decided_by = was["length"]
+        planned.append((match, tuple(map(tuple, was["sides"]))))
+    if planned:
+        rounds.add_matches(stage, planned)
+    sides = MatchSide.objects.filter(match__in=own).values_list("pk", "match", "position")
+    update(MatchSide, ("state",), ((own[match]["states"][at], pk) for pk, match, at in sides))
+    update(MatchGame, ("match",), ((pk, game) for pk in own for game in own[pk]["games"]), "game")
+    return set(own)
 
 
 def _undo_totals(batch: Import, competition: Competition) -> bool:
