@@ -5,6 +5,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 NOON = datetime(2026, 6, 10, 12, tzinfo=UTC)
 
@@ -48,3 +49,11 @@ def set_day(clock):
 def _luck(monkeypatch, request):
     """Seeds `secrets` and `SystemRandom`: draws, and keys that could spell a name by chance."""
     monkeypatch.setattr("random._urandom", Random(request.node.nodeid).randbytes)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _examples():
+    """Hypothesis also draws constants from whichever modules the tests before it have loaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "_get_local_constants", providers.Constants)
+        yield

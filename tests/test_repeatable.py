@@ -1,10 +1,14 @@
 """What keeps one run of the tests like the next, on either database."""
 
 import secrets
+import sys
 from random import Random, SystemRandom
+from types import ModuleType
 
 from django.apps import apps
 from django.template import Context, Template
+from hypothesis import given
+from hypothesis import strategies as st
 
 from leagues.core.tonight import tonights_date
 from leagues.models import MatchSide
@@ -32,6 +36,24 @@ def test_secrets_follow_from_the_name_of_the_test(request):
 
     assert secrets.token_bytes(8) == expected.randbytes(8)
     assert SystemRandom().randbytes(8) == expected.randbytes(8)
+
+
+def test_hypothesis_draws_the_same_whichever_modules_are_loaded(tmp_path, monkeypatch):
+    drawn = []
+
+    @given(st.integers(10**6, 10**7))
+    def draw(number):
+        drawn.append(number)
+
+    draw()
+    first, drawn[:] = list(drawn), []
+    source = tmp_path / "constants.py"
+    source.write_text(f"NUMBERS = {list(range(10**6, 10**6 + 50))}")
+    monkeypatch.setitem(sys.modules, "constants", ModuleType("constants"))
+    sys.modules["constants"].__file__ = str(source)
+    draw()
+
+    assert drawn == first
 
 
 def test_a_port_is_given_out_once_even_before_anything_listens_on_it():
