@@ -169,7 +169,8 @@ def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> Ht
 def withdraw(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
     form = forms.WithdrawForm(request.POST or None, leaver=found)
-    question, back = f"Withdraw {found}?", _entry_url(found)
+    question, from_the_desk = f"Withdraw {found}?", request.GET.get("then") == "manage"
+    back = competition.url("manage") if from_the_desk else _entry_url(found)
 
     def save(data: dict[str, Any]) -> None:
         voids = data["void_results"]

@@ -131,10 +131,12 @@ def advance(
     seeded: Sequence[int | Slot],
     results: Mapping[int, Result],
     withdrawn: Sequence[int] = (),
+    under_way: Mapping[int, tuple[int, ...]] | None = None,
 ) -> Progress:
     """Carry everyone as far as the results take them.
 
-    `seeded` starts with the top seed, and `withdrawn` with the first to leave.
+    `seeded` starts with the top seed, and `withdrawn` with the first to leave. A match that
+    is `under_way` between these entrants waits for its result, even if one of them has withdrawn.
     """
     left = {entrant: order for order, entrant in enumerate(withdrawn)}
     seeds = tuple(seed if isinstance(seed, Slot) else Slot(seed) for seed in seeded)
@@ -153,8 +155,11 @@ def advance(
             break
         one, other = map(slot, planned.sources)
         result = results.get(planned.number) if planned.number else None
-        if result and result.entrants == (one.entrant, other.entrant):
+        entrants = (one.entrant, other.entrant)
+        if result and result.entrants == entrants:
             meetings[spot] = _decided(planned, result)
+        elif under_way and under_way.get(planned.number or 0) == entrants:
+            meetings[spot] = _unplayed(planned, Slot(one.entrant), Slot(other.entrant), left)
         else:
             meetings[spot] = _unplayed(planned, one, other, left)
     return Progress(plan, seeds, meetings)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from django.db.models import F
 
 from leagues.competitions.services.stages import consolation_of
-from leagues.core.log import log, log_match
+from leagues.core.log import log
 from leagues.core.refusals import NeedsReset
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import save_fields
@@ -21,7 +21,7 @@ from leagues.knockouts import queries
 from leagues.knockouts.drawing.boxes import round_titles
 from leagues.knockouts.queries import BracketState, MatchToAdvance
 from leagues.matches.queries import list_matches
-from leagues.matches.services.matches import detach_games, discard_empty_games, score_line
+from leagues.matches.services.matches import detach_games, discard_empty_games
 from leagues.matches.services.rounds import games_set_aside, night_on
 from leagues.models import Match, MatchSide, Night, Round, Stage, StageEntry
 from scoring.actors import Actor
@@ -41,8 +41,8 @@ _SPARE_NUMBERS = 10_000
 def advance_bracket(stage: Stage, *, by: Actor) -> None:
     """Move winners on, drop losers and grant walkovers. The table queue seats what is ready.
 
-    A main bracket takes its consolation along. It never undoes a match that has begun between
-    sides who are both still here: that raises `NeedsReset`, and the change is rolled back.
+    A main bracket takes its consolation along. It never undoes a match that has begun: that
+    raises `NeedsReset`, and the change is rolled back.
     """
     stage.refresh_from_db(fields=["status", "format", "options", "rules"])
     if stage.status == Stage.Status.PLANNED:
@@ -103,7 +103,7 @@ def _advance(state: BracketState, by: Actor) -> None:
         for number, match in state.matches.items()
         if number not in meetings or not _agrees(match, meetings[number])
     }
-    _set_aside(state, stale, by)
+    _set_aside(stage, stale)
     refilled = {number: match for number, match in stale.items() if number in meetings}
     _fill(refilled, meetings)
     if unwanted := [match.pk for number, match in stale.items() if number not in meetings]:
@@ -170,19 +170,18 @@ def _side_state(slot: Slot) -> State:
 
 
 def _agrees(match: MatchToAdvance, meeting: BracketMeeting) -> bool:
-    return meeting.state is MeetingState.DECIDED or all(
+    """One that has begun keeps its sides, even where a newcomer has taken over a place."""
+    return match.begun or all(
         side.entry == slot.entrant
         and _side_state(slot) == (State.PRESENT if side.state == State.FORFEIT else side.state)
         for side, slot in zip(match.sides, meeting.slots, strict=True)
     )
 
 
-def _set_aside(state: BracketState, stale: Mapping[int, MatchToAdvance], by: Actor) -> None:
-    """Detach the games of matches whose sides are about to change."""
+def _set_aside(stage: Stage, stale: Mapping[int, MatchToAdvance]) -> None:
+    """Detach the blank games of matches whose sides are about to change."""
     contested = [match.pk for match in stale.values() if match.contested]
-    for match in state.stage.matches.filter(pk__in=contested, games__detached=False).distinct():
-        if stale[match.number].begun:
-            log_match(match, by, ": abandoned.", before=score_line(match))
+    for match in stage.matches.filter(pk__in=contested, games__detached=False).distinct():
         detach_games(match)
 
 

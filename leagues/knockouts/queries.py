@@ -109,7 +109,9 @@ class BracketState:
             for number, match in self.matches.items()
             if self.is_final(match)
         }
-        return advance(plan_for(self.stage, len(self.seeded)), self.seeded, results, self.withdrawn)
+        under_way = {number: self.entrants(m) for number, m in self.matches.items() if m.begun}
+        plan = plan_for(self.stage, len(self.seeded))
+        return advance(plan, self.seeded, results, self.withdrawn, under_way)
 
     def current_entry(self, entry: int | None) -> int | None:
         while entry in self.replacements:

@@ -30,7 +30,7 @@ def plan_in_words(plan: DayPlan, entrants: int) -> list[str]:
 
 def pace_in_words(pace: Pace) -> str:
     if not pace.matches:
-        return "It will follow the games as they finish."
+        return "The estimate will follow the games as they finish."
     percent = 5 * round(20 * (pace.factor - 1))
     how = f"take about {abs(percent)}% {'longer' if percent > 0 else 'less time'} than expected"
     so_far = f"{pace.matches} timed match{'es' * (pace.matches > 1)}"

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services.attendance import ticks
-from leagues.knockouts.queries import qualifiers_of
+from leagues.knockouts.queries import withdrawals
 from leagues.matches.cards import match_url
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.unanswered import unanswered_results
@@ -88,15 +89,9 @@ def _disputes(desk: Desk) -> Iterator[Item]:
 
 
 def _tie_for_the_last_place(desk: Desk) -> Iterator[Item]:
-    """Only once the stage has been played out, since any result until then may settle it."""
-    following, stage = desk.next_stage, desk.stage
-    if following is None or stage.status != Stage.Status.RUNNING or desk.to_play:
-        return
-    if stage.matches.exclude(status=Match.Status.FINISHED).exists():
-        return
-    if (qualifiers := qualifiers_of(following)) and (said := qualifiers.undecided_in_words()):
+    if said := desk.undecided_tie:
         choose = Button("Choose who goes through", desk.competition.url("decide-cut"), "small")
-        when = " If this was the last round, decide it." * stage.handler.draws_rounds
+        when = " If this was the last round, decide it." * desk.stage.handler.draws_rounds
         yield Item("A tie for the last place", said + when, [choose])
 
 
@@ -134,9 +129,26 @@ def _no_shows(desk: Desk) -> Iterator[Item]:
                 url = match_url(competition, match, "leave-table")
                 buttons.insert(0, Button("Give up their seat", url, "small"))
             if desk.queues:
-                buttons.append(Button("Withdraw them", competition.url("withdraw", entry.number)))
+                url = f"{competition.url('withdraw', entry.number)}?then=manage"
+                buttons.append(Button("Withdraw them", url))
             due = f"due {'at' if match.table else 'in'} {match.place.lower()}"
             yield Item("Not here", f"{entry.name}, {due}. Seat a substitute, or:", buttons)
+
+
+def _left_in_mid_match(desk: Desk) -> Iterator[Item]:
+    """Such a match keeps its games, and so its table, until the director ends it."""
+    if not (desk.queues and desk.to_play):
+        return
+    gone = {stage.number: withdrawals(stage) for stage in desk.running}
+    for match in desk.to_play:
+        if left := [e.name for e in match.entries if e.number in gone.get(match.stage, ())]:
+            url = partial(match_url, desk.competition, match)
+            buttons = [
+                Button("Forfeit", url("forfeit")),
+                Button("Enter score", url("manage-match")),
+            ]
+            text = f"{', '.join(left)}, {match.place.lower()}. The match waits for its result."
+            yield Item("Withdrawn in mid-match", text, buttons)
 
 
 def _late_entries(desk: Desk) -> Iterator[Item]:
@@ -196,6 +208,7 @@ SOURCES: list[Callable[[Desk], Iterable[Item]]] = [
     _held_hands,
     _disputes,
     _no_shows,
+    _left_in_mid_match,
     _late_entries,
     _tie_for_the_last_place,
     _unanswered,

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from leagues.core.day import Day, day_of, start_of
 from leagues.core.tonight import tonights_date
+from leagues.knockouts.queries import qualifiers_of
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.table_keys import left_unfinished
 from leagues.matches.table_queue import TableQueue, load_queue
@@ -106,6 +107,17 @@ class Desk:
         running = {stage.number for stage in self.running}
         unfinished = (match for match in self.matches if self.queues and not match.finished)
         return [match for match in unfinished if match.stage in running and match.id not in queued]
+
+    @cached_property
+    def undecided_tie(self) -> str:
+        """In words, once the stage has been played out: any result until then may settle it."""
+        following, stage = self.next_stage, self.stage
+        if following is None or stage.status != Stage.Status.RUNNING or self.to_play:
+            return ""
+        if stage.matches.exclude(status=Match.Status.FINISHED).exists():
+            return ""
+        qualifiers = qualifiers_of(following)
+        return qualifiers.undecided_in_words() if qualifiers else ""
 
     @cached_property
     def left_open(self) -> list[Round]:

@@ -7,6 +7,7 @@ from functools import partial
 from django.template.defaultfilters import pluralize
 from django.utils.dateformat import format as formatted
 
+from leagues.matches.cards import match_url
 from leagues.matches.table_queue import needs_table_count
 from leagues.models import Competition, Match, Round, Stage
 from leagues.nights.desk.buttons import Button, round_button
@@ -136,6 +137,9 @@ def _another_night(desk: Desk) -> Step | None:
         text = "Nothing more is to be played tonight. Matches get their tables on their own night."
         move = Button("Change the dates", url("manage-schedule"), OTHER)
         return Step(title, text, [*_finish_night(desk), move])
+    if first.postponed and first.night < desk.today and not desk.left_open:
+        move = Button("Give it another date", match_url(desk.competition, first, "postpone"), MAIN)
+        return Step(title, f"{first.versus} was postponed to that day, and not played.", [move])
     if desk.left_open or not first.round:
         play_on = Button("Play on tonight", url("play-on"), MAIN)
     else:
@@ -154,9 +158,10 @@ def _draw_first_round(desk: Desk) -> Step | None:
 
 
 def _start_next_stage(desk: Desk) -> Step | None:
-    if not (buttons := list(_go_on(desk, MAIN))):
+    if not (buttons := list(_go_on(desk, OTHER if desk.undecided_tie else MAIN))):
         return None
-    return Step(desk.stage.name, "Every match has a result.", buttons, "Finished")
+    first = " Decide the tie for the last place first." if desk.undecided_tie else ""
+    return Step(desk.stage.name, f"Every match has a result.{first}", buttons, "Finished")
 
 
 def _all_over(desk: Desk) -> Step | None:

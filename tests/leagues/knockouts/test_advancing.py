@@ -156,11 +156,35 @@ def test_when_both_are_absent_the_next_opponent_has_a_bye(club):
     assert sides(stage, 7) == (4, None)
 
 
-def test_a_withdrawal_in_the_middle_of_a_game_stalls_nothing(club):
+def test_a_withdrawal_by_mistake_leaves_a_half_played_match_as_it_was(club):
+    stage = started(club, 4, games=3)
+    enter_score(match(stage, 1), (11, 7), by=DESK)
+
+    withdraw(pair(stage, 1), by=DESK)
+    assert score_line(match(stage, 1)) == "11–7"
+    rejoin(pair(stage, 1), by=DESK)
+
+    enter_score(match(stage, 1), (11, 2), by=DESK)
+    assert (score_line(match(stage, 1)), sides(stage, 3)) == ("11–7, 11–2", (1, None))
+
+
+def test_a_half_played_match_is_finished_by_those_who_began_it_and_a_newcomer_goes_on(club):
+    stage = started(club, 4, games=3)
+    enter_score(match(stage, 1), (11, 7), by=DESK)
+
+    replace_entry(pair(stage, 1), Roster(("Ann", "Cal")), by=DESK)
+    enter_score(match(stage, 1), (11, 2), by=DESK)
+
+    assert (sides(stage, 1), sides(stage, 3)) == ((1, 4), (5, None))
+
+
+def test_the_desk_asks_how_a_match_ended_when_a_side_withdraws_in_mid_game(club, desk):
     stage = started(club, 4, double=True, tables=1)
     play_a_hand(stage, 1)
 
     withdraw(pair(stage, 1), by=DESK)
+    assert "Withdrawn in mid-match" in desk.get(stage.competition.url("manage")).text
+    forfeit(match(stage, 1), [0], by=DESK)
 
     assert tables(stage) == {1: 2}
     assert [side.state for side in match(stage, 3).sides.all()] == ["withdrawn", "undecided"]
@@ -185,6 +209,7 @@ def test_a_side_that_leaves_mid_game_after_a_walkover_is_not_asked_about(club):
     play_a_hand(stage, 3)
 
     withdraw(pair(stage, 4), by=DESK)
+    forfeit(match(stage, 3), [0], by=DESK)
 
     assert (sides(stage, 3), bracket_of(stage).champion) == ((4, 2), "North 2 & South 2")
 

@@ -170,6 +170,16 @@ def test_a_postponed_match_gives_up_its_table(club):
     assert (tables(stage), match(stage, 1).called_at) == ({1: 2}, None)
 
 
+def test_the_desk_asks_for_a_new_date_when_a_postponed_match_has_missed_its_own(
+    club, desk, set_day
+):
+    stage, today = started(club, 2), tonights_date(club)
+    postpone_match(match(stage, 1), today + timedelta(days=1), by=DESK)
+    set_day(today + timedelta(days=2))
+
+    assert "Give it another date" in desk.get(stage.competition.url("manage")).text
+
+
 @pytest.mark.parametrize("days", [0, 1])
 def test_table_cards_shows_the_code_of_the_first_of_two_playoff_nights(club, desk, days):
     stage, first = planned(club, 4), tonights_date(club) + timedelta(days=days)
