@@ -85,7 +85,8 @@ class SeasonMachine(RuleBasedStateMachine):
 
         if self.taken % 3 == self.first_play:
             yield play_on
-        for action in sorted((a for a in ACTIONS if season.model.kind in a.kinds), key=turn):
+        offered = (each for each in ACTIONS if self.setup.offers(each, season.model.kind))
+        for action in sorted(offered, key=turn):
             yield action
             if action.name in self.wanted and action.follows and not self.uses[action.follows.name]:
                 yield action.follows

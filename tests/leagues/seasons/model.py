@@ -11,6 +11,19 @@ from datetime import date
 from tests.leagues.seasons.model_money import Books
 
 
+class NoScore(tuple):
+    """A game of which only the winner is known. Its totals are stored as zeros."""
+
+    def __new__(cls, winner):
+        game = super().__new__(cls, (0, 0))
+        game.winner = winner
+        return game
+
+
+def won_by(game, side):
+    return game.winner == side if isinstance(game, NoScore) else sorted(game)[-2] < game[side]
+
+
 @dataclass
 class Field:
     """Who is in one stage."""
@@ -87,7 +100,20 @@ class Model:
     # By import: the totals that it gave each match.
     imports: dict = field(default_factory=dict)
 
-    has_playoffs: bool = False
+    # How many tables there are to queue for, and by entry the one that it is kept at.
+    tables: int | None = None
+    paused: bool = False
+    pins: dict = field(default_factory=dict)
+    deals_pools: bool = False
+
+    # Whom it takes, those who missed the cut if it takes them, and those who will not stay for it.
+    consolation: str | None = None
+    flight: list = field(default_factory=list)
+    not_staying: set = field(default_factory=set)
+    wants_consolation: bool = False
+
+    # How much of the run must have gone before playoffs start.
+    playoffs_from: float = 2
     has_erased: bool = False
     has_pins: bool = False
     # Whether anyone has changed division since the first draw.
@@ -101,6 +127,11 @@ class Model:
     @property
     def field(self):
         return self.fields[self.stage]
+
+    @property
+    def queues(self):
+        is_tournament = self.kind == "swiss" or self.deals_pools
+        return self.kind == "bracket" or (is_tournament and self.tables is not None)
 
     def is_over(self, day):
         return day < self.today or day in self.finished
@@ -171,12 +202,11 @@ class Model:
     def decide(self, pk, row, games):
         in_bracket = row.stage > 1 or self.first_kind == "bracket"
         length = row.own_length if in_bracket else self.own_lengths.get(pk)
-        wanted = (length or self.lengths[row.stage]) * self.boards
+        wanted = (length or self.lengths[min(row.stage, 2)]) * self.boards
         for played in range(1, len(games) + 1):
             points = [sum(column) for column in zip(*games[:played], strict=True)]
             wins = [
-                sum(sorted(game)[-2] < game[side] for game in games[:played])
-                for side in range(len(points))
+                sum(won_by(game, side) for game in games[:played]) for side in range(len(points))
             ]
             scores = points if self.by_points else wins
             leaders = [side for side, score in enumerate(scores) if score == max(scores)]

@@ -5,6 +5,8 @@ from datetime import date
 from statistics import mean
 from typing import NamedTuple
 
+from tests.leagues.seasons.model import NoScore
+
 COLUMNS = ("won", "drawn", "lost", "games", "points_for")
 
 
@@ -18,6 +20,7 @@ class Credit(NamedTuple):
     lost: int = 0
     games: int = 0
     points_for: float = 0
+    lacks_a_score: bool = False
 
 
 def credits_of(model, rows):
@@ -100,13 +103,13 @@ def _struck_out(model, pk, row, counting):
 
 
 def _played(row, games, winners):
+    with_scores = [game for game in games if not isinstance(game, NoScore)]
     for at, side in enumerate(row.sides):
         result = ("drawn" if winners[1:] else "won") if at in winners else "lost"
         points = sum(game[at] for game in games)
+        counts = {"games": len(with_scores), "points_for": points, result: bool(winners)}
         for entry in side.entries:
-            yield Credit(
-                entry, row.day, games=len(games), points_for=points, **{result: bool(winners)}
-            )
+            yield Credit(entry, row.day, lacks_a_score=with_scores != games, **counts)
 
 
 def _unplayed(model, pk, row):
@@ -125,6 +128,7 @@ def _unplayed(model, pk, row):
 
 def _average(credit, played):
     """Their own that night, or else before it, or else everyone's that night."""
+    played = [each for each in played if not each.lacks_a_score]
     own = [each for each in played if each.entry == credit.entry]
     sample = (
         [each for each in own if each.day == credit.day]

@@ -10,6 +10,7 @@ from leagues.core.agreeing import NotAgreed, agreeing_to
 from leagues.core.refusals import NeedsReset
 from leagues.core.rosters import Roster
 from leagues.matches.services.results import resetting
+from leagues.matches.services.table_queue import call_where_due
 from leagues.models import Match
 from scoring.engine import Refusal
 from tests.cast import DESK
@@ -43,6 +44,8 @@ class Step:
     words: str = ""
     # Whether it must leave the standings and the money exactly as they were.
     changes_nothing: bool = False
+    # How many times it let the queue call matches.
+    writes: int = 0
 
     def names_every_night(self):
         self.since = date.min
@@ -74,6 +77,7 @@ class Season:
                 raise
             assert rows_of(self.league) == self.rows, "A refusal changed something."
             raise Refused(str(refusal)) from None
+        self.step.writes += 1
         self.step.matches.update(names)
         self.step.nights.update(nights)
         self.rows = rows_of(self.league)
@@ -110,10 +114,17 @@ class Season:
 
     def go_to(self, day, hour=12):
         """The clock never goes back. An `hour` above 23 is in the small hours of the next day."""
-        model = self.model
+        model, yesterday = self.model, self.model.today
         model.today, model.hour = max((model.today, model.hour), (day, hour))
-        midnight = datetime.combine(model.today, time(), ZoneInfo(TIME_ZONE))
-        moment = (midnight + timedelta(hours=model.hour)).astimezone(UTC)
+        if model.today > yesterday and model.queues:
+            for morning in (yesterday + timedelta(days=1), model.today):
+                self._set_clock(morning, 5)
+                self.do(call_where_due)  # As the sweep does.
+        self._set_clock(model.today, model.hour)
+
+    def _set_clock(self, day, hour):
+        midnight = datetime.combine(day, time(), ZoneInfo(TIME_ZONE))
+        moment = (midnight + timedelta(hours=hour)).astimezone(UTC)
         self._set_day(moment.date(), moment.hour)
 
     def go_to_the_evening_of(self, day):
@@ -140,7 +151,8 @@ class Season:
         model.field.places[entry] = model.field.places.get(replacing, entry)
         model.rosters[entry], model.team_names[entry] = list(roster.players), roster.team_name
         model.divisions[entry] = model.divisions[replacing] if replacing else roster.division
-        model.seeded = [entry if each == replacing else each for each in model.seeded]
+        for seeds in (model.seeded, model.flight):
+            seeds[:] = [entry if each == replacing else each for each in seeds]
 
     @property
     def stage(self):
@@ -163,8 +175,11 @@ class Season:
 
     @property
     def matches(self):
-        """The rows of the stage that is being played."""
-        return {pk: row for pk, row in self.rows.items() if row.stage == self.model.stage}
+        """The rows of the stage that is being played, and of its consolation."""
+        return {pk: row for pk, row in self.rows.items() if row.stage >= self.model.stage}
+
+    def at_tables(self):
+        return [pk for pk in self.to_play() if self.rows[pk].table]
 
     def to_play(self):
         playable = ((pk, row) for pk, row in self.matches.items() if set(row.states) == {"present"})

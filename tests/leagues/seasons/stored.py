@@ -33,6 +33,7 @@ class Row(NamedTuple):
     round: int | None
     round_day: date | None
     round_status: str | None
+    round_opened_on: date | None
     day: date
     table: int | None
     finished: bool
@@ -73,7 +74,7 @@ class Row(NamedTuple):
 
 _OF_MATCH = (
     *("id", "stage__number", "number", "round__number", "round__night__date", "round__status"),
-    *("night__date", "table__number", "status", "own_games"),
+    *("round__opened_on", "night__date", "table__number", "status", "own_games"),
 )
 _OF_SIDE = ("position", "state", "won", "points", "takes")
 _OF_ENTRY = ("entries", "entries__name", "former_roster__entry", "former_roster__name")
@@ -97,7 +98,7 @@ def rows_of(competition):
         .values_list(*(f"match__{name}" for name in _OF_MATCH), *_OF_SIDE, *_OF_ENTRY)
     ):
         entry, name, formerly, former_name = row[-4:]
-        names = seated[row[:10]][row[10:15]]
+        names = seated[row[:11]][row[11:16]]
         if entry:
             names[entry] = former_name if formerly == entry else name
     return {

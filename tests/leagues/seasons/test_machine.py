@@ -7,16 +7,16 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import seed as seeded
-from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import run_state_machine_as_test
 
 from leagues.competitions.competition_templates import TEMPLATES
 from tests.leagues.seasons.actions import ACTIONS
 from tests.leagues.seasons.machine import SeasonMachine
-from tests.leagues.seasons.setups import SETUPS
+from tests.leagues.seasons.setups import DAYS, SETUPS
 
 SEED = int(os.environ.get("SEED", "0"))
 each_setup = pytest.mark.parametrize("setup", SETUPS, ids=str)
+each_day = pytest.mark.parametrize("setup", DAYS, ids=str)
 
 
 @pytest.fixture
@@ -33,11 +33,6 @@ def never_accepted(counts):
 
 @pytest.fixture
 def play(db, set_day, counts, monkeypatch):
-    # Hypothesis also draws numbers that it finds in the modules loaded so far, and which those are
-    # depends on the tests that ran before.
-    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants)
-    monkeypatch.setattr(providers, "CONSTANTS_CACHE", {})
-
     def play_seasons(setup, *, seed, seasons, steps, wanted=()):
         @seeded(seed)
         def machine():
@@ -67,11 +62,11 @@ def test_every_template_has_a_machine_in_each_of_its_formats():
 @pytest.mark.starts_first
 def test_a_short_season_of_each_template_takes_every_action(play, counts):
     for setup in SETUPS:
-        play(setup, seed=SEED, seasons=1, steps=19, wanted=never_accepted(counts))
+        play(setup, seed=SEED, seasons=1, steps=15, wanted=never_accepted(counts))
     # Chance can leave an action with nothing to act on, and a change to the product alters chance.
-    for seed, setup in enumerate(SETUPS * 4, start=SEED + 100):
+    for seed, setup in enumerate((*DAYS, *SETUPS) * 4, start=SEED + 100):
         wanted = never_accepted(counts)
-        if any(setup.kind in action.kinds for action in ACTIONS if action.name in wanted):
+        if any(setup.offers(action, setup.kind) for action in ACTIONS if action.name in wanted):
             play(setup, seed=seed, seasons=1, steps=12, wanted=wanted)
 
     assert never_accepted(counts) == []
@@ -81,6 +76,18 @@ def test_a_short_season_of_each_template_takes_every_action(play, counts):
 @each_setup
 def test_a_long_season(play, setup):
     play(setup, seed=SEED + 1, seasons=1, steps=42)
+
+
+@pytest.mark.drill
+@each_day
+def test_a_tournament_day(play, setup):
+    play(setup, seed=SEED + 1, seasons=1, steps=30)
+
+
+@pytest.mark.soak
+@each_day
+def test_many_tournament_days(play, setup):
+    play(setup, seed=SEED + 2, seasons=int(os.environ.get("SEASONS", "10")), steps=45)
 
 
 @pytest.mark.soak

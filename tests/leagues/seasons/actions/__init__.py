@@ -7,6 +7,7 @@ from tests.leagues.seasons.actions import (  # noqa: F401  Importing them lists 
     attendance,
     brackets,
     clock,
+    consolation,
     draws,
     entries,
     imports,

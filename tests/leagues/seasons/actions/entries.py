@@ -39,6 +39,7 @@ def remove_an_entry(season):
     entry = max(model.rosters)
     need(entry in model.field.active and model.field.places[entry] == entry)
     need(len(model.field.active) > FEWEST_PLAYING[model.kind] and entry not in model.seeded)
+    need(entry not in model.flight)
     fixed = model.settled(season.rows) if model.kind == "schedule" else season.rows
     need(not any(entry in season.rows[pk].entries for pk in fixed))
     season.do(
@@ -52,13 +53,14 @@ def remove_an_entry(season):
 def _a_leaver(season):
     model = season.model
     need(len(model.field.active) > FEWEST_PLAYING[model.kind])
-    return season.pick(model.field.active)
+    return season.pick(_in_one_field(season, model.field.active))
 
 
-def _abandoned(season, entry):
-    """A bracket cannot wait for a match that is under way, so leaving names it."""
-    under_way = (pk for pk in season.to_play() if entry in season.rows[pk].entries)
-    return list(under_way) if season.model.kind == "bracket" else []
+def _in_one_field(season, entries):
+    """The model has one field. Once a main bracket is over, only its consolation's can change."""
+    model = season.model
+    is_over = all(row.finished for row in season.rows.values() if row.stage == model.stage)
+    return [e for e in entries if not (model.consolation and is_over and e in model.seeded)]
 
 
 def _left(season, entry, before):
@@ -71,14 +73,11 @@ def _left(season, entry, before):
 
 
 def _withdraw(season, entry, *, void=False):
-    model, before, abandoned = season.model, season.rows, _abandoned(season, entry)
+    model, before = season.model, season.rows
     season.do(
         lambda: entries.withdraw(season.entry(entry), void_results=void, by=DESK),
-        names=abandoned,
         may_refuse=OVER,
     )
-    for pk in abandoned:
-        model.forget_result(pk)
     _left(season, entry, before)
     if void:
         model.field.voided.add(entry)
@@ -109,7 +108,6 @@ def bring_back(season):
 @action()
 def withdraw_and_bring_back(season):
     entry, before = _a_leaver(season), season.rows
-    need(not season.model.started & set(_abandoned(season, entry)))
     was_interrupted = entry in season.model.field.interrupted
     _withdraw(season, entry)
     _bring_back(season, entry)
@@ -127,16 +125,14 @@ def _schedule(rows):
 @action(weight=2)
 def replace(season):
     model, before, roster = season.model, season.rows, season.new_roster()
-    entry = season.pick(entry for entry in model.field.places if entry not in model.field.replaced)
+    holders = [entry for entry in model.field.places if entry not in model.field.replaced]
+    entry = season.pick(_in_one_field(season, holders))
     undone = model.just_given.get(entry, set()) if entry in model.field.gone else set()
-    abandoned = _abandoned(season, entry)
     new = season.do(
         lambda: entries.replace_entry(season.entry(entry), roster, by=DESK),
-        names=[*abandoned, *(undone & before.keys())],
+        names=undone & before.keys(),
         may_refuse=OVER,
     )
-    for pk in abandoned:
-        model.forget_result(pk)
     _left(season, entry, before)
     season.enter(new.pk, roster, replacing=entry)
     model.field.replaced.add(entry)

@@ -11,7 +11,7 @@ from tests.leagues.seasons.actions.attendance import tonight
 from tests.leagues.seasons.actions.listing import action
 from tests.leagues.seasons.model_money import attendance
 
-PLACES = {1: Stake(share=60_00), 2: Stake(share=40_00)}
+PLACES = {1: Stake(share=60_00), 2: Stake(share=30_00)}
 
 
 def save_fees(season, starts=None, **changed):
@@ -22,6 +22,7 @@ def save_fees(season, starts=None, **changed):
         entry_fee=rates["entry"],
         night_fee=rates["night"],
         stakes=PLACES | {NIGHTLY: Stake(share=rates["prize"])},
+        consolation_stakes={1: Stake(share=10_00)},
         starts=starts,
         by=DESK,
     )

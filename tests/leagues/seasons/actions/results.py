@@ -3,11 +3,12 @@
 from uuid import uuid4
 
 from leagues.matches.services import results
-from leagues.matches.services.whole_match import TypedGame, enter_match
+from leagues.matches.services.whole_match import TypedGame, enter_games_won, enter_match
 from leagues.nights.services.slips import Slip, enter_slip
 from scoring.services import record_line
 from tests.cast import DESK
 from tests.leagues.seasons.actions.listing import TABLES, action
+from tests.leagues.seasons.model import NoScore
 from tests.leagues.seasons.season import need
 
 # A substitute's own entry has been drawn to play since.
@@ -49,7 +50,8 @@ def _type_a_slip(season, pk):
 
     def type_it():
         if earlier or season.model.boards > 1:
-            return results.enter_score(season.match(pk), totals, by=DESK)
+            board = len(earlier) % season.model.boards
+            return results.enter_score(season.match(pk), totals, board=board, by=DESK)
         return enter_slip(season.match(pk), Slip(totals), by=DESK)
 
     season.do(type_it, names=[pk], may_refuse=TWO_SEATS)
@@ -117,12 +119,37 @@ def type_a_whole_match(season):
     scored(season, pk, games)
 
 
+@action("schedule", "swiss", "bracket")
+def say_only_who_won(season):
+    """Or how many games each side won. It is refused where points rank the table."""
+    model = season.model
+    need(not model.by_points)
+    pk = season.pick(pk for pk in season.due() if pk not in model.started)
+    row, games = season.rows[pk], []
+    while not (winners := model.decide(pk, row, games)[1]):
+        games.append(NoScore(season.pick([0, 1])))
+    need(not winners[1:])
+    won = [sum(game.winner == side for game in games) for side in (0, 1)]
+    needs_scores = model.kind != "bracket" and model.measure != "wins"
+    season.do(
+        lambda: enter_games_won(season.match(pk), won, by=DESK),
+        names=[pk],
+        may_refuse="needs its score" if needs_scores else TWO_SEATS,
+    )
+    assert not needs_scores
+    # The order is the product's to choose, so long as the deciding game comes last.
+    links = season.match(pk).games.filter(detached=False)
+    stored = [NoScore(*winners) for winners in links.values_list("game__winners", flat=True)]
+    assert sorted(game.winner for game in stored) == sorted(game.winner for game in games)
+    scored(season, pk, stored)
+
+
 @action(weight=2)
 def forfeit(season):
     """On the night, ahead of it, or in place of a score."""
     played = [pk for pk in season.model.games if _may_change(season, pk)]
     pk = season.pick(season.to_play() + played[-1:])
-    absent = season.pick([[0], [1], [0], [1], [0, 1]])
+    absent = season.pick([[0], [1], [0, 1]])
     season.do(lambda: results.forfeit(season.match(pk), absent, by=DESK), names=[pk])
     season.model.forget_result(pk)
     season.model.forfeits[pk] = absent
@@ -148,7 +175,4 @@ def dispute_and_confirm(season):
 
 
 def _may_change(season, pk):
-    model = season.model
-    in_bracket = model.kind == "bracket"
-    row = season.rows[pk]
-    return row.stage == model.stage and not (in_bracket and model.field.gone & set(row.entries))
+    return season.rows[pk].stage >= season.model.stage

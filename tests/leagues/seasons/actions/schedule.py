@@ -1,4 +1,4 @@
-"""Changing when a round robin's matches are played."""
+"""Changing when matches are played."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ def _a_free_day(season):
     return season.pick(filter(season.model.may_use, days))
 
 
-@action("schedule", weight=3)
+@action("schedule", "swiss", "bracket", weight=2)
 def postpone(season):
     pk = season.pick([pk for pk in season.to_play() if pk not in season.model.started][:4])
     day = _a_free_day(season)

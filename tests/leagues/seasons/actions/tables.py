@@ -1,7 +1,7 @@
 """Who sits at which table, and the queue for tables."""
 
 from leagues.competitions.services import pinning
-from leagues.matches.services import table_queue
+from leagues.matches.services import table_cards, table_queue
 from tests.cast import DESK
 from tests.leagues.seasons.actions.listing import action
 from tests.leagues.seasons.season import need
@@ -15,6 +15,7 @@ def keep_someone_at_a_table(season):
         may_refuse="Nobody will sit",
     )
     season.model.has_pins = True
+    season.model.pins[entry] = table
 
 
 @action()
@@ -27,11 +28,34 @@ def move_to_another_table(season):
 @action("schedule", "swiss", "bracket")
 def set_the_number_of_tables(season):
     need(season.model.kind == "bracket" or season.league.template == "open-tournament")
-    count = season.pick([2, 4])
+    give_tables(season, season.pick([1, 2, 2, 3, 4]))
+
+
+def give_tables(season, count):
     season.do(lambda: table_queue.set_table_count(season.league, count, by=DESK))
+    season.model.tables = count
 
 
-@action("bracket")
-def pause_or_resume_the_tables(season):
-    paused = not season.league.tables_paused
+def _pause(season, *, paused):
+    need(season.model.queues and season.model.paused != paused)
     season.do(lambda: table_queue.pause_tables(season.league, paused=paused, by=DESK))
+    season.model.paused = paused
+
+
+@action("schedule", "swiss", "bracket")
+def pause_the_tables(season):
+    _pause(season, paused=True)
+
+
+@action("schedule", "swiss", "bracket", weight=2, follows=pause_the_tables)
+def resume_the_tables(season):
+    _pause(season, paused=False)
+
+
+def play_on_tonight(season):
+    """It carries over every open round that an earlier night left unfinished."""
+    today = season.model.today
+    season.do(lambda: table_cards.play_on_tonight(season.league, by=DESK))
+    for row in map(season.rows.get, season.to_play()):
+        if row.day < today and row.round_status == "open" and not row.is_postponed:
+            assert row.round_opened_on == today, row

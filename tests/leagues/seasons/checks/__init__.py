@@ -1,6 +1,6 @@
 """What must hold after every step, and at the end."""
 
-from tests.leagues.seasons.checks import bracket, money, past, schedule, seats, standings
+from tests.leagues.seasons.checks import bracket, money, past, queue, schedule, seats, standings
 from tests.leagues.seasons.checks.ending import check_the_end
 from tests.leagues.seasons.checks.past import Before
 
@@ -23,5 +23,8 @@ def check_step(season, before):
         standings.check_table(season)
     if season.model.kind == "bracket":
         bracket.check_who_is_still_in(season)
+        bracket.check_the_consolation(season)
+    if season.model.queues:
+        queue.check_the_queue(season, before.rows, writes=season.step.writes)
     money.check_accounts(season)
     money.check_prizes(season)

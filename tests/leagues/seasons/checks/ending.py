@@ -1,33 +1,62 @@
 """At the end, all who played throughout have had the same number of matches."""
 
 from collections import Counter, defaultdict
+from functools import partial
 
-from leagues.matches.services.results import forfeit
+from leagues.competitions.services.attendance import check_in
+from leagues.matches.services.results import forfeit, postpone_match
 from leagues.matches.services.rounds import close_round
 from leagues.standings.queries import standings_for
 from tests.cast import DESK
-from tests.leagues.seasons.checks.bracket import check_who_is_still_in
+from tests.leagues.seasons.actions import tables
+from tests.leagues.seasons.checks.bracket import check_the_consolation, check_who_is_still_in
 
 
 def check_the_end(season):
     """Open play promises no number of matches, and a bracket only that it ends."""
     model = season.model
     if model.kind == "bracket" and model.seeded:
-        _forfeit_the_rest(season)
-        assert season.stage.status == "finished"
+        _call_the_rest(season)
+        assert set(season.league.stages.values_list("status", flat=True)) == {"finished"}
         check_who_is_still_in(season)
+        check_the_consolation(season)
     elif model.kind == "schedule":
         _check_round_robin(season)
     elif model.kind in {"swiss", "partners"}:
         _check_drawn_rounds(season)
 
 
+def _call_the_rest(season):
+    """Only a match that the queue has called gets a result."""
+    if season.model.paused:
+        tables.resume_the_tables(season)
+    while season.to_play():
+        if not season.at_tables():
+            _do_as_the_desk_asks(season)
+        assert season.at_tables(), "Nothing is called, and matches are left."
+        _forfeit(season, season.at_tables())
+
+
+def _do_as_the_desk_asks(season):
+    model, pk = season.model, season.to_play()[0]
+    season.go_to(season.rows[pk].day)
+    if season.rows[pk].is_postponed and season.rows[pk].day < model.today:
+        season.go_to_a_free_night()
+        season.do(lambda: postpone_match(season.match(pk), model.today, by=DESK))
+    tables.play_on_tonight(season)
+    season.do(partial(check_in, season.league, season.rows[pk].day, season.rows[pk].entries))
+
+
 def _forfeit_the_rest(season):
     while matches := season.to_play():
-        season.do(lambda: [forfeit(season.match(pk), [0], by=DESK) for pk in matches])
-        for pk in matches:
-            season.model.forget_result(pk)
-            season.model.forfeits[pk] = [0]
+        _forfeit(season, matches)
+
+
+def _forfeit(season, matches):
+    season.do(lambda: [forfeit(season.match(pk), [0], by=DESK) for pk in matches])
+    for pk in matches:
+        season.model.forget_result(pk)
+        season.model.forfeits[pk] = [0]
 
 
 def _check_round_robin(season):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.leagues.seasons.checks.bracket import still_in
+from tests.leagues.seasons.checks.bracket import still_in, still_in_the_consolation
 from tests.leagues.seasons.model_money import attendance
 from tests.leagues.seasons.model_table import credits_of, nights_with_a_winner, score
 
@@ -21,7 +21,9 @@ def check_prizes(season):
     model, shown = season.model, season.shown
     attended, nightly = attendance(model, season.rows), 0
     credits = credits_of(model, season.rows) if model.first_kind != "bracket" else []
-    played = [c for c in credits if c.games or (c.day, c.entry) in model.night_totals]
+    played = [
+        c for c in credits if c.games or c.lacks_a_score or (c.day, c.entry) in model.night_totals
+    ]
     for day in sorted({credit.day for credit in played} & nights_with_a_winner(model, season.rows)):
         tonight, won = [credit for credit in credits if credit.day == day], shown.prizes_of(day)
         scores = {
@@ -38,8 +40,10 @@ def check_prizes(season):
     places = [each for each in shown.sheet.payouts if not each.reason.startswith("Night")]
     assert shown.sheet.prizes - sum(each.amount for each in places) == nightly
     assert sum(each.amount for each in places) <= max(shown.sheet.pot - nightly, 0)
-    for first in (each.entry.pk for each in places if each.reason.startswith("1st")):
-        if model.kind == "bracket":
+    for first, reason in ((e.entry.pk, e.reason) for e in places if e.reason.startswith("1st")):
+        if "consolation" in reason:
+            assert still_in_the_consolation(season) <= {first}
+        elif model.kind == "bracket":
             assert still_in(season) <= {first}
         else:
             assert shown.table[first].rank == 1
