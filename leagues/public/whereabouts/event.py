@@ -1,14 +1,14 @@
 """The facts about a competition that its entries are told. Each is read once, if it is wanted."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.night_details import NightDetails, night_details
 from leagues.core.tonight import tonights_date
-from leagues.formats.advancing import State
+from leagues.formats.played_out import played_out, still_in
 from leagues.knockouts.queries import BracketState, load_bracket, qualifiers_of
 from leagues.matches.agenda import StandIns, matches_ahead, substitutes
 from leagues.matches.queries import ListedMatch, list_matches
@@ -100,12 +100,16 @@ class Event:
     @cached_property
     def bracket_places(self) -> dict[int, dict[int, int]]:
         """By the stage's number, the places of those who have finished in it."""
-        return {number: _places_so_far(state) for number, state in self.brackets.items()}
+        found = {}
+        for number, places_at_the_end in self._places_at_the_end.items():
+            playing = still_in(self.brackets[number].progress)
+            found[number] = {e: at for e, at in places_at_the_end.items() if e not in playing}
+        return found
 
     @cached_property
     def place_counts(self) -> Counter[tuple[int, int]]:
-        """How many have each place, by the stage's number and the place."""
-        stages = self.bracket_places.items()
+        """How many will have each place, by the stage's number and the place."""
+        stages = self._places_at_the_end.items()
         return Counter((stage, place) for stage, own in stages for place in own.values())
 
     @cached_property
@@ -153,22 +157,14 @@ class Event:
         """By date."""
         return night_details(self.competition)
 
+    @cached_property
+    def _places_at_the_end(self) -> dict[int, dict[int, int]]:
+        brackets = self.brackets.items()
+        return {n: played_out(each.progress, each.withdrawn).places() for n, each in brackets}
+
     @property
     def _queued(self) -> list[ListedMatch]:
         return self.desk.queued if self.desk.queues else []
 
 
 _BEGUN = (Stage.Status.RUNNING, Stage.Status.FINISHED)
-
-
-def _places_so_far(state: BracketState) -> dict[int, int]:
-    """Those who are out have their places already, however the other matches go."""
-    progress = state.progress
-    if progress.finished or state.stage.handler.is_consolation:
-        return progress.places()
-    undecided = (m for m in progress.meetings.values() if m.state in {State.WAITING, State.READY})
-    still_in = {slot.entrant for each in undecided for slot in each.slots if slot.present}
-    # Withdrawing them all plays the rest of the bracket out in walkovers.
-    rest = [entry for entry in progress.seeded if entry in still_in]
-    played_out = replace(state, withdrawn=[*state.withdrawn, *rest]).progress
-    return {entry: place for entry, place in played_out.places().items() if entry not in still_in}

@@ -136,8 +136,8 @@ def _awaited(event: Event, entry: int, match: ListedMatch) -> str:
         number = feeds_of(bracket.fed_by.plan)[origin.number - 1].match.number or 0
         if number in bracket.fed_by.ready:
             feeder = _feeder(event, event.desk.stage.number, number)
-            return f"Your opponent depends on {feeder}, in the main bracket."
-    return "Your opponent will come from the main bracket."
+            return f"In the consolation, your opponent depends on {feeder}."
+    return "In the consolation, your opponent will come from the main bracket."
 
 
 def _feeder(event: Event, stage: int, number: int) -> str:

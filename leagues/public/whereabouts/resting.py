@@ -88,7 +88,18 @@ def _after_a_bracket(event: Event, entry: int) -> Whereabouts:
         results.insert(0, "Withdrawn")
     headline, *earlier = results
     last = _last_match(event, entry, played_in[-1].stage) if played_in else ""
-    return _told(headline, last, *(f"{words}." for words in earlier))
+    then = ""
+    if played_in and _is_filling(played_in[-1]):
+        is_placed = entry in event.bracket_places[played_in[-1].stage.number]
+        then = "That place can still rise, if others do not stay to play." * is_placed
+    elif not (played_in or in_the_table or entry in event.withdrawn) and event.desk.running:
+        then = "To play in it, ask at the desk."
+    return _told(headline, last, then, *(f"{words}." for words in earlier))
+
+
+def _is_filling(bracket: BracketState) -> bool:
+    """A consolation ranks only those who play in it, so its size is not known until it ends."""
+    return bracket.stage.handler.is_consolation and not bracket.progress.finished
 
 
 def _took_part(event: Event, entry: int, bracket: BracketState) -> bool:
@@ -108,10 +119,12 @@ def _result_in(event: Event, entry: int, bracket: BracketState) -> str:
     if (place := places.get(entry)) is None:
         return "Out of the consolation" if is_second else "Knocked out"
     joint = "joint " * (event.place_counts[stage.number, place] > 1)
-    among = len(places) if is_second else len(bracket.progress.seeded)
+    among = f" of {len(places) if is_second else len(bracket.progress.seeded)}"
+    if _is_filling(bracket):
+        among = ""
     has_two = len(event.brackets) > 1
     where = " in the consolation" if is_second else " in the main bracket" * has_two
-    return f"Finished {joint}{ordinal(place)} of {among}{where}"
+    return f"Finished {joint}{ordinal(place)}{among}{where}"
 
 
 def _last_match(event: Event, entry: int, stage: Stage) -> str:

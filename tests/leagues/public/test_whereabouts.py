@@ -167,7 +167,7 @@ def test_a_knockout_from_a_walkover_to_the_champion(club, client):
     confirm_result(match(stage, 1), agreed=False, by=DESK)
     assert told(stage, 4)[0] == "Result disputed"
     confirm_result(match(stage, 1), by=DESK)
-    assert told(stage, 5)[0] == "Finished 5th of 6"
+    assert told(stage, 5)[0] == "Finished joint 5th of 6"
     assert told(stage, 5)[1].endswith(": lost to North 4 & South 4.")
 
     withdraw(pair(stage, 4), by=DESK)
@@ -196,6 +196,29 @@ def test_the_consolation_and_those_left_out_of_it(club):
         "Finished joint 5th of 8 in the main bracket.",
     ]
     assert told(main, 6)[0] == "Finished 2nd of 3 in the consolation"
+
+
+def test_a_pair_out_of_the_consolation_has_its_place_while_other_lines_are_open(club):
+    main, consolation = scenes.with_consolation(club, 8, tables=4)
+    win(main, 1), win(main, 2)
+
+    win(consolation, 1, side=1)
+
+    assert told(main, 8)[0] == "Finished joint 3rd in the consolation"
+    assert "That place can still rise, if others do not stay to play." in told(main, 8)
+    play(main), play(consolation)
+    assert told(main, 8)[0] == "Finished joint 3rd of 4 in the consolation"
+    assert "can still rise" not in " ".join(told(main, 8))
+
+
+def test_a_place_that_has_been_told_does_not_sink_as_others_go_out(club):
+    stage = started(club, 8, tables=4)
+    forfeit(match(stage, 1), [0, 1], by=DESK)
+    assert told(stage, 8)[0] == "Finished joint 7th of 8"
+
+    play(stage)
+
+    assert told(stage, 8)[0] == "Finished joint 7th of 8"
 
 
 def test_between_stages_a_pair_is_through_or_not(club):
@@ -277,7 +300,7 @@ def test_a_finished_pad_says_where_each_side_goes(club):
 
     winners, losers = phone.state()["where_next"]
     assert winners.startswith("North 1 & South 1: Waiting for an opponent · You play the winner")
-    assert losers.startswith("North 4 & South 4: Finished 3rd of 4")
+    assert losers.startswith("North 4 & South 4: Finished joint 3rd of 4")
 
 
 def test_a_larger_event_takes_no_more_queries(club):
