@@ -1,7 +1,8 @@
 """The format that is scheduled in advance."""
 
 from leagues.competitions.competition_templates import TEMPLATES
-from leagues.competitions.services import schedule
+from leagues.competitions.services import pinning, schedule
+from leagues.models import Match
 from leagues.models.stages import Handler, Stage
 from scoring.actors import Actor
 
@@ -20,6 +21,9 @@ class RoundRobin(Handler):
     def deals_pools(self) -> bool:
         template = TEMPLATES.get(self.stage.competition.template)
         return bool(template and template.then_a_knockout)
+
+    def after_match_moved(self, match: Match, by: Actor) -> None:
+        pinning.seat_postponed(self.stage, match)
 
     def after_field_changed(self, by: Actor) -> None:
         """A withdrawal alone moves nothing, so that printed schedules stay right."""

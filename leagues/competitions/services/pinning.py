@@ -1,8 +1,10 @@
 """Keeping someone at one table, and moving scheduled matches between tables."""
 
 from collections import defaultdict
+from datetime import date
+from itertools import count
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from leagues.competitions.queries import first_open_day
 from leagues.core.log import log, log_match
@@ -10,6 +12,7 @@ from leagues.core.writes import competition_write, save_fields
 from leagues.formats.draw import Pins
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.services.matches import UNDER_WAY
 from leagues.matches.services.rounds import tables_up_to
 from leagues.matches.settled import begun_rounds
 from leagues.matches.table_queue import load_queue
@@ -106,6 +109,41 @@ def move_to_table(match: Match, number: int, *, by: Actor) -> None:
         save_fields(match, table_by_hand=True)
         log_match(match, by, ": moved.", before=f"Table {before}", after=f"Table {number}")
         stage.handler.after_match_moved(match, by)
+
+
+def seat_postponed(stage: Stage, moved: Match | None = None) -> None:
+    """Give each postponed match a table that no other needs that night. Use in `competition_write`.
+
+    `moved` may be back on its round's night. A pin, or a move made by hand, holds.
+    """
+    if not stage.handler.has_schedule or stage.handler.queues_for_tables:
+        return
+    to_play = stage.matches.filter(status__in=UNDER_WAY, table__isnull=False)
+    loose = to_play.filter(~Q(night=F("round__night")) | Q(pk=moved and moved.pk))
+    movable = loose.filter(table_by_hand=False).exclude(sides__entries__pinned_table__gt=0)
+    if not (movers := movable.in_bulk()):
+        return
+    nights: dict[date, list[ListedMatch]] = defaultdict(list)
+    for match in list_matches(to_play.filter(night__in=loose.values("night")), with_games=False):
+        nights[match.night].append(match)
+    for matches in nights.values():
+        at = {match: match.table for match in matches}
+        # Of two postponed matches at one table, the one that has just come gives way.
+        for match in sorted(matches, key=lambda each: each.id != (moved and moved.pk)):
+            if match.id not in movers:
+                continue
+            taken = {at[other] for other in matches if _may_overlap(match, other)}
+            if at[match] in taken:
+                free = next(n for n in count(1, stage.tables_per_match) if n not in taken)
+                at[match] = free
+                seat_at(movers[match.id], free)
+
+
+def _may_overlap(match: ListedMatch, other: ListedMatch) -> bool:
+    """A night's own rounds use the same tables one after another."""
+    return match.id != other.id and (
+        match.postponed or other.postponed or match.round == other.round
+    )
 
 
 def seat_at(match: Match, number: int) -> None:

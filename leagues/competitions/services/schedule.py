@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.queries import first_open_day
-from leagues.competitions.services.pinning import apply_pins
+from leagues.competitions.services.pinning import apply_pins, seat_postponed
 from leagues.competitions.services.season_rows import StoredSeason
 from leagues.competitions.services.walkovers import update_walkovers
 from leagues.core.log import log
@@ -85,6 +85,7 @@ def reschedule(stage: Stage, *, afresh: bool = False, redate: bool = False, by: 
         stored.save(rounds)
         update_walkovers(stage)
         apply_pins(stage)
+        seat_postponed(stage)
         discard_empty_nights(stage.competition)
         if days and (redate or is_first):
             first, last = day_name(min(days)), day_name(max(days))
@@ -105,6 +106,7 @@ def move_round(round_: Round, day: date, *, by: Actor) -> None:
         save_fields(round_, night=night)
         if stage.handler.fixed_opponents:
             update_walkovers(stage)
+        seat_postponed(stage)
         discard_empty_nights(competition)
 
 

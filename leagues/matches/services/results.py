@@ -221,6 +221,7 @@ def postpone_match(match: Match, day: date, *, by: Actor, seen: str = "") -> Non
         competition, before = match.stage.competition, day_name(match.night.date)
         own, night = Match.objects.filter(pk=match.pk), night_on(competition, day)
         agree_to_move(match.stage, match.night, night, _games_that_move(own, day), by=by)
+        own.exclude(night=night).update(table_by_hand=False)
         move_matches(own, night)
         discard_empty_nights(competition)
         log_match(match, by, ": moved.", before=before, after=day_name(day))

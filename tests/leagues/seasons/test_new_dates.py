@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from leagues.competitions.services.nights import call_off
+from leagues.competitions.services.schedule import move_round
 from leagues.competitions.services.stages import set_ranking
 from leagues.core.tonight import unplayed_nights
 from leagues.fees.queries import accounts_of, treasurers_sheet
@@ -159,3 +160,25 @@ def test_a_round_that_is_moved_takes_all_its_games(desk, stage):
     Tab(desk, stage.competition.url("move-round", 1, 1)).send("day", day=THURSDAY).agreed()
 
     assert {link.date for link in stage.competition.games.all()} == {THURSDAY, week(1)}
+
+
+def test_a_postponed_match_takes_a_table_that_is_free_on_its_night(club, set_day):
+    set_day(FIRST_NIGHT)
+    stage = scheduled(start(club, names=pairs(6))).stages.get()
+    first, second, third = stage.matches.filter(round__number=1)
+
+    def tables_on(day):
+        return sorted(stage.matches.filter(night__date=day).values_list("table__number", flat=True))
+
+    postpone_match(first, week(1), by=DESK)
+    postpone_match(second, week(1), by=DESK)
+    assert tables_on(week(1)) == [1, 2, 3, 4, 5]
+
+    postpone_match(third, THURSDAY, by=DESK)
+    assert tables_on(THURSDAY) == [3]
+    move_round(stage.rounds.last(), THURSDAY, by=DESK)
+    assert tables_on(THURSDAY) == [1, 2, 3, 4]
+
+    postpone_match(first, FIRST_NIGHT, by=DESK)
+    postpone_match(third, FIRST_NIGHT, by=DESK)
+    assert len(set(tables_on(FIRST_NIGHT))) == 2
