@@ -132,7 +132,10 @@ def _game_rows(match: ListedMatch) -> Iterator[tuple[ListedGame, _SidedRow]]:
                 {"side": side.name, "score": points if game.scored else None}
                 for side, points in zip(match.sides, game.points, strict=True)
             ]
-            yield game, _SidedRow(_match_cells(match) | {"winner": winner}, sides)
+            yield (
+                game,
+                _SidedRow(_match_cells(match) | {"date": game.date, "winner": winner}, sides),
+            )
 
 
 def _unplayed_row(match: ListedMatch) -> _SidedRow:

@@ -65,6 +65,9 @@ class _Matcher:
             self._check_no_other_result(row, match)
             match = self._begin(row, match)
         row.night = row.night or match.night
+        if not (match.kept or match.vacated):
+            # A match that took several nights is dated on the last.
+            match.night = max(match.night, row.night)
         remark = self._add_result(match, row)
         if row.again:
             return Effect.ALREADY, ""

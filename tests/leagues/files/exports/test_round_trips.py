@@ -296,3 +296,8 @@ def test_a_match_that_took_two_nights_is_still_one_match(club, elsewhere):
     load(copy, file_of(league, "results").decode("utf-8-sig"))
 
     assert standings_of(copy) == standings_of(league)
+    for each in (league, copy):
+        games = [row for row in exported(each, "results") if row["record"] == "game"]
+        assert [row["date"] for row in games] == ["2026-01-06", "2026-01-08"]
+        assert each.games.last().match.night.date == FIRST_NIGHT + timedelta(days=2)
+        assert set(effects(preview(each, file_of(league, "results")))) == {"already"}
