@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from leagues.competitions.queries import first_untouched_round
-from leagues.competitions.services.attendance import to_be_drawn
+from leagues.competitions.services.attendance import active_entries, ticks, to_be_drawn
 from leagues.core.access import club_page, feed_link, organiser_button, organiser_page
 from leagues.core.day import pools_for
 from leagues.core.names import in_name_order
@@ -116,7 +116,9 @@ def preview(request: HttpRequest, stage: Stage, form: KnockoutForm | None = None
         "consolation_problem": bracket and why_not(stage, bracket),
     }
     if earlier:
+        here = ticks(competition, tonights_date(competition.club))
         context |= {
+            "away": [entry for entry in field if here.get(entry.pk) is False],
             "earlier_comes_first": earlier.status == Stage.Status.PLANNED,
             "unplayed": earlier.matches.exclude(status=Match.Status.FINISHED).count(),
             "qualifiers": queries.qualifiers_of(stage),
@@ -194,6 +196,7 @@ def pools(request: HttpRequest, competition: Competition) -> HttpResponse:
         services.start_pools(stage, previewed, count, day=day, by=actor(request))
         return redirect(competition.url("manage"))
     context: dict[str, object] = {"form": form, "count": len(here)}
+    context["entered"] = len(active_entries(stage))
     entries = list(here.values())
     seeded = queries.in_order(entries, form.cleaned_data["order"]) if form.is_valid() else []
     if dealt := submit(form, lambda data: services.deal_pools(seeded, data["pools"])):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
 from leagues.core.day import time_is_up_at, time_limit_of
+from leagues.formats.deciding import Decide
 from leagues.matches.cards import FINISHED, MatchCard, card, match_url, state
 from leagues.matches.queries import ListedGame, ListedMatch
 from leagues.matches.seen import seen_text
@@ -154,7 +155,9 @@ def _note(desk: Desk, match: ListedMatch) -> str:
         return ""
     notes = [match_name(desk, match)]
     if (games := match.own_games or desk.stages[match.stage].games) > 1:
-        notes.append(f"{games} games")
+        is_best_of = (match.own_decided_by or match.stage_decided_by) == Decide.BEST_OF
+        is_one_table = match.tables_per_match == 1
+        notes.append(f"best of {games}" if is_best_of and is_one_table else f"{games} games")
     limit, called = time_limit_of(desk.stages[match.stage]), desk.queue.called_at.get(match.id)
     if limit and called and not match.finished:
         ends = time_is_up_at(called, desk.start, limit * games)

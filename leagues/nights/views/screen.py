@@ -28,7 +28,7 @@ from leagues.nights.desk.state import Desk
 from leagues.nights.desk.steps import next_step
 from leagues.nights.forms import NightOptionsForm, OpenGameForm
 from leagues.nights.queries import Tonight
-from leagues.planning.queries import forecast_tick
+from leagues.planning.queries import forecast_tick, is_tournament
 from scoring.engine import Refusal
 from scoring.polling import fragment, fragment_response
 
@@ -65,11 +65,15 @@ def live(request: HttpRequest, tonight: Tonight) -> HttpResponse:
 
 def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpResponse:
     """`shown` is a draw's preview, or a form to show again with its errors."""
+    if tonight.competition.archived:
+        about = {"competition": tonight.competition, "tonight": tonight}
+        return render(request, "leagues/nights/over.html", about)
     stage, today = tonight.stage, tonights_date(tonight.competition.club)
     context = _arrangements_of(tonight) | {
         "nights": sorted({*queries.nights_of(stage), tonight.day, today}),
         "here": sum(arrival.here is True for arrival in tonight.arrivals),
         "unticked": sum(arrival.here is None for arrival in tonight.arrivals),
+        "ticks_decide": stage.number == 1 and is_tournament(tonight.competition),
         "options_form": NightOptionsForm(stage=stage) if tonight.by_rounds else None,
         "game_form": None if stage.handler.has_draw else OpenGameForm(tonight=tonight),
         "live": None if "preview" in shown else fragment(*_live(tonight)),
@@ -110,6 +114,9 @@ def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
 
 
 def _render_live(tonight: Tonight) -> str:
+    if tonight.competition.archived:
+        about = {"competition": tonight.competition, "tonight": tonight}
+        return render_to_string("leagues/nights/_over.html", about)
     desk = Desk(tonight)
     step, items = next_step(desk), attention_items(desk)
     finish = finish_note(desk)

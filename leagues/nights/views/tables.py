@@ -27,7 +27,8 @@ def table_count(request: HttpRequest, competition: Competition) -> HttpResponse:
         return redirect(competition.url(then if then in _ASKED_BY else "manage"))
     detail = (
         "Pool, Swiss and bracket matches all share them: each is called when a table and both its "
-        "sides are free. You can change the number during play."
+        "sides are free. You can change the number during play. If a table breaks, give one "
+        "fewer, and move its card to the table with the highest number once that is free."
     )
     if competition.entry_kind == Competition.EntryKind.TEAM:
         detail += " A match between teams takes two."

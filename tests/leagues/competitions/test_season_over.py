@@ -12,6 +12,7 @@ from leagues.models import Adjustment, NightTotal
 from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, scheduled, start
 from tests.leagues.scores import play_hand, play_round
+from tests.page_forms import buttons_on
 
 CLUB = "/api/v1/clubs/elks/competitions/"
 
@@ -68,6 +69,17 @@ def test_a_season_marked_over_takes_payments_mends_and_revoking_and_can_be_reope
     entries.withdraw(first, by=DESK)
 
     assert (first.name, first.payments.count(), first.places.get().withdrawn) == ("Aces", 1, True)
+
+
+def test_the_desk_of_a_season_marked_over_offers_nothing_that_it_would_refuse(league, desk):
+    update_competition(league, name="Winter", asks_confirmation=False, archived=True, by=DESK)
+
+    page, live = desk.get(league.url("manage")), desk.get(league.url("manage-live"))
+
+    assert [each.label for each in buttons_on(page) if "/manage/" in each.address] == []
+    assert "<button" not in live.text
+    assert "is marked as over" in page.text
+    assert "is marked as over" in live.text
 
 
 def test_not_even_an_organisers_pad_changes_a_season_marked_over(league, api_as, owner):

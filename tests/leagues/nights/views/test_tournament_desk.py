@@ -7,14 +7,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leagues.competitions.services.attendance import check_out
-from leagues.competitions.services.entries import add_entries
+from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.schedule import move_round
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.services import set_seeds, start_bracket
 from leagues.matches.services.results import confirm_result
+from leagues.matches.services.table_queue import set_table_count
 from tests.cast import DESK, pairs, scheduled, start
 from tests.leagues.knockouts.scenes import (
+    after_pools,
     finish_at_the_table,
     match,
     numbers,
@@ -160,3 +162,27 @@ def test_the_queries_do_not_grow_with_the_tournament(desk, club, in_the_bracket)
         return counts
 
     assert queries(1) == queries(3)
+
+
+def test_walk_ins_do_not_silently_leave_everyone_else_out_of_the_pools(desk, club):
+    cup = start(club, "open-tournament", pairs(4))
+    set_table_count(cup, 2, by=DESK)
+    walk_in = button_on(desk.get(cup.url("manage")), "walk-in")
+
+    page = send(desk, walk_in, names="Yan Ito & Zed Ito\nVi Eng & Wes Eng")
+
+    assert "Only those who are ticked will play: 4 are not." in text_of(page)
+    assert "Only 2 of the 6 entered will play." in text_of(desk.get(cup.url("deal-pools")))
+
+
+def test_a_pair_that_went_home_after_the_pools_is_named_before_it_takes_a_place(desk, club):
+    main = after_pools(club, 4, 1, qualifiers=2)
+    address = main.competition.url("manage-bracket")
+    for number in (2, 4):
+        check_out(pair(main, number), tonights_date(club), by=DESK)
+
+    warned = text_of(desk.get(address))
+    withdraw(pair(main, 2), by=DESK)
+
+    assert warned.count("Marked away") == warned.count("Marked away: North 2") == 1
+    assert [entry.number for entry in desk.get(address).context["field"]] == [1, 3]
