@@ -31,8 +31,13 @@ def unpacked(release, name):
 
 
 def expected_on(release, vendor):
-    """What the release answered, with the one table that a corrected rule moves."""
+    """What the release answered, with the setting and the table that are now given otherwise."""
     expected = json.loads(unpacked(release, f"{vendor}.json.gz"))
+    # The cup keeps its 25 minutes a game. That is no longer the default, so an export names it.
+    first = expected["answers"]["competitions/cup/exports/results.json"][0]
+    first["pitchleague_data"] = first["pitchleague_data"].replace(
+        '"knockout":{', '"knockout":{"game_minutes":25,'
+    )
     if release != "1.0.0":
         return expected
     # Player 07 sat out the only round played, and now scores the average of those who played it.
