@@ -23,7 +23,9 @@ def _private(club):
     club.save()
 
 
-@pytest.mark.parametrize("page", [f"{WINTER}schedule/", f"{WINTER}no/1/", "/c/elks/cup/manage/"])
+@pytest.mark.parametrize(
+    "page", [f"{WINTER}schedule/", f"{WINTER}no/1/", "/c/elks/cup/manage/bracket/"]
+)
 def test_a_calendar_or_a_frame_has_a_key_for_its_own_address_alone(club, league, desk, page):
     started(club, 4)
     text, stranger = desk.get(page, follow=True).text, Client()
