@@ -152,7 +152,7 @@ class KeepAnswerMiddleware(MiddlewareMixin):
         try:
             return super().__call__(request)
         except OwnProcessWanted:
-            # That process makes its own claim.
+            # The request starts again in another process, which must not take it for a repeat.
             if claim := vars(request).get("_form_claim"):
                 SentForm.objects.filter(pk=claim[0]).delete()
             raise

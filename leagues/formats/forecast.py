@@ -86,7 +86,7 @@ class Simulation:
             ends.append(log(max(end, 1)))
             for at, minute in called.items():
                 calls[self.jobs[at].match].append(minute)
-        # The room's pace stretches a whole run, so its doubt is added and not simulated.
+        # The room's pace scales a whole run, so its uncertainty is added here, not simulated.
         finish = Finish(exp(fmean(ends)), hypot(stdev(ends), self.pace.doubt))
         return finish, {match: median(minutes) for match, minutes in calls.items() if match}
 

@@ -1,4 +1,4 @@
-"""What a director does: check in, deal pools, and set up, seed and start a knockout."""
+"""What a director does: draw partners, deal pools, and set up, seed and start a knockout."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager

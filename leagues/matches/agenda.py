@@ -103,7 +103,7 @@ def _ids_ahead(competition: Competition, with_rounds_off: bool) -> dict[int, lis
         waiting[entry].append(_Ahead(pk, night, status == Match.Status.FINISHED, on))
     ahead = {}
     for entry, own in waiting.items():
-        # A round off must not hide a table that is waiting for them.
+        # Skip a bye or walkover if the entry has a table for a later match that night.
         while own[0].is_round_off and any(m.is_on and m.night == own[0].night for m in own):
             del own[0]
         first, *rest = own

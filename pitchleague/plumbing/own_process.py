@@ -64,7 +64,7 @@ def respond(environ: dict[str, Any], body: bytes, start_response: StartResponse)
 
 
 def _main() -> None:
-    # Nearly all that it makes stays until it ends, so run the collector less.
+    # Nearly every object lives until this process ends, so collect garbage less often.
     gc.set_threshold(100_000)
     environ, body, passed = pickle.load(sys.stdin.buffer)
     started: list[object] = []

@@ -176,7 +176,7 @@ class Comparison:
         for meeting, own in meetings.items():
             is_new, stage = [row.already is None for row in own], own[0].part.stage
             labelled = len({row.record.match for row in own}) < len(own) and own[0].record.match
-            # A new last row goes on from the match before it, unless more than its place decides.
+            # New rows at the end add games to the match, if all are unlabelled single games.
             in_turn = not labelled and all(row.record.what is What.GAME for row in own)
             only_grows = is_new == sorted(is_new) and (in_turn or not any(is_new))
             several_games = labelled or stage.games * stage.tables_per_match > 1
