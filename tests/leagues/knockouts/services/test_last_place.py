@@ -23,6 +23,7 @@ from scoring.engine import Refusal
 from tests.cast import DESK, pairs, start
 from tests.leagues.knockouts.scenes import match, play, started
 from tests.leagues.nights.scenes import draw_round
+from tests.page_forms import button_on
 
 API = "/api/v1/clubs/elks/competitions/winter/"
 
@@ -97,6 +98,20 @@ def test_the_director_decides_it_on_the_page(level_thirds, desk, out):
     start_bracket(level_thirds, by=DESK)
 
     assert {entry.number for entry in field_of(level_thirds)} == {1, 2, 3, 4, 5, 6, *through}
+
+
+def test_a_page_opened_before_the_decision_asks_before_it_changes_it(level_thirds, desk):
+    stale = button_on(desk.get(level_thirds.competition.url("decide-cut")), "decide-cut")
+    decide_cut(level_thirds, [7, 8, 9], [8, 9], by=DESK)
+
+    told = desk.post(stale.address, stale.fields | {"through": [7, 8]})
+
+    assert "has been decided since" in told.text
+    assert 7 not in [entry.number for entry in field_of(level_thirds)]
+    again = button_on(told, "decide-cut")
+    desk.post(again.address, again.fields)
+    level_thirds.refresh_from_db()
+    assert 7 in [entry.number for entry in field_of(level_thirds)]
 
 
 def test_the_api_lists_and_decides_it(level_thirds, api_as, owner):
