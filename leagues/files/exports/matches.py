@@ -132,10 +132,8 @@ def _game_rows(match: ListedMatch) -> Iterator[tuple[ListedGame, _SidedRow]]:
                 {"side": side.name, "score": points if game.scored else None}
                 for side, points in zip(match.sides, game.points, strict=True)
             ]
-            yield (
-                game,
-                _SidedRow(_match_cells(match) | {"date": game.date, "winner": winner}, sides),
-            )
+            own: Cells = {"date": game.date, "winner": winner}
+            yield game, _SidedRow(_match_cells(match) | own, sides)
 
 
 def _unplayed_row(match: ListedMatch) -> _SidedRow:
