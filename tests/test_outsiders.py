@@ -92,6 +92,7 @@ def test_the_owner_finds_something_at_every_address(desk, furnished):
     assert {route: code for route, code in statuses.items() if code == 404 or code >= 500} == {}
 
 
+@pytest.mark.drill
 def test_nobody_changes_a_public_club_or_reads_its_secrets(club, furnished, visitor):
     before, faults = everything_of(club), []
     for route in routes():
@@ -110,6 +111,7 @@ def test_nobody_changes_a_public_club_or_reads_its_secrets(club, furnished, visi
     assert everything_of(club) == before
 
 
+@pytest.mark.drill
 def test_a_private_club_shows_nothing_at_all(club, furnished, visitor):
     Club.objects.filter(pk=club.pk).update(visibility=Club.Visibility.LINK)
 

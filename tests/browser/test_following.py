@@ -57,6 +57,7 @@ def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, clu
     assert fits(page)
 
 
+@pytest.mark.drill
 def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page, club, axe):
     social = start(club, "social-night", names=[f"Player {number}" for number in range(1, 17)])
     round_ = draw_next_round(social.stages.get(), tonights_date(club), by=DESK)
@@ -84,6 +85,7 @@ def test_the_tv_cycles_keeps_its_slide_through_updates_and_counts_down(new_page,
     assert axe(tv) == []
 
 
+@pytest.mark.drill
 def test_the_tv_turns_by_itself_and_goes_to_the_seating_for_a_new_round(new_page, club):
     stage = scheduled(start(club), tonights_date(club), rounds_a_night=3).stages.get()
     play_round(stage, 1)
@@ -108,6 +110,7 @@ def test_the_tv_turns_by_itself_and_goes_to_the_seating_for_a_new_round(new_page
     assert heading.inner_text().strip() == "Find your table"
 
 
+@pytest.mark.drill
 def test_long_names_keep_their_partners_on_the_tv_and_can_be_read_on_a_phone(new_page, club):
     names = [f"Maximiliana Wolf {number:02}" for number in range(1, 33)]
     social = start(club, "social-night", names=names)

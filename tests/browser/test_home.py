@@ -1,5 +1,6 @@
 """What the home page and the pad do with hands that were left on the phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pad import Pad, quick_game
@@ -13,6 +14,7 @@ def leave_a_hand_unsent(phone, game):
     return pad
 
 
+@pytest.mark.drill
 def test_the_home_page_shows_the_score_that_it_has_just_sent(phone):
     leave_a_hand_unsent(phone, quick_game())
     phone.goto("/")

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from leagues.core.spreadsheets import Sheet, to_xlsx
 from leagues.core.tonight import tonights_date
 from leagues.fees.queries import treasurers_sheet
@@ -50,6 +52,7 @@ def test_an_organiser_pastes_a_season_settles_its_questions_and_undoes_it(
     assert not club.players.exists()
 
 
+@pytest.mark.drill
 def test_a_half_seasons_workbook_becomes_a_league_under_way(phone, sign_in, axe, owner, club):
     last_week = tonights_date(club) - timedelta(days=4)
     first, second, third = (last_week + timedelta(weeks=n) for n in (-1, 0, 1))

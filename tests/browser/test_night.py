@@ -132,6 +132,7 @@ def test_a_social_night_of_14_with_a_late_arrival_and_an_early_leaver(
     assert set(stage.rounds.values_list("status", flat=True)) == {"closed"}
 
 
+@pytest.mark.drill
 def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     desktop, phone, sign_in, club, owner
 ):
@@ -178,6 +179,7 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     assert club.players.get(name="Zed").seats.get().substitute_for.name == "Cal"
 
 
+@pytest.mark.drill
 def test_slips_are_typed_checked_and_overruled_with_the_keyboard_alone(
     desktop, sign_in, club, owner, axe
 ):

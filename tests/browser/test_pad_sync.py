@@ -91,6 +91,7 @@ def test_a_hand_that_cannot_be_stored_is_not_shown_as_entered(phone):
     pad.has_totals(0, 0)
 
 
+@pytest.mark.drill
 def test_two_phones_that_disagree_lose_nothing(phone, new_page, axe):
     game = quick_game()
     first, second = (Pad(page, game.get_scoring_url()) for page in (phone, new_page(SMALL)))
@@ -138,6 +139,7 @@ def test_the_same_hand_on_two_phones_counts_once_whoever_is_slower(phone, new_pa
     assert stored(game) == ([4, 4], 2, 0)
 
 
+@pytest.mark.drill
 def test_two_phones_share_the_dealer_and_are_asked_about_each_others_hands(phone, new_page, axe):
     game = quick_game()
     first, second = (Pad(page, game.get_scoring_url()) for page in (phone, new_page()))

@@ -1,5 +1,6 @@
 from io import BytesIO
 
+import pytest
 from pypdf import PdfReader
 
 from leagues.core.tonight import tonights_date
@@ -10,6 +11,7 @@ from tests.cast import DESK, start
 LONG_NAMES = [f"Margaret-Anne O’Sullivan {n} & Bartholomew Featherstone {n}" for n in range(10, 26)]
 
 
+@pytest.mark.drill
 def test_standings_and_seating_for_sixteen_long_names_print_on_one_sheet(desktop, club):
     name = "The Elks Lodge Winter Championship"
     event = start(club, "open-tournament", LONG_NAMES, name=name, format="round_robin")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from scoring.engine import resolve_rules
@@ -18,6 +19,7 @@ def tap(page, cards):
         page.get_by_role("button", name=name, exact=True).tap()
 
 
+@pytest.mark.drill
 def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet(phone, axe):
     game = start_game(resolve_rules("ten-point-31"), SIDES, rules_name="Ten-point to 31")
     phone.goto(game.get_scoring_url())
@@ -46,6 +48,7 @@ def test_a_hand_with_the_off_jack_and_both_jokers_goes_from_the_pad_to_the_sheet
     assert game.totals == [5, 5]
 
 
+@pytest.mark.drill
 def test_one_trick_survives_quick_fingers_and_a_lost_signal(phone, axe):
     phone.goto("/referee/")
     phone.get_by_label("The game").select_option("ten-point")

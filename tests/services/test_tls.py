@@ -42,6 +42,7 @@ def ping_as_healthz(url):
         return client.ping()
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("ping", [ping_as_celery, ping_as_healthz])
 def test_redis_must_show_a_trusted_certificate_for_its_own_name(ping, certificate, read):
     port, (public, key) = free_port(), certificate

@@ -1,8 +1,11 @@
 """A real Celery worker, over a real Redis."""
 
+import pytest
+
 from tests.services.installation import Installation
 
 
+@pytest.mark.drill
 def test_a_worker_computes_the_standings_that_a_result_asked_for(tmp_path, postgres, redis):
     site = Installation(tmp_path, DATABASE_URL=postgres.create_database(), REDIS_URL=redis.url)
     site.run("migrate")
