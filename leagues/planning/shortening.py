@@ -49,7 +49,7 @@ def _shortcuts(remaining: Remaining, jobs: Sequence[Job]) -> Iterator[tuple[str,
     if any(job.timing and job.timing.games > 1 for job in jobs):
         yield "Play one game a match", Shortcut(single_games=True), "manage-settings"
     if remaining.rounds_to_draw:
-        yield "Play one Swiss round fewer", Shortcut(one_round_fewer=True), "manage-bracket"
+        yield "Start the knockout a round early", Shortcut(one_round_fewer=True), "manage-bracket"
     if opening and not (timing := remaining.timing(opening)).time_limit:
         usual = remaining.pace.factor * fmean(untimed_minutes(timing)) / timing.games
         limit = max(5 * int(0.85 * usual / 5), 5)
