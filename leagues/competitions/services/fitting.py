@@ -46,14 +46,16 @@ def plan_fit(
     *,
     is_drawn: bool,
     meetings: int | None = None,
+    leaving: Collection[int] = (),
 ) -> Fit | None:
     """What `places` and `arrivals` do to the schedule. Neither they nor the stage need be saved.
 
     A league with no schedule gets one from the arrivals' dates: drawn to the end if it is told
-    its `meetings`, and otherwise only if they are a whole season.
+    its `meetings`, and otherwise only if they are a whole season. The entries that are
+    `leaving` go as if they had never been drawn.
     """
     plan, today = plan_of(stage), tonights_date(stage.competition.club)
-    if not arrivals and plan is None:
+    if not arrivals and not leaving and plan is None:
         return None
     calendar = _calendar(stage, plan or Plan(first_night=today), arrivals)
     before = Season([], 1)
@@ -61,7 +63,12 @@ def plan_fit(
         before = StoredSeason(stage).season(plan.cycles if plan else 1, calendar, redate=False)
     drawn = {entry for turn in before.rounds for f in turn.fixtures for entry in f.entrants}
     before = replace(before, pools=pools_among(places, withdrawn=drawn))
-    fitted = fit(before, arrivals, today=calendar.earliest, redraws=plan is not None)
+    season, seated = before, list(arrivals)
+    if leaving:
+        season = _without(before, leaving, places)
+        # The fitter mends the byes of rounds that have arrivals.
+        seated += _other_results(season, arrivals)
+    fitted = fit(season, seated, today=calendar.earliest, redraws=plan is not None)
     if len(fitted.season.rounds) > MOST_ROUNDS:
         raise Refusal(f"A schedule holds {MOST_ROUNDS:,} rounds, and the file has more dates.")
     to_come = [arrival for arrival in fitted.moved if not arrival.settled]
@@ -121,6 +128,36 @@ def save_fit(
             rounds.add_matches(stage, byes)
         reschedule(stage, by=by)
     return new
+
+
+def _without(season: Season, leaving: Collection[int], places: Sequence[StageEntry]) -> Season:
+    """Their matches go, and so do the byes of a pool that is even without them."""
+    pool_of = {place.entry_id: place.pool for place in places}
+
+    def stays(fixture: Fixture, number: int) -> bool:
+        if any(entry in leaving for entry in fixture.entrants):
+            return False
+        if not fixture.is_bye:
+            return True
+        pool = pool_of.get(fixture.entrants[0])
+        return sum(place.pool == pool and place.first_round <= number for place in places) % 2 == 1
+
+    kept = (
+        turn._replace(fixtures=tuple(f for f in turn.fixtures if stays(f, turn.number)))
+        for turn in season.rounds
+    )
+    loose = [f for f in season.loose if not any(entry in leaving for entry in f.entrants)]
+    return replace(season, rounds=list(kept), loose=loose)
+
+
+def _other_results(season: Season, arrivals: Sequence[Fixture]) -> list[Fixture]:
+    arriving = {arrival.id for arrival in arrivals}
+    return [
+        replace(f, day=f.day or turn.day)
+        for turn in season.rounds
+        for f in turn.fixtures
+        if f.settled and not f.is_bye and f.id not in arriving
+    ]
 
 
 def _calendar(stage: Stage, plan: Plan, arrivals: Sequence[Fixture]) -> Calendar:

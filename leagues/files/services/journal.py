@@ -28,6 +28,8 @@ REMOVED_MATCHES = "removed matches"
 REMOVED_TOTALS = "removed totals"
 # These have teams' names, so erasing.py knows this key too.
 REMOVED_ENTRIES = "removed entries"
+# The ids of the entries that a roster in the same workbook named.
+ROSTERED = "rostered"
 
 PASTED, PIPED = "pasted text", "standard input"
 

@@ -1,6 +1,7 @@
 """An entry that a sheet brought in goes with its last result, and comes back with an undo."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from django.db.models import Max
@@ -8,34 +9,79 @@ from django.db.models import Max
 from leagues.clubs.services.players import entry_name, find_or_add_partnerships
 from leagues.files.services import journal
 from leagues.files.services.plan import Part, Plan
+from leagues.files.services.planned_matches import PlannedMatch, is_on_a_pad
 from leagues.files.services.result_rows import ResultRow
 from leagues.files.services.stored_results import StoredResult
 from leagues.limits import NAME_LENGTH
-from leagues.models import Competition, Entry, Import, Match, NightTotal, RosterPlace, StageEntry
+from leagues.models import (
+    Competition,
+    Entry,
+    Import,
+    Match,
+    MatchSide,
+    NightTotal,
+    RosterPlace,
+    Stage,
+    StageEntry,
+)
 from scoring.engine.wording import listed
 
-_UNUSED = dict.fromkeys(["payments", "own_fee", "adjustments", "check_ins", "former_rosters"])
+_UNUSED = dict.fromkeys(
+    ["payments", "own_fee", "adjustments", "check_ins", "former_rosters", "pinned_table"]
+)
 
 
 def plan_leftovers(
     plan: Plan, part: Part, rows: Sequence[ResultRow], taken_out: Sequence[StoredResult]
 ) -> None:
-    """Call it last. In a draw an entry has matches to come, so it stays."""
-    if not taken_out or len(plan.parts) > 1 or part.stage.handler.has_draw:
+    """Call it last. A league is drawn again without them. In any other draw, they stay."""
+    stage = part.stage
+    can_redraw = stage.handler.has_schedule and stage.status != Stage.Status.FINISHED
+    if not taken_out or (stage.handler.has_draw and not can_redraw):
         return
-    sheets = (batch for batch in plan.history.batches if batch.pk in plan.continues)
-    # A roster can come from the same workbook, and its entries stay.
-    results = (b for b in sheets if journal.ids_made(b, Match) or journal.ids_made(b, NightTotal))
-    left = {pk for batch in results for pk in journal.ids_made(batch, Entry)}
+    left = _brought_by_results(plan)
     left &= {entry for result in taken_out for side in result.sides for entry in side}
-    removed = {match.stored.id for match in part.removed_matches if match.stored}
-    left -= {entry for match in part.stored if match.id not in removed for entry in match.entry_ids}
-    left -= {total.entry_id for total in {*part.totals.values()} - {*part.removed_totals}}
     left -= {entry for row in rows for entry in row.entries}
-    entries = Entry.objects.filter(pk__in=left, **_UNUSED).prefetch_related("roster")
-    part.leftovers = list(entries)
-    if names := [entry.name for entry in part.leftovers]:
-        plan.report.note(f"Left with no results, and so removed too: {listed(names)}.")
+    left -= {total.entry_id for total in {*part.totals.values()} - {*part.removed_totals}}
+    left -= {pk for pk, place in part.places.items() if place.withdrawn}
+    left -= {place.replaced_by_id for place in part.places.values()}
+    left -= {entry for other in plan.parts if other is not part for entry in other.places}
+    planned = {match.stored.id: match for match in part.matches if match.stored}
+    removed = {match.stored.id for match in part.removed_matches if match.stored}
+    own = [
+        planned.get(match.id) or PlannedMatch.of(stage, match)
+        for match in part.stored
+        if match.id not in removed and not left.isdisjoint(match.entry_ids)
+    ]
+    left -= {e for m in own if not (can_redraw and _is_only_drawn(m)) for s in m.sides for e in s}
+    part.leftovers = list(Entry.objects.filter(pk__in=left, **_UNUSED).prefetch_related("roster"))
+    if not part.leftovers:
+        return
+    gone = {entry.pk for entry in part.leftovers}
+    dropped = [match for match in own if not gone.isdisjoint(chain(*match.sides))]
+    part.removed_matches += dropped
+    part.matches = [match for match in part.matches if match not in dropped]
+    names = listed([entry.name for entry in part.leftovers])
+    plan.report.note(f"Left with no results, and so removed too: {names}.")
+
+
+def _brought_by_results(plan: Plan) -> set[int]:
+    """The entries that earlier versions of the sheet made. Those of a roster stay."""
+    sheets = (batch for batch in plan.history.batches if batch.pk in plan.continues)
+    results = (b for b in sheets if journal.ids_made(b, Match) or journal.ids_made(b, NightTotal))
+    return {
+        pk
+        for batch in results
+        for pk in {*journal.ids_made(batch, Entry)} - {*batch.made.get(journal.ROSTERED, [])}
+    }
+
+
+def _is_only_drawn(match: PlannedMatch) -> bool:
+    """Whether it has nothing but its place in the schedule: no score, and no date of its own."""
+    stored = match.stored
+    assert stored
+    is_scored = match.has_games or MatchSide.State.FORFEIT in match.states or is_on_a_pad(stored)
+    return bool(stored.round and not is_scored and (match.vacated or not stored.postponed))
 
 
 def remove_leftovers(part: Part) -> list[list[Any]]:

@@ -122,6 +122,8 @@ class Plan:
     edits: list[Edit] = field(default_factory=list)
     # Two players on one row of a roster.
     pairs: list[tuple[str, str]] = field(default_factory=list)
+    # The new entries of a roster that came in one workbook with the results.
+    rostered: list[int] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
     # The earlier imports of the same sheet.
     continues: set[int] = field(default_factory=set)

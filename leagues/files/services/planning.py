@@ -178,6 +178,7 @@ def _bring_roster(plan: Plan, roster: Reading) -> None:
     faults = [(line.row, line.remark) for line in lines if line.effect.blocks_saving]
     for row, why in sorted([*faults, *roster.contents.faults])[:1]:
         raise Refusal(f"On the sheet {sheet}, row {row}: {why}")
+    plan.rostered = [entrant.id for entrant in plan.new_entrants]
     plan.report.note(f"The roster comes from the sheet {sheet}: {counted(len(lines), 'row')}.")
     for note in roster.notes:
         plan.report.note(f"On the sheet {sheet}: {note}")

@@ -57,6 +57,7 @@ class Publisher:
         self._note(Match, staged.matches.values())
         self._note(MatchGame, staged.games.values())
         self.made[journal.CONTINUES] = sorted(plan.continues)
+        self.made[journal.ROSTERED] = list(map(staged.entry, plan.rostered))
 
     def save_competition(self) -> None:
         plan, staged = self.plan, self.staged
@@ -67,7 +68,7 @@ class Publisher:
             self.made[journal.SCHEDULES] = [
                 [part.stage.pk, snapshot_of(part.stage)]
                 for part in plan.parts
-                if part.fit and part.fit.fitted.moved and part.is_scheduled
+                if part.fit and (part.fit.fitted.moved or part.leftovers) and part.is_scheduled
             ]
             self._save_edits(of_players=False)
             self._move_rows(staged.competition, plan.competition)
@@ -146,6 +147,7 @@ class Publisher:
         self._save_places(part)
         filler = Filler(plan, self.staged, part, self.changed)
         self.made[journal.REMOVED_MATCHES] += filler.remove()
+        stage.places.filter(entry__in=part.leftovers).delete()
         if part.seeds:
             self._start_bracket(part)
         filler.fill()

@@ -42,7 +42,8 @@ def arrival_id(index: int) -> int:
 
 
 def _fit_schedule(plan: Plan, part: Part) -> None:
-    stage, arrivals, moves = part.stage, [], part.field_changed
+    leaving = {entry.pk for entry in part.leftovers}
+    stage, arrivals, moves = part.stage, [], part.field_changed or bool(leaving)
     newcomers = {entry for entry, place in part.places.items() if not place.pk}
     has_plan = part.is_scheduled and "schedule" in stage.options
     for index, match in enumerate(part.matches):
@@ -55,9 +56,10 @@ def _fit_schedule(plan: Plan, part: Part) -> None:
             moves |= not match.stored or match.stored.night != match.night
     if not moves:
         return
-    places, meetings = list(part.places.values()), stage.options.get(MEETINGS)
+    places = [place for entry, place in part.places.items() if entry not in leaving]
+    meetings = stage.options.get(MEETINGS)
     part.fit = fit = plan_fit(
-        stage, places, arrivals, is_drawn=part.is_scheduled, meetings=meetings
+        stage, places, arrivals, is_drawn=part.is_scheduled, meetings=meetings, leaving=leaving
     )
     if fit:
         options = {k: v for k, v in stage.options.items() if k not in {MEETINGS, "schedule"}}

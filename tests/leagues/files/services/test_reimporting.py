@@ -9,9 +9,11 @@ from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import update_player
 from leagues.competitions.services.stages import set_match_length
+from leagues.core.spreadsheets import Sheet, to_xlsx
 from leagues.files.reading.choices import Missing
 from leagues.files.services.undoing import undo_import
 from leagues.formats.deciding import Decide
+from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import settle
 from leagues.matches.services.results import enter_score, postpone_match, reset_match
 from leagues.models import Import, Match, MatchGame
@@ -107,6 +109,66 @@ def test_a_team_goes_with_its_last_result_unless_a_roster_brought_it(club):
     assert table(season) == [("Jacks",)]
 
 
+MISSPELT = FIRST + "2026-01-06,Jacks,11,Tens,2\n2026-01-13,Acse,11,Jacks,3\n"
+
+
+@pytest.mark.parametrize("first", [MISSPELT, MISSPELT.replace("Aces", "Acse")], ids=["one", "all"])
+@pytest.mark.parametrize("meetings", [None, 2])
+def test_a_mended_spelling_leaves_no_entry_behind(club, first, meetings):
+    mended = MISSPELT.replace("Acse", "Aces")
+    season = load(new(club, meetings=meetings), first).competition
+    once = load(new(club, "Once", meetings=meetings), mended).competition
+    before = state(season)
+
+    report = attempt(season, mended, missing=Missing.REMOVE)
+
+    assert "Left with no results, and so removed too: Acse." in report.notes
+    assert state(season) == state(once)
+    undo_import(report.saved, by=DESK)
+    assert state(season) == before
+
+
+def state(season):
+    """The standings, and who is to meet."""
+    matches = list_matches(Match.objects.filter(stage__competition=season))
+    names = dict(season.entries.values_list("pk", "name"))
+    meetings = [sorted(names[pk] for pk in match.entry_ids) for match in matches]
+    return standings(season), sorted(sides for sides in meetings if sides[1:])
+
+
+def standings(season):
+    """Entries are numbered as they came, and those who are level are listed in that order."""
+    rows = exported(season, "standings")
+    return {row["name"]: {**row, "number": None} for row in rows}
+
+
+@pytest.mark.parametrize("use", ["score", "postponement", "withdrawal"])
+def test_an_entry_that_was_used_by_hand_stays_in_a_league(club, use):
+    season = load(new(club, meetings=2), MISSPELT).competition
+    acse = season.entries.get(name="Acse")
+    match = Match.objects.filter(sides__entries=acse, status=Match.Status.READY).last()
+    if use == "score":
+        enter_score(match, (11, 4), by=DESK)
+    elif use == "postponement":
+        postpone_match(match, match.night.date + timedelta(days=1), by=DESK)
+    else:
+        acse.places.update(withdrawn_from=9)
+
+    load(season, MISSPELT.replace("Acse", "Aces"), missing=Missing.REMOVE)
+
+    assert ("Acse",) in table(season)
+
+
+def test_a_team_from_the_workbooks_roster_stays_without_a_result(club):
+    header, *rows = (tuple(line.split(",")[:5]) for line in MISSPELT.splitlines())
+    book = to_xlsx(Sheet("Teams", ("Team",), [("Tens",)]), Sheet("Results", header, rows))
+    season = load(new(club, meetings=2), book).competition
+
+    load(season, FIRST, missing=Missing.REMOVE)
+
+    assert sorted(table(season)) == [("Aces",), ("Kings",), ("Tens",)]
+
+
 def test_erasing_reaches_the_name_of_a_team_that_was_removed(club):
     load(club, "Una", "roster")
     season = load(new(club), FIRST + "2026-01-20,Aces,11,Una's lot,2").competition
@@ -171,7 +233,10 @@ SCENES = {
     "no roster": start_blank,
     "best of three": lambda club: open_play(club, 3),
     "league": lambda club: scheduled(start(club), cycles=2),
+    "league with byes": lambda club: scheduled(start(club, names=PAIRS[:3]), cycles=2),
 }
+# Each is a name in the sheet and another spelling of it.
+SPELLINGS = dict(zip(PAIRS, ["Anne & Kal", "Bee & Dove", "Eva & Faye"], strict=False))
 
 
 def edited(rows, chance):
@@ -182,7 +247,14 @@ def edited(rows, chance):
         week = FIRST_NIGHT + timedelta(weeks=chance.randrange(3))
         return [week, chance.sample(PAIRS[:3], 2), score()]
 
-    rows = [*map(list, rows), row(), row()]
+    def respelt(names, way):
+        return [way.get(name, name) for name in names]
+
+    right, wrong = chance.choice(list(SPELLINGS.items()))
+    mended = {one: name for name, one in SPELLINGS.items() if chance.random() < 0.7}
+    rows = [[day, respelt(names, mended), score] for day, names, score in rows] + [row(), row()]
+    for misspelt in chance.sample(rows, chance.randrange(3)):
+        misspelt[1] = respelt(misspelt[1], {right: wrong})
     for _ in range(2):
         at, edit = chance.randrange(len(rows)), chance.randrange(5)
         if edit < 3:
@@ -214,5 +286,5 @@ def test_after_any_edits_the_standings_are_those_of_the_last_version(db, scene, 
 
         load(once, sheet(rows))
 
-        assert exported(weekly, "standings") == exported(once, "standings"), seed
+        assert standings(weekly) == standings(once), seed
         assert not any(map(settle, Match.objects.filter(stage__competition=weekly))), seed
