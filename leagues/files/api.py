@@ -19,7 +19,7 @@ from leagues.core.api import ClubView, FileView, operation, validated
 from leagues.files.exports import downloads
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, TABLE_FORMATS
 from leagues.files.forms import name_and_content
-from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
+from leagues.files.reading.choices import Choices, FirstScore, Kind, Missing, Rows, Scores, Zeros
 from leagues.files.reading.values import Order
 from leagues.files.services.importing import import_file
 from leagues.files.services.planning import MOST_MEETINGS, Destination
@@ -72,6 +72,12 @@ class FileSerializer(serializers.Serializer[Any]):
     )
     scores = serializers.ChoiceField(
         list(map(str, Scores)), required=False, help_text="What a score such as 2-1 counts."
+    )
+    rows = serializers.ChoiceField(
+        list(map(str, Rows)), required=False, help_text="Two rows to a game, or a total in each."
+    )
+    first_score = serializers.ChoiceField(
+        list(map(str, FirstScore)), required=False, help_text="Whose score is first in 12-11."
     )
     zeros = serializers.ChoiceField(
         list(map(str, Zeros)), required=False, help_text="What a 0 among weekly totals means."

@@ -7,7 +7,16 @@ from django import forms
 from django.http import QueryDict
 
 from leagues.core.fields import DayField, name_field, number_field
-from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
+from leagues.files.reading.choices import (
+    Choices,
+    FirstScore,
+    Kind,
+    Missing,
+    Rows,
+    Scores,
+    Zeros,
+    read_answers,
+)
 from leagues.files.reading.tabs import MOST_COLUMNS
 from leagues.files.reading.values import Order
 from leagues.files.services.journal import PASTED
@@ -133,6 +142,24 @@ class ChoicesForm(forms.Form):
         required=False,
         widget=forms.RadioSelect,
     )
+    rows = forms.ChoiceField(
+        label="What is each row?",
+        choices=[
+            (Rows.GAMES.value, "One side of a game: each two rows played each other"),
+            (Rows.TOTALS.value, "A total for the whole night"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    first_score = forms.ChoiceField(
+        label="Whose score is written first?",
+        choices=[
+            (FirstScore.WINNER.value, "The winner's"),
+            (FirstScore.SIDE.value, "That of the side that is named first"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
     zeros = forms.ChoiceField(
         label="What does a 0 mean?",
         choices=[
@@ -173,8 +200,7 @@ class ChoicesForm(forms.Form):
             sheet,
             headings=answers.get("headings"),
             meanings={x: data.get(name, "") for x, name in columns if name in data and not stale},
-            scores=Scores(answers["scores"]) if answers.get("scores") else None,
-            zeros=Zeros(answers["zeros"]) if answers.get("zeros") else None,
+            **read_answers(answers),
             order=Order(answers["order"]) if answers.get("order") else None,
             year=answers.get("year"),
             night=answers.get("night"),

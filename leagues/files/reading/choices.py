@@ -33,6 +33,34 @@ class Zeros(StrEnum):
     SCORED = "scored"
 
 
+class Rows(StrEnum):
+    """What rows of one name and its points are: two to a game, or each a night's total."""
+
+    GAMES = "games"
+    TOTALS = "totals"
+
+
+class FirstScore(StrEnum):
+    """Whose score comes first in 12-11: the winner's, or that of the side named first."""
+
+    WINNER = "winner"
+    SIDE = "side"
+
+
+# What a sheet can leave open, by the name of the choice. The answers are remembered.
+QUESTIONS: dict[str, type[StrEnum]] = {
+    "rows": Rows,
+    "scores": Scores,
+    "first_score": FirstScore,
+    "zeros": Zeros,
+}
+
+
+def read_answers(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the `QUESTIONS` that have an answer."""
+    return {name: kind(given[name]) for name, kind in QUESTIONS.items() if given.get(name)}
+
+
 class Missing(StrEnum):
     """What becomes of a result that an earlier version of the sheet had, and this one has not."""
 
@@ -48,7 +76,9 @@ class Choices:
     headings: int | None = None
     # Corrections: a column, counted from 0, and its meaning. An empty meaning leaves it out.
     meanings: Mapping[int, str] = field(default_factory=dict)
+    rows: Rows | None = None
     scores: Scores | None = None
+    first_score: FirstScore | None = None
     zeros: Zeros | None = None
     order: Order | None = None
     # For dates written without one.
@@ -78,8 +108,7 @@ class Choices:
             sheet=options.get("sheet", ""),
             meanings=_read_meanings(options.get("columns", ())),
             headings=options.get("headings"),
-            scores=Scores(options["scores"]) if options.get("scores") else None,
-            zeros=Zeros(options["zeros"]) if options.get("zeros") else None,
+            **read_answers(options),
             order=Order(options["dates"]) if options.get("dates") else None,
             year=options.get("year"),
             night=options.get("date"),

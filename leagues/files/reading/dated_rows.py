@@ -31,6 +31,7 @@ class DatedRows:
         # A row with something in each of these is a result, even that of a team called Total.
         sides = cells.layout.sides
         self._names: list[int | None] = [one.every[0] for one in sides] if sides[1:] else [None]
+        self.left_out: list[DatedRow] = []
         self.rows = list(self._rows(above))
         written = (row.night for row in self.rows)
         self.dates = read_dates(written, order=choices.order, year=choices.year, today=today)
@@ -65,6 +66,7 @@ class DatedRows:
             night = written or night
             if row.number in self.cells.left_out:
                 contents.pass_over(row.number, LEFT_OUT)
+                self.left_out.append(DatedRow(row, night, round_))
             else:
                 yield DatedRow(row, night, round_)
 

@@ -10,11 +10,12 @@ from pydantic import ValidationError
 from leagues.files.reading import records, winners
 from leagues.files.reading.accounting import Cells
 from leagues.files.reading.cells import ABSENT, NOTHING, OUTCOMES, VERSUS
-from leagues.files.reading.choices import Choices, Scores
+from leagues.files.reading.choices import Choices, FirstScore, Scores
 from leagues.files.reading.dated_rows import DatedRow, DatedRows
 from leagues.files.reading.headings import words
 from leagues.files.reading.joining import OwnRow, join_rows
-from leagues.files.reading.records import BadRow, Question, ResultRecord, Side, What
+from leagues.files.reading.paired_rows import pair_rows
+from leagues.files.reading.records import BadRow, ResultRecord, Side, What
 from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import both_scores, is_date, whole_number
 from scoring.engine.wording import quoted
@@ -45,7 +46,7 @@ _Named = tuple[str, tuple[str, ...]]
 
 class GamesReader:
     def __init__(self, cells: Cells, dated: DatedRows, choices: Choices, today: date) -> None:
-        self.cells, self.dated, self.today = cells, dated, today
+        self.cells, self.dated, self.choices, self.today = cells, dated, choices, today
         self.layout = layout = cells.layout
         self.contents = cells.contents
         self.pairings, self.pairs = layout.each("sides"), layout.each("scores")
@@ -61,14 +62,13 @@ class GamesReader:
     def read(self) -> None:
         layout, contents = self.layout, self.contents
         found, own_rows = [], layout.has_own_rows and not self.pairs[1:]
+        paired = pair_rows(self.dated) if layout.paired else {}
         for dated in self.dated.rows:
             with contents.noting_faults(dated.row.number):
                 read = list(self._records(dated))
                 game = self.cells.get(dated.row, "game") if own_rows else ""
-                found += [OwnRow(record, game) for record in read]
-        if self._may_have_winners_score_first() and winners.has_winners_score_first(
-            [one.record for one in found]
-        ):
+                found += [OwnRow(record, paired.get(record.row, game)) for record in read]
+        if self._first_score([one.record for one in found]) is FirstScore.WINNER:
             contents.notes.append("The winner's score is read as coming first.")
             found = [OwnRow(winners.with_scores_turned_round(r), game) for r, game in found]
         whole = len(layout.score_columns) != 1 and len(layout.sides) > 1
@@ -79,10 +79,20 @@ class GamesReader:
                     _check_sides(record.what, record.sides)
                     contents.results.append(winners.with_winner_by_games(record))
 
-    def _may_have_winners_score_first(self) -> bool:
+    def _first_score(self, found: Sequence[ResultRecord]) -> FirstScore | None:
+        """It is asked where it changes a result, unless the sheet shows one order and no other."""
         layout = self.layout
-        said = {word for x in layout.score_columns for word in words(layout.heading(x))}
-        return bool(self.pairs or layout.each("games") or said & {"winner", "winning"})
+        said = [set(words(layout.heading(x))) & {"winner", "winning"} for x in layout.score_columns]
+        if not (self.pairs or layout.each("games") or any(said)):
+            return None
+        if (shown := winners.first_scores_shown(found)) is None:
+            return None
+        if any(said[:1]):
+            shown.add(FirstScore.WINNER)
+        answer = self.choices.first_score or (shown.pop() if len(shown) == 1 else None)
+        text = "Whose score comes first: the winner's, or that of the side that is named first?"
+        self.contents.ask("first_score", text, answer)
+        return answer
 
     def _scores_count(self, choices: Choices) -> Scores | None:
         """Whether "2-1" under "Score" is games won. It is asked where it could be either."""
@@ -106,7 +116,7 @@ class GamesReader:
         assumed = Scores.GAMES if highest <= _SURELY_GAMES and not could_be_points else None
         answer = choices.scores or assumed
         text = "Are the scores points, or games won in a match?"
-        self.contents.questions["scores"] = Question(text, answer or "")
+        self.contents.ask("scores", text, answer)
         if answer is Scores.GAMES:
             self.contents.notes.append("The scores are read as games won, not as points.")
         return answer
@@ -191,13 +201,12 @@ class GamesReader:
                 _check_sides(what, sides)
             elif what is What.FIXTURE:
                 sides = tuple(replace(side, score=None, games_won=None) for side in sides)
-            has_winner = what in {What.GAME, What.RESULT} and len(sides) > 1
             yield ResultRecord(
                 row.number,
                 what,
                 sides,
                 night,
-                winner=winners.winner_of(outcome, sides, self.labels) if has_winner else None,
+                winner=self._winner(row, what, sides, outcome),
                 round=round_,
                 table=records.counting_number(get(row, "table"), "table"),
                 match=get(row, "match") or (f"row {row.number}" if games[1:] else ""),
@@ -206,6 +215,16 @@ class GamesReader:
                 note=get(row, "note")[:_LONGEST_NOTE],
                 extras=_extras(get(row, "pitchleague data")),
             )
+
+    def _winner(self, row: FileRow, what: What, sides: Sequence[Side], outcome: str) -> int | None:
+        if what is What.FORFEIT:
+            winners.check_forfeit(outcome, sides, self.labels)
+        elif what in {What.GAME, What.RESULT} and sides[1:]:
+            return winners.winner_of(outcome, sides, self.labels)
+        elif what is What.GAME and row.at(self.layout.columns.get("winner")).lower() in OUTCOMES:
+            # The other side has a row of its own.
+            return 0 if OUTCOMES[self.cells.get(row, "winner").lower()] == "won" else None
+        return None
 
     def _written_scores(self, row: FileRow, sides: int) -> tuple[list[tuple[list[str], str]], bool]:
         """Each game's scores with any W or L among them, and whether they count games won."""

@@ -65,13 +65,20 @@ class Layout:
     beside: Sequence[int] = ()
     # The columns that a person has given a meaning, or none.
     answered: frozenset[int] = frozenset()
+    # Whether each two rows are a game, so that a “total” is one side's score.
+    paired: bool = False
 
     @cached_property
     def shape(self) -> Shape:
         if self.kind is Kind.ROSTER:
             return Shape.ROSTER
         is_grid = self.each("week", "team total") or {"name", "total"} <= self.columns.keys()
-        return Shape.GRID if is_grid and "opponent 1" not in self.columns else Shape.GAMES
+        has_opponents = self.paired or "opponent 1" in self.columns
+        return Shape.GRID if is_grid and not has_opponents else Shape.GAMES
+
+    @property
+    def could_be_paired(self) -> bool:
+        return self.shape is Shape.GRID and not self.each("week", "team total", "last name")
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -137,6 +144,8 @@ class Layout:
 
     @cached_property
     def score_columns(self) -> list[int]:
+        if self.paired:
+            return self.each("total")
         return self.numbered("score") or self.each("points for", "points against")
 
     @cached_property
@@ -145,6 +154,8 @@ class Layout:
         get = self.columns.get
         if self.winner_comes_first:
             return [SideColumns(get(word), self.numbered(word)) for word in ("winner", "loser")]
+        if self.paired and "partner" not in self.columns:
+            return [SideColumns(get("name"))]
         if self.has_own_rows:
             team, own, others = get("team"), self.each("name", "partner"), self.numbered("opponent")
             if not others:
@@ -321,7 +332,8 @@ class Layout:
         if "points against" in self.columns and "points for" not in self.columns:
             yield "There is no column for “points for”."
         if self.has_own_rows and sides == 1:
-            if not (scores or self.each("winner")) or not self.each("table", "match", "game"):
+            is_grouped = self.paired or self.each("table", "match", "game")
+            if not (scores or self.each("winner")) or not is_grouped:
                 yield "Each row needs its points or W or L, and its opponents or its table or game."
         else:
             yield from self._faults_of_scores(sides, scores)

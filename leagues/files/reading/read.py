@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+from leagues.files.reading import paired_rows
 from leagues.files.reading.accounting import Cells, notes_of_what_is_left_out
-from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.choices import Choices, Kind, Rows, read_answers
 from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.finding import find_layout, with_meanings
 from leagues.files.reading.game_rows import GamesReader
@@ -85,10 +86,11 @@ def read_file(
     if choices.headings not in {None, layout.header.number if layout.header else 0}:
         layout = find_layout(tab, choices.kind, choices.headings)
     layout = with_meanings(layout, choices.meanings)
-    if earlier and earlier.given_here:
-        scores, zeros = choices.scores or earlier.scores, choices.zeros or earlier.zeros
-        choices = replace(choices, scores=scores, zeros=zeros)
-    contents = Contents() if layout.fault else _read_rows(tab, layout, choices, today)
+    given = read_answers(vars(earlier)) if earlier and earlier.given_here else {}
+    given |= read_answers(vars(choices))
+    contents = Contents()
+    if not layout.fault:
+        layout, contents = _read_rows(tab, layout, replace(choices, **given), today)
     check_limits(rows=len(contents.results))
     is_corrected = bool(found.fault) or (layout.header, layout.meanings) != (
         found.header,
@@ -100,19 +102,19 @@ def read_file(
         meanings = ", ".join(filter(None, layout.meanings))
         contents.notes.append(f"There are no headings. The columns are read as: {meanings}.")
     answers = {}
-    if is_corrected or earlier or choices.scores or choices.zeros:
+    if is_corrected or earlier or given:
         answers = Answers(
             kind=choices.kind,
             has_headings=layout.header is not None,
             columns=column_meanings(layout),
-            scores=choices.scores,
-            zeros=choices.zeros,
+            **given,
         ).model_dump(mode="json", exclude_defaults=True)
     names = [one.name for one in tabs]
     return Reading(tab, names, hidden, [one.name for one in others], layout, contents, answers)
 
 
-def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> Contents:
+def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> tuple[Layout, Contents]:
+    """The rows can show that the layout is `paired`."""
     cells = Cells(layout, choices.left_out)
     if layout.shape is Shape.ROSTER:
         read_roster(cells)
@@ -121,11 +123,19 @@ def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> Conte
     else:
         y = len(tab.rows) - len(layout.below) - len(layout.rows) - bool(layout.header)
         dated = DatedRows(cells, choices, today, tab.rows[y - 1] if y else None)
+        if layout.could_be_paired and dated.rows:
+            rows = choices.rows or paired_rows.rows_by_the_sheet(dated)
+            cells.contents.ask("rows", paired_rows.QUESTION, rows)
+            if rows is None:
+                return layout, cells.contents
+            if rows is Rows.GAMES:
+                cells.layout = layout = replace(layout, paired=True)
+                cells.contents.notes.append("Each two rows are read as one game.")
         if layout.shape is Shape.GRID:
             read_night_rows(cells, dated, choices)
         else:
             GamesReader(cells, dated, choices, today).read()
-    return cells.account_for(tab)
+    return layout, cells.account_for(tab)
 
 
 def _likeliest(tabs: list[Tab], choices: Choices, remembered: Sequence[Answers]) -> list[Tab]:

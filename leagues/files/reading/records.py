@@ -164,6 +164,9 @@ class Contents:
     def pass_over(self, row: int, reason: str) -> None:
         self.passed_over.setdefault(reason, []).append(row)
 
+    def ask(self, name: str, text: str, answer: str | None) -> None:
+        self.questions[name] = Question(text, answer or "")
+
     @contextmanager
     def noting_faults(self, row: int) -> Iterator[None]:
         try:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from leagues.core.names import name_key
-from leagues.files.reading.choices import Kind, Scores, Zeros
+from leagues.files.reading.choices import FirstScore, Kind, Rows, Scores, Zeros
 from leagues.files.reading.finding import find_layout, with_meanings
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.tabs import PREAMBLE_ROWS, Tab
@@ -19,7 +19,9 @@ class Answers(BaseModel):
     kind: Kind
     has_headings: bool
     columns: dict[str, str]
+    rows: Rows | None = None
     scores: Scores | None = None
+    first_score: FirstScore | None = None
     zeros: Zeros | None = None
     # Not stored: whether they were given for the competition that is being imported into.
     given_here: bool = False

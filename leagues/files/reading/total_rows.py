@@ -11,7 +11,7 @@ from leagues.files.reading.cells import ABSENT, is_error
 from leagues.files.reading.choices import Choices, Zeros
 from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.headings import week_date, week_number
-from leagues.files.reading.records import BadRow, Question, ResultRecord, Side, What, checked_name
+from leagues.files.reading.records import BadRow, ResultRecord, Side, What, checked_name
 from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import is_date, read_dates, whole_number
 from scoring.engine.wording import listed, quoted
@@ -165,7 +165,7 @@ def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
             )
     if unsettled:
         text = f"Is a 0 a missed night, or a score? There is one in {named_rows(unsettled)}."
-        contents.questions["zeros"] = Question(text, choices.zeros or "")
+        contents.ask("zeros", text, choices.zeros)
     if missed:
         contents.notes.append(f"A 0 is read as a missed night in {named_rows(missed)}.")
 

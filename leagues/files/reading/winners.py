@@ -6,12 +6,14 @@ from dataclasses import replace
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.cells import NOTHING, OUTCOMES
+from leagues.files.reading.choices import FirstScore
 from leagues.files.reading.headings import words
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.records import BadRow, ResultRecord, Side
 from leagues.files.reading.values import whole_number
 from scoring.engine.wording import quoted
 
+_USUAL_TARGETS = (7, 11, 15, 21)
 _COMPASS = {"north": "ns", "east": "ew", "n": "ns", "e": "ew", "n s": "ns", "e w": "ew"}
 
 
@@ -53,15 +55,34 @@ def winner_of(text: str, sides: Sequence[Side], labels: dict[str, int]) -> int |
     return number
 
 
-def has_winners_score_first(records: Sequence[ResultRecord]) -> bool:
-    """As in "Kings won 11-7". A bidder can win with less, but not with less than the target."""
+def first_scores_shown(records: Sequence[ResultRecord]) -> set[FirstScore] | None:
+    """The orders that some row needs. None if both orders give the same results.
+
+    A bidder can win with fewer points, so 12-11 shows neither. Nobody wins below the target.
+    """
     pairs = [(record, both) for record in records if len(both := _counts(record)) == 2]
-    target = min((max(both) for _, both in pairs), default=0)
-    votes = (
-        (record.winner == 1 and second < min(first, target)) - (first < second)
-        for record, (first, second) in pairs
-    )
-    return sum(votes) > 0
+    telling = [(record, a, b) for record, (a, b) in pairs if record.winner == 1 and a != b]
+    if not telling:
+        return None
+    lowest = min(max(both) for _, both in pairs)
+    target = max((usual for usual in _USUAL_TARGETS if usual <= lowest), default=lowest)
+    return {
+        FirstScore.WINNER if first > second else FirstScore.SIDE
+        for record, first, second in telling
+        if min(first, second) < target or record.sides[0].score is None
+    }
+
+
+def check_forfeit(text: str, sides: Sequence[Side], labels: dict[str, int]) -> None:
+    """In "11-0 (forfeit)" too, the winner's score may have been written first."""
+    try:
+        winner = winner_of(text, sides, labels)
+    except BadRow:
+        return
+    if winner is not None and sides[winner].absence and not all(side.absence for side in sides):
+        raise BadRow(
+            f"{quoted(str(sides[winner]))} is the winner, but by the score they forfeited."
+        )
 
 
 def with_scores_turned_round(record: ResultRecord) -> ResultRecord:

@@ -95,7 +95,7 @@ class Report:
         found = self.reading.objections
         if self.reading.layout.fault:
             return found
-        if not self.lines:
+        if not self.lines and not found:
             found.append("There is nothing to import under the headings.")
         return found + [f"Row {line.row}: {line.remark}" for line in self.blocking]
 

@@ -12,7 +12,7 @@ from leagues.clubs.services.clubs import check_time_zone
 from leagues.clubs.services.organisers import INVITATION_DAYS, invite_organiser
 from leagues.core.names import choose_slug
 from leagues.files.column_choices import offered_meanings
-from leagues.files.reading.choices import Choices, Kind, Missing, Scores, Zeros
+from leagues.files.reading.choices import Choices, FirstScore, Kind, Missing, Rows, Scores, Zeros
 from leagues.files.reading.read import Reading
 from leagues.files.reading.tabs import FILE_BYTES, column_letter
 from leagues.files.reading.values import Order
@@ -72,6 +72,8 @@ class Command(DatabaseCommand):
         add("--column", dest="columns", metavar="C=MEANING", help="as in 'C=score 1'", **many)
         add("--headings", type=int, metavar="ROW", help="the row of headings, or 0 for none")
         add("--scores", choices=list(map(str, Scores)), help="what a score such as 2-1 counts")
+        add("--rows", choices=list(map(str, Rows)), help="two rows to a game, or a total in each")
+        add("--first-score", choices=list(map(str, FirstScore)), help="whose is first in 12-11")
         add("--zeros", choices=list(map(str, Zeros)), help="what a 0 among weekly totals means")
         add("--dates", choices=list(map(str, Order)), help="how to read 01/02/2025")
         add("--year", type=int, help="the year of dates that have none")
@@ -179,6 +181,8 @@ def _refusal(report: Report) -> str:
     remedies = {
         _about_columns(reading): reading.layout.fault,
         "Use --scores points or --scores games.": "scores" in unanswered,
+        "Use --rows games or --rows totals.": "rows" in unanswered,
+        "Use --first-score winner or --first-score side.": "first_score" in unanswered,
         "Use --zeros missed or --zeros scored.": "zeros" in unanswered,
         "Choose the sheet with --sheet.": reading.other_sheets,
         "Use --dates day-first or --dates month-first.": reading.contents.ambiguous_date,

@@ -1,16 +1,18 @@
 import html
 import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from leagues.core.spreadsheets import Sheet, to_xlsx
 from leagues.files.exports.downloads import SAMPLES
 from leagues.models import Import, Upload
 from leagues.tasks import sweep
-from tests.leagues.files.services.scenes import load, new
+from tests.leagues.files.services.scenes import load, new, table
 
 FILES = "/c/elks/manage/files/"
 GAME = "side 1,score 1,side 2,score 2\nAnn & Cal,11,Bea & Dov,7"
@@ -127,3 +129,32 @@ def test_every_page_opens_after_an_import(desk, league, into, sample):
                 waiting.append(html.unescape(link))
 
     assert len(seen) > 40
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "value"),
+    [
+        ("Date,Team,Score\n2026-01-06,Aces,11\n2026-01-06,Kings,12", "rows", "games"),
+        ("Home,Away,Winner,Score\nAces,Kings,Kings,12-11", "first_score", "winner"),
+    ],
+)
+def test_the_page_the_api_and_the_command_ask_what_a_sheet_leaves_open(
+    desk, api_as, owner, club, tmp_path, text, name, value
+):
+    page = send(desk, text=text, into="+", name="Spring")
+    assert f'name="{name}" value="{value}"' in page.text
+    assert answer(desk, page, **{name: value}).context["report"].objections == []
+
+    sent = {"kind": "results", "competition": "summer", "text": text}
+    post = partial(api_as(owner).post, "/api/v1/clubs/elks/imports/", format="json")
+    assert len(post(sent).json()["error"]["objections"]) == 1
+    assert post(sent | {name: value}).status_code == 201
+    assert post(sent).json()["summary"] == "1 result already there"
+
+    (file := tmp_path / "sheet.csv").write_text(text)
+    command, option = ["import", "results", file, "--club=elks"], f"--{name.replace('_', '-')}"
+    with pytest.raises(CommandError, match=f"Use {option} {value}"):
+        call_command(*command)
+    call_command(*command, option, value)
+    for competition in club.competitions.all():
+        assert table(competition, "won", "points_for") == [("Kings", 1, 12), ("Aces", 0, 11)]

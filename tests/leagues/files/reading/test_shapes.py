@@ -65,11 +65,6 @@ def test_the_ways_to_write_one_game(text):
             "Home,Away,Winner,Score\nA,B,B,11-7\nC,D,D,12-11\nA,C,A,11-2",
             ["game: A 7, B* 11", "game: C 11, D* 12", "game: A* 11, C 2"],
         ),
-        # The bidder went out first.
-        (
-            "Home,Away,Winner,Score\nA,B,B,12-11\nC,D,,11-2",
-            ["game: A 12, B* 11", "game: C 11, D 2"],
-        ),
         ('Winner,Loser,Score\nA,B,"7-11, 11-3"', ["game: A 7, B 11", "game: A 11, B 3"]),
         ("Home,Away,Score 1,Score 2\nA,B,11-7,11-2", ["game: A 11, B 7", "game: A 11, B 2"]),
         ("Home,Away,Score\nA,B,11-0 (forfeit)", ["forfeit: A, B"]),
@@ -196,7 +191,7 @@ def test_other_shapes_of_results(text, records):
             "Team,Wk 1,,Wk 2,\n,Pts,Opp,Pts,Opp\nAces,41,2,38,3\nB,3,1,8,4",
             "What is in column C",
         ),
-        ("Week,Name,Partner,Score\n1,Ann,Cal,11\n1,Cal,Ann,11", "already has a total"),
+        ("Week,Name,Partner,Total\n1,Ann,Cal,11\n1,Cal,Ann,11", "already has a total"),
         ("Home,Away,Winner\n3,5,2", "neither of the sides"),
         ("Team,Wk 1,Wk 2\nAces,0,5\nKings,3,4", "Is a 0 a missed night"),
         ("Team,Wk 1,Bonus,Wk 2\nAces,1,2,5", "What is in column C"),
