@@ -69,6 +69,8 @@ def plan_fit(
         # The fitter mends the byes of rounds that have arrivals.
         seated += _other_results(season, arrivals)
     fitted = fit(season, seated, today=calendar.earliest, redraws=plan is not None)
+    if leaving:
+        fitted = without_empty_rounds(fitted, today)
     if len(fitted.season.rounds) > MOST_ROUNDS:
         raise Refusal(f"A schedule holds {MOST_ROUNDS:,} rounds, and the file has more dates.")
     to_come = [arrival for arrival in fitted.moved if not arrival.settled]
@@ -158,6 +160,15 @@ def _other_results(season: Season, arrivals: Sequence[Fixture]) -> list[Fixture]
         for f in turn.fixtures
         if f.settled and not f.is_bye and f.id not in arriving
     ]
+
+
+def without_empty_rounds(fitted: Fitted, today: date) -> Fitted:
+    """One on a later night stays, for the scheduler to fill."""
+    kept = [turn for turn in fitted.season.rounds if turn.fixtures or turn.day > today]
+    new = {turn.number: number for number, turn in enumerate(kept, start=1)}
+    season = replace(fitted.season, rounds=[t._replace(number=new[t.number]) for t in kept])
+    numbers = {old: new[number] for old, number in fitted.numbers.items() if number in new}
+    return replace(fitted, season=season, numbers=numbers)
 
 
 def _calendar(stage: Stage, plan: Plan, arrivals: Sequence[Fixture]) -> Calendar:

@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 
 from leagues.clubs.services.players import entry_name, merge_players
 from leagues.competitions.changes import describe, reporting_changes
-from leagues.competitions.services.fitting import Fit, save_fit
+from leagues.competitions.services.fitting import Fit, save_fit, without_empty_rounds
 from leagues.competitions.services.schedule import calendar_of, plan_of
 from leagues.competitions.services.season_rows import StoredSeason
 from leagues.core.agreeing import check_agreed
 from leagues.core.log import log
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import club_write, competition_write, mark_results_changed, save_fields
-from leagues.formats.fitting import Fitted, fit
+from leagues.formats.fitting import fit
 from leagues.formats.packing import Fixture
 from leagues.formats.scheduler import Calendar, SeasonRound
 from leagues.matches.queries import ListedMatch, list_matches
@@ -212,16 +211,7 @@ def _refit(stage: Stage, into: Entry, moved: Sequence[int], by: Actor) -> None:
         rounds.append(turn._replace(fixtures=tuple(f for f in turn.fixtures if f not in leaving)))
     season = replace(season, rounds=rounds)
     fitted = fit(season, arrivals, today=calendar.earliest, redraws=plan is not None)
-    save_fit(stage, Fit(_without_empty_rounds(fitted, today), plan, ""), {}, {}, by=by)
-
-
-def _without_empty_rounds(fitted: Fitted, today: date) -> Fitted:
-    """One on a later night stays, for the scheduler to fill."""
-    kept = [turn for turn in fitted.season.rounds if turn.fixtures or turn.day > today]
-    new = {turn.number: number for number, turn in enumerate(kept, start=1)}
-    season = replace(fitted.season, rounds=[t._replace(number=new[t.number]) for t in kept])
-    numbers = {old: new[number] for old, number in fitted.numbers.items() if number in new}
-    return replace(fitted, season=season, numbers=numbers)
+    save_fit(stage, Fit(without_empty_rounds(fitted, today), plan, ""), {}, {}, by=by)
 
 
 def _meetings(stage: Stage) -> list[ListedMatch]:

@@ -81,7 +81,7 @@ def check_forfeit(text: str, sides: Sequence[Side], labels: dict[str, int]) -> N
         return
     if winner is not None and sides[winner].absence and not all(side.absence for side in sides):
         raise BadRow(
-            f"{quoted(str(sides[winner]))} is the winner, but by the score they forfeited."
+            f"{quoted(str(sides[winner]))} is the winner, but the score says they forfeited."
         )
 
 
