@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 
 from leagues.files.reading.cells import is_error
+from leagues.files.reading.choices import Choices
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.records import BadRow, Contents
 from leagues.files.reading.tabs import FileRow, Tab, column_letter
+from leagues.files.reading.values import Dates, read_dates
 from scoring.engine.wording import quoted
 
 LEFT_OUT = "left out on request"
-UNREAD = "nothing in it could be used"
+_UNREAD = "nothing in it could be used"
 _RUNS_NAMED = 40
 
 
 class Cells:
     """Records are made only of text that is taken through this."""
 
-    def __init__(self, layout: Layout, left_out: frozenset[int]) -> None:
-        self.layout, self.left_out = layout, left_out
+    def __init__(self, layout: Layout, choices: Choices, today: date) -> None:
+        self.layout, self.choices, self.today = layout, choices, today
         self.contents = Contents()
         # For each row, a bit for each column.
         self._taken: defaultdict[int, int] = defaultdict(int)
@@ -33,12 +36,17 @@ class Cells:
         return text
 
     def get(self, row: FileRow, meaning: str) -> str:
-        column = self.layout.columns.get(meaning)
-        return "" if column is None else self.at(row, column)
+        return self.at(row, self.layout.columns.get(meaning))
+
+    def read_dates(self, texts: Iterable[str]) -> Dates:
+        choices, contents = self.choices, self.contents
+        dates = read_dates(texts, order=choices.order, year=choices.year, today=self.today)
+        contents.ambiguous_date, contents.assumed_year = dates.ambiguous, dates.assumed_year
+        return dates
 
     def data_rows(self, rows: Iterable[FileRow]) -> Iterator[FileRow]:
         for row in rows:
-            if row.number in self.left_out:
+            if row.number in self.choices.left_out:
                 self.contents.pass_over(row.number, LEFT_OUT)
             elif self.layout.is_heading_or_sum(row):
                 self.contents.pass_over(row.number, "headings or sums")
@@ -66,7 +74,7 @@ class Cells:
             if below is not None and number >= below:
                 contents.pass_over(number, "another table")
             else:
-                contents.pass_over(number, "above the table" if number < top else UNREAD)
+                contents.pass_over(number, "above the table" if number < top else _UNREAD)
         return contents
 
 

@@ -6,11 +6,10 @@ from datetime import date
 from typing import NamedTuple
 
 from leagues.files.reading.accounting import LEFT_OUT, Cells
-from leagues.files.reading.choices import Choices
 from leagues.files.reading.headings import week_date
 from leagues.files.reading.records import BadRow, round_of
 from leagues.files.reading.tabs import FileRow
-from leagues.files.reading.values import both_scores, read_dates
+from leagues.files.reading.values import both_scores
 
 _WEEK_TITLE = re.compile(r"(?:week|wk|night|round) ?#?([0-9]{1,3})\b.*", re.IGNORECASE)
 # The line under the headings of a Markdown table.
@@ -25,7 +24,7 @@ class DatedRow(NamedTuple):
 
 
 class DatedRows:
-    def __init__(self, cells: Cells, choices: Choices, today: date, above: FileRow | None) -> None:
+    def __init__(self, cells: Cells, above: FileRow | None) -> None:
         """`above` is the row over the headings, which may be the first block's title."""
         self.cells = cells
         # A row with something in each of these is a result, even that of a team called Total.
@@ -33,10 +32,7 @@ class DatedRows:
         self._names: list[int | None] = [one.every[0] for one in sides] if sides[1:] else [None]
         self.left_out: list[DatedRow] = []
         self.rows = list(self._rows(above))
-        written = (row.night for row in self.rows)
-        self.dates = read_dates(written, order=choices.order, year=choices.year, today=today)
-        cells.contents.ambiguous_date = self.dates.ambiguous
-        cells.contents.assumed_year = self.dates.assumed_year
+        self.dates = cells.read_dates(row.night for row in self.rows)
 
     def when(self, dated: DatedRow) -> tuple[date | None, str]:
         self.cells.get(dated.row, "date")
@@ -64,7 +60,7 @@ class DatedRows:
                 night = round_ = ""
             round_ = row.at(rounds) or ("" if written and rounds is not None else round_)
             night = written or night
-            if row.number in self.cells.left_out:
+            if row.number in self.cells.choices.left_out:
                 contents.pass_over(row.number, LEFT_OUT)
                 self.left_out.append(DatedRow(row, night, round_))
             else:
@@ -74,13 +70,12 @@ class DatedRows:
         """The date and the week in a row that has one cell, such as "Week 3 (Jan 21)"."""
         if len(row.cells) - row.cells.count("") > 2:
             return None
-        filled = list(filter(None, row.texts))
-        if len(filled) != 1:
+        if len(filled := row.filled) != 1:
             return None
         week = _WEEK_TITLE.fullmatch(filled[0])
         # Alone in another column, 11-7 is a stray score.
         is_score = both_scores(filled[0]) and "/" not in filled[0]
-        in_its_column = row.at(self.cells.layout.columns.get("date"))
+        in_its_column = self.cells.layout.text(row, "date")
         night = week_date(filled[0]) if in_its_column or not is_score else ""
         return (night, week[1] if week else "") if night or week else None
 
@@ -88,7 +83,7 @@ class DatedRows:
         layout = self.cells.layout
         if layout.repeats_headings(row) or _RULE.fullmatch("".join(row.cells)):
             return True
-        if all(map(row.at, self._names)) or row.at(layout.columns.get("record")):
+        if all(map(row.at, self._names)) or layout.text(row, "record"):
             return False
-        lone = sum(map(bool, row.texts)) == 1 and not any(map(row.at, layout.each("sides")))
+        lone = len(row.filled) == 1 and not any(map(row.at, layout.each("sides")))
         return lone or layout.is_heading_or_sum(row)

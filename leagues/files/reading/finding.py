@@ -87,7 +87,7 @@ def _best(layouts: list[Layout]) -> Layout:
 
 
 def _filled(row: FileRow | None) -> int:
-    return sum(map(bool, row.texts)) if row else 0
+    return len(row.filled) if row else 0
 
 
 def _headed_by(tab: Tab, kind: Kind, y: int) -> Iterator[Layout]:

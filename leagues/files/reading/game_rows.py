@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
 from pydantic import ValidationError
 
 from leagues.files.reading import records, winners
-from leagues.files.reading.accounting import Cells
 from leagues.files.reading.cells import ABSENT, NOTHING, OUTCOMES, VERSUS
-from leagues.files.reading.choices import Choices, FirstScore, Scores
+from leagues.files.reading.choices import FirstScore, Scores
 from leagues.files.reading.dated_rows import DatedRow, DatedRows
 from leagues.files.reading.headings import words
 from leagues.files.reading.joining import OwnRow, join_rows
@@ -35,27 +33,27 @@ _UNDECIDED = re.compile(
 _OUTCOME_AND_SCORE = re.compile(r"(w|l|won|lost|t|d),? ?(\d.*)", re.IGNORECASE)
 _BY_FORFEIT = re.compile(r"(\d+) ?- ?(\d+),? \(?(?:by )?(?:forfeit|ff?|w/o)\)?", re.IGNORECASE)
 _SEVERAL_GAMES = re.compile(r"\d+[-–]\d+([,;/ ]+\d+[-–]\d+)+")
-_LONGEST_NOTE = 200
 # No game is played to so few points: up to these, scores are games won, or may be.
 _SURELY_GAMES, _PERHAPS_GAMES = 3, 5
-_MOST_GAMES = 15
 
 # A side's name and its players, as written.
 _Named = tuple[str, tuple[str, ...]]
 
 
 class GamesReader:
-    def __init__(self, cells: Cells, dated: DatedRows, choices: Choices, today: date) -> None:
-        self.cells, self.dated, self.choices, self.today = cells, dated, choices, today
+    def __init__(self, dated: DatedRows) -> None:
+        self.dated = dated
+        self.cells = cells = dated.cells
         self.layout = layout = cells.layout
         self.contents = cells.contents
         self.pairings, self.pairs = layout.each("sides"), layout.each("scores")
+        self.scored = layout.score_columns or self.pairs
         self.games_won = layout.numbered("games") or layout.each("games")
         self.is_export = "pitchleague data" in layout.columns
         self.winner_comes_first = layout.winner_comes_first
         self.labels = winners.side_labels(layout)
         self.remarks = [] if "record" in layout.columns else layout.each("", "note")
-        self.counts_games = self._scores_count(choices) is Scores.GAMES
+        self.counts_games = self._scores_count() is Scores.GAMES
         # A season has few different sides and scores, however many rows it has.
         self.sides: dict[tuple[_Named, str, bool], Side] = {}
 
@@ -82,44 +80,45 @@ class GamesReader:
     def _first_score(self, found: Sequence[ResultRecord]) -> FirstScore | None:
         """It is asked where it changes a result, unless the sheet shows one order and no other."""
         layout = self.layout
-        said = [set(words(layout.heading(x))) & {"winner", "winning"} for x in layout.score_columns]
+        said = [layout.heading_words(x) & {"winner", "winning"} for x in layout.score_columns]
         if not (self.pairs or layout.each("games") or any(said)):
             return None
         if (shown := winners.first_scores_shown(found)) is None:
             return None
         if any(said[:1]):
             shown.add(FirstScore.WINNER)
-        answer = self.choices.first_score or (shown.pop() if len(shown) == 1 else None)
+        answer = self.cells.choices.first_score or (shown.pop() if len(shown) == 1 else None)
         text = "Whose score comes first: the winner's, or that of the side that is named first?"
         self.contents.ask("first_score", text, answer)
         return answer
 
-    def _scores_count(self, choices: Choices) -> Scores | None:
+    def _scores_count(self) -> Scores | None:
         """Whether "2-1" under "Score" is games won. It is asked where it could be either."""
-        layout = self.layout
-        columns = layout.score_columns or self.pairs
-        said = {word for x in columns for word in words(layout.heading(x))}
-        if not columns or self.games_won or self.pairs[1:] or "record" in layout.columns:
+        layout, answer = self.layout, self.cells.choices.scores
+        if not self.scored or self.games_won or self.pairs[1:] or "record" in layout.columns:
             return None
-        highest = 0
-        for row, _, _ in () if choices.scores else self.dated.rows:
-            for text in map(row.at, columns):
-                marked = _OUTCOME_AND_SCORE.fullmatch(text)
-                for score in both_scores(marked[2] if marked else text) or [text]:
-                    number = whole_number(score) or 0
-                    if not 0 <= number <= _PERHAPS_GAMES:
-                        return None
-                    highest = max(highest, number)
-        if not choices.scores and not highest:
-            return None
-        could_be_points = layout.score_columns or said & {"points", "pts"}
-        assumed = Scores.GAMES if highest <= _SURELY_GAMES and not could_be_points else None
-        answer = choices.scores or assumed
+        if not answer:
+            if not (highest := self._most_games()):
+                return None
+            says_points = layout.heading_words(*self.scored) & {"points", "pts"}
+            if highest <= _SURELY_GAMES and not (layout.score_columns or says_points):
+                answer = Scores.GAMES
         text = "Are the scores points, or games won in a match?"
         self.contents.ask("scores", text, answer)
         if answer is Scores.GAMES:
             self.contents.notes.append("The scores are read as games won, not as points.")
         return answer
+
+    def _most_games(self) -> int:
+        """The highest score, or 0 if there is one that cannot be games won."""
+        highest = 0
+        for text in (one.row.at(x) for one in self.dated.rows for x in self.scored):
+            marked = _OUTCOME_AND_SCORE.fullmatch(text)
+            for score in both_scores(marked[2] if marked else text) or [text]:
+                if not 0 <= (number := whole_number(score) or 0) <= _PERHAPS_GAMES:
+                    return 0
+                highest = max(highest, number)
+        return highest
 
     def _is_fixture(self, record: ResultRecord) -> bool:
         """Passes over a row with no score that cannot be scheduled."""
@@ -135,8 +134,7 @@ class GamesReader:
     def _records(self, dated: DatedRow) -> Iterator[ResultRecord]:
         row, cells = dated.row, self.cells
         self.layout.check_width(row)
-        scored = self.layout.score_columns or self.pairs
-        if any(row.at(x).lower() in _CALLED_OFF for x in scored):
+        if any(row.at(x).lower() in _CALLED_OFF for x in self.scored):
             self.contents.pass_over(row.number, "postponed or called off")
             return
         if any(row.at(x).lower() in _NOT_COUNTED for x in self.remarks):
@@ -181,16 +179,16 @@ class GamesReader:
         self._check_winner_of_games(row, named, [scores for scores, _ in games])
         for scores, outcome in games:
             sides = tuple(self._sides(named, scores, counts_games))
-            if not games[1:] and not self.winner_comes_first and len(named) > 1:
-                outcome = get(row, "winner") or outcome
-            elif self.winner_comes_first:
+            if self.winner_comes_first:
                 outcome = "" if games[1:] else outcome or "won"
+            elif named[1:] and not games[1:]:
+                outcome = get(row, "winner") or outcome
             what = self._what(row, sides, outcome)
             if what is What.FIXTURE and len(named) > len(sides) < 2:
                 self.contents.pass_over(row.number, "no score, and not two sides")
                 return
             night, round_ = self.dated.when(dated)
-            if night and night > self.today and "record" not in self.layout.columns:
+            if night and night > self.cells.today and "record" not in self.layout.columns:
                 if what is What.BYE:
                     self.contents.pass_over(row.number, "a bye that is still to come")
                     return
@@ -212,7 +210,7 @@ class GamesReader:
                 match=get(row, "match") or (f"row {row.number}" if games[1:] else ""),
                 part=records.checked_name(get(row, "part")),
                 division=records.checked_name(get(row, "division")),
-                note=get(row, "note")[:_LONGEST_NOTE],
+                note=get(row, "note")[: records.LONGEST_NOTE],
                 extras=_extras(get(row, "pitchleague data")),
             )
 
@@ -221,7 +219,7 @@ class GamesReader:
             winners.check_forfeit(outcome, sides, self.labels)
         elif what in {What.GAME, What.RESULT} and sides[1:]:
             return winners.winner_of(outcome, sides, self.labels)
-        elif what is What.GAME and row.at(self.layout.columns.get("winner")).lower() in OUTCOMES:
+        elif what is What.GAME and self.layout.text(row, "winner").lower() in OUTCOMES:
             # The other side has a row of its own.
             return 0 if OUTCOMES[self.cells.get(row, "winner").lower()] == "won" else None
         return None
@@ -240,7 +238,7 @@ class GamesReader:
             won = (texts, "") if texts[1:] else _both(texts[0])
             several = sum(whole_number(text) or 0 for text in won[0]) > 1
             # Beside several games, points are the match's sum, which no game has.
-            if several or not any(map(row.at, columns or self.pairs)):
+            if several or not any(map(row.at, self.scored)):
                 return [won], True
         if columns or not self.pairs:
             scores = [at(row, x) for x in columns] + [""] * (sides - len(columns))
@@ -333,7 +331,7 @@ def _side(who: _Named, score: str, counts_games: bool) -> Side:
         raise BadRow(f"The score {quoted(score)} is not a whole number.")
     if not counts_games:
         return Side(*who, number)
-    if number is not None and not 0 <= number <= _MOST_GAMES:
+    if number is not None and not 0 <= number <= records.MOST_GAMES:
         raise BadRow(f"A side cannot win {number} games in a match.")
     return Side(*who, games_won=number)
 

@@ -10,7 +10,7 @@ from leagues.core.rosters import split_side
 from leagues.files.reading.accounting import named_rows
 from leagues.files.reading.game_headings import COLOURS
 from leagues.files.reading.headings import PLACES, words
-from leagues.files.reading.records import BadRow, Contents, ResultRecord, Side, What
+from leagues.files.reading.records import LONGEST_NOTE, BadRow, Contents, ResultRecord, Side, What
 from scoring.engine.wording import quoted
 
 T = TypeVar("T")
@@ -83,7 +83,7 @@ def _one_game(game: list[ResultRecord]) -> ResultRecord:
     what = next((w for w in _STRONGEST_FIRST if any(r.what is w for r in game)), game[0].what)
     if what is What.GAME and (unscored := [side for side in sides if side.score is None]):
         raise BadRow(f"No row gives the score of {quoted(str(unscored[0]))} in this game.")
-    note = " ".join(dict.fromkeys(filter(None, (record.note for record in game))))[:200]
+    note = " ".join(dict.fromkeys(filter(None, (record.note for record in game))))[:LONGEST_NOTE]
     place = None if winner is None else list(told).index(winner)
     return replace(game[0], what=what, sides=sides, winner=place, note=note)
 

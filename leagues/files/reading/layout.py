@@ -12,9 +12,9 @@ from leagues.files.reading.cells import OUTCOMES, VERSUS, Content, usual_content
 from leagues.files.reading.choices import Kind
 from leagues.files.reading.game_headings import RESULTS_MEANINGS
 from leagues.files.reading.headings import GRID_MEANINGS, REPEATING, ROSTER_MEANINGS, words
-from leagues.files.reading.records import BadRow
+from leagues.files.reading.records import BadRow, named
 from leagues.files.reading.tabs import FileRow, column_letter
-from scoring.engine.wording import listed, quoted
+from scoring.engine.wording import quoted
 
 _SUMS = re.compile(
     r"((grand|weekly|week|nightly|night|league|team) )?"
@@ -108,6 +108,12 @@ class Layout:
 
     def heading(self, column: int) -> str:
         return self.header.at(column) if self.header else ""
+
+    def heading_words(self, *columns: int) -> set[str]:
+        return {word for x in columns for word in words(self.heading(x))}
+
+    def text(self, row: FileRow, meaning: str) -> str:
+        return row.at(self.columns.get(meaning))
 
     def label(self, column: int) -> str:
         """As in `C (“Phone”)`."""
@@ -227,9 +233,7 @@ class Layout:
         labels = [self.label(x) for x in columns]
         if len(labels) > _COLUMNS_NAMED:
             labels[_COLUMNS_NAMED - 1 :] = [f"{len(labels) - _COLUMNS_NAMED + 1} more"]
-        return (
-            sentence.format(f"column{'s' * (len(labels) > 1)} {listed(labels)}") if labels else ""
-        )
+        return sentence.format(named("column", labels)) if labels else ""
 
     def _matters(self, column: int) -> bool:
         """Whether leaving out a column that is not understood might be a misreading."""
@@ -318,8 +322,8 @@ class Layout:
 
     def _faults_of_games(self) -> Iterator[str]:
         sides, scores = len(self.sides), len(self.score_columns)
-        if self._other_table():
-            yield self._other_table()
+        if other := self._other_table():
+            yield other
         if "sides" in self.columns:
             sides = 2
             if self.each("sides")[1:] and (scores or self.each("scores", "games", "winner")):
@@ -350,7 +354,9 @@ class Layout:
         for x in self.each("scores", "games"):
             yield from self._faults_of_both_scores(x)
         told = scores or self.each("scores", "games", "games 1", "winner", "winner 1", "record")
-        if not told and not self.each("date", "round") and not self.has_titles:
+        # A lone cell, such as "Week 2", may date the rows below it.
+        has_titles = any(len(row.filled) == 1 for row in self.rows[:200])
+        if not (told or self.each("date", "round") or has_titles):
             yield "There is no column for “score 1”, for the winner or for the date."
         if not told and (name := self._name_with_a_result()):
             yield (
@@ -380,8 +386,3 @@ class Layout:
                 f"Whose score comes first in column {self.label(x)}? As the columns are set, "
                 f"it is that of the side in column {self.label(first[0])}."
             )
-
-    @property
-    def has_titles(self) -> bool:
-        """Whether any row is a lone cell, such as "Week 2", which may date the rows below it."""
-        return any(sum(map(bool, row.texts)) == 1 for row in self.rows[:200])

@@ -6,7 +6,6 @@ from leagues.core.names import name_key
 from leagues.files.reading.cells import OUTCOMES
 from leagues.files.reading.choices import Rows
 from leagues.files.reading.dated_rows import DatedRows
-from leagues.files.reading.headings import words
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.tabs import FileRow
 from leagues.files.reading.values import whole_number
@@ -19,7 +18,7 @@ _ENOUGH_GAMES = 3
 def rows_by_the_sheet(dated: DatedRows) -> Rows | None:
     """None if the sheet shows neither, or both."""
     layout, nights = dated.cells.layout, _nights(dated)
-    is_headed_total = "total" in words(layout.heading(layout.columns["total"]))
+    is_headed_total = "total" in layout.heading_words(layout.columns["total"])
     if _look_like_games(layout, nights):
         return None if is_headed_total else Rows.GAMES
     # Games for three are not read in this way, but must not be taken for totals either.
@@ -32,7 +31,7 @@ def pair_rows(dated: DatedRows) -> dict[int, str]:
     games, cells, uneven = {}, dated.cells, set[int]()
     for rows in _nights(dated):
         # A row that is left out keeps its place, unless it was the one over.
-        kept = [row.number for row in rows if row.number not in cells.left_out]
+        kept = [row.number for row in rows if row.number not in cells.choices.left_out]
         numbers = kept if len(rows) % 2 else [row.number for row in rows]
         if len(numbers) % 2:
             why = (

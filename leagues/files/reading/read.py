@@ -12,13 +12,13 @@ from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.finding import find_layout, with_meanings
 from leagues.files.reading.game_rows import GamesReader
 from leagues.files.reading.layout import Layout, Shape
-from leagues.files.reading.records import Contents
+from leagues.files.reading.records import Contents, named
 from leagues.files.reading.remembering import Answers, column_meanings, recall
 from leagues.files.reading.roster_rows import read_roster
 from leagues.files.reading.tabs import FileRow, Tab, check_limits, read_tabs
 from leagues.files.reading.total_rows import read_grid, read_night_rows
 from scoring.engine import Refusal
-from scoring.engine.wording import listed, quoted
+from scoring.engine.wording import quoted
 
 _FIRST_ROWS = 4
 
@@ -68,8 +68,7 @@ class Reading:
         others = [name for name in self.sheets if name != self.tab.name]
         for why, names in (("one is imported at a time", others), ("hidden", self.hidden_sheets)):
             if names:
-                sheets = listed([quoted(name) for name in names])
-                yield f"Not read ({why}): sheet{'s' * (len(names) > 1)} {sheets}."
+                yield f"Not read ({why}): {named('sheet', list(map(quoted, names)))}."
 
 
 def read_file(
@@ -92,11 +91,9 @@ def read_file(
     if not layout.fault:
         layout, contents = _read_rows(tab, layout, replace(choices, **given), today)
     check_limits(rows=len(contents.results))
-    is_corrected = bool(found.fault) or (layout.header, layout.meanings) != (
-        found.header,
-        found.meanings,
-    )
-    if earlier and is_corrected and recalled == (layout.header, layout.meanings):
+    used = layout.header, layout.meanings
+    is_corrected = bool(found.fault) or used != (found.header, found.meanings)
+    if earlier and is_corrected and used == recalled:
         contents.notes.append("The columns are read as they were set for an earlier file.")
     elif layout.header is None and len(layout.columns) > 1:
         meanings = ", ".join(filter(None, layout.meanings))
@@ -115,14 +112,14 @@ def read_file(
 
 def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> tuple[Layout, Contents]:
     """The rows can show that the layout is `paired`."""
-    cells = Cells(layout, choices.left_out)
+    cells = Cells(layout, choices, today)
     if layout.shape is Shape.ROSTER:
         read_roster(cells)
     elif "week" in layout.columns and layout.shape is Shape.GRID:
-        read_grid(cells, choices, today)
+        read_grid(cells)
     else:
         y = len(tab.rows) - len(layout.below) - len(layout.rows) - bool(layout.header)
-        dated = DatedRows(cells, choices, today, tab.rows[y - 1] if y else None)
+        dated = DatedRows(cells, tab.rows[y - 1] if y else None)
         if layout.could_be_paired and dated.rows:
             rows = choices.rows or paired_rows.rows_by_the_sheet(dated)
             cells.contents.ask("rows", paired_rows.QUESTION, rows)
@@ -132,9 +129,9 @@ def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> tuple
                 cells.layout = layout = replace(layout, paired=True)
                 cells.contents.notes.append("Each two rows are read as one game.")
         if layout.shape is Shape.GRID:
-            read_night_rows(cells, dated, choices)
+            read_night_rows(dated)
         else:
-            GamesReader(cells, dated, choices, today).read()
+            GamesReader(dated).read()
     return layout, cells.account_for(tab)
 
 

@@ -14,9 +14,11 @@ from leagues.formats.deciding import Decide
 from leagues.limits import NAME_LENGTH
 from leagues.ranking.settings import RankingSettings
 from scoring.engine.rules import MOST_LINES
-from scoring.engine.wording import quoted
+from scoring.engine.wording import listed, quoted
 
-Games = Annotated[int, Field(ge=1, le=15)]
+LONGEST_NOTE = 200
+MOST_GAMES = 15
+Games = Annotated[int, Field(ge=1, le=MOST_GAMES)]
 
 
 class BadRow(Exception):
@@ -173,6 +175,11 @@ class Contents:
             yield
         except BadRow as why:
             self.faults.append((row, str(why)))
+
+
+def named(noun: str, labels: Sequence[str]) -> str:
+    """As in "columns B and C"."""
+    return f"{noun}{'s' * (len(labels) > 1)} {listed(labels)}"
 
 
 def checked_name(text: str, longest: int = NAME_LENGTH) -> str:

@@ -35,8 +35,7 @@ def read_roster(cells: Cells) -> None:
     records = []
     for row in cells.data_rows(layout.rows):
         with contents.noting_faults(row.number):
-            filled = list(filter(None, row.texts))
-            if len(filled) == 1 and _REMARK.fullmatch(filled[0]):
+            if len(filled := row.filled) == 1 and _REMARK.fullmatch(filled[0]):
                 contents.pass_over(row.number, "a title or a remark")
             elif record := _record(cells, row):
                 records.append(record)
@@ -71,10 +70,8 @@ def _join_teams(cells: Cells, records: list[RosterRecord]) -> None:
             continue
         first = contents.roster[place]
         division, seed = first.division or record.division, first.seed or record.seed
-        if name_key(record.division) not in {"", name_key(division)} or record.seed not in {
-            None,
-            seed,
-        }:
+        same_division = name_key(record.division) in {"", name_key(division)}
+        if not same_division or record.seed not in {None, seed}:
             why = f"Row {first.row} gives {quoted(first.team)} another division or seed."
             contents.faults.append((record.row, why))
             continue

@@ -87,6 +87,10 @@ class FileRow(NamedTuple):
     def texts(self) -> list[str]:
         return [tidy(cell) for cell in self.cells]
 
+    @property
+    def filled(self) -> list[str]:
+        return list(filter(None, self.texts))
+
 
 @dataclass(frozen=True)
 class Tab:

@@ -8,13 +8,13 @@ from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.accounting import Cells, named_rows
 from leagues.files.reading.cells import ABSENT, is_error
-from leagues.files.reading.choices import Choices, Zeros
+from leagues.files.reading.choices import Zeros
 from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.headings import week_date, week_number
-from leagues.files.reading.records import BadRow, ResultRecord, Side, What, checked_name
+from leagues.files.reading.records import BadRow, ResultRecord, Side, What, checked_name, named
 from leagues.files.reading.tabs import FileRow
-from leagues.files.reading.values import is_date, read_dates, whole_number
-from scoring.engine.wording import listed, quoted
+from leagues.files.reading.values import is_date, whole_number
+from scoring.engine.wording import quoted
 
 # A night's date, or else its week's number.
 _When = tuple[date | None, str]
@@ -27,10 +27,10 @@ class _Totals(NamedTuple):
     points: dict[_When, int]
 
 
-def read_grid(cells: Cells, choices: Choices, today: date) -> None:
+def read_grid(cells: Cells) -> None:
     """Teams down, weeks or dates across, and points in the cells."""
     layout, contents = cells.layout, cells.contents
-    weeks, rows = _weeks(cells, choices, today)
+    weeks, rows = _weeks(cells)
     found = []
     for row in cells.data_rows(rows):
         with contents.noting_faults(row.number):
@@ -48,14 +48,14 @@ def read_grid(cells: Cells, choices: Choices, today: date) -> None:
         if [totals.points.pop(when) for totals in found if when in totals.points]:
             unplayed.append(layout.label(x))
     if unplayed:
-        columns = f"column{'s' * (len(unplayed) > 1)} {listed(unplayed[::-1])}"
+        columns = named("column", unplayed[::-1])
         contents.notes.append(f"Not used (nothing but zeros, so not played yet): {columns}.")
-    _add_records(cells, found, choices)
+    _add_records(cells, found)
 
 
-def read_night_rows(cells: Cells, dated: DatedRows, choices: Choices) -> None:
+def read_night_rows(dated: DatedRows) -> None:
     """A night in each row, with a name and its total, or a total under each team's name."""
-    layout, found = cells.layout, []
+    cells, layout, found = dated.cells, dated.cells.layout, []
     for one in dated.rows:
         with cells.contents.noting_faults(one.row.number):
             layout.check_width(one.row)
@@ -70,12 +70,10 @@ def read_night_rows(cells: Cells, dated: DatedRows, choices: Choices) -> None:
                 found.append(_totals(cells, one.row, own))
             elif any(given.values()):
                 found += (_Totals(one.row, layout.heading(x), "", {when: given[x]}) for x in given)
-    _add_records(cells, found, choices)
+    _add_records(cells, found)
 
 
-def _weeks(
-    cells: Cells, choices: Choices, today: date
-) -> tuple[dict[int, _When], Sequence[FileRow]]:
+def _weeks(cells: Cells) -> tuple[dict[int, _When], Sequence[FileRow]]:
     """Each column's night, and the rows of totals."""
     layout, contents, rows = cells.layout, cells.contents, cells.layout.rows
     columns = layout.each("week")
@@ -84,8 +82,7 @@ def _weeks(
         # "Week 1" with its date underneath.
         contents.pass_over(rows[0].number, "the weeks' dates")
         written, rows = [rows[0].at(x) for x in columns], rows[1:]
-    dates = read_dates(written, order=choices.order, year=choices.year, today=today)
-    contents.ambiguous_date, contents.assumed_year = dates.ambiguous, dates.assumed_year
+    dates = cells.read_dates(written)
     top = (layout.header or layout.rows[0]).number
     contents.faults += [(top, why) for why in dates.problems.values()]
     weeks: dict[int, _When] = {}
@@ -128,11 +125,11 @@ def _check_sum(cells: Cells, totals: _Totals) -> None:
 
 def _worked_out(cells: Cells, row: FileRow, meaning: str) -> str:
     """A cell that only checks the others. An error there, as in an average of nothing, is noted."""
-    return "" if is_error(row.at(cells.layout.columns.get(meaning))) else cells.get(row, meaning)
+    return "" if is_error(cells.layout.text(row, meaning)) else cells.get(row, meaning)
 
 
-def _add_records(cells: Cells, found: list[_Totals], choices: Choices) -> None:
-    contents = cells.contents
+def _add_records(cells: Cells, found: list[_Totals]) -> None:
+    contents, choices = cells.contents, cells.choices
     seen: dict[tuple[frozenset[str], _When], _Totals] = {}
     unsettled, missed = [], []
     for totals in found:

@@ -19,7 +19,7 @@ _COMPASS = {"north": "ns", "east": "ew", "n": "ns", "e": "ew", "n s": "ns", "e w
 
 def side_labels(layout: Layout) -> dict[str, int]:
     """The words that the headings call the sides by: "blue", or "away" and its "a"."""
-    said = [set(words(layout.heading(side.every[0]))) for side in layout.sides]
+    said = [layout.heading_words(side.every[0]) for side in layout.sides]
     labels = {"home": 0, "a": 0, "away": 1, "b": 1}
     for n, own in enumerate(said):
         for word in own.difference(*said[:n], *said[n + 1 :]):
