@@ -1,5 +1,6 @@
 """A secretary imports the same sheet every week, with more rows and with mistakes mended."""
 
+import re
 from datetime import timedelta
 from random import Random
 
@@ -16,7 +17,7 @@ from leagues.formats.deciding import Decide
 from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import settle
 from leagues.matches.services.results import enter_score, postpone_match, reset_match
-from leagues.models import Import, Match, MatchGame
+from leagues.models import Import, Match, MatchGame, Round
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, meeting, scheduled, start
 from tests.leagues.files.services.scenes import (
     HEADINGS,
@@ -235,8 +236,6 @@ SCENES = {
     "league": lambda club: scheduled(start(club), cycles=2),
     "league with byes": lambda club: scheduled(start(club, names=PAIRS[:3]), cycles=2),
 }
-# Each is a name in the sheet and another spelling of it.
-SPELLINGS = dict(zip(PAIRS, ["Anne & Kal", "Bee & Dove", "Eva & Faye"], strict=False))
 
 
 def edited(rows, chance):
@@ -247,14 +246,15 @@ def edited(rows, chance):
         week = FIRST_NIGHT + timedelta(weeks=chance.randrange(3))
         return [week, chance.sample(PAIRS[:3], 2), score()]
 
-    def respelt(names, way):
-        return [way.get(name, name) for name in names]
+    def mended(name):
+        return re.sub(r"\d", "", name) if chance.random() < 0.7 else name
 
-    right, wrong = chance.choice(list(SPELLINGS.items()))
-    mended = {one: name for name, one in SPELLINGS.items() if chance.random() < 0.7}
-    rows = [[day, respelt(names, mended), score] for day, names, score in rows] + [row(), row()]
+    rows = [[day, list(map(mended, names)), score] for day, names, score in rows] + [row(), row()]
+    # Always a new slip: one that comes back in the same row is read as it was mended.
+    right, slip = chance.choice(PAIRS[:3]), chance.randrange(10**6)
+    wrong = " & ".join(f"{name}{slip}" for name in right.split(" & "))
     for misspelt in chance.sample(rows, chance.randrange(3)):
-        misspelt[1] = respelt(misspelt[1], {right: wrong})
+        misspelt[1] = [wrong if name == right else name for name in misspelt[1]]
     for _ in range(2):
         at, edit = chance.randrange(len(rows)), chance.randrange(5)
         if edit < 3:
@@ -287,4 +287,5 @@ def test_after_any_edits_the_standings_are_those_of_the_last_version(db, scene, 
         load(once, sheet(rows))
 
         assert standings(weekly) == standings(once), seed
+        assert not Round.objects.filter(stage__competition=weekly, matches=None), seed
         assert not any(map(settle, Match.objects.filter(stage__competition=weekly))), seed
