@@ -105,10 +105,14 @@ def test_a_score_for_a_match_since_forfeited_says_so(desk, first):
 
 
 @pytest.mark.parametrize(
-    ("name", "typed"),
-    [("forfeit", {"positions": 0}), ("reset-match", {}), ("postpone", {"day": "2026-05-05"})],
+    ("name", "typed", "lines"),
+    [
+        ("forfeit", {"positions": 0}, 1),
+        ("reset-match", {}, 1),
+        ("postpone", {"day": "2026-05-05"}, 2),  # The log also says that a finished game moves.
+    ],
 )
-def test_other_actions_name_the_result_too(desk, first, name, typed):
+def test_other_actions_name_the_result_too(desk, first, name, typed, lines):
     enter_score(first, (11, 7), by=DESK)
     page, logged = tab(desk, first, name), first.stage.competition.changes
     correct(first, (7, 11))
@@ -118,8 +122,8 @@ def test_other_actions_name_the_result_too(desk, first, name, typed):
 
     assert re.search(r"You saw .*: 11–7, .* It is now .*: 7–11, ", words(refused.response))
     assert logged.count() == before
-    refused.send("seen", **typed)
-    assert logged.count() == before + 1
+    refused.send("seen", **typed).agreed()
+    assert logged.count() == before + lines
 
 
 def test_a_forfeit_does_not_wipe_a_game_begun_since(desk, first):
