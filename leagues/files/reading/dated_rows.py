@@ -18,7 +18,7 @@ _RULE = re.compile(r"[-: ]{6,}")
 
 class DatedRow(NamedTuple):
     row: FileRow
-    # As they are written.
+    # The night and the round, as the file writes them.
     night: str
     round: str
 

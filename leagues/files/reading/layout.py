@@ -242,7 +242,7 @@ class Layout:
         if weeks := self.each("week"):
             return weeks[0] < column < weeks[-1] and self.content(column) is Content.NUMBER
         if self.shape is Shape.GRID:
-            # They may be opponents.
+            # Text beside weekly totals may name opponents.
             return self.content(column) is Content.TEXT
         if self.score_columns or self.columns.keys() & {"scores", "games", "games 1"}:
             return False

@@ -76,7 +76,7 @@ class Doubt(NamedTuple):
     name: str
     others: list[str]
     answer: str
-    # Who it is with no answer.
+    # Who the name is taken to be if nobody answers.
     otherwise: str = "someone new"
 
 

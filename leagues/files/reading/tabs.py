@@ -100,7 +100,7 @@ class Tab:
     rows: Sequence[FileRow]
     # What stood between the cells of a text file.
     separator: str = ""
-    # A text file's.
+    # Empty unless it is a text file.
     encoding: str = ""
     hidden: bool = False
 

@@ -23,7 +23,7 @@ POINTS = "points"
 CONTINUES = "continues"
 # [stage, its schedule before it was fitted to the results].
 SCHEDULES = "schedules"
-# Enough to make each again.
+# What was removed, in enough detail for an undo to make it again.
 REMOVED_MATCHES = "removed matches"
 REMOVED_TOTALS = "removed totals"
 # These have teams' names, so erasing.py knows this key too.
