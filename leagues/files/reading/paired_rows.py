@@ -28,7 +28,8 @@ def rows_by_the_sheet(dated: DatedRows) -> Rows | None:
 
 def pair_rows(dated: DatedRows) -> dict[int, str]:
     """A label for the game of each row. The rows of a night that has one over are faults."""
-    games, cells, uneven = {}, dated.cells, set[int]()
+    games: dict[int, str] = {}
+    cells, uneven = dated.cells, set[int]()
     for rows in _nights(dated):
         # A row that is left out keeps its place, unless it was the one over.
         kept = [row.number for row in rows if row.number not in cells.choices.left_out]
