@@ -1,7 +1,8 @@
 """Undoes an import. Whatever has been scored, changed or relied on since then stays.
 
-Its results go in one short transaction, and are then deleted out of sight. Its people go in a
-second, with the import itself, so an undo that was cut off can be done again.
+Its results go in one short transaction, and are then deleted out of sight. Its entries go in a
+second. Only the last locks the whole club: it takes the players and the import itself, so an undo
+that was cut off can be done again.
 """
 
 from contextlib import suppress
@@ -11,7 +12,7 @@ from django.db.models import Model
 
 from leagues import models
 from leagues.core.log import log
-from leagues.core.writes import check_not_over, club_write
+from leagues.core.writes import check_not_over, club_write, competition_write
 from leagues.files.services import hidden, sizes
 from leagues.files.services.journal import REMOVED_MATCHES, ids_made, restore, rows_made
 from leagues.files.services.undoing_results import Sorting, undo_results
@@ -44,12 +45,13 @@ def undo_import(batch: Import, *, by: Actor) -> str:
             with transaction.atomic():
                 changed = undo_results(batch, competition, sorting, holder, by)
             typed = sorting.typed_since
+        with competition_write(competition):
+            changed |= _undo_entries(batch, competition, by)
     with club_write(club):
         if not listed_import.only("pk").delete()[0]:
             raise Refusal(_UNDONE)
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
         if competition:
-            changed |= _undo_entries(batch, competition, by)
             changed |= _undo_competition(batch, competition)
         changed |= bool(restore(batch, Player))
         changed |= _delete_made(batch, models.Partnership, entries=None)

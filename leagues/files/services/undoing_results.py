@@ -139,7 +139,10 @@ def _hide(competition: Competition, sorting: Sorting, holder: Club) -> None:
         matches = going.filter(stage=stage)
         no_round = {"round": None} if stage.rounds.exists() else {}
         with rounds.games_set_aside(stage, matches):
-            competition.games.filter(match__in=matches).update(match=None)
+            # As one query, PostgreSQL compares every game with every match while they are new.
+            linked = set(competition.games.exclude(match=None).values_list("match", flat=True))
+            losing = list(matches.filter(pk__in=linked).values_list("pk", flat=True))
+            competition.games.filter(match__in=losing).update(match=None)
             away = hidden.hidden_stage(stand_in, stage)
             matches.update(stage=away, night=night, **no_round, **no_table)
 
