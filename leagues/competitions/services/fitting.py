@@ -65,7 +65,9 @@ def plan_fit(
     before = replace(before, pools=pools_among(places, withdrawn=drawn))
     season, seated = before, list(arrivals)
     if leaving:
-        season = _without(before, leaving, places)
+        if plan:
+            season = _to_draw_again(season, leaving, {arrival.id for arrival in arrivals})
+        season = _without(season, leaving, places)
         # The fitter mends the byes of rounds that have arrivals.
         seated += _other_results(season, arrivals)
     fitted = fit(season, seated, today=calendar.earliest, redraws=plan is not None)
@@ -130,6 +132,21 @@ def save_fit(
             rounds.add_matches(stage, byes)
         reschedule(stage, by=by)
     return new
+
+
+def _to_draw_again(
+    season: Season, leaving: Collection[int], arriving: Collection[int | None]
+) -> Season:
+    """Empty the rounds to come that they were to play in, so that the scheduler closes the gaps."""
+
+    def emptied(turn: SeasonRound) -> SeasonRound:
+        playing = {entry for f in turn.fixtures if not f.is_bye for entry in f.entrants}
+        if turn.keeps_matches or playing.isdisjoint(leaving):
+            return turn
+        fixed = (f for f in turn.fixtures if f.settled or f.day or f.id in arriving)
+        return turn._replace(fixtures=tuple(fixed))
+
+    return replace(season, rounds=list(map(emptied, season.rounds)))
 
 
 def _without(season: Season, leaving: Collection[int], places: Sequence[StageEntry]) -> Season:

@@ -50,11 +50,13 @@ def test_the_season_is_as_if_the_name_had_been_right(club, set_day, count, is_dr
             where = scheduled(start(club, names=[f"{team}:" for team in names], name=name))
         leagues.append(load(where, sheet).competition)
     right, wrong = leagues
+
     if mended:
         load(wrong, sheet := text, missing=Missing.REMOVE)
+    else:
+        merge_entries(entry(wrong, "Acez"), into=entry(wrong, "Aces"), by=DESK)
 
-    merge_entries(entry(wrong, "Acez"), into=entry(wrong, "Aces"), by=DESK)
-
+    assert not wrong.entries.filter(name="Acez").exists()
     assert played(wrong) == played(right)
     assert_whole(wrong, names)
     assert set(effects(preview(wrong, sheet))) == {"already"}

@@ -138,9 +138,9 @@ def state(season):
 
 
 def standings(season):
-    """Entries are numbered as they came, and those who are level are listed in that order."""
+    """Entries are numbered as they came. Those who are level are listed and named in that order."""
     rows = exported(season, "standings")
-    return {row["name"]: {**row, "number": None} for row in rows}
+    return {row["name"]: {**row, "number": None, "tie_break": None} for row in rows}
 
 
 @pytest.mark.parametrize("use", ["score", "postponement", "withdrawal"])
