@@ -74,7 +74,10 @@ def measure(report, site, folder):
         during("preview", lambda: ask(server, token, "POST", IMPORTS, sent | {"dry_run": True}))
         saved = during("new competition", lambda: ask(server, token, "POST", IMPORTS, sent))
         during("undo", lambda: ask(server, token, "DELETE", f"{IMPORTS}{saved['saved']['id']}/"))
-        longest = during("one that exists, and undo", lambda: site.call("time_writes", str(path)))
+        longest = {
+            "import": during("one that exists", lambda: site.call("time_import", str(path))),
+            "undo": during("undo of that", lambda: site.call("time_undo")),
+        }
     for name, seconds in longest.items():
         report.note(f"CPU time of the longest write transaction, {name}", 1000 * seconds, "ms")
 

@@ -88,26 +88,29 @@ def owners_token():
     return issue_token(User.objects.get(), "Importing")
 
 
-def time_writes(path):
-    """Import into a competition that exists, and undo it. Gives each one's longest transaction."""
+def time_import(path):
+    """Import into a competition that exists."""
     season = load(new(Club.objects.get(), "Archive"), "North 0 & South 0", "roster").competition
+    return longest_transaction(lambda: load(season, Path(path).read_bytes()))
+
+
+def time_undo():
+    return longest_transaction(lambda: undo_import(Club.objects.get().imports.first(), by=DESK))
+
+
+def longest_transaction(work):
+    """In seconds of this thread's processor time."""
+    connection.ensure_connection()  # Connecting sets autocommit too.
     set_autocommit, times = connection.set_autocommit, []
 
     def timed(on, **options):
         times.append(time.thread_time())
         set_autocommit(on, **options)
 
-    def longest():
-        spans = [end - start for start, end in zip(times[::2], times[1::2], strict=True)]
-        times.clear()
-        return max(spans)
-
     # A server would leave the standings and ratings to its own thread.
     with patch.object(connection, "set_autocommit", timed), patch.object(Job, "dispatch"):
-        batch = load(season, Path(path).read_bytes())
-        importing = longest()
-        undo_import(batch, by=DESK)
-        return {"import": importing, "undo": longest()}
+        work()
+    return max(end - start for start, end in zip(times[::2], times[1::2], strict=True))
 
 
 def kill_imports():
