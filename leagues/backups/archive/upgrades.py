@@ -113,6 +113,7 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("prizes", "consolation", False),
         AddColumn("sides", "seats_former_roster", False),
     ],
+    4: [],
 }
 VERSION = max(STEPS)
 
