@@ -17,7 +17,9 @@ from leagues.competitions.services.entries import rejoin
 from leagues.core.tonight import nights_with_states
 from leagues.fees.queries import accounts_of
 from leagues.matches.services.lineups import take_back_substitute
-from leagues.models import Competition, Substitution
+from leagues.matches.services.table_queue import pause_tables
+from leagues.models import Competition, Departure, Match, MatchGame, Substitution
+from leagues.nights.services.leaving import seated_at, take_back_leaving
 from pitchleague.accounts.tokens import issue_token
 from tests.cast import DESK
 from tests.released.answers import answers, doors
@@ -33,6 +35,8 @@ def unpacked(release, name):
 def expected_on(release, vendor):
     """What the release answered, with the setting and the table that are now given otherwise."""
     expected = json.loads(unpacked(release, f"{vendor}.json.gz"))
+    if release not in {"1.0.0", "1.1.0"}:
+        return expected
     # The cup keeps its 25 minutes a game. That is no longer the default, so an export names it.
     first = expected["answers"]["competitions/cup/exports/results.json"][0]
     first["pitchleague_data"] = first["pitchleague_data"].replace(
@@ -163,3 +167,23 @@ def test_what_release_1_1_added_keeps_its_meaning(db, set_day):
     substitution = Substitution.objects.get(night__competition=spring)
     take_back_substitute(substitution.night, substitution.absent, substitution.player, by=DESK)
     assert not spring.club.players.filter(name="Sub").exists()
+
+
+def test_what_release_1_2_added_keeps_its_meaning(db, set_day):
+    restore("1.2.0")
+    set_day(date(2026, 6, 10), hour=20)
+    spring, shield = (Competition.objects.get(slug=slug) for slug in ("spring", "shield"))
+
+    night = spring.nights.get(date=date(2026, 6, 17))
+    assert f"{night.starts_at} {night.place}: {night.notice}" == "18:30:00 The annex: Bring a chair"
+    assert night.matches.get(table_by_hand=True).table.number == 5
+    copy = MatchGame.objects.get(competition__slug="2025")
+    assert copy.copy_of == MatchGame.objects.get(competition__slug="copied").game_id
+    called = Match.objects.filter(stage__competition=shield).exclude(table=None)
+    assert not called.exists()
+    pause_tables(shield, paused=False, by=DESK)
+    assert {match.stage.format for match in called} == {"single_elimination", "consolation"}
+    departure = Departure.objects.exclude(replacement=None).get()
+    table = departure.round.matches.get(sides__entries=departure.replacement)
+    take_back_leaving(departure.round, departure.leaver.number, by=DESK)
+    assert departure.leaver in seated_at(table)
