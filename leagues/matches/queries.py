@@ -9,7 +9,7 @@ each has a narrower query of its own, which takes about half as long.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, time
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from uuid import UUID
 from django.db.models import Case, F, QuerySet, TextField, When
 from django.db.models.functions import Cast
 
+from leagues.core.night_details import time_and_place
 from leagues.formats.deciding import Decide, fold, game_result
 from leagues.models import Match, MatchGame, MatchSide
 from leagues.ranking.wording import scoreline
@@ -105,6 +106,8 @@ class ListedMatch(NamedTuple):
     own_decided_by: str
     own_rules_json: str | None  # As text, so that a match can be hashed.
     stage_decided_by: str
+    own_starts_at: time | None
+    own_place: str
     sides: tuple[ListedSide, ...]
     games: tuple[ListedGame, ...]
 
@@ -129,6 +132,11 @@ class ListedMatch(NamedTuple):
     @property
     def place(self) -> str:
         return self.where or f"Match {self.number}"
+
+    @property
+    def own_time_and_place(self) -> str:
+        """Empty unless it differs from its night."""
+        return time_and_place(self.own_starts_at, self.own_place)
 
     @property
     def title(self) -> str:
@@ -215,6 +223,7 @@ _MATCH_COLUMNS = (
     *("match__night__date", "match__table__number", "match__stage__tables_per_match"),
     *("match__status", "match__confirmation", "match__own_games", "match__own_decided_by"),
     *(Cast("match__own_rules", TextField()), "match__stage__decided_by"),
+    *("match__own_starts_at", "match__own_place"),
 )
 _SIDE_COLUMNS = ("position", "state", "won", "games_won", "points")
 _ENTRY_COLUMNS = ("entries", "entries__number", "entries__name")

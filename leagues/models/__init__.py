@@ -7,6 +7,7 @@ from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
 from leagues.models.nights import CheckIn, Departure, Night, Round, Substitution, Table
+from leagues.models.notices import Notice
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
 from leagues.models.stages import Stage, StageEntry
@@ -35,6 +36,7 @@ __all__ = [
     "Night",
     "NightRatings",
     "NightTotal",
+    "Notice",
     "OwnFee",
     "Partnership",
     "Payment",

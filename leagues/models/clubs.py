@@ -8,13 +8,30 @@ from django.utils import timezone
 from leagues.limits import NAME_LENGTH
 from scoring.keys import new_key
 
+DESCRIPTION_LENGTH = 2000
+CONTACT_LENGTH = 200
+PLACE_LENGTH = 200
+
+
+class About(models.Model):
+    """What a club or a competition says about itself, in public."""
+
+    description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
+    contact = models.CharField(max_length=CONTACT_LENGTH, blank=True)
+    # The usual ones. `core/night_details.py` works out those of a night or a match.
+    starts_at = models.TimeField(null=True, blank=True)
+    place = models.CharField(max_length=PLACE_LENGTH, blank=True)
+
+    class Meta:
+        abstract = True
+
 
 class VisibleClubs(models.Manager["Club"]):
     def get_queryset(self) -> "models.QuerySet[Club]":
         return super().get_queryset().filter(hidden_at=None)
 
 
-class Club(models.Model):
+class Club(About):
     class Visibility(models.TextChoices):
         PUBLIC = "public", "Anyone can see standings and schedules"
         LINK = "link", "Only people who have the club's private link"

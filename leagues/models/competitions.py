@@ -5,11 +5,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leagues.limits import NAME_LENGTH
-from leagues.models.clubs import Club
+from leagues.models.clubs import About, Club
 from leagues.models.players import Partnership, Player, new_stable_id
 
 
-class Competition(models.Model):
+class Competition(About):
     class EntryKind(models.TextChoices):
         PLAYER = "player", "players"
         PARTNERSHIP = "partnership", "pairs"

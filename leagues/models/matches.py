@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from leagues.models.clubs import PLACE_LENGTH
 from leagues.models.competitions import Competition, Entry, FormerRoster
 from leagues.models.nights import Night, Round, Table
 from leagues.models.players import Player
@@ -37,6 +38,9 @@ class Match(models.Model):
     own_games = models.PositiveSmallIntegerField(null=True, blank=True)
     own_decided_by = models.CharField(max_length=10, blank=True)
     own_rules = models.JSONField(null=True, blank=True)
+    # Set where it differs from its night, as when a team hosts it. They move with the match.
+    own_starts_at = models.TimeField(null=True, blank=True)
+    own_place = models.CharField(max_length=PLACE_LENGTH, blank=True)
     # Derived from the sides and games, by `settle` in `matches/services/matches.py`.
     status = models.CharField(max_length=10, choices=Status, default=Status.READY)
     confirmation = models.CharField(max_length=10, choices=Confirmation, blank=True)

@@ -5,6 +5,7 @@ import secrets
 from django.db import models
 
 from leagues.limits import NAME_LENGTH
+from leagues.models.clubs import PLACE_LENGTH
 from leagues.models.competitions import Competition, Entry
 from leagues.models.players import Player
 from leagues.models.stages import Stage
@@ -12,7 +13,6 @@ from scoring.keys import new_key
 
 CODE_LENGTH = 6
 REASON_LENGTH = 200
-PLACE_LENGTH = 200
 NOTICE_LENGTH = 500
 
 

@@ -25,7 +25,8 @@ from leagues.formats.round_robin import MAX_CYCLES
 from leagues.matches.api import SeenSerializer
 from leagues.matches.services.rounds import close_round
 from leagues.models import Night, Round
-from leagues.models.nights import NOTICE_LENGTH, PLACE_LENGTH, REASON_LENGTH
+from leagues.models.clubs import PLACE_LENGTH
+from leagues.models.nights import NOTICE_LENGTH, REASON_LENGTH
 from leagues.nights.services.draws import begin_round, draw_next_round
 from leagues.nights.services.leaving import leave_table
 

@@ -1,4 +1,4 @@
-"""The front page's My night cards, and names on the TV."""
+"""The front page's My night cards, names on the TV, and what a club says about itself."""
 
 from functools import lru_cache
 
@@ -6,11 +6,13 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from leagues.core.night_details import about
 from leagues.models import Competition
 from leagues.public.whereabouts.answer import Whereabouts
 from leagues.public.whereabouts.queries import shared_whereabouts
 
 register = template.Library()
+register.filter(about)
 
 
 @register.simple_tag
@@ -27,6 +29,12 @@ def my_night_cards(
 def _html(told: Whereabouts) -> SafeString:
     """A result changes few of these, and rendering them all takes longer than the table does."""
     return render_to_string("leagues/public/_whereabouts.html", {"told": told})
+
+
+@register.filter
+def webcal(link: str) -> str:
+    """The form of a calendar's address that Apple's and Microsoft's apps subscribe to."""
+    return f"webcal:{link.partition(':')[2]}"
 
 
 @register.filter

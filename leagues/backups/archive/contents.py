@@ -75,6 +75,7 @@ TABLES = (
     ArchiveTable("stages", models.Stage, _COMPETITION),
     ArchiveTable("stage_entries", models.StageEntry, _STAGE),
     ArchiveTable("nights", models.Night, _COMPETITION),
+    ArchiveTable("notices", models.Notice, _COMPETITION),
     ArchiveTable("rounds", models.Round, _STAGE),
     ArchiveTable("tables", models.Table, _COMPETITION),
     ArchiveTable("check_ins", models.CheckIn, _NIGHT),

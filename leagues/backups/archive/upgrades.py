@@ -113,7 +113,19 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("prizes", "consolation", False),
         AddColumn("sides", "seats_former_roster", False),
     ],
-    4: [],
+    4: [
+        AddColumn("clubs", "description", ""),
+        AddColumn("clubs", "contact", ""),
+        AddColumn("clubs", "starts_at", None),
+        AddColumn("clubs", "place", ""),
+        AddColumn("competitions", "description", ""),
+        AddColumn("competitions", "contact", ""),
+        AddColumn("competitions", "starts_at", None),
+        AddColumn("competitions", "place", ""),
+        AddColumn("matches", "own_starts_at", None),
+        AddColumn("matches", "own_place", ""),
+        AddTable("notices"),
+    ],
 }
 VERSION = max(STEPS)
 

@@ -257,6 +257,9 @@ def _sources(player: Player) -> list[_Source]:
     entries = Entry.objects.filter(competition__club=club)
     former = FormerRoster.objects.filter(entry__in=entries)
     nights = models.Night.objects.filter(competition__club=club)
+    notices = models.Notice.objects.filter(competition__club=club)
+    matches = models.Match.objects.filter(stage__in=stages)
+    clubs = models.Club.objects.filter(pk=club.pk)
     games = Game.objects.filter(link__competition__club=club)
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
@@ -272,13 +275,20 @@ def _sources(player: Player) -> list[_Source]:
         _Source("A reason for points", adjustments, "reason", own_points, True),
         _Source("A note on a score sheet", with_notes, "line", None, True),
         _Source("A seat on a score sheet", games, "sides", None, True),
-        _Source("The club's name", models.Club.objects.filter(pk=club.pk), "name"),
+        _Source("The club's name", clubs, "name"),
         _Source("A competition's name", club.competitions.all(), "name"),
         _Source("A competition's name", stages, "name"),
         _Source("A round's title", models.Round.objects.filter(stage__in=stages), "title"),
         _Source("Why a night was called off", nights, "reason", None, True),
         _Source("A night's place", nights, "place", None, True),
         _Source("A night's notice", nights, "notice", None, True),
+        _Source("A match's place", matches.exclude(own_place=""), "own_place", None, True),
+        _Source("A notice", notices, "text", None, True),
+        *(
+            _Source(f"{whose} {field}", rows, field, None, True)
+            for whose, rows in (("The club's", clubs), ("A competition's", club.competitions.all()))
+            for field in ("description", "contact", "place")
+        ),
         _Source("A division", models.StageEntry.objects.filter(stage__in=stages), "pool"),
         _Source("The name of house rules", club.house_rules.all(), "name"),
         _Source("The name of house rules", stages, "rules_name"),

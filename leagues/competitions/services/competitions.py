@@ -12,6 +12,7 @@ from leagues.competitions.services.schedule import Plan, plan_of
 from leagues.competitions.services.stages import check_games, how_it_is_played
 from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
+from leagues.core.night_details import About
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write, lock_club, save_fields
 from leagues.models import Club, Competition, Stage
@@ -80,7 +81,7 @@ def create_competition(
 @transaction.atomic
 def copy_competition(source: Competition, name: str, *, by: Actor) -> Competition:
     """The same settings and the same people, less those who left, with no dates or results."""
-    kept = ("template", "entry_kind", "asks_confirmation", "table_count")
+    kept = ("template", "entry_kind", "asks_confirmation", "table_count", *About._fields)
     competition = _add(source.club, name, "", **{field: getattr(source, field) for field in kept})
     # A consolation is made when its main bracket starts.
     stages = [stage for stage in source.stages.all() if not stage.handler.is_consolation]

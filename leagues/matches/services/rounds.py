@@ -158,11 +158,14 @@ def games_set_aside(stage: Stage, removed: QuerySet[Match]) -> Iterator[None]:
     A game is made only when someone opens it, so even a blank one may have hands waiting on a
     phone with no signal. Set aside, it takes them as late hands for the organiser.
 
-    Where the same sides meet again, the new match takes over the old one's link and its games.
+    Where the same sides meet again, the new match takes over the old one's link and games, and any
+    time and place of its own.
     """
     links = MatchGame.objects.filter(competition=stage.competition_id, match__in=removed)
     games = list(links.values_list("game", "match", "match__key"))
-    if not games:
+    elsewhere = removed.exclude(own_starts_at=None, own_place="")
+    hosted = list(elsewhere.values_list("pk", "own_starts_at", "own_place"))
+    if not (games or hosted):
         yield
         return
     links.update(detached=True, counted=False)
@@ -174,6 +177,9 @@ def games_set_aside(stage: Stage, removed: QuerySet[Match]) -> Iterator[None]:
         for entries, matches in meetings.items()
         for old, new in zip(matches, drawn.get(entries, ()), strict=False)
     }
+    for match, starts_at, place in hosted:
+        if successor := successors.get(match):
+            stage.matches.filter(pk=successor).update(own_starts_at=starts_at, own_place=place)
     for game, match, key in games:
         # A phone that came in by the match's link is known by that key.
         if successor := successors.get(match):

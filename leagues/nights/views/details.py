@@ -10,11 +10,12 @@ from django.utils.dateformat import format as formatted
 from leagues.competitions.services.nights import describe_night, night_to_describe
 from leagues.core.access import organiser_page
 from leagues.core.fields import DayField
-from leagues.core.night_details import scheduled
+from leagues.core.night_details import Timetable, scheduled
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.models import Competition
-from leagues.models.nights import NOTICE_LENGTH, PLACE_LENGTH
+from leagues.models.clubs import PLACE_LENGTH
+from leagues.models.nights import NOTICE_LENGTH
 from pitchleague.plumbing.edit_forms import EditForm
 
 
@@ -35,7 +36,8 @@ def nights(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = None if scheduled(competition).exists() else OtherNightForm(request.GET or None)
     if form and form.is_valid():
         return redirect(competition.url("night-details", form.cleaned_data["day"]))
-    to_come = competition.nights.filter(date__gte=tonights_date(competition.club))
+    timetable, tonight = Timetable(competition), tonights_date(competition.club)
+    to_come = [night for night in timetable.nights.values() if night.date >= tonight]
     return render_page(request, competition, "nights/details", nights=to_come, form=form)
 
 
@@ -51,7 +53,7 @@ def details(request: HttpRequest, competition: Competition, night: date) -> Http
         return done(request, back, "Saved.")
     detail = (
         "Players see these on the schedule, on My night and in their calendars. "
-        "The notice is also on the TV."
+        "The notice is also on the TV. Leave the time or the place empty for the usual one."
     )
     day = formatted(night, "l, F j")
     return ask(request, competition, day, detail, form=form, verb="Save", back=back)

@@ -10,6 +10,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
 from leagues.core.live import Context, number_in
 from leagues.core.names import in_name_order
+from leagues.core.night_details import Timetable
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import StandIns, on_now, substitutes, substitutes_in
 from leagues.matches.cards import round_cards
@@ -48,8 +49,13 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
 def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
     stand_ins = substitutes(competition)
     by_round = groupby(_chosen_matches(request, competition), lambda m: (m.night, m.stage, m.round))
+    on = Timetable(competition).on
     charts = [
-        (round_cards(competition, matches)[0], seating_list(matches, stand_ins))
+        (
+            round_cards(competition, matches)[0],
+            on(matches[0].night),
+            seating_list(matches, stand_ins),
+        )
         for matches in (list(own) for _, own in by_round)
     ]
     return _page(request, competition, "seating", {"charts": charts})
@@ -80,7 +86,11 @@ def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
 @club_page
 def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
     matches = list_matches(Match.objects.filter(stage__competition=competition).exclude(round=None))
-    return _page(request, competition, "schedule", {"rounds": round_cards(competition, matches)})
+    timetable = Timetable(competition)
+    rounds = [(timetable.on(each.night), each) for each in round_cards(competition, matches)]
+    off = [(night, None) for night in timetable.nights.values() if night.called_off]
+    in_order = sorted([*off, *rounds], key=lambda pair: pair[0].date)
+    return _page(request, competition, "schedule", {"rounds": in_order, "usual": timetable.usual})
 
 
 @club_page

@@ -1,34 +1,29 @@
 """A competition's matches, for anyone to read: the schedule, live tables and calendars."""
 
 from dataclasses import replace
-from datetime import UTC, date, timedelta
+from datetime import date
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
-from icalendar import Calendar, Event, vDuration
 
 from leagues.core.access import club_page, feed_link
 from leagues.core.live import Context, live_page, number_in
-from leagues.core.night_details import NightDetails, night_details, undrawn_nights
+from leagues.core.night_details import Timetable, when_and_where
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes, substitutes_in
 from leagues.matches.cards import card, round_cards, state
-from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Competition, Entry, Match, MatchSide
+from leagues.matches.queries import list_matches
+from leagues.models import Competition, Match
+from leagues.public.calendars import calendar_file
 from leagues.ranking.wording import scoreline
 from pitchleague.plumbing.links import public_link
 
 # A page holds whole nights, and ends with the one that takes it past this.
 MATCHES_A_PAGE = 250
-
-CALENDAR_REFRESH = timedelta(hours=12)
-# How long a night with a starting time is shown in a calendar.
-USUAL_NIGHT = timedelta(hours=3)
 
 
 @club_page
@@ -47,12 +42,15 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
             raise Http404
         shown = matches.filter(night__date__in=pages[here - 1] if pages else [])
         rounds = round_cards(competition, list_matches(shown))
-        details, by_night = night_details(competition), groupby(rounds, lambda r: r.night)
+        timetable = Timetable(competition)
+        by_night = {night: list(own) for night, own in groupby(rounds, lambda r: r.night)}
+        for night in timetable.nights.values():
+            if night.called_off and here == (sum(p[0] <= night.date for p in pages) or 1):
+                by_night.setdefault(night.date, [])
         return {
-            "nights": [(night, details.get(night), list(own)) for night, own in by_night],
-            "undrawn": undrawn_nights(competition),
+            "nights": [(day, timetable.on(day), own) for day, own in sorted(by_night.items())],
+            "undrawn": timetable.undrawn(),
             "played": {r.night for r in rounds if any(card.sheets for card in r.cards)},
-            "called_off": competition.nights.filter(called_off=True, date__gte=today),
             "today": today,
             "nearest": nearest,
             "pages": [(page[0], page[-1]) for page in pages],
@@ -91,6 +89,7 @@ def match(request: HttpRequest, competition: Competition, stage: int, match: int
             "points": scoreline([side.points for side in found.sides]) if scored else "",
             "games_won": scoreline([side.games_won for side in found.sides]),
             "match": found,
+            "details": when_and_where(competition, found.night, found),
             "card": replace(shown, caption="", url="", badge=badge, sheets=[]),
             "substitutes": substitutes_in(found, substitutes(competition)),
         }
@@ -109,7 +108,7 @@ def calendar(
     page = public_link(request, competition.get_absolute_url())
     disposition = content_disposition_header(False, f"{competition.slug}.ics") or ""
     return HttpResponse(
-        _calendar(competition, found, page),
+        calendar_file(competition, found, page),
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )
@@ -127,52 +126,3 @@ def _pages(matches: QuerySet[Match]) -> list[list[date]]:
         pages[-1].append(night)
         room -= count
     return pages
-
-
-def _calendar(competition: Competition, entry: Entry | None, page: str) -> bytes:
-    """iCalendar, with an event for each night, which links to `page`."""
-    matches = Match.objects.filter(stage__competition=competition)
-    if entry:
-        matches = matches.filter(sides__entries=entry, sides__state=MatchSide.State.PRESENT)
-    listed = list_matches(matches, with_games=False)
-
-    calendar = Calendar()
-    calendar.add("prodid", "-//Pitchleague//Schedule//EN")
-    calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", f"{competition}: {entry}" if entry else competition.name)
-    calendar.add("refresh-interval", vDuration(CALENDAR_REFRESH), parameters={"VALUE": "DURATION"})
-    details = night_details(competition)
-    nights = {night: list(own) for night, own in groupby(listed, lambda match: match.night)}
-    nights |= {night: [] for night, each in details.items() if not each.has_matches}
-    for night, own in sorted(nights.items()):
-        told = details.get(night) or NightDetails(night, None, "", "", has_matches=True)
-        one_match = entry and len(own) == 1
-        event = Event()
-        # The same night keeps its id, so that a calendar updates the event and adds no second.
-        whose = entry.number if entry else "all"
-        event.add("uid", f"{night}.{whose}.{'.'.join(competition.address)}@pitchleague")
-        event.add("dtstamp", timezone.now())
-        if start := told.start(competition.club.time_zone):
-            event.add("dtstart", start.astimezone(UTC))
-            event.add("dtend", start.astimezone(UTC) + USUAL_NIGHT)
-        else:
-            event.add("dtstart", night)
-            event.add("dtend", night + timedelta(days=1))
-        event.add("summary", f"{competition}: {_sides(own[0])}" if one_match else competition.name)
-        event.add("description", "\n".join(filter(None, [told.notice, *map(_event_line, own)])))
-        event.add("location", told.place or competition.club.name)
-        event.add("transp", "TRANSPARENT")
-        event.add("url", page)
-        calendar.add_component(event)
-    return bytes(calendar.to_ical())
-
-
-def _event_line(match: ListedMatch) -> str:
-    place = ", ".join(filter(None, [match.round_name, match.where.lower()]))
-    return f"{place}: {_sides(match)}" if place else _sides(match)
-
-
-def _sides(match: ListedMatch) -> str:
-    if match.is_bye:
-        return f"bye for {' & '.join(side.name for side in match.sides if side.entries) or 'both'}"
-    return match.versus

@@ -10,7 +10,7 @@ from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, standings_link
 from leagues.core.live import Context, live_page
 from leagues.core.names import in_name_order
-from leagues.core.night_details import night_details
+from leagues.core.night_details import when_and_where
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import on_now, substitutes
 from leagues.matches.cards import card
@@ -104,8 +104,8 @@ def _timed_round(stage: Stage, matches: list[ListedMatch]) -> Round | None:
 
 def _notice(stage: Stage) -> str:
     """That of the night which the desk has open."""
-    details = night_details(stage.competition).get(usual_night(stage))
-    return details.notice if details else ""
+    night = when_and_where(stage.competition, usual_night(stage))
+    return "" if night.called_off else night.notice
 
 
 def _ranking(stage: Stage) -> Context:

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 
 from leagues.competitions.services.stages import current_stage
-from leagues.core.night_details import NightDetails, night_details
+from leagues.core.night_details import Timetable
 from leagues.core.tonight import tonights_date
 from leagues.formats.played_out import played_out, still_in
 from leagues.knockouts.queries import BracketState, load_bracket, qualifiers_of
@@ -153,9 +152,8 @@ class Event:
         return substitutes(self.competition)
 
     @cached_property
-    def details(self) -> dict[date, NightDetails]:
-        """By date."""
-        return night_details(self.competition)
+    def timetable(self) -> Timetable:
+        return Timetable(self.competition)
 
     @cached_property
     def _places_at_the_end(self) -> dict[int, dict[int, int]]:

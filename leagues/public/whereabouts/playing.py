@@ -52,7 +52,7 @@ def _about(event: Event, entry: int, match: ListedMatch, headline: str, *notes: 
         when=" · ".join(filter(None, [formatted(match.night, "l, M j"), match.round_name])),
         partners=match.partners_of(entry),
         opponents=match.opponents_of(entry) if has_opponents else "",
-        details=event.details.get(match.night),
+        details=event.timetable.on(match.night, match),
     )
 
 
@@ -153,5 +153,6 @@ def _feeder(event: Event, stage: int, number: int) -> str:
 def _later(match: ListedMatch, entry: int, same_night: bool) -> str:
     partners, opponents = match.partners_of(entry), match.opponents_of(entry)
     parts = [match.where.lower(), partners and f"with {partners}", f"against {opponents}"]
+    parts.append(match.own_time_and_place)
     what = ", ".join(filter(None, parts)) if opponents else "a round off"
     return f"{'Then' if same_night else formatted(match.night, 'D, M j')}: {what}"

@@ -17,14 +17,13 @@ from scoring.polling import CACHE_SECONDS
 def whereabouts(competition: Competition) -> dict[int, Whereabouts]:
     """By entry id, in the same number of queries however many there are."""
     event = Event(competition)
-    today, nights = event.desk.today, event.details.values()
-    undrawn = next((n for n in nights if n.date >= today and not n.has_matches), None)
-    tonight = event.details.get(today)
+    undrawn = next(iter(event.timetable.undrawn()), None)
+    tonight = event.timetable.on(event.desk.today)
 
     def of(entry: int) -> Whereabouts:
         found = with_a_match(event, entry)
         found = found or replace(without_a_match(event, entry), details=undrawn)
-        if tonight and found.details != tonight:
+        if not (tonight.called_off or (found.details and found.details.date == tonight.date)):
             return replace(found, notice=tonight.notice)
         return found
 
