@@ -13,7 +13,7 @@ from leagues.core.rosters import split_side, with_shared_surname
 from leagues.files.reading.records import BadRow, Side, check_distinct, checked_name
 from leagues.limits import ENTRIES_IN_A_COMPETITION, PLAYERS_IN_A_CLUB
 from scoring.engine import Refusal
-from scoring.engine.wording import quoted
+from scoring.engine.wording import listed, quoted
 
 _STANDS_IN = re.compile(r"(.+) \((?:sub )?for (.+)\)", re.IGNORECASE)
 
@@ -77,7 +77,7 @@ class Doubt(NamedTuple):
     others: list[str]
     answer: str
     # Who the name is taken to be if nobody answers.
-    otherwise: str = "someone new"
+    otherwise: str
 
 
 class Spellings:
@@ -91,6 +91,8 @@ class Spellings:
         self._unknown: dict[str, str] = {}
         self._asked: dict[str, Doubt] = {}
         self.new: list[str] = []
+        # Those who are named with the rest of an entry, each with the one who is not.
+        self.stand_ins: list[Sitting] = []
 
     def has(self, name: str) -> bool:
         return name_key(self._meant(name)) in self._by_key
@@ -125,16 +127,20 @@ class Spellings:
         # Of two new names the fuller is kept, so the question is about the shorter.
         for name in sorted(self._unknown.values(), key=len, reverse=True):
             answer = self._same.get(name_key(name), "")
-            if others := list(dict.fromkeys(filter(None, [*lookalikes.of(name), answer]))):
-                doubts.append(Doubt(name, others, answer))
+            regulars = [regular for player, regular in self.stand_ins if player == name]
+            otherwise = f"a substitute for {listed(regulars)}" if regulars else "someone new"
+            if others := list(filter(None, [*regulars, *lookalikes.of(name), answer])):
+                doubts.append(Doubt(name, list(dict.fromkeys(others)), answer, otherwise))
             lookalikes.add(name)
         return in_name_order(doubts, lambda doubt: doubt.name)
 
     def _meant(self, name: str) -> str:
-        seen = set()
-        while (key := name_key(name)) in self._same and key not in seen and name not in self._exact:
-            seen.add(key)
-            name = self._same[key]
+        seen: dict[str, str] = {}
+        while (key := name_key(name)) in self._same and name not in self._exact:
+            if key in seen:
+                # Each is said to be the other.
+                return max(sorted(seen.values()), key=len)
+            name = seen[key] = self._same[key]
         return name
 
 
@@ -250,12 +256,11 @@ class NameMatcher:
     def _match_side(self, side: Side) -> MatchedSide:
         cells, is_known, spelt_out = side.players, self.person.has, side.spelt_out
         sittings = self._sittings(self._split(cells[0], spelt_out) if len(cells) == 1 else cells)
-        regulars = [sitting.regular for sitting in sittings]
         if self.ranks_players:
             sittings = sittings or self._sittings(self._split(side.name, spelt_out))
             return MatchedSide(tuple(self.entrant("", [s.regular]) for s in sittings), sittings)
         if not side.name:
-            return MatchedSide((self._pair_or_team(regulars),), sittings)
+            return self._pair_or_team(sittings)
         if sittings:
             parts = self._split(side.name, spelt_out)
             named = len(parts) < 2 or self.team.has(side.name) or not any(map(is_known, parts))
@@ -263,14 +268,29 @@ class NameMatcher:
         else:
             players = self.players_in(side.name, spelt_out=spelt_out)
         if not players:
-            return MatchedSide((self.entrant(side.name, regulars),), sittings)
-        joined = self._sittings(players)
-        return MatchedSide((self._pair_or_team([s.regular for s in joined]),), sittings or joined)
+            return MatchedSide((self.entrant(side.name, [s.regular for s in sittings]),), sittings)
+        joined = self._pair_or_team(self._sittings(players))
+        return MatchedSide(joined.entrants, sittings or joined.sittings)
 
-    def _pair_or_team(self, players: list[str]) -> Entrant:
+    def _pair_or_team(self, sittings: tuple[Sitting, ...]) -> MatchedSide:
+        players = [sitting.regular for sitting in sittings]
         if len(players) == 1 and players[0] not in self._plays_for:
             raise BadRow(f"{quoted(players[0])} has no partner.")
-        return self.entrant("", players)
+        if guess := self._stand_in(players):
+            self.person.stand_ins += [guess] * (guess not in self.person.stand_ins)
+            players[players.index(guess.player)] = guess.regular
+        seated = (Sitting(s.player, regular) for s, regular in zip(sittings, players, strict=True))
+        return MatchedSide((self.entrant("", players),), tuple(seated))
+
+    def _stand_in(self, players: Sequence[str]) -> Sitting | None:
+        """If all but one play for one entry, that one is its last player or their substitute."""
+        strangers = [player for player in players if player not in self._plays_for]
+        entrants = {self._plays_for[player] for player in players if player not in strangers}
+        absent = [player for each in entrants for player in each.players if player not in players]
+        if self.shares_players or frozenset(players) in self._by_players:
+            return None
+        one_of_each = len(strangers) == len(entrants) == len(absent) == 1
+        return Sitting(strangers[0], absent[0]) if one_of_each else None
 
     def _sittings(self, names: Iterable[str]) -> tuple[Sitting, ...]:
         return tuple(map(self._sitting, names))

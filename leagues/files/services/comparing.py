@@ -1,6 +1,6 @@
 """Compares a file with the results that stand now: what it repeats, corrects and no longer has."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice
@@ -52,6 +52,9 @@ class Comparison:
             if row not in self._claims:
                 self._find_correction(row)
         self._find_missing()
+        if self.taken_out and plan.report.removed == len(plan.report.missing):
+            still_there = Counter(row.fingerprint for row in rows)
+            plan.dropped = list((plan.history.rows_of(plan.continues) - still_there).elements())
         self._lay_out_again(results)
 
     def claim(self, row: ResultRow, night: date | None, *, moved: bool = False) -> bool:

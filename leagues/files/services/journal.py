@@ -21,6 +21,8 @@ ABSENCES = "absences"
 POINTS = "points"
 # The earlier imports of the same sheet.
 CONTINUES = "continues"
+# The fingerprints of the rows that those had, and whose results have gone with them.
+DROPPED = "dropped"
 # [stage, its schedule before it was fitted to the results].
 SCHEDULES = "schedules"
 # What was removed, in enough detail for an undo to make it again.
@@ -77,7 +79,9 @@ class History:
 
     def __init__(self, batches: Iterable[Import]) -> None:
         self.batches = sorted(batches, key=lambda batch: batch.pk)
-        self.fingerprints = Counter(mark for batch in self.batches for mark in batch.fingerprints)
+        self.fingerprints = {mark for batch in self.batches for mark in batch.fingerprints}
+        # How many rows have each, less those that a later version of their sheet dropped.
+        self.rows: Counter[str] = Counter()
         self.has_restored = any(not batch.made for batch in self.batches)
         self.matches = {pk for batch in self.batches for pk in ids_made(batch, Match)}
         # Each of these gives the import, by the id of what it saved.
@@ -85,6 +89,9 @@ class History:
         self.absences: dict[int, tuple[int, list[str]]] = {}
         self.totals: dict[int, tuple[int, int | None]] = {}
         for batch in self.batches:
+            if dropped := batch.made.get(DROPPED):
+                self.rows -= Counter(dropped)
+            self.rows.update(batch.fingerprints)
             self.games |= dict.fromkeys(ids_made(batch, MatchGame), batch.pk)
             self.absences |= {pk: (batch.pk, states) for pk, states in batch.made.get(ABSENCES, [])}
             self.totals |= dict.fromkeys(ids_made(batch, NightTotal), (batch.pk, None))
@@ -92,6 +99,10 @@ class History:
 
     def named(self, name: str) -> set[int]:
         return {batch.pk for batch in self.batches if batch.name == name not in {PASTED, PIPED}}
+
+    def rows_of(self, ids: Collection[int]) -> Counter[str]:
+        own = (mark for batch in self.batches if batch.pk in ids for mark in batch.fingerprints)
+        return self.rows & Counter(own)
 
     def of_one_sheet(self, ids: Collection[int]) -> set[int]:
         """These imports, and the earlier and later versions of their sheets."""

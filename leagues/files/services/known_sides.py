@@ -35,8 +35,9 @@ class KnownSides:
         self._by_score: defaultdict[object, list[StoredResult]] = defaultdict(list)
         self.respelt: dict[Spelling, MatchedSide] = {}
         if any(not entrant.is_new for entrant in plan.names.entrants):
-            self._look_up({spelling(side): side for row in rows for side in row.record.sides})
+            guessed = self._look_up({spelling(s): s for row in rows for s in row.record.sides})
             self._recognise([row for row in rows if row.imported_before and not self.of(row)])
+            self._known = guessed | self._known
 
     def of(self, row: ResultRow) -> tuple[MatchedSide, ...]:
         """Empty unless the competition has all of them."""
@@ -57,13 +58,17 @@ class KnownSides:
         alike = self._by_score.get(_score(row.night, row.cells), [])
         return [each for each in alike if known <= set(zip(each.sides, each.cells, strict=True))]
 
-    def _look_up(self, sides: dict[Spelling, Side]) -> None:
-        names = deepcopy(self._plan.names)
+    def _look_up(self, sides: dict[Spelling, Side]) -> dict[Spelling, MatchedSide]:
+        """Gives those that are known only if a new name is taken for a substitute."""
+        names, guessed = deepcopy(self._plan.names), dict[Spelling, MatchedSide]()
         for written, side in sides.items():
             with suppress(BadRow):
                 matched = names.side(side)
                 if not any(entrant.is_new for entrant in matched.entrants):
-                    self._known[written] = matched
+                    asked = (s.player for s in matched.sittings if s in names.person.stand_ins)
+                    is_sure = all(map(names.person.had, asked))
+                    (self._known if is_sure else guessed)[written] = matched
+        return guessed
 
     def _recognise(self, rows: Sequence[ResultRow]) -> None:
         named = {side.entries for side in self._known.values()}

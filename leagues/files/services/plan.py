@@ -127,6 +127,8 @@ class Plan:
     fingerprints: list[str] = field(default_factory=list)
     # The earlier imports of the same sheet.
     continues: set[int] = field(default_factory=set)
+    # The fingerprints of their rows that count as never imported from now on.
+    dropped: list[str] = field(default_factory=list)
 
     @cached_property
     def today(self) -> date:

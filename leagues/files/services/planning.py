@@ -189,6 +189,8 @@ def _list_newcomers(plan: Plan) -> None:
     report.new_players = [plan.player(name).name for name in names.person.new]
     report.new_entries = list(map(str, new))
     report.doubts = names.person.doubts() + names.team.doubts()
+    for player, regular in names.person.stand_ins:
+        report.note(f"{player} is read as a substitute for {regular}.")
     if (total := len(plan.players)) > PLAYERS_IN_A_CLUB and report.new_players:
         raise Refusal(f"A club holds {PLAYERS_IN_A_CLUB:,} players, and this would make {total:,}.")
     if plan.competition and plan.decides_kind and new:

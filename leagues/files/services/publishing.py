@@ -57,6 +57,7 @@ class Publisher:
         self._note(Match, staged.matches.values())
         self._note(MatchGame, staged.games.values())
         self.made[journal.CONTINUES] = sorted(plan.continues)
+        self.made[journal.DROPPED] = plan.dropped
         self.made[journal.ROSTERED] = list(map(staged.entry, plan.rostered))
 
     def save_competition(self) -> None:

@@ -78,7 +78,7 @@ def _rows(plan: Plan, records: Sequence[ResultRecord], parts: dict[str, Part]) -
             continue
         mark = fingerprint_of(record, night)
         met[mark] += 1
-        before = met[mark] <= plan.history.fingerprints[mark]
+        before = met[mark] <= plan.history.rows[mark]
         row = ResultRow(record, parts[record.part], night, mark, imported_before=before)
         one_of_several = record.match and labels[record.night, record.round, record.match] > 1
         one_game = record.sides[0].games_won is None and one_of_several

@@ -17,7 +17,7 @@ from leagues.formats.deciding import Decide
 from leagues.matches.queries import list_matches
 from leagues.matches.services.matches import settle
 from leagues.matches.services.results import enter_score, postpone_match, reset_match
-from leagues.models import Import, Match, MatchGame, Round
+from leagues.models import Import, Match, MatchGame, Round, Seat
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, meeting, scheduled, start
 from tests.leagues.files.services.scenes import (
     HEADINGS,
@@ -127,6 +127,46 @@ def test_a_mended_spelling_leaves_no_entry_behind(club, first, meetings):
     assert state(season) == state(once)
     undo_import(report.saved, by=DESK)
     assert state(season) == before
+
+
+@pytest.mark.parametrize(
+    "between", [MISSPELT.replace("Acse", "Aces"), MISSPELT[: MISSPELT.index("2026-01-13")]]
+)
+def test_a_row_that_was_mended_or_deleted_can_come_back(club, between):
+    season = load(new(club, meetings=2), MISSPELT).competition
+    before = state(season)
+    load(season, between, missing=Missing.REMOVE)
+
+    load(season, MISSPELT, missing=Missing.REMOVE)
+
+    assert state(season) == before
+    assert set(effects(preview(season, MISSPELT))) == {"already"}
+
+
+@pytest.mark.parametrize("same", [{}, {"Nan": "Ann"}], ids=["unanswered", "answered"])
+def test_one_respelt_player_of_a_pair_is_asked_about_once(league, same):
+    weeks = [f"2026-01-{day},Ann & Cal,11,{PAIRS[n]},7\n" for n, day in enumerate((13, 20, 27), 1)]
+    load(league, HEADINGS + weeks[0])
+    second, third = ((HEADINGS + "".join(weeks[:n])).replace("Ann", "Nan") for n in (2, 3))
+
+    asked = preview(league, second)
+    load(league, second, same=same)
+    report = attempt(league, third)
+
+    assert (asked.objections, asked.doubts) == ([], [("Nan", ["Ann"], "", "a substitute for Ann")])
+    assert (effects(report), report.doubts) == (["already", "already", "fills"], [])
+    assert (table(league, "won")[0], league.entries.count()) == (("Ann & Cal", 3), 4)
+    assert Seat.objects.filter(substitute_for__name="Ann").count() == (0 if same else 2)
+
+
+def test_two_spellings_that_are_each_said_to_be_the_other_are_one_player(club):
+    text = HEADINGS + "2026-01-06,Ann & Cal,11,Bea & Dov,7\n2026-01-13,Anne & Cal,11,Bea & Dov,7"
+    doubts = preview(new(club, meetings=2), text).doubts
+
+    load(new(club, meetings=2), text, same={doubt.name: doubt.others[0] for doubt in doubts})
+
+    assert len(doubts) == 2
+    assert sorted(map(str, club.players.all())) == ["Anne", "Bea", "Cal", "Dov"]
 
 
 def state(season):
@@ -250,9 +290,8 @@ def edited(rows, chance):
         return re.sub(r"\d", "", name) if chance.random() < 0.7 else name
 
     rows = [[day, list(map(mended, names)), score] for day, names, score in rows] + [row(), row()]
-    # Always a new slip: one that comes back in the same row is read as it was mended.
-    right, slip = chance.choice(PAIRS[:3]), chance.randrange(10**6)
-    wrong = " & ".join(f"{name}{slip}" for name in right.split(" & "))
+    right = chance.choice(PAIRS[:3])
+    wrong = " & ".join(f"{name}2" for name in right.split(" & "))
     for misspelt in chance.sample(rows, chance.randrange(3)):
         misspelt[1] = [wrong if name == right else name for name in misspelt[1]]
     for _ in range(2):

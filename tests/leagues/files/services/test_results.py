@@ -162,13 +162,13 @@ def test_a_match_that_is_on_a_pad_is_left_alone(league):
     assert "being scored on a pad" in preview(league, HEADINGS + ANN_WINS).objections[0]
 
 
-def test_a_stranger_in_a_pair_is_a_substitute_only_when_the_row_says_so(league):
+def test_someone_from_another_pair_is_a_substitute_only_when_the_row_says_so(league):
     row = HEADINGS + "2026-01-06,Ann & {},11,Bea & Dov,7"
 
-    assert "Ann already plays for Ann & Cal" in preview(league, row.format("Zed")).objections[0]
-    load(league, row.format("Zed (for Cal)"))
+    assert "Ann already plays for Ann & Cal" in preview(league, row.format("Eve")).objections[0]
+    load(league, row.format("Eve (for Cal)"))
 
-    assert str(Seat.objects.get(player__name="Zed").substitute_for) == "Cal"
+    assert str(Seat.objects.get(player__name="Eve").substitute_for) == "Cal"
     assert table(league, "won")[0] == ("Ann & Cal", 1)
 
 
