@@ -1,7 +1,6 @@
 """One busy minute in a hall, against the real server: the phones, and what they measured."""
 
 import asyncio
-import contextlib
 import html
 import itertools
 import re
@@ -13,7 +12,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.harness import median_seconds, percentile
+from tests.benchmarks.gauge import family
+from tests.benchmarks.harness import percentile
 from tests.services.phones import Diary, Phone, Scorer
 from tests.services.processes import wait_until
 
@@ -44,7 +44,7 @@ def measure(report, site, scene, server, phones):
         resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     )
     wait_until(lambda: site.call("is_caught_up"), "the earlier weeks to be worked out")
-    report.note("a fixed Python loop, as a gauge of the machine", _gauge(), "ms")
+    report.gauge.restart()
     minute = asyncio.run(_play(server.port, scene, phones))
     seconds = minute.diary.seconds
     report.at_most("errors", minute.diary.failures.total(), 0)
@@ -60,19 +60,8 @@ def measure(report, site, scene, server, phones):
 
 def megabytes(process):
     """The memory of a program and its children, counting each shared page once. Linux only."""
-    total, pids = 0, [process.popen.pid]
-    for pid in pids:
-        folder = Path(f"/proc/{pid}")
-        total += int(re.search(r"Pss: +(\d+)", (folder / "smaps_rollup").read_text())[1])
-        for children in folder.glob("task/*/children"):
-            with contextlib.suppress(FileNotFoundError):
-                pids += children.read_text().split()
-    return total / 1024
-
-
-def _gauge():
-    """A shared machine's speed can halve within the hour, and a queue magnifies that."""
-    return 1000 * median_seconds(lambda: sum(n * n for n in range(1_000_000)), runs=9)
+    rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in family(process.popen.pid))
+    return sum(int(re.search(r"Pss: +(\d+)", rollup)[1]) for rollup in rollups) / 1024
 
 
 async def _play(port, scene, phones):

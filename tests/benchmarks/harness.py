@@ -9,6 +9,13 @@ import time
 import django
 from django.core.management import call_command
 
+from tests.benchmarks.gauge import Gauge
+
+# A time is judged only while other programs use at most this much of a core.
+MOST_OTHER_CORES = 0.3
+TIMED_UNITS = {"s", "ms", "a second", "times"}
+NO_VERDICT = 3
+
 
 @contextlib.contextmanager
 def throwaway_site(**variables):
@@ -48,10 +55,15 @@ def percentile(values, percent):
 
 
 class Report:
-    """Prints each figure beside its target. End with `sys.exit(report.exit_status)`."""
+    """Prints each figure beside its target. End with `sys.exit(report.exit_status)`.
+
+    A figure in one of `TIMED_UNITS` also gets the cores that other programs used since the last
+    such figure, or since `gauge.restart()`.
+    """
 
     def __init__(self, title):
         self.exit_status = 0
+        self.gauge = Gauge()
         print(f"\n{title}", flush=True)
 
     def at_most(self, name, value, target, unit=""):
@@ -66,6 +78,12 @@ class Report:
         print(f"  {name:<60} {figure:>9} {unit:<8} {remark}".rstrip(), flush=True)
 
     def _judge(self, name, value, unit, target, *, met):
-        self.note(name, value, unit, f"{target:<18} {'ok' if met else 'MISSED'}")
-        if not met:
+        others = self.gauge.cores() if unit in TIMED_UNITS else None
+        busy = others is not None and others > MOST_OTHER_CORES
+        verdict = "no verdict" if busy else "ok" if met else "MISSED"
+        reading = "" if others is None else f"(other programs: {others:.2f} of a core)"
+        self.note(name, value, unit, f"{target:<18} {verdict:<10} {reading}")
+        if busy:
+            self.exit_status = self.exit_status or NO_VERDICT
+        elif not met:
             self.exit_status = 1
