@@ -1,8 +1,6 @@
 """Runs the site on Granian."""
 
 import gc
-import multiprocessing
-import os
 import sqlite3
 import sys
 import threading
@@ -18,13 +16,13 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from leagues.core import background
-from pitchleague.buffering import BufferedApplication
 from pitchleague.plumbing.copies import checkpoint_and_copy
+from pitchleague.side_process import SideProcess, end_with_parent
 
 # Granian counts open connections against its backpressure, and every polling phone holds one.
 MOST_CONNECTIONS = 2048
-DJANGO_THREADS = 4
-MOST_WAITING_THREADS = 256
+# Started as they are needed. Those that `lanes.MOST_WAITING` does not give out are the tables'.
+MOST_WAITING_THREADS = 1024
 
 
 def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
@@ -65,37 +63,41 @@ def _save_on_stopping() -> None:
 
 def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     """Runs in each serving process, after the fork."""
-    application = import_string(settings.WSGI_APPLICATION)
+    _load_site(lan_url)
+    # Imported only now, since it needs the models, and on Windows this is a new process.
+    from pitchleague.lanes import THREADS, Lane, Lanes
+
+    pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, lan_url))
+    documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_load_site, lan_url))
+    if sys.platform == "linux":  # A fork is ready at once, and shares this process's memory.
+        pages.start("fork")
+        documents.start("fork")
+    else:
+        pages.start()
+    background.start_thread(dispatch=partial(pages.call, background.queue_now))
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    # Nearly every object lives until a request's own process ends, so it collects less often.
+    return Lanes(pages, documents, partial(_load_site, lan_url, collect_every=100_000))
+
+
+def _set_up_pages(lan_url: str | None) -> None:
+    _load_site(lan_url)
+    schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
+    background.start_thread([(entry["task"], entry["schedule"]) for entry in schedule.values()])
+
+
+def _load_site(lan_url: str | None, collect_every: int = 20_000) -> None:
+    gc.set_threshold(collect_every)
+    import_string(settings.WSGI_APPLICATION)
     if lan_url:
         # Known only now. A laptop answers to any of its names, and its links use this one.
         settings.PUBLIC_URL = lan_url
         settings.ALLOWED_HOSTS = ["*"]
     import_module(settings.ROOT_URLCONF)  # Or the first visitor would wait for every import.
-
-    schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
-    background.start_thread([(entry["task"], entry["schedule"]) for entry in schedule.values()])
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _tune_python()
-    # Imported only now, since it needs the models, and on Windows this is a new process.
-    from pitchleague.shared_polls import SharedPolls
-
-    return SharedPolls(BufferedApplication(application, DJANGO_THREADS))
-
-
-def _tune_python() -> None:
-    # A save gives up the interpreter at each query, and by default waits 5 ms to get it back
-    # from a thread that is drawing the standings.
+    # A write gives up the interpreter at each query, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     # Keep the collector from walking every module's objects in the middle of a request.
     gc.freeze()
-    gc.set_threshold(20_000)
-
-
-def _end_with_parent() -> None:
-    """A process orphaned by `kill -9` would otherwise hold the port against a restart."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _allow_open_files(count: int) -> None:

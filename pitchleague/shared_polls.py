@@ -8,19 +8,16 @@ answer from here. Only polls are shared: a page that someone opens is always com
 import re
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 from wsgiref.types import StartResponse
 
 from django.http import parse_cookie
 
 from leagues.core.access import link_cookie
 from leagues.models import Club
-
-Environ = dict[str, Any]
-Application = Callable[[Environ, Any], list[bytes]]
+from pitchleague.buffering import Application, Environ
 
 FRESH_SECONDS = 1.4
 # While the next answer is being drawn, the last one serves until it is this old. With a poll

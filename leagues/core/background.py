@@ -11,7 +11,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -34,11 +34,21 @@ def queue_after_commit(task: str, *ids: int | str, wait: float = 0) -> None:
     transaction.on_commit(partial(_thread.add, job, wait) if _thread.is_running else job.dispatch)
 
 
-def start_thread(periodic: Sequence[tuple[str, float]] = ()) -> None:
-    """Start the server's thread, after the fork. It also runs each task every so many seconds."""
+def start_thread(
+    periodic: Sequence[tuple[str, float]] = (), dispatch: Callable[["Job"], None] | None = None
+) -> None:
+    """Start the server's thread, after the fork. It also runs each task every so many seconds.
+
+    With `dispatch`, a job that is due is given to that, and is not run or sent from here.
+    """
     for task, seconds in periodic:
         _thread.repeat(Job(task, ()), seconds)
-    _thread.start()
+    _thread.start(dispatch)
+
+
+def queue_now(job: "Job") -> None:
+    """Take over a job that has fallen due in another of the server's processes."""
+    _thread.add(job)
 
 
 @dataclass(frozen=True)
@@ -87,9 +97,10 @@ class JobThread:
     def is_running(self) -> bool:
         return self._running is not None and self._running.is_alive()
 
-    def start(self) -> None:
+    def start(self, dispatch: Callable[[Job], None] | None = None) -> None:
+        run = partial(self._run, dispatch or Job.dispatch)
         # Made only now: a Thread made before a fork reports `is_alive()` false while it runs.
-        self._running = threading.Thread(target=self._run, name="background", daemon=True)
+        self._running = threading.Thread(target=run, name="background", daemon=True)
         self._running.start()
 
     def add(self, job: Job, wait: float = 0) -> None:
@@ -110,10 +121,13 @@ class JobThread:
         if self._running:
             self._running.join()
 
-    def _run(self) -> None:
+    def _run(self, dispatch: Callable[[Job], None]) -> None:
         while job := self._next():
             close_old_connections()
-            job.dispatch()
+            try:
+                dispatch(job)
+            except Exception:
+                logger.exception("The task %s was left for the sweep", job.task)
         connection.close()
 
     def _next(self) -> Job | None:

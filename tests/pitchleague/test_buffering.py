@@ -1,7 +1,5 @@
 import io
 
-from django.http import HttpResponse
-
 from pitchleague.buffering import BufferedApplication
 
 
@@ -10,14 +8,14 @@ def send(body, length):
 
     def echo(environ, start_response):
         start_response("200 OK", [])
-        return HttpResponse(environ["wsgi.input"].read())
+        return [environ["wsgi.input"].read()]
 
     environ = {"CONTENT_LENGTH": str(length), "wsgi.input": io.BytesIO(body)}
-    chunks = BufferedApplication(echo, 1)(environ, lambda status, _: statuses.append(status))
+    chunks = BufferedApplication(echo)(environ, lambda status, _: statuses.append(status))
     return statuses, b"".join(chunks)
 
 
-def test_a_whole_request_reaches_the_application(db):
+def test_a_whole_request_reaches_the_application():
     assert send(b"score=21", 8) == (["200 OK"], b"score=21")
 
 

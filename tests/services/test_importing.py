@@ -12,7 +12,7 @@ pytestmark = [pytest.mark.drill, pytest.mark.xdist_group("importing")]
 # Python loads this in every process, and here it shows which one has answered.
 SHOW_OWN_PROCESS = """
 import sys
-if sys.orig_argv[-1].endswith("own_process"):
+if sys.orig_argv[-1] == "--multiprocessing-fork":
     print("In its own process", file=sys.stderr)
 """
 

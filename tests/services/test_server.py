@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from pitchleague.lanes import THREADS
 from pitchleague.plumbing.limits import MEGABYTE
-from pitchleague.server import DJANGO_THREADS
 from tests.services.installation import Installation
 from tests.services.processes import wait_until
 
@@ -41,7 +41,7 @@ def test_the_sender_of_too_large_a_body_gets_the_reason(server):
 
 def test_phones_that_lose_their_signal_in_mid_request_do_not_stop_the_hall(server):
     with ExitStack() as phones:
-        for _ in range(3 * DJANGO_THREADS):
+        for _ in range(sum(THREADS.values())):
             phone = phones.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             phone.sendall(HALF_A_REQUEST)
 

@@ -1,0 +1,97 @@
+"""A real server keeps room for the tables, whatever becomes of its other processes."""
+
+import asyncio
+import json
+import os
+import re
+import selectors
+import signal
+import socket
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from pitchleague.lanes import MOST_WAITING, Lane
+from tests.benchmarks.gauge import family
+from tests.requirements import unavailable
+from tests.services.installation import Installation
+from tests.services.phones import Diary, Scorer
+from tests.services.processes import wait_until
+
+pytestmark = [pytest.mark.drill, pytest.mark.xdist_group("lanes")]
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    """The server, its scene, and its processes for pages and for documents."""
+    if sys.platform != "linux":
+        unavailable("Finding a server's processes needs Linux")
+    site = Installation(tmp_path_factory.mktemp("data"))
+    site.run("migrate")
+    scene = site.call("set_hall", 2, 0, 4)
+    with site.server() as server:
+        *_, pages, documents = family(server.popen.pid)
+        yield server, scene, pages, documents
+
+
+def fill(lane, path, server, stack):
+    """Send one request more than may wait, and return the answer to that one."""
+    waiting = stack.enter_context(selectors.DefaultSelector())
+    for _ in range(MOST_WAITING[lane] + 1):
+        visitor = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        visitor.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        waiting.register(visitor, selectors.EVENT_READ)
+    [(refused, _)] = waiting.select(timeout=90)
+    return refused.fileobj.recv(4096).decode()
+
+
+def freeze(pid, stack):
+    os.kill(pid, signal.SIGSTOP)
+    stack.callback(os.kill, pid, signal.SIGCONT)
+
+
+def play_a_game(server, card):
+    diary = Diary()
+
+    async def may_go_on():
+        return not diary.finishes
+
+    asyncio.run(asyncio.wait_for(Scorer(server.port, diary).play(card, may_go_on), 90))
+    return diary
+
+
+def test_a_game_is_scored_while_all_other_capacity_is_held(hall):
+    server, scene, pages, documents = hall
+    with ExitStack() as stack:
+        freeze(documents, stack)
+        assert fill(Lane.DOCUMENTS, "/chart/", server, stack).startswith("HTTP/1.1 503")
+        assert server.get(scene["standings"]).status == 200
+
+        freeze(pages, stack)
+        refusal = fill(Lane.PAGES, "/manifest.webmanifest", server, stack)
+        assert refusal.startswith("HTTP/1.1 503")
+        assert "retry-after: 3" in refusal
+
+        diary = play_a_game(server, scene["cards"][0])
+        shell = server.get(f"/g/{next(iter(diary.acknowledged))}/pad/").body.decode()
+        files = re.findall(r'"(/static/[^"]+)"', shell)
+        assert {server.get(file).status for file in files} == {200}
+
+    assert len(diary.finishes) == 1
+    wait_until(lambda: b"Won 1," in server.get(scene["standings"]).body, "the standings")
+    # The tables' process only asks for the ratings. Another works them out.
+    ladder = "/api/v1/clubs/elks/ratings/"
+    wait_until(lambda: json.loads(server.get(ladder).body).get("results"), "the ratings")
+    tables = family(server.popen.pid)[-3]
+    assert "scipy" not in Path(f"/proc/{tables}/maps").read_text()
+
+
+def test_a_killed_side_process_is_started_afresh_as_on_windows(hall):
+    server, scene, pages, _ = hall
+
+    os.kill(pages, signal.SIGKILL)
+
+    wait_until(lambda: server.get(scene["standings"]).status == 200, "a new process")
+    wait_until(lambda: json.loads(server.get("/healthz").body)["status"] == "ok", "its heartbeat")
