@@ -153,6 +153,10 @@ def _parse_database(value: str) -> dict[str, Any]:
     config: dict[str, Any] = Env.db_url_config(value)
     _require(config["ENGINE"].endswith(("postgresql", "sqlite3")))
     _require(config["NAME"] not in {"", ":memory:"})
+    options = config.get("OPTIONS", {})
+    if options.get("prepare_threshold") == "off":
+        options["prepare_threshold"] = None
+    _require(isinstance(options.get("prepare_threshold"), int | None))
     return config
 
 

@@ -124,7 +124,17 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
     }
 else:
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    from pitchleague.postgres_cursor import BindingCursor
+
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        # Planning a statement costs PostgreSQL more than running it, so each connection prepares
+        # those that it has run this often. docs/deployment.md says what a pooler needs.
+        "prepare_threshold": 5,
+        "server_side_binding": True,
+        "cursor_factory": BindingCursor,
+        **_database.get("OPTIONS", {}),
+    }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

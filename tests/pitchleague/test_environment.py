@@ -24,7 +24,7 @@ def test_good_values_are_understood(read):
     environment = read(
         PITCHLEAGUE_URL="https://Pitch.example.org/",
         PITCHLEAGUE_SIGNUP="Open",
-        DATABASE_URL="postgres://pitch:p%40ss@db:5432/pitch",
+        DATABASE_URL="postgres://pitch:p%40ss@db:5432/pitch?prepare_threshold=off",
         REDIS_URL="redis://redis:6379/0",
         EMAIL_URL="smtp+tls://ann:word@mail.example.org:587",
     )
@@ -32,6 +32,7 @@ def test_good_values_are_understood(read):
     assert environment.problems == []
     assert (environment.public_url, environment.signup) == ("https://pitch.example.org", "open")
     assert environment.database["PASSWORD"] == "p@ss"
+    assert environment.database["OPTIONS"] == {"prepare_threshold": None}
     assert environment.email["EMAIL_USE_TLS"] is True
 
 
@@ -47,6 +48,7 @@ def test_good_values_are_understood(read):
         ("DATABASE_URL", "postgres://ann:hunter2@db"),
         ("DATABASE_URL", "postgres://ann:hunter2@db:port/pitch"),
         ("DATABASE_URL", "nonsense"),
+        ("DATABASE_URL", "postgres://ann:hunter2@db/pitch?prepare_threshold=never"),
         ("REDIS_URL", "localhost:6379"),
         ("REDIS_URL", "redis://:hunter2@redis/first"),
         ("REDIS_URL", "rediss://:hunter2@redis/0?ssl_cert_reqs=yes"),
