@@ -6,6 +6,7 @@ from leagues.backups.services.deleting import discard_old_copies
 from leagues.core.background import queue_after_commit
 from leagues.files.services.hidden import discard_abandoned_imports
 from leagues.files.services.importing import discard_old_uploads
+from leagues.mail.sending import send_waiting, sweep_mail
 from leagues.matches.services.table_queue import call_where_due
 from leagues.nights.services.clock import call_time_where_due
 from leagues.ratings.services import catch_up, clubs_behind
@@ -23,12 +24,18 @@ def recompute_ratings(club_id: int) -> None:
 
 
 @shared_task
+def send_mail() -> None:
+    send_waiting()
+
+
+@shared_task
 def sweep() -> None:
     """Mind the clocks and tables, and queue whatever is behind, such as work lost with Redis."""
     call_time_where_due()
     call_where_due()
     discard_old_uploads()
     discard_old_copies()
+    sweep_mail()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings.name, competition_id)
     for club_id in clubs_behind():

@@ -12,6 +12,7 @@ from leagues.competitions import urls as competitions
 from leagues.fees import urls as fees
 from leagues.files import urls as files
 from leagues.knockouts import urls as knockouts
+from leagues.mail import urls as mail
 from leagues.matches import urls as matches
 from leagues.nights import urls as nights
 from leagues.planning import urls as planning
@@ -26,6 +27,7 @@ _FEATURES = (
     matches,
     nights,
     clubs,
+    mail,
     competitions,
     knockouts,
     planning,

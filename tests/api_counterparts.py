@@ -22,6 +22,7 @@ COUNTERPARTS = {
     f"DELETE {_CLUB}players/<>/": "remove-player",
     f"POST {_CLUB}players/<>/merge/": "merge-player",
     f"POST {_CLUB}players/<>/erasure/": "erase-player",
+    f"POST {_CLUB}players/<>/link/": "replace-link",
     f"POST {_CLUB}house-rules/": "house-rules-add",
     f"PATCH {_CLUB}house-rules/<>/": "house-rules-edit",
     f"DELETE {_CLUB}house-rules/<>/": "house-rules-delete",
@@ -112,5 +113,6 @@ PAGES_ONLY = {
         delete-copy
     """,
     "it is for a player's phone, and no organiser's": "game-share game-revoke night-code my-night",
+    "only the person whose link it is may do it": "stop-mail",
     "it stores nothing": "chart",
 }

@@ -104,6 +104,11 @@ def invited(scene):
     return {"key": scene.club.invitations.get().key}
 
 
+def with_a_stop_link(scene):
+    scene.client.logout()
+    return {"key": scene.club.mailboxes.get().key}
+
+
 def with_a_second_organiser(scene):
     user = User.objects.create_user("ida@example.org", PASSWORD, "Ida")
     return {
@@ -351,6 +356,8 @@ FORMS = {
     "merge-player": Form(scene=with_a_duplicate),
     "remove-player": Form(scene=with_a_spare_player),
     "erase-player": Form(),
+    "replace-link": Form(),
+    "stop-mail": Form(scene=with_a_stop_link),
     "invite": Form(),
     "revoke-invitation": Form(),
     "remove-organiser": Form(scene=with_a_second_organiser),

@@ -15,10 +15,11 @@ from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.rosters import Roster
 from leagues.fees import services as fees
 from leagues.files.exports.downloads import SAMPLES
+from leagues.mail.services import mailbox_of
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round
-from leagues.models import Import, Upload
+from leagues.models import Email, Import, Upload
 from leagues.nights.services.leaving import TableBefore
 from leagues.ranking.prizes import Stake
 from pitchleague.accounts.tokens import issue_token
@@ -95,6 +96,12 @@ def furnish(club, league=None, in_the_cup=5):
     upload = Upload.objects.create(club=club, name="names.csv", content=b"name\nUna")
     batch = Import.objects.create(club=club, name="old.csv", fingerprints=[], made={}, changed=[])
     issue_token(owner, "tests")
+    link, mailbox = ann.links.create(), mailbox_of(club, ann.email)
+    mailing = club.mailings.create(competition=league, subject="For members’ eyes")
+    Email.objects.create(mailing=mailing, player=ann, address=ann.email, state="refused")
+    last_night = league.nights.last()
+    last_night.absences.create(player=ann)
+    last_night.asks.create(player=club.players.get(name="Zoë"), state="declined")
     take_safety_copy(club, Kind.REPLACED)
     night.refresh_from_db()
     values = {
@@ -124,4 +131,5 @@ def furnish(club, league=None, in_the_cup=5):
         "file_format": "csv",
     }
     keys = (club.link_key, invitation.key, game.key, playing.key, playing.table.key)
+    keys += (link.key, mailbox.key, mailing.subject)
     return Furnished(values, (*keys, ann.email, ann.phone, "73.19", owner.email))

@@ -80,7 +80,8 @@ class TypeTheNameForm(forms.Form):
 class ReplaceCardsForm(forms.Form):
     replace_cards = forms.BooleanField(
         required=False,
-        label="Replace the printed table cards too",
+        label="Replace the printed table cards and players’ personal links too",
         help_text="With a copy of a card, they could still follow its competition and score on a "
-        "club night. The old cards stop at once, and you will have to print new ones.",
+        "club night. With a personal link, they could answer for that player. The old ones stop "
+        "at once, and you will have to give out new ones.",
     )

@@ -1,10 +1,12 @@
 """The tables of the league side. They hold no logic: every write goes through a service."""
 
+from leagues.models.absences import Absence, AbsenceSettings, Ask
 from leagues.models.clubs import Club, HouseRules, Invitation, Membership
 from leagues.models.competitions import Competition, Entry, FormerPlace, FormerRoster, RosterPlace
 from leagues.models.fees import EarlierFee, OwnFee, Payment, Prize, Purse
 from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
+from leagues.models.mail import Email, Mailbox, Mailing, PersonalLink
 from leagues.models.matches import Match, MatchGame, MatchSide, Seat
 from leagues.models.nights import CheckIn, Departure, Night, Round, Substitution, Table
 from leagues.models.notices import Notice
@@ -14,13 +16,17 @@ from leagues.models.stages import Stage, StageEntry
 from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
 
 __all__ = [
+    "Absence",
+    "AbsenceSettings",
     "Adjustment",
+    "Ask",
     "Change",
     "CheckIn",
     "Club",
     "Competition",
     "Departure",
     "EarlierFee",
+    "Email",
     "Entry",
     "FormerPlace",
     "FormerRoster",
@@ -28,6 +34,8 @@ __all__ = [
     "HouseRules",
     "Import",
     "Invitation",
+    "Mailbox",
+    "Mailing",
     "Match",
     "MatchGame",
     "MatchSide",
@@ -40,6 +48,7 @@ __all__ = [
     "OwnFee",
     "Partnership",
     "Payment",
+    "PersonalLink",
     "Player",
     "Prize",
     "Purse",

@@ -19,6 +19,8 @@ class Player(models.Model):
     email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40, blank=True)
     retired = models.BooleanField(default=False)
+    # Whether they are on the club's list of substitutes.
+    is_substitute = models.BooleanField(default=False)
     stable_id = models.CharField(max_length=20, default=new_stable_id)
 
     class Meta:

@@ -58,6 +58,7 @@ _STAGE = f"stage__{_COMPETITION}"
 _NIGHT = f"night__{_COMPETITION}"
 _MATCH = f"match__{_STAGE}"
 _GAME = f"link__{_COMPETITION}"
+_NEVER_SENT_AGAIN: ArchiveRow = {"address": "", "due_at": None, "in_flight": False}
 
 TABLES = (
     ArchiveTable("users", User, None),
@@ -96,6 +97,13 @@ TABLES = (
     ArchiveTable("earlier_fees", models.EarlierFee, f"purse__{_COMPETITION}"),
     ArchiveTable("own_fees", models.OwnFee, f"entry__{_COMPETITION}"),
     ArchiveTable("payments", models.Payment, f"entry__{_COMPETITION}"),
+    ArchiveTable("personal_links", models.PersonalLink, "player__club"),
+    ArchiveTable("mailboxes", models.Mailbox, "club"),
+    ArchiveTable("mailings", models.Mailing, "club", {"writer": "", "about": {}}),
+    ArchiveTable("emails", models.Email, "mailing__club", _NEVER_SENT_AGAIN),
+    ArchiveTable("absences", models.Absence, _NIGHT, {"asking": False}),
+    ArchiveTable("asks", models.Ask, _NIGHT, {"email": None}),
+    ArchiveTable("absence_settings", models.AbsenceSettings, _COMPETITION, {"reminded_for": None}),
     ArchiveTable("imports", models.Import, "club", {"made": {}, "changed": []}),
     ArchiveTable("changes", models.Change, "club"),
     ArchiveTable("mentions", models.Mention, "change__club"),

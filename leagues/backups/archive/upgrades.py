@@ -125,6 +125,14 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("matches", "own_starts_at", None),
         AddColumn("matches", "own_place", ""),
         AddTable("notices"),
+        AddColumn("players", "is_substitute", False),
+        AddTable("personal_links"),
+        AddTable("mailboxes"),
+        AddTable("mailings"),
+        AddTable("emails"),
+        AddTable("absences"),
+        AddTable("asks"),
+        AddTable("absence_settings"),
     ],
 }
 VERSION = max(STEPS)

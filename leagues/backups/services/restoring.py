@@ -18,6 +18,7 @@ from leagues.core.log import log
 from leagues.core.names import choose_slug
 from leagues.core.tonight import day_name, night_of
 from leagues.core.writes import club_write
+from leagues.mail.restoring import KeptMail
 from leagues.models import Club, Invitation, Membership, Player, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
@@ -169,6 +170,7 @@ class _Kept:
         self.roles: list[Membership | Invitation] = [*club.memberships.all()]
         self.roles += club.invitations.all()
         self.copies = list(club.safety_copies.values_list("pk", flat=True))
+        self.mail = KeptMail(club)
         self.erased = erased
         self.texts = typed_texts(club.players.filter(pk__in=[now["id"] for _, now in erased]))
 
@@ -177,6 +179,7 @@ class _Kept:
             row.pk, row.club = None, club
             row.save()
         SafetyCopy.objects.filter(pk__in=self.copies).update(club=club)
+        self.mail.attach_to(club)
         for old, now in self.erased:
             erase_again(club.players.get(pk=loader.ids[Player][old["id"]]), now["name"], self.texts)
 

@@ -20,7 +20,9 @@ from leagues import models
 from leagues.clubs.services.players import entry_name, update_name_copies
 from leagues.core.log import log
 from leagues.core.names import name_key
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import club_write, save_fields
+from leagues.mail.services import forget_mail
 from leagues.models import Entry, FormerRoster, Player, SafetyCopy
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -260,6 +262,7 @@ def _sources(player: Player) -> list[_Source]:
     notices = models.Notice.objects.filter(competition__club=club)
     matches = models.Match.objects.filter(stage__in=stages)
     clubs = models.Club.objects.filter(pk=club.pk)
+    emails = models.Email.objects.filter(mailing__club=club, player=None)
     games = Game.objects.filter(link__competition__club=club)
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
@@ -284,6 +287,9 @@ def _sources(player: Player) -> list[_Source]:
         _Source("A night's notice", nights, "notice", None, True),
         _Source("A match's place", matches.exclude(own_place=""), "own_place", None, True),
         _Source("A notice", notices, "text", None, True),
+        _Source("An email's subject", club.mailings.all(), "subject", None, True),
+        _Source("An email that is waiting", club.mailings.all(), "text", None, True),
+        _Source("Who was sent an email", emails, "name", None, True),
         *(
             _Source(f"{whose} {field}", rows, field, None, True)
             for whose, rows in (("The club's", clubs), ("A competition's", club.competitions.all()))
@@ -348,8 +354,22 @@ def _free_name(player: Player, *preferred: str) -> str:
 
 def _anonymise(player: Player, placeholder: str) -> None:
     _own_changes(player).update(before="", after="")
-    save_fields(player, name=placeholder, email="", phone="", retired=True)
+    forget_mail(player)
+    _forget_absences(player)
+    save_fields(player, name=placeholder, email="", phone="", retired=True, is_substitute=False)
     update_name_copies(player)
+
+
+def _forget_absences(player: Player) -> None:
+    """A seat that they had promised to fill on a later night opens again."""
+    player.absences.all().delete()
+    player.asks.all().delete()
+    promised = models.Substitution.objects.filter(
+        player=player,
+        night__date__gt=tonights_date(player.club),
+        night__absences__player=F("absent"),
+    )
+    promised.exclude(night__date__in=player.seats.values("link__date")).delete()
 
 
 def _remove_from_imports(player: Player) -> None:

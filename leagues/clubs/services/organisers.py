@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from leagues.core.log import log
 from leagues.core.writes import club_write, lock_club, save_fields
-from leagues.models import Club, Invitation, Match, Membership, Night, Table
+from leagues.models import Club, Invitation, Match, Membership, Night, PersonalLink, Table
 from leagues.models.nights import new_code
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
@@ -89,6 +89,7 @@ def _replace_keys(club: Club, *, cards: bool) -> None:
     _fill_column(set_aside, "key", new_key)
     if cards:
         _fill_column(Table.objects.filter(competition__club=club), "key", new_key)
+        PersonalLink.objects.filter(player__club=club).delete()
 
 
 def _fill_column(rows: QuerySet[Any], column: str, new: Callable[[], str]) -> None:

@@ -176,6 +176,11 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         duplicate.former_places.update(player=into)
         duplicate.seats.update(player=into)
         duplicate.mentions.update(player=into)
+        duplicate.links.update(player=into)
+        duplicate.emails.update(player=into)
+        duplicate.absences.exclude(night__absences__player=into).update(player=into)
+        duplicate.asks.exclude(night__asks__player=into).update(player=into)
+        save_fields(into, is_substitute=into.is_substitute or duplicate.is_substitute)
         Seat.objects.filter(substitute_for=duplicate).update(substitute_for=into)
         Seat.objects.filter(player=into, substitute_for=into).update(substitute_for=None)
         both = [duplicate, into]

@@ -17,15 +17,16 @@ NOT_TYPED = {
     "it is in addresses, which never change": "Club.slug Competition.slug",
     "it is random": """
         Club.link_key Player.stable_id Entry.stable_id Night.code Table.key Match.key Game.key
-        Scorer.phone Scorer.key
+        Scorer.phone Scorer.key PersonalLink.key Mailbox.key Mailbox.digest
     """,
     "it holds only numbers, dates and the program's own words": """
         Club.time_zone HouseRules.preset HouseRules.rules Competition.template Stage.rules
         Stage.preset Stage.ranking Stage.tie_decisions Stage.options StageEntry.given_up
         Round.drawn_from Departure.before Match.own_decided_by Match.own_rules Game.rules
         Game.seating Game.dealer_change Game.totals Game.sets Game.winners Game.reason
-        Import.summary Import.fingerprints Import.answers
+        Import.summary Import.fingerprints Import.answers Mailing.writer Mailing.about
     """,
+    "erasing deletes the row": "Email.address Email.problem",
     "it is too short for a name": "Purse.symbol",
 }
 

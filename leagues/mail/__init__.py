@@ -1,0 +1,1 @@
+"""Outgoing mail, stopping it, and the personal links that it carries."""

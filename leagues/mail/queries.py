@@ -1,0 +1,50 @@
+"""What became of a club's mail, for its organisers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import Prefetch, QuerySet
+
+from leagues.core.names import in_name_order
+from leagues.mail.sending import is_over_the_daily_limit
+from leagues.models import Club, Competition, Email, Mailing
+
+_MOST_SHOWN = 20
+_OVER_THE_LIMIT = "The site has sent as much as it may in a day. These go as soon as they can."
+# What needs the organiser comes first.
+_ORDER = [Email.State.REFUSED, Email.State.WAITING, Email.State.DROPPED, Email.State.SENT]
+
+
+class Outcome(NamedTuple):
+    state: Email.State
+    problem: str
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class MailingReport:
+    mailing: Mailing
+    outcomes: list[Outcome]
+
+
+def mailings_of(scope: Club | Competition) -> QuerySet[Mailing]:
+    emails = Prefetch("emails", Email.objects.select_related("player"))
+    return scope.mailings.select_related("club", "competition").prefetch_related(emails)
+
+
+def recent_mailings(scope: Club | Competition) -> list[MailingReport]:
+    """For `leagues/mail/_mailings.html`."""
+    held_up = _OVER_THE_LIMIT if is_over_the_daily_limit() else ""
+    mailings = mailings_of(scope)[:_MOST_SHOWN]
+    return [MailingReport(mailing, list(_outcomes(mailing, held_up))) for mailing in mailings]
+
+
+def _outcomes(mailing: Mailing, held_up: str) -> Iterator[Outcome]:
+    def outcome(email: Email) -> tuple[int, str]:
+        problem = email.problem or (held_up if email.state == Email.State.WAITING else "")
+        return _ORDER.index(Email.State(email.state)), problem
+
+    for (place, problem), emails in groupby(sorted(mailing.emails.all(), key=outcome), outcome):
+        yield Outcome(_ORDER[place], problem, in_name_order(map(str, emails)))
