@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from leagues.core.access import keeps_score_in, may_read
-from leagues.core.day import is_out_of_time
+from leagues.core.day import out_of_time_at
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import (
     after_write,
@@ -21,7 +21,7 @@ from leagues.matches import table_keys
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
 from leagues.matches.unanswered import unanswered_results
-from leagues.models import Match, MatchGame
+from leagues.models import Match, MatchGame, Round
 from leagues.public.whereabouts.queries import shared_whereabouts
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
@@ -101,11 +101,16 @@ class LeagueHost:
         if (match := _match(link)) is None:
             return Occasion(place=_joined(link.table), links=links, replaced=True)
         number = f"Game {link.number}" if match.games_wanted > 1 or link.number > 1 else None
+        round_, limit = match.round, out_of_time_at(match)
+        clock = round_.clock_ends_at if round_ and round_.status == Round.Status.OPEN else None
         return Occasion(
             place=_joined(match.round, link.table, number),
             links=links,
             confirmation=_confirmation(match),
-            time_called=bool(match.round and match.round.time_called) or is_out_of_time(match),
+            time_called=bool(
+                (round_ and round_.time_called) or (limit and timezone.now() >= limit)
+            ),
+            ends_at=min(filter(None, [clock, limit]), default=None),
         )
 
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:

@@ -1,6 +1,7 @@
 """What `scoring` asks of whoever runs a hosted game. `leagues` registers itself at start-up."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum, StrEnum
 from typing import Protocol
 
@@ -41,6 +42,7 @@ class Occasion:
     links: tuple[Link, ...] = ()
     confirmation: Confirmation = Confirmation.NOT_ASKED
     time_called: bool = False
+    ends_at: datetime | None = None  # When time will be called, if a clock is running.
     replaced: bool = False  # By a reset or a forfeit, so that it counts for nothing.
 
 

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.urls import include, path
 
 from scoring.views import home, installing, pad, plain, watching
@@ -15,6 +16,11 @@ game = [
     path("revoke/", home.revoke, name="game-revoke"),
 ]
 
+scripts = [
+    path(f"{name}.js", installing.script, {"name": name}, name=f"{name}-script")
+    for name in installing.SCRIPTS
+]
+
 urlpatterns = [
     path("", home.home, name="home"),
     path("g/new/", home.new_game, name="new-game"),
@@ -22,5 +28,6 @@ urlpatterns = [
     path("g/<uuid:game_id>/", include(game)),
     path("manifest.webmanifest", installing.manifest, name="manifest"),
     path("worker.js", installing.service_worker, name="service-worker"),
+    path(f"static/{settings.RELEASE}/scoring/joined/", include(scripts)),
     path("", include("scoring.rules_urls")),
 ]

@@ -3,7 +3,6 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
-from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
 from leagues.core.tonight import NIGHT_ENDS_AT_HOUR, tonights_date
@@ -70,9 +69,9 @@ def time_is_up_at(called_at: dt.datetime, start: dt.datetime | None, minutes: in
     return max(called_at, start or called_at) + dt.timedelta(minutes=minutes)
 
 
-def is_out_of_time(match: Match) -> bool:
+def out_of_time_at(match: Match) -> dt.datetime | None:
     """It is worked out when a pad asks, so no clock has to be started or stopped."""
     if not (match.called_at and (limit := time_limit_of(match.stage))):
-        return False
+        return None
     start = start_of(match.stage.competition, match.night.date)
-    return timezone.now() >= time_is_up_at(match.called_at, start, limit * match.games_wanted)
+    return time_is_up_at(match.called_at, start, limit * match.games_wanted)

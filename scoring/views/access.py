@@ -1,20 +1,17 @@
-"""Tells who a request is from, and exchanges a key for the phone's cookie."""
+"""Tells who a request is from, and which games it may read."""
 
 import hashlib
 from dataclasses import replace
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.utils.cache import add_never_cache_headers
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from pitchleague.accounts.models import User
-from pitchleague.plumbing.cookies import set_lasting_cookie
 from scoring.actors import Actor
 from scoring.host import Access, Occasion, host
-from scoring.keys import new_key
 from scoring.models import Game
-from scoring.services.access import Visitor, admit
+from scoring.services.access import Visitor
 
 # Set by the server, because iOS may wipe what a script stores after a week.
 PHONE_COOKIE = "phone"
@@ -37,16 +34,6 @@ def readable_game(request: HttpRequest, game_id: UUID) -> Game:
 
 def occasion_of(game: Game) -> Occasion:
     return host().occasion(game) if game.hosted else Occasion()
-
-
-def enter(request: HttpRequest, game: Game, key: str) -> HttpResponse:
-    """Let this phone in with a key that has been checked, and open the pad."""
-    cookie = request.COOKIES.get(PHONE_COOKIE) or new_key()
-    admit(game, _digest(cookie), key)
-    response = redirect("pad", game.pk)
-    set_lasting_cookie(request, response, PHONE_COOKIE, cookie)
-    add_never_cache_headers(response)
-    return response
 
 
 def _digest(cookie: str) -> str:

@@ -22,7 +22,8 @@ from scoring.models import Game
 from scoring.quick import NamesForm, QuickGameForm, tally
 from scoring.rules_form import HouseRulesForm
 from scoring.services.access import Visitor, revoke_link
-from scoring.views.access import actor_of, enter, readable_game
+from scoring.views.access import actor_of, readable_game
+from scoring.views.entering import enter
 from scoring.wording import score_text
 
 GAMES_ON_A_PAGE = 10

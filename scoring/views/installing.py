@@ -1,4 +1,4 @@
-"""What makes the pad an app that installs and opens offline. Browsers use it only under https."""
+"""The pad's page and scripts, and what makes them an app that installs under https."""
 
 import json
 from functools import cache
@@ -10,24 +10,37 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from scoring.joined_scripts import joined
 
 _STATIC = Path(__file__).resolve().parent.parent / "static"
 _FELT, _PAPER = "#14503a", "#f5efe1"
 
 
-@cache
-def _pad_modules() -> list[str]:
-    """Every script of the pad, so that a page can fetch them all in one round trip."""
-    names = sorted(path.name for path in (_STATIC / "scoring" / "pad").glob("*.js"))
-    return [static("scoring/heartbeat.js"), *(static(f"scoring/pad/{name}") for name in names)]
+# Each is served as one file, with all that it imports.
+SCRIPTS = {"pad": "pad/main.js", "home": "home.js"}
+_A_YEAR = 365 * 24 * 60 * 60
+_joined_once = cache(joined)
 
 
-def shell(game_id: UUID | None = None) -> HttpResponse:
-    """The pad's page. It is rendered without the request, so it can hold nothing personal."""
-    context = {"game_id": game_id, "modules": _pad_modules(), "release": settings.RELEASE}
+def shell(game_id: UUID | None = None, **context: object) -> HttpResponse:
+    """The pad's page. It is rendered without the request, so only `context` can be personal."""
+    context |= {"game_id": game_id, "release": settings.RELEASE}
     return HttpResponse(render_to_string("scoring/pad.html", context))
+
+
+@require_safe
+def script(request: HttpRequest, name: str) -> HttpResponse:
+    """Its address names the release, as a static file's does."""
+    join = joined if settings.DEBUG else _joined_once
+    text = join(_STATIC / "scoring" / SCRIPTS[name])
+    response = HttpResponse(text, content_type="text/javascript; charset=utf-8")
+    if not settings.DEBUG:
+        patch_cache_control(response, public=True, max_age=_A_YEAR, immutable=True)
+    return response
 
 
 @require_safe
@@ -59,19 +72,7 @@ def offline_shell(request: HttpRequest) -> HttpResponse:
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     """It is served from the root because a worker controls only the addresses below its own."""
-    others = [
-        "site.css",
-        "icon.svg",
-        "scoring/sheet.css",
-        "scoring/pad.css",
-        "scoring/entry.css",
-        "scoring/fallback.js",
-    ]
-    plan = {
-        "release": settings.RELEASE,
-        "shell": reverse("pad-offline"),
-        "files": [*_pad_modules(), *map(static, others)],
-    }
+    plan = {"release": settings.RELEASE, "shell": reverse("pad-offline")}
     worker = json.dumps(static("scoring/worker.js"))
-    script = f"self.plan = {json.dumps(plan)};\nimportScripts({worker});\n"
-    return HttpResponse(script, content_type="text/javascript")
+    text = f"self.plan = {json.dumps(plan)};\nimportScripts({worker});\n"
+    return HttpResponse(text, content_type="text/javascript")

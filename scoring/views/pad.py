@@ -1,13 +1,10 @@
 """The score pad's shell, what it polls, and the buttons at the end of a game."""
 
-from dataclasses import asdict
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import never_cache
@@ -15,34 +12,32 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import ANONYMOUS_WRITES
-from scoring.documents import pad_json
 from scoring.models import Game
-from scoring.polling import etag_for
-from scoring.quick import wins_before
 from scoring.services.access import Visitor, is_key_of
 from scoring.services.endings import (
     answer_result,
     move_on,
     new_game_url,
     next_games,
-    next_step,
-    unsettled_before,
-    where_next,
 )
-from scoring.views.access import actor_of, enter, occasion_of, readable_game
+from scoring.views.access import actor_of, readable_game
+from scoring.views.entering import enter, pad_with_state
 from scoring.views.installing import shell
+from scoring.views.pad_state import PadState
 
 SHELL_SECONDS = 30 * 24 * 60 * 60
 
 
 @require_safe
 def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    """With `?key=`, lets the phone in first."""
+    """With `?key=`, lets the phone in first. `?entered` is where a form that did so leads."""
     if "key" in request.GET:
         game = get_object_or_404(Game, pk=game_id)
         if not is_key_of(game, request.GET["key"]):
             raise PermissionDenied("This link no longer works. Ask the scorer for a new one.")
         return enter(request, game, game.key)
+    if "entered" in request.GET:
+        return pad_with_state(request, readable_game(request, game_id))
     # The shell says nothing of the game or the visitor and reads no cookie. That lets the
     # browser's cache reopen it with no signal, even on plain http where no service worker runs.
     # It is served for a game that is gone too, since the phone may still hold hands for it.
@@ -53,26 +48,10 @@ def pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
 
 @require_safe
 def pad_state(request: HttpRequest, game_id: UUID) -> HttpResponse:
-    game = readable_game(request, game_id)
-    visitor = Visitor(game, actor_of(request))
-    extras = {
-        "release": settings.RELEASE,
-        "version": game.version,
-        "hosted": game.hosted,
-        "access": visitor.access.name.lower(),
-        "me": visitor.actor.label,
-        "occasion": asdict(occasion_of(game)),
-        "next_step": next_step(game, visitor),
-        "where_next": where_next(game),
-        "unsettled": unsettled_before(game, visitor),
-        "wins_before": wins_before(game),
-    }
-    if "CSRF_COOKIE" not in request.META:
-        get_token(request)  # The shell is cached, so the cookie for the pad's buttons is set here.
-    etag = etag_for(str(game.pk), extras)
-    unchanged = request.headers.get("If-None-Match") == etag
-    response = HttpResponseNotModified() if unchanged else JsonResponse(pad_json(game) | extras)
-    response["ETag"] = etag
+    state = PadState(request, readable_game(request, game_id))
+    unchanged = request.headers.get("If-None-Match") == state.etag
+    response = HttpResponseNotModified() if unchanged else JsonResponse(state.as_json())
+    response["ETag"] = state.etag
     patch_cache_control(response, private=True, no_store=True)
     return response
 

@@ -1,11 +1,15 @@
 """The pad at the table: few taps, one screen, every kind of line."""
 
-from datetime import UTC, datetime
+import re
+from datetime import UTC, datetime, timedelta
 from statistics import mean
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from leagues.matches.services.rounds import open_round
+from leagues.nights.services.clock import call_time
 from scoring.engine import PRESETS, Played
 from scoring.engine.simulation import simulate_game
 from scoring.services import record_final
@@ -14,6 +18,7 @@ from tests.cast import DESK
 
 NAMES = ["Ann & Cal", "Bea & Dov"]
 LONG_SIDES = [["Margaret Hale", "Christopher Wren"], ["Bartholomew Roberts", "Wilhelmina Murray"]]
+BLOCKING = {"Document", "Script", "Stylesheet"}
 SHOWS_EVERY_COLUMN = "sheet => sheet.scrollWidth <= sheet.clientWidth"
 MEASURE = """() => {
   const buttons = [...document.querySelectorAll(".table-top button")];
@@ -250,16 +255,53 @@ def test_a_browser_that_cannot_run_the_pad_gets_the_plain_form(new_page, lack):
     expect(page.locator(".total")).to_have_text(["2", "0"])
 
 
-def test_a_first_visit_is_light(page):
-    requests = []
-    page.on("requestfinished", lambda request: requests.append(request))
+def test_a_card_takes_two_round_trips_at_first_and_then_one(page, league, site):
+    """The pad must open though every request that could only follow its script is left waiting."""
+    open_round(league.stages.get().rounds.first(), by=DESK)
+    first, second = (f"/t/{table.key}/" for table in league.tables.all()[:2])
+    devtools, asked, sizes = page.context.new_cdp_session(page), {}, {}
+    devtools.on("Network.requestWillBeSent", lambda sent: asked.update({sent["requestId"]: sent}))
+    devtools.on(
+        "Network.loadingFinished",
+        lambda done: sizes.update({done["requestId"]: done["encodedDataLength"]}),
+    )
+    devtools.send("Network.enable")
+    page.add_init_script("fetch = () => new Promise(() => {})")
 
-    Pad(page, quick_game().get_scoring_url())
+    def scan(card):
+        asked.clear()
+        Pad(page, card).shows("Round 1 · Table")
+        expect(page).to_have_url(re.compile(f"{site.url}/g/[^/]+/pad/$"))
+        needed = {key: sent for key, sent in asked.items() if sent["type"] in BLOCKING}
+        assert not any("redirectResponse" in sent for sent in needed.values())
+        return [
+            (sent["initiator"]["type"], sizes[key]) for key, sent in needed.items() if sizes[key]
+        ]
 
-    sizes = [request.sizes() for request in requests]
-    total = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
-    print(f"first visit: {total} bytes in {len(sizes)} requests")
-    assert 10_000 < total <= 70_000
+    (_, document), *files = scan(first)
+    assert [by for by, _ in files] == ["parser"] * len(files)
+    assert len(files) <= 6, "Plain http has six connections."
+    assert 10_000 < document + sum(size for _, size in files) <= 42_000
+    assert len(scan(second)) == 1
+
+
+def test_the_rounds_countdown_keeps_the_servers_time_and_runs_with_no_signal(page, league):
+    round_ = league.stages.get().rounds.first()
+    open_round(round_, by=DESK)
+    round_.clock_ends_at = timezone.now() + timedelta(minutes=59, seconds=59)
+    round_.save(update_fields=["clock_ends_at"])
+    page.clock.set_fixed_time(1_000_000)
+    pad, clock = Pad(page, f"/t/{league.tables.first().key}/"), page.get_by_role("timer")
+    expect(clock).to_have_text(re.compile(r"^5\d:\d\d left$"))
+
+    pad.go_offline()
+    page.clock.set_fixed_time(1_000_000 + 3600)
+    expect(clock).to_have_text("0:00 left")
+
+    call_time(round_, by=DESK)
+    pad.go_online()
+    pad.shows("Time! Finish this hand")
+    expect(clock).to_be_hidden()
 
 
 @pytest.mark.drill

@@ -18,6 +18,8 @@ def test_a_whole_game_scored_offline_arrives_after_the_tab_was_closed(phone):
     game = quick_game()
     pad = Pad(phone, game.get_scoring_url())
     assert not phone.evaluate("isSecureContext")
+    # The pad fetches its own address, for the browser's cache.
+    phone.wait_for_function("() => performance.getEntriesByName(location.href).length")
     pad.go_offline()
     pad.hand("Bea", 4, Game="Ann & Cal")
     pad.hand("Ann", 2)

@@ -26,7 +26,7 @@ from pitchleague.plumbing.resending import safe_to_repeat
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.engine import Refusal
 from scoring.engine.wording import listed
-from scoring.views.access import enter
+from scoring.views.entering import enter
 
 # Only wrong guesses count, and there are enough for a hall that shares one address.
 WRONG_CODES = RateLimit("night-code", tries=40, seconds=600)

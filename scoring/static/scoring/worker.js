@@ -3,14 +3,29 @@
  * page with anything personal on it. `self.plan` is set by /worker.js, which loads this.
  */
 
-const { release, shell, files } = self.plan;
+const { release, shell } = self.plan;
 const CACHE = `pad-${release}`;
 const OPENS_OFFLINE = /^\/($|t\/|m\/|g\/offline\/$|g\/[^/]+\/pad\/$)/;
 const TIMEOUT_MS = 4000;
 
+/**
+ * Keeps a page as a stranger sees it.
+ * @returns {Promise<string[]>} the addresses that it names
+ */
+async function keepPage(cache, url) {
+  await cache.add(new Request(url, { cache: "reload", credentials: "omit" }));
+  const text = await (await cache.match(url, { ignoreVary: true })).text();
+  return [...text.matchAll(/(?:href|src)="(\/[^"]*)"/g)].map((found) => found[1]);
+}
+
+async function keepAll() {
+  const cache = await caches.open(CACHE);
+  const named = await keepPage(cache, shell);
+  await cache.addAll([...new Set(named.filter((url) => url.startsWith("/static/")))]);
+}
+
 self.addEventListener("install", (event) => {
-  const fresh = [shell, ...files].map((url) => new Request(url, { cache: "reload" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(fresh)));
+  event.waitUntil(keepAll());
   self.skipWaiting();
 });
 
@@ -25,7 +40,7 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);
   if (request.method !== "GET") return;
-  if (files.includes(pathname)) {
+  if (pathname.startsWith("/static/")) {
     event.respondWith(caches.match(pathname).then((kept) => kept ?? fetch(request)));
   } else if (request.mode === "navigate" && OPENS_OFFLINE.test(pathname)) {
     event.respondWith(pageOrShell(request));

@@ -17,8 +17,9 @@ export function bar({ snapshot, game, signal }) {
   const title = html`<b>${snapshot.occasion.place || snapshot.rules_name}</b>
     <u>${snapshot.occasion.place ? snapshot.rules_name : "House"} rules</u>`;
   return html`<h1>${button(title, "open", "rules", { kind: "title" })}</h1>
-    <p id="status" role="status" class="${waiting ? "waiting" : ""}">
-      <b>${status}</b> ${signal === "offline" && html`<small>No signal</small>`}</p>
+    <div><b id="clock" role="timer"></b>
+      <p id="status" role="status" class="${waiting ? "waiting" : ""}">
+      <b>${status}</b> ${signal === "offline" && html`<small>No signal</small>`}</p></div>
     ${button("More", "open", "menu", { kind: "more" })}`;
 }
 

@@ -1,9 +1,10 @@
 /** Starts the pad: joins the store, the server, the taps and the screen. */
 
-import { heartbeat } from "../heartbeat.js";
+import { ask, heartbeat } from "../heartbeat.js";
 import { ACTIONS } from "./actions.js";
 import { Refusal } from "./arithmetic.js";
 import * as board from "./board.js";
+import { showClock } from "./clock.js";
 import { install, keepAwake } from "./device.js";
 import { dialog } from "./dialogs.js";
 import { entry, foot } from "./entry.js";
@@ -11,7 +12,7 @@ import { paint } from "./html.js";
 import { Pad } from "./pad.js";
 import { takeRuling } from "./ruling.js";
 import { forgetOld, readAll } from "./store.js";
-import { sendAll, synchronise } from "./sync.js";
+import { sendAll, synchronise, takeFirstState } from "./sync.js";
 import { drawAfterTap, drawNews, guardTaps } from "./taps.js";
 
 const NOT_STORED =
@@ -26,10 +27,15 @@ const NOTHING_TO_SHOW = {
 const WRITES = ["save", "write", "penalise", "undo", "redo", "sameHand"];
 
 const modal = document.getElementById("dialog");
+/** @type {(id: string) => any} what the page holds in that JSON script, if it has one */
+const fromPage = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
+/** The game, when a card, a link or a form has just let this phone in. */
+const state = fromPage("state");
 
 /** @param {Pad} pad */
 function draw(pad) {
   paint("bar", board.bar(pad));
+  showClock(pad);
   paint("totals", board.totals(pad));
   paint("notices", board.notices(pad));
   paint("entry", pad.isEntering ? entry(pad) : board.ending(pad));
@@ -78,11 +84,17 @@ async function open(id) {
       await pad.reload();
       if (pad.sheet) takeRuling(pad);
     });
+  let isFresh = state && (await takeFirstState(state));
+  if (isFresh) pad.signal = "online";
   await reload();
 
+  // On plain http only the browser's cache can reopen this address, and it has yet to see it.
+  let isCached = !state;
   const beat = heartbeat(async () => {
-    pad.signal = await synchronise(id, reload);
+    if (!isFresh) pad.signal = await synchronise(id, reload);
+    isFresh = false;
     await reload();
+    if (!isCached) isCached = (await ask(location.pathname, { cache: "reload" }))?.status === 200;
     if (pad.sheet) refreshIfOld(pad);
     if (pad.signal !== "online") return;
     const refusedGames = await sendAll(id);
@@ -109,12 +121,15 @@ async function open(id) {
   });
   modal.addEventListener("cancel", () => enqueue(() => ACTIONS.close(pad), drawAfterTap));
   addEventListener("hashchange", reload);
+  setInterval(() => pad.sheet && showClock(pad), 250);
   keepAwake();
   forgetOld(id);
   beat();
 }
 
 async function start() {
+  // The address that was opened may hold a key.
+  if (state) history.replaceState(null, "", `/g/${state.snapshot.id}/pad/${location.hash}`);
   const id = location.pathname.match(/^\/g\/([0-9a-f-]{36})\/pad\/$/)?.[1];
   install();
   guardTaps();

@@ -152,6 +152,20 @@ function arrivalsIn({ lines, same_as }, game) {
 }
 
 /**
+ * Stores the state that came in the page, unless the phone has the game already.
+ * @param {{snapshot: Record<string, any>, etag: string}} state
+ * @returns {Promise<boolean>} whether it did
+ */
+export async function takeFirstState({ snapshot, etag }) {
+  const kept = await update(snapshot.id, (game) => {
+    if (game.snapshot) return;
+    const arrivals = arrivalsIn(snapshot, game);
+    Object.assign(game, { snapshot, etag, arrivals, heardAt: Date.now() });
+  });
+  return kept.snapshot === snapshot;
+}
+
+/**
  * Brings one game up to date in both directions.
  * @param {string} id
  * @param {() => void} onProgress
