@@ -8,13 +8,18 @@ MOST_BOUND_VALUES = 200
 
 
 class BindingCursor(Cursor[Any]):
-    """Puts a long list of values in the statement's text, as Django does by default.
+    """Leaves two kinds of statement to be bound in the client, as Django does with all by default.
 
-    The server takes at most 65,535 apart from it, and deleting a large club names more rows.
+    The server takes at most 65,535 values, and deleting a large club names more rows than that.
+    And it cannot tell that two values are equal, which DISTINCT and GROUP BY may need to know.
     """
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
-        if params and len(params) > MOST_BOUND_VALUES:
+        if params and (len(params) > MOST_BOUND_VALUES or _compares_expressions(str(query))):
             with ClientCursor(self.connection) as client:
                 return super().execute(client.mogrify(query, params), prepare=False)
         return super().execute(query, params, **options)
+
+
+def _compares_expressions(statement: str) -> bool:
+    return "DISTINCT" in statement or "GROUP BY" in statement

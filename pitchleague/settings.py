@@ -131,8 +131,7 @@ else:
         # Planning a statement costs PostgreSQL more than running it, so each connection prepares
         # those that it has run this often. docs/deployment.md says what a pooler needs.
         "prepare_threshold": 5,
-        "server_side_binding": True,
-        "cursor_factory": BindingCursor,
+        "cursor_factory": BindingCursor,  # In place of `server_side_binding`.
         **_database.get("OPTIONS", {}),
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

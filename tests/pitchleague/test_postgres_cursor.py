@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.db.models import Case, When
 
 from leagues.models import Club
 
@@ -19,3 +20,9 @@ def test_a_statement_can_name_more_values_than_the_server_binds(club):
     names = ["100%s o'clock", "Elks", *map(str, range(66_000))]
 
     assert Club.objects.get(name__in=names) == club
+
+
+def test_distinct_rows_can_be_ordered_by_an_expression_with_values(club):
+    elks_first = Case(When(name="Elks", then=0), default=1)
+
+    assert list(Club.objects.distinct().order_by(elks_first)) == [club]
