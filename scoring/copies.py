@@ -1,6 +1,6 @@
 """Saves many games from one checked sheet. Years of results have few distinct scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from uuid import UUID, uuid4
 
 from pitchleague.plumbing.inserts import insert_copies
@@ -10,9 +10,11 @@ from scoring.models import Game, Hand
 from scoring.services.games import Sides
 
 
-def save_copies(copies: Sequence[tuple[Draft, Sides]]) -> list[UUID]:
+def save_copies(
+    copies: Sequence[tuple[Draft, Sides]], new_id: Callable[[], UUID] = uuid4
+) -> list[UUID]:
     """Each draft's sheet under these names, which must fit its seats. Gives the games' ids."""
-    games = [(draft, uuid4(), sides) for draft, sides in copies]
+    games = [(draft, new_id(), sides) for draft, sides in copies]
     insert_copies(
         Game,
         ("id", "key", "sides"),

@@ -33,13 +33,12 @@ class Filler:
 
     def __init__(self, plan: Plan, staged: Staged, part: Part, changed: list[list[Any]]) -> None:
         self.plan, self.staged, self.part, self.changed = plan, staged, part, changed
-        self.stage = part.stage
+        self.stage, self.stored = part.stage, [m for m in part.matches if not m.is_new]
 
     def fill(self) -> None:
         """A bracket advances after each wave, which gives the next its sides."""
-        stored = (match for match in self.part.matches if not match.is_new)
         wave = attrgetter("wave")
-        for _, matches in groupby(sorted(stored, key=wave), wave):
+        for _, matches in groupby(sorted(self.stored, key=wave), wave):
             self._fill(list(matches))
 
     def remove(self) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ reaches a hidden club, and the sweep deletes one whose process has died.
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -26,7 +26,8 @@ ABANDONED_AFTER = timedelta(minutes=10)
 FIRST_BATCH = 100
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 20, 900
-_BATCH_SECONDS = 0.05
+# Batches are longer until someone else is seen to write.
+_BATCH_SECONDS, _SHARED_BATCH_SECONDS = 0.09, 0.04
 # Long enough for whoever waits to try again: see pitchleague/sqlite_waiting.py.
 _PAUSE_SECONDS = 0.015
 # The sweep also minds the round clocks, so it leaves the rest for its next run.
@@ -71,22 +72,47 @@ def in_batches(
     items: Sequence[T],
     write: Callable[[Sequence[T]], object],
     progress: Callable[[int, int], None] | None = None,
+    *,
+    largest: int = _LARGEST_BATCH,
 ) -> None:
     """Each batch is a transaction, sized to be short on this machine."""
-    done, size, takes_turns = 0, FIRST_BATCH, connection.vendor == "sqlite"
-    while done < len(items):
-        if done and progress:
-            progress(done, len(items))
-        with transaction.atomic():
-            started = time.perf_counter()
-            write(items[done : done + size])
-            seconds = max(time.perf_counter() - started, _BATCH_SECONDS / 2)
-        if len(items) > FIRST_BATCH and takes_turns and not connection.in_atomic_block:
-            time.sleep(_PAUSE_SECONDS)
-        done += size
-        size = min(max(int(size * _BATCH_SECONDS / seconds), _SMALLEST_BATCH), _LARGEST_BATCH)
-        # On PostgreSQL a batch holds nobody up.
-        size = size if takes_turns else _LARGEST_BATCH
+    done, size, writes_seen = 0, FIRST_BATCH, set[int]()
+    takes_turns = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _unsynced() if takes_turns else nullcontext():
+        while done < len(items):
+            if done and progress:
+                progress(done, len(items))
+            with transaction.atomic():
+                started = time.perf_counter()
+                write(items[done : done + size])
+                seconds = time.perf_counter() - started
+            done += size
+            if not takes_turns:
+                size = largest
+            elif len(items) > FIRST_BATCH:
+                time.sleep(_PAUSE_SECONDS)
+                # It changes whenever another connection commits.
+                writes_seen.add(_pragma("data_version"))
+                wanted = _SHARED_BATCH_SECONDS if len(writes_seen) > 1 else _BATCH_SECONDS
+                size = int(size * wanted / max(seconds, wanted / 2))
+                size = min(max(size, _SMALLEST_BATCH), largest)
+
+
+@contextmanager
+def _unsynced() -> Iterator[None]:
+    """A power cut may lose hidden batches. The next ordinary commit makes them all durable."""
+    usual = _pragma("synchronous")
+    _pragma(f"synchronous = {min(usual, 1)}")
+    try:
+        yield
+    finally:
+        _pragma(f"synchronous = {usual}")
+
+
+def _pragma(text: str) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA {text}")
+        return int((cursor.fetchone() or [0])[0])
 
 
 def check_references() -> None:

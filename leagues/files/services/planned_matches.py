@@ -108,7 +108,7 @@ class PlannedMatch:
 
     @property
     def has_absence(self) -> bool:
-        return any(state != PRESENT for state in self.states)
+        return self.states.count(PRESENT) < len(self.states)
 
     @property
     def has_games(self) -> bool:

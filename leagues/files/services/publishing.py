@@ -52,6 +52,10 @@ class Publisher:
         self.plan, self.staged = plan, staged
         self.made: defaultdict[str, list[Any]] = defaultdict(list)
         self.changed = [journal.change(type(row), row.pk, *values) for row, *values in plan.edits]
+        # These go through every row, so they are worked out before the transaction.
+        self.summary = plan.report.summary
+        self.absences = {p: [m for m in p.matches if m.has_absence] for p in plan.parts}
+        self.fillers = {part: Filler(plan, staged, part, self.changed) for part in plan.parts}
         self._note(Player, [player.pk for player in staged.players])
         self._note(Entry, staged.entries.values())
         self._note(Match, staged.matches.values())
@@ -63,7 +67,7 @@ class Publisher:
     def save_competition(self) -> None:
         plan, staged = self.plan, self.staged
         hidden.keep_alive(staged.holder)
-        if not plan.competition or not staged.competition:
+        if not plan.competition:
             return
         with competition_write(plan.competition):
             self.made[journal.SCHEDULES] = [
@@ -92,7 +96,7 @@ class Publisher:
         saved = club.imports.create(
             competition=competition,
             name=plan.file_name,
-            summary=plan.report.summary,
+            summary=self.summary,
             by=plan.by.label,
             fingerprints=plan.fingerprints,
             made=self.made,
@@ -144,16 +148,20 @@ class Publisher:
         source.games.update(counted=True, **moved)
 
     def _save_part(self, part: Part) -> None:
-        plan, stage, matches = self.plan, part.stage, self.staged.matches
+        plan, stage, matches, filler = (
+            self.plan,
+            part.stage,
+            self.staged.matches,
+            self.fillers[part],
+        )
         self._save_places(part)
-        filler = Filler(plan, self.staged, part, self.changed)
         self.made[journal.REMOVED_MATCHES] += filler.remove()
         stage.places.filter(entry__in=part.leftovers).delete()
         if part.seeds:
             self._start_bracket(part)
         filler.fill()
         self.made[journal.ABSENCES] += [
-            [matches[match], match.states] for match in part.matches if match.has_absence
+            [matches[match], match.states] for match in self.absences[part]
         ]
         if part.fit:
             ids = {arrival_id(n): matches[match] for n, match in enumerate(part.matches)}
@@ -166,7 +174,7 @@ class Publisher:
             self._note_all(stage.rounds.all())
         if part.seeds:
             self._note_all(stage.places.all())
-        if not stage.handler.is_bracket and any(not m.is_new or part.fit for m in part.matches):
+        if not stage.handler.is_bracket and (filler.stored or (part.fit and part.matches)):
             self._close_finished_rounds(stage)
         self._save_totals(part)
         self.made[journal.REMOVED_ENTRIES] += remove_leftovers(part)

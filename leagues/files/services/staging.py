@@ -1,11 +1,11 @@
 """Writes the bulk of a plan under a hidden club: its people, new matches and games."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 from itertools import count
 from typing import TypeVar
+from uuid import uuid4
 
 from leagues.core.log import listed, log
 from leagues.files.reading.name_matching import Entrant
@@ -42,90 +42,75 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 
-@dataclass
-class Staged:
-    """What has been written, and the ids that it got."""
-
-    holder: Club
-    is_new_competition: bool
-    # The plan's own competition and stages if they are new, or else stand-ins for them.
-    competition: Competition | None = None
-    stages: dict[Part, Stage] = field(default_factory=dict)
-    players: list[Player] = field(default_factory=list)
-    entries: dict[int, int] = field(default_factory=dict)
-    matches: dict[PlannedMatch, int] = field(default_factory=dict)
-    games: dict[PlannedGame, int] = field(default_factory=dict)
-
-    def entry(self, planned: int) -> int:
-        return self.entries.get(planned, planned)
-
-
-def stage_plan(plan: Plan, holder: Club, progress: Progress) -> Staged:
-    competition = plan.competition
-    staged = Staged(holder, is_new_competition=competition is not None and not competition.pk)
-    staged.players = [plan.players[name] for name in plan.report.new_players]
-    writer = _Writer(plan, staged)
-    writer.write(staged.players, writer.add_players)
-    writer.write([competition], writer.begin)
-    writer.write(plan.new_entrants, writer.add_entries)
-    for part in plan.parts:
-        new = [match for match in part.matches if match.is_new]
-        writer.write(sorted(_nights_of(new)), writer.add_nights)
-        writer.write(sorted({m.round for m in new if m.round}), partial(writer.add_rounds, part))
-        writer.write(part.matches, partial(writer.add_matches, part), progress)
-    return staged
-
-
-def _nights_of(matches: Sequence[PlannedMatch]) -> set[date]:
-    return {m.night for m in matches} | {m.round.night for m in matches if m.round}
-
-
-class _Writer:
-    def __init__(self, plan: Plan, staged: Staged) -> None:
-        self.plan, self.staged = plan, staged
-        self.nights: dict[date, int] = {}
-        self.tables: dict[int | None, int] = {}
-        self.rounds: dict[tuple[Part, PlannedRound | None], int] = {}
-        self.numbers = {part: count(1) for part in plan.parts}
-
-    @property
-    def competition(self) -> Competition:
-        assert self.staged.competition
-        return self.staged.competition
+def stage_plan(plan: Plan, holder: Club, progress: Progress) -> "Staged":
+    staged = Staged(plan, holder)
 
     def write(
-        self,
-        items: Sequence[T],
-        add: Callable[[Sequence[T]], None],
-        progress: Progress | None = None,
+        items: Sequence[T], add: Callable[[Sequence[T]], None], progress: Progress | None = None
     ) -> None:
         def batch(some: Sequence[T]) -> None:
-            hidden.keep_alive(self.staged.holder)
+            hidden.keep_alive(holder)
             add(some)
 
         hidden.in_batches(items, batch, progress)
 
+    write(staged.players, staged.add_players)
+    write([plan.competition] if plan.competition else [], staged.begin)
+    write(plan.new_entrants, staged.add_entries)
+    for part in plan.parts:
+        new = [match for match in part.matches if match.is_new]
+        rounds = {match.round for match in new if match.round}
+        write(sorted({m.night for m in new} | {r.night for r in rounds}), staged.add_nights)
+        write(sorted(rounds), partial(staged.add_rounds, part))
+        write(part.matches, partial(staged.add_matches, part), progress)
+    return staged
+
+
+class Staged:
+    """Writes the rows, and keeps the ids that they got."""
+
+    # The plan's own competition if that is new, or else a stand-in. So are the `stages`.
+    competition: Competition
+
+    def __init__(self, plan: Plan, holder: Club) -> None:
+        self.plan, self.holder = plan, holder
+        self.is_new_competition = plan.competition is not None and not plan.competition.pk
+        self.players = [plan.players[name] for name in plan.report.new_players]
+        self.stages: dict[Part, Stage] = {}
+        self.entries: dict[int, int] = {}
+        self.matches: dict[PlannedMatch, int] = {}
+        self.games: dict[PlannedGame, int] = {}
+        self.nights: dict[date, int] = {}
+        self.tables: dict[int | None, int] = {}
+        self.rounds: dict[tuple[Part, PlannedRound | None], int] = {}
+        self.numbers = {part: count(1) for part in plan.parts}
+        # Random values, taken in order. Otherwise each batch would rewrite all of their indexes.
+        matches = [match for part in plan.parts for match in part.matches]
+        self.keys = sorted((new_key() for _ in matches), reverse=True)
+        self.game_ids = sorted((uuid4() for m in matches for _ in m.games), key=int, reverse=True)
+
+    def entry(self, planned: int) -> int:
+        return self.entries.get(planned, planned)
+
     def add_players(self, players: Sequence[Player]) -> None:
         for player in players:
-            player.club = self.staged.holder
+            player.club = self.holder
         Player.objects.bulk_create(players)
-        log(self.staged.holder, self.plan.by, "Added ", *listed(players), " to the club.")
+        log(self.holder, self.plan.by, "Added ", *listed(players), " to the club.")
 
-    def begin(self, competitions: Sequence[Competition | None]) -> None:
-        plan, staged, [competition] = self.plan, self.staged, competitions
-        if competition is None:
-            return
-        if staged.is_new_competition:
-            staged.competition, competition.club = competition, staged.holder
+    def begin(self, competitions: Sequence[Competition]) -> None:
+        plan, [competition] = self.plan, competitions
+        if self.is_new_competition:
+            self.competition, competition.club = competition, self.holder
             competition.save()
             log(competition, plan.by, f"Started {competition} (Imported).")
         else:
-            staged.competition = hidden.hidden_competition(staged.holder)
+            self.competition = hidden.hidden_competition(self.holder)
         for part in plan.parts:
             if part.stage.pk:
-                staged.stages[part] = hidden.hidden_stage(self.competition, part.stage)
+                self.stages[part] = hidden.hidden_stage(self.competition, part.stage)
             else:
-                staged.stages[part], part.stage.competition = part.stage, self.competition
+                self.stages[part], part.stage.competition = part.stage, self.competition
                 part.stage.save()
         numbers = {m.record.table for p in plan.parts for m in p.matches if m.record and m.is_new}
         tables = tables_including(self.competition, {number for number in numbers if number})
@@ -136,12 +121,12 @@ class _Writer:
             Entry(competition=self.competition, number=e.number, team_name=e.team, name=str(e))
             for e in entrants
         )
-        self.staged.entries |= {e.id: entry.pk for e, entry in zip(entrants, entries, strict=True)}
+        self.entries |= {e.id: entry.pk for e, entry in zip(entrants, entries, strict=True)}
         insert(
             RosterPlace(),
             ("entry", "player", "position"),
             (
-                (self.staged.entry(entrant.id), self.plan.players[name].pk, position)
+                (self.entry(entrant.id), self.plan.players[name].pk, position)
                 for entrant in entrants
                 for position, name in enumerate(entrant.players)
             ),
@@ -153,7 +138,7 @@ class _Writer:
 
     def add_rounds(self, part: Part, rounds: Sequence[PlannedRound]) -> None:
         ids = insert(
-            Round(stage=self.staged.stages[part], status=Round.Status.CLOSED),
+            Round(stage=self.stages[part], status=Round.Status.CLOSED),
             ("number", "title", "night"),
             ((number, title, self.nights[night]) for number, title, night in rounds),
         )
@@ -163,22 +148,23 @@ class _Writer:
         """The new ones, and the new games of all."""
         new = [match for match in matches if match.is_new]
         ids = insert(
-            Match(stage=self.staged.stages[part]),
+            Match(stage=self.stages[part]),
             ("number", "round", "night", "table", "key", *MATCH_COLUMNS),
             (
                 (
                     *(next(self.numbers[part]), self.rounds.get((part, match.round))),
-                    *(self.nights[match.night], self._table(match), new_key(), *match.columns),
+                    *(self.nights[match.night], self._table(match), self.keys.pop()),
+                    *match.columns,
                 )
                 for match in new
             ),
         )
-        self.staged.matches.update(zip(new, ids, strict=True))
+        self.matches.update(zip(new, ids, strict=True))
         sides = insert(
             MatchSide(),
             ("match", "position", *SIDE_COLUMNS),
             (
-                (self.staged.matches[match], position, *columns)
+                (self.matches[match], position, *columns)
                 for match in new
                 for position, columns in enumerate(match.side_columns)
             ),
@@ -187,24 +173,24 @@ class _Writer:
         insert(
             MatchSide.entries.through(),
             ("matchside", "entry"),
-            ((side, self.staged.entry(entry)) for side, own in entries for entry in own),
+            ((side, self.entry(entry)) for side, own in entries for entry in own),
         )
         self._add_games(matches)
 
     def _add_games(self, matches: Sequence[PlannedMatch]) -> None:
         """None is counted yet, which keeps them out of the statistics of the club's players."""
         placed = [(match, at, game) for match in matches for at, game in match.games.items()]
-        games, staged = [game for *_, game in placed], self.staged.matches
-        ids = save_copies([(game.sheet.draft, game.names) for game in games])
+        games = [game for *_, game in placed]
+        ids = save_copies([(game.sheet.draft, game.names) for game in games], self.game_ids.pop)
         links = insert(
             MatchGame(competition=self.competition),
             ("game", "match", "table", "date", "copy_of", "number", "board"),
             (
-                (pk, staged.get(match), self._table(match), game.night, game.copy_of, *at)
+                (pk, self.matches.get(match), self._table(match), game.night, game.copy_of, *at)
                 for pk, (match, at, game) in zip(ids, placed, strict=True)
             ),
         )
-        self.staged.games.update(zip(games, links, strict=True))
+        self.games.update(zip(games, links, strict=True))
         insert(
             Seat(),
             ("link", "side", "position", "player", "substitute_for"),

@@ -1,10 +1,11 @@
 """Undoes an import. Whatever has been scored, changed or relied on since then stays.
 
 Its results go in one short transaction, and are then deleted out of sight. Its entries go in a
-second. Only the last locks the whole club: it takes the players and the import itself, so an undo
-that was cut off can be done again.
+second. Its players lock the whole club, so they go in batches. The import itself goes last, so an
+undo that was cut off can be done again.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
@@ -47,6 +48,8 @@ def undo_import(batch: Import, *, by: Actor) -> str:
             typed = sorting.typed_since
         with competition_write(competition):
             changed |= _undo_entries(batch, competition, by)
+    changed |= _delete_people(batch, models.Partnership, entries=None)
+    changed |= _delete_people(batch, Player, roster_places=None, former_places=None, seats=None)
     with club_write(club):
         if not listed_import.only("pk").delete()[0]:
             raise Refusal(_UNDONE)
@@ -54,8 +57,6 @@ def undo_import(batch: Import, *, by: Actor) -> str:
         if competition:
             changed |= _undo_competition(batch, competition)
         changed |= bool(restore(batch, Player))
-        changed |= _delete_made(batch, models.Partnership, entries=None)
-        changed |= _delete_made(batch, Player, roster_places=None, former_places=None, seats=None)
         staying = _what_stays(batch, typed)
         if staying and not changed:
             raise Refusal(
@@ -77,6 +78,16 @@ def _what_stays(batch: Import, typed: int) -> str:
 
 def _delete_made(batch: Import, model: type[Model], **only_if: None) -> bool:
     return rows_made(batch, model).filter(**only_if).delete()[0] > 0
+
+
+def _delete_people(batch: Import, model: type[Model], **only_if: None) -> bool:
+    def delete(ids: Sequence[int]) -> None:
+        with club_write(batch.club):
+            model._default_manager.filter(pk__in=ids, **only_if).delete()
+
+    unused = list(rows_made(batch, model).filter(**only_if).values_list("pk", flat=True))
+    hidden.in_batches(unused, delete, largest=hidden.FIRST_BATCH)
+    return bool(unused)
 
 
 def _undo_entries(batch: Import, competition: Competition, by: Actor) -> bool:

@@ -129,13 +129,14 @@ def _hide(competition: Competition, sorting: Sorting, holder: Club) -> None:
     stand_in = hidden.hidden_competition(holder)
     # Each column that is set costs a pass over its index, while every table waits.
     no_table = {"table": None} if competition.tables.exists() else {}
-    going = Match.objects.filter(sorting.matches or Q(pk=None), stage__competition=competition)
+    stages = list(competition.stages.all())
+    going = Match.objects.filter(sorting.matches or Q(pk=None))
     if sorting.games:
         games = competition.games.filter(sorting.games)
-        games.exclude(match__in=going).update(match=None)
+        games.exclude(match__in=going.filter(stage__in=stages)).update(match=None)
         games.update(competition=stand_in, counted=False, **no_table)
     night = stand_in.nights.create(date=date.min)
-    for stage in competition.stages.all() if sorting.matches else ():
+    for stage in stages if sorting.matches else ():
         matches = going.filter(stage=stage)
         no_round = {"round": None} if stage.rounds.exists() else {}
         with rounds.games_set_aside(stage, matches):

@@ -15,7 +15,8 @@ from leagues.backups.services.deleting import delete_club
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import is_removable, remove_player, update_player
 from leagues.core.tonight import tonights_date
-from leagues.files.services import hidden, importing, sizes
+from leagues.core.writes import club_write
+from leagues.files.services import hidden, importing, sizes, undoing
 from leagues.files.services.undoing import undo_import
 from leagues.models import Club
 from leagues.tasks import sweep
@@ -165,6 +166,43 @@ def test_many_batches_join_the_nights_rounds_and_tables_that_are_there(club, mon
     placed = season.stages.get().matches.values_list("number", "round__number", "table__number")
     assert list(placed) == [(1, 1, 1), (2, 1, 2), (3, 2, 1)]
     assert (season.nights.count(), season.tables.count(), season.games.count()) == (2, 2, 3)
+
+
+def test_an_undo_locks_the_club_for_only_a_few_players_at_a_time(club, monkeypatch):
+    batch, left = load(club, "Ann\nBea\nCal\nDov\nEve", "roster"), []
+    monkeypatch.setattr(hidden, "FIRST_BATCH", 2)
+    monkeypatch.setattr(
+        undoing, "club_write", lambda club: left.append(club.players.count()) or club_write(club)
+    )
+
+    undo_import(batch, by=DESK)
+
+    assert left == [5, 3, 1, 0]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It is SQLite's setting.")
+@pytest.mark.django_db(transaction=True)
+def test_only_hidden_batches_are_not_synced_to_disk():
+    def fail(batch):
+        during.append(hidden._pragma("synchronous"))
+        raise Killed
+
+    during = []
+    hidden._pragma("synchronous = FULL")
+    with pytest.raises(Killed):
+        hidden.in_batches([1], fail)
+    after = hidden._pragma("synchronous")
+    hidden._pragma("synchronous = OFF")
+
+    assert (during, after) == ([1], 2)
+
+
+def test_random_ids_and_keys_are_written_in_order(club, monkeypatch):
+    monkeypatch.setattr(hidden, "FIRST_BATCH", 3)
+    season = load(new(club), HEADINGS + "2026-01-06,A,11,B,7\n" * 12).competition
+
+    for values in zip(*season.games.order_by("pk").values_list("game", "match__key"), strict=True):
+        assert list(values) == sorted(set(values))
 
 
 def corrected(club, count):
