@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextChoices
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
@@ -45,8 +45,12 @@ def _many(child: serializers.Field[Any, Any, Any, Any], help_text: str) -> seria
     return serializers.ListField(child=child, required=False, help_text=help_text)
 
 
+def _one_of(answers: type[TextChoices], help_text: str) -> serializers.ChoiceField:
+    return serializers.ChoiceField(answers.values, required=False, help_text=help_text)
+
+
 class FileSerializer(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField(list(map(str, Kind)))
+    kind = serializers.ChoiceField(Kind.values)
     file = serializers.FileField(required=False, help_text="CSV, TSV, XLSX, ODS or exported JSON.")
     text = serializers.CharField(
         required=False, trim_whitespace=False, help_text="The cells as text, in place of `file`."
@@ -70,28 +74,18 @@ class FileSerializer(serializers.Serializer[Any]):
     headings = serializers.IntegerField(
         required=False, min_value=0, help_text="The row that has the headings, or 0 for none."
     )
-    scores = serializers.ChoiceField(
-        list(map(str, Scores)), required=False, help_text="What a score such as 2-1 counts."
-    )
-    rows = serializers.ChoiceField(
-        list(map(str, Rows)), required=False, help_text="Two rows to a game, or a total in each."
-    )
-    first_score = serializers.ChoiceField(
-        list(map(str, FirstScore)), required=False, help_text="Whose score is first in 12-11."
-    )
-    zeros = serializers.ChoiceField(
-        list(map(str, Zeros)), required=False, help_text="What a 0 among weekly totals means."
-    )
-    dates = serializers.ChoiceField(list(map(str, Order)), required=False)
+    scores = _one_of(Scores, "What a score such as 2-1 counts.")
+    rows = _one_of(Rows, "Two rows to a game, or a total in each.")
+    first_score = _one_of(FirstScore, "Whose score is first in 12-11.")
+    zeros = _one_of(Zeros, "What a 0 among weekly totals means.")
+    dates = _one_of(Order, "How to read 01/02/2025.")
     year = serializers.IntegerField(required=False, min_value=1900, max_value=2199)
     date = serializers.DateField(required=False, help_text="Of undated results, or of week 1.")
     same = _many(serializers.CharField(), "Two names of one person, as in `Bob S.=Bob Smith`.")
     accept = _many(serializers.IntegerField(), "Rows whose odd scores are to be saved.")
     accept_all = serializers.BooleanField(default=False)
     leave_out = _many(serializers.IntegerField(), "Rows that are not to be imported.")
-    missing = serializers.ChoiceField(
-        list(map(str, Missing)), required=False, help_text="For the results listed as `missing`."
-    )
+    missing = _one_of(Missing, "For the results listed as `missing`.")
     prefer_file = serializers.BooleanField(
         default=False, help_text="Replace scores that were corrected here, and move matches."
     )

@@ -1,9 +1,10 @@
 """Sending a file, and answering the questions of its preview."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from django import forms
+from django.db.models import TextChoices
 from django.http import QueryDict
 
 from leagues.core.fields import DayField, name_field, number_field
@@ -15,7 +16,6 @@ from leagues.files.reading.choices import (
     Rows,
     Scores,
     Zeros,
-    read_answers,
 )
 from leagues.files.reading.tabs import MOST_COLUMNS
 from leagues.files.reading.values import Order
@@ -27,18 +27,15 @@ from scoring.engine import PRESETS
 NEW = "+"
 
 
+def _radios(label: str, answers: type[TextChoices], **extra: Any) -> forms.TypedChoiceField:
+    extra = {"required": False, "empty_value": None, "widget": forms.RadioSelect} | extra
+    return forms.TypedChoiceField(label=label, choices=answers.choices, coerce=answers, **extra)
+
+
 class DestinationForm(forms.Form):
     """What a file is and where it goes. Between pages it travels in the address."""
 
-    kind = forms.ChoiceField(
-        label="What is in it?",
-        choices=[
-            (Kind.ROSTER.value, "A roster: players, pairs or teams"),
-            (Kind.RESULTS.value, "Results: game by game, or teams by weeks"),
-        ],
-        initial=Kind.ROSTER,
-        widget=forms.RadioSelect,
-    )
+    kind = _radios("What is in it?", Kind, required=True, initial=Kind.ROSTER)
     into = forms.ChoiceField(label="Put it in", required=False)
     name = name_field("Name of the new competition", required=False)
     rules = forms.ChoiceField(
@@ -133,55 +130,15 @@ class ChoicesForm(forms.Form):
     # The row of headings, and the one that was chosen when the columns were shown.
     headings = forms.IntegerField(min_value=0, required=False)
     shown_headings = forms.IntegerField(min_value=0, required=False)
-    scores = forms.ChoiceField(
-        label="What do the scores count?",
-        choices=[
-            (Scores.POINTS.value, "Points in one game"),
-            (Scores.GAMES.value, "Games won in a match"),
-        ],
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    rows = forms.ChoiceField(
-        label="What is each row?",
-        choices=[
-            (Rows.GAMES.value, "One side of a game: each two rows played each other"),
-            (Rows.TOTALS.value, "A total for the whole night"),
-        ],
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    first_score = forms.ChoiceField(
-        label="Whose score is written first?",
-        choices=[
-            (FirstScore.WINNER.value, "The winner's"),
-            (FirstScore.SIDE.value, "That of the side that is named first"),
-        ],
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    zeros = forms.ChoiceField(
-        label="What does a 0 mean?",
-        choices=[
-            (Zeros.MISSED.value, "They missed that night"),
-            (Zeros.SCORED.value, "They played, and scored 0"),
-        ],
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    order = forms.ChoiceField(
-        label="Which comes first in the dates?",
-        choices=[
-            (Order.MONTH_FIRST.value, "The month: 1/2 is January 2"),
-            (Order.DAY_FIRST.value, "The day: 1/2 is 1 February"),
-        ],
-        required=False,
-        widget=forms.RadioSelect,
-    )
+    scores = _radios("What do the scores count?", Scores)
+    rows = _radios("What is each row?", Rows)
+    first_score = _radios("Whose score is written first?", FirstScore)
+    zeros = _radios("What does a 0 mean?", Zeros)
+    order = _radios("Which comes first in the dates?", Order)
     year = number_field("Year of the first date", 1900, 2199, required=False)
     night = DayField(label="Date of undated results, or of week 1", required=False)
     accept_all = forms.BooleanField(label="Accept every odd score", required=False)
-    missing = forms.ChoiceField(choices=[(way.value, way.value) for way in Missing], required=False)
+    missing = _radios("No longer in the sheet", Missing)
     prefer_file = forms.BooleanField(
         label="Go by the file where it differs from a date or a correction here", required=False
     )
@@ -197,19 +154,11 @@ class ChoicesForm(forms.Form):
         stale = answers.get("headings") != answers.get("shown_headings")
         return Choices(
             kind,
-            sheet,
-            headings=answers.get("headings"),
+            **{f.name: answers[f.name] for f in fields(Choices) if f.name in answers},
             meanings={x: data.get(name, "") for x, name in columns if name in data and not stale},
-            **read_answers(answers),
-            order=Order(answers["order"]) if answers.get("order") else None,
-            year=answers.get("year"),
-            night=answers.get("night"),
             same=dict(zip(data.getlist("name"), data.getlist("same"), strict=False)),
             accepted=_rows(data, "accept"),
-            accept_all=answers.get("accept_all", False),
             left_out=_rows(data, "leave_out"),
-            missing=Missing(answers["missing"]) if answers.get("missing") else None,
-            prefer_file=answers.get("prefer_file", False),
         )
 
     def as_previewed(self, choices: Choices) -> Choices:

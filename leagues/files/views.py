@@ -15,7 +15,7 @@ from leagues.files.column_choices import column_choices
 from leagues.files.exports import downloads
 from leagues.files.exports.downloads import FORMATS, OF_A_CLUB, SAMPLES, TABLE_FORMATS
 from leagues.files.forms import ChoicesForm, DestinationForm, UploadForm, name_and_content
-from leagues.files.reading.choices import Choices, Kind
+from leagues.files.reading.choices import Choices
 from leagues.files.services.importing import import_file, keep_upload
 from leagues.files.services.report import Effect, Report, ReportLine
 from leagues.files.services.undoing import undo_import
@@ -65,7 +65,7 @@ def preview(request: HttpRequest, club: Club, upload: UUID) -> HttpResponse:
         return redirect("club-files", club.slug)
     destination, data, by = where.destination, bytes(kept.content), actor(request)
     form = ChoicesForm(request.POST or None)
-    choices = form.choices(Kind(where.cleaned_data["kind"]))
+    choices = form.choices(where.cleaned_data["kind"])
     back = _files_page(destination.competition or club)
     digest = request.POST.get("previewed", "") if form.is_valid() else ""
     try:

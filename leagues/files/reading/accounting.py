@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from itertools import groupby
 
-from leagues.files.reading.cells import is_error
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.records import BadRow, Contents
 from leagues.files.reading.tabs import FileRow, Tab, column_letter
-from leagues.files.reading.values import Dates, read_dates
+from leagues.files.reading.values import Dates, is_error, read_dates
 from scoring.engine.wording import quoted
 
 LEFT_OUT = "left out on request"
@@ -103,12 +103,7 @@ def notes_of_what_is_left_out(layout: Layout, contents: Contents) -> Iterator[st
 def named_rows(numbers: Iterable[int]) -> str:
     """As in "rows 2, 6–9"."""
     rows = sorted(set(numbers))
-    runs: list[list[int]] = []
-    for number in rows:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(rows), lambda at: at[1] - at[0])]
     rest = sum(map(len, runs[_RUNS_NAMED:]))
     text = ", ".join(map(_run, runs[:_RUNS_NAMED])) + (f" and {rest:,} more" if rest else "")
     return f"row{'s' * (len(rows) > 1)} {text}"

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
 from typing import Any, Self
+
+from django.db.models import TextChoices
 
 from leagues.core.names import tidy
 from leagues.files.reading.tabs import MOST_COLUMNS, column_letter
@@ -13,42 +14,33 @@ from scoring.engine import Refusal
 from scoring.engine.wording import quoted
 
 
-class Kind(StrEnum):
-    ROSTER = "roster"
-    # Game by game or as a grid: the headings tell which.
-    RESULTS = "results"
+class Kind(TextChoices):
+    ROSTER = "roster", "A roster: players, pairs or teams"
+    RESULTS = "results", "Results: game by game, or teams by weeks"
 
 
-class Scores(StrEnum):
-    """What a file's scores count."""
-
-    POINTS = "points"
-    GAMES = "games"
+class Scores(TextChoices):
+    POINTS = "points", "Points in one game"
+    GAMES = "games", "Games won in a match"
 
 
-class Zeros(StrEnum):
-    """What a 0 among weekly totals stands for."""
-
-    MISSED = "missed"
-    SCORED = "scored"
+class Zeros(TextChoices):
+    MISSED = "missed", "They missed that night"
+    SCORED = "scored", "They played, and scored 0"
 
 
-class Rows(StrEnum):
-    """What rows of one name and its points are: two to a game, or each a night's total."""
-
-    GAMES = "games"
-    TOTALS = "totals"
+class Rows(TextChoices):
+    GAMES = "games", "One side of a game: each two rows played each other"
+    TOTALS = "totals", "A total for the whole night"
 
 
-class FirstScore(StrEnum):
-    """Whose score comes first in 12-11: the winner's, or that of the side named first."""
-
-    WINNER = "winner"
-    SIDE = "side"
+class FirstScore(TextChoices):
+    WINNER = "winner", "The winner's"
+    SIDE = "side", "That of the side that is named first"
 
 
 # What a sheet can leave open, by the name of the choice. The answers are remembered.
-QUESTIONS: dict[str, type[StrEnum]] = {
+QUESTIONS: dict[str, type[TextChoices]] = {
     "rows": Rows,
     "scores": Scores,
     "first_score": FirstScore,
@@ -61,7 +53,7 @@ def read_answers(given: Mapping[str, Any]) -> dict[str, Any]:
     return {name: kind(given[name]) for name, kind in QUESTIONS.items() if given.get(name)}
 
 
-class Missing(StrEnum):
+class Missing(TextChoices):
     """What becomes of a result that an earlier version of the sheet had, and this one has not."""
 
     KEEP = "keep"

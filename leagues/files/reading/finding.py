@@ -8,12 +8,11 @@ from itertools import pairwise
 
 from leagues.core.rosters import split_side
 from leagues.files.reading import headings
-from leagues.files.reading.cells import VERSUS, Content, content_of, usual_content
 from leagues.files.reading.choices import Kind
 from leagues.files.reading.game_headings import names_one_game, results_meanings
 from leagues.files.reading.layout import Layout, Shape
 from leagues.files.reading.tabs import PREAMBLE_ROWS, FileRow, Tab, column_letter
-from leagues.files.reading.values import is_date
+from leagues.files.reading.values import VERSUS, Content, content_of, is_date, usual_content
 from scoring.engine import Refusal
 
 _DIGITS = re.compile(r"\d+")

@@ -7,15 +7,21 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from leagues.files.reading import records, winners
-from leagues.files.reading.cells import ABSENT, NOTHING, OUTCOMES, VERSUS
 from leagues.files.reading.choices import FirstScore, Scores
 from leagues.files.reading.dated_rows import DatedRow, DatedRows
 from leagues.files.reading.headings import words
-from leagues.files.reading.joining import OwnRow, join_rows
-from leagues.files.reading.paired_rows import pair_rows
+from leagues.files.reading.joining import OwnRow, join_rows, pair_rows
 from leagues.files.reading.records import BadRow, ResultRecord, Side, What
 from leagues.files.reading.tabs import FileRow
-from leagues.files.reading.values import both_scores, is_date, whole_number
+from leagues.files.reading.values import (
+    ABSENT,
+    NOTHING,
+    OUTCOMES,
+    VERSUS,
+    both_scores,
+    is_date,
+    whole_number,
+)
 from scoring.engine.wording import quoted
 
 _ABSENCES = {

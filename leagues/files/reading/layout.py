@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from leagues.core.names import name_key
-from leagues.files.reading.cells import OUTCOMES, VERSUS, Content, usual_content
 from leagues.files.reading.choices import Kind
 from leagues.files.reading.game_headings import RESULTS_MEANINGS
 from leagues.files.reading.headings import GRID_MEANINGS, REPEATING, ROSTER_MEANINGS, words
 from leagues.files.reading.records import BadRow, named
 from leagues.files.reading.tabs import FileRow, column_letter
+from leagues.files.reading.values import OUTCOMES, VERSUS, Content, usual_content
 from scoring.engine.wording import quoted
 
 _SUMS = re.compile(
@@ -67,6 +67,7 @@ class Layout:
     answered: frozenset[int] = frozenset()
     # Whether each two rows are a game, so that a “total” is one side's score.
     paired: bool = False
+    _contents: dict[int, Content] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def shape(self) -> Shape:
@@ -134,10 +135,6 @@ class Layout:
         if column not in self._contents:
             self._contents[column] = usual_content(self.sample(column))
         return self._contents[column]
-
-    @cached_property
-    def _contents(self) -> dict[int, Content]:
-        return {}
 
     @property
     def winner_comes_first(self) -> bool:

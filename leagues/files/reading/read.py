@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from leagues.files.reading import paired_rows
 from leagues.files.reading.accounting import Cells, notes_of_what_is_left_out
 from leagues.files.reading.choices import Choices, Kind, Rows, read_answers
 from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.finding import find_layout, with_meanings
 from leagues.files.reading.game_rows import GamesReader
+from leagues.files.reading.joining import ROWS_QUESTION, rows_by_the_sheet
 from leagues.files.reading.layout import Layout, Shape
 from leagues.files.reading.records import Contents, named
 from leagues.files.reading.remembering import Answers, column_meanings, recall
@@ -121,8 +121,8 @@ def _read_rows(tab: Tab, layout: Layout, choices: Choices, today: date) -> tuple
         y = len(tab.rows) - len(layout.below) - len(layout.rows) - bool(layout.header)
         dated = DatedRows(cells, tab.rows[y - 1] if y else None)
         if layout.could_be_paired and dated.rows:
-            rows = choices.rows or paired_rows.rows_by_the_sheet(dated)
-            cells.contents.ask("rows", paired_rows.QUESTION, rows)
+            rows = choices.rows or rows_by_the_sheet(dated)
+            cells.contents.ask("rows", ROWS_QUESTION, rows)
             if rows is None:
                 return layout, cells.contents
             if rows is Rows.GAMES:

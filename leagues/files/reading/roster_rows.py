@@ -7,7 +7,6 @@ from itertools import pairwise
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.accounting import Cells
-from leagues.files.reading.cells import NOTHING
 from leagues.files.reading.records import (
     BadRow,
     Person,
@@ -16,6 +15,7 @@ from leagues.files.reading.records import (
     counting_number,
 )
 from leagues.files.reading.tabs import FileRow
+from leagues.files.reading.values import NOTHING
 from scoring.engine.wording import quoted
 
 _EMAIL = re.compile(r"[^@\s,;<>]{1,64}@[^@\s,;<>]{1,160}\.[^@\s,;<>.]{2,24}")

@@ -7,13 +7,12 @@ from typing import NamedTuple
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
 from leagues.files.reading.accounting import Cells, named_rows
-from leagues.files.reading.cells import ABSENT, is_error
 from leagues.files.reading.choices import Zeros
 from leagues.files.reading.dated_rows import DatedRows
 from leagues.files.reading.headings import week_date, week_number
 from leagues.files.reading.records import BadRow, ResultRecord, Side, What, checked_name, named
 from leagues.files.reading.tabs import FileRow
-from leagues.files.reading.values import is_date, whole_number
+from leagues.files.reading.values import ABSENT, is_date, is_error, whole_number
 from scoring.engine.wording import quoted
 
 # A night's date, or else its week's number.

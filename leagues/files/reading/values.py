@@ -1,13 +1,16 @@
-"""Dates and whole numbers as people and spreadsheets write them."""
+"""What a cell holds: dates, whole numbers and outcomes, as people and spreadsheets write them."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
+
+from django.db.models import TextChoices
 
 from scoring.engine.wording import quoted
 
@@ -35,11 +38,26 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}[, ]\d{3}", re.ASCII)
 # 1.000 is left out: it is one in Boston and a thousand in Berlin.
 _DECIMAL = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d{1,9}([.,]\d{1,20})?(e[+-]?\d{1,2})?", re.ASCII)
 _SEVERAL = re.compile(r"(\(\d+\)|-?\d+) ?(?:[-:/,]|to) ?(\(\d+\)|-?\d+)")
+# What people write in a cell to say that it is empty.
+NOTHING = frozenset({"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "?"})
+ABSENT = NOTHING | {"x", "bye", "dnp", "abs", "absent", "off"}
+# Whether a side won, lost or drew.
+OUTCOMES = {
+    **dict.fromkeys(("w", "won", "win"), "won"),
+    **dict.fromkeys(("l", "lost", "loss", "lose"), "lost"),
+    **dict.fromkeys(("t", "d", "tie", "tied", "draw", "drawn", "drew"), "drew"),
+}
+VERSUS = re.compile(r" (?:v|vs|versus|@)\.? |(?<=\d)vs?(?=\d)", re.IGNORECASE)
+
+_ERROR = re.compile(r"#[A-ZÀ-Þ¡¿][A-ZÀ-Þ0-9/_ ]*[!?]|#N/[AD]|#NV|#{3,}|Err:\d{3}")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_PHONE = re.compile(r"\+?[\d ().-]{7,}")
+_AMOUNT = re.compile(r"-?[$£€]? ?\d{0,6}[.,]?\d{1,20} ?[%€]?")
 
 
-class Order(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
+class Order(TextChoices):
+    MONTH_FIRST = "month-first", "The month: 1/2 is January 2"
+    DAY_FIRST = "day-first", "The day: 1/2 is 1 February"
 
 
 class _Written(NamedTuple):
@@ -170,3 +188,48 @@ def _year(digits: str) -> int:
 
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
+
+
+class Content(StrEnum):
+    EMPTY = "empty"
+    TEXT = "text"
+    NUMBER = "number"
+    # Two numbers, as in 11-7. It may also be a date without its year.
+    PAIR = "pair"
+    DATE = "date"
+    EMAIL = "email"
+    PHONE = "phone"
+
+    @property
+    def is_value(self) -> bool:
+        """Anything but words, which can be either a heading or a name."""
+        return self not in {Content.EMPTY, Content.TEXT}
+
+
+def is_error(text: str) -> bool:
+    """Such as #REF!, which a spreadsheet shows for a formula that failed."""
+    return text.startswith(("#", "Err:")) and _ERROR.fullmatch(text) is not None
+
+
+def content_of(text: str) -> Content:
+    text = text[:250]
+    if text.lower() in ABSENT or is_error(text):
+        return Content.EMPTY
+    if whole_number(text) is not None:
+        return Content.NUMBER
+    if (pair := both_scores(text)) and max(map(len, pair)) < 4:
+        return Content.PAIR
+    if is_date(text):
+        return Content.DATE
+    if _EMAIL.fullmatch(text):
+        return Content.EMAIL
+    if _PHONE.fullmatch(text) and (text.isdigit() or not _AMOUNT.fullmatch(text)):
+        return Content.PHONE
+    return Content.NUMBER if _AMOUNT.fullmatch(text) else Content.TEXT
+
+
+def usual_content(texts: Iterable[str]) -> Content:
+    """What most of a column's filled cells hold."""
+    found = Counter(map(content_of, texts))
+    del found[Content.EMPTY]
+    return max(found, key=found.__getitem__, default=Content.EMPTY)

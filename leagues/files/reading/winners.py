@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from leagues.core.names import name_key
 from leagues.core.rosters import split_side
-from leagues.files.reading.cells import NOTHING, OUTCOMES
 from leagues.files.reading.choices import FirstScore
 from leagues.files.reading.headings import words
 from leagues.files.reading.layout import Layout
 from leagues.files.reading.records import BadRow, ResultRecord, Side
-from leagues.files.reading.values import whole_number
+from leagues.files.reading.values import NOTHING, OUTCOMES, whole_number
 from scoring.engine.wording import quoted
 
 _USUAL_TARGETS = (7, 11, 15, 21)

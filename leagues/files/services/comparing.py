@@ -7,11 +7,10 @@ from itertools import islice
 
 from leagues.files.reading.choices import Missing
 from leagues.files.reading.records import What
-from leagues.files.services.known_sides import KnownSides
 from leagues.files.services.plan import Plan
 from leagues.files.services.planned_matches import Opponents, is_on_a_pad, side_keys
 from leagues.files.services.result_rows import Cell, ResultRow, fingerprint_of
-from leagues.files.services.stored_results import StoredResult, stored_results
+from leagues.files.services.stored_results import KnownSides, StoredResult, stored_results
 from leagues.models import Match
 
 IMPORTED_BEFORE = "An earlier import brought it."

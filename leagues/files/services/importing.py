@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from pydantic import ValidationError
 
 from leagues.core.names import tidy
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import lock_club, lock_competition
-from leagues.files.queries import remembered_answers
 from leagues.files.reading.choices import Choices, Kind
 from leagues.files.reading.read import Reading, read_file
+from leagues.files.reading.remembering import Answers
 from leagues.files.reading.tabs import check_size
 from leagues.files.services import hidden, sizes
 from leagues.files.services.plan import Plan
@@ -30,6 +31,7 @@ from scoring.engine import Refusal
 
 _UPLOADS_KEPT_FOR = timedelta(days=1)
 _UPLOADS_IN_A_CLUB = 10
+_IMPORTS_RECALLED = 50
 _TRIES = 3
 _ROSTER_SHEETS = {"roster", "players", "teams", "pairs", "members"}
 
@@ -64,7 +66,7 @@ def import_file(
     """
     sizes.leave_the_server_if_large(destination.competition, len(data))
     club = destination.club
-    remembered = remembered_answers(club, destination.competition) if club.pk else ()
+    remembered = _remembered_answers(club, destination.competition) if club.pk else ()
     reading = read_file(data, choices, tonights_date(club), remembered)
     roster = _roster_sheet(destination, data, reading) if choices.kind is Kind.RESULTS else None
     if roster:
@@ -108,6 +110,18 @@ def discard_old_uploads() -> None:
     # Looking first spares SQLite a write lock on every sweep.
     if old.exists():
         old.delete()
+
+
+def _remembered_answers(club: Club, competition: Competition | None) -> list[Answers]:
+    """Those given for this competition come first, and the newest first."""
+    found, here = [], competition.pk if competition else None
+    imports = club.imports.exclude(answers={}).values_list("competition", "answers")
+    for given_for, stored in imports[:_IMPORTS_RECALLED]:
+        # A restored backup can hold anything.
+        with suppress(ValidationError):
+            answers = Answers.model_validate(stored)
+            found.append(answers.model_copy(update={"given_here": given_for == here}))
+    return sorted(found, key=lambda answers: not answers.given_here)
 
 
 def _roster_sheet(destination: Destination, data: bytes, results: Reading) -> Reading | None:

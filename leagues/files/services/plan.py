@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import Model
 
@@ -36,12 +36,6 @@ from leagues.models import (
 from scoring.actors import Actor
 
 EntryKind = Competition.EntryKind
-
-
-class Edit(NamedTuple):
-    row: Model
-    before: dict[str, Any]
-    after: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -119,7 +113,8 @@ class Plan:
     is_blank: bool = False
     # Whether the file decides if players, pairs or teams are ranked.
     decides_kind: bool = False
-    edits: list[Edit] = field(default_factory=list)
+    # Each stored row that changes, with its fields before and after.
+    edits: list[tuple[Model, dict[str, Any], dict[str, Any]]] = field(default_factory=list)
     # Two players on one row of a roster.
     pairs: list[tuple[str, str]] = field(default_factory=list)
     # The new entries of a roster that came in one workbook with the results.
@@ -154,7 +149,7 @@ class Plan:
         """Give a row these values. True if any of them differed."""
         after = {name: value for name, value in values.items() if getattr(row, name) != value}
         if after and row.pk:
-            self.edits.append(Edit(row, {name: getattr(row, name) for name in after}, after))
+            self.edits.append((row, {name: getattr(row, name) for name in after}, after))
         for name, value in after.items():
             setattr(row, name, value)
         return bool(after)
@@ -185,7 +180,7 @@ class Plan:
             (e.number, str(e), [self.player(p).pk for p in e.players]) for e in self.new_entrants
         ]
         yield [(self.players[one].pk, self.players[other].pk) for one, other in self.pairs]
-        yield [(type(edit.row), edit.row.pk, edit.before, edit.after) for edit in self.edits]
+        yield [(type(row), row.pk, before, after) for row, before, after in self.edits]
         for part in self.parts:
             yield part.stage.pk, part.stage.rules, part.stage.games, part.stage.decided_by
             yield part.fit, part.new_totals, [total.pk for total in part.removed_totals]

@@ -51,7 +51,7 @@ class Publisher:
     def __init__(self, plan: Plan, staged: Staged) -> None:
         self.plan, self.staged = plan, staged
         self.made: defaultdict[str, list[Any]] = defaultdict(list)
-        self.changed = [journal.change(type(row), row.pk, *values) for row, *values in plan.edits]
+        self.changed = [journal.change(type(row), row.pk, a, b) for row, a, b in plan.edits]
         # These go through every row, so they are worked out before the transaction.
         self.summary = plan.report.summary
         self.absences = {p: [m for m in p.matches if m.has_absence] for p in plan.parts}

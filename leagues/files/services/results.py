@@ -1,7 +1,9 @@
 """Plans a file of results: who each row names, which stage it is for, and what becomes of it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from uuid import UUID
 
 from pydantic import ValidationError
 
@@ -11,22 +13,24 @@ from leagues.files.reading.name_matching import MatchedSide
 from leagues.files.reading.records import BadRow, ResultRecord, SetUp, What
 from leagues.files.services.brackets import seed_from_export
 from leagues.files.services.comparing import Comparison
-from leagues.files.services.copies import mark_copies
-from leagues.files.services.fixtures import plan_fixtures
-from leagues.files.services.known_sides import KnownSides, spelling
 from leagues.files.services.leftover_entries import plan_leftovers
-from leagues.files.services.matching import plan_matches
+from leagues.files.services.matching import plan_fixtures, plan_matches
 from leagues.files.services.non_match_rows import date_totals, plan_non_match_rows
 from leagues.files.services.plan import Part, Plan
+from leagues.files.services.planned_matches import PlannedGame
 from leagues.files.services.report import Effect
 from leagues.files.services.result_rows import ResultRow, describe, fingerprint_of
 from leagues.files.services.scheduling import become_a_league
+from leagues.files.services.stored_results import KnownSides, spelling
 from leagues.knockouts.queries import KnockoutSettings, settings_of
 from leagues.limits import TABLES_IN_A_HALL
-from leagues.models import Competition, Stage
+from leagues.models import Competition, MatchGame, Seat, Stage
 from scoring.engine import Refusal, resolve_rules
+from scoring.engine.wording import counted
 
 MOST_PARTS = 20
+# A game's date, and each player with their side's points.
+_Sheet = tuple[date, frozenset[tuple[int, int]]]
 
 
 def plan_results(plan: Plan, competition: Competition) -> None:
@@ -47,7 +51,7 @@ def plan_results(plan: Plan, competition: Competition) -> None:
         if (own := [row for row in saved if row.part is part]) or taken_out:
             _plan_part(plan, part, own, comparison)
             plan_leftovers(plan, part, rows, taken_out)
-    mark_copies(plan)
+    _mark_copies(plan)
 
 
 def _plan_part(plan: Plan, part: Part, rows: Sequence[ResultRow], comparison: Comparison) -> None:
@@ -202,4 +206,44 @@ def _played_alone(plan: Plan, records: Sequence[ResultRecord]) -> bool:
         or not any(side.name for side in sides)
         or any(len(record.sides) > 2 for record in records)
         or all(map(plan.names.person.has, names))
+    )
+
+
+def _mark_copies(plan: Plan) -> None:
+    """Games that another of the club's competitions has are rated once."""
+    wanted: defaultdict[_Sheet, list[PlannedGame]] = defaultdict(list)
+    for game in (g for part in plan.parts for match in part.matches for g in match.games.values()):
+        sides = zip(game.lineup, game.sheet.draft.game.totals, strict=True)
+        seats = [(who.player.pk, points) for side, points in sides for who in side if who.player]
+        if seats and all(pk for pk, _ in seats):
+            wanted[game.night, frozenset(seats)].append(game)
+    copies = 0
+    for original, sheet in _played_elsewhere(plan, [night for night, _ in wanted]):
+        if games := wanted.get(sheet):
+            games.pop().copy_of = original
+            copies += 1
+    if copies:
+        plan.report.note(
+            f"Another competition of {plan.club} has {counted(copies, 'game')} with the same date, "
+            "players and score. Ratings and the club's statistics count each only once."
+        )
+
+
+def _played_elsewhere(plan: Plan, nights: list[date]) -> Iterable[tuple[UUID, _Sheet]]:
+    if not nights or not plan.competition:
+        return []
+    links = MatchGame.objects.filter(
+        competition__club=plan.club,
+        counted=True,
+        copy_of=None,
+        date__range=(min(nights), max(nights)),
+    ).exclude(competition=plan.competition.pk or 0)
+    seated = defaultdict(list)
+    seats = Seat.objects.filter(link__in=links.values("pk")).order_by()
+    for link, side, player in seats.values_list("link", "side", "player"):
+        seated[link].append((side, player))
+    rows = links.order_by("pk").values_list("pk", "game", "date", "game__totals")
+    return (
+        (game, (night, frozenset((player, totals[side]) for side, player in seated[link])))
+        for link, game, night, totals in rows
     )

@@ -40,7 +40,7 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("kind", choices=list(map(str, Kind)), help="results are game by game, or a weekly grid")
+        add("kind", choices=Kind.values, help="results are game by game, or a weekly grid")
         add("file", help="the file, or - for standard input")
         add("--club", required=True, metavar="SLUG")
         add("--competition", metavar="SLUG", help=f"for results, {USUAL_COMPETITION} by default")
@@ -71,18 +71,18 @@ class Command(DatabaseCommand):
         add("--sheet", default="", metavar="NAME", help="the sheet of a workbook")
         add("--column", dest="columns", metavar="C=MEANING", help="as in 'C=score 1'", **many)
         add("--headings", type=int, metavar="ROW", help="the row of headings, or 0 for none")
-        add("--scores", choices=list(map(str, Scores)), help="what a score such as 2-1 counts")
-        add("--rows", choices=list(map(str, Rows)), help="two rows to a game, or a total in each")
-        add("--first-score", choices=list(map(str, FirstScore)), help="whose is first in 12-11")
-        add("--zeros", choices=list(map(str, Zeros)), help="what a 0 among weekly totals means")
-        add("--dates", choices=list(map(str, Order)), help="how to read 01/02/2025")
+        add("--scores", choices=Scores.values, help="what a score such as 2-1 counts")
+        add("--rows", choices=Rows.values, help="two rows to a game, or a total in each")
+        add("--first-score", choices=FirstScore.values, help="whose is first in 12-11")
+        add("--zeros", choices=Zeros.values, help="what a 0 among weekly totals means")
+        add("--dates", choices=Order.values, help="how to read 01/02/2025")
         add("--year", type=int, help="the year of dates that have none")
         add("--date", type=date.fromisoformat, help="the night of undated results, or of week 1")
         add("--same", metavar="NAME=NAME", help="one person, as in 'Bob S.=Bob Smith'", **many)
         add("--accept", type=int, metavar="ROW", help="save this row's odd score", **many)
         add("--accept-all", action="store_true", help="save every odd score")
         add("--leave-out", type=int, metavar="ROW", help="do not import this row", **many)
-        add("--missing", choices=list(map(str, Missing)), help="results that the sheet had before")
+        add("--missing", choices=Missing.values, help="results that the sheet had before")
         add("--prefer-file", action="store_true", help="go by it, over dates and corrections here")
 
     def handle(self, *args: Any, **options: Any) -> None:
