@@ -7,8 +7,10 @@ database connection.
 """
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from io import BytesIO
-from tempfile import SpooledTemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 from wsgiref.types import StartResponse
 
@@ -18,7 +20,7 @@ Environ = dict[str, Any]
 Application = Callable[[Environ, Any], list[bytes]]
 
 # Drain an oversized body up to this much, so that the client sees the 413 and not a reset.
-MOST_DISCARDED_BYTES = 100 * MEGABYTE
+MOST_DISCARDED_BYTES = max(100 * MEGABYTE, 2 * LARGEST_BODY_BYTES)
 
 
 class BufferedApplication:
@@ -29,7 +31,11 @@ class BufferedApplication:
         length = int(environ.get("CONTENT_LENGTH") or 0)
         if not 0 < length <= MOST_DISCARDED_BYTES:
             return self._application(environ | {"wsgi.input": BytesIO()}, start_response)
-        with SpooledTemporaryFile(MEGABYTE) as body:
+        with ExitStack() as stack:
+            body: IO[bytes] = BytesIO()
+            if length > MEGABYTE:  # In a file with a name, which another process can open.
+                folder = stack.enter_context(TemporaryDirectory(prefix="pitchleague-"))
+                body = stack.enter_context(Path(folder, "body").open("w+b"))
             if not _receive(environ["wsgi.input"], length, body):
                 # Django would treat a truncated form as complete.
                 start_response("400 Bad Request", [])

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
+from pathlib import Path
 from threading import BoundedSemaphore
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse
@@ -73,14 +74,15 @@ class Lanes:
         self, process: SideProcess, environ: Environ, start_response: StartResponse
     ) -> list[bytes]:
         texts = {name: value for name, value in environ.items() if isinstance(value, str)}
-        body = environ["wsgi.input"].read()
+        file = environ["wsgi.input"]
+        body = file if isinstance(file, BytesIO) else Path(file.name)
         try:
             reply = process.call(_answer_or_decline, texts, body) or self._alone(texts, body)
         except CallFailed:
             reply = _unavailable(environ, _FAILED)
         return _send(reply, start_response)
 
-    def _alone(self, environ: Environ, body: bytes) -> Reply:
+    def _alone(self, environ: Environ, body: BytesIO | Path) -> Reply:
         with self._own_processes:
             process = SideProcess(1, self._set_up)
             try:
@@ -89,7 +91,7 @@ class Lanes:
                 process.stop()
 
 
-def _answer_or_decline(environ: Environ, body: bytes) -> Reply | None:
+def _answer_or_decline(environ: Environ, body: BytesIO | Path) -> Reply | None:
     """None if the request asks for a process of its own."""
     try:
         with own_process.offered():
@@ -98,8 +100,9 @@ def _answer_or_decline(environ: Environ, body: bytes) -> Reply | None:
         return None
 
 
-def _answer(environ: Environ, body: bytes) -> Reply:
-    return _call_django(environ | {"wsgi.input": BytesIO(body)})
+def _answer(environ: Environ, body: BytesIO | Path) -> Reply:
+    with body.open("rb") if isinstance(body, Path) else body as file:
+        return _call_django(environ | {"wsgi.input": file})
 
 
 def _call_django(environ: Environ) -> Reply:

@@ -1,6 +1,7 @@
 import io
 
 from pitchleague.buffering import BufferedApplication
+from pitchleague.plumbing.limits import MEGABYTE
 
 
 def send(body, length):
@@ -17,6 +18,12 @@ def send(body, length):
 
 def test_a_whole_request_reaches_the_application():
     assert send(b"score=21", 8) == (["200 OK"], b"score=21")
+
+
+def test_so_does_one_that_is_too_large_to_keep_in_memory():
+    body = b"score=21" * MEGABYTE
+
+    assert send(body, len(body)) == (["200 OK"], body)
 
 
 def test_half_a_request_never_does():

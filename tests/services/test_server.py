@@ -39,6 +39,19 @@ def test_the_sender_of_too_large_a_body_gets_the_reason(server):
     assert json.loads(response.body)["error"]["code"] == "too_large"
 
 
+def test_a_large_upload_reaches_its_view_in_another_process(server):
+    form = f"padding={'a' * 2 * MEGABYTE}&csrfmiddlewaretoken={'a' * 32}"
+    headers = {
+        "Cookie": f"csrftoken={'a' * 32}",
+        "Content-Type": "application/x-www-form-urlencoded",
+    }
+
+    response = server.request("POST", "/c/elks/manage/files/", form, headers)
+
+    # The token at its end was read, or this would be a 403.
+    assert response.getheader("Location").startswith("/account/sign-in/")
+
+
 def test_phones_that_lose_their_signal_in_mid_request_do_not_stop_the_hall(server):
     with ExitStack() as phones:
         for _ in range(sum(THREADS.values())):
