@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from math import fsum
 from statistics import median_low
 from typing import NamedTuple
@@ -126,7 +126,8 @@ def credits_by_entry(results: Results, settings: RankingSettings) -> dict[int, l
     earlier = [_without(voided, match) for match in results.earlier]
 
     def played_in(these: list[MatchResult]) -> list[tuple[int, Credit]]:
-        return [pair for match in these for pair in _played(match, settings) if pair[0] in counted]
+        by_games = settings.wins_count == "games"
+        return [pair for match in these for pair in _played(match, by_games) if pair[0] in counted]
 
     played = played_in(matches)
     credits: dict[int, list[Credit]] = {entrant.id: [] for entrant in results.entrants}
@@ -197,11 +198,13 @@ def _opponents(match: MatchResult, index: int) -> tuple[int, ...]:
     return tuple([entry for side in others for entry in side.entries])
 
 
-def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int, Credit]]:
+@lru_cache(maxsize=4096)
+def _played(match: MatchResult, by_games: bool) -> tuple[tuple[int, Credit], ...]:
+    """Kept, since a table is ranked again after every result, and as it stood a round before."""
     present = match.present
     if not match.games or len(present) < 2:
-        return
-    if settings.wins_count == "games":
+        return ()
+    if by_games:
         outcomes = [game.winners for game in match.games]
     else:
         outcomes = [match.winners] if match.winners else []
@@ -210,6 +213,7 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
     all_points = sum(map(sum, scores))
     sets_known = all(game.sets for game in match.games)
 
+    credits = []
     for index in present:
         points = sum(scores[index])
         won = outcomes.count((index,))
@@ -230,8 +234,8 @@ def _played(match: MatchResult, settings: RankingSettings) -> Iterator[tuple[int
             sets_known=sets_known,
             opponents=_opponents(match, index),
         )
-        for entry in match.sides[index].entries:
-            yield entry, credit
+        credits += [(entry, credit) for entry in match.sides[index].entries]
+    return tuple(credits)
 
 
 def _absences(

@@ -68,7 +68,8 @@ class PlayerLinks:
 
     def __init__(self, club: Club) -> None:
         self._names = names = player_names(club)
-        self._link = cache(lambda pk: format_html(_LINK, club.url("player", pk), names[pk]))
+        pages = club.url("player", 0).removesuffix("0/")  # Reversing each address is slow.
+        self._link = cache(lambda pk: format_html(_LINK, f"{pages}{pk}/", names[pk]))
 
     def to(self, players: Iterable[int]) -> SafeString:
         known = ((self._link(pk),) for pk in players if pk in self._names)

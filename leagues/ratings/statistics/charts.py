@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import NamedTuple, Self
 
 from leagues.ranking.ratings.skills import AVERAGE_RATING, Rating
@@ -69,13 +70,14 @@ def history_chart(points: Sequence[Point]) -> HistoryChart | None:
     axis = Axis.around(point.rating for point in points)
     start, length = points[0].date, points[-1].date - points[0].date
     line, top, bottom = [], [], []
+    height = cache(lambda value: str(axis.height(value)))  # Hundreds of nights share few values.
     for day, rating in points:
         x = f"{100 * ((day - start) / length):.2f}"
         low, value, high = _marks(rating)
-        line.append(f"{x},{axis.height(value)}")
+        line.append(f"{x},{height(value)}")
         if rating.deviation is not None:
-            top.append(f"{x},{axis.height(high)}")
-            bottom.append(f"{x},{axis.height(low)}")
+            top.append(f"{x},{height(high)}")
+            bottom.append(f"{x},{height(low)}")
 
     rows = min(_TABLE_ROWS, len(points))
     return HistoryChart(

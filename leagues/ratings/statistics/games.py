@@ -154,11 +154,16 @@ class Career:
 
 
 def player_career(games: Iterable[PlayedGame], player: int) -> Career:
-    own = [a for a in _appearances(games) if player in a.players]
+    own, partners = [], []
+    for game in games:
+        for side, players in enumerate(game.sides):
+            if player in players:
+                own.append(Appearance(game, side))
+                partners += [((p,), game.results[side]) for p in players if p != player]
     return _career(
         own,
         player_hands(own, player),
-        partners=records(((p,), a.result) for a in own for p in a.players if p != player),
+        partners=records(partners),
         opponents=records(((p,), result) for side, result in _meetings(own) for p in side),
     )
 
@@ -176,12 +181,13 @@ def pair_career(games: Iterable[PlayedGame], one: int, other: int) -> Career:
 def player_hands(own: Iterable[Appearance], player: int) -> tuple[HandFigures, ...]:
     """A player's bids are their own; what the side took and scored is shared with the partner."""
     by_position = defaultdict(list)
-    for appearance in own:
-        by_position[appearance.players.index(player)].append(appearance.packed_hands)
+    for game, side in own:
+        packed = game.summary.of_side(side, len(game.sides))
+        by_position[game.sides[side].index(player)].append(packed)
     return hands.hand_figures(
         (hand.seen_by(position), times)
-        for position, packed in by_position.items()
-        for hand, times in hands.count_hands(packed).items()
+        for position, sheets in by_position.items()
+        for hand, times in hands.count_hands(sheets).items()
     )
 
 
