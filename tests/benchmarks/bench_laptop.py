@@ -9,7 +9,7 @@ from tests.services.installation import Installation
 
 
 def main():
-    report = Report("A laptop in the hall: 64 tables and 250 phones, for a minute")
+    report = Report("A laptop in the hall: 64 tables and 250 phones, for half a minute")
     with tempfile.TemporaryDirectory() as folder:
         site = Installation(folder)
         scene = hall.prepare(site)

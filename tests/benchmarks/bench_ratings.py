@@ -82,12 +82,12 @@ def time_pages(report):
 
     title = "A player's page, 100,000 hands"
     club, page = player_page(200)
-    report.at_most(f"{title}, 200 players, first visit", milliseconds(page), 100, "ms")
+    report.at_most(f"{title}, 200 players, first visit", milliseconds(page), 50, "ms")
     club, page = player_page(32)
     again = milliseconds(page, before=lambda: None)
-    report.at_most(f"{title}, 32 players, later visits", again, 100, "ms")
+    report.at_most(f"{title}, 32 players, later visits", again, 50, "ms")
     # Each of these 32 has played 2,000 games, which a first visit after any result reads afresh.
-    report.at_most(f"{title}, 32 players, first visit", milliseconds(page), 100, "ms")
+    report.at_most(f"{title}, 32 players, first visit", milliseconds(page), 50, "ms")
     overview = milliseconds(reverse("club-statistics", args=[club.slug]), runs=3)
     report.note("That club's statistics, first visit", overview, "ms")
 

@@ -101,7 +101,7 @@ def measure(report, league):
     for quick, name in ((False, "before its snapshot"), (True, "from its snapshot")):
         correct = corrections(league, worker_is_quick=quick)
         seconds = median_seconds(visit, runs=21, before=correct)
-        report.at_most(f"Just after a result, {name}", seconds * 1000, 50, "ms")
+        report.at_most(f"Just after a result, {name}", seconds * 1000, 30, "ms")
         correct()
         with CaptureQueriesContext(connection) as queries:
             visit()

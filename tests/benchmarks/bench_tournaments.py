@@ -34,6 +34,7 @@ def swiss(report):
 
 def large_bracket(report):
     from django.contrib.auth import get_user_model
+    from django.core.cache import cache
 
     from leagues.clubs.services.clubs import create_club
     from leagues.core.background import start_thread
@@ -61,7 +62,8 @@ def large_bracket(report):
     report.at_most("a result in it saved and advanced", 1000 * saved, 100, "ms")
     for file_format in ("svg", "pdf"):
         export = partial(export_bracket, stages[-1].competition, file_format)
-        report.note(f"its {file_format.upper()} made", 1000 * median_seconds(export, runs=3), "ms")
+        made = median_seconds(export, runs=3, before=cache.clear)
+        report.note(f"its {file_format.upper()} made", 1000 * made, "ms")
 
 
 def main():

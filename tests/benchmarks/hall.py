@@ -1,17 +1,21 @@
-"""One busy minute in a hall, against the real server: the phones, and what they measured."""
+"""A busy half-minute in a hall, against the real server: the phones, and what they measured."""
 
 import asyncio
 import html
 import itertools
+import json
 import re
 import resource
 import time
+import uuid
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from random import Random
 
+from scoring.engine import resolve_rules
+from scoring.engine.simulation import simulate_lines
 from tests.benchmarks.gauge import family
 from tests.benchmarks.harness import percentile
 from tests.services.phones import Diary, Phone, Scorer
@@ -19,7 +23,8 @@ from tests.services.processes import wait_until
 
 TABLES, PLAYED_ROUNDS, OPEN_ROUNDS = 64, 3, 6
 HAND_SECONDS, POLL_SECONDS = 5, 3
-SECONDS, ARRIVAL_SECONDS = 60, 9
+SECONDS, ARRIVAL_SECONDS = 30, 6
+IDLE_SAVES = 4
 NAME = re.compile(r"<summary>([^<]+)")
 RECORD = re.compile(r"Won (\d+), drawn (\d+), lost (\d+)")
 
@@ -39,18 +44,27 @@ def prepare(site):
     return site.call("set_hall", TABLES, PLAYED_ROUNDS, OPEN_ROUNDS)
 
 
-def measure(report, site, scene, server, phones):
+def measure(report, site, scene, server, phones, save_ms=None):
+    """A save's p95 is held to `save_ms` or, without it, to a multiple of an idle save."""
     resource.setrlimit(
         resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     )
     wait_until(lambda: site.call("is_caught_up"), "the earlier weeks to be worked out")
     report.gauge.restart()
+    idle = asyncio.run(_idle_save(server.port))
     minute = asyncio.run(_play(server.port, scene, phones))
     seconds = minute.diary.seconds
     report.at_most("errors", minute.diary.failures.total(), 0)
-    for kind, target in (("save", 150), ("poll", 50)):
-        name = f"p95 of {len(seconds[kind]):,} {kind}s"
-        report.at_most(name, 1000 * percentile(seconds[kind], 95), target, "ms")
+    save, saves = percentile(seconds["save"], 95), f"p95 of {len(seconds['save']):,} saves"
+    report.note("median save of a quick game, before the hall fills", 1000 * idle, "ms")
+    if save_ms:
+        report.at_most(saves, 1000 * save, save_ms, "ms")
+    else:
+        report.note(saves, 1000 * save, "ms")
+        report.at_most("the same, over that idle save", save / idle, IDLE_SAVES, "times")
+    polls = f"p95 of {len(seconds['poll']):,} polls"
+    report.at_most(polls, 1000 * percentile(seconds["poll"], 95), 50, "ms")
+    for kind in ("save", "poll"):
         report.note(f"median {kind}", 1000 * percentile(seconds[kind], 50), "ms")
     delays = list(_delays(minute))
     report.at_most(
@@ -62,6 +76,24 @@ def megabytes(process):
     """The memory of a program and its children, counting each shared page once. Linux only."""
     rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in family(process.popen.pid))
     return sum(int(re.search(r"Pss: +(\d+)", rollup)[1]) for rollup in rollups) / 1024
+
+
+async def _idle_save(port):
+    """The median seconds to save a hand of a quick game, one at a time."""
+    phone, sides = Phone(port, Diary()), [["Ann", "Cal"], ["Bea", "Dov"]]
+    for seed in range(8):
+        started = await phone.insist(
+            "new", "/api/v1/games/", {"rules": "four-point", "sides": sides}
+        )
+        game, after = json.loads(started.text), None
+        await phone.insist("scan", f"/g/{game['id']}/pad/?key={game['key']}")
+        for line in simulate_lines(resolve_rules("four-point"), sides, seed):
+            sent = {"id": str(uuid.uuid4()), "after": after, "line": line}
+            await phone.insist("save", f"/api/v1/games/{game['id']}/hands/", sent)
+            after = sent["id"]
+            await asyncio.sleep(0.02)
+    phone.hang_up()
+    return percentile(phone.diary.seconds["save"], 50)
 
 
 async def _play(port, scene, phones):

@@ -37,6 +37,7 @@ from pitchleague.accounts.tokens import issue_token
 from scoring.models import Hand
 from tests.cast import DESK, pairs, start
 from tests.leagues.files.services.scenes import HEADINGS, load, new, preview
+from tests.leagues.knockouts.scenes import started
 from tests.services.killed_imports import kill_until_published
 from tests.services.processes import wait_until
 
@@ -65,6 +66,19 @@ def set_hall(tables, played_rounds, open_rounds):
         "player": club.players.first().stable_id,
         "caught_up": is_caught_up(),
     }
+
+
+def set_large_club(in_the_league, in_the_cup):
+    """A hall whose whole round robin is scheduled, and a double elimination beside it."""
+    scene, league = set_hall(in_the_league // 2, 3, 6), Competition.objects.get()
+    stage, today = league.stages.get(), tonights_date(league.club)
+    draws = round_robin([entry.pk for entry in league.entries.all()])[stage.rounds.count() :]
+    with competition_write(league):
+        publish_rounds(
+            stage, [(draw, today + timedelta(weeks=n)) for n, draw in enumerate(draws, 1)]
+        )
+    cup = started(league.club, in_the_cup, double=True)
+    return scene | {"bracket": cup.competition.get_absolute_url()}
 
 
 def open_the_api():
