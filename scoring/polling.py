@@ -9,18 +9,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.safestring import SafeString
 
-CACHE_SECONDS = 3600
+from pitchleague.plumbing.made_once import made_once
 
 
 @dataclass(frozen=True)
 class Fragment:
     html: SafeString
     etag: str
-    compressed: bytes
 
 
 def fragment(name: str, version: object, render: Callable[[], str]) -> Fragment:
@@ -30,13 +28,7 @@ def fragment(name: str, version: object, render: Callable[[], str]) -> Fragment:
     that `render` shows: the next poll replaces a page newer than its tag, but not an older one.
     """
     etag = etag_for(name, version)
-    key = f"fragment:{_digest(name)}"
-    kept: Fragment | None = cache.get(key)
-    if kept is None or kept.etag != etag:
-        html = SafeString(render())
-        kept = Fragment(html, etag, gzip.compress(html.encode(), compresslevel=6))
-        cache.set(key, kept, CACHE_SECONDS)
-    return kept
+    return Fragment(SafeString(made_once(f"fragment {name}", etag, render)), etag)
 
 
 def fragment_response(
@@ -45,10 +37,14 @@ def fragment_response(
     """Answer a poll: 304 to a browser that has this version, and otherwise the fragment."""
     etag = etag_for(name, version)
     response: HttpResponse
+
+    def compress() -> bytes:
+        return gzip.compress(fragment(name, version, render).html.encode(), compresslevel=6)
+
     if etag in request.headers.get("If-None-Match", ""):
         response = HttpResponseNotModified()
     elif "gzip" in request.headers.get("Accept-Encoding", ""):
-        compressed = fragment(name, version, render).compressed
+        compressed = made_once(f"compressed {name}", etag, compress)
         response = HttpResponse(compressed, headers={"Content-Encoding": "gzip"})
     else:
         response = HttpResponse(fragment(name, version, render).html)

@@ -36,6 +36,8 @@ def fit(
 def one_line(text: str) -> str:
     """The text with composed accents, and without what XML or a PDF cannot hold."""
     composed = unicodedata.normalize("NFC", " ".join(text.split()))
+    if composed.isprintable():
+        return composed
     return "".join(c for c in composed if unicodedata.category(c) not in {"Cc", "Cs", "Cn"})
 
 

@@ -39,7 +39,8 @@ class Font:
 
     def printable(self, text: str) -> str:
         """The text in letters this font has: without an accent it lacks, or else as `?`."""
-        return "".join(map(self._nearest, one_line(text)))
+        line = one_line(text)
+        return line if self.letters.issuperset(line) else "".join(map(self._nearest, line))
 
     def width(self, text: str, size: float = 1) -> float:
         return pdfmetrics.stringWidth(text, self.name, size)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
+from leagues.core.documents import document
 from leagues.core.spreadsheets import Format, Sheet, to_xlsx, write
 from leagues.files.exports import people
 from leagues.files.exports.matches import hands_sheet, results_sheet, schedule_sheet
@@ -111,9 +113,13 @@ def export(
     elif what == "bracket":
         content = export_bracket(scope, file_format, paper=paper, blank=blank)
     elif what == "season":
-        content = _season(scope, contact)
+        # Contact details are no part of a competition's version.
+        roster = people.roster_sheet(scope, contact=contact)
+        make = partial(_season, scope, roster)
+        content = document(scope, f"season {contact=}", make, also_follows=roster)
     else:
-        content = write(_SHEETS[what](scope), Format(file_format))
+        sheet, kind = _SHEETS[what], Format(file_format)
+        content = document(scope, f"{what}.{kind}", lambda: write(sheet(scope), kind))
     return Download(f"{scope.slug}-{what}.{file_format}", content)
 
 
@@ -121,13 +127,13 @@ def content_type_of(file_format: str) -> str:
     return CONTENT_TYPES.get(file_format) or Format(file_format).content_type
 
 
-def _season(competition: Competition, contact: bool) -> bytes:
+def _season(competition: Competition, roster: Sheet) -> bytes:
     stages = list(competition.stages.all())
     titles = [f"Standings, {stage}" for stage in stages] if len(stages) > 1 else ["Standings"]
     return to_xlsx(
         *map(people.stage_standings, stages, titles),
         results_sheet(competition),
         schedule_sheet(competition),
-        people.roster_sheet(competition, contact=contact),
+        roster,
         hands_sheet(competition),
     )

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
+
 from leagues.core.spreadsheets import Cell, Sheet
 from leagues.files.reading.records import Extras, SetUp, What
 from leagues.knockouts.queries import settings_of
 from leagues.matches.queries import ListedGame, ListedMatch, list_matches
-from leagues.models import Competition, MatchGame, MatchSide, Seat, Stage, StageEntry
+from leagues.models import Competition, Match, MatchGame, MatchSide, Seat, Stage, StageEntry
 from leagues.standings.queries import StageRecord, load_record
 from scoring.engine import Adjustment, Passed, Played, Row
 from scoring.lines import line_json
@@ -173,7 +175,9 @@ def _set_up(stage: Stage) -> SetUp:
 def _stage_rows(stage: Stage) -> Iterator[_SidedRow]:
     record, is_bracket = load_record(stage), stage.handler.is_bracket
     places = list(stage.places.select_related("entry").prefetch_related("entry__roster__player"))
-    listed = list_matches(stage.matches.all(), todays_names=True)
+    with_games = MatchGame.objects.filter(match__stage=stage).values("match")
+    begun = stage.matches.filter(Q(status=Match.Status.FINISHED) | Q(pk__in=with_games))
+    listed = list_matches(begun, todays_names=True)
     matches = list(_match_rows(stage, record, listed, places))
     named = {side["side"] for row in matches for side in row.sides}
     named |= {e.name for m in listed if m.games for e in m.entries}

@@ -11,6 +11,10 @@ from leagues.formats.consolation import Feed, feeds_of
 from leagues.formats.elimination import Loser, Plan, Section, Seed, Source, Spot, Winner
 from scoring.engine.wording import figure
 
+# A bracket of more matches than this has no picture on its page, and lists only some of them.
+MOST_ON_A_PAGE = 300
+LATE_ROUND_MATCHES = 8
+
 
 @dataclass(frozen=True, slots=True)
 class BoxGame:
@@ -179,6 +183,23 @@ class Bracket:
             BracketRound(boxes[0].round_title, boxes, () if at else by_seed)
             for at, boxes in enumerate(grouped)
         ]
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.boxes) > MOST_ON_A_PAGE
+
+    @property
+    def rounds_on_a_page(self) -> list[BracketRound]:
+        """In a large bracket, only each side's next match, and the results of the late rounds."""
+        if not self.is_large:
+            return self.rounds
+        listed = []
+        for each in self.rounds:
+            named = (box for box in each.boxes if any(row.name for row in box.rows))
+            late = len(each.boxes) <= LATE_ROUND_MATCHES and not each.byes
+            if boxes := tuple(box for box in named if late or not box.over):
+                listed.append(BracketRound(each.title, boxes, ()))
+        return listed
 
     def blank(self) -> "Bracket":
         """The same bracket with no names and no results, to be filled in by pen."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
@@ -14,6 +15,8 @@ from leagues.knockouts.drawing import sheets
 from leagues.knockouts.drawing.boxes import BoxRow, Bracket, Placing
 from leagues.knockouts.drawing.layout import Point, Role, Text
 from leagues.knockouts.drawing.sheets import INDENT, LINE_HEIGHT, NOTE_HEIGHT, ROW_HEIGHT, SheetBox
+
+rl_config.useA85 = 0  # Encoding each page as text is slow, and makes the file larger.
 
 PAPERS = {"letter": LETTER, "a4": A4}
 BORDER, HEADER_HEIGHT, PLACES_HEADING = 24, 50, 34
@@ -142,14 +145,10 @@ def _name(name: str, x: float, y: float, width: float, *, bold: bool = False) ->
     return Text(Role.NAME, name, x, y, width, NAME_SIZE, bold=bold, smallest=LONG_NAME_SIZE)
 
 
-def _line(canvas: Canvas, start: Point, *corners: Point) -> None:
-    path = canvas.beginPath()
-    path.moveTo(*start)
-    for corner in corners:
-        path.lineTo(*corner)
-    canvas.setStrokeGray(0.4)
-    canvas.setLineWidth(0.8)
-    canvas.drawPath(path)
+def _line(canvas: Canvas, *corners: Point) -> None:
+    """In PDF's own operators, since ReportLab formats numbers slowly."""
+    start, *rest = (f"{x:.2f} {y:.2f}" for x, y in corners)
+    canvas.addLiteral(f"0.4 G 0.8 w {start} m {' l '.join(rest)} l S")
 
 
 def _write(canvas: Canvas, text: Text) -> None:
@@ -160,6 +159,7 @@ def _write(canvas: Canvas, text: Text) -> None:
     pen.setFillGray(0 if text.role in {Role.HEADING, Role.NAME, Role.SCORE} else 0.3)
     for line, size, y in replace(text, text=font.printable(text.text)).lines(font.width):
         pen.setFont(font.name, size)
-        pen.setTextTransform(1, 0, 0, -1, text.anchor - font.width(line, size) * text.align, y)
+        shift = text.align and font.width(line, size) * text.align
+        pen.setTextTransform(1, 0, 0, -1, text.anchor - shift, y)
         pen.textOut(line)
     canvas.drawText(pen)

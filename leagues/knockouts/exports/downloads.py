@@ -1,9 +1,11 @@
 """A competition's bracket as a file."""
 
 import json
+from functools import partial
 
 from django.utils.formats import date_format
 
+from leagues.core.documents import document
 from leagues.core.spreadsheets import Cell, Format, Sheet, to_csv
 from leagues.core.tonight import tonights_date
 from leagues.knockouts.consolation.queries import with_consolation
@@ -31,6 +33,11 @@ def export_bracket(
         raise Refusal(f"A bracket comes as svg, pdf, csv or json, not {file_format}.")
     if paper not in PAPERS:
         raise Refusal(f"The paper is letter or a4, not {paper}.")
+    make = partial(_bracket_file, competition, file_format, paper, blank)
+    return document(competition, f"bracket.{file_format} {paper} {blank=}", make)
+
+
+def _bracket_file(competition: Competition, file_format: str, paper: str, blank: bool) -> bytes:
     stage = knockout_of(competition)
     if stage is None:
         raise Refusal(f"{competition} has no knockout, so it has no bracket.")

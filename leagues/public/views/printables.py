@@ -1,19 +1,24 @@
 """Pages made for paper. They hold nothing that the public pages do not."""
 
+from functools import partial
+from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import club_page, role_in
+from leagues.core.documents import document
 from leagues.core.live import Context, number_in
 from leagues.core.names import in_name_order
 from leagues.core.night_details import Timetable
 from leagues.core.tonight import tonights_date
 from leagues.matches.agenda import StandIns, on_now, substitutes, substitutes_in
-from leagues.matches.cards import round_cards
+from leagues.matches.cards import MatchCard, round_cards
 from leagues.matches.queries import ListedMatch, ListedSide, list_matches
 from leagues.matches.slips import SlipNames, own_rules, slip_columns
 from leagues.models import Competition, Match, Round
@@ -85,12 +90,34 @@ def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @club_page
 def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
+    make = partial(_printed_rounds, competition)
+    rounds = document(competition, "printed schedule", make, every_hand=False)
+    return _page(request, competition, "schedule", {"rounds": rounds})
+
+
+def _printed_rounds(competition: Competition) -> SafeString:
     matches = list_matches(Match.objects.filter(stage__competition=competition).exclude(round=None))
     timetable = Timetable(competition)
-    rounds = [(timetable.on(each.night), each) for each in round_cards(competition, matches)]
-    off = [(night, None) for night in timetable.nights.values() if night.called_off]
-    in_order = sorted([*off, *rounds], key=lambda pair: pair[0].date)
-    return _page(request, competition, "schedule", {"rounds": in_order, "usual": timetable.usual})
+    rounds = [
+        (timetable.on(each.night), each, SafeString("\n".join(map(_printed_row, each.cards))))
+        for each in round_cards(competition, matches)
+    ]
+    off = [(night, None, "") for night in timetable.nights.values() if night.called_off]
+    in_order = sorted([*off, *rounds], key=lambda each: each[0].date)
+    context = {"competition": competition, "rounds": in_order, "usual": timetable.usual}
+    return render_to_string("leagues/public/paper/_schedule.html", context)
+
+
+def _printed_row(card: MatchCard) -> str:
+    """A season can have 20,000 of these, which is too many for a template."""
+    cell = ""
+    for side in card.sides:
+        name = f"{side.name} ({side.absence})" if side.absence else side.name
+        cell += f"<div>{escape(name)} <b>{escape(', '.join(side.scores))}</b></div> "
+    if own := card.match.own_time_and_place:
+        cell += f'<small class="fluid">{escape(own)}</small>'
+    tables = " &amp; ".join(map(str, card.match.tables)) or "–"
+    return f'<tr><th scope="row">{tables}</th> <td>{cell}</td></tr>'
 
 
 @club_page

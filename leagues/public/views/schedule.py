@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
@@ -11,6 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.http import content_disposition_header
 
 from leagues.core.access import club_page, feed_link
+from leagues.core.documents import document
 from leagues.core.live import Context, live_page, number_in
 from leagues.core.night_details import Timetable, when_and_where
 from leagues.core.tonight import tonights_date
@@ -107,8 +109,9 @@ def calendar(
     found = None if entry is None else get_object_or_404(competition.entries, number=entry)
     page = public_link(request, competition.get_absolute_url())
     disposition = content_disposition_header(False, f"{competition.slug}.ics") or ""
+    make = partial(calendar_file, competition, found, page)
     return HttpResponse(
-        calendar_file(competition, found, page),
+        document(competition, f"calendar {entry} {page}", make, every_hand=False),
         content_type="text/calendar; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )

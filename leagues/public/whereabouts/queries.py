@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from django.core.cache import cache
-
 from leagues.core.tonight import tonights_date
 from leagues.models import Competition
 from leagues.planning.queries import forecast_tick, is_tournament
@@ -11,7 +9,7 @@ from leagues.public.whereabouts.answer import Whereabouts
 from leagues.public.whereabouts.event import Event
 from leagues.public.whereabouts.playing import with_a_match
 from leagues.public.whereabouts.resting import without_a_match
-from scoring.polling import CACHE_SECONDS
+from pitchleague.plumbing.made_once import made_once
 
 
 def whereabouts(competition: Competition) -> dict[int, Whereabouts]:
@@ -37,11 +35,6 @@ def waits_version(competition: Competition) -> int:
 
 def shared_whereabouts(competition: Competition) -> dict[int, Whereabouts]:
     """The same, worked out once for each version of the competition and shared by all phones."""
-    key = f"whereabouts:{competition.pk}"
     today = tonights_date(competition.club)
     version = (competition.created_at, competition.version, today, waits_version(competition))
-    kept: tuple[object, dict[int, Whereabouts]] | None = cache.get(key)
-    if kept is None or kept[0] != version:
-        kept = version, whereabouts(competition)
-        cache.set(key, kept, CACHE_SECONDS)
-    return kept[1]
+    return made_once(f"whereabouts {competition.pk}", version, lambda: whereabouts(competition))
