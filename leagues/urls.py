@@ -15,6 +15,7 @@ from leagues.knockouts import urls as knockouts
 from leagues.mail import urls as mail
 from leagues.matches import urls as matches
 from leagues.nights import urls as nights
+from leagues.notices import urls as notices
 from leagues.planning import urls as planning
 from leagues.public import urls as public
 from leagues.ratings import urls as ratings
@@ -32,6 +33,7 @@ _FEATURES = (
     knockouts,
     planning,
     ratings,
+    notices,
     fees,
     files,
     backups,

@@ -29,6 +29,7 @@ DOCUMENT_ROUTES = {
     *("export", "leagues.files.api.CompetitionExport"),
     *("club-export", "leagues.files.api.ClubExport"),
     *("download-bracket", "leagues.knockouts.api.BracketFile"),
+    *("report-pdf", "leagues.notices.api.PrintedReport"),
     *("club-backup", "leagues.backups.api.Backup"),
 }
 _PAD_FILE = re.compile(re.escape(settings.STATIC_URL) + r"(scoring/.+|[^/]+)")

@@ -95,7 +95,15 @@ TEMPLATES = [
             ],
             "libraries": {
                 feature: f"leagues.{feature}.templatetags"
-                for feature in ("clubs", "matches", "ratings", "nights", "public", "fees")
+                for feature in (
+                    "clubs",
+                    "matches",
+                    "ratings",
+                    "nights",
+                    "public",
+                    "notices",
+                    "fees",
+                )
             },
         },
     },

@@ -66,6 +66,12 @@ COUNTERPARTS = {
     f"POST {_MATCH}link/": "manage-match-link",
     # The night
     f"PATCH {_NIGHT}": "night-details",
+    f"PATCH {_CLUB}about/": "about-club",
+    f"PATCH {_SEASON}about/": "about-competition",
+    f"PATCH {_STAGE}matches/<>/when-and-where/": "match-when-and-where",
+    f"POST {_SEASON}notices/": "manage-messages",
+    f"DELETE {_SEASON}notices/<>/": "take-down-notice",
+    f"POST {_SEASON}email/": "write-to-everyone",
     f"POST {_NIGHT}call-off/": "call-off",
     f"DELETE {_NIGHT}call-off/": "put-back-on",
     f"POST {_NIGHT}finish/": "finish-night",

@@ -38,6 +38,7 @@ from scoring.models import Game
 from scoring.services import record_final, record_line
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.conftest import PASSWORD
+from tests.leagues.mail.scenes import mail_on
 from tests.leagues.nights.scenes import draw_round, people
 from tests.page_forms import button_on
 
@@ -84,6 +85,10 @@ def with_open_sign_up(scene):
 
 def with_email(scene):
     scene.settings.EMAIL_ENABLED = True
+
+
+def with_mail_to_send(scene):
+    mail_on(scene.settings)
 
 
 def with_only_the_demo(scene):
@@ -395,6 +400,12 @@ FORMS = {
     "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),
     "night-details": Form({"place": "The Legion"}, {"starts_at": "teatime"}),
     "finish-night": Form(),
+    "about-club": Form({"place": "The Legion"}, {"starts_at": "teatime"}),
+    "about-competition": Form({"contact": "Olive"}, {"starts_at": "teatime"}),
+    "match-when-and-where": Form({"place": "Joe’s"}, {"starts_at": "teatime"}),
+    "manage-messages": Form({"text": "Banquet soon"}, {"ends_on": "2001-01-01"}),
+    "take-down-notice": Form(on="manage-messages"),
+    "write-to-everyone": Form({"text": "Hello"}, {"subject": "x" * 201}, scene=with_mail_to_send),
     "manage-match": Form({"game-0-1-total_0": 11, "game-0-1-total_1": 7}, {"game-0-1-total_0": 9}),
     "whole-match": Form(
         {"game-0-1-total_0": 11, "game-0-1-total_1": 7},

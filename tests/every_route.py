@@ -12,6 +12,7 @@ from leagues.clubs.services.organisers import invite_organiser
 from leagues.clubs.services.players import update_player
 from leagues.competitions.services.entries import update_entry
 from leagues.competitions.services.stages import adjust_points, set_night_total
+from leagues.core.fields import LATEST
 from leagues.core.rosters import Roster
 from leagues.fees import services as fees
 from leagues.files.exports.downloads import SAMPLES
@@ -21,6 +22,7 @@ from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round
 from leagues.models import Email, Import, Upload
 from leagues.nights.services.leaving import TableBefore
+from leagues.notices.services import post_notice
 from leagues.ranking.prizes import Stake
 from pitchleague.accounts.tokens import issue_token
 from scoring.engine import PRESETS
@@ -102,6 +104,7 @@ def furnish(club, league=None, in_the_cup=5):
     last_night = league.nights.last()
     last_night.absences.create(player=ann)
     last_night.asks.create(player=club.players.get(name="Zoë"), state="declined")
+    notice = post_notice(league, "Bring a dish", LATEST, by=DESK)
     take_safety_copy(club, Kind.REPLACED)
     night.refresh_from_db()
     values = {
@@ -120,6 +123,7 @@ def furnish(club, league=None, in_the_cup=5):
         "adjustment": adjustment.pk,
         "total": entry.night_totals.get().pk,
         "payment": entry.payments.get().pk,
+        "notice": notice.pk,
         "upload": upload.pk,
         "copy": club.safety_copies.get().pk,
         "batch": batch.pk,

@@ -2,14 +2,15 @@
 
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, TimeField, Value
+from django.db.models.functions import Cast
 from django.utils.dateformat import time_format
 
 from leagues.core.tonight import NIGHT_ENDS_AT_HOUR, tonights_date
-from leagues.models import Club, Competition, Match, Stage
+from leagues.models import Club, Competition, Match, Notice, Stage
 from leagues.models.stages import formats_with
 
 
@@ -56,7 +57,7 @@ class NightDetails(NamedTuple):
 
 
 class Timetable:
-    """All of a competition's nights, read in one query when one is first asked for."""
+    """A competition's nights and notices, read in one query when one is first asked for."""
 
     def __init__(self, competition: Competition) -> None:
         self.competition, self.usual = competition, about(competition)
@@ -71,12 +72,8 @@ class Timetable:
 
         A date that a schedule has left needs a notice to count as announced.
         """
-        has_matches = Exists(Match.objects.filter(night=OuterRef("pk")))
-        rows = self.competition.nights.annotate(has_matches=has_matches)
         usual, found = self.usual, {}
-        for *columns, has_schedule in rows.values_list(
-            *NightDetails._fields, Exists(scheduled(self.competition))
-        ):
+        for *columns, has_schedule, _ in sorted(row for row in self._rows if not row[-1]):
             own = NightDetails(*columns)
             announced = own.notice or (not has_schedule and own.in_words)
             if own.has_matches or own.called_off or announced:
@@ -84,13 +81,40 @@ class Timetable:
                 found[own.date] = _overridden(night, own.starts_at, own.place)
         return found
 
-    def to_come(self) -> list[NightDetails]:
-        """From tonight on, without those that are called off."""
+    @property
+    def notices(self) -> list[str]:
+        """Those on show, the oldest first."""
+        rows = sorted((row for row in self._rows if row[-1]), key=lambda row: row[-1])
+        return [NightDetails(*row[:-2]).notice for row in rows]
+
+    def from_tonight(self) -> list[NightDetails]:
         tonight = tonights_date(self.competition.club)
-        return [n for n in self.nights.values() if n.date >= tonight and not n.called_off]
+        return [night for night in self.nights.values() if night.date >= tonight]
+
+    def nights_off(self) -> list[NightDetails]:
+        return [night for night in self.from_tonight() if night.called_off]
+
+    def to_come(self) -> list[NightDetails]:
+        return [night for night in self.from_tonight() if not night.called_off]
 
     def undrawn(self) -> list[NightDetails]:
         return [night for night in self.to_come() if not night.has_matches]
+
+    @cached_property
+    def _rows(self) -> list[tuple[Any, ...]]:
+        """A `NightDetails`, whether there is a schedule, and a notice's id or 0 for a night.
+
+        A union, because every page needs both, and the standings have one query to spare.
+        """
+        competition, no, empty = self.competition, Value(False), Value("")
+        has_matches = Exists(Match.objects.filter(night=OuterRef("pk")))
+        nights = competition.nights.annotate(has_matches=has_matches).values_list(
+            *NightDetails._fields, Exists(scheduled(competition)), Value(0)
+        )
+        notices = current_notices(competition).values_list(
+            "ends_on", Cast(Value(None), TimeField()), empty, "text", no, empty, no, no, "pk"
+        )
+        return list(nights.order_by().union(notices.order_by(), all=True))
 
 
 def when_and_where(
@@ -98,6 +122,10 @@ def when_and_where(
 ) -> NightDetails:
     """For any date, or a match on it. To ask about several, keep a `Timetable`."""
     return Timetable(competition).on(day, match)
+
+
+def current_notices(competition: Competition) -> QuerySet[Notice]:
+    return competition.notices.filter(ends_on__gte=tonights_date(competition.club))
 
 
 def about(scope: Club | Competition) -> About:

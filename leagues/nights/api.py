@@ -168,6 +168,12 @@ class _NightView(ClubView):
     def night_on(self, day: date) -> Night:
         return get_object_or_404(nights_with_states(self.competition), date=day)
 
+    def any_night_on(self, day: date) -> Night:
+        """Where there is no schedule, it may not be saved yet."""
+        if (found := night_to_describe(self.competition, day)) is None:
+            raise Http404
+        return found
+
 
 @extend_schema(tags=["rounds"])
 class Nights(ClubView, ListAPIView[Night]):
@@ -183,8 +189,7 @@ class OneNight(_NightView):
     @operation(takes=NightDetailsSerializer, gives=NightSerializer)
     def patch(self, body: Body, night: date) -> Night:
         """Say when and where it is. Where there is no schedule, any date can be announced."""
-        if (found := night_to_describe(self.competition, night)) is None:
-            raise Http404
+        found = self.any_night_on(night)
         saved = {name: getattr(found, name) for name in ("starts_at", "place", "notice")}
         describe_night(self.competition, night, by=self.actor, **saved | body)
         return self.night_on(night)
@@ -195,7 +200,7 @@ class CallOff(_NightView):
     @operation(takes=CallOffSerializer, gives=NightSerializer)
     def post(self, body: Body, night: date) -> Night:
         """Call the night off. Its rounds and all later ones move back a night."""
-        call_off(self.night_on(night), body["reason"], by=self.actor)
+        call_off(self.any_night_on(night), body["reason"], by=self.actor)
         return self.night_on(night)
 
     @operation(status=204)

@@ -3,7 +3,7 @@
 from datetime import UTC, timedelta
 from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 from icalendar import Calendar, Event, vDuration
 
@@ -14,6 +14,8 @@ from leagues.models import Competition, Entry, Match, MatchSide
 REFRESH = timedelta(hours=12)
 # How long a night with a starting time is shown in a calendar.
 USUAL_NIGHT = timedelta(hours=3)
+# A night with more matches than this gives only their number, to keep the file small.
+MOST_LISTED = 24
 
 
 def calendar_file(competition: Competition, entry: Entry | None, page: str) -> bytes:
@@ -21,7 +23,9 @@ def calendar_file(competition: Competition, entry: Entry | None, page: str) -> b
     matches = Match.objects.filter(stage__competition=competition)
     if entry:
         matches = matches.filter(sides__entries=entry, sides__state=MatchSide.State.PRESENT)
-    listed = list_matches(matches, with_games=False)
+    counts = dict(matches.values_list("night__date").annotate(Count("pk")).order_by())
+    crowded = [day for day, count in counts.items() if count > MOST_LISTED and not entry]
+    listed = list_matches(matches.exclude(night__date__in=crowded), with_games=False)
 
     calendar = Calendar()
     calendar.add("prodid", "-//Pitchleague//Schedule//EN")
@@ -32,7 +36,7 @@ def calendar_file(competition: Competition, entry: Entry | None, page: str) -> b
     contact = timetable.usual.contact and f"Contact: {timetable.usual.contact}"
     by_night = {day: list(own) for day, own in groupby(listed, lambda match: match.night)}
     for night in timetable.nights.values():
-        if night.called_off or not night.has_matches:
+        if night.called_off or not (entry and night.has_matches):
             by_night.setdefault(night.date, [])
     for day, own in sorted(by_night.items()):
         # An entry is due wherever its first match is.
@@ -49,7 +53,8 @@ def calendar_file(competition: Competition, entry: Entry | None, page: str) -> b
         else:
             title = str(competition) + (f": {_sides(own[0])}" if entry and len(own) == 1 else "")
         event.add("summary", title)
-        lines = [night.notice, *map(_event_line, own), contact]
+        unlisted = f"{counts[day]:,} matches: {page}" if day in crowded else ""
+        lines = [night.notice, *map(_event_line, own), unlisted, contact]
         event.add("description", "\n".join(filter(None, lines)))
         event.add("location", night.place or competition.club.name)
         event.add("transp", "TRANSPARENT")

@@ -1,15 +1,15 @@
-"""One night's highlights and results, as sentences for a printed page or a group message."""
+"""One night's highlights and results, as sentences. They name nobody for doing badly."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leagues.core.names import sort_key
 from leagues.matches.queries import ListedMatch, list_matches
-from leagues.models import Competition, Match, Night
+from leagues.models import Competition, Match, Night, NightTotal, Stage
 from leagues.ranking.ratings.skills import Move
 from leagues.ranking.wording import best_game_in_words, scoreline, winners_in_words
 from leagues.ratings.queries import ClubRatings, played_games, player_names
@@ -31,10 +31,10 @@ class Recap:
 
 
 def nights_played(competition: Competition) -> QuerySet[Night, date]:
-    """The dates that have a recap, the latest first."""
-    nights = competition.nights.filter(
-        date__in=competition.games.filter(counted=True).values("date")
-    )
+    """The dates that have a report, the latest first."""
+    with_games = Q(date__in=competition.games.filter(counted=True).values("date"))
+    with_totals = Exists(NightTotal.objects.filter(night=OuterRef("pk")))
+    nights = competition.nights.filter(with_games | with_totals)
     return nights.order_by("-date").values_list("date", flat=True)
 
 
@@ -66,13 +66,17 @@ def recap_of(night: Night) -> Recap:
     )
 
 
-def _honours(night: Night) -> Iterator[tuple[str, str]]:
-    """The winner of each table that was played for, and the best game of any stage."""
-    games = []
+def stages_on(night: Night) -> QuerySet[Stage]:
     that_night = Q()
     for rows in (night.rounds, night.matches, night.totals):
         that_night |= Q(pk__in=rows.values("stage"))
-    for stage in night.competition.stages.filter(that_night):
+    return night.competition.stages.filter(that_night)
+
+
+def _honours(night: Night) -> Iterator[tuple[str, str]]:
+    """The winner of each table that was played for, and the best game of any stage."""
+    games = []
+    for stage in stages_on(night):
         record = load_record(stage)
         table = night_table(stage, record, night.date)
         names = record.names | former_names(stage)[night.date]
@@ -89,7 +93,7 @@ def _game_highlights(
     games: list[PlayedGame], names: Mapping[int, str], side_name: Callable[[Appearance], str]
 ) -> Iterator[tuple[str, str]]:
     night = overview(games)
-    if bold := night.boldest_bid:
+    if (bold := night.boldest_bid) and bold.hand.made:
         known = bold.by.players[bold.hand.bidder :]
         yield "Boldest bid", _bid(bold, names[known[0]] if known else side_name(bold.by))
     if win := night.comeback:
@@ -98,20 +102,18 @@ def _game_highlights(
 
 def _bid(bold: BoldBid, bidder: str) -> str:
     bid = f"shot the {bold.name.lower()}" if bold.hand.is_moon else f"bid {bold.name}"
-    end = "made it" if bold.hand.made else "was set"
-    return f"{bidder} {bid}{_TRUMPS[bold.hand.trump]} and {end}."
+    return f"{bidder} {bid}{_TRUMPS[bold.hand.trump]} and made it."
 
 
 def _rating_highlights(moves: Mapping[str, Move]) -> Iterator[tuple[str, str]]:
-    for title, sign in (("Ratings up", 1), ("Ratings down", -1)):
-        moved = sorted((-sign * move.change, sort_key(name), name) for name, move in moves.items())
-        lines = [
-            f"{name} {'+' if sign > 0 else '−'}{-size} to {moves[name].rating.value}"
-            for size, _, name in moved[:_MOST_NAMED]
-            if size < 0
-        ]
-        if lines:
-            yield title, f"{', '.join(lines)}."
+    risen = sorted((-move.change, sort_key(name), name) for name, move in moves.items())
+    lines = [
+        f"{name} +{-size} to {moves[name].rating.value}"
+        for size, _, name in risen[:_MOST_NAMED]
+        if size < 0
+    ]
+    if lines:
+        yield "Ratings up", f"{', '.join(lines)}."
 
 
 def _result(match: ListedMatch) -> str:

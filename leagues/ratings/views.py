@@ -6,7 +6,6 @@ from typing import Literal
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 
 from leagues.clubs.services.clubs import set_rating_spread
 from leagues.core.access import club_page, organiser_page
@@ -84,8 +83,7 @@ def season_statistics(request: HttpRequest, competition: Competition) -> HttpRes
 def recap(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
     found = get_object_or_404(competition.nights, date=night)
     context = {"competition": competition, "night": found, "recap": recap_of(found)}
-    message = render_to_string("leagues/ratings/statistics/recap.txt", context).strip()
-    return render(request, "leagues/ratings/statistics/recap.html", context | {"message": message})
+    return render(request, "leagues/ratings/statistics/recap.html", context)
 
 
 def _overview(request: HttpRequest, club: Club, scope: Club | Competition) -> dict[str, object]:

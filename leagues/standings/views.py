@@ -53,7 +53,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         variant=(number, after_round, half, night),
         every_hand=bracket,
         for_players=_with_my_nights if after_round is None and not (half or night) else None,
-        around={"bracket": bracket},
+        around={"bracket": bracket, "is_invitation": lambda: _is_invitation(stage())},
         shared=True,
     )
 
@@ -149,6 +149,8 @@ def _contents(
     stage: Stage, after_round: int | None, half: int | None, night: date | None
 ) -> Context:
     context: Context = {"stage": stage, "round": after_round, "half": half, "night": night}
+    if not (after_round or half or night) and _is_invitation(stage):
+        return context | {"is_invitation": True}
     if not stage.handler.has_table:
         return context | {"title": stage.name, "bracket": stage.handler.picture()}
     if night:
@@ -160,6 +162,13 @@ def _contents(
     ranked = _part(stage, after_round, half)
     title = TITLES[half] + (f" after round {after_round}" if after_round else "")
     return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}
+
+
+def _is_invitation(stage: Stage) -> bool:
+    """Before the first draw, unless points have been given by hand."""
+    if stage.number > 1 or stage.status != Stage.Status.PLANNED or stage.competition.archived:
+        return False
+    return not (stage.night_totals.exists() or stage.adjustments.exists())
 
 
 def _with_my_nights(contents: Context) -> Context:

@@ -28,7 +28,7 @@ def test_a_recap_can_be_copied_over_plain_http(phone, axe, club):
     phone.get_by_role("link", name="Jan 10, 2025").click()
     assert axe(phone) == []
 
-    phone.get_by_role("button", name="Copy as a message").click()
+    phone.get_by_role("button", name="Copy the message").click()
 
     expect(phone.get_by_role("button", name="Copied")).to_be_visible()
     phone.goto("/account/sign-in/")

@@ -52,10 +52,22 @@ def _details(night: Night) -> str:
     return "; ".join(filter(None, [starts, night.place, night.notice]))
 
 
+def can_call_off(competition: Competition, day: date) -> bool:
+    night = night_to_describe(competition, day)
+    if night and night.pk:
+        return unplayed_nights(competition).filter(pk=night.pk).exists()
+    return night is not None and day >= tonights_date(competition.club)
+
+
 def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
-    """Its rounds and all later ones move back a night, and nothing is put on it again."""
+    """Its rounds and all later ones move back a night, and nothing is put on it again.
+
+    A night that is drawn on the day need not have been saved yet.
+    """
     competition, day = night.competition, day_name(night.date)
-    with competition_write(competition, reload=night):
+    with competition_write(competition, reload=night if night.pk else None):
+        if not night.pk:
+            night = competition.nights.get_or_create(date=night.date)[0]
         if night.called_off:
             raise Refusal(f"{day} has already been called off.")
         if not unplayed_nights(competition).filter(pk=night.pk).exists():

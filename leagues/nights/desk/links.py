@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from leagues.competitions.queries import first_untouched_round
-from leagues.competitions.services.nights import night_to_describe
-from leagues.core.tonight import unplayed_nights
+from leagues.competitions.services.nights import can_call_off, night_to_describe
 from leagues.models import MatchGame, Stage
 from leagues.nights.desk.buttons import Button
 from leagues.nights.desk.state import Desk
@@ -24,7 +23,7 @@ def links(desk: Desk) -> Iterator[Button]:
         label = "Change the notice" if night.notice else "Put up a notice"
         yield Button(f"{label} on the TV and phones", url("night-details", day) + "?desk")
     if MatchGame.objects.filter(match__stage=stage, match__night__date=day, counted=True).exists():
-        yield Button("The night’s recap", url("recap", day))
+        yield Button("The night’s report", url("recap", day))
     if can_draw(stage) and stage.rounds.filter(number__gte=first_untouched_round(stage)).exists():
         yield Button("Redraw unplayed rounds", f"{tonight.url('draw')}&redraw")
         yield Button("Take them back", tonight.url("take-back-draw"))
@@ -34,7 +33,7 @@ def links(desk: Desk) -> Iterator[Button]:
         yield Button("See or reseed the bracket", url("manage-bracket"))
     if any(each.handler.is_consolation for each in desk.running):
         yield Button("Leave out of the consolation", url("consolation-bracket"))
-    if unplayed_nights(competition).filter(date=day).exists():
+    if can_call_off(competition, day):
         yield Button("Call off the night", url("call-off", day))
     if desk.can_finish_night:
         yield Button("Finish the night", url("finish-night", day))

@@ -10,8 +10,8 @@ from django.utils.dateformat import format as formatted
 from leagues.competitions.services.nights import describe_night, night_to_describe
 from leagues.core.access import organiser_page
 from leagues.core.fields import DayField
-from leagues.core.night_details import Timetable, scheduled
-from leagues.core.tonight import tonights_date
+from leagues.core.night_details import Timetable, about, scheduled
+from leagues.core.tonight import unplayed_nights
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.models import Competition
 from leagues.models.clubs import PLACE_LENGTH
@@ -36,16 +36,18 @@ def nights(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = None if scheduled(competition).exists() else OtherNightForm(request.GET or None)
     if form and form.is_valid():
         return redirect(competition.url("night-details", form.cleaned_data["day"]))
-    timetable, tonight = Timetable(competition), tonights_date(competition.club)
-    to_come = [night for night in timetable.nights.values() if night.date >= tonight]
-    return render_page(request, competition, "nights/details", nights=to_come, form=form)
+    unplayed = set(unplayed_nights(competition).values_list("date", flat=True))
+    shown = {"nights": Timetable(competition).from_tonight(), "unplayed": unplayed, "form": form}
+    return render_page(request, competition, "nights/details", **shown)
 
 
 @organiser_page
 def details(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
     if (found := night_to_describe(competition, night)) is None:
         raise Http404
-    form = NightDetailsForm(request.POST or None, initial=vars(found))
+    # A new date starts with the usual time and place, so that saving it announces it.
+    usual = {} if found.pk else about(competition)._asdict()
+    form = NightDetailsForm(request.POST or None, initial=vars(found) | usual)
     back, by = competition.url("manage-nights"), actor(request)
     if "desk" in request.GET:
         back = f"{competition.url('manage')}?night={night}"

@@ -3,13 +3,14 @@
 from datetime import date
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services import nights
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_button, organiser_page
+from leagues.core.night_details import scheduled
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Competition, Match
@@ -18,19 +19,26 @@ from leagues.models.nights import REASON_LENGTH
 
 class CallOffForm(forms.Form):
     reason = forms.CharField(
-        max_length=REASON_LENGTH, required=False, help_text="Such as Snow. Players see it."
+        max_length=REASON_LENGTH,
+        required=False,
+        help_text="Such as Snow. Players see it.",
+        widget=forms.TextInput({"autofocus": True}),
     )
 
 
 @organiser_page
 def call_off(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
-    found, by = get_object_or_404(competition.nights, date=night), actor(request)
+    if (found := nights.night_to_describe(competition, night)) is None:
+        raise Http404
     form, back = CallOffForm(request.POST or None), competition.url("manage-schedule")
-    day = formatted(night, "l, F j")
+    day, by = formatted(night, "l, F j"), actor(request)
     if submit(form, lambda data: nights.call_off(found, by=by, **data)):
-        return done(request, back, f"{day} is off, and the schedule says so.")
+        message = competition.url("night-message", night)
+        return done(request, message, f"{day} is off, and every page says so.")
     question = f"Call off {day}?"
-    detail = "Its matches move to the next night, and later rounds move back to make room."
+    detail = "You then get a message to send to the players."
+    if scheduled(competition).exists():
+        detail = f"Its matches move to the next night, and later rounds move back. {detail}"
     return ask(request, competition, question, detail, form=form, verb="Call it off", back=back)
 
 
