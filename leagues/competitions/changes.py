@@ -8,6 +8,7 @@ from datetime import date
 
 from django.utils.dateformat import format as formatted
 
+from leagues.competitions.halves import keeping_first_half
 from leagues.core.agreeing import check_agreed
 from leagues.core.log import log
 from leagues.formats.packing import Pair, pair_of
@@ -41,7 +42,8 @@ def reporting_changes(stage: Stage, by: Actor, words: str | None = None) -> Iter
     before = _matches(stage) if words is None else []
     token = _reporting.set(True)
     try:
-        yield
+        with keeping_first_half(stage, by):
+            yield
     finally:
         _reporting.reset(token)
     if words := describe(before, _matches(stage)) if before else words:

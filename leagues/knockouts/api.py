@@ -43,6 +43,9 @@ class BracketStartSerializer(serializers.Serializer[Any]):
         "otherwise for those who lose their first match. `PATCH consolation/` chooses which.",
     )
     qualifiers = _count(2)
+    half_winners = serializers.BooleanField(
+        required=False, help_text="The winners of the season's two halves are the top seeds."
+    )
     tables = _count(1)
     seeds = serializers.ListField(
         child=serializers.IntegerField(),

@@ -2,7 +2,6 @@
 
 from leagues.core.writes import save_fields
 from leagues.knockouts import queries
-from leagues.knockouts.qualifying import Qualifiers
 from leagues.models import Entry, Stage
 
 # In the knockout's options: the entry numbers, top seed first, that the table gave.
@@ -13,7 +12,7 @@ def seeds_by_table(stage: Stage) -> list[Entry]:
     if (earlier := queries.earlier_stage(stage)) is None:
         return []
     entries = stage.competition.entries.in_bulk()
-    seeded = Qualifiers(stage, earlier, queries.settings_of(stage).qualifiers).seeded
+    seeded = queries.qualifiers_from(stage, earlier).seeded
     return [entries[entry] for entry in seeded]
 
 

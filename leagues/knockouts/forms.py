@@ -13,7 +13,13 @@ from leagues.core.fields import DayField, as_field_error, list_field, number_fie
 from leagues.core.rosters import read_players
 from leagues.core.tonight import tonights_date
 from leagues.formats.consolation import Takes
-from leagues.knockouts.queries import ORDERS, KnockoutSettings, earlier_stage, settings_of
+from leagues.knockouts.queries import (
+    ORDERS,
+    KnockoutSettings,
+    earlier_stage,
+    follows_halves,
+    settings_of,
+)
 from leagues.limits import ENTRIES_IN_A_COMPETITION, MINUTES_IN_A_GAME
 from leagues.models import Entry, Stage
 from pitchleague.plumbing.edit_forms import EditForm
@@ -42,6 +48,9 @@ class KnockoutForm(EditForm):
         ENTRIES_IN_A_COMPETITION,
         "If empty: two from each pool, or up to half of a single table.",
     )
+    half_winners = forms.BooleanField(
+        label="The winners of the two halves are the top seeds", required=False
+    )
     final_games = _optional("Games in the final", 1, MOST_GAMES, "If empty: as in other matches.")
     final_target = _optional("Target in the final", 1, 1000, "If empty: as in other matches.")
     game_minutes = _optional(
@@ -53,6 +62,8 @@ class KnockoutForm(EditForm):
         super().__init__(data, initial={**dict(settings_of(stage)), "double": double})
         if stage.status != Stage.Status.PLANNED or not earlier_stage(stage):
             del self.fields["qualifiers"]
+        if stage.status != Stage.Status.PLANNED or not follows_halves(stage):
+            del self.fields["half_winners"]
         takes = {"": "None", Takes.FIRST_LOSERS.value: "For those who lose their first match"}
         if earlier_stage(stage):
             takes[Takes.MISSED_CUT.value] = "For those who miss the cut"

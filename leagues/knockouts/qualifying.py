@@ -8,9 +8,10 @@ from leagues.formats.elimination import seed_from_pools
 from leagues.formats.qualifying import Contender, Cut, CutTie, make_cut
 from leagues.models import Entry, Stage
 from leagues.ranking.credits import rounded
+from leagues.ranking.halves import half_winners_first
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow
-from leagues.standings.queries import Standings, standings_for
+from leagues.standings.queries import Standings, load_record, standings_for
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.wording import counted
@@ -28,9 +29,14 @@ class TieUndecided(Refusal):
 class Qualifiers:
     """The best `places` of the `earlier` stage, or a usual number, as its table stands now."""
 
-    def __init__(self, stage: Stage, earlier: Stage, places: int | None) -> None:
+    def __init__(
+        self, stage: Stage, earlier: Stage, places: int | None, *, half_winners: bool = False
+    ) -> None:
         self.stage, self.table = stage, standings_for(earlier)
         rows = [row for row in self.table.rows if not row.withdrawn]
+        self.by_halves = half_winners and earlier.ranking_settings.halves
+        if self.by_halves:
+            rows = half_winners_first(rows, load_record(earlier).results, earlier.ranking_settings)
         self.pool_of = {row.entry: row.division for row in rows}
         places = places or usual_places(len(rows), len(set(self.pool_of.values())))
         self._cut = make_cut([_contender(row, self.table) for row in rows], places)

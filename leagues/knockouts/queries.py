@@ -42,6 +42,8 @@ class KnockoutSettings(BaseModel):
     final_target: int | None = Field(default=None, ge=1)
     # How many go through from the stage before. None picks a usual number.
     qualifiers: int | None = Field(default=None, ge=2)
+    # Whether the winners of that stage's two halves are seeded first, if it ranks its halves.
+    half_winners: bool = False
     # For the forecast. With None, it is worked out from the rules.
     game_minutes: int | None = Field(default=None, ge=1)
     # Who gets a second bracket, which is a further stage.
@@ -236,6 +238,11 @@ def earlier_stage(stage: Stage) -> Stage | None:
     return stage.competition.stages.filter(number__lt=stage.number).last()
 
 
+def follows_halves(stage: Stage) -> bool:
+    earlier = earlier_stage(stage)
+    return earlier is not None and earlier.ranking_settings.halves
+
+
 def candidates(stage: Stage) -> list[Entry]:
     """Everyone who could be given a seed."""
     could = Q(places__stage=earlier_stage(stage) or stage, places__withdrawn_from=None)
@@ -275,7 +282,12 @@ def qualifiers_of(stage: Stage) -> Qualifiers | None:
     earlier = earlier_stage(stage)
     if earlier is None or stage.status != Stage.Status.PLANNED or stage.places.exists():
         return None
-    return Qualifiers(stage, earlier, settings_of(stage).qualifiers)
+    return qualifiers_from(stage, earlier)
+
+
+def qualifiers_from(stage: Stage, earlier: Stage) -> Qualifiers:
+    settings = settings_of(stage)
+    return Qualifiers(stage, earlier, settings.qualifiers, half_winners=settings.half_winners)
 
 
 def by_rating(entries: list[Entry]) -> list[Entry]:

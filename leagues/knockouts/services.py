@@ -74,6 +74,8 @@ def set_knockout(
         resolve_rules(stage.rule_set, {"target": settings.final_target})
     with _replanning(stage, by):
         old, was = queries.settings_of(stage), stage.format
+        if settings.half_winners and not old.half_winners and not queries.follows_halves(stage):
+            raise Refusal("Tick “Also rank each half of the season” under Settings first.")
         if double is not None:
             stage.format = Format.DOUBLE_ELIMINATION if double else Format.SINGLE_ELIMINATION
         stage.options["knockout"] = settings.model_dump(mode="json")
@@ -81,7 +83,7 @@ def set_knockout(
         consolation.check_takes(stage)
         if settings.consolation != old.consolation:
             consolation.remove_consolation(stage, by=by)
-        if settings.qualifiers != old.qualifiers:
+        if (settings.qualifiers, settings.half_winners) != (old.qualifiers, old.half_winners):
             _forget_seeds(stage)
         changed = [name for name, value in settings if getattr(old, name) != value]
         if changed := changed + ["format"] * (stage.format != was):

@@ -6,6 +6,7 @@ from datetime import date
 from pydantic import BaseModel, ConfigDict
 
 from leagues.competitions.changes import reporting_changes
+from leagues.competitions.halves import keeping_first_half
 from leagues.competitions.queries import first_open_day
 from leagues.competitions.services.pinning import apply_pins, seat_postponed
 from leagues.competitions.services.season_rows import StoredSeason
@@ -95,7 +96,7 @@ def reschedule(stage: Stage, *, afresh: bool = False, redate: bool = False, by: 
 def move_round(round_: Round, day: date, *, by: Actor) -> None:
     """Matches that were postponed keep their own dates."""
     stage, competition = round_.stage, round_.stage.competition
-    with competition_write(competition, reload=round_):
+    with competition_write(competition, reload=round_), keeping_first_half(stage, by):
         before, night = day_name(round_.night.date), night_on(competition, day)
         log(competition, by, f"Moved {round_}.", before=before, after=day_name(day))
         games = competition.games.filter(match__round=round_, date=round_.night.date)
