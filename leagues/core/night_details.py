@@ -136,7 +136,8 @@ def about(scope: Club | Competition) -> About:
 
 def time_and_place(starts_at: time | None, place: str) -> str:
     """As in "6:30 p.m. · The Legion". Either can be missing."""
-    return " · ".join(filter(None, [starts_at and time_format(starts_at, "g:i a"), place]))
+    clock = time_format(starts_at, "g:i a") if starts_at else ""
+    return " · ".join(filter(None, [clock, place]))
 
 
 def scheduled(competition: Competition) -> QuerySet[Stage]:
