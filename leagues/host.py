@@ -1,5 +1,6 @@
 """Runs the games of matches on behalf of `scoring`."""
 
+from contextlib import AbstractContextManager
 from datetime import timedelta
 
 from django.http import HttpRequest
@@ -14,15 +15,15 @@ from leagues.core.writes import (
     after_write,
     bump_live_version,
     check_not_over,
-    lock_competition,
-    save_fields,
 )
 from leagues.matches import table_keys
+from leagues.matches.game_locks import game_transaction, link_of, read_link
 from leagues.matches.services.results import confirm_result, game_changed
 from leagues.matches.services.table_cards import game_at
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Match, MatchGame, Round
 from leagues.public.whereabouts.queries import shared_whereabouts
+from pitchleague.plumbing.compiled import update_row
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game
@@ -31,32 +32,27 @@ from scoring.services.access import is_key_of
 # How long after a game's end its table can correct a mistake without the organiser.
 TIME_TO_CORRECT = timedelta(minutes=10)
 
-_LINKS = MatchGame.objects.select_related(
-    "table", "match__round", "match__stage", "competition__club"
-).order_by()
-
 
 class LeagueHost:
     """A game whose competition has been deleted is closed to everybody."""
 
-    def lock(self, game: Game) -> None:
-        # Read before queueing for the lock, so that the tables behind this one do not wait for it.
-        link = _read_link(game)
-        while (
-            link and (version := lock_competition(link.competition_id)) != link.competition.version
-        ):
-            link = _read_link(game)
-            # With no version the competition has gone, and a restore may have made another.
-            if version is not None:
-                break
+    def read_afresh(self, game: Game) -> bool:
+        link = read_link(game)
+        if link is None or link.counted or link.competition.archived:
+            return False
+        match = _match(link)
+        return match is not None and match.status == Match.Status.PLAYING
+
+    def transaction(self, game: Game, *, for_lines: bool) -> AbstractContextManager[bool]:
+        return game_transaction(game, for_lines=for_lines)
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
-        if (link := _link(game)) is None:
+        if (link := link_of(game)) is None:
             return False
         return may_read(link.competition.club, request) or keeps_score_in(link.competition, request)
 
     def access(self, game: Game, actor: Actor, key: str) -> Access:
-        if (link := _link(game)) is None:
+        if (link := link_of(game)) is None:
             return Access.NONE
         if _organises(link, actor):
             return Access.MANAGE
@@ -79,7 +75,7 @@ class LeagueHost:
         return Access.SCORE if is_open(match) else Access.LATE
 
     def changed(self, game: Game, by: Actor) -> None:
-        if (link := _link(game)) is None:
+        if (link := link_of(game)) is None:
             return
         # Other people's lines have been held, and must not be lost.
         if link.competition.archived and _organises(link, by):
@@ -94,7 +90,7 @@ class LeagueHost:
             bump_live_version(link.competition_id)
 
     def occasion(self, game: Game) -> Occasion:
-        if (link := _link(game)) is None:
+        if (link := link_of(game)) is None:
             return Occasion(replaced=True)
         url = link.competition.url
         links = (Link("Standings", url("competition")), Link("My night", url("my-night")))
@@ -114,7 +110,7 @@ class LeagueHost:
         )
 
     def confirm(self, game: Game, by: Actor, *, agreed: bool) -> None:
-        link = _link(game)
+        link = link_of(game)
         if link and (match := _match(link)) and match.finished:
             confirm_result(match, agreed=agreed, by=by)
 
@@ -126,7 +122,7 @@ class LeagueHost:
         return game_at(places[choice]) if choice in places else None
 
     def new_game_url(self, game: Game, key: str) -> str:
-        link = _link(game)
+        link = link_of(game)
         match = _match(link) if link else None
         if not (link and link.table and match and match.finished) or match.stage.handler.has_draw:
             return ""
@@ -138,7 +134,7 @@ class LeagueHost:
         return reverse("free-table", args=[here.token]) if here.opened_night() else ""
 
     def where_next(self, game: Game) -> list[str]:
-        link = _link(game)
+        link = link_of(game)
         match = _match(link) if link else None
         if not (link and match and match.finished and match.stage.handler.has_draw):
             return []
@@ -154,19 +150,6 @@ class LeagueHost:
             for pk, name in entries.values_list("pk", "name")
             if pk in told and told[pk].match != match.pk
         ]
-
-
-def _link(game: Game) -> MatchGame | None:
-    """Read once for each `Game` instance, and again whenever it is locked."""
-    return getattr(game, "link", None) if Game.link.is_cached(game) else _read_link(game)
-
-
-def _read_link(game: Game) -> MatchGame | None:
-    link = next(iter(_LINKS.filter(game=game)), None)
-    game.link = link  # Caches both ends of the relation. None clears it.
-    if link and link.match:
-        link.match.stage.competition = link.competition
-    return link
 
 
 def _match(link: MatchGame) -> Match | None:
@@ -198,7 +181,8 @@ def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
     elif not (until or link.counted or match.finished):
         until = timezone.now() + TIME_TO_CORRECT
     if until != link.correctable_until:
-        save_fields(link, correctable_until=until)
+        link.correctable_until = until
+        update_row(link, ["correctable_until"])
 
 
 def _settle_dispute(link: MatchGame, match: Match, by: Actor) -> None:
@@ -210,7 +194,7 @@ def _settle_dispute(link: MatchGame, match: Match, by: Actor) -> None:
 
 def _next_places(game: Game, key: str) -> list[table_keys.NextPlace]:
     """A card follows its players to any table. A link, or an organiser, stays with the match."""
-    if (link := _link(game)) is None:
+    if (link := link_of(game)) is None:
         return []
     if link.match and (not key or (_is_own_key(link, key) and table_keys.open_by_link(link.match))):
         return table_keys.next_places(link, Match.objects.filter(pk=link.match.pk))

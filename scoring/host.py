@@ -1,5 +1,6 @@
 """What `scoring` asks of whoever runs a hosted game. `leagues` registers itself at start-up."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum, StrEnum
@@ -58,8 +59,16 @@ class NextGame:
 
 
 class Host(Protocol):
-    def lock(self, game: Game) -> None:
-        """Take the locks that come before the game's own."""
+    def read_afresh(self, game: Game) -> bool:
+        """Forget what was read for the game. True if it is in play, so that a line that neither
+        begins nor ends it needs no `transaction` and no call of `changed`.
+        """
+
+    def transaction(self, game: Game, *, for_lines: bool) -> AbstractContextManager[bool]:
+        """With the locks that come before the game's own, which may be fewer `for_lines`.
+
+        It gives whether what `read_afresh` last read is still true.
+        """
 
     def may_read(self, game: Game, request: HttpRequest) -> bool:
         """Whether the sheet is open to a visitor who has no access to score it."""

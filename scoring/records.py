@@ -1,5 +1,6 @@
 """Loads a game's ledger from its rows, and makes rows for new records."""
 
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.ledger import Ledger, Record
 from scoring.lines import line_json, read_line
 from scoring.models import Game, Hand
@@ -11,15 +12,18 @@ DERIVED = (
 )
 """The fields of a game that `hands_for` sets."""
 
+_HANDS = CompiledQuery(Hand.objects.all(), "game")
+
 
 def ledger_of(game: Game) -> Ledger:
     blank = Sheet.blank(game)
     seating = blank.start.seating
+    prefetched = getattr(game, "_prefetched_objects_cache", {}).get("hands")
     return Ledger(
         blank,
         (
             Record(h.line_id, h.after, read_line(h.line, seating), h.by, h.state, h.same_as)
-            for h in game.hands.all()
+            for h in (_HANDS.all(game.pk) if prefetched is None else prefetched)
         ),
     )
 

@@ -3,12 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 
 _WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
 
 
-def race(first, second):
+def race(first, second, *, must_wait=True):
     """`second` reads the rows from before `first`, and waits for its lock. Returns its answer."""
     writing = Event()
 
@@ -30,10 +30,34 @@ def race(first, second):
             connection.run_on_commit.clear()  # Background work would be a third writer.
             answer = pool.submit(run_second)
             is_waiting = writing.is_set if connection.vendor == "sqlite" else _blocks_another
-            while not is_waiting():
-                finished, _ = wait([answer], timeout=0.01)
-                assert not finished, f"It never waited for the lock: {answer.result()}"
+            waited = _waits(answer, is_waiting)
+            assert waited or not must_wait, f"It never waited for the lock: {answer.result()}"
         return answer.result()
+
+
+def interrupt(first, *, after, by):
+    """On PostgreSQL: `first` stops after a statement, until `by` ends or waits for it."""
+    started = []
+
+    def stop_once(execute, sql, *rest):
+        result = execute(sql, *rest)
+        if sql.startswith(after) and not started:
+            started.append(pool.submit(by))
+            pool.submit(connections.close_all)
+            _waits(started[0], _blocks_another)
+        return result
+
+    with ThreadPoolExecutor(1) as pool, connection.execute_wrapper(stop_once):
+        answer = first()
+    started[0].result()
+    return answer
+
+
+def _waits(answer, is_waiting):
+    while not is_waiting():
+        if wait([answer], timeout=0.01).done:
+            return False
+    return True
 
 
 def _blocks_another():

@@ -8,6 +8,7 @@ from django.template import RequestContext
 
 from leagues.core.access import role_in
 from leagues.core.names import in_name_order, sort_key
+from leagues.core.writes import RESULTS_VERSION
 from leagues.models import Club, Competition
 
 register = template.Library()
@@ -114,6 +115,6 @@ def home_page_clubs(context: RequestContext) -> dict[str, list[Club]]:
     user = context.request.user
     mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
     listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
-    others = listed.exclude(pk__in=[club.pk for club in mine])
-    busiest_first = sorted(others, key=lambda club: (-club.results_version, sort_key(club.name)))
+    others = listed.exclude(pk__in=[club.pk for club in mine]).annotate(busy=RESULTS_VERSION)
+    busiest_first = sorted(others, key=lambda club: (-club.busy, sort_key(club.name)))
     return {"mine": in_name_order(mine), "others": busiest_first[:_MOST_LISTED]}

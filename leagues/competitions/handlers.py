@@ -22,6 +22,9 @@ class RoundRobin(Handler):
         template = TEMPLATES.get(self.stage.competition.template)
         return bool(template and template.then_a_knockout)
 
+    def result_stands_alone(self, match: Match) -> bool:
+        return True
+
     def after_match_moved(self, match: Match, by: Actor) -> None:
         pinning.seat_postponed(self.stage, match)
 

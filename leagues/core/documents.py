@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from leagues.core.live import hands_version
 from leagues.core.tonight import tonights_date
 from leagues.models import Competition
 from pitchleague.plumbing.gone import unless_gone
@@ -19,6 +20,6 @@ def document(
     """`name` must hold all that differs between readers, as for `made_once`."""
     with unless_gone():
         competition.refresh_from_db()
-    counter = competition.live_version if every_hand else competition.version
+    counter = hands_version(competition) if every_hand else competition.version
     version = (competition.created_at, counter, tonights_date(competition.club), also_follows)
     return made_once(f"document {competition.pk} {name}", version, make)

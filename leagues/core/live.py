@@ -8,10 +8,12 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
+from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from leagues.core.tonight import tonights_date
+from leagues.core.writes import games_in_play
 from leagues.models import Club, Competition
 from scoring.polling import etag_for, fragment, fragment_response
 
@@ -45,7 +47,7 @@ def live_page(
     Other people's pages omit it, but their polls include it, so that all polls share one fragment.
     """
     club, name = competition.club, f"{request.path} {variant}"
-    counter = competition.live_version if every_hand else competition.version
+    counter = hands_version(competition) if every_hand else competition.version
     # An address can be used again, and what comes next depends on the date.
     version = (competition.created_at, counter, tonights_date(club), also_follows)
 
@@ -70,6 +72,15 @@ def live_page(
     if not shared or request.GET or any(cookie in request.COOKIES for cookie in personal):
         return HttpResponse(render_page())
     return fragment_response(request, f"{name} page", version, render_page)
+
+
+def hands_version(competition: Competition) -> tuple[int, int]:
+    """Changes with anything visible, even a hand in mid-game, which raises only its game's version.
+
+    The sum falls only when a game leaves it, and that raises `live_version`.
+    """
+    games = games_in_play().filter(competition=competition)
+    return competition.live_version, games.aggregate(sum=Sum("game__version"))["sum"] or 0
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:

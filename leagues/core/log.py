@@ -4,10 +4,26 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from leagues.models import Change, Club, Competition, Entry, FormerRoster, Match, Mention, Player
+from leagues.models import (
+    Change,
+    Club,
+    Competition,
+    Entry,
+    FormerRoster,
+    Match,
+    MatchSide,
+    Mention,
+    Player,
+)
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.actors import Actor
 
 Word = str | Player | Entry | FormerRoster
+
+_SIDES = CompiledQuery(MatchSide.objects.all(), "match")
+_SIDE_ENTRIES = CompiledQuery(
+    MatchSide.entries.through.objects.select_related("entry").order_by("entry"), "matchside__match"
+)
 
 
 def log(
@@ -49,7 +65,9 @@ def listed(subjects: Sequence[Word], between: str = ", ") -> list[Word]:
 def log_match(match: Match, by: Actor, *words: Word, before: str = "", after: str = "") -> None:
     """Record a sentence that starts by naming the match: "Round 2, Ann & Cal v Bea & Dov"."""
     name: list[Word] = [str(match.round or match)]
-    for side in match.sides.prefetch_related("entries"):
+    entered = _SIDE_ENTRIES.all(match.pk)
+    for side in _SIDES.all(match.pk):
+        entries = [row.entry for row in entered if row.matchside_id == side.pk]
         name.append(" v " if side.position else ", ")
-        name += listed(side.played_by, " & ") or ["nobody"]
+        name += listed(side.as_they_were(entries), " & ") or ["nobody"]
     log(match.stage.competition, by, *name, *words, before=before, after=after)

@@ -1,19 +1,25 @@
 """The locks that writes take, and the versions that tell readers of a change.
 
-Locks are taken in one order: competitions by id, then the club, then a game.
+Locks are taken in one order: competitions by id, the club, a match, its night, a game, and last
+the competition's row, which holds its versions. The locks of competitions and matches are
+PostgreSQL's advisory locks. Unlike a row's, they can be shared without starving a writer who wants
+one alone, and they leave the row free to be updated. On SQLite every transaction is alone.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from django.db import transaction
-from django.db.models import F, Model
+from django.db import connection, transaction
+from django.db.models import BigIntegerField, F, Model, OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from leagues.core.background import queue_after_commit
-from leagues.models import Club, Competition
+from leagues.models import Club, Competition, MatchGame
+from pitchleague.plumbing.compiled import CompiledQuery
 from pitchleague.plumbing.gone import Gone, unless_gone
 from scoring.engine import Refusal
+from scoring.models import Game
 
 BURST_SECONDS = 2
 """How long a recompute waits for the results that follow the one that asked for it."""
@@ -21,6 +27,25 @@ BURST_SECONDS = 2
 AFTER_WRITE: list[Callable[[Competition], None]] = []
 """Filled at start-up. Each runs under the lock, once all of a write's changes have been made."""
 
+RESULTS_VERSION = F("results_version") + Coalesce(
+    Subquery(
+        Competition.objects.filter(club=OuterRef("pk"))
+        .order_by()
+        .values("club")
+        .values(total=Sum("results_version"))
+    ),
+    0,
+    output_field=BigIntegerField(),
+)
+"""For a query of clubs. It rises with every change that can move a rating or a statistic.
+
+Each competition counts its own results, so that no table waits for the club's row.
+"""
+
+_COMPETITION = CompiledQuery(Competition.objects.order_by(), "pk")
+
+# The id of the competition whose lock is shared by a `match_lock` that has not ended yet.
+_shared = ContextVar[int | None]("shared", default=None)
 # The ids of the competitions whose `competition_write` has not ended yet.
 _being_written = ContextVar("being_written", default=frozenset[int]())
 
@@ -29,12 +54,13 @@ _being_written = ContextVar("being_written", default=frozenset[int]())
 def competition_write(
     competition: Competition, *, reload: Model | None = None, even_if_over: bool = False
 ) -> Iterator[None]:
-    """One transaction in which nobody else writes to the competition.
+    """One transaction in which nobody else writes to the competition, except hands in mid-game.
 
     Rows loaded before it began may be out of date, so `reload` one. A deleted one raises `Gone`.
     One that is marked as over refuses, unless the write is `even_if_over`.
     """
     with transaction.atomic(), unless_gone():
+        _lock_competitions([competition.pk])
         if not mark_changed(competition.pk):
             raise Gone
         if not (even_if_over or competition.pk in _being_written.get()):
@@ -73,6 +99,9 @@ def club_write(club: Club, *, reload: Model | None = None) -> Iterator[None]:
         for competition_id in _lock_whole_club(club):
             mark_changed(competition_id)
         mark_results_changed(club.pk)
+        # Or a hand in mid-game could be acknowledged after a safety copy, and then be deleted.
+        in_play = Game.objects.filter(link__in=games_in_play().filter(competition__club=club))
+        list(in_play.select_for_update(no_key=True).values_list("pk"))
         if reload:
             reload.refresh_from_db()
         yield
@@ -94,6 +123,29 @@ def locked(scope: Club | Competition) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def match_lock(competition_id: int, match_id: int) -> Iterator[None]:
+    """In a transaction, for a change to one match: other matches play on, and organisers wait.
+
+    Do not go on to lock the competition: two tables that both did would deadlock.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            # The keys of matches are negative, to keep them apart from those of competitions.
+            statement = "SELECT pg_advisory_xact_lock_shared(%s), pg_advisory_xact_lock(%s)"
+            cursor.execute(statement, [competition_id, -match_id])
+    token = _shared.set(competition_id)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
+def games_in_play() -> QuerySet[MatchGame]:
+    """The only games that can take a line with no lock but their own. An index lists them."""
+    return MatchGame.objects.filter(counted=False, detached=False)
+
+
 def save_fields(row: Model, **values: object) -> None:
     """Set these fields, and save no others."""
     for name, value in values.items():
@@ -103,17 +155,32 @@ def save_fields(row: Model, **values: object) -> None:
 
 def _lock_whole_club(club: Club) -> list[int]:
     """Returns the ids of its competitions."""
-    locking = club.competitions.select_for_update(no_key=True).order_by("pk")
-    list(locking.values_list("pk"))
+    ids = club.competitions.order_by("pk").values_list("pk", flat=True)
+    _lock_competitions(before := list(ids.all()))
     lock_club(club)
     # Again, for a competition that was started during the wait.
-    return list(locking.values_list("pk", flat=True))
+    now = list(ids.all())
+    _lock_competitions([pk for pk in now if pk not in before])
+    return now
+
+
+def _lock_competitions(ids: list[int]) -> None:
+    if _shared.get() in ids:
+        raise RuntimeError("A competition cannot be locked inside `match_lock`.")
+    if ids and connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(id) FROM unnest(%s::bigint[]) id", [ids])
 
 
 def lock_competition(competition_id: int) -> int | None:
     """Returns its version, or None if it was deleted during the wait."""
-    locking = Competition.objects.select_for_update(no_key=True).filter(pk=competition_id)
-    return next(iter(locking.order_by().values_list("version", flat=True)), None)
+    _lock_competitions([competition_id])
+    return version_of(competition_id)
+
+
+def version_of(competition_id: int) -> int | None:
+    competition = _COMPETITION.first(competition_id)
+    return competition.version if competition else None
 
 
 @unless_gone()
@@ -123,20 +190,44 @@ def lock_club(club: Club) -> None:
 
 def mark_changed(competition_id: int) -> bool:
     """False if the competition has been deleted."""
-    found = Competition.objects.filter(pk=competition_id).update(
-        version=F("version") + 1, live_version=F("live_version") + 1
-    )
+    found = _raise_counters(competition_id, "version", "live_version")
     # Results come in bursts, and a reader who cannot wait computes the table on the spot.
     queue_after_commit("leagues.tasks.refresh_standings", competition_id, wait=BURST_SECONDS)
-    return bool(found)
+    return found
+
+
+def mark_result_changed(competition: Competition) -> None:
+    """The same for a change to one of its results, which can also move a rating."""
+    _raise_counters(competition.pk, "version", "live_version", "results_version")
+    queue_after_commit("leagues.tasks.refresh_standings", competition.pk, wait=BURST_SECONDS)
+    queue_after_commit("leagues.tasks.recompute_ratings", competition.club_id, wait=BURST_SECONDS)
 
 
 def bump_live_version(competition_id: int) -> None:
     """For a change that shows on the live tables but cannot move the standings."""
-    Competition.objects.filter(pk=competition_id).update(live_version=F("live_version") + 1)
+    _raise_counters(competition_id, "live_version")
 
 
 def mark_results_changed(club_id: int) -> None:
-    """For a change that can move a rating or a statistic."""
+    """For an organiser's change that can move a rating or a statistic. It locks the club's row."""
     Club.objects.filter(pk=club_id).update(results_version=F("results_version") + 1)
     queue_after_commit("leagues.tasks.recompute_ratings", club_id, wait=BURST_SECONDS)
+
+
+def keep_results_version(competition: Competition) -> None:
+    """Before deleting a competition: the club takes over its count, so that the sum never falls."""
+    own = Competition.objects.filter(pk=competition.pk).values("results_version")
+    clubs = Club.objects.filter(competitions=competition)
+    clubs.update(results_version=F("results_version") + Subquery(own))
+
+
+def results_version(club_id: int) -> int:
+    return int(Club.objects.values_list(RESULTS_VERSION, flat=True).get(pk=club_id))
+
+
+def _raise_counters(competition_id: int, *names: str) -> bool:
+    raised = ", ".join(f"{name} = {name} + 1" for name in names)
+    with connection.cursor() as cursor:
+        statement = f'UPDATE "{Competition._meta.db_table}" SET {raised} WHERE id = %s'
+        cursor.execute(statement, [competition_id])
+        return bool(cursor.rowcount)

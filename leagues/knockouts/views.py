@@ -15,6 +15,7 @@ from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import active_entries, ticks, to_be_drawn
 from leagues.core.access import club_page, feed_link, organiser_button, organiser_page
 from leagues.core.day import pools_for
+from leagues.core.live import hands_version
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
@@ -61,7 +62,7 @@ def embed(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 
 def _live_bracket(stage: Stage) -> tuple[str, object, Callable[[], str]]:
-    version = stage.competition.live_version, tonights_date(stage.competition.club)
+    version = hands_version(stage.competition), tonights_date(stage.competition.club)
     return f"bracket {stage.pk}", version, lambda: bracket_html(stage)
 
 

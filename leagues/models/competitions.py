@@ -29,8 +29,10 @@ class Competition(About):
     # Rises with every visible change except a hand in the middle of a game, so that a hall
     # full of hands does not recompute standings that have not moved.
     version = models.PositiveBigIntegerField(default=0)
-    # Rises with every visible change.
+    # The same, and also with small changes that move no standings, such as a check-in.
     live_version = models.PositiveBigIntegerField(default=0)
+    # Its part of the club's `RESULTS_VERSION`, in `core/writes.py`.
+    results_version = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,5 +1,7 @@
 """A match: its sides, its games and who sat where."""
 
+from collections.abc import Iterable
+
 from django.db import models
 
 from leagues.models.clubs import PLACE_LENGTH
@@ -126,8 +128,11 @@ class MatchSide(models.Model):
     @property
     def played_by(self) -> list[Entry | FormerRoster]:
         """Its entries, as they were at the time."""
+        return self.as_they_were(self.entries.all())
+
+    def as_they_were(self, entries: Iterable[Entry]) -> list[Entry | FormerRoster]:
         former = self.former_roster
-        return [former if former and former.entry_id == e.pk else e for e in self.entries.all()]
+        return [former if former and former.entry_id == e.pk else e for e in entries]
 
 
 class MatchGame(models.Model):
@@ -158,6 +163,13 @@ class MatchGame(models.Model):
 
     class Meta:
         ordering = ["number", "board", "id"]
+        indexes = [
+            models.Index(
+                fields=["competition"],
+                condition=models.Q(counted=False, detached=False),
+                name="games_in_play",
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["match", "board", "number"],

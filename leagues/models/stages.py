@@ -132,6 +132,10 @@ class Handler:
     def after_result(self, match: Any, by: Actor) -> None:
         """A Match's result or confirmation has changed. Raising rolls the change back."""
 
+    def result_stands_alone(self, match: Any) -> bool:
+        """Whether `after_result` touches nothing but this Match, so that others can end at once."""
+        return False
+
     def after_field_changed(self, by: Actor) -> None:
         """Someone has entered, left, come back or changed division. Raising rolls that back."""
 

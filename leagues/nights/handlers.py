@@ -76,6 +76,9 @@ class DrawnByRound(Handler):
     def after_result(self, match: Match, by: Actor) -> None:
         follow_head_table(match)
 
+    def result_stands_alone(self, match: Match) -> bool:
+        return not options_of(self.stage).with_head_table
+
     def after_match_moved(self, match: Match, by: Actor) -> None:
         set_table_rules(self.stage)
 

@@ -17,6 +17,7 @@ from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, 
 from django.db.models.functions import Cast, NullIf
 
 from leagues.core.names import sort_key
+from leagues.core.writes import results_version
 from leagues.models import Club, Competition, MatchGame, Partnership, Player, RatingsSnapshot, Seat
 from leagues.ranking.ratings import skills
 from leagues.ranking.ratings.games import RatedGame, Scale, Side, scale_of
@@ -62,7 +63,7 @@ class ClubRatings:
 
     @cached_property
     def lagging(self) -> bool:
-        if self.snapshot.version >= self.club.results_version:
+        if self.snapshot.version >= results_version(self.club.pk):
             return False
         return self.snapshot.date is not None or counted_games(self.club).exists()
 
@@ -225,7 +226,7 @@ def _cached(
     club: Club, name: str, links: QuerySet[MatchGame], count: Callable[[list[PlayedGame]], Figures]
 ) -> Figures:
     """Statistics of these games, kept until the club's next result, so that they never lag."""
-    version = Club.objects.values_list("results_version", flat=True).get(pk=club.pk)
+    version = results_version(club.pk)
     key = f"statistics:{club.pk}:{version}:{name}"
     return cast(Figures, cache.get_or_set(key, lambda: count(played_games(links)), None))
 

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from leagues.core.writes import RESULTS_VERSION, results_version
 from leagues.models import Club, GameSummary, MatchGame, NightRatings, RatingsSnapshot
 from leagues.ranking.ratings.skills import History, pack_covariance, pack_night, pack_pairs
 from leagues.ratings.queries import counted_games, rated_games, summaries_of
@@ -17,37 +18,38 @@ GAMES_A_RUN = 5000
 
 
 def clubs_behind() -> list[int]:
-    done = Q(snapshot__version=F("results_version"), snapshot__summarised=F("results_version"))
-    return list(Club.objects.exclude(done).values_list("pk", flat=True))
+    done = Q(snapshot__version=F("now"), snapshot__summarised=F("now"))
+    return list(Club.objects.alias(now=RESULTS_VERSION).exclude(done).values_list("pk", flat=True))
 
 
 def catch_up(club_id: int) -> None:
     """Bring ratings and summaries up to date, unless another worker is doing so."""
-    club = Club.objects.filter(pk=club_id).first()
-    if club is None or not _claim(club):
+    club = Club.objects.annotate(version=RESULTS_VERSION).filter(pk=club_id).first()
+    if club is None or not _claim(club, club.version):
         return
     snapshot = RatingsSnapshot.objects.filter(club=club)
     try:
-        refresh_ratings(club)
+        version = refresh_ratings(club)
         if _store_summaries(counted_games(club)):
-            snapshot.update(summarised=club.results_version)
+            snapshot.update(summarised=version)
     finally:
         snapshot.update(busy_until=None)
 
 
-def refresh_ratings(club: Club) -> None:
-    """Make the ratings at least as new as the club is now, without waiting for a worker."""
+def refresh_ratings(club: Club) -> int:
+    """Make the ratings at least as new as the club is now, without waiting. Gives that version."""
     # Read before the games, so that the stored version can be older than they are but never newer.
-    club.refresh_from_db(fields=["results_version", "rating_prior"])
-    if RatingsSnapshot.objects.filter(club=club, version__gte=club.results_version).exists():
-        return
-    _store(club, _solve(club))
+    version = results_version(club.pk)
+    club.refresh_from_db(fields=["rating_prior"])
+    if not RatingsSnapshot.objects.filter(club=club, version__gte=version).exists():
+        _store(club, version, _solve(club))
+    return version
 
 
-def _claim(club: Club) -> bool:
+def _claim(club: Club, version: int) -> bool:
     RatingsSnapshot.objects.only("pk").get_or_create(club=club)
     now = timezone.now()
-    behind = Q(version__lt=club.results_version) | Q(summarised__lt=club.results_version)
+    behind = Q(version__lt=version) | Q(summarised__lt=version)
     free = Q(busy_until=None) | Q(busy_until__lt=now)
     unclaimed = RatingsSnapshot.objects.filter(behind, free, club=club)
     return bool(unclaimed.update(busy_until=now + CLAIM_TIMEOUT))
@@ -62,7 +64,7 @@ def _solve(club: Club) -> History:
     return rate(games, prior=club.rating_prior)
 
 
-def _store(club: Club, history: History) -> None:
+def _store(club: Club, version: int, history: History) -> None:
     # Packed first, since on SQLite every table waits for the transaction.
     nights = [
         NightRatings(club=club, date=night.date, players=pack_night(night))
@@ -77,8 +79,8 @@ def _store(club: Club, history: History) -> None:
     with transaction.atomic():
         RatingsSnapshot.objects.only("pk").get_or_create(club=club)
         # The update locks the row until the nights are written too.
-        older = RatingsSnapshot.objects.filter(club=club, version__lt=club.results_version)
-        if older.update(version=club.results_version, **latest):
+        older = RatingsSnapshot.objects.filter(club=club, version__lt=version)
+        if older.update(version=version, **latest):
             club.night_ratings.all().delete()
             NightRatings.objects.bulk_create(nights, batch_size=100)
 

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import api_view, permission_classes
 from rest_framework.exceptions import APIException
@@ -23,7 +22,7 @@ from scoring.documents import game_json
 from scoring.engine import PRESETS, resolve_rules
 from scoring.ledger import CONFLICTS, Choice, Receipt
 from scoring.models import Game
-from scoring.views.access import actor_of, readable_game
+from scoring.views.access import actor_of, game_or_404, readable_game
 
 SCORING_KEY = OpenApiParameter(
     "X-Scoring-Key", location="header", description="The game's key. An organiser needs none."
@@ -79,7 +78,7 @@ def hands(request: Request, game_id: UUID) -> Response:
             queued=sent["queued"],
         )
     if receipt in CONFLICTS:
-        raise ApiError(receipt.value, CONFLICTS[receipt], status=409, last=game.last)
+        raise ApiError(receipt.value, CONFLICTS[receipt], status=409, last=ledger.last)
     return Response(game_json(game, ledger), status=201 if receipt is Receipt.ADDED else 200)
 
 
@@ -128,7 +127,7 @@ def _read(shape: type[serializers.Serializer], request: Request) -> dict[str, An
 def _changing(request: Request, game_id: UUID) -> Iterator[Game]:
     """The services check access, so only a refusal has to ask whether the game is hidden."""
     try:
-        yield get_object_or_404(Game, pk=game_id)
+        yield game_or_404(game_id)
     except (PermissionDenied, APIException):
         readable_game(request, game_id)
         raise

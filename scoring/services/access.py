@@ -6,11 +6,12 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.actors import Actor
 from scoring.host import Access, host
 from scoring.keys import new_key
 from scoring.models import Game, Scorer
-from scoring.services.locks import lock, lock_alone
+from scoring.services.locks import lock
 
 _REFUSALS = {
     Access.NONE: "This phone cannot score this game. Scan the table's card or open its link.",
@@ -18,13 +19,14 @@ _REFUSALS = {
     Access.SCORE: "Only an organiser can do that.",
 }
 
+_SCORER = CompiledQuery(Scorer.objects.all(), "game", "phone")
+
 
 class Visitor:
     """An actor as one game knows them."""
 
     def __init__(self, game: Game, actor: Actor) -> None:
-        known = Scorer.objects.filter(game=game, phone=actor.phone) if actor.phone else ()
-        scorer = next(iter(known), None)
+        scorer = _SCORER.first(game.pk, actor.phone) if actor.phone else None
         self.key = actor.key or (scorer.key if scorer else "")
         if actor.trusted:
             self.access = Access.MANAGE
@@ -46,9 +48,12 @@ def is_key_of(game: Game, key: str) -> bool:
 @transaction.atomic
 def admit(game: Game, phone: str, key: str) -> None:
     """Remember that this phone showed this key, so that it never has to show it again."""
-    lock_alone(game)
-    if not game.scorers.filter(phone=phone).update(key=key):
-        game.scorers.create(phone=phone, key=key, number=game.scorers.count() + 1)
+    lock(game)
+    keys = dict(game.scorers.values_list("phone", "key"))
+    if phone not in keys:
+        game.scorers.create(phone=phone, key=key, number=len(keys) + 1)
+    elif keys[phone] != key:
+        game.scorers.filter(phone=phone).update(key=key)
 
 
 @transaction.atomic

@@ -3,16 +3,19 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import transaction
-
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, NextGame, host
 from scoring.models import Game
 from scoring.services.access import Visitor
 from scoring.services.games import rematch_of, start_rematch
-from scoring.services.locks import lock
+from scoring.services.locks import host_transaction, lock
 
 _ONE_SITTING = timedelta(hours=3)
+_WITH_HELD_LINES = CompiledQuery(
+    Game.objects.filter(held__gt=0).order_by("-created_at", "-pk"),
+    *("scorers__phone", "created_at__lt"),
+)
 
 
 def next_step(game: Game, visitor: Visitor) -> str:
@@ -41,16 +44,10 @@ def unsettled_before(game: Game, visitor: Visitor) -> UUID | None:
     """An earlier game of this phone's with held lines, which can arrive after it has moved on."""
     if visitor.access < Access.SCORE or not visitor.actor.phone or game.series == game.pk:
         return None
-    earlier = Game.objects.filter(
-        scorers__phone=visitor.actor.phone,
-        series=game.series,
-        held__gt=0,
-        created_at__lt=game.created_at,
-    )
-    if game.hosted:
-        # Anything older, or closed to this phone, is the organiser's to settle.
-        earlier = earlier.filter(created_at__gt=game.created_at - _ONE_SITTING)
-    held = earlier.order_by("created_at", "pk").last()
+    found = _WITH_HELD_LINES.all(visitor.actor.phone, game.created_at)
+    held = next((earlier for earlier in found if earlier.series == game.series), None)
+    if held and game.hosted and held.created_at <= game.created_at - _ONE_SITTING:
+        return None  # Anything older, or closed to this phone, is the organiser's to settle.
     return held.pk if held and Visitor(held, visitor.actor).access >= Access.SCORE else None
 
 
@@ -69,15 +66,16 @@ def move_on(game: Game, visitor: Visitor, choice: str = "") -> Game | None:
     return host().open_next(game, visitor.key, choice) if choice else None
 
 
-@transaction.atomic
 def answer_result(game: Game, *, agreed: bool, version: int, by: Actor) -> bool:
     """Confirm or dispute a hosted game's result. False if it has changed since it was shown."""
-    lock(game)
-    visitor = Visitor(game, by)
-    visitor.require(Access.LATE)
-    if game.version != version or not game.hosted:
-        return False
-    # A result can be answered for longer than it can be changed.
-    if visitor.access >= Access.SCORE or host().occasion(game).confirmation is Confirmation.WANTED:
-        host().confirm(game, visitor.actor, agreed=agreed)
+    with host_transaction(game):
+        lock(game)
+        visitor = Visitor(game, by)
+        visitor.require(Access.LATE)
+        if game.version != version or not game.hosted:
+            return False
+        # A result can be answered for longer than it can be changed.
+        may_change = visitor.access >= Access.SCORE
+        if may_change or host().occasion(game).confirmation is Confirmation.WANTED:
+            host().confirm(game, visitor.actor, agreed=agreed)
     return True

@@ -1,13 +1,13 @@
 """Writing on a game's sheet."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import transaction
 
+from pitchleague.plumbing.compiled import update_row
 from scoring.actors import Actor
 from scoring.engine import Code, Refusal
 from scoring.engine.shapes import read
@@ -26,7 +26,9 @@ from scoring.lines import Correction, Final, read_line
 from scoring.models import Game, Hand
 from scoring.records import DERIVED, hands_for, ledger_of
 from scoring.services.access import Visitor
-from scoring.services.locks import lock
+from scoring.services.locks import host_transaction, lock
+
+T = TypeVar("T")
 
 
 class Recorded(NamedTuple):
@@ -38,7 +40,8 @@ def record_line(
     game: Game, line: object, *, line_id: UUID, after: UUID | None, by: Actor, queued: bool = False
 ) -> Recorded:
     """Add a line's JSON to the game's sheet. Sending the same one again changes nothing."""
-    with _writing(game, by) as (ledger, visitor):
+
+    def add(ledger: Ledger, visitor: Visitor) -> Recorded:
         visitor.require(Access.LATE)
         sent = read_line(line, ledger.sheet.start.seating)
         if isinstance(sent, Correction) and sent.before:
@@ -52,6 +55,8 @@ def record_line(
         record = Record(line_id, after, sent, visitor.actor.label)
         late = visitor.access is Access.LATE
         return Recorded(receive(ledger, record, late=late, queued=queued), ledger)
+
+    return _write(game, by, add)
 
 
 def record_final(
@@ -69,8 +74,11 @@ def record_final(
     With no `totals`, it records only the `winner`. A host that changes several games at once
     turns off `tell_host`, and follows the change itself.
     """
-    with _writing(game, replace(by, trusted=True), tell_host=tell_host) as (ledger, _):
+
+    def add(ledger: Ledger, _: Visitor) -> None:
         write_final(ledger, slip(totals, winner, time, overrule_note), by.label)
+
+    _write(game, replace(by, trusted=True), add, tell_host=tell_host)
 
 
 def slip(totals: Sequence[int], winner: int | Sequence[int] | None, time: bool, note: str) -> Final:
@@ -91,7 +99,8 @@ def settle_clash(
 
     `through` and `seen` are those of the question that the person answered.
     """
-    with _writing(game, by) as (ledger, visitor):
+
+    def choose(ledger: Ledger, visitor: Visitor) -> None:
         visitor.require(Access.SCORE)
         clash = first_clash(ledger, through)
         if not clash or clash.run[0].line_id != line_id:
@@ -100,6 +109,8 @@ def settle_clash(
             raise Refusal("The sheet changed just now, so nothing was settled. Choose again.")
         if choice in clash.choices:
             settle(ledger, clash, choice, visitor.actor.label)
+
+    _write(game, by, choose)
 
 
 @transaction.atomic
@@ -118,19 +129,50 @@ def set_seating(
     game.save(update_fields=["seating", "dealer_change", "version"])
 
 
-@contextmanager
-def _writing(game: Game, by: Actor, *, tell_host: bool = True) -> Iterator[tuple[Ledger, Visitor]]:
-    """Yield the game's ledger under lock, and save what was added to it."""
-    # Every table of a hall queues for one lock, so the sheet is read first and checked after.
-    version, ledger = game.version, ledger_of(game)
-    with transaction.atomic():
-        lock(game)
-        if game.version != version:
-            ledger = ledger_of(game)
-        saved, visitor = len(ledger.records), Visitor(game, by)
-        yield ledger, visitor
-        if len(ledger.records) > saved:
-            Hand.objects.bulk_create(hands_for(game, ledger, saved))
-            game.save(update_fields=DERIVED)
-            if game.hosted and tell_host:
-                host().changed(game, visitor.actor)
+def _write(
+    game: Game, by: Actor, change: Callable[[Ledger, Visitor], T], *, tell_host: bool = True
+) -> T:
+    """Save what `change` adds to the game's ledger. It may be called twice, so it saves nothing.
+
+    The lines are worked out with no lock, and again under the locks only if something has moved.
+    """
+    draft = _Draft(game, by, change)
+    if not draft.hands:
+        return draft.answer
+    if draft.is_in_mid_game:
+        with transaction.atomic():
+            if draft.save():
+                return draft.answer
+    with host_transaction(game, for_lines=True) as unchanged:
+        if not (unchanged and draft.save()):
+            lock(game)
+            draft = _Draft(game, by, change)
+            if not draft.hands:
+                return draft.answer
+            draft.save()
+        if game.hosted and tell_host:
+            host().changed(game, draft.visitor.actor)
+    return draft.answer
+
+
+class _Draft(Generic[T]):
+    """Unsaved lines. Making it brings `game` up to date with them."""
+
+    def __init__(self, game: Game, by: Actor, change: Callable[[Ledger, Visitor], T]) -> None:
+        # A restored game can have another history and the same version, so `last` is compared too.
+        self._game, self._as_read = game, {"version": game.version, "last": game.last}
+        counts = game.hosted and host().read_afresh(game)
+        was_in_play = counts and game.last is not None and not game.finished
+        ledger, self.visitor = ledger_of(game), Visitor(game, by)
+        saved = len(ledger.records)
+        self.answer = change(ledger, self.visitor)
+        self.hands = hands_for(game, ledger, saved) if len(ledger.records) > saved else []
+        # The host has nothing to do until the game ends.
+        self.is_in_mid_game = was_in_play and not game.finished
+
+    def save(self) -> bool:
+        """False, with nothing saved, if the game has changed since it was read."""
+        if not update_row(self._game, DERIVED, **self._as_read):
+            return False
+        Hand.objects.bulk_create(self.hands)
+        return True

@@ -5,9 +5,9 @@ from dataclasses import replace
 from uuid import UUID
 
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
 from pitchleague.accounts.models import User
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.actors import Actor
 from scoring.host import Access, Occasion, host
 from scoring.models import Game
@@ -16,6 +16,8 @@ from scoring.services.access import Visitor
 # Set by the server, because iOS may wipe what a script stores after a week.
 PHONE_COOKIE = "phone"
 
+_GAME = CompiledQuery(Game.objects.all(), "pk")
+
 
 def actor_of(request: HttpRequest) -> Actor:
     cookie, key = request.COOKIES.get(PHONE_COOKIE), request.headers.get("X-Scoring-Key", "")
@@ -23,9 +25,15 @@ def actor_of(request: HttpRequest) -> Actor:
     return replace(actor, phone=_digest(cookie) if cookie else "", key=key)
 
 
+def game_or_404(game_id: UUID) -> Game:
+    if (game := _GAME.first(game_id)) is None:
+        raise Http404
+    return game
+
+
 def readable_game(request: HttpRequest, game_id: UUID) -> Game:
     """Anyone who has a quick game's id may read it. A hosted game is its host's to show."""
-    game = get_object_or_404(Game, pk=game_id)
+    game = game_or_404(game_id)
     hidden = game.hosted and not host().may_read(game, request)
     if hidden and Visitor(game, actor_of(request)).access is Access.NONE:
         raise Http404

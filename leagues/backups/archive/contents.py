@@ -59,6 +59,7 @@ _NIGHT = f"night__{_COMPETITION}"
 _MATCH = f"match__{_STAGE}"
 _GAME = f"link__{_COMPETITION}"
 _NEVER_SENT_AGAIN: ArchiveRow = {"address": "", "due_at": None, "in_flight": False}
+_COUNTERS: ArchiveRow = {"version": 0, "live_version": 0, "results_version": 0}
 
 TABLES = (
     ArchiveTable("users", User, None),
@@ -68,7 +69,12 @@ TABLES = (
     ArchiveTable("house_rules", models.HouseRules, "club"),
     ArchiveTable("players", models.Player, "club"),
     ArchiveTable("partnerships", models.Partnership, "club"),
-    ArchiveTable("competitions", models.Competition, "club", {"version": 0, "live_version": 0}),
+    ArchiveTable(
+        "competitions",
+        models.Competition,
+        "club",
+        _COUNTERS,
+    ),
     ArchiveTable("entries", models.Entry, _COMPETITION),
     ArchiveTable("roster_places", models.RosterPlace, f"entry__{_COMPETITION}"),
     ArchiveTable("former_rosters", models.FormerRoster, f"entry__{_COMPETITION}"),

@@ -10,7 +10,7 @@ from django.utils import timezone
 from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.players import drop_from_unfinished_imports
 from leagues.core.log import log
-from leagues.core.writes import club_write
+from leagues.core.writes import club_write, keep_results_version
 from leagues.models import Club, Competition, Membership, Payment, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
@@ -46,6 +46,7 @@ def delete_competition(competition: Competition, *, by: Actor) -> None:
         # A payment keeps its entry from being deleted.
         Payment.objects.filter(entry__competition=competition).delete()
         Game.objects.filter(link__competition=competition).delete()
+        keep_results_version(competition)
         competition.delete()
 
 

@@ -1,8 +1,8 @@
 """Undoes an import. Whatever has been scored, changed or relied on since then stays.
 
 Its results go in one short transaction, and are then deleted out of sight. Its entries go in a
-second. Its players lock the whole club, so they go in batches. The import itself goes last, so an
-undo that was cut off can be done again.
+second. Its players lock the club's row, so they go in batches. The import itself goes last, so an
+undo that was cut off can be done again. No step locks the club's other competitions.
 """
 
 from collections.abc import Collection, Sequence
@@ -19,8 +19,9 @@ from leagues.competitions.services.unfitting import redraw_emptied, reopen_round
 from leagues.core.log import log
 from leagues.core.writes import (
     check_not_over,
-    club_write,
     competition_write,
+    keep_results_version,
+    lock_club,
     lock_competition,
     mark_results_changed,
 )
@@ -46,6 +47,7 @@ from leagues.models import (
     Round,
     Stage,
     StageEntry,
+    Substitution,
 )
 from pitchleague.plumbing.gone import unless_gone
 from pitchleague.plumbing.inserts import update
@@ -77,7 +79,9 @@ def undo_import(batch: Import, *, by: Actor) -> str:
             changed |= _undo_entries(batch, competition, by)
     changed |= _delete_people(batch, Partnership, entries=None)
     changed |= _delete_people(batch, Player, roster_places=None, former_places=None, seats=None)
-    with club_write(club):
+    with competition_write(competition) if competition else transaction.atomic():
+        lock_club(club)
+        mark_results_changed(club.pk)
         if not listed_import.only("pk").delete()[0]:
             raise Refusal(_UNDONE)
         log(competition or club, by, f"Undid the import of {batch.name}.", before=batch.summary)
@@ -108,11 +112,15 @@ def _delete_made(batch: Import, model: type[Model], **only_if: None) -> bool:
 
 
 def _delete_people(batch: Import, model: type[Model], **only_if: None) -> bool:
-    def delete(ids: Sequence[int]) -> None:
-        with club_write(batch.club):
-            model._default_manager.filter(pk__in=ids, **only_if).delete()
+    rows = model._default_manager.filter(**only_if)
+    if model is Player:  # Someone who has agreed to sit in has no seat until the game starts.
+        rows = rows.exclude(pk__in=Substitution.objects.values("player"))
 
-    unused = list(rows_made(batch, model).filter(**only_if).values_list("pk", flat=True))
+    def delete(ids: Sequence[int]) -> None:
+        lock_club(batch.club)
+        rows.filter(pk__in=ids).delete()
+
+    unused = list(rows.filter(pk__in=rows_made(batch, model)).values_list("pk", flat=True))
     hidden.in_batches(unused, delete, largest=hidden.FIRST_BATCH)
     return bool(unused)
 
@@ -161,6 +169,7 @@ def _undo_competition(batch: Import, competition: Competition) -> bool:
         journal.restore(batch, Competition, only={"template"})
     if not (competition.entries.exists() or competition.games.exists()):
         journal.restore(batch, Competition)
+        keep_results_version(competition)
         changed |= _delete_made(batch, Competition)
     return changed
 

@@ -1,9 +1,11 @@
-"""Keeps a match in step with its games. Call all of these while holding the competition's lock."""
+"""Keeps a match in step with its games. Hold the competition's lock, or the match's."""
+
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from leagues.core.tonight import NightState, state_of
-from leagues.core.writes import mark_results_changed, save_fields
+from leagues.core.writes import bump_live_version, mark_result_changed, save_fields
 from leagues.formats.deciding import GameResult, Verdict, decide, game_result
 from leagues.matches.length import length_of
 from leagues.matches.services.lineups import (
@@ -13,8 +15,9 @@ from leagues.matches.services.lineups import (
     lineup_of,
     seats,
 )
-from leagues.models import Match, MatchGame, MatchSide, Seat
+from leagues.models import Match, MatchGame, MatchSide, Night, Seat
 from leagues.ranking.wording import scoreline
+from pitchleague.plumbing.compiled import CompiledQuery, update_row
 from scoring.services import start_game
 from scoring.sheets import rules_of
 
@@ -22,9 +25,21 @@ State = MatchSide.State
 
 UNDER_WAY = (Match.Status.READY, Match.Status.PLAYING)
 
+_GAMES = CompiledQuery(MatchGame.objects.filter(detached=False).select_related("game"), "match")
+_SIDES = CompiledQuery(MatchSide.objects.all(), "match")
+
+
+class Settled(NamedTuple):
+    moved: bool
+    # Whether a game has begun or ceased to count.
+    recounted: bool
+
 
 def games_of(match: Match) -> list[MatchGame]:
-    return list(match.games.filter(detached=False).select_related("game"))
+    links = _GAMES.all(match.pk)
+    for link in links:
+        link.match = match
+    return links
 
 
 def begun_games() -> QuerySet[MatchGame]:
@@ -40,7 +55,9 @@ def start_games(match: Match) -> list[MatchGame]:
     if match.status not in UNDER_WAY:
         return []
     links = games_of(match)
-    links += [add_game(match, board, number) for board, number in boards_to_start(match, links)]
+    if due := boards_to_start(match, links):
+        links += [add_game(match, board, number) for board, number in due]
+        bump_live_version(match.stage.competition_id)
     unfinished = {link.board: link for link in reversed(links) if not link.game.finished}
     return [unfinished[board] for board in sorted(unfinished)]
 
@@ -66,6 +83,8 @@ def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = 
     sides = lineup_of(like) if like else lineup(match, board, rules)
     check_nobody_twice(sides)
     if not like and match.night.substitutions.exists():
+        # Or two tables that start together could both seat the substitute.
+        Night.objects.select_for_update(no_key=True).values("pk").get(pk=match.night_id)
         check_not_at_another_table(match, sides)
     names = [[sitter.name for sitter in side] for side in sides]
     game = start_game(rules, names, rules_name=match.stage.rules_name, hosted=True)
@@ -86,7 +105,15 @@ def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = 
 
 def settle(match: Match) -> bool:
     """Work out the match's result afresh from its sides and games. True if anything moved."""
-    sides, links = list(MatchSide.objects.filter(match=match)), games_of(match)
+    settled = save_result(match)
+    if settled.recounted:
+        mark_result_changed(match.stage.competition)
+    return settled.moved
+
+
+def save_result(match: Match) -> Settled:
+    """The same, for a caller who raises the versions."""
+    sides, links = _SIDES.all(match.pk), games_of(match)
     finished = [link for link in links if link.game.finished]
     verdict = _verdict(match, sides, finished)
     if any(side.state == State.UNDECIDED for side in sides):
@@ -99,23 +126,23 @@ def settle(match: Match) -> bool:
 
     moved = has_new_status = status != match.status
     if moved:
-        save_fields(match, status=status, confirmation=Match.Confirmation.NONE)
+        match.status, match.confirmation = status, Match.Confirmation.NONE
+        update_row(match, ["status", "confirmation"])
     for side in sides:
         at = side.position
         result = (at in verdict.winners, verdict.games_won[at], verdict.points[at])
         if result != (side.won, side.games_won, side.points):
             side.won, side.games_won, side.points = result
-            side.save(update_fields=["won", "games_won", "points"])
+            update_row(side, ["won", "games_won", "points"])
             moved = True
         if side.former_roster_id and status != Match.Status.FINISHED and not links:
             _check_former_roster(match, side, was_reset=has_new_status)
     counted = finished[: verdict.games_counted]
     recounted = [link for link in links if link.counted != (link in counted)]
     for link in recounted:
-        save_fields(link, counted=not link.counted)
-    if recounted:
-        mark_results_changed(match.stage.competition.club_id)
-    return moved or bool(recounted)
+        link.counted = not link.counted
+        update_row(link, ["counted"])
+    return Settled(moved or bool(recounted), bool(recounted))
 
 
 def _check_former_roster(match: Match, side: MatchSide, *, was_reset: bool) -> None:
@@ -128,7 +155,7 @@ def _check_former_roster(match: Match, side: MatchSide, *, was_reset: bool) -> N
 def detach_games(match: Match) -> None:
     """Set the match's games aside. Their sheets stay, for the log and for phones still on them."""
     if match.games.filter(counted=True).exists():
-        mark_results_changed(match.stage.competition.club_id)
+        mark_result_changed(match.stage.competition)
     match.games.update(detached=True, counted=False)
 
 

@@ -20,6 +20,7 @@ from leagues.matches.services.lineups import reseat
 from leagues.matches.services.matches import (
     begun_games,
     detach_games,
+    save_result,
     score_line,
     settle,
     start_games,
@@ -50,10 +51,9 @@ def changing_match(match: Match, seen: str = "") -> Iterator[None]:
 @unless_gone()
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
-    writes.lock_competition(match.stage.competition_id)
-    match.refresh_from_db(from_queryset=_WITH_RELATED)
-    writes.bump_live_version(match.stage.competition_id)
-    return start_games(match)
+    with writes.match_lock(match.stage.competition_id, match.pk):
+        match.refresh_from_db(from_queryset=_WITH_RELATED)
+        return start_games(match)
 
 
 def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
@@ -61,14 +61,10 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     game, competition = link.game, match.stage.competition
     was_counted = link.counted
     before = _score_before(match, link) if was_counted else ""
-    in_mid_game = match.status == Match.Status.PLAYING and not (game.finished or was_counted)
-    moved = not in_mid_game and settle(match)
+    moved, recounted = save_result(match)
     if not (moved or was_counted):
         writes.bump_live_version(competition.pk)
         return
-    writes.mark_changed(competition.pk)
-    if was_counted:
-        writes.mark_results_changed(competition.club_id)
     if was_counted and moved:
         [now] = (each for each in listed_match(match).games if each.id == game.pk)
         after = now.score_text if game.finished else "still playing"
@@ -76,6 +72,11 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
         log_match(match, by, f": {which}corrected.", before=before, after=after)
     elif game.finished and not was_counted:
         log_match(match, by, ": game over.", after=scoreline(game.score))
+    # As late as can be, since every table that ends a game waits here until this one commits.
+    if was_counted or recounted:
+        writes.mark_result_changed(competition)
+    else:
+        writes.mark_changed(competition.pk)
     if was_counted or game.finished:
         match.stage.handler.after_result(match, by)
 

@@ -18,8 +18,11 @@ from scoring.models import Game, Scorer
 
 def game_at(place: Place) -> Game | None:
     """The game to play at this place, started if need be, or else the last one played there."""
-    links = [*games_of(place.match), *open_games(place.match)]
-    return next((link.game for link in reversed(links) if link.board == place.board), None)
+    # The match's earlier games are read only if it has none to play here.
+    for load in (open_games, games_of):
+        if here := [link for link in load(place.match) if link.board == place.board]:
+            return here[-1].game
+    return None
 
 
 def add_tables(competition: Competition, count: int) -> None:

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import View, go_back, organiser_page
 from leagues.core.fields import DayField
-from leagues.core.live import number_in
+from leagues.core.live import hands_version, number_in
 from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.matches.services.table_queue import call_if_due
@@ -109,7 +109,7 @@ def _live(tonight: Tonight) -> tuple[str, object, Callable[[], str]]:
     competition = tonight.competition
     name = f"desk {tonight.stage.pk} {tonight.day} {tonight.asked_round}"
     tick = forecast_tick() if tonight.stage.handler.queues_for_tables else None
-    version = competition.live_version, tonights_date(competition.club), tick
+    version = hands_version(competition), tonights_date(competition.club), tick
     return name, version, lambda: _render_live(tonight)
 
 

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pytest
@@ -7,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from pypdf import PdfReader
 
-from leagues.core.writes import lock_competition
+from leagues.core.writes import competition_write, match_lock
 from leagues.matches.services.results import enter_score, reset_match
 from leagues.matches.services.rounds import close_round, open_round
 from leagues.matches.table_cards_pdf import cards_pdf
@@ -49,29 +50,49 @@ def test_a_poll_that_finds_nothing_new_reads_no_lines(card, django_assert_max_nu
         assert phone.get(url, headers=seen).status_code == 304
 
 
-def test_a_hand_in_mid_game_makes_few_queries_and_leaves_the_standings_alone(league, card):
-    phone = Phone().open(card)
-    phone.send()
-    league.refresh_from_db()
-    version, live_version = league.version, league.live_version
-
+def statements(request):
     with CaptureQueriesContext(connection) as queries:
-        assert phone.send() == 201
+        request()
+    return [query["sql"] for query in queries if not re.search("SAVEPOINT|advisory", query["sql"])]
 
-    league.refresh_from_db()
-    assert (league.version, league.live_version) == (version, live_version + 1)
-    # Two of them are the test's savepoint, and one is `send` reading the game again.
-    assert len(queries) <= 12
+
+def test_a_scan_and_each_kind_of_hand_make_few_queries(card):
+    phone = Phone()
+
+    made = [statements(lambda: phone.open(card)), *(statements(phone.send) for _ in range(3))]
+
+    # The last of each is the test's phone reading its game.
+    assert [len(each) - 1 for each in made] == [18, 11, 6, 18]
+    written = [sql.split('"')[1] for sql in made[2] if not sql.startswith("SELECT")]
+    assert written == ["scoring_game", "scoring_hand"]
+    assert not any(sql.startswith('UPDATE "leagues_club"') for sql in made[3])
+    assert made[3][-2].startswith('UPDATE "leagues_competition"')
+
+
+def test_the_live_tables_follow_a_hand_in_mid_game(league, card, client):
+    phone, tables = Phone().open(card), league.url("live-tables") + "?live"
+    phone.send()
+    seen = {"If-None-Match": client.get(tables)["ETag"]}
+    assert client.get(tables, headers=seen).status_code == 304
+
+    phone.send()
+
+    assert client.get(tables, headers=seen).status_code == 200
+
+
+def test_a_shared_lock_is_never_made_exclusive(league):
+    with pytest.raises(RuntimeError), match_lock(league.pk, 1), competition_write(league):
+        pass
 
 
 def test_a_round_that_closes_while_a_hand_waits_for_the_lock_holds_it(card, rounds, monkeypatch):
     phone = Phone().open(card)
 
-    def lock_after_the_organiser(competition_id):
+    def lock_after_the_organiser(*ids):
         close_round(rounds[0], by=DESK)
-        return lock_competition(competition_id)
+        return match_lock(*ids)
 
-    monkeypatch.setattr("leagues.host.lock_competition", lock_after_the_organiser)
+    monkeypatch.setattr("leagues.matches.game_locks.match_lock", lock_after_the_organiser)
 
     assert phone.send() == 409
     assert (phone.game.held, phone.game.hands_played) == (1, 0)

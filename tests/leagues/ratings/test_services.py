@@ -4,10 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from leagues.backups.services.deleting import delete_competition
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import merge_players
 from leagues.core import background, writes
 from leagues.core.spreadsheets import to_json
+from leagues.core.writes import results_version
 from leagues.files.exports.people import ratings_sheet
 from leagues.knockouts.queries import by_rating
 from leagues.matches.services.lineups import send_substitute
@@ -228,7 +230,7 @@ def test_a_slow_recompute_never_overwrites_a_newer_one(club, league, monkeypatch
     catch_up(club.pk)
 
     stored = ClubRatings(club)
-    assert (stored.snapshot.version, len(stored.latest.players)) == (club.results_version, 8)
+    assert (stored.snapshot.version, len(stored.latest.players)) == (results_version(club.pk), 8)
     assert NightRatings.objects.last().players == stored.snapshot.players
 
 
@@ -276,3 +278,13 @@ def test_the_export_is_up_to_date_and_leaves_out_the_retired(club, league):
         "games": 1,
         "provisional": True,
     }
+
+
+def test_deleting_a_competition_with_many_results_leaves_the_ratings_behind(club, league):
+    for match in league.stages.get().matches.all()[:3]:
+        enter_score(match, (11, 7), by=DESK)
+    before = results_version(club.pk)
+
+    delete_competition(league, by=DESK)
+
+    assert results_version(club.pk) > before

@@ -2,6 +2,7 @@ from uuid import uuid4
 
 import pytest
 
+from leagues.core.live import hands_version
 from leagues.matches.services.matches import games_of
 from leagues.matches.services.results import (
     confirm_result,
@@ -69,11 +70,12 @@ def test_a_hand_in_mid_game_leaves_the_standings_version_alone(league):
     hand = {"bidder": link.game.sides[0][0], "bid": 2, "taken": [4, 0]}
     play(link.game, hand)
     league.refresh_from_db()
-    version, live_version = league.version, league.live_version
+    version, live = league.version, hands_version(league)
 
     play(link.game, hand)
     league.refresh_from_db()
-    assert (league.version, league.live_version) == (version, live_version + 1)
+    assert league.version == version
+    assert hands_version(league) != live
 
     play(link.game, hand)
     league.refresh_from_db()
