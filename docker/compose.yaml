@@ -11,6 +11,7 @@ x-pitchleague: &pitchleague
     REDIS_URL: redis://redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
+    EMAIL_DAILY_LIMIT: ${EMAIL_DAILY_LIMIT:-}
   volumes:
     - data:/data # Holds the secret key.
   depends_on:

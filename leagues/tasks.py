@@ -2,6 +2,8 @@
 
 from celery import shared_task
 
+from leagues.absences.asking import follow_up_where_due
+from leagues.absences.reminders import remind_where_due
 from leagues.backups.services.deleting import discard_old_copies
 from leagues.core.background import queue_after_commit
 from leagues.files.services.hidden import discard_abandoned_imports
@@ -35,6 +37,8 @@ def sweep() -> None:
     call_where_due()
     discard_old_uploads()
     discard_old_copies()
+    follow_up_where_due()
+    remind_where_due()
     sweep_mail()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings.name, competition_id)

@@ -6,6 +6,7 @@ A feature's `urls.py` may list `site`, `club` and `competition` routes for pages
 
 from django.urls import URLPattern, URLResolver, include, path
 
+from leagues.absences import urls as absences
 from leagues.backups import urls as backups
 from leagues.clubs import urls as clubs
 from leagues.competitions import urls as competitions
@@ -29,6 +30,7 @@ _FEATURES = (
     nights,
     clubs,
     mail,
+    absences,
     competitions,
     knockouts,
     planning,

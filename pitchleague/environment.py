@@ -77,6 +77,9 @@ class Environment:
         self.email_from = self._read(
             "EMAIL_FROM", _parse_sender, "Give an email address, such as pitch@example.org."
         )
+        self.email_daily_limit = self._read(
+            "EMAIL_DAILY_LIMIT", _parse_count, "Give a whole number above 0, or unset it for 450."
+        )
 
     def _read(self, variable: str, parse: Callable[[str], T], hint: str) -> T | None:
         value = self._variables.get(variable, "").strip()
@@ -187,6 +190,11 @@ def _parse_email(value: str) -> dict[str, Any]:
         starttls = port in {25, 587} or (url.scheme == "smtp+tls" and port != 465)
         config |= {"EMAIL_USE_TLS": starttls, "EMAIL_USE_SSL": not starttls}
     return config
+
+
+def _parse_count(value: str) -> int:
+    _require(int(value) > 0)
+    return int(value)
 
 
 def _parse_sender(value: str) -> str:

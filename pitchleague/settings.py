@@ -27,6 +27,8 @@ PUBLIC_URL = _env.public_url or ""
 BEHIND_PROXY = PUBLIC_URL.startswith("https:")
 SIGNUP_OPEN = _env.signup == "open"
 EMAIL_ENABLED = _env.email is not None
+# Gmail takes 500 a day, and password resets are not counted here.
+EMAIL_DAILY_LIMIT = _env.email_daily_limit or 450
 REDIS_URL = _env.redis_url or ""
 ENVIRONMENT_PROBLEMS = _env.problems
 _static = [_package.parent / app / "static" for app in ("pitchleague", "scoring", "leagues")]

@@ -90,6 +90,15 @@ COUNTERPARTS = {
     f"DELETE {_STAGE}open-games/<>/": "cancel-open-game",
     f"DELETE {_STAGE}corrected-draw/": "keep-draw",
     f"DELETE {_STAGE}rounds/<>/departures/<>/": "take-back-leaving",
+    # Absences
+    f"POST {_CLUB}substitutes/": "substitutes",
+    f"DELETE {_CLUB}substitutes/<>/": "unlist-substitute",
+    f"PATCH {_SEASON}absence-settings/": "absences",
+    f"PUT {_NIGHT}absences/<>/": "mark-away personal-page",
+    f"DELETE {_NIGHT}absences/<>/": "mark-coming",
+    f"PUT {_NIGHT}answers/<>/": "said-yes said-no",
+    f"DELETE {_NIGHT}answers/<>/": "forget-answer",
+    f"PUT {_NIGHT}asking/": "ask-substitutes",
     # Tournaments
     f"PUT {_SEASON}plan/": "plan-day",
     f"PUT {_SEASON}plan/choice/": "choose-plan",

@@ -10,6 +10,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.http import urlsafe_base64_encode
 
+from leagues.absences.services import decline
 from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
@@ -38,6 +39,7 @@ from scoring.models import Game
 from scoring.services import record_final, record_line
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.conftest import PASSWORD
+from tests.leagues.absences.scenes import list_substitutes
 from tests.leagues.mail.scenes import mail_on
 from tests.leagues.nights.scenes import draw_round, people
 from tests.page_forms import button_on
@@ -234,6 +236,28 @@ def with_a_night_called_off(scene):
     values = scheduled_league(scene)
     call_off(scene.other.nights.first(), by=DESK)
     return values
+
+
+def with_an_open_seat(scene):
+    values, night = fresh_league(scene), tonights_date(scene.club) + timedelta(days=1)
+    scheduled(scene.other, night)
+    scene.monkeypatch.setattr("django.conf.settings.EMAIL_ENABLED", True)
+    scene.monkeypatch.setattr("django.conf.settings.PUBLIC_URL", "http://testserver")
+    list_substitutes(scene.club, ["Sal", "Ted"])
+    scene.other.nights.first().absences.create(player=scene.club.players.get(name="North 1"))
+    decline(scene.other, night, scene.club.players.get(name="Ted"), by=DESK)
+    return values
+
+
+def with_someone_to_mark_away(scene):
+    values = with_an_open_seat(scene)
+    return values | {"typed": {"player": scene.club.players.get(name="South 1").pk}}
+
+
+def with_a_personal_link(scene):
+    with_an_open_seat(scene)
+    scene.client.logout()
+    return {"key": scene.club.players.get(name="South 1").links.create().key}
 
 
 def pools_to_deal(scene):
@@ -454,6 +478,17 @@ FORMS = {
     "manage-match-link": Form({"confirmed": "yes"}),
     "revoke-removed-link": Form(scene=with_a_removed_match),
     "play-on": Form(scene=with_last_nights_round),
+    # Absences
+    "personal-page": Form(scene=with_a_personal_link),
+    "substitutes": Form({"name": "Sal"}, {"email": "sal"}),
+    "unlist-substitute": Form(scene=with_an_open_seat),
+    "absences": Form({"reminds": "on"}, scene=with_an_open_seat),
+    "mark-away": Form(scene=with_someone_to_mark_away),
+    "mark-coming": Form(scene=with_an_open_seat),
+    "said-yes": Form(scene=with_an_open_seat),
+    "said-no": Form(scene=with_an_open_seat),
+    "forget-answer": Form(scene=with_an_open_seat),
+    "ask-substitutes": Form(scene=with_an_open_seat),
     # Tournaments
     "plan-day": Form(
         {"starts_at": "13:00", "ends_at": "17:00", "tables": 2}, {"tables": 0}, scene=knockout

@@ -26,7 +26,7 @@ def personal_path(player: Player) -> str:
 def player_with(key: str) -> Player:
     """A retired player's link opens nothing."""
     players = Player.objects.select_related("club")
-    return get_object_or_404(players, links__key=key, retired=False)
+    return get_object_or_404(players, links__key=key, retired=False, club__hidden_at=None)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
 
+from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import IntegrityError, transaction
@@ -32,7 +33,6 @@ TURN_SECONDS = 3
 IN_FLIGHT = timedelta(seconds=60)
 RETRY = timedelta(minutes=5)
 MOST_TRIES = 6
-DAILY_LIMIT = 450
 LIMITED_A_DAY = 5
 GIVEN_UP = timedelta(days=3)
 KEPT = timedelta(days=90)
@@ -75,7 +75,7 @@ def sweep_mail() -> None:
 
 
 def is_over_the_daily_limit() -> bool:
-    return _sent_in_the_last_day().count() >= DAILY_LIMIT
+    return _sent_in_the_last_day().count() >= settings.EMAIL_DAILY_LIMIT
 
 
 def _sent_in_the_last_day() -> QuerySet[Email]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -42,6 +43,7 @@ def queue_mail(
     writer: Writer | None = None,
     about: dict[str, Any] | None = None,
     limited: bool = False,
+    delay: timedelta = timedelta(0),
 ) -> Mailing | None:
     """Save an email for everyone who has an address. None if nobody has, or mail is off.
 
@@ -67,7 +69,7 @@ def queue_mail(
             player=each if isinstance(each, Player) else None,
             name="" if isinstance(each, Player) else tidy(each.name)[:NAME_LENGTH],
             address=each.email,
-            due_at=timezone.now(),
+            due_at=timezone.now() + delay,
         )
         for each in recipients
     )

@@ -3,7 +3,6 @@ from django.urls import path
 from leagues.mail import api, views
 
 site = [
-    path("me/<key>/", views.personal_page, name="personal-page"),
     path("stop/<key>/", views.stop_mail, name="stop-mail"),
 ]
 

@@ -1,4 +1,4 @@
-"""A player's own page, stopping email, and the organiser's pages for mail and links."""
+"""Stopping email, and the organiser's pages for mail and links."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods
 
 from leagues.core.access import organiser_page
 from leagues.core.names import in_name_order
 from leagues.core.views import actor, ask, confirmed, done, render_page
 from leagues.mail import links
 from leagues.mail.queries import recent_mailings
-from leagues.mail.services import can_send_mail, digest_of, set_stopped
+from leagues.mail.services import can_send_mail, set_stopped
 from leagues.models import Club, Mailbox, Player
 from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.resending import safe_to_repeat
@@ -31,15 +31,6 @@ class Slip(NamedTuple):
     def code(self) -> str:
         # Choosing the best mask would take most of the page's time.
         return segno.make_qr(self.link, mask=0).svg_data_uri(scale=3, light="#fff")
-
-
-@never_cache
-@require_safe
-def personal_page(request: HttpRequest, key: str) -> HttpResponse:
-    player = links.player_with(key)
-    mailbox = player.club.mailboxes.filter(digest=digest_of(player.email)).first()
-    context = {"player": player, "key": key, "mailbox": mailbox}
-    return render(request, "leagues/mail/personal.html", context)
 
 
 @safe_to_repeat

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 
 from leagues.core.tonight import tonights_date
+from leagues.matches.away import private_substitutions
 from leagues.matches.queries import ORDER_OF_PLAY, ListedMatch, list_matches
 from leagues.models import Competition, Match, MatchSide, Round, Stage, Substitution
 
@@ -46,10 +47,15 @@ def matches_ahead(
     }
 
 
-def substitutes(competition: Competition) -> StandIns:
-    rows = Substitution.objects.filter(
-        night__competition=competition, absent__roster_places__entry__competition=competition
-    ).values_list("night__date", "absent__roster_places__entry", "player__name", "absent__name")
+def substitutes(competition: Competition, *, for_organiser: bool = False) -> StandIns:
+    private = [] if for_organiser else private_substitutions(competition)
+    rows = (
+        Substitution.objects.exclude(pk__in=private)
+        .filter(
+            night__competition=competition, absent__roster_places__entry__competition=competition
+        )
+        .values_list("night__date", "absent__roster_places__entry", "player__name", "absent__name")
+    )
     found: StandIns = {}
     for night, entry, player, absent in rows.order_by("pk"):
         found.setdefault((night, entry), []).append(f"{player} for {absent}")

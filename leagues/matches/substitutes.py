@@ -9,6 +9,7 @@ from rest_framework import serializers
 
 from leagues.core.api import Body, ClubView, operation
 from leagues.limits import NAME_LENGTH
+from leagues.matches.away import private_substitutions
 from leagues.matches.services import lineups
 from leagues.models import Competition, Night, Player, Seat, Substitution
 
@@ -65,7 +66,12 @@ class Substitutes(ClubView):
     @operation(gives=StandInsSerializer)
     def get(self, night: date) -> Body:
         """Who has sat in for whom that night."""
-        return {"substitutes": stand_ins(self.competition, night)}
+        found = stand_ins(self.competition, night)
+        if not self.organises:
+            private = private_substitutions(self.competition).filter(night__date=night)
+            absent = set(private.values_list("absent", flat=True))
+            found = [each for each in found if each.absent.pk not in absent]
+        return {"substitutes": found}
 
 
 @extend_schema(tags=["matches"])

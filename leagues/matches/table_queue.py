@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from leagues.core.tonight import tonights_date
 from leagues.formats.table_queue import QueuedMatch, call_matches, kept_busy
+from leagues.matches.away import short_handed
 from leagues.matches.queries import ListedMatch
 from leagues.matches.services.lineups import PAIR
 from leagues.matches.services.matches import UNDER_WAY
@@ -124,7 +125,7 @@ def load_queue(competition_id: int) -> TableQueue:
     tonight = tonights_date(competition.club)
     rows = sorted(_rows(stages), key=lambda row: _urgency(row, stages[row.stage_id]))
     due = [row for row in rows if _needs_a_table(row, stages[row.stage_id], tonight)]
-    away, sharing = _away(competition_id, due), _sharing(competition, due, stages)
+    away, sharing = _away(competition, due), _sharing(competition, due, stages)
 
     seated: dict[int, QueuedMatch] = {}
     taken, busy = set[int](), set[int]()
@@ -207,15 +208,16 @@ def _is_history(row: _Row, stage: Stage) -> bool:
     return is_over and not _was_called(row, stage)
 
 
-def _away(competition_id: int, due: list[_Row]) -> frozenset[int]:
+def _away(competition: Competition, due: list[_Row]) -> frozenset[int]:
     """Those marked away on their match's night, with no substitute."""
     covered = Substitution.objects.filter(
         night=OuterRef("night"), absent__roster_places__entry=OuterRef("entry")
     )
-    marks = CheckIn.objects.filter(~Exists(covered), night__competition=competition_id, here=False)
+    marks = CheckIn.objects.filter(~Exists(covered), night__competition=competition, here=False)
     wanted = {(row.night, entry) for row in due for entry in row.entrants}
-    marks = marks.filter(night__date__in={night for night, _ in wanted})
-    return frozenset(entry for _, entry in wanted & set(marks.values_list("night__date", "entry")))
+    nights = {night for night, _ in wanted}
+    marked = marks.filter(night__date__in=nights).values_list("night__date", "entry")
+    return frozenset(entry for _, entry in wanted & short_handed(competition, nights).union(marked))
 
 
 def _sharing(

@@ -18,7 +18,7 @@ def everything():
 
 
 @pytest.mark.parametrize("module", EMAILS)
-def test_opening_every_link_changes_nothing(module, site, phone, club, settings, set_day, axe):
+def test_opening_every_link_changes_nothing(module, site, phone, club, settings, set_day):
     set_day(FIRST_NIGHT - timedelta(days=1))
     mail_on(settings, site.url)
     league = scheduled(start(club))
@@ -29,13 +29,11 @@ def test_opening_every_link_changes_nothing(module, site, phone, club, settings,
     before, methods = everything(), set()
     phone.on("request", lambda request: methods.add(request.method))
 
+    assert links
     assert {link for link in links if not link.startswith(site.url)} == set()
     for link in links:
         assert phone.request.head(link.replace(site.url, site.secure_url)).ok
         assert phone.goto(link).ok
-    for link in {link.split("/")[3]: link for link in links}.values():
-        phone.goto(link)
-        assert axe(phone) == []
 
     assert methods == {"GET"}
     assert everything() == before

@@ -19,6 +19,7 @@ from leagues.core.writes import (
     lock_competition,
     mark_changed,
 )
+from leagues.matches.away import short_handed, unfilled_absences
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
@@ -28,7 +29,8 @@ from scoring.engine import Refusal
 def ticks(competition: Competition, day: date) -> dict[int, bool]:
     """By entry: True for checked in, False for away or gone home. The rest have no tick."""
     check_ins = CheckIn.objects.filter(night__competition=competition, night__date=day)
-    return dict(check_ins.values_list("entry", "here"))
+    absent = {entry: False for _, entry in short_handed(competition, [day])}
+    return absent | dict(check_ins.values_list("entry", "here"))
 
 
 def active_entries(stage: Stage) -> list[int]:
@@ -98,6 +100,11 @@ def _tick(competition: Competition, day: date, entries: Iterable[int], *, here: 
         mark_changed(competition.pk)
     else:
         bump_live_version(competition.pk)
+    if here and competition.entry_kind == Competition.EntryKind.PLAYER:
+        # They have come after all. A pair that checks in may still need a substitute.
+        absences = unfilled_absences(competition, [day])
+        if absences.filter(player__roster_places__entry__in=entries).delete()[0]:
+            mark_changed(competition.pk)
     CheckIn.objects.bulk_create(
         (CheckIn(night=night, entry_id=entry, here=here) for entry in entries),
         update_conflicts=True,

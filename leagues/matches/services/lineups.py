@@ -163,6 +163,7 @@ def cancel_substitute(substitution: Substitution, *, by: Actor) -> None:
     night, absent = substitution.night, substitution.absent
     with competition_write(night.competition):
         substitution.delete()
+        night.absences.filter(player=absent).delete()
         _give_seats(_seats_of(night, absent, whole_night=False), absent, absent)
         log(night.competition, by, absent, f" takes their own seat on {day_name(night.date)}.")
 
@@ -188,6 +189,7 @@ def _is_known_elsewhere(player: Player) -> bool:
     return bool(
         player.email
         or player.phone
+        or player.is_substitute
         or player.retired  # An erased player is too, and their row keeps them erased in a restore.
         or player.seats.exists()
         or player.roster_places.exists()

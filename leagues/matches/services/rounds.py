@@ -125,8 +125,9 @@ def replace_rounds(stage: Stage, number: int, draws: Sequence[tuple[Draw, date]]
 
 
 def discard_empty_nights(competition: Competition) -> None:
-    """One that was called off, finished or announced is kept, even with no matches."""
+    """One that was called off, finished or announced is kept, as is one that someone will miss."""
     unannounced = competition.nights.filter(starts_at=None, place="", notice="")
+    unannounced = unannounced.filter(absences=None, asks=None)
     unannounced.filter(called_off=False, finished=False, opened=False).filter(
         rounds=None, matches=None, totals=None, check_ins=None, substitutions=None
     ).delete()

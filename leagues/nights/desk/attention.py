@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.dateformat import format as formatted
 
+from leagues.absences.queries import open_seats
 from leagues.competitions.services.attendance import ticks
 from leagues.knockouts.queries import withdrawals
 from leagues.matches.cards import match_url
@@ -114,6 +115,15 @@ def _unanswered(desk: Desk) -> Iterator[Item]:
     yield Item("Not confirmed yet", f"{results}. {then}", [button], earlier)
 
 
+def _open_seats(desk: Desk) -> Iterator[Item]:
+    if seats := open_seats(desk.competition, desk.tonight.day):
+        text = f"{', '.join(away.player.name for away in seats)}."
+        if any(away.absence and away.absence.nobody_left for away in seats):
+            text += " Nobody is left to ask by email."
+        find = Button("Find a substitute", desk.tonight.url("absences"), "small")
+        yield Item("Can’t make it", text, [find])
+
+
 def _no_shows(desk: Desk) -> Iterator[Item]:
     """Who is marked away and has no substitute, with the first match that waits for them."""
     tonight, competition = desk.tonight, desk.competition
@@ -207,6 +217,7 @@ SOURCES: list[Callable[[Desk], Iterable[Item]]] = [
     _corrected_draw,
     _held_hands,
     _disputes,
+    _open_seats,
     _no_shows,
     _left_in_mid_match,
     _late_entries,

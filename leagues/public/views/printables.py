@@ -52,7 +52,7 @@ def index(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @club_page
 def seating(request: HttpRequest, competition: Competition) -> HttpResponse:
-    stand_ins = substitutes(competition)
+    stand_ins = _substitutes(request, competition)
     by_round = groupby(_chosen_matches(request, competition), lambda m: (m.night, m.stage, m.round))
     on = Timetable(competition).on
     charts = [
@@ -71,7 +71,7 @@ def slips(request: HttpRequest, competition: Competition) -> HttpResponse:
     """One for each table, with a box for each side in each game."""
     stages = {stage.number: stage for stage in competition.stages.all()}
     rules = {number: stage.rule_set for number, stage in stages.items()}
-    names, stand_ins = SlipNames(competition), substitutes(competition)
+    names, stand_ins = SlipNames(competition), _substitutes(request, competition)
     blanks = [
         {
             "match": match,
@@ -186,6 +186,10 @@ def _why_no_table(match: ListedMatch, side: ListedSide) -> str:
     if not side.won:
         return "lost"
     return "won" if sum(each.won for each in match.sides) == 1 else "drew"
+
+
+def _substitutes(request: HttpRequest, competition: Competition) -> StandIns:
+    return substitutes(competition, for_organiser=bool(role_in(competition.club, request)))
 
 
 def _chosen_matches(request: HttpRequest, competition: Competition) -> list[ListedMatch]:

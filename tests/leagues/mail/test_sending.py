@@ -113,8 +113,8 @@ def test_with_the_server_down_mail_waits_and_is_given_up_after_three_days(club, 
     assert states() == []
 
 
-def test_past_the_daily_limit_mail_waits_for_the_next_day(club, desk, monkeypatch, clock):
-    monkeypatch.setattr(sending, "DAILY_LIMIT", 2)
+def test_past_the_daily_limit_mail_waits_for_the_next_day(club, desk, settings, clock):
+    settings.EMAIL_DAILY_LIMIT = 2
     queue_mail(club, THREE, "Snow")
 
     assert len(sent()) == 2

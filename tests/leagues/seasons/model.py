@@ -63,6 +63,8 @@ class Model:
     substitutes: dict = field(default_factory=dict)
     # By date and entry: whether it is here.
     ticks: dict = field(default_factory=dict)
+    # The date and name of each who has said that they can't make it.
+    absences: set = field(default_factory=set)
 
     cycles: int = 1
     skipped: set = field(default_factory=set)
@@ -147,13 +149,41 @@ class Model:
             return "called_off"
         return "over" if self.is_over(day) else "begun" if self.has_begun(day, rows) else "to_come"
 
+    def seated(self, entry):
+        """Its roster, without a team's reserves."""
+        return self.rosters[entry][: 2 * self.boards]
+
+    def is_short_handed(self, day, entry):
+        unfilled = self.absences - self.substitutes.keys()
+        is_short = any((day, name) in unfilled for name in self.seated(entry))
+        return is_short and (day, entry) not in self.ticks
+
+    @property
+    def marks(self):
+        """The ticks, with every entry that has an empty seat as away."""
+        nights = ((day, entry) for day, _ in self.absences for entry in self.rosters)
+        return {key: False for key in nights if self.is_short_handed(*key)} | self.ticks
+
+    def seats_due(self, day, rows):
+        """By name, the entry of each regular who would play that night."""
+        entries = self.field.active
+        if self.kind in {"schedule", "bracket"} and any(
+            r.stage >= self.stage for r in rows.values()
+        ):
+            played = (r for r in rows.values() if set(r.states) <= {"present", "undecided"})
+            entries = [entry for row in played if row.day == day for entry in row.entries]
+        is_on = not (day in self.called_off or day in self.finished)
+        return {name: entry for entry in entries for name in self.seated(entry) if is_on}
+
     def here_tonight(self):
         """Those checked in or, if nobody is, all who are not marked away."""
-        ticks = {entry: here for (day, entry), here in self.ticks.items() if day == self.today}
+        ticks = {entry: here for (day, entry), here in self.marks.items() if day == self.today}
         return [entry for entry in self.field.active if ticks.get(entry, not any(ticks.values()))]
 
     def tick(self, entries, *, here=True):
         self.ticks |= {(self.today, entry): here for entry in entries}
+        alone = (self.rosters[entry] for entry in entries if here and not self.rosters[entry][1:])
+        self.absences -= {(self.today, name) for [name] in alone} - self.substitutes.keys()
 
     def lineup(self, pk, row, board):
         """Who sits at one of a match's tables. A team sends two to each."""
@@ -175,6 +205,7 @@ class Model:
             key: (day, list(map(renamed, names)))
             for key, (day, names) in self.earlier_rosters.items()
         }
+        self.absences = {(day, renamed(name)) for day, name in self.absences}
         self.substitutes = {
             (day, renamed(absent)): renamed(name)
             for (day, absent), name in self.substitutes.items()

@@ -4,6 +4,7 @@ It calls `need` or `season.pick`, which pass the turn to another action, before 
 """
 
 from tests.leagues.seasons.actions import (  # noqa: F401  Importing them lists their actions.
+    absences,
     attendance,
     brackets,
     clock,

@@ -25,7 +25,7 @@ def check_in(season):
 def check_everyone_in(season):
     model, day = season.model, tonight(season)
     season.do(lambda: attendance.check_in_everyone(season.stage, day))
-    model.tick([entry for entry in model.field.active if (day, entry) not in model.ticks])
+    model.tick([entry for entry in model.field.active if (day, entry) not in model.marks])
 
 
 @action()

@@ -30,7 +30,7 @@ def _draw(season, *, redraw=False):
     day, before = model.today, season.rows
     if model.kind == "swiss" or len(model.here_tonight()) < len(model.field.active) - 2:
         season.do(lambda: check_in_everyone(season.stage, day))
-        model.tick([entry for entry in model.field.active if (day, entry) not in model.ticks])
+        model.tick([entry for entry in model.field.active if (day, entry) not in model.marks])
     here, replaced = model.here_tonight(), _untouched(season) if redraw else []
 
     def publish():

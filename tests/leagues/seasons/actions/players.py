@@ -93,5 +93,6 @@ def erase_a_player(season):
     season.do(lambda: erasing.erase_player(player, replace=found, by=DESK))
     player.refresh_from_db()
     assert old not in player.name
+    season.model.absences = {key for key in season.model.absences if key[1] != old}
     _respelt(season, old, player.name)
     season.model.has_erased = True

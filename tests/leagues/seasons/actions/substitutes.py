@@ -74,6 +74,7 @@ def the_absent_player_is_back(season):
     substitution = season.night(day).substitutions.get(absent__name=absent)
     season.do(lambda: lineups.cancel_substitute(substitution, by=DESK), may_refuse=TWO_SEATS)
     del model.substitutes[day, absent]
+    model.absences.discard((day, absent))
 
 
 @action(follows=seat_a_guest)

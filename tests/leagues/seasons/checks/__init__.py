@@ -1,6 +1,15 @@
 """What must hold after every step, and at the end."""
 
-from tests.leagues.seasons.checks import bracket, money, past, queue, schedule, seats, standings
+from tests.leagues.seasons.checks import (
+    absences,
+    bracket,
+    money,
+    past,
+    queue,
+    schedule,
+    seats,
+    standings,
+)
 from tests.leagues.seasons.checks.ending import check_the_end
 from tests.leagues.seasons.checks.past import Before
 
@@ -18,6 +27,7 @@ def check_step(season, before):
         schedule.check_walkovers(season)
     seats.check_nobody_sits_twice(season)
     seats.check_who_sat_down(season, before)
+    absences.check_absences(season)
     standings.check_results(season)
     if season.model.first_kind != "bracket":
         standings.check_table(season)

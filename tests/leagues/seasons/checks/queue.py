@@ -13,8 +13,11 @@ def _is_tonight(model, row):
 
 def _is_away(model, row):
     return any(
-        model.ticks.get((row.day, entry)) is False
-        and not any((row.day, name) in model.substitutes for name in model.rosters[entry])
+        (
+            model.ticks.get((row.day, entry)) is False
+            and not any((row.day, name) in model.substitutes for name in model.rosters[entry])
+        )
+        or model.is_short_handed(row.day, entry)
         for entry in row.entries
     )
 

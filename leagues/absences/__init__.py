@@ -1,0 +1,1 @@
+"""Who can’t make a night, the substitutes who fill their seats, and reminders."""
