@@ -40,6 +40,7 @@ _COMPETITION_DESK = {
     "manage": "Tonight",
     "manage-entries": "Who plays",
     "manage-schedule": "Schedule",
+    "manage-messages": "Messages",
     "manage-bracket": "Bracket",
     "table-cards": "Table cards",
     "printables": "Print",
