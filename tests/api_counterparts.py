@@ -116,6 +116,13 @@ COUNTERPARTS = {
     f"POST {_SEASON}fees/<>/payments/": "fee-account",
     f"DELETE {_SEASON}fees/<>/payments/<>/": "strike-out",
     f"PUT {_SEASON}fees/<>/paid/<>/": "fee-tick",
+    f"POST {_SEASON}fees/<>/prizes/": "pay-prize",
+    f"POST {_SEASON}fees/cash/": "cash-line",
+    f"DELETE {_SEASON}fees/cash/<>/": "strike-line",
+    f"POST {_SEASON}fees/carry-over/": "carry-over",
+    f"POST {_SEASON}fees/prizes/": "add-prize pot-won",
+    f"PATCH {_SEASON}fees/prizes/<>/": "named-prize",
+    f"DELETE {_SEASON}fees/prizes/<>/": "remove-prize",
 }
 
 PAGES_ONLY = {

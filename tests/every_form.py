@@ -14,7 +14,7 @@ from leagues.absences.services import decline
 from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.attendance import check_in
-from leagues.competitions.services.competitions import update_competition
+from leagues.competitions.services.competitions import copy_competition, update_competition
 from leagues.competitions.services.entries import add_entries, withdraw
 from leagues.competitions.services.nights import call_off
 from leagues.core.rosters import Roster
@@ -346,7 +346,17 @@ _PASSWORDS = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
 _ROSTER = {"file": Upload("names.csv", b"name\nUna")}
 _NO_DAY = {"day": "1066-10-14"}
 
+
 # By the name of the route that the form posts to.
+def with_money_left(scene):
+    scene.league.purse.prizes.all().delete()
+    return {"typed": {"into": copy_competition(scene.league, "Next", by=DESK).pk}}
+
+
+def with_a_pot_winner(scene):
+    return {"typed": {"winner": scene.league.entries.first().pk}}
+
+
 FORMS = {
     # Accounts
     "account": Form({"name": "Olivia"}, {"email": "olivia"}),
@@ -512,4 +522,12 @@ FORMS = {
     "own-fee": Form({"amount": "5"}),
     "fee-tick": Form(on="manage", query=NIGHT),
     "strike-out": Form(),
+    "cash-line": Form({"amount": "5"}, {"amount": "five"}),
+    "strike-line": Form(on="fees"),
+    "carry-over": Form({"amount": "1"}, {"amount": "9999"}, scene=with_money_left),
+    "add-prize": Form({"amount": "5"}, {"amount": "0"}),
+    "named-prize": Form({"amount": "5"}, {"amount": "0"}),
+    "remove-prize": Form(on="fees"),
+    "pot-won": Form(wrong={"date": "2100-01-01"}, scene=with_a_pot_winner),
+    "pay-prize": Form(on="fees"),
 }

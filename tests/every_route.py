@@ -14,6 +14,7 @@ from leagues.competitions.services.entries import update_entry
 from leagues.competitions.services.stages import adjust_points, set_night_total
 from leagues.core.fields import LATEST
 from leagues.core.rosters import Roster
+from leagues.fees import books
 from leagues.fees import services as fees
 from leagues.files.exports.downloads import SAMPLES
 from leagues.mail.services import mailbox_of
@@ -50,6 +51,7 @@ class Furnished:
 def _suited_to(route):
     in_a_knockout = any(word in route for word in ("bracket", "consolation", "/plan/"))
     special = {"competition": "cup", "file_format": "svg"} if in_a_knockout else {}
+    special |= {"file_format": "xlsx"} if "statement" in route else {}
     return special | ({"what": "roster"} if "<slug:competition>" not in route else {})
 
 
@@ -92,6 +94,9 @@ def furnish(club, league=None, in_the_cup=5):
         update_entry(renamed, Roster(tuple(map(str, renamed.players)), team_name), by=DESK)
     fees.set_own_fee(purse, league.entries.last(), 0, by=DESK)
     fees.tick_paid(purse, entry, FIRST_NIGHT, paid=True, by=DESK)
+    entry.payments.update(player=ann)
+    line = books.add_cash_line(purse, "donation", 41_37, FIRST_NIGHT, "A quiet gift", by=DESK)
+    prize = purse.named_prizes.create(kind="by_hand", name="Best pie", amount=1_00, winner=entry)
     started(club, in_the_cup, tables=2)
     invitation = invite_organiser(club, by=DESK)
     rules = add_house_rules(club, "Ours", PRESETS["smudge"].rules, preset="smudge", by=DESK)
@@ -124,6 +129,8 @@ def furnish(club, league=None, in_the_cup=5):
         "total": entry.night_totals.get().pk,
         "payment": entry.payments.get().pk,
         "notice": notice.pk,
+        "line": line.pk,
+        "prize": prize.pk,
         "upload": upload.pk,
         "copy": club.safety_copies.get().pk,
         "batch": batch.pk,
@@ -136,4 +143,6 @@ def furnish(club, league=None, in_the_cup=5):
     }
     keys = (club.link_key, invitation.key, game.key, playing.key, playing.table.key)
     keys += (link.key, mailbox.key, mailing.subject)
-    return Furnished(values, (*keys, ann.email, ann.phone, "73.19", owner.email))
+    return Furnished(
+        values, (*keys, ann.email, ann.phone, "73.19", "41.37", line.note, prize.name, owner.email)
+    )

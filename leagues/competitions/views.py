@@ -59,7 +59,7 @@ def copy(request: HttpRequest, competition: Competition) -> HttpResponse:
     if new := submit(form, lambda data: competitions.copy_competition(competition, by=by, **data)):
         return redirect(_first_page(new.result))
     question, back = f"Start the next {competition}", competition.url("manage-settings")
-    detail = "It gets the same rules, settings and people, less any who withdrew or retired."
+    detail = "It gets the same rules, settings, fees and people, less any who withdrew or retired."
     return ask(request, competition, question, detail, form=form, verb="Start it", back=back)
 
 

@@ -90,9 +90,10 @@ def to_xlsx(*sheets: Sheet) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
+        money = book.add_format({"num_format": "#,##0.00"})
         taken: set[str] = set()
         for sheet in sheets:
-            _fill(book.add_worksheet(_tab_name(sheet.title, taken)), sheet, bold)
+            _fill(book.add_worksheet(_tab_name(sheet.title, taken)), sheet, bold, money)
     return out.getvalue()
 
 
@@ -111,7 +112,7 @@ def _tab_name(title: str, taken: set[str]) -> str:
     return name
 
 
-def _fill(tab: Any, sheet: Sheet, heading_style: Any) -> None:
+def _fill(tab: Any, sheet: Sheet, heading_style: Any, decimal_style: Any) -> None:
     tab.freeze_panes(1, 0)
     for x, heading in enumerate(sheet.headings):
         tab.write_string(0, x, heading, heading_style)
@@ -119,7 +120,9 @@ def _fill(tab: Any, sheet: Sheet, heading_style: Any) -> None:
         tab.set_column(x, x, min(max(longest, len(heading)) + 2, _WIDEST_COLUMN))
     for y, row in enumerate(sheet.rows, start=1):
         for x, cell in enumerate(row):
-            if not isinstance(cell, str):
+            if isinstance(cell, Decimal):
+                tab.write_number(y, x, cell, decimal_style)
+            elif not isinstance(cell, str):
                 tab.write(y, x, cell)
             elif cell.startswith("<r>") and cell.endswith("</r>"):
                 # XlsxWriter would pass this through as markup of its own.

@@ -13,6 +13,7 @@ from leagues.fees import services
 from leagues.fees.api import AccountSerializer
 from leagues.fees.money import MAX_CENTS
 from leagues.fees.queries import Account, account_of, purse_in_use
+from scoring.engine import Refusal
 
 
 class PaymentSerializer(serializers.Serializer[Any]):
@@ -21,6 +22,17 @@ class PaymentSerializer(serializers.Serializer[Any]):
         min_value=-MAX_CENTS, max_value=MAX_CENTS, help_text="Below 0 for money handed back."
     )
     date = DayField(required=False, help_text="Tonight if left out.")
+    player = serializers.IntegerField(
+        source="player_id", required=False, allow_null=True, help_text="Whose dues it is for."
+    )
+
+
+class PrizePaymentSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    key = serializers.CharField(source="prize")
+    reason = serializers.CharField()
+    amount = serializers.IntegerField(help_text="As in a payment: below 0 when paid out.")
+    date = DayField()
 
 
 class OwnFeeSerializer(serializers.Serializer[Any]):
@@ -31,7 +43,8 @@ class OwnFeeSerializer(serializers.Serializer[Any]):
 
 class StatementSerializer(AccountSerializer):
     own_fee = serializers.IntegerField(source="entry.fee", allow_null=True)
-    payments = PaymentSerializer(many=True, source="entry.payments")
+    payments = PaymentSerializer(many=True)
+    prize_payments = PrizePaymentSerializer(many=True)
 
 
 class PaidSerializer(serializers.Serializer[Any]):
@@ -68,7 +81,12 @@ class Payments(_AccountView):
     def post(self, body: Body, entry: int) -> Account:
         """Record a payment."""
         purse, day = purse_in_use(self.competition), body.get("date") or tonights_date(self.club)
-        services.record_payment(purse, self.entry(entry), body["amount"], day, by=self.actor)
+        found, named = self.entry(entry), body.get("player_id")
+        payers = {dues.player.pk: dues.player for dues in self.account(entry).dues}
+        if named is not None and named not in payers:
+            raise Refusal(f"That player owes no dues with {found}.")
+        player = None if named is None else payers[named]
+        services.record_payment(purse, found, body["amount"], day, player=player, by=self.actor)
         return self.account(entry)
 
 
@@ -76,7 +94,7 @@ class Payments(_AccountView):
 class OnePayment(ClubView):
     @operation(status=204)
     def delete(self, entry: int, payment: int) -> None:
-        """Strike out a payment."""
+        """Strike out a payment, or a prize that was marked as paid."""
         found = get_object_or_404(self.entry(entry).payments, pk=payment)
         services.remove_payment(purse_in_use(self.competition), found, by=self.actor)
 

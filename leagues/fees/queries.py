@@ -4,18 +4,27 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 
-from django.contrib.humanize.templatetags.humanize import ordinal
-from django.db.models import F, Min, Sum
-from django.utils.formats import date_format
+from django.db.models import F, Min, Q, QuerySet, Sum
 
-from leagues.competitions.services.stages import consolation_of, current_stage
 from leagues.core.tonight import tonights_date
-from leagues.fees.rates import NIGHTLY, Kind, Rates
-from leagues.models import CheckIn, Competition, Entry, MatchSide, NightTotal, Purse, Stage
-from leagues.ranking.nights import by_night
-from leagues.ranking.prizes import Placing, Stake, place_prizes, split
-from leagues.standings.queries import load_record, standings_for
+from leagues.fees.payouts import Payout, Prizes
+from leagues.fees.rates import Kind, Rates
+from leagues.models import CashLine, CheckIn, Competition, Entry, MatchSide, NightTotal, Purse
+from leagues.models.competitions import FormerPlace, RosterPlace
+from leagues.models.fees import Payment
+from leagues.models.players import Player
 from scoring.engine import Refusal
+
+
+@dataclass(frozen=True)
+class Dues:
+    player: Player
+    owes: int
+    paid: int
+
+    @property
+    def due(self) -> int:
+        return self.owes - self.paid
 
 
 @dataclass(frozen=True)
@@ -25,10 +34,20 @@ class Account:
     owes: int
     paid: int
     rates: Rates = field(compare=False, repr=False)
+    # These are part of `owes` and `paid`.
+    dues: tuple[Dues, ...] = ()
 
     @property
     def due(self) -> int:
         return self.owes - self.paid
+
+    @property
+    def payments(self) -> QuerySet[Payment]:
+        return self.entry.payments.filter(prize="").select_related("player")
+
+    @property
+    def prize_payments(self) -> QuerySet[Payment]:
+        return self.entry.payments.exclude(prize="")
 
     def due_at_check_in(self, day: date) -> int:
         """Counts that night's fee, even before the entry is checked in."""
@@ -36,16 +55,11 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Payout:
-    entry: Entry
-    amount: int
-    reason: str
-
-
-@dataclass(frozen=True)
 class TreasurersSheet:
     accounts: list[Account]
     payouts: list[Payout]
+    lines: list[CashLine] = field(default_factory=list)
+    rolling_pot: int = 0
 
     @property
     def owed(self) -> int:
@@ -64,8 +78,49 @@ class TreasurersSheet:
         return sum(payout.amount for payout in self.payouts)
 
     @property
+    def prizes_paid(self) -> int:
+        return sum(payout.paid for payout in self.payouts)
+
+    @property
+    def to_pay(self) -> int:
+        return sum(max(payout.to_pay, 0) for payout in self.payouts)
+
+    @property
+    def overpaid(self) -> int:
+        return sum(max(-payout.to_pay, 0) for payout in self.payouts)
+
+    @property
+    def cash(self) -> int:
+        """What should be in the box. Only a stored payment or line changes it."""
+        return self.pot + sum(line.amount for line in self.lines) - self.prizes_paid
+
+    @property
     def left(self) -> int:
-        return self.pot - self.prizes
+        """What is overpaid counts only once it has been handed back."""
+        return self.cash - self.to_pay - self.rolling_pot
+
+    def balance(self) -> list[tuple[str, int, bool]]:
+        """Labels and amounts, and whether each is a total of the rows above it."""
+
+        def lines(sign: int, *, carried: bool) -> int:
+            own = (line.amount for line in self.lines if line.is_carried == carried)
+            return sum(amount for amount in own if amount * sign > 0)
+
+        rows = [
+            ("Fees and dues owed", self.owed, False),
+            ("Still due", -self.due, False),
+            ("Paid in", self.pot, True),
+            ("Brought forward", lines(1, carried=True), False),
+            ("Other income", lines(1, carried=False), False),
+            ("Expenses", lines(-1, carried=False), False),
+            ("Prizes paid", -self.prizes_paid, False),
+            ("Carried over", lines(-1, carried=True), False),
+            ("Cash in hand", self.cash, True),
+            ("Prizes to pay", -self.to_pay, False),
+            ("In the rolling pot", -self.rolling_pot, False),
+            ("Left with the club", self.left, True),
+        ]
+        return [row for row in rows if row[1] or row[2]]
 
 
 def purse_of(competition: Competition) -> Purse | None:
@@ -79,21 +134,24 @@ def purse_in_use(competition: Competition) -> Purse:
 
 
 def accounts_of(purse: Purse) -> list[Account]:
-    """An entry owes the entry fee of the day on which it first came or paid."""
+    """An entry owes the entry fee and the dues of the day on which it first came or paid."""
     nights, rates = _nights_attended(purse.competition), Rates(purse)
     tonight = tonights_date(purse.competition.club)
     entries = purse.competition.entries.order_by("number").annotate(
         fee=F("own_fee__amount"),
-        paid=Sum("payments__amount", default=0),
-        first_paid=Min("payments__date"),
+        paid=Sum("payments__amount", filter=Q(payments__prize=""), default=0),
+        first_paid=Min("payments__date", filter=Q(payments__prize="")),
     )
+    players = _dues_payers(purse.competition) if rates.has(Kind.DUES) else {}
     accounts = []
     for entry in entries:
         attended = frozenset(nights[entry.pk])
         joined = min(filter(None, [*attended, entry.first_paid]), default=tonight)
         fee = rates.on(joined, Kind.ENTRY).amount if entry.fee is None else entry.fee
-        owes = fee + sum(map(rates.night_fee, attended))
-        accounts.append(Account(entry, attended, owes, entry.paid, rates))
+        each = rates.on(joined, Kind.DUES).amount if entry.fee is None else 0
+        dues = _dues(players.get(entry.pk, {}), each, entry.paid) if each else ()
+        owes = fee + each * len(dues) + sum(map(rates.night_fee, attended))
+        accounts.append(Account(entry, attended, owes, entry.paid, rates, dues))
     return accounts
 
 
@@ -105,38 +163,39 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
     """Prizes for places follow the current standings, so they can change until play ends."""
     accounts = accounts_of(purse)
     entries = {account.entry.pk: account.entry for account in accounts}
-    payouts, rates = [], Rates(purse)
-    if rates.has_nightly_prize:
-        attendance = Counter(night for account in accounts for night in account.nights)
-        for night, winners in _night_winners(purse.competition):
-            prize = rates.on(night, Kind.NIGHT_PRIZE).of(rates.night_fee(night) * attendance[night])
-            parts = split(prize, winners) if prize else {}
-            reason = f"Night’s winner, {date_format(night, 'M j')}"
-            payouts += [Payout(entries[entry], part, reason) for entry, part in parts.items()]
-    won = _place_prizes(purse, TreasurersSheet(accounts, payouts).left)
-    places = [Payout(entries[at.entry], cents, _in_words(at)) for at, cents in won.items()]
-    return TreasurersSheet(accounts, places + payouts)
+    attendance = Counter(night for account in accounts for night in account.nights)
+    lines, paid_in = list(purse.cash_lines.all()), sum(account.paid for account in accounts)
+    prizes = Prizes(purse, entries, attendance, lines, paid_in)
+    return TreasurersSheet(accounts, prizes.payouts, lines, prizes.rolling_pot)
 
 
-def _place_prizes(purse: Purse, pot: int) -> dict[Placing, int]:
-    """While one bracket plays on, its fixed prizes are kept back, so the other's can be paid."""
-    stakes: defaultdict[bool, dict[int, Stake]] = defaultdict(dict)
-    for prize in purse.prizes.exclude(place=NIGHTLY):
-        stakes[prize.consolation][prize.place] = prize.stake
-    if not stakes:
-        return {}
-    placings = _placings(purse.competition)
-    if consolation := consolation_of(purse.competition):
-        places = consolation.handler.places().items()
-        placings += [Placing(entry, place, consolation=True) for entry, place in places]
-        for stage in purse.competition.stages.filter(status=Stage.Status.RUNNING):
-            pot -= sum(stake.amount for stake in stakes[stage == consolation].values())
-    return place_prizes(pot, stakes[False], placings, stakes[True])
+def _dues_payers(competition: Competition) -> dict[int, dict[Player, int]]:
+    """By entry, its players and what was paid in the name of each. Nobody is listed twice."""
+    played = MatchSide.objects.filter(match__stage__competition=competition).values("former_roster")
+    former = FormerPlace.objects.filter(former_roster__in=played).order_by("former_roster", "pk")
+    present = RosterPlace.objects.filter(entry__competition=competition)
+    entry_of: dict[Player, int] = {}
+    for was in former.select_related("player", "former_roster"):
+        entry_of.setdefault(was.player, was.former_roster.entry_id)
+    for place in present.select_related("player").order_by("entry__number", "position"):
+        entry_of.setdefault(place.player, place.entry_id)
+    paid = Counter[tuple[int, int | None]]()
+    for payment in Payment.objects.filter(entry__competition=competition).exclude(player=None):
+        paid[payment.entry_id, payment.player_id] += payment.amount
+    payers: dict[int, dict[Player, int]] = {}
+    for player, entry in entry_of.items():
+        payers.setdefault(entry, {})[player] = paid[entry, player.pk]
+    return payers
 
 
-def _in_words(placing: Placing) -> str:
-    where = "in the consolation" if placing.consolation else placing.division
-    return f"{ordinal(placing.place)} {where}".strip()
+def _dues(in_own_name: dict[Player, int], each: int, paid: int) -> tuple[Dues, ...]:
+    """The entry's `paid` goes first to those whom a payment named, and then to the others."""
+    covered = dict.fromkeys(in_own_name, 0)
+    for player, most in (*in_own_name.items(), *dict.fromkeys(in_own_name, each).items()):
+        part = max(min(min(most, each) - covered[player], paid), 0)
+        covered[player] += part
+        paid -= part
+    return tuple(Dues(player, each, part) for player, part in covered.items())
 
 
 def _nights_attended(competition: Competition) -> dict[int, set[date]]:
@@ -152,26 +211,3 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     ):
         nights[entry].add(night)
     return nights
-
-
-def _night_winners(competition: Competition) -> list[tuple[date, list[int]]]:
-    tabled = (stage for stage in competition.stages.all() if stage.handler.has_table)
-    return [
-        (table.night, [row.entry for row in table.winners])
-        for stage in tabled
-        for table in by_night(load_record(stage).results, stage.ranking_settings)
-        if table.winners
-    ]
-
-
-def _placings(competition: Competition) -> list[Placing]:
-    """A bracket gives places only once it is over. A table gives them to those who have played."""
-    stage = current_stage(competition)
-    if not stage.handler.has_table:
-        return [Placing(entry, place) for entry, place in stage.handler.places().items()]
-    rows = standings_for(stage).rows
-    return [
-        Placing(row.entry, row.rank, row.division)
-        for row in rows
-        if row.qualified and (row.tally.played or row.score)
-    ]

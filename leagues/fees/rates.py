@@ -1,4 +1,4 @@
-"""What the entry fee, the night fee and the nightly prize were on any date."""
+"""What each fee, the nightly prize and the rolling pot's nightly part were on any date."""
 
 from datetime import date, timedelta
 
@@ -29,6 +29,8 @@ class Rates:
             Kind.ENTRY: Stake(purse.entry_fee),
             Kind.NIGHT: Stake(purse.night_fee),
             Kind.NIGHT_PRIZE: prize.stake if prize else Stake(),
+            Kind.DUES: Stake(purse.dues),
+            Kind.POT: purse.pot_stake,
         }
         self._earlier = list(purse.earlier_fees.all())
 
@@ -50,8 +52,6 @@ class Rates:
     def night_fee(self, day: date) -> int:
         return self.on(day, Kind.NIGHT).amount
 
-    @property
-    def has_nightly_prize(self) -> bool:
+    def has(self, kind: Kind) -> bool:
         """On any date."""
-        kinds = {fee.kind for fee in self._earlier}
-        return self.latest[Kind.NIGHT_PRIZE] != Stake() or Kind.NIGHT_PRIZE in kinds
+        return self.latest[kind] != Stake() or any(fee.kind == kind for fee in self._earlier)

@@ -1,4 +1,4 @@
-"""Recording fees, prizes and payments. Nothing public changes, so no version rises."""
+"""Recording fees, stakes and payments. Nothing public changes, so no version rises."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -12,7 +12,7 @@ from leagues.core.writes import lock_competition, save_fields
 from leagues.fees.money import show_money, show_stake
 from leagues.fees.queries import account_of
 from leagues.fees.rates import NIGHTLY, Kind, Rates, default_start
-from leagues.models import Competition, Entry, OwnFee, Payment, Prize, Purse
+from leagues.models import Competition, Entry, OwnFee, Payment, Player, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -27,14 +27,18 @@ def set_fees(
     night_fee: int,
     stakes: Mapping[int, Stake],
     consolation_stakes: Mapping[int, Stake] = {},
+    dues: int = 0,
+    pot: Stake | None = None,
     starts: date | None = None,
     by: Actor,
 ) -> Purse:
     """Turn fees on. `stakes` is keyed by place, or by `NIGHTLY` for the nightly prize.
 
-    The fees and the nightly prize hold from `starts`. Without it the first ones hold from the
-    beginning, and a change from `default_start`. With nothing else new, it moves the last change.
+    `pot` is what each night adds to the rolling pot. It, the fees, the dues and the nightly prize
+    hold from `starts`. Without that the first ones hold from the beginning, and a change from
+    `default_start`. With nothing else new, `starts` moves the last change.
     """
+    pot = pot or Stake()
     shares = sum(stake.share for place, stake in stakes.items() if place != NIGHTLY)
     shares += sum(stake.share for stake in consolation_stakes.values())
     if shares > WHOLE:
@@ -43,12 +47,17 @@ def set_fees(
         raise Refusal(
             "A night's prize is a share of that night's fees. Set one, or give an amount."
         )
+    if pot.share and not night_fee:
+        raise Refusal("The pot's share is of each night's fees. Set one, or give an amount.")
+    if pot.share + stakes.get(NIGHTLY, Stake()).share > WHOLE:
+        raise Refusal("The night's winner and the rolling pot have over 100% of a night's fees.")
     lock_competition(competition.pk)
     old = Purse.objects.filter(competition=competition).first()
     before = _summary(old) if old else ""
     # Those who came before fees were first set owe the entry fee, like everyone else.
     rates = Rates(old or Purse.objects.create(competition=competition, entry_fee=entry_fee))
     fees = {"in_use": True, "symbol": symbol, "entry_fee": entry_fee, "night_fee": night_fee}
+    fees |= {"dues": dues, "pot_amount": pot.amount, "pot_share": pot.share}
     purse, _ = Purse.objects.update_or_create(competition=competition, defaults=fees)
     purse.prizes.all().delete()
     Prize.objects.bulk_create(
@@ -61,6 +70,8 @@ def set_fees(
     day = starts or default_start(competition)
     # For each amount to date, the day before which its history stands.
     dated = {kind: day for kind in Kind if latest[kind] != rates.latest[kind] and (old or starts)}
+    if not rates.has(Kind.DUES):
+        dated.pop(Kind.DUES, None)  # The first dues are owed by those who have already come, too.
     if starts and old and old.in_use and before == after:
         dated = {kind: min(day, since) for kind, since in rates.last_change().items()}
     for kind, since in dated.items():
@@ -92,19 +103,27 @@ def set_own_fee(purse: Purse, entry: Entry, amount: int | None, *, by: Actor) ->
 
 @transaction.atomic
 def record_payment(
-    purse: Purse, entry: Entry, amount: int, day: date, *, ticked: bool = False, by: Actor
+    purse: Purse,
+    entry: Entry,
+    amount: int,
+    day: date,
+    *,
+    player: Player | None = None,
+    ticked: bool = False,
+    by: Actor,
 ) -> None:
     if not amount:
         raise Refusal("Give the amount that was paid, or with a minus sign, handed back.")
-    entry.payments.create(date=day, amount=amount, ticked=ticked)
+    entry.payments.create(date=day, amount=amount, ticked=ticked, player=player)
     verb = " paid " if amount > 0 else " was handed back "
-    log(purse.competition, by, entry, f"{verb}{show_money(abs(amount), purse.symbol)}.")
+    log(purse.competition, by, player or entry, f"{verb}{show_money(abs(amount), purse.symbol)}.")
 
 
 @transaction.atomic
 def remove_payment(purse: Purse, payment: Payment, *, by: Actor) -> None:
-    before = show_money(payment.amount, purse.symbol)
-    log(purse.competition, by, "Struck out a payment by ", payment.entry, ".", before=before)
+    before = show_money(-payment.amount if payment.prize else payment.amount, purse.symbol)
+    what = "a prize paid to" if payment.prize else "a payment by"
+    log(purse.competition, by, f"Struck out {what} ", payment.entry, ".", before=before)
     payment.delete()
 
 
@@ -125,4 +144,8 @@ def _summary(purse: Purse) -> str:
     symbol, prizes = purse.symbol, purse.prizes.all()
     entry, night = show_money(purse.entry_fee, symbol), show_money(purse.night_fee, symbol)
     stakes = [f"{str(prize).lower()} {show_stake(prize.stake, symbol)}" for prize in prizes]
+    if purse.dues:
+        stakes.append(f"{show_money(purse.dues, symbol)} in dues")
+    if purse.pot_stake != Stake():
+        stakes.append(f"rolling pot {show_stake(purse.pot_stake, symbol)}")
     return ", ".join([f"{entry} to enter", f"{night} a night", *stakes])

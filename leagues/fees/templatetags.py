@@ -12,6 +12,7 @@ from leagues.models import Competition, Entry, Payment
 register = template.Library()
 
 register.filter("money", show_money)
+register.filter("money_size", lambda cents, symbol: show_money(abs(cents), symbol))
 register.filter("stake", show_stake)
 
 

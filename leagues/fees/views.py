@@ -9,6 +9,7 @@ from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.fees import services as fees
 from leagues.fees.forms import FeesForm, OwnFeeForm, PaymentForm, TickForm
 from leagues.fees.queries import account_of, purse_in_use, purse_of, treasurers_sheet
+from leagues.fees.rates import Kind, Rates
 from leagues.models import Competition, OwnFee, Purse
 from scoring.engine import Refusal
 
@@ -19,7 +20,15 @@ def sheet(request: HttpRequest, competition: Competition) -> HttpResponse:
     if purse is None:
         return render_page(request, competition, "fees/off")
     today, figures = tonights_date(competition.club), treasurers_sheet(purse)
-    return render_page(request, competition, "fees/sheet", today=today, purse=purse, sheet=figures)
+    context = {
+        "unsettled": [payout for payout in figures.payouts if payout.to_pay],
+        "settled": [payout for payout in figures.payouts if not payout.to_pay],
+        "named_prizes": purse.named_prizes.select_related("winner"),
+        "has_pot": figures.rolling_pot or Rates(purse).has(Kind.POT),
+    }
+    return render_page(
+        request, competition, "fees/sheet", today=today, purse=purse, sheet=figures, **context
+    )
 
 
 @organiser_page
@@ -43,8 +52,7 @@ def turn_off(request: HttpRequest, competition: Competition) -> HttpResponse:
 def account(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     purse, found = purse_in_use(competition), get_object_or_404(competition.entries, number=entry)
     own = account_of(purse, found)
-    initial = {"amount": own.due if own.due > 0 else None, "day": tonights_date(competition.club)}
-    form = PaymentForm(request.POST or None, initial=initial)
+    form = PaymentForm(request.POST or None, account=own, today=tonights_date(competition.club))
     if submit(form, lambda data: fees.record_payment(purse, found, by=actor(request), **data)):
         return redirect(request.path)
     return render_page(request, competition, "fees/account", purse=purse, account=own, form=form)

@@ -3,7 +3,7 @@
 from leagues.models.absences import Absence, AbsenceSettings, Ask
 from leagues.models.clubs import Club, HouseRules, Invitation, Membership
 from leagues.models.competitions import Competition, Entry, FormerPlace, FormerRoster, RosterPlace
-from leagues.models.fees import EarlierFee, OwnFee, Payment, Prize, Purse
+from leagues.models.fees import CashLine, EarlierFee, NamedPrize, OwnFee, Payment, Prize, Purse
 from leagues.models.files import Import, SafetyCopy, Upload
 from leagues.models.log import Change, Mention
 from leagues.models.mail import Email, Mailbox, Mailing, PersonalLink
@@ -20,6 +20,7 @@ __all__ = [
     "AbsenceSettings",
     "Adjustment",
     "Ask",
+    "CashLine",
     "Change",
     "CheckIn",
     "Club",
@@ -41,6 +42,7 @@ __all__ = [
     "MatchSide",
     "Membership",
     "Mention",
+    "NamedPrize",
     "Night",
     "NightRatings",
     "NightTotal",

@@ -2,7 +2,9 @@
 
 from django.db import models
 
+from leagues.limits import NAME_LENGTH
 from leagues.models.competitions import Competition, Entry
+from leagues.models.players import Player, new_stable_id
 from leagues.ranking.prizes import WHOLE, Stake
 
 
@@ -14,9 +16,18 @@ class Purse(models.Model):
     symbol = models.CharField(max_length=4, default="$")
     entry_fee = models.PositiveIntegerField(default=0)
     night_fee = models.PositiveIntegerField(default=0)
+    # For each player, once in the competition.
+    dues = models.PositiveIntegerField(default=0)
+    # What each night adds to the rolling pot: an amount, or a share of its fees.
+    pot_amount = models.PositiveIntegerField(default=0)
+    pot_share = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Fees of {self.competition}"
+
+    @property
+    def pot_stake(self) -> Stake:
+        return Stake(self.pot_amount, self.pot_share)
 
 
 class Prize(models.Model):
@@ -52,6 +63,69 @@ class Prize(models.Model):
         return Stake(self.amount, self.share)
 
 
+class NamedPrize(models.Model):
+    """A prize that is not for a place, or one win of the rolling pot."""
+
+    class Kind(models.TextChoices):
+        BY_HAND = "by_hand", "Given by hand"
+        LOW_SCORE = "low_score", "Low score"
+        HIGH_GAME = "high_game", "High game"
+        MOST_SETS = "most_sets", "Most sets"
+        FIRST_HALF = "first_half", "First half"
+        SECOND_HALF = "second_half", "Second half"
+        POT = "pot", "Rolling pot"
+
+    purse = models.ForeignKey(Purse, models.CASCADE, related_name="named_prizes")
+    kind = models.CharField(max_length=12, choices=Kind)
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    amount = models.PositiveIntegerField(default=0)
+    # With none, the results decide.
+    winner = models.ForeignKey(
+        Entry, models.SET_NULL, null=True, blank=True, related_name="named_prizes"
+    )
+    # The night on which the pot was won.
+    date = models.DateField(null=True, blank=True)
+    stable_id = models.CharField(max_length=20, default=new_stable_id)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name or self.get_kind_display()
+
+
+class CashLine(models.Model):
+    """Income that is not a fee or, below zero, an expense."""
+
+    class Kind(models.TextChoices):
+        HALL = "hall", "Hall"
+        CARDS = "cards", "Cards and supplies"
+        RAFFLE = "raffle", "50/50 or raffle"
+        DONATION = "donation", "Donation"
+        BANQUET = "banquet", "Banquet"
+        OTHER = "other", "Other"
+        CARRIED = "carried", "Balance carried over"
+        POT = "pot", "Rolling pot carried over"
+
+    purse = models.ForeignKey(Purse, models.CASCADE, related_name="cash_lines")
+    date = models.DateField()
+    kind = models.CharField(max_length=12, choices=Kind)
+    note = models.CharField(max_length=200, blank=True)
+    amount = models.BigIntegerField()
+    # Shared by the lines of one carry-over, in both competitions.
+    transfer = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        ordering = ["date", "id"]
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.get_kind_display(), self.note]))
+
+    @property
+    def is_carried(self) -> bool:
+        return self.kind in (self.Kind.CARRIED, self.Kind.POT)
+
+
 class EarlierFee(models.Model):
     """What a fee, or the nightly prize, was before a date. `Purse` and `Prize` hold the latest."""
 
@@ -59,6 +133,8 @@ class EarlierFee(models.Model):
         ENTRY = "entry", "to enter"
         NIGHT = "night", "a night"
         NIGHT_PRIZE = "night_prize", "as the nightly prize"
+        DUES = "dues", "in dues"
+        POT = "pot", "a night to the rolling pot"
 
     purse = models.ForeignKey(Purse, models.CASCADE, related_name="earlier_fees")
     kind = models.CharField(max_length=12, choices=Kind)
@@ -91,13 +167,20 @@ class OwnFee(models.Model):
 
 
 class Payment(models.Model):
-    """Money handed to the treasurer or, below zero, handed back."""
+    """Money handed to the treasurer or, below zero, handed back or paid as a prize."""
 
     entry = models.ForeignKey(Entry, models.RESTRICT, related_name="payments")
     date = models.DateField()
     amount = models.IntegerField()
     # Made by the tick at check-in, which can take it back.
     ticked = models.BooleanField(default=False)
+    # Whose dues it is for.
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, blank=True, related_name="payments"
+    )
+    # For a prize: its `Payout.key`, and what it was called when it was paid.
+    prize = models.CharField(max_length=20, blank=True)
+    reason = models.TextField(blank=True)
 
     class Meta:
         ordering = ["date", "id"]

@@ -60,6 +60,11 @@ def summarise(read: Read) -> dict[str, ClubSummary]:
         competition, number = entries[entry]
         summary, slug = competitions[competition]
         summary.records[noun][slug, number, what] += 1
+    purses = {row["id"]: competitions[row["competition"]] for row in read("purses")}
+    for table, noun in (("cash_lines", "cash book line"), ("named_prizes", "named prize")):
+        for row in read(table):
+            summary, slug = purses[row["purse"]]
+            summary.records[noun][slug, row["kind"], str(row["date"]), row["amount"]] += 1
     for table, row, competition, opens in _rows_with_keys(read, entries):
         summary, slug = competitions[competition]
         summary.keys[table][slug, opens] = Key(row["id"], row[KEY_COLUMNS[table]])

@@ -110,6 +110,8 @@ TABLES = (
     ArchiveTable("absences", models.Absence, _NIGHT, {"asking": False}),
     ArchiveTable("asks", models.Ask, _NIGHT, {"email": None}),
     ArchiveTable("absence_settings", models.AbsenceSettings, _COMPETITION, {"reminded_for": None}),
+    ArchiveTable("named_prizes", models.NamedPrize, f"purse__{_COMPETITION}"),
+    ArchiveTable("cash_lines", models.CashLine, f"purse__{_COMPETITION}"),
     ArchiveTable("imports", models.Import, "club", {"made": {}, "changed": []}),
     ArchiveTable("changes", models.Change, "club"),
     ArchiveTable("mentions", models.Mention, "change__club"),

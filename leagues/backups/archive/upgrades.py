@@ -133,6 +133,14 @@ STEPS: dict[int, list[Operation]] = {
         AddTable("absences"),
         AddTable("asks"),
         AddTable("absence_settings"),
+        AddColumn("purses", "dues", 0),
+        AddColumn("purses", "pot_amount", 0),
+        AddColumn("purses", "pot_share", 0),
+        AddColumn("payments", "player", None),
+        AddColumn("payments", "prize", ""),
+        AddColumn("payments", "reason", ""),
+        AddTable("named_prizes"),
+        AddTable("cash_lines"),
     ],
 }
 VERSION = max(STEPS)

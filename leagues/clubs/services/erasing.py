@@ -267,6 +267,8 @@ def _sources(player: Player) -> list[_Source]:
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
     adjustments = models.Adjustment.objects.filter(stage__in=stages)
+    in_books = {"purse__competition__club": club}
+    prizes_paid = models.Payment.objects.filter(entry__in=entries).exclude(reason="")
     own_points = Q(entry__roster__player=player) | Q(entry__former_rosters__roster__player=player)
     in_log = Q(mentions__player=player) | Q(mentions__entry__roster__player=player)
     in_log |= Q(mentions__former_roster__roster__player=player)
@@ -295,6 +297,11 @@ def _sources(player: Player) -> list[_Source]:
             for whose, rows in (("The club's", clubs), ("A competition's", club.competitions.all()))
             for field in ("description", "contact", "place")
         ),
+        _Source(
+            "A note in the books", models.CashLine.objects.filter(**in_books), "note", None, True
+        ),
+        _Source("A prize's name", models.NamedPrize.objects.filter(**in_books), "name", None, True),
+        _Source("A prize's name", prizes_paid, "reason", None, True),
         _Source("A division", models.StageEntry.objects.filter(stage__in=stages), "pool"),
         _Source("The name of house rules", club.house_rules.all(), "name"),
         _Source("The name of house rules", stages, "rules_name"),

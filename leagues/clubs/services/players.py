@@ -176,6 +176,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         duplicate.former_places.update(player=into)
         duplicate.seats.update(player=into)
         duplicate.mentions.update(player=into)
+        duplicate.payments.update(player=into)
         duplicate.links.update(player=into)
         duplicate.emails.update(player=into)
         duplicate.absences.exclude(night__absences__player=into).update(player=into)

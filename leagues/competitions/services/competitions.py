@@ -15,7 +15,7 @@ from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
 from leagues.core.night_details import About
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write, lock_club, save_fields
-from leagues.models import Club, Competition, Stage
+from leagues.models import Club, Competition, NamedPrize, Purse, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
 
@@ -95,6 +95,7 @@ def copy_competition(source: Competition, name: str, *, by: Actor) -> Competitio
             options=_options_without_dates(stage),
             **how_it_is_played(stage),
         )
+    _copy_fees(source, competition)
     staying = stages[0].places.filter(withdrawn_from=None).select_related("entry")
     rosters = [
         Roster(tuple(map(str, place.entry.players)), place.entry.team_name, place.pool)
@@ -128,6 +129,18 @@ def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:
     taken = CLUB_PAGES | set(club.competitions.values_list("slug", flat=True))
     slug = choose_slug(name, slug, taken=taken, fallback="season")
     return club.competitions.create(name=name, slug=slug, **fields)
+
+
+def _copy_fees(source: Competition, competition: Competition) -> None:
+    """Today's fees and prizes, with no winners and no money."""
+    if (old := Purse.objects.filter(competition=source, in_use=True).first()) is None:
+        return
+    kept = ("symbol", "entry_fee", "night_fee", "dues", "pot_amount", "pot_share")
+    purse = Purse.objects.create(competition=competition, **{n: getattr(old, n) for n in kept})
+    for prize in old.prizes.values("place", "consolation", "amount", "share"):
+        purse.prizes.create(**prize)
+    for named in old.named_prizes.exclude(kind=NamedPrize.Kind.POT):
+        purse.named_prizes.create(kind=named.kind, name=named.name, amount=named.amount)
 
 
 def _options_without_dates(stage: Stage) -> dict[str, object]:

@@ -135,7 +135,7 @@ def test_merging_knows_everything_that_refers_to_an_entry():
 
     assert {f.related_model.__name__ for f in relations if f.is_relation} == {
         *("RosterPlace", "FormerRoster", "StageEntry", "MatchSide", "MatchSide_entries", "Mention"),
-        *("Payment", "OwnFee", "Adjustment", "NightTotal", "CheckIn", "Departure"),
+        *("Payment", "OwnFee", "Adjustment", "NightTotal", "CheckIn", "Departure", "NamedPrize"),
     }
 
 

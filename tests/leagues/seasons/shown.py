@@ -39,7 +39,7 @@ def shown_by(competition):
     load_once = cache(load_record)
     with (
         patch("leagues.standings.queries.load_record", load_once),
-        patch("leagues.fees.queries.load_record", load_once),
+        patch("leagues.fees.payouts.load_record", load_once),
     ):
         return _read(competition, load_once)
 

@@ -17,6 +17,7 @@ NOT_TYPED = {
     "it is in addresses, which never change": "Club.slug Competition.slug",
     "it is random": """
         Club.link_key Player.stable_id Entry.stable_id Night.code Table.key Match.key Game.key
+        NamedPrize.stable_id CashLine.transfer
         Scorer.phone Scorer.key PersonalLink.key Mailbox.key Mailbox.digest
     """,
     "it holds only numbers, dates and the program's own words": """
@@ -24,7 +25,7 @@ NOT_TYPED = {
         Stage.preset Stage.ranking Stage.tie_decisions Stage.options StageEntry.given_up
         Round.drawn_from Departure.before Match.own_decided_by Match.own_rules Game.rules
         Game.seating Game.dealer_change Game.totals Game.sets Game.winners Game.reason
-        Import.summary Import.fingerprints Import.answers Mailing.writer Mailing.about
+        Payment.prize Import.summary Import.fingerprints Import.answers Mailing.writer Mailing.about
     """,
     "erasing deletes the row": "Email.address Email.problem",
     "it is too short for a name": "Purse.symbol",
