@@ -11,6 +11,7 @@ from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.rosters import read_rosters
 from scoring.actors import Actor
 from scoring.engine import PRESETS
+from tests.replaying import build_or_replay
 
 DESK = Actor.system("The desk")
 FIRST_NIGHT = date(2026, 1, 6)
@@ -72,9 +73,10 @@ def club(owner):
 
 
 @pytest.fixture
-def league(club):
+def league(club, clock):
     """Four pairs, with three weekly rounds scheduled and none played."""
-    return scheduled(start(club))
+    build_or_replay("league", lambda: scheduled(start(club)), clock)
+    return club.competitions.get(name="Winter")
 
 
 @pytest.fixture

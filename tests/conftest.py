@@ -40,6 +40,11 @@ SQLITE_ONLY = [
 # At the usual threshold, a tenth of the tests' work is looking for garbage.
 gc.set_threshold(100_000)
 
+# Python keeps frames in blocks of 16 KB, and maps and unmaps one whenever a call crosses a block's
+# end. Under pytest's deep stack that is a tenth of the work. One large frame makes one large block.
+_run_a_phase = pytest.CallInfo.from_call.__func__
+_run_a_phase.__code__ = _run_a_phase.__code__.replace(co_stacksize=2**16)
+
 hypothesis_settings.register_profile(
     "seeded",
     derandomize=True,
@@ -67,6 +72,12 @@ def pytest_itemcollected(item):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not item.get_closest_marker("starts_first"))
+
+
+def pytest_collection_finish():
+    """Modules and tests stay until the end, so the collector need not walk them again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -24,5 +24,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file and not memory, so that threads have their own connections and really take turns.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # The default of 128 is fewer than one test uses, so each would prepare its queries afresh.
+    DATABASES["default"]["OPTIONS"]["cached_statements"] = 4000
     # Rows that come in a handy order only by luck, as they may not on PostgreSQL, come backwards.
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
