@@ -20,7 +20,7 @@ from leagues.core.api import Body, ClubView, FileView, operation, validated
 from leagues.core.views import signed_in_user
 from leagues.models import Club
 from pitchleague.plumbing.errors import ApiError
-from pitchleague.plumbing.limits import accepts_uploads
+from pitchleague.plumbing.limits import accepts_backups
 from scoring.engine import Refusal
 
 
@@ -64,7 +64,7 @@ class Deletion(ClubView):
         delete_competition(self.competition, by=self.actor)
 
 
-@accepts_uploads
+@accepts_backups
 @extend_schema(tags=["files"], request=RestoreSerializer, responses={201: RestoredSerializer})
 class Restore(APIView):
     parser_classes = [MultiPartParser]

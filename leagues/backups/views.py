@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.formats import time_format
@@ -25,7 +25,7 @@ from leagues.core.access import locks_for_itself, organiser_page, owner_page
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, done, signed_in_user, submit
 from leagues.models import Club, Competition, SafetyCopy
-from pitchleague.plumbing.limits import accepts_uploads
+from pitchleague.plumbing.limits import accepts_backups
 from scoring.engine import Refusal
 
 # What each way of restoring a safety copy does.
@@ -45,16 +45,21 @@ class RestoreForm(forms.Form):
 def backup_of(club: Club) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 The response closes it.
     write_archive(file, club)
+    Archive(file, uploaded=True)  # Refuses a file that the Restore page would.
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{club.slug}-{tonights_date(club)}.zip")
 
 
 @organiser_page
-def download(request: HttpRequest, club: Club) -> FileResponse:
-    return backup_of(club)
+def download(request: HttpRequest, club: Club) -> HttpResponseBase:
+    try:
+        return backup_of(club)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(club.url("club-settings"))
 
 
-@accepts_uploads
+@accepts_backups
 @login_required
 def restore(request: HttpRequest) -> HttpResponse:
     form = RestoreForm(request.POST or None, request.FILES or None)
@@ -84,9 +89,8 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
         if not found.club and request.method != "POST":
             return _ask(request, found, "club", [])
         seen, user = request.POST.get("seen"), signed_in_user(request)
-        restored = restore_copy(
-            found, owner=user, replace=lambda changes: seen == _digest("replace", changes)
-        )
+        approve = (lambda changes: seen == _digest("replace", changes)) if seen else False
+        restored = restore_copy(found, owner=user, replace=approve)
     except AlreadyHere as refusal:
         if request.method == "POST":
             messages.error(request, "Nothing was restored: the club has changed. Read this again.")

@@ -5,12 +5,14 @@ A game is a dozen rows, and `bulk_create` spends ten times as long on them as th
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
-from django.db import connections, models
+from django.db import connections, models, transaction
 
-# SQLite takes 32,766 parameters in a statement, and PostgreSQL twice that.
-_PARAMETERS = 30_000
+_BATCH = 5_000
+_ROWS_A_STATEMENT = 100
+_ID = '"id"'
 _STORED_AS_GIVEN = (models.IntegerField, models.BooleanField, models.CharField)
 
 
@@ -42,17 +44,53 @@ def insert_copies(
             values[x] = field.get_db_prep_save(values[x], connection)
         return values
 
+    return insert_stored(model, [*own, *shared], (stored(*row) for row in rows))
+
+
+def insert_stored(
+    model: type[models.Model],
+    fields: "Sequence[models.Field[Any, Any]]",
+    rows: Iterable[Sequence[Any]],
+) -> list[Any]:
+    """Rows of values that are ready for the database. Gives their ids."""
+    connection, remaining, ids = connections["default"], iter(rows), []
     quote = connection.ops.quote_name
-    columns = [quote(str(field.column)) for field in (*own, *shared)]
-    start = f"INSERT INTO {quote(meta.db_table)} ({', '.join(columns)}) VALUES "
-    marks = f"({', '.join(['%s'] * len(columns))})"
-    remaining, ids = iter(rows), []
-    with connection.cursor() as cursor:
-        while batch := [stored(*row) for row in islice(remaining, _PARAMETERS // len(columns))]:
-            statement = f"{start}{', '.join([marks] * len(batch))} RETURNING {quote('id')}"
-            cursor.execute(statement, list(chain.from_iterable(batch)))
-            ids += [pk for (pk,) in cursor.fetchall()]
+    table, columns = quote(model._meta.db_table), [quote(str(field.column)) for field in fields]
+    write = _copy if connection.vendor == "postgresql" else _insert
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        while batch := list(islice(remaining, _BATCH)):
+            with connection.wrap_database_errors:
+                ids += write(cursor, table, columns, batch)
     return ids
+
+
+def _insert(cursor: Any, table: str, columns: list[str], rows: list[Sequence[Any]]) -> list[Any]:
+    """SQLite has one writer, so the new ids are consecutive."""
+    # With OR FAIL it keeps no journal of each statement. The transaction is rolled back instead.
+    start = f"INSERT OR FAIL INTO {table} ({', '.join(columns)}) VALUES "
+    marks, remaining = f"({', '.join(['%s'] * len(columns))})", iter(rows)
+    full, rest = divmod(len(rows), _ROWS_A_STATEMENT)
+    for statements, size in ((full, _ROWS_A_STATEMENT), (1, rest)):
+        if statements and size:
+            values = [list(chain.from_iterable(islice(remaining, size))) for _ in range(statements)]
+            cursor.executemany(start + ", ".join([marks] * size), values)
+    if _ID in columns:
+        return list(map(itemgetter(columns.index(_ID)), rows))
+    [(last,)] = cursor.db.connection.execute("SELECT last_insert_rowid()")
+    return list(range(last - len(rows) + 1, last + 1))
+
+
+def _copy(cursor: Any, table: str, columns: list[str], rows: list[Sequence[Any]]) -> list[Any]:
+    """COPY returns no ids, so they are drawn first."""
+    if _ID not in columns:
+        sequence = "(SELECT pg_get_serial_sequence(%s, 'id')::regclass)"
+        cursor.execute(f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, len(rows)])
+        rows = [(*pk, *row) for pk, row in zip(cursor.fetchall(), rows, strict=True)]
+        columns = [_ID, *columns]
+    with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+    return list(map(itemgetter(columns.index(_ID)), rows))
 
 
 def update(

@@ -13,12 +13,22 @@ View = TypeVar("View")
 MEGABYTE = 1024 * 1024
 MAX_BODY_BYTES = MEGABYTE
 MAX_UPLOAD_BYTES = 10 * MEGABYTE
-LARGEST_BODY_BYTES = MAX_UPLOAD_BYTES + 64 * 1024  # An upload, and the form around it.
+MAX_BACKUP_BYTES = 100 * MEGABYTE
+_FORM_BYTES = 64 * 1024  # What surrounds an uploaded file.
+LARGEST_BODY_BYTES = MAX_BACKUP_BYTES + _FORM_BYTES
 
 
 def accepts_uploads(view: View) -> View:
     """Let a view function or an API view class take 10 MB. Make it the outermost decorator."""
-    view.accepts_uploads = True  # type: ignore[attr-defined]
+    advice = "An upload can be 10 MB at most. Split the file, and send each part."
+    view.body_limit = MAX_UPLOAD_BYTES + _FORM_BYTES, advice  # type: ignore[attr-defined]
+    return view
+
+
+def accepts_backups(view: View) -> View:
+    """The same for 100 MB."""
+    advice = "A backup can be 100 MB at most. The restore command takes a larger one."
+    view.body_limit = LARGEST_BODY_BYTES, advice  # type: ignore[attr-defined]
     return view
 
 
@@ -39,10 +49,6 @@ class RequestLimitsMiddleware(MiddlewareMixin):
             message = "Send the body with a Content-Length header, not in chunks."
             return error_response(request, 411, "length_required", message)
 
-        if any(hasattr(owner, "accepts_uploads") for owner in (view, getattr(view, "cls", None))):
-            limit = LARGEST_BODY_BYTES
-            message = "An upload can be 10 MB at most. Split the file, and send each part."
-        else:
-            limit = MAX_BODY_BYTES
-            message = "A request can be 1 MB at most. Send less at a time."
+        usual = MAX_BODY_BYTES, "A request can be 1 MB at most. Send less at a time."
+        limit, message = getattr(getattr(view, "cls", view), "body_limit", usual)
         return error_response(request, 413, "too_large", message) if int(length) > limit else None

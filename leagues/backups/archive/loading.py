@@ -3,39 +3,27 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
-from django.db.models import AutoField, Field, JSONField, Model, Q
-from pydantic import TypeAdapter
+from django.db.models import AutoField, Field, Model, Q
 
 from leagues.backups.archive.comparing import CLUB_ACCESS_COLUMNS, KEY_COLUMNS, ClubSummary
 from leagues.backups.archive.contents import BY_NAME, ArchiveTable
+from leagues.backups.archive.stored_values import BAD_VALUE, stored_rows
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.backups.archive.zip_file import Archive, Progress, damaged, refusing_damage
-from leagues.clubs.services.clubs import check_time_zone
-from leagues.models import Club, Competition, Departure, HouseRules, Round, Stage
-from leagues.nights.services.leaving import TableBefore
+from leagues.models import Club, Competition, MatchGame
 from pitchleague.accounts.models import User
-from scoring.engine import Refusal, Scoreboard, resolve_rules
+from pitchleague.plumbing.inserts import insert_stored
+from scoring.engine import Refusal
 from scoring.models import Game, Scorer
 
-_BATCH = 1000
-_DRAWN_FROM = TypeAdapter(dict[int, list[int]])
-
-# Checks beyond the columns' types. Pages would crash on a row that fails one.
-_CHECKS: dict[type[Model], Callable[[Any], object]] = {
-    Club: lambda club: check_time_zone(club.time_zone),
-    HouseRules: lambda saved: resolve_rules(saved.rules),
-    Stage: lambda stage: (stage.rule_set, stage.ranking_settings, dict(stage.options)),
-    Round: lambda round_: _DRAWN_FROM.validate_python(round_.drawn_from),
-    Departure: lambda departure: TableBefore.model_validate(departure.before),
-    Game: lambda game: Scoreboard.start(resolve_rules(game.rules), game.sides),
-}
+BATCH = 2000
 
 
 @dataclass
@@ -50,90 +38,101 @@ class Edits:
 
 
 class Loader:
-    """Use it in a transaction: a bad row raises part of the way through.
+    """A bad row raises part of the way through, so use it in a transaction or on a hidden club.
 
     A row keeps its id if its table is empty, so a site that moves keeps every address. Otherwise
     it takes a new one. A reference is followed only to a row of the same archive.
     """
 
-    def __init__(self, archive: Archive, edits: Edits) -> None:
-        self._archive, self._edits = archive, edits
+    def __init__(
+        self,
+        archive: Archive,
+        edits: Edits,
+        each_batch: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        """Each batch is written inside `each_batch`, and read and checked outside it."""
+        self._archive, self._edits, self._each_batch = archive, edits, each_batch
+        self._is_site = archive.manifest.scope == "site"
         self.ids: dict[type[Model], dict[Any, Any]] = defaultdict(dict)
+        # A club's games wait for their links, since only a link says whose a game is.
+        self._unlinked: dict[object, tuple[Any, ...]] = {}
         # Browsers and caches may know the versions of rows that had these ids before.
-        self._fresh_version = time.time_ns() // 1000
+        self.fresh_version = fresh = time.time_ns() // 1000
+        self._fixed: dict[type[Model], ArchiveRow] = {
+            Club: {"results_version": fresh},
+            Competition: {"version": fresh, "live_version": fresh},
+            Game: {} if self._is_site else {"hosted": True, "series": None},
+        }
 
     def load(self, progress: Progress | None = None) -> None:
-        for table in self._archive.tables:
+        # A game's own rows come last, by when it has been saved with its link.
+        for table in sorted(self._archive.tables, key=lambda t: str(t.club).startswith("game__")):
             try:
                 self._load_table(table)
             except (IntegrityError, DataError, OverflowError):
-                raise Refusal(
-                    f"The {table.name.replace('_', ' ')} in this backup clash with each other, or "
-                    "with some already on this site. Nothing was changed."
-                ) from None
+                raise clash(table.name.replace("_", " ")) from None
             if progress:
                 progress(table.name, len(self.ids[table.model]))
+        if self._unlinked:
+            raise damaged("it has a game that is in no competition")
 
     def _load_table(self, table: ArchiveTable) -> None:
-        manager, ids = table.model._base_manager, self.ids[table.model]
-        numbered = isinstance(table.model._meta.pk, AutoField)
+        model, ids = table.model, self.ids[table.model]
+        numbered = isinstance(model._meta.pk, AutoField)
         # Only a site's archive, which comes from the command line, may choose its ids.
-        keep_ids = not numbered or (self._archive.manifest.scope == "site" and not manager.exists())
+        keep_ids = not numbered or (self._is_site and not model._base_manager.exists())
+        fields = [f for f in model._meta.concrete_fields if keep_ids or not f.primary_key]
         ids.update(self._edits.existing[table.name])
         rows = self._edited_rows(table)
-        while batch := list(islice(rows, _BATCH)):
-            made: dict[object, Model] = {}
-            for line, row in batch:
-                item = self._build(table, row, line)
-                if item.pk in made or item.pk in ids:
-                    raise damaged(f"{table.file}, line {line}, repeats an id")
-                made[item.pk] = item
-                item.pk = item.pk if keep_ids else None
-            manager.bulk_create(made.values())
-            ids.update((old, item.pk) for old, item in made.items())
-        if numbered and keep_ids:
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), [table.model]):
+        while batch := list(islice(rows, BATCH)):
+            stored, old_ids = self._stored(table, fields, batch), [row["id"] for _, row in batch]
+            if model is Game and not self._is_site:
+                self._unlinked.update(zip(old_ids, stored, strict=True))
+            else:
+                with self._each_batch():
+                    if model is MatchGame:
+                        games = filter(None, (self._unlinked.pop(r["game"], None) for _, r in batch))
+                        insert_stored(Game, Game._meta.concrete_fields, games)
+                    new_ids = insert_stored(model, fields, stored)
+            ids.update(zip(old_ids, [r[0] for r in stored] if keep_ids else new_ids, strict=True))
+        with connection.cursor() as cursor:
+            if numbered and keep_ids:
+                for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
                     cursor.execute(statement)
 
     def _edited_rows(self, table: ArchiveTable) -> Iterator[tuple[int, ArchiveRow]]:
         skipped = self._edits.skipped[table.name] | self._edits.existing[table.name].keys()
+        fixed = table.left_out | self._fixed.get(table.model, {})
+        own, seen = self._edits.values[table.name], set()
         for line, row in enumerate(self._archive.rows(table), start=1):
-            if not isinstance(row["id"], int | str):
+            if type(pk := row["id"]) not in (int, str):
                 raise damaged(f"{table.file}, line {line}")
-            if row["id"] not in skipped:
-                yield line, row | self._edits.values[table.name].get(row["id"], {})
+            if pk in seen:
+                raise damaged(f"{table.file}, line {line}, repeats an id")
+            seen.add(pk)
+            if pk not in skipped:
+                yield line, (row | fixed | own.get(pk, {}) if fixed or own else row)
 
-    def _build(self, table: ArchiveTable, row: ArchiveRow, line: int) -> Model:
+    def _stored(
+        self,
+        table: ArchiveTable,
+        fields: "list[Field[Any, Any]]",
+        batch: list[tuple[int, ArchiveRow]],
+    ) -> list[tuple[Any, ...]]:
         try:
-            columns = table.columns.items()
-            values = {column.attname: self._value(column, row[name]) for name, column in columns}
-            item = table.model(**values, **table.left_out)
-            if check := _CHECKS.get(table.model):
-                check(item)
-        except (ValidationError, Refusal, KeyError, TypeError, ValueError, AttributeError):
-            raise damaged(f"{table.file}, line {line}") from None
-        if isinstance(item, Competition):
-            item.version = item.live_version = self._fresh_version
-        elif isinstance(item, Club):
-            item.results_version = self._fresh_version
-        elif isinstance(item, Game) and self._archive.manifest.scope == "club":
-            item.hosted, item.series = True, None
-        return item
+            return stored_rows(table, fields, [row for _, row in batch], self.ids)
+        except BAD_VALUE:
+            if len(batch) == 1:
+                raise damaged(f"{table.file}, line {batch[0][0]}") from None
+        # One at a time, to name the line.
+        return [row for one in batch for row in self._stored(table, fields, [one])]
 
-    def _value(self, column: "Field[Any, Any]", raw: object) -> object:
-        if raw is None and column.null:
-            return None
-        value = column.to_python(raw)
-        if isinstance(column.related_model, type):
-            return self.ids[column.related_model][value]
-        if value is None:
-            raise ValueError(column.name)
-        if not isinstance(column, JSONField) and value != "":
-            column.run_validators(value)
-            if column.choices and value not in dict(column.flatchoices):
-                raise ValueError(column.name)
-        return value
+
+def clash(what: str) -> Refusal:
+    return Refusal(
+        f"The {what} in this backup clash with each other, or with some already on this site. "
+        "Nothing was changed."
+    )
 
 
 def keep_todays_keys(edits: Edits, backup: ClubSummary, today: ClubSummary, *, recent: bool) -> int:

@@ -3,26 +3,48 @@
 import hashlib
 import json
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from io import SEEK_END, BufferedReader
+from itertools import islice
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
+from pydantic_core import from_json
 
 from leagues.backups.archive import contents, upgrades
 from leagues.backups.archive.contents import BY_NAME, FORMAT, MANIFEST, ArchiveTable, Manifest
 from leagues.backups.archive.upgrades import VERSION, AddColumn, ArchiveRow
 from leagues.models import Club
+from pitchleague.plumbing.limits import MAX_BACKUP_BYTES, MEGABYTE
+from pitchleague.plumbing.own_process import restart_in_own_process
 from scoring.engine import Refusal
+from scoring.models import Game
 
 _NOT_AN_ARCHIVE = "This is not a Pitchleague backup, or it was cut short. Nothing was changed."
 
 _UNREADABLE = (BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError, zlib.error)
 _LONGEST_MANIFEST = 1_000_000
+_CHUNK = 32 * 1024
+
+# What the pages and the API take, and therefore give. A real backup unpacks to 10 to 30 times its
+# size, and a zip bomb to 1,000 times. The last two limits bound the memory that reading takes.
+MOST_UNPACKED = 1024 * MEGABYTE
+_MOST_TIMES_PACKED = 100
+MOST_ROWS = 5_000_000
+MOST_IN_LONG_LINES = 50 * MEGABYTE
+_TOO_LARGE = (
+    "This backup is too large to download or upload. Whoever runs the site can use the backup and "
+    "restore commands, which have no limit."
+)
+# Each of these is about a quarter of a second's work.
+_MANY_GAMES = 500
+_MANY_BYTES = 2 * MEGABYTE
 
 Progress = Callable[[str, int], None]
 
@@ -31,7 +53,9 @@ def write_archive(file: IO[bytes], club: Club | None, progress: Progress | None 
     """Archive the club or, with none, the whole site, from one snapshot of the database."""
     scope: Any = "club" if club else "site"
     listed = {}
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive, _read_snapshot():
+    if club and Game.objects.filter(link__competition__club=club)[_MANY_GAMES:].exists():
+        restart_in_own_process()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, read_snapshot():
         for table in contents.tables_of(scope):
             listed[table.name] = _write_table(archive, table, club)
             if progress:
@@ -75,7 +99,8 @@ def refusing_damage(where: str = "its tables do not agree") -> Iterator[None]:
 class Archive:
     """An open archive. One that is damaged or too new is refused before anything is changed."""
 
-    def __init__(self, file: IO[bytes], *, most_unpacked: int | None = None) -> None:
+    def __init__(self, file: IO[bytes], *, uploaded: bool = False) -> None:
+        """One that is `uploaded` must also be within the limits."""
         try:
             self._zip = ZipFile(file)
             with self._zip.open(MANIFEST) as listing:
@@ -85,15 +110,23 @@ class Archive:
         self.manifest = _read_manifest(raw)
         self.tables = contents.tables_of(self.manifest.scope)
         unpacked = sum(member.file_size for member in self._zip.infolist())
-        if most_unpacked and unpacked > most_unpacked:
-            raise Refusal(
-                f"This backup unpacks to more than {most_unpacked // 2**20} MB, which is too much "
-                "to upload. Whoever runs the site can load it with the restore command."
-            )
+        packed = file.seek(0, SEEK_END)
+        allowed = min(_MOST_TIMES_PACKED * max(packed, MEGABYTE), MOST_UNPACKED)
+        if uploaded and (packed > MAX_BACKUP_BYTES or unpacked > allowed):
+            raise Refusal(_TOO_LARGE)
+        if unpacked > _MANY_BYTES:
+            restart_in_own_process()
         added = upgrades.tables_added_since(self.manifest.version)
+        # The rows of each table, as counted and not as the manifest says.
+        self.counts: Counter[str] = Counter()
+        self._in_long_lines = 0
         for table in self.tables:
             if table.name not in added:
                 self._verify(table)
+        if uploaded and (
+            self.counts.total() > MOST_ROWS or self._in_long_lines > MOST_IN_LONG_LINES
+        ):
+            raise Refusal(_TOO_LARGE)
         self._read = upgrades.upgraded(self._stored_rows, self.manifest.version)
 
     def rows(self, table: ArchiveTable) -> Iterator[ArchiveRow]:
@@ -115,20 +148,24 @@ class Archive:
 
     def _stored_rows(self, name: str) -> Iterator[ArchiveRow]:
         with self._zip.open(f"{name}.jsonl") as file:
-            for number, line in enumerate(file, start=1):
+            for number, line in enumerate(BufferedReader(file, _CHUNK), start=1):
                 try:
-                    row = json.loads(line)
-                except (ValueError, RecursionError):
+                    row = from_json(line)
+                except ValueError:
                     row = None
                 if not isinstance(row, dict):
                     raise damaged(f"{name}.jsonl, line {number}")
                 yield row
 
     def _verify(self, table: ArchiveTable) -> None:
+        digest = hashlib.sha256()
         try:
             with self._zip.open(table.file) as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
-            intact = digest == self.manifest.tables[table.name].sha256
+                while chunk := file.read(_CHUNK):
+                    digest.update(chunk)
+                    self.counts[table.name] += (lines := chunk.count(b"\n"))
+                    self._in_long_lines += 0 if lines else len(chunk)
+            intact = digest.hexdigest() == self.manifest.tables[table.name].sha256
         except _UNREADABLE:
             intact = False
         if not intact:
@@ -136,7 +173,7 @@ class Archive:
 
 
 @contextmanager
-def _read_snapshot() -> Iterator[None]:
+def read_snapshot() -> Iterator[None]:
     """A transaction that sees one state of the database, and blocks no writer."""
     if connection.in_atomic_block:
         yield
@@ -155,13 +192,13 @@ def _read_snapshot() -> Iterator[None]:
 
 
 def _write_table(archive: ZipFile, table: ArchiveTable, club: Club | None) -> contents.TableListing:
-    digest, count = hashlib.sha256(), 0
+    digest, count, rows = hashlib.sha256(), 0, rows_of(table, club)
+    encode = json.JSONEncoder(default=_as_text, sort_keys=True, ensure_ascii=False).encode
     with archive.open(table.file, "w", force_zip64=True) as file:
-        for row in rows_of(table, club):
-            line = json.dumps(row, default=_as_text, sort_keys=True, ensure_ascii=False) + "\n"
-            digest.update(data := line.encode())
+        while lines := [f"{encode(row)}\n" for row in islice(rows, 1000)]:
+            digest.update(data := "".join(lines).encode())
             file.write(data)
-            count += 1
+            count += len(lines)
     return contents.TableListing(rows=count, sha256=digest.hexdigest())
 
 

@@ -11,7 +11,8 @@ from leagues.backups.archive.zip_file import write_archive
 from leagues.clubs.services.players import drop_from_unfinished_imports
 from leagues.core.log import log
 from leagues.core.writes import club_write, keep_results_version
-from leagues.models import Club, Competition, Membership, Payment, SafetyCopy
+from leagues.files.services.sizes import check_tables_can_wait
+from leagues.models import Club, Competition, Match, Membership, Payment, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
 from scoring.models import Game
@@ -21,6 +22,7 @@ Kind = SafetyCopy.Kind
 
 
 def delete_club(club: Club) -> None:
+    _check_tables_can_wait(club)
     with club_write(club):
         take_safety_copy(club, Kind.DELETED_CLUB)
         # The club's copies outlive it, and from now on belong to its last owner.
@@ -39,6 +41,7 @@ def delete_without_a_copy(club: Club) -> None:
 
 
 def delete_competition(competition: Competition, *, by: Actor) -> None:
+    _check_tables_can_wait(competition.club)
     with club_write(competition.club):
         competition.refresh_from_db(fields=["name"])
         take_safety_copy(competition.club, Kind.DELETED_COMPETITION, competition)
@@ -97,6 +100,12 @@ def discard_old_copies() -> None:
     copies.filter(Q(created_at__gt=oldest) | Q(expired_at__gt=now)).update(expired_at=None)
     copies.filter(expired_at__lt=now - timedelta(days=1)).delete()
     copies.filter(created_at__lte=oldest, expired_at=None).update(expired_at=now)
+
+
+def _check_tables_can_wait(club: Club) -> None:
+    """A safety copy reads the whole club under the lock."""
+    matches = Match.objects.filter(stage__competition__club=club).count()
+    check_tables_can_wait(matches)
 
 
 def _store(club: Club, kind: Kind, content: bytes, **fields: Any) -> SafetyCopy:

@@ -1,16 +1,18 @@
-"""Restores an archive in one transaction. It replaces an existing club only with approval."""
+"""Restores an archive whole or not at all. It replaces an existing club only with approval."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
-from typing import IO
+from itertools import islice
+from typing import IO, NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from leagues.backups.archive import comparing, loading
 from leagues.backups.archive.comparing import ClubSummary, ErasedPlayers, erased_since
 from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
-from leagues.backups.archive.zip_file import Archive, Progress, damaged, refusing_damage
+from leagues.backups.archive.zip_file import Archive, Progress, damaged, read_snapshot, refusing_damage
+from leagues.backups.services.hidden_loading import give_up_earlier_tries, loaded_out_of_sight
 from leagues.backups.services import deleting
 from leagues.backups.services.deleting import Kind
 from leagues.clubs.services.erasing import erase_again, typed_texts
@@ -18,15 +20,14 @@ from leagues.core.log import log
 from leagues.core.names import choose_slug
 from leagues.core.tonight import day_name, night_of
 from leagues.core.writes import club_write
+from leagues.files.services.sizes import check_tables_can_wait
 from leagues.mail.restoring import KeptMail
-from leagues.models import Club, Invitation, Membership, Player, SafetyCopy
+from leagues.models import Club, Invitation, Match, Membership, Player, SafetyCopy
 from pitchleague.accounts.models import User
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.wording import counted
 from scoring.models import Game, Scorer
-
-MOST_UNPACKED = 100 * 2**20
 
 # Given what a restore would change, in sentences, says whether to go ahead.
 Approve = Callable[[list[str]], bool]
@@ -58,7 +59,7 @@ def restore_site(
 
 def restore_upload(file: IO[bytes], *, owner: User, replace: bool | Approve) -> Restored:
     """For anyone signed in: one club, which becomes theirs. They can replace only their own."""
-    archive = Archive(file, most_unpacked=MOST_UNPACKED)
+    archive = Archive(file, uploaded=True)
     if archive.manifest.scope != "club":
         raise Refusal("This is a backup of a whole site. Load it with the restore command.")
     return _restore(archive, replace=replace, by=Actor.of(owner), owner=owner)
@@ -79,7 +80,6 @@ def restore_copy(copy: SafetyCopy, *, owner: User, replace: bool | Approve) -> R
     return _restore(archive, replace=False, by=Actor.of(owner), owner=owner)
 
 
-@transaction.atomic
 def _restore(
     archive: Archive,
     *,
@@ -89,8 +89,57 @@ def _restore(
     recent: bool = False,
     progress: Progress | None = None,
 ) -> Restored:
-    edits, left_out = Edits(), []
-    old_clubs, old_games = _clubs_to_replace(archive, owner), _quick_games_to_replace(archive)
+    is_club = archive.manifest.scope == "club"
+    if is_club and len(list(islice(archive.read("clubs"), 2))) != 1:
+        raise damaged("it does not hold exactly one club")
+    replaces = _clubs_to_replace(archive, owner) or _quick_games_to_replace(archive)
+    if replaces and not replace:
+        with read_snapshot():  # Only to say what would change, which needs no lock.
+            _plan(archive, _clubs_to_replace(archive, owner), replace=False, recent=recent)
+    give_up_earlier_tries(archive)
+    if is_club and not replaces and connection.vendor == "sqlite":
+        with loaded_out_of_sight(archive, progress) as club:
+            _finish(club, archive, by, owner)
+        return Restored([club], [], [])
+
+    # The old rows and the new share ids and keys, so both cannot be stored at once.
+    stored = Match.objects.filter(stage__competition__club__in=_clubs_to_replace(archive, owner))
+    check_tables_can_wait(max(archive.counts["matches"], stored.count()))
+    with transaction.atomic():
+        for club in (old_clubs := _clubs_to_replace(archive, owner)):
+            with club_write(club):  # The lock lasts until the transaction ends.
+                _check_owner(club, owner)
+        plan = _plan(archive, old_clubs, replace=replace, recent=recent)
+        scorers = loading.keep_todays_scorers(plan.edits, archive, old_clubs, plan.quick_games)
+        kept = {club.slug: _delete_for_replacing(club, plan.erased[club.slug]) for club in old_clubs}
+        for game in plan.quick_games:
+            plan.edits.values["games"][str(game.pk)] = {"key": game.key}
+            game.delete()
+        loader = Loader(archive, plan.edits)
+        loader.load(progress)
+        Scorer.objects.bulk_create(scorers)
+        clubs = list(Club.objects.filter(pk__in=loader.ids[Club].values()))
+        for club in clubs:
+            if club.slug in kept:
+                kept[club.slug].attach_to(club, loader)
+            _finish(club, archive, by, None if club.slug in kept else owner)
+    return Restored(clubs, plan.changes, plan.left_out)
+
+
+class _Plan(NamedTuple):
+    edits: Edits
+    changes: list[str]
+    left_out: list[str]
+    # By the club's slug.
+    erased: dict[str, ErasedPlayers]
+    quick_games: list[Game]
+
+
+def _plan(
+    archive: Archive, old_clubs: list[Club], *, replace: bool | Approve, recent: bool
+) -> _Plan:
+    """Raises `AlreadyHere` unless all that it would replace is approved."""
+    edits, left_out, old_games = Edits(), [], _quick_games_to_replace(archive)
     with refusing_damage():
         backup = comparing.summarise(archive.read) if old_clubs else {}
         today = comparing.summarise_today(old_clubs)
@@ -105,42 +154,29 @@ def _restore(
     if (old_clubs or old_games) and not (replace(changes) if callable(replace) else replace):
         what = ", ".join(map(str, old_clubs)) or f"{len(old_games)} of its quick games"
         raise AlreadyHere(what, old_clubs, changes)
+    return _Plan(edits, changes, left_out, erased, old_games)
 
-    scorers = loading.keep_todays_scorers(edits, archive, old_clubs, old_games)
-    kept = {club.slug: _delete_for_replacing(club, erased[club.slug]) for club in old_clubs}
-    for game in old_games:
-        edits.values["games"][str(game.pk)] = {"key": game.key}
-        game.delete()
-    loader = Loader(archive, edits)
-    loader.load(progress)
-    Scorer.objects.bulk_create(scorers)
-    clubs = list(Club.objects.filter(pk__in=loader.ids[Club].values()))
-    if archive.manifest.scope == "club" and (
-        len(clubs) != 1 or Game.objects.filter(hosted=True, link=None).exists()
-    ):
-        raise damaged("it does not hold exactly one club")
-    for club in clubs:
-        with club_write(club):
-            if club.slug in kept:
-                kept[club.slug].attach_to(club, loader)
-            elif owner:
-                club.memberships.create(user=owner, role=Membership.Role.OWNER)
-            deleting.reclaim_copies(club)
-            night = night_of(archive.manifest.created_at, club.time_zone)
-            log(club, by, f"Restored from the backup of {day_name(night)}.")
-    return Restored(clubs, changes, left_out)
+
+def _finish(club: Club, archive: Archive, by: Actor, new_owner: User | None) -> None:
+    """It queues no task, which a command would wait for. The sweep finds the ratings behind."""
+    if new_owner:
+        club.memberships.create(user=new_owner, role=Membership.Role.OWNER)
+    deleting.reclaim_copies(club)
+    night = night_of(archive.manifest.created_at, club.time_zone)
+    log(club, by, f"Restored from the backup of {day_name(night)}.")
 
 
 def _clubs_to_replace(archive: Archive, owner: User | None) -> list[Club]:
-    """Locks them until the transaction ends. With an `owner`, they must belong to that user."""
     slugs = {str(row["slug"]) for row in archive.read("clubs")}
     clubs = [club for club in Club.objects.order_by("pk") if club.slug in slugs]
     for club in clubs:
-        with club_write(club):
-            owners = club.memberships.filter(role=Membership.Role.OWNER)
-            if owner and not owners.filter(user=owner).exists():
-                raise Refusal(f"The address “{club.slug}” belongs to someone else's club here.")
+        _check_owner(club, owner)
     return clubs
+
+
+def _check_owner(club: Club, owner: User | None) -> None:
+    if owner and not club.memberships.filter(role=Membership.Role.OWNER, user=owner).exists():
+        raise Refusal(f"The address “{club.slug}” belongs to someone else's club here.")
 
 
 def _quick_games_to_replace(archive: Archive) -> list[Game]:

@@ -15,6 +15,7 @@ from leagues.clubs.services.players import find_or_add_partnerships, update_name
 from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, NameIndex, choose_slug, name_key
 from leagues.core.writes import club_write
+from leagues.files.services.sizes import check_tables_can_wait
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition, Entry, FormerRoster, Mention, Player, SafetyCopy
 from scoring.actors import Actor
@@ -59,6 +60,7 @@ def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
 
 
 def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competition:
+    check_tables_can_wait(Archive(BytesIO(copy.content)).counts["matches"])
     with club_write(club):
         plan = _Plan(copy, club)
         erased = club.players.in_bulk([now["id"] for _, now in plan.erased])

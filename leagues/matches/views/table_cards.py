@@ -117,7 +117,8 @@ def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
 @never_cache
 @require_safe
 def table_card(request: HttpRequest, key: str) -> HttpResponse:
-    table = Table.objects.select_related("competition__club").filter(key=key).first()
+    tables = Table.objects.filter(key=key, competition__club__hidden_at=None)
+    table = tables.select_related("competition__club").first()
     if table is None:
         return revoked_card(request)
     call_if_due(table.competition)
@@ -131,7 +132,7 @@ def night_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(request.POST or None)
     if form.is_valid():
         WRONG_CODES.check(request)
-        nights = Night.objects.filter(code=form.cleaned_data["code"])
+        nights = Night.objects.filter(code=form.cleaned_data["code"], competition__club__hidden_at=None)
         if (night := nights.last()) is None:
             WRONG_CODES.spend(request)
             form.add_error("code", "That is not tonight’s code. Check it with the organiser.")
@@ -149,7 +150,7 @@ def night_code(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def match_link(request: HttpRequest, key: str) -> HttpResponse:
-    match = Match.objects.filter(key=key).first()
+    match = Match.objects.filter(key=key, stage__competition__club__hidden_at=None).first()
     if match is None:
         advice = "Ask the organiser for the match’s new link."
         return _closed(request, "This link no longer works", advice, status=404)

@@ -200,6 +200,32 @@ def test_a_bad_archive_changes_nothing_even_when_replacing(club, season, owner, 
     assert table_of("winter") == before
 
 
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("clubs", {"time_zone": "Mars/Olympus"}),
+        ("players", {"name": "x" * 101}),
+        ("players", {"club": 10**9}),
+        ("stages", {"rules": {"target": "far"}}),
+        ("matches", {"status": "lost"}),
+        ("matches", {"number": [1]}),
+        ("games", {"sides": [["Ann"]]}),
+        ("hands", {"line": None}),
+    ],
+)
+def test_a_bad_value_is_refused_by_its_line_and_nothing_stays(club, season, owner, table, change):
+    file = archive_of(club)
+    *good, last = ZipFile(file).read(f"{table}.jsonl").splitlines(keepends=True)
+    spoilt = b"".join([*good, json.dumps(json.loads(last) | change).encode()])
+    file = rewritten(file, f"{table}.jsonl", lambda _: spoilt, resign=True)
+    delete_club(club)
+
+    with pytest.raises(Refusal, match=rf"damaged \({table}.jsonl, line {len(good) + 1}\)"):
+        restore_upload(file, owner=owner, replace=False)
+
+    assert not (Club.with_hidden.exists() or Game.objects.exists())
+
+
 def test_a_backup_is_of_one_moment_and_holds_up_no_scorer(transactional_db, club, season, owner):
     before = table_of("winter")
 
