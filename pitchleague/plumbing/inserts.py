@@ -84,7 +84,9 @@ def _copy(cursor: Any, table: str, columns: list[str], rows: list[Sequence[Any]]
     """COPY returns no ids, so they are drawn first."""
     if _ID not in columns:
         sequence = "(SELECT pg_get_serial_sequence(%s, 'id')::regclass)"
-        cursor.execute(f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, len(rows)])
+        cursor.execute(
+            f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, len(rows)]
+        )
         rows = [(*pk, *row) for pk, row in zip(cursor.fetchall(), rows, strict=True)]
         columns = [_ID, *columns]
     with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:

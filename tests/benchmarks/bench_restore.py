@@ -43,7 +43,9 @@ def time_api(report, site, path):
         head = b'Content-Disposition: form-data; name="file"; filename="large.zip"\r\n\r\n'
         form = b"--end-of-the-backup\r\n%s%s\r\n--end-of-the-backup--" % (head, path.read_bytes())
         club = json.loads(during("upload", "restore/", form))
-        report.note("The backup", len(during("backup", f"clubs/{club['slug']}/backup/")) / 2**20, "MB")
+        report.note(
+            "The backup", len(during("backup", f"clubs/{club['slug']}/backup/")) / 2**20, "MB"
+        )
 
 
 def main(parts):

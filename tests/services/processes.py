@@ -136,7 +136,9 @@ class Postgres(Process):
         subprocess.run(create, check=True, capture_output=True, **options)
         self.port = free_port()
         command = [initdb.with_name("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", self.port]
-        super().__init__([*command, "-k", "", *([] if durable else ["-F"])], **options)
+        # Tests roll their rows back, so autovacuum would tell the planner that tables are empty.
+        quick = [] if durable else ["-F", "-c", "autovacuum=off"]
+        super().__init__([*command, "-k", "", *quick], **options)
         self._databases = 0
 
     def __exit__(self, *error):

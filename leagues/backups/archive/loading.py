@@ -91,7 +91,9 @@ class Loader:
             else:
                 with self._each_batch():
                     if model is MatchGame:
-                        games = filter(None, (self._unlinked.pop(r["game"], None) for _, r in batch))
+                        games = filter(
+                            None, (self._unlinked.pop(r["game"], None) for _, r in batch)
+                        )
                         insert_stored(Game, Game._meta.concrete_fields, games)
                     new_ids = insert_stored(model, fields, stored)
             ids.update(zip(old_ids, [r[0] for r in stored] if keep_ids else new_ids, strict=True))

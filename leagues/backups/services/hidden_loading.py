@@ -33,7 +33,7 @@ def loaded_out_of_sight(archive: Archive, progress: Progress | None) -> Iterator
         competitions = {each["id"]: each["archived"] for each in archive.read("competitions")}
     # The sweep's jobs and table cards leave alone a competition that is marked as over.
     edits.values["competitions"] = {pk: {"archived": True} for pk in competitions}
-    own_keys = {"slug": f"~{secrets.token_hex(8)}", "link_key": new_key()}
+    own_keys = {"slug": f"~{secrets.token_hex(8)}", "link_key": new_key(), "visibility": "link"}
     holder = Club.with_hidden.create(**values | own_keys, hidden_at=timezone.now())
     edits.existing["clubs"] = {row["id"]: holder.pk}
     try:

@@ -11,10 +11,16 @@ from django.db import connection, transaction
 from leagues.backups.archive import comparing, loading
 from leagues.backups.archive.comparing import ClubSummary, ErasedPlayers, erased_since
 from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
-from leagues.backups.archive.zip_file import Archive, Progress, damaged, read_snapshot, refusing_damage
-from leagues.backups.services.hidden_loading import give_up_earlier_tries, loaded_out_of_sight
+from leagues.backups.archive.zip_file import (
+    Archive,
+    Progress,
+    damaged,
+    read_snapshot,
+    refusing_damage,
+)
 from leagues.backups.services import deleting
 from leagues.backups.services.deleting import Kind
+from leagues.backups.services.hidden_loading import give_up_earlier_tries, loaded_out_of_sight
 from leagues.clubs.services.erasing import erase_again, typed_texts
 from leagues.core.log import log
 from leagues.core.names import choose_slug
@@ -104,14 +110,16 @@ def _restore(
 
     # The old rows and the new share ids and keys, so both cannot be stored at once.
     stored = Match.objects.filter(stage__competition__club__in=_clubs_to_replace(archive, owner))
-    check_tables_can_wait(max(archive.counts["matches"], stored.count()))
+    check_tables_can_wait(max(archive.counts["matches"], stored.count()), "restores")
     with transaction.atomic():
         for club in (old_clubs := _clubs_to_replace(archive, owner)):
             with club_write(club):  # The lock lasts until the transaction ends.
                 _check_owner(club, owner)
         plan = _plan(archive, old_clubs, replace=replace, recent=recent)
         scorers = loading.keep_todays_scorers(plan.edits, archive, old_clubs, plan.quick_games)
-        kept = {club.slug: _delete_for_replacing(club, plan.erased[club.slug]) for club in old_clubs}
+        kept = {
+            club.slug: _delete_for_replacing(club, plan.erased[club.slug]) for club in old_clubs
+        }
         for game in plan.quick_games:
             plan.edits.values["games"][str(game.pk)] = {"key": game.key}
             game.delete()

@@ -60,7 +60,7 @@ def describe_undeleting(copy: SafetyCopy, club: Club) -> list[str]:
 
 
 def undelete_competition(copy: SafetyCopy, club: Club, *, by: Actor) -> Competition:
-    check_tables_can_wait(Archive(BytesIO(copy.content)).counts["matches"])
+    check_tables_can_wait(Archive(BytesIO(copy.content)).counts["matches"], "reads a copy of")
     with club_write(club):
         plan = _Plan(copy, club)
         erased = club.players.in_bulk([now["id"] for _, now in plan.erased])

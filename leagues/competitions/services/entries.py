@@ -213,7 +213,13 @@ def _find_players(
     found = find_or_add_players(competition.club, typed, by=by)
     lineups = [[found[name] for name in roster.players] for roster in rosters]
     others = competition.entries.exclude(pk__in=[replacing.pk] if replacing else [])
-    active = others.exclude(places__withdrawn_from__isnull=False)
+    # Three flat queries. As one, with stale statistics, PostgreSQL took time cubic in the entries.
+    withdrawn = StageEntry.objects.filter(stage__competition=competition).exclude(
+        withdrawn_from=None
+    )
+    active = set(others.values_list("pk", flat=True)) - set(
+        withdrawn.values_list("entry", flat=True)
+    )
     playing = set(RosterPlace.objects.filter(entry__in=active).values_list("player", flat=True))
     taken: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
     for name, team in others.values_list("name", "team_name"):

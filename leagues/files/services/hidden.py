@@ -1,4 +1,4 @@
-"""A hidden club, which holds an import's rows while they are written or deleted in short batches.
+"""A hidden club, which holds an import's or a restore's rows while short batches write them.
 
 On SQLite a write makes every other wait, so none may be long. No page, query by club or backup
 reaches a hidden club, and the sweep deletes one whose process has died.
@@ -15,7 +15,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from leagues.models import Club, Competition, Match, Stage
+from leagues.models import Club, Competition, Match, Payment, Stage
 from pitchleague.plumbing.gone import Gone
 from scoring.engine import Refusal
 from scoring.models import Game
@@ -65,7 +65,7 @@ def keep_alive(holder: Club) -> None:
     """Call it first in each transaction that relies on the hidden rows."""
     alive = Club.with_hidden.filter(pk=holder.pk, hidden_at__gt=_GIVEN_UP)
     if not alive.update(hidden_at=timezone.now()):
-        raise Refusal("The import was held up for too long, so nothing was saved. Try again.")
+        raise Refusal("This was held up for too long, so nothing was saved. Try again.")
 
 
 def in_batches(
@@ -127,6 +127,10 @@ def discard(holder: Club, most: int | None = None) -> None:
     for rows in (games, Match.objects.filter(stage__competition__club=holder)):
         if _delete_in_batches(rows, most) == most:
             return
+    # Only a restore leaves payments, which keep their entries from being deleted, or a long log.
+    _delete_in_batches(Payment.objects.filter(entry__competition__club=holder), None)
+    if _delete_in_batches(holder.changes.all(), most) == most:
+        return
     _delete_in_batches(holder.competitions.all(), None)
     _delete_in_batches(holder.players.all(), None)
     Club.with_hidden.filter(pk=holder.pk).delete()

@@ -23,14 +23,14 @@ def leave_the_server_if_large(competition: Competition | None, file_bytes: int =
         restart_in_own_process()
 
 
-def check_tables_can_wait(matches: int) -> None:
+def check_tables_can_wait(matches: int, does: str = "changes or schedules") -> None:
     """These are changed in one transaction, and on SQLite every save would wait for its end."""
     if matches <= MANY_MATCHES or connection.vendor != "sqlite":
         return
     since = timezone.now() - _PLAYING_WITHIN
     if Hand.objects.filter(game__finished=False, at__gt=since).exists():
         raise Refusal(
-            f"That changes or schedules {matches:,} matches at once, and more than "
+            f"That {does} {matches:,} matches at once, and more than "
             f"{MANY_MATCHES:,} would hold up the games that are being scored now. "
             "Nothing was changed. Try again when they have finished."
         )

@@ -132,7 +132,9 @@ def night_code(request: HttpRequest) -> HttpResponse:
     form = CodeForm(request.POST or None)
     if form.is_valid():
         WRONG_CODES.check(request)
-        nights = Night.objects.filter(code=form.cleaned_data["code"], competition__club__hidden_at=None)
+        nights = Night.objects.filter(
+            code=form.cleaned_data["code"], competition__club__hidden_at=None
+        )
         if (night := nights.last()) is None:
             WRONG_CODES.spend(request)
             form.add_error("code", "That is not tonight’s code. Check it with the organiser.")

@@ -45,7 +45,9 @@ def play_on(round_: Round, *, by: Actor) -> None:
 
 def call_time_where_due() -> None:
     """For the sweep, so that a clock runs out even when the organiser's laptop is shut."""
-    for round_ in _due().filter(stage__competition__club__hidden_at=None).select_related("stage__competition"):
+    for round_ in (
+        _due().filter(stage__competition__club__hidden_at=None).select_related("stage__competition")
+    ):
         with suppress(Gone), competition_write(round_.stage.competition, even_if_over=True):
             if _due().filter(pk=round_.pk).exists():
                 _stop_clock(round_, Actor.system("The clock"), time_called=True)

@@ -223,7 +223,7 @@ def test_a_bad_value_is_refused_by_its_line_and_nothing_stays(club, season, owne
     with pytest.raises(Refusal, match=rf"damaged \({table}.jsonl, line {len(good) + 1}\)"):
         restore_upload(file, owner=owner, replace=False)
 
-    assert not (Club.with_hidden.exists() or Game.objects.exists())
+    assert (Club.with_hidden.count(), Game.objects.count()) == (0, 0)
 
 
 def test_a_backup_is_of_one_moment_and_holds_up_no_scorer(transactional_db, club, season, owner):

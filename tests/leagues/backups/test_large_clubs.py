@@ -34,7 +34,8 @@ class Killed(BaseException):
 
 
 def upload(client, content, path="/clubs/restore/"):
-    return client.post(path, {"file": SimpleUploadedFile("elks.zip", content)}, follow=True)
+    body = {"file": SimpleUploadedFile("elks.zip", content)}
+    return client.post(path, body, format="multipart", follow=True)
 
 
 @pytest.mark.parametrize(
