@@ -105,7 +105,7 @@ def discard_old_copies() -> None:
 def _check_tables_can_wait(club: Club) -> None:
     """A safety copy reads the whole club under the lock."""
     matches = Match.objects.filter(stage__competition__club=club).count()
-    check_tables_can_wait(matches)
+    check_tables_can_wait(matches, "takes a safety copy of")
 
 
 def _store(club: Club, kind: Kind, content: bytes, **fields: Any) -> SafetyCopy:
