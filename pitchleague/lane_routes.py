@@ -20,7 +20,7 @@ class Lane(Enum):
 # What a table needs to open a game and score it. Each must be quick in a club of any size.
 TABLE_ROUTES = {
     *("table-card", "night-code", "match-link", "free-table", "new-game", "game-next"),
-    *("pad", "pad-state", "pad-form", "pad-offline", "service-worker"),
+    *("pad", "pad-state", "pad-form", "pad-offline", "service-worker", "api-start"),
     *("game-review", "game-confirm", "api-games", "api-hands", "api-settle", "api-seating"),
 }
 # Reads that can take seconds, and would hold up the standings and the desk.

@@ -21,7 +21,7 @@ def pad_json(game: Game) -> dict[str, Any]:
         if row.ruling:
             # Only a moon can need every trick, and then only `made` depends on it.
             written["line"] |= {"points": row.points, "all_tricks": bool(row.made)}
-    return document | _history(ledger) | {"house_rules": _house_rules(rules)}
+    return document | _history(ledger) | {"house_rules": house_rules(rules)}
 
 
 def _history(ledger: Ledger) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def _history(ledger: Ledger) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=64)
-def _house_rules(rules: Rules) -> list[dict[str, str]]:
+def house_rules(rules: Rules) -> list[dict[str, str]]:
     points = (f"{p.label} ({p.value})" if p.value > 1 else p.label for p in rules.points)
     sections = {
         "Points": [f"{listed(points)}."],

@@ -5,9 +5,12 @@ from typing import Any
 
 from django import forms
 
-from scoring.engine import PRESETS, Preset
+from scoring.engine import PRESETS, Preset, Rules
 from scoring.models import Game
+from scoring.sheets import rules_of
 
+BY_TITLE = {preset.title: preset for preset in PRESETS.values()}
+_GAMES_REMEMBERED = 50
 _UNNAMED = ("Us", "Them", "Others")
 _BETWEEN_PARTNERS = re.compile(r"\s*(?:[&+/,]|\band\b)\s*")
 
@@ -30,11 +33,32 @@ class QuickGameForm(forms.Form):
 
     def sides(self) -> list[list[str]]:
         lines = [line.strip() for line in self.cleaned_data["players"].splitlines()]
-        if typed := [_BETWEEN_PARTNERS.split(line) for line in lines if line]:
-            return typed
-        if self.game.players_per_side == 1 and self.game.sides > 2:
-            return [[f"Player {number}"] for number in range(1, self.game.sides + 1)]
-        return [[name] for name in _UNNAMED[: self.game.sides]]
+        return [_BETWEEN_PARTNERS.split(line) for line in lines if line] or unnamed_sides(self.game)
+
+
+def unnamed_sides(preset: Preset) -> list[list[str]]:
+    if preset.players_per_side == 1 and preset.sides > 2:
+        return [[f"Player {number}"] for number in range(1, preset.sides + 1)]
+    return [[name] for name in _UNNAMED[: preset.sides]]
+
+
+def remembered(phone: str, preset: Preset) -> tuple[str, Rules]:
+    """The phone's last names, and its last rules for this preset.
+
+    A game with neither names nor house rules, as the home page starts, makes it forget nothing.
+    """
+    games = Game.objects.filter(scorers__phone=phone, hosted=False, rules_name__in=BY_TITLE)
+    own = [
+        game
+        for game in games.order_by("-created_at", "pk")[:_GAMES_REMEMBERED]
+        if _has_names(game) or rules_of(game) != BY_TITLE[game.rules_name].rules
+    ]
+    names = "\n".join(own[0].side_names) if own and _has_names(own[0]) else ""
+    return names, next((rules_of(g) for g in own if g.rules_name == preset.title), preset.rules)
+
+
+def _has_names(game: Game) -> bool:
+    return bool(game.sides != unnamed_sides(BY_TITLE[game.rules_name]))
 
 
 def is_unnamed(game: Game) -> bool:

@@ -10,17 +10,29 @@ from scoring.ledger import Choice
 Serializer = serializers.Serializer[Any]
 
 
-class NewGameSerializer(Serializer):
+class TableSerializer(Serializer):
     rules = serializers.JSONField(help_text="A preset's key, or an object of rule fields.")
-    options = serializers.JSONField(
-        required=False, allow_null=True, help_text="Rule fields that replace the preset's."
-    )
     sides = serializers.ListField(
         child=serializers.ListField(
             child=serializers.CharField(allow_blank=True, trim_whitespace=False)
         )
     )
+
+
+class NewGameSerializer(TableSerializer):
+    options = serializers.JSONField(
+        required=False, allow_null=True, help_text="Rule fields that replace the preset's."
+    )
     first_dealer = serializers.CharField(required=False, allow_null=True)
+
+
+class OfflineGameSerializer(TableSerializer):
+    key = serializers.RegexField(
+        r"^[0-9a-f]{32}$", help_text="128 random bits, made by the sender."
+    )
+    rules_name = serializers.CharField(default="", help_text="The title of the nearest preset.")
+    seating = serializers.ListField(child=serializers.IntegerField(), help_text="In dealing order.")
+    follows = serializers.UUIDField(default=None, help_text="The game that this is a rematch of.")
 
 
 class SentLineSerializer(Serializer):

@@ -14,9 +14,15 @@ from scoring.views.installing import shell
 from scoring.views.pad_state import PadState
 
 
+def phone_cookie(request: HttpRequest) -> str:
+    """A new phone's is made now, and counts for the rest of this request."""
+    request.COOKIES[PHONE_COOKIE] = request.COOKIES.get(PHONE_COOKIE) or new_key()
+    return request.COOKIES[PHONE_COOKIE]
+
+
 def enter(request: HttpRequest, game: Game, key: str) -> HttpResponse:
     """Let this phone in with a key that has been checked, and open the pad."""
-    cookie = request.COOKIES[PHONE_COOKIE] = request.COOKIES.get(PHONE_COOKIE) or new_key()
+    cookie = phone_cookie(request)
     admit(game, actor_of(request).phone, key)
     address = reverse("pad", args=[game.pk])
     response: HttpResponse

@@ -19,7 +19,7 @@ from scoring import services
 from scoring.engine import PRESETS, Refusal
 from scoring.host import Access
 from scoring.models import Game
-from scoring.quick import NamesForm, QuickGameForm, tally
+from scoring.quick import NamesForm, QuickGameForm, remembered, tally
 from scoring.rules_form import HouseRulesForm
 from scoring.services.access import Visitor, revoke_link
 from scoring.views.access import actor_of, readable_game
@@ -55,8 +55,11 @@ def new_game(request: HttpRequest) -> HttpResponse:
     preset = PRESETS.get(chosen) or next(iter(PRESETS.values()))
     if "more" in request.POST:
         return redirect(f"{request.path}?preset={preset.key}")
-    form = QuickGameForm(request.POST or None, initial={"preset": preset.key})
-    house = HouseRulesForm(request.POST if "house" in request.POST else None, rules=preset.rules)
+    names, rules = "", preset.rules
+    if "afresh" not in request.GET and (request.method != "POST" or "house" in request.POST):
+        names, rules = remembered(actor_of(request).phone, preset)
+    form = QuickGameForm(request.POST or None, initial={"preset": preset.key, "players": names})
+    house = HouseRulesForm(request.POST if "house" in request.POST else None, rules=rules)
     if form.is_valid() and (house.is_valid() or not house.is_bound):
         try:
             game = services.start_game(house.rules, form.sides(), rules_name=preset.title)
@@ -65,6 +68,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         else:
             return enter(request, game, game.key)
     context = {"form": form, "house": house, "preset": preset}
+    context |= {"same_names": bool(names), "same_rules": rules != preset.rules}
     return render(request, "scoring/new_game.html", context)
 
 

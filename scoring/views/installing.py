@@ -14,7 +14,10 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from scoring.documents import house_rules
+from scoring.engine import PRESETS
 from scoring.joined_scripts import joined
+from scoring.quick import QuickGameForm, unnamed_sides
 
 _STATIC = Path(__file__).resolve().parent.parent / "static"
 _FELT, _PAPER = "#14503a", "#f5efe1"
@@ -64,15 +67,28 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def offline_shell(request: HttpRequest) -> HttpResponse:
-    """The pad with no game. It opens the one in its address, or lists those on the phone."""
-    return shell()
+    """The pad with no game. It opens the one in its address, or starts one on the phone."""
+    presets = {
+        key: {
+            "rules_name": preset.title,
+            "rules": preset.rules.as_json(),
+            "house_rules": house_rules(preset.rules),
+            "sides": unnamed_sides(preset),
+        }
+        for key, preset in PRESETS.items()
+    }
+    return shell(presets=presets, form=QuickGameForm())
 
 
 @never_cache
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     """It is served from the root because a worker controls only the addresses below its own."""
-    plan = {"release": settings.RELEASE, "shell": reverse("pad-offline")}
+    plan = {
+        "release": settings.RELEASE,
+        "shell": reverse("pad-offline"),
+        "rules": reverse("presets"),
+    }
     worker = json.dumps(static("scoring/worker.js"))
     text = f"self.plan = {json.dumps(plan)};\nimportScripts({worker});\n"
     return HttpResponse(text, content_type="text/javascript")

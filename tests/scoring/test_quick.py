@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from pitchleague.tasks import cleanup
@@ -44,3 +45,20 @@ def test_only_quick_games_that_never_had_a_line_go_after_30_days(client, monkeyp
 
     assert set(Game.objects.all()) == {recent, undone, clubs}
     assert client.get(f"/g/{unplayed.pk}/pad/").status_code == 200
+
+
+def test_the_new_game_form_remembers_this_phones_names_and_each_presets_house_rules(client):
+    rules = resolve_rules("auction", {"target": 21})
+    client.get(start_game(rules, SIDES, rules_name="Auction Pitch").get_scoring_url())
+
+    def shown(query, phone=client):
+        context = phone.get(f"/g/new/?preset={query}").context
+        return context["form"]["players"].value(), context["house"]["target"].value()
+
+    client.post("/g/new/", {"preset": "auction"})
+    plain = Game.objects.exclude(rules__target=21).get()
+
+    assert plain.sides == [["Us"], ["Them"]]
+    assert shown("auction") == ("Ann & Cal\nBea & Dov", 21)
+    assert shown("four-point") == ("Ann & Cal\nBea & Dov", 11)
+    assert shown("auction&afresh") == shown("auction", Client()) == ("", 11)

@@ -10,6 +10,7 @@ import { gameCounts } from "./dialogs.js";
 import { countsOf, filledFrom, isByCount } from "./draft.js";
 import { placeRuling } from "./ruling.js";
 import { score } from "./sheet.js";
+import { rematch } from "./starting.js";
 import { post } from "./sync.js";
 import { redo, undo } from "./undoing.js";
 
@@ -84,6 +85,7 @@ const writing = {
     if (line.time) pad.timeHeard = false;
   },
   redo,
+  rematch,
   async undo(pad) {
     if (pad.draft) pad.draft = null;
     else await undo(pad);

@@ -4,10 +4,11 @@
  */
 
 import { isHand } from "./arithmetic.js";
+import { isInstalled } from "./device.js";
 import { isByCount, stepOf } from "./draft.js";
 import { button, html, inParts } from "./html.js";
 import { handNumber, score } from "./sheet.js";
-import { csrfToken, undelivered, unsent } from "./sync.js";
+import { csrfToken, isOnlyHere, undelivered, unsent } from "./sync.js";
 import * as words from "./wording.js";
 
 /** @param {Pad} pad */
@@ -203,11 +204,25 @@ export function ending(pad) {
   </section>`;
 }
 
+/**
+ * For when the server cannot start the rematch, or this phone has started it already.
+ * @param {Pad} pad
+ */
+function ownRematch({ game, snapshot, signal, mayScore }) {
+  if (game.rematch) return button("Go to the rematch", "rematch", null, { kind: "" });
+  const isOwed = mayScore && !snapshot.hosted && ["", "Rematch"].includes(snapshot.next_step);
+  const isAlone = signal === "offline" || isOnlyHere(game);
+  return isOwed && isAlone && isInstalled() && button("Rematch", "rematch", null, { kind: "" });
+}
+
 /** @type {(pad: Pad, losers: string[]) => unknown} */
 function afterwards(pad, losers) {
   const { confirmation, links } = pad.snapshot.occasion;
-  if (pad.game.outbox.length > 0 && pad.signal === "offline") {
-    return html`<p>The game is safe on this phone, and will be sent when the signal returns.</p>`;
+  const isWaiting = pad.game.outbox.length > 0 && pad.signal === "offline";
+  const rematch = ownRematch(pad);
+  if (isWaiting || rematch) {
+    const safe = html`<p>The game is safe on this phone, and will be sent when the signal returns.</p>`;
+    return [isWaiting && safe, rematch && html`<div class="stack">${rematch}</div>`];
   }
   if (confirmation === "wanted" && pad.snapshot.access !== "none") {
     const answers = html`<button name="answer" value="confirm">Confirm</button>
@@ -288,10 +303,10 @@ export function paper({ sheet, mayScore }) {
 
 /**
  * For when there is no game to show: those that this phone can open with no signal.
- * @type {(games: import("./store.js").StoredGame[], why: string) => unknown}
+ * @type {(games: import("./store.js").StoredGame[], why?: string) => unknown}
  */
 export function storedGames(games, why) {
-  const kept = games.filter((game) => game.snapshot).sort((a, b) => b.heardAt - a.heardAt);
+  const kept = games.filter((game) => game.snapshot);
   const link = (game) => {
     const { sides, occasion } = game.snapshot;
     const about = [occasion.place, undelivered(game) && `${undelivered(game)} unsent`].filter(
@@ -300,6 +315,6 @@ export function storedGames(games, why) {
     const names = sides.map((side) => side.join(" & ")).join(" v ");
     return html`<a class="button quiet" href="/g/${game.id}/pad/">${[names, ...about].join(" · ")}</a>`;
   };
-  return html`${notice("warning", why, html`<a class="button quiet" href="${location.href}">Try again</a>`)}
+  return html`${why && notice("warning", why, html`<a class="button quiet" href="${location.href}">Try again</a>`)}
     ${kept.length > 0 && html`<h2>Games on this phone</h2><div class="stack">${kept.slice(0, 10).map(link)}</div>`}`;
 }

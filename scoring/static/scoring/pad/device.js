@@ -4,6 +4,9 @@ export function install() {
   navigator.serviceWorker?.register("/worker.js").catch(() => {});
 }
 
+/** Whether a game's pad opens with no signal even if it has never been opened. */
+export const isInstalled = () => Boolean(globalThis.navigator?.serviceWorker?.controller);
+
 /** A phone that sleeps between hands has to be unlocked with cards in the other hand. */
 export function keepAwake() {
   let lock;

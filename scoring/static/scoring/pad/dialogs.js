@@ -6,6 +6,7 @@
  */
 
 import { highest, sum, takenIn } from "./arithmetic.js";
+import { isInstalled } from "./device.js";
 import { isByCount } from "./draft.js";
 import { button, html } from "./html.js";
 import { handsRuledOn } from "./ruling.js";
@@ -42,7 +43,10 @@ function menu({ id, snapshot, sheet, mayScore, signal }) {
     snapshot.occasion.links.map(({ label, url }) => link(label, url)),
     link("Home", "/"),
   ];
-  const noSignal = html`<p>The referee, the history and typed scores need a signal.</p>`;
+  const noSignal = [
+    isInstalled() && [link("Rules of Pitch", "/rules/"), link("Home", "/")],
+    html`<p>The referee, the history and typed scores need a signal.</p>`,
+  ];
   return ["More", stack(here, signal === "offline" ? noSignal : elsewhere)];
 }
 

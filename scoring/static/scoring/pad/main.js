@@ -11,6 +11,7 @@ import { entry, foot } from "./entry.js";
 import { paint } from "./html.js";
 import { Pad } from "./pad.js";
 import { takeRuling } from "./ruling.js";
+import { offerNewGame } from "./starting.js";
 import { forgetOld, readAll } from "./store.js";
 import { sendAll, synchronise, takeFirstState } from "./sync.js";
 import { drawAfterTap, drawNews, guardTaps } from "./taps.js";
@@ -58,7 +59,8 @@ function draw(pad) {
  * @param {Pad} pad
  */
 function refreshIfOld({ snapshot, draft, dialog: open, signal }) {
-  const isOld = snapshot.release !== document.querySelector("meta[name=release]").content;
+  const { content } = document.querySelector("meta[name=release]");
+  const isOld = (snapshot.release ?? content) !== content;
   if (!isOld || draft || open || signal !== "online") return;
   if (sessionStorage.getItem("release") === snapshot.release) return;
   sessionStorage.setItem("release", snapshot.release);
@@ -134,8 +136,12 @@ async function start() {
   install();
   guardTaps();
   if (!id) {
-    const why = "There is no signal. Starting or opening a new game needs one.";
-    return paint("notices", board.storedGames(await readAll(), why));
+    const list = async () => paint("notices", board.storedGames(await readAll()));
+    offerNewGame(fromPage("presets"), await readAll());
+    // This address is the same with a signal, so Try again needs another.
+    if (location.pathname === "/g/offline/") history.replaceState(null, "", "/");
+    await list();
+    return heartbeat(() => sendAll().then(list))();
   }
   // Without storage the pad cannot keep a hand, so use the plain form.
   await open(id).catch(() => location.replace(`/g/${id}/form/`));

@@ -172,7 +172,7 @@ export class Pad {
    */
   async write(written, after = this.sheet.last) {
     const lines = written.map((line) => this.addressed(line));
-    const ids = lines.map(newId);
+    const ids = lines.map(() => newId());
     const queued = lines.map((line, n) => ({ id: ids[n], after: n ? ids[n - 1] : after, line }));
     const news = newsOf(this.sheet, lines[0]);
     const sheet = sheetOf({ ...this.game, outbox: [...this.game.outbox, ...queued] });

@@ -13,6 +13,8 @@
  * @property {string} [refused] why the server has shut this phone out of the game
  * @property {(QueuedLine & {why: string})[]} [aside] lines that the server would not take
  * @property {{id: string, at: number}[]} [arrivals] other phones' hands since this one's last
+ * @property {{key: string, follows?: string, known?: boolean}} [start] if this phone started it
+ * @property {string} [rematch] the id of the rematch that this phone started
  * @property {number} [heardAt] when the snapshot came
  */
 
@@ -114,8 +116,11 @@ const blank = (id) => ({ id, snapshot: null, etag: "", outbox: [] });
 export const read = async (id) =>
   (await transact("readonly", (games) => games.get(id))) ?? blank(id);
 
-/** @type {() => Promise<StoredGame[]>} */
-export const readAll = () => transact("readonly", (games) => games.getAll());
+/** @type {() => Promise<StoredGame[]>} newest first */
+export const readAll = async () =>
+  (await transact("readonly", (games) => games.getAll())).sort(
+    (a, b) => (b.heardAt ?? 0) - (a.heardAt ?? 0),
+  );
 
 /**
  * Reads and writes in one transaction, so that two tabs cannot lose each other's lines.
@@ -152,11 +157,12 @@ export function forgetOld(except) {
   });
 }
 
+/** 128 random bits. */
+export const randomHex = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
 /** A random UUID. `crypto.randomUUID` is missing on plain http. */
-export function newId() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  bytes[6] = 0x40 | (bytes[6] & 0x0f);
-  bytes[8] = 0x80 | (bytes[8] & 0x3f);
-  const hex = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
+export const newId = (version = 4) =>
+  randomHex().replace(/(.{8})(.{4}).(.{3}).(.{3})/, `$1-$2-${version}$3-8$4-`);

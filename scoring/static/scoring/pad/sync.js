@@ -76,6 +76,28 @@ function takeAnswer(game, { id, after }, { status, error }) {
 }
 
 /**
+ * Whether this phone started the game, and the server has yet to accept it.
+ * @param {StoredGame} game
+ */
+export const isOnlyHere = ({ start }) => Boolean(start && !start.known);
+
+/**
+ * Tells the server of a game that this phone started, after the one that it is a rematch of.
+ * @param {StoredGame} kept
+ * @returns {Promise<StoredGame | null>} null for no answer
+ */
+async function sendStart({ id, start: { key, follows, known }, snapshot }) {
+  if (follows && !known && !(await send(await read(follows)))) return null;
+  const { rules, rules_name, sides, seating } = snapshot;
+  const answer = await post(id, "start", { key, follows, rules, rules_name, sides, seating });
+  if (!answer) return null;
+  return update(id, (game) => {
+    game.start.known ||= !answer.error;
+    game.refused = answer.error && unsent(game) ? answer.error.message : "";
+  });
+}
+
+/**
  * Sends the outbox in order. Only a phone that is shut out of the game stops before its end.
  * @param {StoredGame} kept
  * @param {() => void} [onProgress]
@@ -83,6 +105,9 @@ function takeAnswer(game, { id, after }, { status, error }) {
  */
 async function send(kept, onProgress) {
   const { id, seating, dealerChange } = kept;
+  // Starting it again mends a lost cookie, or a game that was removed before its first hand.
+  if (isOnlyHere(kept) || (kept.start && kept.refused)) kept = await sendStart(kept);
+  if (!kept || isOnlyHere(kept)) return Boolean(kept);
   while (unsent(kept)) {
     const { sent, ...body } = kept.outbox.find((one) => !one.sent);
     const answer = await post(id, "hands", { ...body, queued: true });
@@ -115,9 +140,9 @@ async function send(kept, onProgress) {
  */
 export async function sendAll(except) {
   const refused = [];
-  for (const game of await readAll()) {
+  for (const game of (await readAll()).reverse()) {
     if (game.id === except || !(undelivered(game) || game.seating)) continue;
-    await send(game);
+    await send(await read(game.id));
     const after = await read(game.id);
     if (after.refused || after.aside?.length) refused.push(after);
   }
@@ -173,7 +198,9 @@ export async function takeFirstState({ snapshot, etag }) {
  */
 export async function synchronise(id, onProgress) {
   if (!(await send(await read(id), onProgress))) return "offline";
-  const { etag, outbox } = await read(id);
+  const kept = await read(id);
+  if (isOnlyHere(kept)) return "online";
+  const { etag, outbox } = kept;
   const headers = etag && !outbox.length ? { "If-None-Match": etag } : {};
   const answer = await ask(`/g/${id}/pad/state/`, { headers });
   if (answer?.status === 304) return "online";
