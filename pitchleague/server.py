@@ -1,6 +1,7 @@
 """Runs the site on Granian."""
 
 import gc
+import os
 import sqlite3
 import sys
 import threading
@@ -17,6 +18,7 @@ from granian.log import LogLevels
 
 from leagues.core import background
 from pitchleague.plumbing.copies import checkpoint_and_copy
+from pitchleague.plumbing.read_aside import CALL_ASIDE
 from pitchleague.side_process import SideProcess, end_with_parent
 
 # Granian counts open connections against its backpressure, and every polling phone holds one.
@@ -29,6 +31,8 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
     """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set."""
     _allow_open_files(2 * MOST_CONNECTIONS)
     connections.close_all()  # A connection must not cross the fork.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()  # A collection after the fork would copy every page of memory that it walks.
     server = Granian(
         "pitchleague",
         address=host,
@@ -68,13 +72,14 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     from pitchleague.lanes import THREADS, Lane, Lanes
 
     pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, lan_url))
-    documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_load_site, lan_url))
+    documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_set_up_documents, lan_url))
     if sys.platform == "linux":  # A fork is ready at once, and shares this process's memory.
         pages.start("fork")
         documents.start("fork")
     else:
         pages.start()
     background.start_thread(dispatch=partial(pages.call, background.queue_now))
+    CALL_ASIDE.append(pages.call)
     threading.Thread(target=end_with_parent, daemon=True).start()
     # Nearly every object lives until a request's own process ends, so it collects less often.
     return Lanes(pages, documents, partial(_load_site, lan_url, collect_every=100_000))
@@ -84,6 +89,12 @@ def _set_up_pages(lan_url: str | None) -> None:
     _load_site(lan_url)
     schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
     background.start_thread([(entry["task"], entry["schedule"]) for entry in schedule.values()])
+
+
+def _set_up_documents(lan_url: str | None) -> None:
+    if sys.platform != "win32":
+        os.nice(5)  # On a machine with few cores, a save goes first.
+    _load_site(lan_url)
 
 
 def _load_site(lan_url: str | None, collect_every: int = 20_000) -> None:

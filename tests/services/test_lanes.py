@@ -62,6 +62,10 @@ def play_a_game(server, card):
     return diary
 
 
+def where_next(server, pad):
+    return json.loads(server.get(f"{pad}state/").body)["where_next"]
+
+
 def test_a_game_is_scored_while_all_other_capacity_is_held(hall):
     server, scene, pages, documents = hall
     with ExitStack() as stack:
@@ -75,12 +79,15 @@ def test_a_game_is_scored_while_all_other_capacity_is_held(hall):
         assert "retry-after: 3" in refusal
 
         diary = play_a_game(server, scene["cards"][0])
-        shell = server.get(f"/g/{next(iter(diary.acknowledged))}/pad/").body.decode()
+        pad = f"/g/{next(iter(diary.acknowledged))}/pad/"
+        shell = server.get(pad).body.decode()
         files = re.findall(r'"(/static/[^"]+)"', shell)
         assert {server.get(file).status for file in files} == {200}
+        assert where_next(server, pad) == []
 
     assert len(diary.finishes) == 1
     wait_until(lambda: b"Won 1," in server.get(scene["standings"]).body, "the standings")
+    wait_until(lambda: where_next(server, pad), "the pad to say where its players go next")
     # The tables' process only asks for the ratings. Another works them out.
     ladder = "/api/v1/clubs/elks/ratings/"
     wait_until(lambda: json.loads(server.get(ladder).body).get("results"), "the ratings")

@@ -10,6 +10,7 @@ from leagues.public.whereabouts.event import Event
 from leagues.public.whereabouts.playing import with_a_match
 from leagues.public.whereabouts.resting import without_a_match
 from pitchleague.plumbing.made_once import made_once
+from pitchleague.plumbing.read_aside import read_aside
 
 
 def whereabouts(competition: Competition) -> dict[int, Whereabouts]:
@@ -34,7 +35,14 @@ def waits_version(competition: Competition) -> int:
 
 
 def shared_whereabouts(competition: Competition) -> dict[int, Whereabouts]:
-    """The same, worked out once for each version of the competition and shared by all phones."""
+    """The same, worked out once for each version of the competition and shared by all phones.
+
+    It takes the whole hall's tables and their forecast, so a pad may get it a poll late.
+    """
+    return read_aside(_shared, competition, default={})
+
+
+def _shared(competition: Competition) -> dict[int, Whereabouts]:
     today = tonights_date(competition.club)
     version = (competition.created_at, competition.version, today, waits_version(competition))
     return made_once(f"whereabouts {competition.pk}", version, lambda: whereabouts(competition))
