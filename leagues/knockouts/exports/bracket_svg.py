@@ -16,7 +16,9 @@ BORDER, TITLE_HEIGHT, LEAST_WIDTH = 20, 64, 520
 
 
 def bracket_drawing(bracket: Bracket, part: Layout | None = None) -> str:
-    """An `<svg>` element to put in a page."""
+    """An `<svg>` element to put in a page. A large bracket is drawn only in parts."""
+    if bracket.is_large and not part:
+        return ""
     drawn = part or layout.lay_out(layout.panels(bracket))
     svg = _canvas(bracket, drawn.width, drawn.height)
     columns = len({placed.x for placed in drawn.boxes})

@@ -1,6 +1,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from django.core.cache import cache
+
 from pitchleague.plumbing import made_once as module
 from pitchleague.plumbing.made_once import made_once
 
@@ -23,3 +25,14 @@ def test_those_who_ask_together_share_one_making(monkeypatch):
         list(visitors.map(lambda _: made_once("a", 1, lambda: made.append(1)), range(3)))
 
     assert made == [1]
+
+
+def test_the_cache_drops_the_least_used_to_keep_within_its_bytes(monkeypatch):
+    monkeypatch.setattr(module, "MOST_BYTES", 3500)
+    cache.set_many({name: bytes(1000) for name in "abc"})
+    cache.get("a")
+
+    cache.set("d", bytes(1000))
+    cache.set("too-large", bytes(2000))
+
+    assert list(cache.get_many([*"abcd", "too-large"])) == ["a", "c", "d"]
