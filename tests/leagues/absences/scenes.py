@@ -19,7 +19,7 @@ SUBSTITUTES = ("Sal", "Ted", "Una", "Vic", "Wes", "Xia")
 def list_substitutes(club, names=SUBSTITUTES):
     for number, name in enumerate(names):
         email = f"{name.lower()}@players.test"
-        services.add_substitute(club, name, f"555-010{number}", email, by=DESK)
+        club.players.create(name=name, phone=f"555-010{number}", email=email, is_substitute=True)
 
 
 def player(name):
