@@ -130,6 +130,8 @@ def save_fit(
         ]
         if byes:
             rounds.add_matches(stage, byes)
+        # The scheduler neither fills nor removes a round that is open or closed.
+        stage.rounds.filter(matches=None).update(status=Round.Status.SCHEDULED)
         reschedule(stage, by=by)
     return new
 

@@ -159,6 +159,19 @@ def test_one_respelt_player_of_a_pair_is_asked_about_once(league, same):
     assert Seat.objects.filter(substitute_for__name="Ann").count() == (0 if same else 2)
 
 
+def test_a_result_that_is_dated_earlier_leaves_no_empty_round(club):
+    league = scheduled(start(club, names=PAIRS[:3]), cycles=2)
+    text = HEADINGS + "2026-01-06,Bea & Dov,11,Eve & Fay,7\n2026-01-13,Eve & Fay,11,Ann & Cal,7"
+    load(league, text)
+    before = state(league)
+
+    batch = load(league, text.replace("01-13", "01-06"), missing=Missing.REMOVE)
+
+    assert not Round.objects.filter(matches=None)
+    undo_import(batch, by=DESK)
+    assert state(league) == before
+
+
 def test_two_spellings_that_are_each_said_to_be_the_other_are_one_player(club):
     text = HEADINGS + "2026-01-06,Ann & Cal,11,Bea & Dov,7\n2026-01-13,Anne & Cal,11,Bea & Dov,7"
     doubts = preview(new(club, meetings=2), text).doubts
