@@ -17,6 +17,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from leagues.core import background
+from pitchleague.lane_routes import Lane
 from pitchleague.plumbing.copies import checkpoint_and_copy
 from pitchleague.plumbing.read_aside import CALL_ASIDE
 from pitchleague.side_process import SideProcess, end_with_parent
@@ -69,7 +70,7 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     """Runs in each serving process, after the fork."""
     _load_site(lan_url)
     # Imported only now, since it needs the models, and on Windows this is a new process.
-    from pitchleague.lanes import THREADS, Lane, Lanes
+    from pitchleague.lanes import THREADS, Lanes
 
     pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, lan_url))
     documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_set_up_documents, lan_url))
