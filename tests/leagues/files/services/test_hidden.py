@@ -15,7 +15,7 @@ from leagues.backups.services.deleting import delete_club
 from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import is_removable, remove_player, update_player
 from leagues.core.tonight import tonights_date
-from leagues.core.writes import club_write
+from leagues.core.writes import lock_club
 from leagues.files.services import hidden, importing, sizes, undoing
 from leagues.files.services.undoing import undo_import
 from leagues.models import Club
@@ -172,7 +172,7 @@ def test_an_undo_locks_the_club_for_only_a_few_players_at_a_time(club, monkeypat
     batch, left = load(club, "Ann\nBea\nCal\nDov\nEve", "roster"), []
     monkeypatch.setattr(hidden, "FIRST_BATCH", 2)
     monkeypatch.setattr(
-        undoing, "club_write", lambda club: left.append(club.players.count()) or club_write(club)
+        undoing, "lock_club", lambda club: left.append(club.players.count()) or lock_club(club)
     )
 
     undo_import(batch, by=DESK)
