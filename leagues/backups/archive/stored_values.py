@@ -30,6 +30,12 @@ BAD_VALUE = (ValidationError, Refusal, KeyError, TypeError, ValueError, Attribut
 
 _DRAWN_FROM = TypeAdapter(dict[int, list[int]])
 
+
+@lru_cache(maxsize=32)
+def _rules(text: bytes) -> Rules:
+    return resolve_rules(from_json(text))
+
+
 # Checks beyond the columns' types. Pages would crash on a row that fails one.
 _CHECKS: dict[type[Model], Callable[[ArchiveRow], object]] = {
     Club: lambda row: check_time_zone(row["time_zone"]),
@@ -82,8 +88,3 @@ def _converter(field: "Field[Any, Any]", ids: Ids) -> Callable[[Any], object]:
 
 def _check_stage(stage: Stage) -> object:
     return stage.rule_set, stage.ranking_settings, dict(stage.options)
-
-
-@lru_cache(maxsize=32)
-def _rules(text: bytes) -> Rules:
-    return resolve_rules(from_json(text))

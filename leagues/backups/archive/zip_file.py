@@ -148,7 +148,8 @@ class Archive:
 
     def _stored_rows(self, name: str) -> Iterator[ArchiveRow]:
         with self._zip.open(f"{name}.jsonl") as file:
-            for number, line in enumerate(BufferedReader(file, _CHUNK), start=1):
+            lines = BufferedReader(file, _CHUNK)  # type: ignore[type-var]
+            for number, line in enumerate(lines, start=1):
                 try:
                     row = from_json(line)
                 except ValueError:
