@@ -21,7 +21,7 @@ from leagues.mail.services import mailbox_of
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.services.rounds import open_round
-from leagues.models import Email, Import, Upload
+from leagues.models import AbsenceSettings, Email, Import, Upload
 from leagues.nights.services.leaving import TableBefore
 from leagues.notices.services import post_notice
 from leagues.ranking.prizes import Stake
@@ -106,6 +106,7 @@ def furnish(club, league=None, in_the_cup=5):
     link, mailbox = ann.links.create(), mailbox_of(club, ann.email)
     mailing = club.mailings.create(competition=league, subject="For members’ eyes")
     Email.objects.create(mailing=mailing, player=ann, address=ann.email, state="refused")
+    AbsenceSettings.objects.create(competition=league)
     last_night = league.nights.last()
     last_night.absences.create(player=ann)
     last_night.asks.create(player=club.players.get(name="Zoë"), state="declined")

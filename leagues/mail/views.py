@@ -38,7 +38,7 @@ class Slip(NamedTuple):
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def stop_mail(request: HttpRequest, key: str) -> HttpResponse:
-    mailbox = get_object_or_404(Mailbox, key=key)
+    mailbox = get_object_or_404(Mailbox, key=key, club__hidden_at=None)
     if request.method == "POST":
         set_stopped(mailbox, stopped="resume" not in request.POST)
         if "List-Unsubscribe" not in request.POST:  # RFC 8058 forbids redirecting that one.

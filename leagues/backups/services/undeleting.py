@@ -23,6 +23,12 @@ from scoring.engine import Refusal
 from scoring.engine.wording import listed
 
 _NAMES = {table.model: table.name for table in TABLES}
+# A club's tables, some of whose rows are deleted with a competition.
+_THROUGH_COMPETITION = {
+    "imports": "competition__club",
+    "mailings": "competition__club",
+    "emails": "mailing__competition__club",
+}
 
 
 class _Plan:
@@ -105,7 +111,7 @@ def _wanted_rows(archive: Archive, competition: int) -> dict[str, set[object]]:
     links = archive.read("match_games")
     wanted["games"] = {row["game"] for row in links if row["competition"] == competition}
     for table in archive.tables:
-        lookup = "competition__club" if table.name == "imports" else str(table.club)
+        lookup = _THROUGH_COMPETITION.get(table.name, str(table.club))
         if not lookup.endswith("competition__club") or table.name == "games":
             continue
         parent = lookup.partition("__")[0]

@@ -139,7 +139,8 @@ def test_every_column_of_keys_is_one_that_a_restore_keeps():
         if column.default in (new_key, new_code)
     }
 
-    assert found == {("clubs", "link_key"), *KEY_COLUMNS.items()}
+    by_kept_mail = {("personal_links", "key"), ("mailboxes", "key")}
+    assert found == {("clubs", "link_key"), *KEY_COLUMNS.items(), *by_kept_mail}
 
 
 @pytest.mark.parametrize("scope", ["club", "site"])
