@@ -20,6 +20,11 @@ class BindingCursor(Cursor[Any]):
                 return super().execute(client.mogrify(query, params), prepare=False)
         return super().execute(query, params, **options)
 
+    def _convert_query(self, query: Any, params: Any = None) -> Any:
+        # Django logs `_query`, which psycopg leaves empty for a statement that is already prepared.
+        self._query = super()._convert_query(query, params)
+        return self._query
+
 
 def _compares_expressions(statement: str) -> bool:
     return "DISTINCT" in statement or "GROUP BY" in statement

@@ -15,7 +15,7 @@ from leagues.models import (
     Mention,
     Player,
 )
-from pitchleague.plumbing.compiled import CompiledQuery
+from pitchleague.plumbing.compiled import CompiledQuery, insert_rows
 from scoring.actors import Actor
 
 Word = str | Player | Entry | FormerRoster
@@ -31,7 +31,7 @@ def log(
 ) -> None:
     """Record a sentence. Pass players and entries themselves, never their names."""
     competition = scope if isinstance(scope, Competition) else None
-    change = Change.objects.create(
+    change = Change(
         club_id=competition.club_id if competition else scope.pk,
         competition=competition,
         by=by.label,
@@ -39,9 +39,10 @@ def log(
         before=before,
         after=after,
     )
-    Mention.objects.bulk_create(
+    [change_id] = insert_rows([change])
+    mentions = [
         Mention(
-            change=change,
+            change_id=change_id,
             position=position,
             player=word if isinstance(word, Player) else None,
             entry=word if isinstance(word, Entry) else None,
@@ -49,7 +50,8 @@ def log(
         )
         for position, word in enumerate(words)
         if not isinstance(word, str)
-    )
+    ]
+    insert_rows(mentions)
 
 
 def read_log(scope: Club | Competition) -> QuerySet[Change]:

@@ -13,6 +13,8 @@ from django.db.models.query import get_related_populators  # type: ignore[attr-d
 
 M = TypeVar("M", bound=Model)
 
+_ROWS_A_STATEMENT = 500
+
 
 class CompiledQuery(Generic[M]):
     """`CompiledQuery(rows, "a", "b__lt").all(1, 2)` is `list(rows.filter(a=1, b__lt=2))`.
@@ -96,3 +98,21 @@ def update_row(row: Model, names: Sequence[str], **only_if: object) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(statement + " AND ".join(conditions), parameters)
         return bool(cursor.rowcount)
+
+
+def insert_rows(rows: Sequence[Model]) -> list[int]:
+    """Insert instances of one model, with plain values and an automatic id. Gives the ids."""
+    connection, ids = connections["default"], []
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        batch, meta = rows[start : start + _ROWS_A_STATEMENT], rows[0]._meta
+        fields = [field for field in meta.concrete_fields if not field.primary_key]
+        columns = ", ".join(f'"{field.column}"' for field in fields)
+        marks = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(batch))
+        statement = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {marks} RETURNING id'
+        values = [
+            f.get_db_prep_save(getattr(row, f.attname), connection) for row in batch for f in fields
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(statement, values)
+            ids += [pk for (pk,) in cursor.fetchall()]
+    return ids

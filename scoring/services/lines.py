@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from pitchleague.plumbing.compiled import update_row
+from pitchleague.plumbing.compiled import insert_rows, update_row
 from scoring.actors import Actor
 from scoring.engine import Code, Refusal
 from scoring.engine.shapes import read
@@ -23,7 +23,7 @@ from scoring.ledger import (
     write_final,
 )
 from scoring.lines import Correction, Final, read_line
-from scoring.models import Game, Hand
+from scoring.models import Game
 from scoring.records import DERIVED, hands_for, ledger_of
 from scoring.services.access import Visitor
 from scoring.services.locks import host_transaction, lock
@@ -174,5 +174,5 @@ class _Draft(Generic[T]):
         """False, with nothing saved, if the game has changed since it was read."""
         if not update_row(self._game, DERIVED, **self._as_read):
             return False
-        Hand.objects.bulk_create(self.hands)
+        insert_rows(self.hands)
         return True

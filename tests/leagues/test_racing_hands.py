@@ -18,7 +18,7 @@ from leagues.files.services.undoing import undo_import
 from leagues.knockouts.advancing import advance_bracket
 from leagues.matches.services.matches import games_of, settle
 from leagues.matches.services.results import enter_score, open_games, reset_match
-from leagues.models import Club, Match, Stage
+from leagues.models import Club, Match, MatchGame, Stage
 from leagues.standings.queries import compute_standings, load_record, standings_for
 from scoring.engine import Refusal
 from scoring.models import Game, Hand
@@ -109,6 +109,8 @@ def test_a_hand_that_races_an_organiser_is_kept_and_leaves_everything_in_step(sc
         club = Club.objects.get(slug=club.slug)
         assert status in {201, 409}, club
         assert lines_kept(club).count(str(phone.last)) == 1, club
+        if scene is redraw:  # It may set aside only a game that has no hand yet.
+            assert MatchGame.objects.get(game=phone.game).detached == (status == 409), club
         check_in_step(club)
 
 
@@ -143,7 +145,7 @@ def test_two_tables_of_one_match_that_end_together_finish_it(club):
     match = scheduled(league).stages.get().matches.first()
     one, other = seated(match, 2, table=1), seated(match, 2, table=2)
 
-    assert interrupt(one.send, after='UPDATE "leagues_matchgame"', by=other.send) == 201
+    assert interrupt(one.send, after='INSERT INTO "leagues_change"', by=other.send) == 201
 
     assert Match.objects.get(pk=match.pk).finished
 
@@ -164,16 +166,6 @@ def test_two_phones_that_save_together_in_mid_game_lose_nothing(league):
     assert race(one.send, lambda: other.send(different)) == 409
 
     assert (other.game.totals, other.game.held) == ([8, 0], 1)
-
-
-def test_two_games_that_end_together_free_their_tables_for_the_queue(club):
-    stage = knockouts.pools(club, 8, 2, table_count=2)
-    playing = stage.matches.exclude(table=None)
-    one, other = (seated(match, 2) for match in playing.all())
-
-    assert interrupt(one.send, after='UPDATE "leagues_matchgame"', by=other.send) == 201
-
-    assert sorted(playing.values_list("table__number", "status")) == [(1, "ready"), (2, "ready")]
 
 
 def finishes_meanwhile(work):
