@@ -117,5 +117,5 @@ def home_page_clubs(context: RequestContext) -> dict[str, list[Club]]:
     mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
     listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
     others = listed.exclude(pk__in=[club.pk for club in mine]).annotate(busy=RESULTS_VERSION)
-    busiest_first = list[Club](sorted(others, key=lambda club: (-club.busy, sort_key(club.name))))
-    return {"mine": in_name_order(mine), "others": busiest_first[:_MOST_LISTED]}
+    busiest_first = sorted(others, key=lambda club: (-club.busy, sort_key(club.name)))
+    return {"mine": in_name_order(mine), "others": [*busiest_first[:_MOST_LISTED]]}
