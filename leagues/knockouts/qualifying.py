@@ -9,7 +9,6 @@ from leagues.formats.qualifying import Contender, Cut, CutTie, make_cut
 from leagues.models import Entry, Stage
 from leagues.ranking.credits import rounded
 from leagues.ranking.halves import half_winners_first
-from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow
 from leagues.standings.queries import Standings, load_record, standings_for
 from scoring.actors import Actor
@@ -109,10 +108,11 @@ class Qualifiers:
 
 def _contender(row: StandingsRow, table: Standings) -> Contender:
     tally, played = row.tally, max(row.tally.played, 1)
-    score = row.score if table.measure is Measure.AVERAGE else row.score / played
     known = tally.games_known and not tally.games_without_score
     difference = rounded(tally.difference / played) if known else None
-    return Contender(row.entry, row.division, row.rank, rounded(score), difference)
+    return Contender(
+        row.entry, row.division, row.rank, rounded(table.score_a_match(row)), difference
+    )
 
 
 def usual_places(entrants: int, pools: int) -> int:

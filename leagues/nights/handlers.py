@@ -108,7 +108,9 @@ class Swiss(DrawnByRound):
             return -rows[entry].score, rows[entry].rank, entry not in seeds, seeds.get(entry) or 0
 
         # Doubled, so that half a win for a draw is a whole number.
-        scores = {entry: round(2 * rows[entry].score) for entry in sorted(by_lot, key=standing)}
+        # A percentage is turned back into wins, over the rounds so far.
+        scale = 2 * (number - 1 if table.measure is Measure.PERCENTAGE else 1)
+        scores = {entry: round(scale * rows[entry].score) for entry in sorted(by_lot, key=standing)}
         played = draws_of(stage.rounds.filter(number__lt=number))
         return swiss_round(scores, played).tables_moved(pins_of(stage))
 
@@ -116,7 +118,7 @@ class Swiss(DrawnByRound):
         ranking = self.stage.ranking_settings
 
         def counts(match: ListedMatch) -> list[int]:
-            if ranking.measure not in {Measure.WINS, Measure.LEAGUE_POINTS}:
+            if ranking.measure.needs_scores:
                 return [side.points for side in match.sides]
             by_game = ranking.wins_count == "games"
             return [side.games_won if by_game else int(side.won) for side in match.sides]

@@ -17,6 +17,7 @@ from leagues.notices.ready_messages import (
 from leagues.ranking.results import between
 from leagues.ranking.wording import MEASURES
 from leagues.ratings.recap import Recap, recap_of, stages_on
+from leagues.standings.columns import NOTHING
 from leagues.standings.queries import compute_standings, load_record
 from leagues.standings.table import TableRow, table_of
 
@@ -66,4 +67,5 @@ def _ranking(stage: Stage, day: date) -> list[Section]:
 
 def _standing(row: TableRow) -> str:
     has_a_place = row["rank"][-1].isdigit()
-    return f"{row['rank']}{'.' * has_a_place} {row['name']}: {row['score']}"
+    figures = (f"{column.heading} {text}" for column, text in row["lead"] if text != NOTHING)
+    return f"{row['rank']}{'.' * has_a_place} {row['name']}: {', '.join(figures)}"

@@ -37,6 +37,9 @@ class Credit(NamedTuple):
     moved_from: date | None = None
     # It is for the rest of a match that began on an earlier night.
     resumed: bool = False
+    round: int | None = None
+    # "W", "D" or "L" for each of its wins, draws and losses, in the order of play.
+    form: str = ""
 
     @property
     def scheduled_for(self) -> date | None:
@@ -73,14 +76,26 @@ class Tally:
         """False if the entry has played, and no points were recorded or given."""
         return bool(self.games or self.points_for or not self.games_without_score)
 
-    def value(self, measure: Measure) -> float:
-        return {
-            Measure.WINS: self.won + self.drawn / 2,
-            Measure.LEAGUE_POINTS: self.league_points,
-            Measure.TOTAL_POINTS: self.points_for,
-            Measure.AVERAGE: self.average or 0,
-            Measure.DIFFERENCE: self.difference,
-        }[measure]
+    @property
+    def percentage(self) -> float | None:
+        """The share of wins, from 0 to 1. None before any win, draw or loss."""
+        return self.value(Measure.PERCENTAGE) if self.won or self.drawn or self.lost else None
+
+    def value(self, measure: Measure, adjustment: float = 0) -> float:
+        """A percentage is adjusted in wins."""
+        wins = self.won + self.drawn / 2
+        if measure is Measure.PERCENTAGE:
+            return rounded((wins + adjustment) / max(self.won + self.drawn + self.lost, 1))
+        return (
+            adjustment
+            + {
+                Measure.WINS: wins,
+                Measure.LEAGUE_POINTS: self.league_points,
+                Measure.TOTAL_POINTS: self.points_for,
+                Measure.AVERAGE: self.average or 0,
+                Measure.DIFFERENCE: self.difference,
+            }[measure]
+        )
 
 
 def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:
@@ -216,15 +231,16 @@ def _played(match: MatchResult, by_games: bool) -> tuple[tuple[int, Credit], ...
     credits = []
     for index in present:
         points = sum(scores[index])
-        won = outcomes.count((index,))
-        lost = len([winners for winners in outcomes if index not in winners])
+        form = "".join(["L" if index not in by else "D" if by[1:] else "W" for by in outcomes])
         credit = Credit(
             night=match.night,
             moved_from=match.moved_from,
             resumed=match.resumed,
-            won=won,
-            drawn=len(outcomes) - won - lost,
-            lost=lost,
+            round=match.round,
+            form=form,
+            won=form.count("W"),
+            drawn=form.count("D"),
+            lost=form.count("L"),
             points_for=points,
             # The mean of the other sides, so that a table's differences add up to 0.
             points_against=(all_points - points) / (len(scores) - 1),
@@ -255,9 +271,9 @@ def _absences(
             if (turn.number, entrant.id) in drawn:
                 continue
             if entrant.first_round is not None and turn.number < entrant.first_round:
-                yield entrant.id, settings.before_joining, Credit(turn.night)
+                yield entrant.id, settings.before_joining, Credit(turn.night, round=turn.number)
             elif entrant.last_round is not None and turn.number > entrant.last_round:
-                yield entrant.id, settings.after_withdrawing, Credit(turn.night)
+                yield entrant.id, settings.after_withdrawing, Credit(turn.night, round=turn.number)
 
 
 def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absence]:
@@ -275,6 +291,7 @@ def _unplayed(match: MatchResult, settings: RankingSettings) -> Iterator[_Absenc
             points_against=conceded,
             opponents=_opponents(match, index),
             moved_from=match.moved_from,
+            round=match.round,
         )
         for entry in side.entries:
             yield entry, award, credit
@@ -295,6 +312,7 @@ def _awarded(credit: Credit, award: Award, sample: list[Credit], wins: int) -> C
         won=wins * (award.result == "win"),
         drawn=wins * (award.result == "draw"),
         lost=wins * (award.result == "loss"),
+        form=wins * {"win": "W", "draw": "D", "loss": "L", "none": ""}[award.result],
         points_for=award.points if award.score == "fixed" else 0,
     )
     if not sample:

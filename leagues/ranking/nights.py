@@ -46,7 +46,7 @@ def by_night(results: Results, settings: RankingSettings) -> tuple[NightTable, .
     credits: dict[date | None, dict[int, list[Credit]]] = defaultdict(lambda: defaultdict(list))
     for entry, own in credits_by_entry(results, settings).items():
         for credit in own:
-            if credit != Credit(credit.night, moved_from=credit.moved_from):
+            if credit != Credit(credit.night, moved_from=credit.moved_from, round=credit.round):
                 credits[credit.night][entry].append(credit)
     alone, regular = night_settings(settings), set(results.regular_nights())
     return tuple(

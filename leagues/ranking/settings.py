@@ -14,6 +14,7 @@ class Measure(StrEnum):
     """What a table is ranked by first."""
 
     WINS = "wins"
+    PERCENTAGE = "percentage"
     LEAGUE_POINTS = "league_points"
     TOTAL_POINTS = "total_points"
     AVERAGE = "average"
@@ -21,7 +22,12 @@ class Measure(StrEnum):
 
     @property
     def needs_scores(self) -> bool:
-        return self not in (Measure.WINS, Measure.LEAGUE_POINTS)
+        return self not in (Measure.WINS, Measure.PERCENTAGE, Measure.LEAGUE_POINTS)
+
+    @property
+    def is_rate(self) -> bool:
+        """It does not grow with the number of matches played."""
+        return self in (Measure.PERCENTAGE, Measure.AVERAGE)
 
 
 class TieBreak(StrEnum):

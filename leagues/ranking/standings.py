@@ -11,6 +11,8 @@ from leagues.ranking.results import Adjustment, Entrant, Results, before_latest
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.tiebreaks import Evidence, TieStep, break_tie
 
+FORM_LENGTH = 5
+
 
 @dataclass(frozen=True, slots=True)
 class StandingsRow:
@@ -30,6 +32,8 @@ class StandingsRow:
     voided: bool = False
     # Places gained since the round before.
     movement: int = 0
+    # The latest wins, draws and losses, oldest first, as in "WWLDW".
+    form: str = ""
 
     @property
     def shares_place(self) -> bool:
@@ -41,13 +45,25 @@ _Placing = tuple[StandingsRow, int, tuple[TieStep, ...]]
 
 
 def standings(results: Results, settings: RankingSettings) -> tuple[StandingsRow, ...]:
-    """Every entry's row, by division and then by rank, with its movement."""
-    table = list(_placings(results, settings))
+    """Every entry's row, by division and then by rank, with its movement and form."""
+    credits = credits_by_entry(results, settings)
+    table = list(placings(results, credits, settings))
     moved = _movements(results, table, settings)
     return tuple(
-        replace(row, rank=rank, tie=tie, movement=moved.get(row.entry, 0))
+        replace(
+            row,
+            rank=rank,
+            tie=tie,
+            movement=moved.get(row.entry, 0),
+            form=_form(credits[row.entry]),
+        )
         for row, rank, tie in table
     )
+
+
+def _form(credits: Sequence[Credit]) -> str:
+    in_order = sorted(credits, key=lambda credit: (credit.night or date.min, credit.round or 0))
+    return "".join([credit.form for credit in in_order])[-FORM_LENGTH:]
 
 
 def _movements(
@@ -104,7 +120,7 @@ def placings(
             entry=entrant.id,
             division=entrant.division,
             rank=0,
-            score=rounded(tally.value(settings.measure) + sum(change.points for change in changes)),
+            score=rounded(tally.value(settings.measure, sum(change.points for change in changes))),
             tally=tally,
             adjustments=changes,
             dropped_nights=dropped,
@@ -128,7 +144,7 @@ def placings(
 def _worst_nights(
     credits: Sequence[Credit], nights: Sequence[date], settings: RankingSettings
 ) -> tuple[date, ...]:
-    """A missed night scores 0, and averages ignore it. One night is always kept.
+    """A missed night scores 0, and averages and percentages ignore it. One night is always kept.
 
     A moved match stays with its round, or its sides would be taken to have missed that night.
     """
@@ -140,6 +156,8 @@ def _worst_nights(
     }
     if settings.measure is Measure.AVERAGE:
         tallies = {night: tally for night, tally in tallies.items() if tally.average is not None}
+    elif settings.measure is Measure.PERCENTAGE:
+        tallies = {night: tally for night, tally in tallies.items() if tally.percentage is not None}
     worst_first = sorted(
         tallies,
         key=lambda night: (tallies[night].value(settings.measure), tallies[night].difference),

@@ -2,13 +2,27 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import groupby
 from math import fsum
+from typing import NamedTuple
 
 from leagues.ranking.credits import Credit, Tally, rounded
 from leagues.ranking.settings import TieBreak
 
 RIVALS_NAMED = 3
+
+
+class Compared(NamedTuple):
+    """How one of a tied group did by a rule. All but `value` are for head-to-head."""
+
+    entry: int
+    value: float
+    won: int = 0
+    lost: int = 0
+    # The nights of its meetings, if it won them all: by play, or else all by forfeit.
+    won_on: tuple[date, ...] = ()
+    by_forfeit: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +34,8 @@ class TieStep:
     among: int
     # The first few of the others: enough to name, and small when a thousand are level.
     rivals: tuple[int, ...]
+    # The whole group if all of it is named, and otherwise only this entry.
+    compared: tuple[Compared, ...]
 
 
 # The entries that share a place, each with the steps that put it there.
@@ -47,8 +63,7 @@ class Evidence:
     def value(self, rule: TieBreak, entry: int, group: frozenset[int]) -> float:
         match rule:
             case TieBreak.HEAD_TO_HEAD:
-                meetings = (c for c in self.credits[entry] if not group.isdisjoint(c.opponents))
-                return sum(credit.won - credit.lost for credit in meetings)
+                return sum([credit.won - credit.lost for credit in self._meetings(entry, group)])
             case TieBreak.DIFFERENCE:
                 return self.tallies[entry].difference
             case TieBreak.POINTS_FOR:
@@ -66,6 +81,22 @@ class Evidence:
                 # A decision applies only if it covers the whole group.
                 orders = (order for order in reversed(self.decisions) if group.issubset(order))
                 return next((order.index(entry) + 1 for order in orders), 0)
+
+    def compared(
+        self, rule: TieBreak | None, entry: int, group: frozenset[int], value: float
+    ) -> Compared:
+        if rule is not TieBreak.HEAD_TO_HEAD:
+            return Compared(entry, value)
+        met = [credit for credit in self._meetings(entry, group) if credit.form]
+        form = "".join([credit.form for credit in met])
+        forfeited = {not (credit.games or credit.games_without_score) for credit in met}
+        is_sweep = set(form) == {"W"} and len(forfeited) == 1
+        nights = sorted({credit.night for credit in met if credit.night and is_sweep})
+        won, lost = form.count("W"), form.count("L")
+        return Compared(entry, value, won, lost, tuple(nights), forfeited == {True})
+
+    def _meetings(self, entry: int, group: frozenset[int]) -> list[Credit]:
+        return [credit for credit in self.credits[entry] if not group.isdisjoint(credit.opponents)]
 
     def _opposition(self, entry: int) -> list[float]:
         met = (each for c in self.credits[entry] if not c.resumed for each in c.opponents)
@@ -96,10 +127,12 @@ def break_tie(
             yield {entry: steps[entry] for entry in group}
             continue
         rule, values = _first_to_split(group, rules, evidence)
-        first_few = group[: RIVALS_NAMED + 1]
+        first_few, members = group[: RIVALS_NAMED + 1], frozenset(group)
+        figures = {each: evidence.compared(rule, each, members, values[each]) for each in group}
         for entry in group:
             rivals = tuple([other for other in first_few if other != entry][:RIVALS_NAMED])
-            steps[entry] += (TieStep(rule, values[entry], len(group), rivals),)
+            compared = tuple(figures.values()) if first_few == group else (figures[entry],)
+            steps[entry] += (TieStep(rule, values[entry], len(group), rivals, compared),)
         if rule is None:
             yield {entry: steps[entry] for entry in group}
             continue

@@ -1,4 +1,4 @@
-"""Scores and rankings in players' words: figures, the names of rules, and how a tie was broken."""
+"""Scores and rankings in players' words: figures, and the names of rules."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -6,14 +6,13 @@ from functools import lru_cache
 from leagues.ranking.credits import Tally
 from leagues.ranking.nights import NightTable
 from leagues.ranking.settings import Measure, TieBreak
-from leagues.ranking.standings import StandingsRow
-from leagues.ranking.tiebreaks import TieStep
 from scoring.engine.wording import listed
 
 _MOST_NAMED = 4
 
 MEASURES = {
     Measure.WINS: "wins",
+    Measure.PERCENTAGE: "winning percentage",
     Measure.LEAGUE_POINTS: "league points",
     Measure.TOTAL_POINTS: "total points",
     Measure.AVERAGE: "average points",
@@ -40,6 +39,16 @@ def figure(value: float, *, signed: bool = False) -> str:
     return f"−{digits}" if value < 0 else f"+{digits}" if signed else digits
 
 
+def percentage(share: float) -> str:
+    """As a sports page has it: ".667" or "1.000". A half rounds up."""
+    digits = f"{abs(share) + 1e-9:.3f}".removeprefix("0")
+    return f"−{digits}" if share < 0 else digits
+
+
+def score_in(measure: Measure, value: float) -> str:
+    return percentage(value) if measure is Measure.PERCENTAGE else figure(value)
+
+
 def points_in_parts(tally: Tally) -> str:
     """As in "36 + 12": the points scored, and any that were given for not playing."""
     given = tally.points_awarded
@@ -50,7 +59,7 @@ def points_in_parts(tally: Tally) -> str:
 def measured(tally: Tally, measure: Measure) -> str:
     if measure is Measure.TOTAL_POINTS:
         return points_in_parts(tally)
-    return figure(tally.value(measure))
+    return score_in(measure, tally.value(measure))
 
 
 def winners_in_words(night: NightTable, measure: Measure, names: Mapping[int, str]) -> str:
@@ -58,7 +67,7 @@ def winners_in_words(night: NightTable, measure: Measure, names: Mapping[int, st
     if not (winners := night.winners):
         return ""
     scores = {measured(row.tally, measure) for row in winners}
-    score = scores.pop() if len(scores) == 1 else figure(winners[0].score)
+    score = scores.pop() if len(scores) == 1 else score_in(measure, winners[0].score)
     return f"{_first_few([names[row.entry] for row in winners])} ({MEASURES[measure]}: {score})"
 
 
@@ -67,15 +76,6 @@ def best_game_in_words(night: NightTable, names: Mapping[int, str]) -> str:
     if night.best_game is None:
         return ""
     return f"{figure(night.best_game)}, by {_first_few([names[e] for e in night.best_game_by])}"
-
-
-def explain_tie(row: StandingsRow, measure: Measure, names: Mapping[int, str]) -> str:
-    """Whom the row was level with, and which rule placed it. Empty if it was level with nobody."""
-    sentences: list[str] = []
-    for step in row.tie:
-        opening = "Still level" if sentences else f"Level on {MEASURES[measure]}"
-        sentences.append(f"{opening} with {_rivals(step, names)}: {_verdict(step)}.")
-    return " ".join(sentences)
 
 
 def scoreline(totals: Sequence[int]) -> str:
@@ -88,26 +88,3 @@ def scoreline(totals: Sequence[int]) -> str:
 def _first_few(names: list[str]) -> str:
     others = len(names) - _MOST_NAMED
     return listed([*names[:_MOST_NAMED], f"{others} more"] if others > 0 else names)
-
-
-def _rivals(step: TieStep, names: Mapping[int, str]) -> str:
-    rivals = [names[entry] for entry in step.rivals]
-    if unnamed := step.among - 1 - len(rivals):
-        rivals.append(f"{unnamed} more")
-    return listed(rivals)
-
-
-def _verdict(step: TieStep) -> str:
-    match step.rule:
-        case None:
-            return "no tie-break separates them, so the place is shared"
-        case TieBreak.BY_HAND:
-            detail = ""
-        case TieBreak.HEAD_TO_HEAD if step.value:
-            more = "more won than lost" if step.value > 0 else "more lost than won"
-            detail = f" ({figure(abs(step.value))} {more})"
-        case TieBreak.HEAD_TO_HEAD:
-            detail = " (as many won as lost)"
-        case _:
-            detail = f" ({figure(step.value, signed=step.rule is TieBreak.DIFFERENCE)})"
-    return f"decided by {TIE_BREAKS[step.rule]}{detail}"

@@ -16,9 +16,11 @@ from leagues.ratings.queries import ClubRatings, career_of_pair, career_of_playe
 from leagues.ratings.statistics.charts import history_chart
 from leagues.ratings.statistics.games import Appearance, Record
 from leagues.ratings.statistics.hands import Rate
+from leagues.standings.table import form_letters
 from scoring.engine.cards import SUITS, SYMBOLS, Suit
 
 register = template.Library()
+register.filter(form_letters)
 
 _RECORDS_SHOWN, _RECORDS_LISTED = 8, 50
 _LINK = '<a href="{}">{}</a>'
@@ -78,12 +80,12 @@ class PlayerLinks:
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
 def player_statistics(player: Player) -> dict[str, Any]:
-    return {"career": career_of_player(player), "links": PlayerLinks(player.club)}
+    return {"player": player, "career": career_of_player(player), "links": PlayerLinks(player.club)}
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
 def pair_statistics(pair: Partnership) -> dict[str, Any]:
-    return {"career": career_of_pair(pair), "links": PlayerLinks(pair.club)}
+    return {"pair": pair, "career": career_of_pair(pair), "links": PlayerLinks(pair.club)}
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_records.html")

@@ -25,6 +25,10 @@ class StandingSerializer(serializers.Serializer[Any]):
     won = serializers.IntegerField(source="tally.won")
     drawn = serializers.IntegerField(source="tally.drawn")
     lost = serializers.IntegerField(source="tally.lost")
+    percentage = serializers.FloatField(
+        source="tally.percentage", allow_null=True, help_text="From 0 to 1. A draw is half a win."
+    )
+    form = serializers.CharField(help_text="The last five results, oldest first, as in `WWLDW`.")
     league_points = serializers.FloatField(source="tally.league_points")
     points_for = serializers.FloatField(source="tally.points_for")
     points_awarded = serializers.FloatField(

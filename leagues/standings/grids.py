@@ -14,9 +14,9 @@ from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow
 from leagues.ranking.wording import (
     best_game_in_words,
-    figure,
     measured,
     points_in_parts,
+    score_in,
     scoreline,
     winners_in_words,
 )
@@ -119,7 +119,8 @@ def night_rows(
         cells = [cell(row, night.night) for night in nights]
         in_parts = row.tally.points_awarded and standings.measure is Measure.TOTAL_POINTS
         parts = points_in_parts(row.tally) if in_parts else ""
-        return NightRow(row.entry, standings.names[row.entry], cells, figure(row.score), parts)
+        score = score_in(standings.measure, row.score)
+        return NightRow(row.entry, standings.names[row.entry], cells, score, parts)
 
     return [(division, list(map(shown, rows))) for division, rows in standings.divisions()]
 

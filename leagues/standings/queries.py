@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,7 +24,7 @@ from leagues.ranking.nights import NightTable, by_night
 from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
-from leagues.ranking.wording import explain_tie
+from leagues.ranking.tie_wording import explain_tie
 from scoring.engine import Reason
 
 State = MatchSide.State
@@ -41,6 +41,8 @@ class StageRecord:
     replacements: dict[int, str]
     # The last night on which it is right, if a round will count once that night is over.
     holds_until: date | None
+    # It has a schedule, every round of which counts, and no result is missing or disputed.
+    played_out: bool
 
 
 def load_record(stage: Stage) -> StageRecord:
@@ -51,7 +53,7 @@ def load_record(stage: Stage) -> StageRecord:
             named=True,
         )
     )
-    played, holds_until = _rounds_and_matches(stage)
+    played, holds_until, played_out = _rounds_and_matches(stage)
     nights = {turn.number: turn.night for turn in played.rounds}
     names = {place.entry_id: place.former_roster__name or place.entry__name for place in places}
     by_number = {place.entry__number: place.entry_id for place in places}
@@ -89,6 +91,7 @@ def load_record(stage: Stage) -> StageRecord:
             if place.replaced_by in names
         },
         holds_until=holds_until,
+        played_out=played_out and len(played.begun_rounds()) == len(played.rounds),
     )
 
 
@@ -104,9 +107,14 @@ class Standings:
     replacements: dict[int, str]
     # As in `StageRecord`.
     holds_until: date | None
+    played_out: bool
 
     def divisions(self) -> Iterator[tuple[str, Iterator[StandingsRow]]]:
         return groupby(self.rows, lambda row: row.division)
+
+    def score_a_match(self, row: StandingsRow) -> float:
+        """For comparing divisions, which may not play the same number of matches."""
+        return row.score if self.measure.is_rate else row.score / max(row.tally.played, 1)
 
     def explain(self, row: StandingsRow) -> str:
         return explain_tie(row, self.measure, self.names)
@@ -140,6 +148,7 @@ def compute_standings(stage: Stage, record: StageRecord, part: Results | None = 
         numbers=record.numbers,
         replacements=record.replacements,
         holds_until=record.holds_until,
+        played_out=record.played_out,
     )
 
 
@@ -163,7 +172,16 @@ def night_standings(stage: Stage, night: date) -> Standings:
     record = load_record(stage)
     rows, measure = night_table(stage, record, night).rows, stage.ranking_settings.measure
     names = record.names | former_names(stage)[night]
-    return Standings(measure, rows, (), names, record.numbers, replacements={}, holds_until=None)
+    return Standings(
+        measure,
+        rows,
+        (),
+        names,
+        record.numbers,
+        replacements={},
+        holds_until=None,
+        played_out=False,
+    )
 
 
 def table_stage(competition: Competition) -> Stage | None:
@@ -203,13 +221,16 @@ def competitions_behind() -> list[int]:
     return sorted(set(_behind().values_list("competition_id", flat=True)))
 
 
-def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None]:
-    """And `StageRecord.holds_until`."""
+def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None, bool]:
+    """And `StageRecord.holds_until`, and whether every match of a schedule has its result."""
     waiting = Exists(waiting_matches(stage).filter(round=OuterRef("pk")))
-    rows = stage.rounds.values_list("number", "night__date", "status", waiting)
+    is_open = ~Q(status=Match.Status.FINISHED) | Q(confirmation=Match.Confirmation.DISPUTED)
+    any_open = Exists(stage.matches.filter(is_open))
+    rows = stage.rounds.values_list("number", "night__date", "status", waiting, any_open)
     handler, rounds, done = stage.handler, [], {}
     can_go_by = has_rounds_in_a_table(stage) and stage.status != Stage.Status.FINISHED
-    for number, night, status, is_waiting in rows:
+    is_complete = handler.has_schedule and bool(rows) and not rows[0][-1]
+    for number, night, status, is_waiting, _ in rows:
         # The next night's draw closes a round that was never played. That must score nothing.
         abandoned = handler.draws_rounds and is_waiting
         rounds.append(results.Round(number, night, status == Round.Status.CLOSED and not abandoned))
@@ -218,17 +239,17 @@ def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None]:
     matches = tuple(_match_results(stage, {turn.number: turn.night for turn in rounds}))
     played = Results((), matches, tuple(rounds))
     if not (unplayed := done.keys() - played.begun_numbers()):
-        return played, None
+        return played, None, is_complete
     gone_by = set(rounds_gone_by(stage).values_list("number", flat=True))
     rounds = [replace(turn, closed=turn.closed or turn.number in gone_by) for turn in rounds]
     holds_until = min((done[number] for number in unplayed - gone_by), default=None)
-    return replace(played, rounds=tuple(rounds)), holds_until
+    return replace(played, rounds=tuple(rounds)), holds_until, is_complete
 
 
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
     """Only matches that have begun. A reader may be waiting, and `list_matches` is slower."""
     games: defaultdict[int, list[tuple[date, _Game]]] = defaultdict(list)
-    counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by()
+    counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by("number", "board")
     columns = ("match", "game__totals", "game__winners", "game__sets", "game__totals_only")
     for match, totals, won_by, sets, totals_only, why, day in counted.values_list(
         *columns, "game__reason", "date"

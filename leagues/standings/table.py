@@ -1,72 +1,26 @@
-"""The standings as a table to read: its columns, and the notes under each name."""
+"""The standings as a table to read: its rows, the notes under each name, and its champion."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TypedDict
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.dateformat import format as format_date
-from django.utils.html import escape
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from leagues.models import Stage
 from leagues.ranking.credits import Tally
 from leagues.ranking.settings import Measure, RankingSettings
 from leagues.ranking.standings import StandingsRow
 from leagues.ranking.wording import MEASURES, TIE_BREAKS, figure, points_in_parts
+from leagues.standings.columns import AVERAGE, NOTHING, Column, columns_for
 from leagues.standings.queries import Standings
 from scoring.engine.wording import counted, listed
 
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    meaning: str
-    value: Callable[[Tally], float | None]
-    signed: bool = False
-    # Always two decimals, so that the points line up down the column.
-    fractional: bool = False
-
-    @property
-    def is_points(self) -> bool:
-        """Points run to more digits than a count of games does, and may have decimals."""
-        return self in (FOR, AGAINST, AVERAGE, DIFFERENCE)
-
-    def text(self, tally: Tally) -> str:
-        value = self.value(tally)
-        unknown = value is None or (self.is_points and not tally.has_points)
-        return "–" if unknown else self.show(value or 0)
-
-    def show(self, value: float) -> str:
-        text = figure(value, signed=self.signed)
-        whole, _, decimals = text.partition(".")
-        return f"{whole}.{decimals:0<2}" if self.fractional else text
-
-
-PLAYED = Column("P", "played", lambda tally: tally.played)
-WON = Column("W", "won", lambda tally: tally.won)
-DRAWN = Column("D", "drawn", lambda tally: tally.drawn)
-LOST = Column("L", "lost", lambda tally: tally.lost)
-LEAGUE_POINTS = Column("Lg", "league points", lambda tally: tally.league_points)
-FOR = Column("For", "points for", lambda tally: tally.points_for)
-AGAINST = Column("Agst", "points against", lambda tally: tally.points_against)
-AVERAGE = Column("Avg", "average a game", lambda tally: tally.average, fractional=True)
-BEST = Column("Best", "best game", lambda tally: tally.best_game)
-SETS = Column("Set", "times set", lambda tally: tally.sets)
-DIFFERENCE = Column("Diff", "points difference", lambda tally: tally.difference, signed=True)
-COLUMNS = (WON, DRAWN, LOST, LEAGUE_POINTS, FOR, AGAINST, AVERAGE, BEST, SETS, DIFFERENCE)
-
-# The heading of the score, the column that it repeats, and the one beside it on a phone.
-LAYOUTS = {
-    Measure.WINS: ("Wins", WON, DIFFERENCE),
-    Measure.LEAGUE_POINTS: ("Pts", LEAGUE_POINTS, DIFFERENCE),
-    Measure.TOTAL_POINTS: ("Pts", FOR, AVERAGE),
-    Measure.AVERAGE: ("Avg", AVERAGE, FOR),
-    Measure.DIFFERENCE: ("Diff", DIFFERENCE, WON),
-}
-
-# The same few figures fill most cells, and escaping each anew slows a large table.
-_escape = lru_cache(maxsize=4096)(escape)
+_RESULTS = {"W": "won", "D": "drew", "L": "lost"}
+# The characters of figures, with one for each gap, that fit beside a name on the smallest phone.
+_PHONE_WIDTH = 16
 
 
 class TableRow(TypedDict):
@@ -79,75 +33,132 @@ class TableRow(TypedDict):
     up: str
     down: str
     note: str
-    detail: str
+    tie: str
     record: str
-    played: str
-    wide: list[str]
-    beside: str
-    score: str
-    # As in "36 + 12", if the total points are on show and hold some for not playing.
+    form: SafeString
+    # The text of each leading column, and every column as HTML.
+    lead: list[tuple[Column, str]]
+    cells: SafeString
+    # As in "36 + 12", if the table is of total points and they hold some for not playing.
     parts: str
 
 
 @dataclass(frozen=True)
 class StandingsTable:
-    heading: str
     ranked_by: str
-    # Shown only where there is room. On a phone each row opens to give the same figures.
-    wide: list[Column]
-    beside: Column
+    columns: list[Column]
     divisions: list[tuple[str, list[TableRow]]]
     begun: bool
 
+    @cached_property
+    def rows(self) -> list[TableRow]:
+        return [row for _, rows in self.divisions for row in rows]
+
+    @cached_property
+    def lead(self) -> list[tuple[Column, int]]:
+        """The columns that every screen begins with, and each one's width in digits."""
+        down = zip(*(row["lead"] for row in self.rows), strict=True)
+        return [
+            (column, max(len(column.heading) * 3 // 4, *(len(text) for _, text in cells)))
+            for column, cells in zip(self.columns, down, strict=False)
+        ]
+
     @property
-    def has_long_scores(self) -> bool:
-        return any(len(row["score"]) > len("100") for _, rows in self.divisions for row in rows)
+    def is_crowded(self) -> bool:
+        return sum(width + 1 for _, width in self.lead) > _PHONE_WIDTH
+
+    @property
+    def has_ties(self) -> bool:
+        return any(row["tie"] for row in self.rows)
+
+    @property
+    def has_form(self) -> bool:
+        return any(row["form"] for row in self.rows)
 
 
 def table_of(
-    stage: Stage, standings: Standings, settings: RankingSettings | None = None
+    stage: Stage,
+    standings: Standings,
+    settings: RankingSettings | None = None,
+    *,
+    only: int | None = None,
 ) -> StandingsTable:
-    """Pass `settings` if the rows were not ranked by the stage's own."""
+    """Pass `settings` if the rows were not ranked by the stage's own, and `only` for one entry."""
     settings = settings or stage.ranking_settings
     given_for = "sitting out" if stage.handler.draws_partners else "matches not played"
     # Reversing the address for each row would take a third of this function's time.
     pages = stage.competition.url("entry", 0).removesuffix("0/")
-    heading, repeated, beside = LAYOUTS[standings.measure]
-    rows = standings.rows
-    differs = any(row.score != (repeated.value(row.tally) or 0) for row in rows)
-    wide = [c for c in COLUMNS if c is not beside and (differs or c is not repeated)]
-    begun = has_begun(standings)
+    columns, begun = columns_for(standings.measure, standings.rows), has_begun(standings)
+    leaders = {row.division: row for row in reversed(standings.rows)}
 
     def shown(row: StandingsRow) -> TableRow:
         ranked = begun and row.qualified
-        in_parts = row.tally.points_awarded and FOR in (repeated, beside)
+        in_parts = row.tally.points_awarded and standings.measure is Measure.TOTAL_POINTS
         parts = points_in_parts(row.tally) if in_parts else ""
         notes = [f"{parts} for {given_for}"] if parts else []
+        texts = [(column, column.text(row, leaders[row.division])) for column in columns]
         return {
             "id": str(row.entry),
             "url": f"{pages}{standings.numbers[row.entry]}/",
             "name": standings.names[row.entry],
-            "rank": f"{'=' * row.shares_place}{row.rank}" if ranked else "–",
+            "rank": f"{'=' * row.shares_place}{row.rank}" if ranked else NOTHING,
             "up": str(row.movement) if row.movement > 0 else "",
             "down": str(-row.movement) if row.movement < 0 else "",
-            "note": " · ".join(notes + _notes(row, standings, settings, ranked=ranked)),
-            "detail": f"{standings.explain(row) * ranked} {_dropped(row)}".strip(),
-            "record": record(row.tally),
-            "played": PLAYED.text(row.tally),
-            "wide": [_escape(column.text(row.tally)) for column in wide],
-            "beside": beside.text(row.tally),
-            "score": repeated.show(row.score),
+            "note": " · ".join(notes + _notes(row, standings, settings)),
+            "tie": standings.explain(row) if ranked else "",
+            "record": f"{_record(row.tally)} {_dropped(row)}".strip(),
+            "form": form_letters(row.form),
+            "lead": [(column, text) for column, text in texts if column.role != "wide"],
+            "cells": SafeString("".join([_cell(column.role, text) for column, text in texts])),
             "parts": parts,
         }
 
-    divisions = [(name, list(map(shown, own))) for name, own in standings.divisions()]
-    ranked_by = _ranked_by(settings)
-    if any(row.tally.games_without_score for row in rows):
+    divisions = [
+        (name, [shown(row) for row in own if only in (None, row.entry)])
+        for name, own in standings.divisions()
+    ]
+    ranked_by = _ranked_by(settings, has_draws=any(row.tally.drawn for row in standings.rows))
+    if any(row.tally.games_without_score for row in standings.rows):
         ranked_by += (
             " A result with no score counts as a win or a loss and gives no points,"
             " so ties of those who have one are not broken on points."
         )
-    return StandingsTable(heading, ranked_by, wide, beside, divisions, begun)
+    return StandingsTable(ranked_by, columns, divisions, begun)
+
+
+@lru_cache(maxsize=4096)
+def _cell(role: str, text: str) -> SafeString:
+    """The same few figures fill most cells, and a template's loop over them slows a large table."""
+    return format_html('<td class="{}">{}</td>', role, text)
+
+
+@lru_cache(maxsize=512)
+def form_letters(form: str) -> SafeString:
+    """A run of results such as "WWLDW", oldest first, for the eye and for a screen reader."""
+    if not form:
+        return SafeString("")
+    return format_html(
+        '<span class="form" role="img" aria-label="Lately: {}">{}</span>',
+        ", ".join(_RESULTS[letter] for letter in form),
+        format_html_join("", '<i class="{}">{}</i>', ((each.lower(), each) for each in form)),
+    )
+
+
+def champions(stage: Stage, standings: Standings) -> list[tuple[str, str]]:
+    """A title and the names for each division, once the whole season's table is final."""
+    is_over = stage.status == Stage.Status.FINISHED or stage.competition.archived
+    if not ((is_over or standings.played_out) and has_begun(standings)):
+        return []
+    later = (other for other in stage.competition.stages.all() if other.number > stage.number)
+    # Playoffs make their own champion, unless the competition ended without them.
+    goes_on = any(s.status != Stage.Status.PLANNED or not stage.competition.archived for s in later)
+    found = []
+    for division, rows in standings.divisions():
+        if names := [standings.names[r.entry] for r in rows if r.qualified and r.rank == 1]:
+            title = "first place" if goes_on else "champions" if names[1:] else "champion"
+            title = f"Joint {title}" if names[1:] else title.capitalize()
+            found.append((f"{title} in {division}" if division else title, listed(names)))
+    return found
 
 
 def has_begun(standings: Standings) -> bool:
@@ -164,12 +175,10 @@ def places(standings: Standings) -> dict[int, str]:
     return found
 
 
-def record(tally: Tally) -> str:
-    """Every column, as a few short sentences."""
-    text = (
-        f"Won {tally.won}, drawn {tally.drawn}, lost {tally.lost}. "
-        f"League points {figure(tally.league_points)}."
-    )
+def _record(tally: Tally) -> str:
+    """The columns that a phone has no room for, as a few short sentences."""
+    drawn = f", drew {tally.drawn}" * bool(tally.drawn)
+    text = f"Won {tally.won}, lost {tally.lost}{drawn}."
     if tally.has_points:
         text += (
             f" Points for {points_in_parts(tally)}, against {figure(tally.points_against)}, "
@@ -179,13 +188,12 @@ def record(tally: Tally) -> str:
         text += f" No score for {counted(tally.games_without_score, 'game')}."
     if tally.games:
         games = counted(tally.games, "game")
-        text += f" Average {AVERAGE.text(tally)} over {games}, best {BEST.text(tally)}."
+        average, best = AVERAGE.show(tally.average or 0), figure(tally.best_game or 0)
+        text += f" Average {average} over {games}, best {best}."
     return f"{text} Set {counted(tally.sets, 'time')}." if tally.sets else text
 
 
-def _notes(
-    row: StandingsRow, standings: Standings, settings: RankingSettings, *, ranked: bool
-) -> list[str]:
+def _notes(row: StandingsRow, standings: Standings, settings: RankingSettings) -> list[str]:
     notes = [f"{figure(change.points, signed=True)}: {change.reason}" for change in row.adjustments]
     if row.withdrawn:
         notes.append("Withdrew; results void" if row.voided else "Withdrew")
@@ -193,8 +201,6 @@ def _notes(
         notes.append(f"Place taken by {standings.replacements[row.entry]}")
     if not row.qualified and not row.voided and settings.minimum_games:
         notes.append(f"Needs {counted(settings.minimum_games, 'game')}")
-    if ranked and row.tie and (rule := row.tie[-1].rule):
-        notes.append(f"Tie-break: {TIE_BREAKS[rule]}")
     return notes
 
 
@@ -203,12 +209,14 @@ def _dropped(row: StandingsRow) -> str:
     return f"Dropped: {listed(nights)}." if nights else ""
 
 
-def _ranked_by(settings: RankingSettings) -> str:
+def _ranked_by(settings: RankingSettings, *, has_draws: bool) -> str:
     rules = [MEASURES[settings.measure], *(TIE_BREAKS[rule] for rule in settings.tie_breaks)]
     sentences = [f"Ranked by {', then '.join(rules)}."]
     if settings.measure is Measure.LEAGUE_POINTS:
         win, draw, loss = map(figure, (settings.win, settings.draw, settings.loss))
         sentences.append(f"A win is worth {win}, a draw {draw} and a loss {loss}.")
+    elif has_draws and not settings.measure.needs_scores:
+        sentences.append("A draw is half a win.")
     if settings.wins_count == "games":
         sentences.append("Each game counts as a win or a loss.")
     if settings.drop_worst:

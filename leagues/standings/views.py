@@ -22,9 +22,10 @@ from leagues.ranking.nights import night_settings
 from leagues.ranking.settings import Measure
 from leagues.ranking.wording import MEASURES
 from leagues.standings import grids, queries
+from leagues.standings.columns import MEASURED
 from leagues.standings.forms import TieForm, tie_name
 from leagues.standings.services import NO_LONGER_LEVEL, decide_tie, shared_places, undo_decision
-from leagues.standings.table import LAYOUTS, has_begun, places, table_of
+from leagues.standings.table import champions, has_begun, places, table_of
 from scoring.engine import Refusal
 
 NIGHTS_A_PAGE = 30
@@ -100,7 +101,7 @@ def by_night(request: HttpRequest, competition: Competition) -> HttpResponse:
             "nights": shown,
             "measure": MEASURES[table.measure],
             "in_points": table.measure is Measure.TOTAL_POINTS,
-            "heading": LAYOUTS[table.measure][0],
+            "heading": "Wins" if table.measure is Measure.WINS else MEASURED[table.measure].heading,
             "divisions": grids.night_rows(table, shown),
             "honours": list(grids.night_honours(table, shown, queries.former_names(stage))),
         }
@@ -161,6 +162,8 @@ def _contents(
         return context | {"title": f"The night of {day_name(night)}", "table": table}
     ranked = _part(stage, after_round, half)
     title = TITLES[half] + (f" after round {after_round}" if after_round else "")
+    if not (half or after_round):
+        context["champions"] = champions(stage, ranked)
     return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}
 
 

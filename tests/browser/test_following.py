@@ -36,7 +36,7 @@ def test_a_player_picks_a_name_once_and_watches_their_row_move(phone, club, axe)
     expect(my_night).to_contain_text("1st of 4")
     expect(my_night).to_contain_text("Round 2")
     expect(phone.locator("tbody tr").first).to_have_class("mine")
-    expect(my_row.get_by_text("decided by points difference (+9)")).to_be_visible()
+    expect(my_row.get_by_text("the better points difference: +9 to +2")).to_be_visible()
     expect(my_row.locator("summary")).to_be_focused()
     assert axe(phone) == []
 
@@ -54,6 +54,32 @@ def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, clu
     page.locator("summary", has_text=BEA).click()
     page.get_by_role("link", name="Matches and players").click()
     expect(page.get_by_role("region", name="Next")).to_contain_text("Round 2")
+    assert fits(page)
+
+
+def test_eight_rows_show_on_a_phone_with_wins_and_losses_even_under_my_night(new_page, club):
+    names = [*PAIRS, "Edie & Ray", "Hattie & Vern", "Lorraine & Walter", "Mo & Sal"]
+    league = scheduled(start(club, names=names), tonights_date(club), rounds_a_night=4)
+    for number in (1, 2, 3):
+        play_round(league.stages.get(), number)
+    page = new_page({"width": 390, "height": 664}, java_script_enabled=False)
+    rows = page.locator("tbody tr")
+
+    page.goto(league.get_absolute_url())
+    expect(rows.nth(7)).to_be_in_viewport(ratio=1)
+    expect(page.locator("th abbr:visible")).to_have_text(["W", "L", "Pct", "GB"])
+    page.set_viewport_size(SMALL_PHONE)
+    page.get_by_role("img", name="level with another").first.click()
+    expect(page.locator(".tie:visible")).to_contain_text("Level on wins with")
+    assert fits(page)
+
+    page = new_page({"width": 390, "height": 664})
+    page.goto(league.url("my-night"))
+    page.get_by_role("button", name="Hal", exact=True).click()
+    expect(page.get_by_role("region", name="My night")).to_contain_text("To keep score")
+    expect(page.locator("tbody tr").nth(7)).to_be_in_viewport(ratio=1)
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    assert page.locator(".standings").evaluate("table => table.scrollWidth <= table.clientWidth")
     assert fits(page)
 
 

@@ -84,11 +84,11 @@ def test_a_league_night_runs_from_table_cards_to_standings(new_device, club, own
     assert sorted(wins.values()) == ["0", "1", "1", "2"]
 
     def are_the_wins(cells):
-        names = (name.partition(" Tie-break")[0] for name in cells[::2])
+        names = (name.removesuffix("†") for name in cells[::2])
         return dict(zip(names, cells[1::2], strict=True)) == wins
 
     for device in (desk, phone):
-        device.until("td.who summary, td.score", are_the_wins)
+        device.until("td.who summary b, td.ranked", are_the_wins)
     games = Game.objects.filter(finished=True)
     assert sorted(game.totals for game in games) == [[5, 7], [7, 3], [8, 0], [8, 0]]
     assert not Game.objects.exclude(held=0).exists()

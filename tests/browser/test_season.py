@@ -125,7 +125,7 @@ def test_a_season_of_nine_pairs_keeps_its_past(desktop, phone, sign_in, axe, set
     phone.goto(league.get_absolute_url())
     for name in (*pairs(9)[2:], "Kay & Lou"):
         row = phone.locator("tr[data-entries]").filter(has=phone.locator("summary", has_text=name))
-        expect(row.locator("td.who + td")).to_have_text("9")
+        expect(row.locator("td.wide").first).to_have_text("9")
     assert {number: matches_of(number) for number in as_played} == as_played
     assert stage.matches.get(pk=postponed.pk).night.date == week(9, days=2)
     assert not stage.matches.filter(night__date=week(4)).exists()

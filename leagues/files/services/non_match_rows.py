@@ -10,7 +10,6 @@ from leagues.files.services.plan import Part, Plan
 from leagues.files.services.report import Effect
 from leagues.files.services.result_rows import OddScore, ResultRow, try_row
 from leagues.models import Adjustment, Stage
-from leagues.ranking.settings import Measure
 
 
 def date_totals(plan: Plan, rows: Sequence[ResultRow]) -> None:
@@ -51,10 +50,7 @@ class _Planner:
         self.played = {(entry, night) for entries, night in played for entry in entries}
         adjustments = self.stage.adjustments.all() if self.stage.pk else []
         self.adjusted = Counter((each.entry_id, each.points, each.reason) for each in adjustments)
-        self.ranked_by_wins = self.stage.ranking_settings.measure in {
-            Measure.WINS,
-            Measure.LEAGUE_POINTS,
-        }
+        self.ranked_by_wins = not self.stage.ranking_settings.measure.needs_scores
 
     def add(self, row: ResultRow) -> tuple[Effect, str]:
         if any(entry not in self.part.places for entry in row.entries):

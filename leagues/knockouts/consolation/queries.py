@@ -78,8 +78,9 @@ def flight_seeds(main: Stage, through: Collection[int]) -> list[int]:
             "Let fewer through, or have it for first-match losers."
         )
     gone = missed & set(_left_out_ids(main))
-    rows = [row for row in standings_for(earlier).rows if row.entry in missed]
-    rows.sort(key=lambda row: (row.entry in gone, row.rank, -row.score / max(row.tally.played, 1)))
+    table = standings_for(earlier)
+    rows = [row for row in table.rows if row.entry in missed]
+    rows.sort(key=lambda row: (row.entry in gone, row.rank, -table.score_a_match(row)))
     by_place = groupby(rows, lambda row: (row.entry in gone, row.rank))
     tiers = [[row.entry for row in tier] for _, tier in by_place]
     pool_of = {row.entry: row.division for row in rows}

@@ -23,7 +23,7 @@ from leagues.matches.queries import ListedMatch, ListedSide, list_matches
 from leagues.matches.slips import SlipNames, own_rules, slip_columns
 from leagues.models import Competition, Match, Round
 from leagues.standings.queries import stage_with_table, standings_for
-from leagues.standings.table import table_of
+from leagues.standings.table import champions, table_of
 from scoring.engine import Rules
 from scoring.engine.wording import listed
 
@@ -127,6 +127,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
     context = {
         "stage": stage,
         "table": table_of(stage, current),
+        "champions": champions(stage, current),
         "round": max(current.rounds, default=None),
         "today": tonights_date(competition.club),
     }

@@ -15,7 +15,7 @@ from leagues.public.whereabouts.queries import shared_whereabouts, waits_version
 from leagues.ranking.wording import scoreline
 from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
-from leagues.standings.table import places, record
+from leagues.standings.table import places, table_of
 from pitchleague.plumbing.cookies import set_lasting_cookie
 
 GAMES_A_PAGE = 20
@@ -99,12 +99,8 @@ def _standing(competition: Competition, entry: Entry) -> Context:
     if stage is None:
         return {}
     table = standings_for(stage)
-    place = places(table).get(entry.pk)
-    for row in table.rows:
-        if row.entry == entry.pk:
-            tie = table.explain(row) if place else ""
-            return {"stage": stage, "place": place, "record": record(row.tally), "tie": tie}
-    return {}
+    row = next(iter(table_of(stage, table, only=entry.pk).rows), None)
+    return {"stage": stage, "place": places(table).get(entry.pk), "row": row}
 
 
 def _profile(

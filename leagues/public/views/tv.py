@@ -21,7 +21,7 @@ from leagues.nights.queries import usual_night
 from leagues.public import slides
 from leagues.public.views.printables import SeatingLine, seating_list
 from leagues.standings.queries import standings_for
-from leagues.standings.table import table_of
+from leagues.standings.table import TableRow, champions, table_of
 
 # How many of the queue's latest calls stay under every slide.
 CALLS_SHOWN = 2
@@ -112,9 +112,18 @@ def _ranking(stage: Stage) -> Context:
     if not stage.handler.has_table:
         parts = enumerate(stage.handler.slides(), start=1)
         return {"standings": [], "bracket": {f"bracket-{number}": part for number, part in parts}}
-    table = table_of(stage, standings_for(stage))
+    ranked = standings_for(stage)
+    table = table_of(stage, ranked)
+    lead = table.lead
+
+    def line(row: TableRow) -> Context:
+        figures = [(*column, text) for column, (_, text) in zip(lead, row["lead"], strict=True)]
+        return {**row, "figures": figures}
+
     divisions: list[tuple[object, list[object]]] = [
-        ({"is_heading": True, "name": division}, [*rows]) for division, rows in table.divisions
+        ({"is_heading": True, "name": division}, [*map(line, rows)])
+        for division, rows in table.divisions
     ]
     standings = slides.standings_slides(divisions if table.begun else [])
-    return {"table": table, "standings": standings, "bracket": {}}
+    won = champions(stage, ranked)
+    return {"lead": lead, "standings": standings, "champions": won, "bracket": {}}

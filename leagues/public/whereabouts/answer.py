@@ -1,6 +1,7 @@
 """What one entry is told. `public/_whereabouts.html` shows it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from leagues.core.night_details import NightDetails
 
@@ -24,6 +25,10 @@ class Whereabouts:
     details: NightDetails | None = None
     # Tonight's, where `details` are those of another night.
     notice: str = ""
+    # How the score of a match that is due or under way can be kept. No key is ever given here.
+    scored_by: Literal["", "card", "organiser"] = ""
+    # The game in play. It is a score pad only on a phone that has been let in.
+    game_url: str = ""
 
     @property
     def in_brief(self) -> str:

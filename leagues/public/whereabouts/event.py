@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from uuid import UUID
 
 from leagues.competitions.services.stages import current_stage
 from leagues.core.night_details import Timetable
@@ -11,6 +12,7 @@ from leagues.formats.played_out import played_out, still_in
 from leagues.knockouts.queries import BracketState, load_bracket, qualifiers_of
 from leagues.matches.agenda import StandIns, matches_ahead, substitutes
 from leagues.matches.queries import ListedMatch, list_matches
+from leagues.matches.table_keys import playing_tonight
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Competition, Match, Stage, StageEntry
 from leagues.nights.desk.state import Desk
@@ -146,6 +148,20 @@ class Event:
         if not self.desk.stage.handler.has_schedule:
             matches = matches.filter(night__date=self.desk.today)
         return matches.count()
+
+    @cached_property
+    def open_to_cards(self) -> set[int]:
+        """The ids of the matches that a table's card or tonight's code can open."""
+        return set(playing_tonight(self.competition).values_list("pk", flat=True))
+
+    @cached_property
+    def games_in_play(self) -> dict[int, list[UUID]]:
+        """By match id."""
+        found = defaultdict(list)
+        games = self.competition.games.filter(detached=False, game__finished=False)
+        for match, game in games.values_list("match", "game"):
+            found[match].append(game)
+        return dict(found)
 
     @cached_property
     def stand_ins(self) -> StandIns:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from math import inf
 from zoneinfo import ZoneInfo
 
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as formatted
 
@@ -57,7 +58,18 @@ def _about(event: Event, entry: int, match: ListedMatch, headline: str, *notes: 
 
 
 def _at_a_table(event: Event, entry: int, match: ListedMatch, *notes: str) -> Whereabouts:
-    return replace(_about(event, entry, match, match.where, *notes), tables=match.tables)
+    found = replace(_about(event, entry, match, match.where, *notes), tables=match.tables)
+    return _with_scoring(event, match, found)
+
+
+def _with_scoring(event: Event, match: ListedMatch, found: Whereabouts) -> Whereabouts:
+    by_card = bool(match.table) and match.id in event.open_to_cards
+    in_play = event.games_in_play.get(match.id, [])
+    if not (by_card or match.night == event.desk.today):
+        return found
+    # A team at two tables has two games, and the match's page lists both.
+    url = reverse("game", args=in_play) if len(in_play) == 1 else found.url if in_play else ""
+    return replace(found, scored_by="card" if by_card else "organiser", game_url=url)
 
 
 def _to_confirm(event: Event, entry: int, match: ListedMatch) -> Whereabouts:
@@ -107,7 +119,7 @@ def _next_match(event: Event, entry: int, match: ListedMatch) -> Whereabouts:
         return _about(event, entry, match, "Play has stopped", note)
     overdue = "This match has no result yet." * (match.night < today and not match.playing)
     if not match.table:
-        return _about(event, entry, match, "No table yet", overdue)
+        return _with_scoring(event, match, _about(event, entry, match, "No table yet", overdue))
     return _at_a_table(event, entry, match, overdue)
 
 

@@ -9,6 +9,7 @@ from itertools import combinations, groupby
 from typing import NamedTuple, TypeVar
 
 from leagues.ranking.ratings.games import Side
+from leagues.ranking.standings import FORM_LENGTH
 from leagues.ratings.statistics import hands
 from leagues.ratings.statistics.hands import HandFigures, Rate, Role, SideHand, Summary
 from scoring.engine import Reason
@@ -19,6 +20,7 @@ _PRIOR_DRAWS = 10
 """Draws added to a record before comparing, so that 1 win of 1 ranks below 18 of 20."""
 
 _RIVALRIES = 10
+_PARTNERS_NEED_GAMES = 5
 
 
 class Result(StrEnum):
@@ -130,14 +132,17 @@ def records(results: Iterable[tuple[Key, Result]]) -> dict[Key, Record]:
 
 
 def best(candidates: Mapping[Key, Record]) -> tuple[Key, Record] | None:
-    """The highest `merit` among those with a win."""
-    winners = ((key, record) for key, record in candidates.items() if record.won)
+    """The highest `merit` among those with a win, and enough games for it to mean something."""
+    regulars = (each for each in candidates.items() if each[1].played >= _PARTNERS_NEED_GAMES)
+    winners = ((key, record) for key, record in regulars if record.won)
     return max(winners, key=lambda winner: winner[1].merit, default=None)
 
 
 @dataclass(frozen=True, slots=True)
 class Career:
     record: Record
+    form: str
+    """The latest results, oldest first, as in "WWLDW"."""
     totals_only: int
     """The games that count in the record and in none of the figures for each hand."""
     hands: tuple[HandFigures, ...]
@@ -264,6 +269,7 @@ def _career(
     runs = streaks(own)
     return Career(
         record=Record.of([a.result for a in own]),
+        form="".join(a.result[0].upper() for a in own[-FORM_LENGTH:]),
         totals_only=sum(not a.game.summary.hands for a in own),
         hands=kinds,
         current_streak=runs[-1] if runs else None,

@@ -54,7 +54,8 @@ def test_finishing_a_night_leads_in_one_step_to_its_report(played, desk, api):
         "Winter: Tuesday, January 6, 2026",
         "Night’s winner: Ann & Cal (wins: 1).\nBest game: 11, by Ann & Cal and Bea & Dov.",
         "Round 1\n• Ann & Cal beat Gus & Hal, 11–4\n• Bea & Dov beat Eve & Fay, 11–9",
-        "Standings, by wins\n1. Ann & Cal: 1\n2. Bea & Dov: 1\n3. Eve & Fay: 0\n4. Gus & Hal: 0",
+        "Standings, by wins\n1. Ann & Cal: W 1, L 0, Pct 1.000\n2. Bea & Dov: W 1, L 0, Pct 1.000\n"
+        "3. Eve & Fay: W 0, L 1, Pct .000, GB 1\n4. Gus & Hal: W 0, L 1, Pct .000, GB 1",
         "Tuesday, January 13 is called off: Snow",
         "Next: Tuesday, January 20\n7:00 p.m. · The Legion",
         "Round 2\n• Table 1: Gus & Hal v Bea & Dov\n• Eve & Fay v Ann & Cal (J’s)",

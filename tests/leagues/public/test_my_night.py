@@ -19,9 +19,9 @@ from leagues.matches.services.rounds import close_round, open_round
 from leagues.models import Entry, Player
 from leagues.nights.services.draws import draw_next_round
 from leagues.public.whereabouts.queries import whereabouts
-from tests.cast import DESK, PAIRS, entry, meeting, scheduled, start
+from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, meeting, scheduled, start
 from tests.leagues.pages import text_of
-from tests.leagues.scores import beat
+from tests.leagues.scores import beat, play_hand
 
 ANN, BEA, EVE, GUS = PAIRS
 WEEK = timedelta(weeks=1)
@@ -204,3 +204,22 @@ def test_a_strangers_page_has_nobodys_night_and_is_as_new_as_a_poll(client, toni
 
     assert "data-only-for" not in page
     assert client.get(tonight.get_absolute_url(), {"live": 1}, headers=seen).status_code == 304
+
+
+def test_it_says_how_to_keep_score_on_the_night_and_gives_no_key(client, league, set_day):
+    match = meeting(league, ANN, GUS)
+    url = league.url("entry", entry(league, ANN).number)
+    set_day(FIRST_NIGHT - timedelta(days=1))
+    assert "To keep score" not in text_of(client.get(url))
+
+    set_day(FIRST_NIGHT)
+    assert "once the round starts" in text_of(client.get(url))
+
+    open_round(match.round, by=DESK)
+    game = play_hand(match)
+    page = client.get(url)
+
+    assert "To keep score, scan the card on your table, or type tonight’s code." in text_of(page)
+    assert f'href="{game.get_absolute_url()}">Open the game' in page.text
+    keys = (match.key, match.table.key, match.night.code)
+    assert not any(key in page.text for key in keys)

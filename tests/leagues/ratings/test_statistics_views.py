@@ -30,9 +30,9 @@ def test_a_players_page_gives_the_count_behind_every_rate(client, club, season):
     page = words(client.get(reverse("player", args=["elks", pk(club, "Ann")])))
 
     for figure in (
-        "Won 60% 3 won, 2 lost",
+        "Ann Won 3, lost 2 ",
         "Best comeback 7 behind won 11–5, Jan 3, 2025",
-        "Best partner Cal won 2 of 2",
+        "Won 60% of 5 games",
         "9 hands of 4-point Won the bid 44% 4 of 9 hands Made it 75% 3 of 4 bids Set 25% 1 of 4",
         "Points as bidder 1.75 a hand, over 4 Points in defence 0.67 a hand, over 3",
         "High 71% 5 of 7 Low 29% 2 of 7 Jack 50% 3 of 6 Game 57% 4 of 7",
@@ -43,6 +43,7 @@ def test_a_players_page_gives_the_count_behind_every_rate(client, club, season):
         "Head to head Who Won Lost Bea 75% 3 of 4 1",
     ):
         assert figure in page
+    assert "Best partner" not in page  # Ann and Cal have won 2 of 2.
 
 
 def test_a_pairs_page_has_the_bids_of_both(client, club, season):
@@ -61,7 +62,6 @@ def test_the_club_and_the_season_have_honours_hands_and_players(client, season, 
     for figure in (
         "Best game 12 Cal & Ann, Jan 3, 2025",
         "Best run Won 4 Cal",
-        "Best partners Ann & Cal won 2 of 2",
         "Made it 67% 6 of 9 bids",
         "Moons made 1 of 1 shot",
         "Ann 60% 3 of 5 44% 4 of 9 75% 3 of 4 1.75 over 4 0.67 over 3",

@@ -180,7 +180,7 @@ def test_a_meeting_in_the_playoffs_is_not_in_the_seasons_head_to_head(playoffs):
 
     table = standings_for(season)
     assert [table.names[row.entry] for row in table.rows[:2]] == [BEA, ANN]
-    assert "head-to-head" in table.explain(table.rows[0])
+    assert f"{BEA} beat {ANN} on Jan 20." in table.explain(table.rows[0])
 
 
 def test_dropping_out_of_the_playoffs_leaves_the_finished_table_alone(league, playoffs):

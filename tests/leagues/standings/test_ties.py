@@ -32,7 +32,7 @@ def test_an_organiser_decides_a_tie_and_the_table_and_log_say_so(desk, league, p
     desk.post(page, BEA_FIRST)
 
     assert top_two(league) == [(BEA, 1), (ANN, 2)]
-    assert "Tie-break: the organiser’s decision" in text_of(desk.get(league.get_absolute_url()))
+    assert "The organiser put " in text_of(desk.get(league.get_absolute_url()))
     assert str(league.changes.first()) == f"Decided a tie: {BEA}, then {ANN}."
 
 

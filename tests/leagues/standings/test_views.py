@@ -17,7 +17,7 @@ ANN, BEA, EVE, GUS = PAIRS
 
 
 def names_in_order(response):
-    return [unescape(name) for name in re.findall(r'"row-\d+"><summary>([^<]+)', response.text)]
+    return [unescape(name) for name in re.findall(r'"row-\d+"><summary><b>([^<]+)', response.text)]
 
 
 def test_the_rows_are_in_the_page_with_each_tie_explained(client, league):
@@ -27,7 +27,8 @@ def test_the_rows_are_in_the_page_with_each_tie_explained(client, league):
     response = client.get(league.get_absolute_url())
 
     assert names_in_order(response) == [GUS, BEA, EVE, ANN]
-    assert f"Level on wins with {BEA}: decided by points difference (+9)." in text_of(response)
+    why = f"Level on wins with {BEA}. {GUS} had the better points difference: +9 to +2."
+    assert why in text_of(response)
 
 
 def test_before_any_result_nobody_has_a_place_or_a_tie(client, league):
@@ -44,11 +45,11 @@ def test_the_table_gives_the_reason_for_an_adjustment(client, league):
 
 
 def test_every_cell_of_the_table_is_escaped(client, league, monkeypatch):
-    monkeypatch.setattr("leagues.standings.table.Column.text", lambda column, tally: "<i>")
+    monkeypatch.setattr("leagues.standings.table.Column.text", lambda column, row, leader: "<i>")
 
     page = client.get(league.get_absolute_url()).text
 
-    assert '<td class="wide">&lt;i&gt;</td><td class="wide">&lt;i&gt;</td>' in page
+    assert '<td class="ranked">&lt;i&gt;</td>' in page
     assert "<i>" not in page
 
 
@@ -114,7 +115,7 @@ def test_the_table_can_be_seen_as_of_a_round_and_for_each_half(client, turned_ar
 
     assert names_in_order(page(round=1))[0] == ANN
     assert names_in_order(page(half=2))[-1] == ANN
-    assert "Won 1, drawn 0, lost 1" in text_of(page(half=1))
+    assert "Won 1, lost 1" in text_of(page(half=1))
     assert 'aria-label="down' in page(round=2).text
 
 
@@ -145,7 +146,7 @@ def test_a_replacement_shows_in_both_the_table_and_the_schedule(client, league, 
     standings = client.get(league.get_absolute_url())
     schedule = text_of(client.get(reverse("schedule", args=league.address)))
     assert "Ivy & Jon" in names_in_order(standings)
-    assert f"{ANN} Withdrew · Place taken by Ivy & Jon" in text_of(standings)
+    assert f"{ANN} † Withdrew · Place taken by Ivy & Jon" in text_of(standings)
     assert (schedule.count(ANN), schedule.count("Ivy & Jon")) == (1, 2)
 
 

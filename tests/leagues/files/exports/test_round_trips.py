@@ -1,6 +1,7 @@
 """What is exported imports again, into another club, to the same standings."""
 
 import json
+import re
 from datetime import timedelta
 from uuid import uuid4
 
@@ -50,7 +51,7 @@ def file_of(scope, what, file_format="csv"):
 def standings_of(competition):
     """A tie's explanation lists its entries in the order in which they were made."""
     rows = exported(competition, "standings")
-    return [row | {"tie_break": row["tie_break"].rpartition(":")[2]} for row in rows]
+    return [row | {"tie_break": re.sub(r" with [^.]*\.", "", row["tie_break"])} for row in rows]
 
 
 def play_by_hand(matches):

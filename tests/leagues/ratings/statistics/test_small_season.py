@@ -53,7 +53,7 @@ def test_a_players_record_counts_every_game(games):
     assert ann.current_streak == Streak(Result.LOST, 1, THIRD)
     assert (ann.comeback.game.key, ann.comeback.game.summary.comeback) == (0, 7)
     assert ann.partners == {(CAL,): (2, 0, 0), (BEA,): (0, 0, 1), (DOV,): (0, 0, 1)}
-    assert ann.best_partner == ((CAL,), (2, 0, 0))
+    assert (ann.best_partner, ann.partners[CAL,]) == (None, (2, 0, 0))
     assert list(ann.opponents.items()) == [
         ((BEA,), (3, 0, 1)),
         ((DOV,), (2, 0, 1)),
@@ -121,7 +121,7 @@ def test_a_seasons_honours(games):
     assert [line.player for line in season.players] == [CAL, ANN, EVE, DOV, BEA]
     assert season.players[1].hands.made == (3, 4)
     assert [(line.player, line.longest_wins.length) for line in season.longest_wins] == [(CAL, 4)]
-    assert season.best_pair == ((ANN, CAL), (2, 0, 0))
+    assert season.best_pair is None  # Ann and Cal won 2 of 2.
     assert season.rivalries == (((ANN, CAL), (BEA, DOV), (2, 0, 0)),)
     assert [(a.players, a.total) for a in season.high_scores] == [((CAL, ANN), 12)]
     assert season.comeback.players == (ANN, CAL)
@@ -144,6 +144,8 @@ def test_no_games_give_empty_figures():
 
 def test_one_lucky_game_does_not_make_a_best_partner():
     assert best({"once": Record(1, 0, 0), "often": Record(14, 0, 6)}) == ("often", (14, 0, 6))
+    assert best({"four": Record(4, 0, 0)}) is None
+    assert best({"four": Record(4, 0, 0), "five": Record(3, 0, 2)}) == ("five", (3, 0, 2))
 
 
 def test_a_called_partner_shares_the_bidders_points_but_not_the_bid():
