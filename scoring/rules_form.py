@@ -29,8 +29,8 @@ _COLLAPSED = {
         "moon_double",
         "moon_in_the_hole",
     ),
-    "The play": ("trump_by", "follow"),
-    "More about the end": ("win_by", "on_tie", "floor", "lose_at"),
+    "The play": ("trump_by", "follow", "jokers_rank"),
+    "More about the end": ("win_by", "on_tie", "floor", "lose_at", "lose_on_sets"),
 }
 
 
@@ -84,6 +84,7 @@ class HouseRulesForm(forms.Form):
         bidder_first="The bidder first, even with the lower total",
         bidder_only="Only the bidder: you must bid to win",
         high_score="The higher total",
+        high_score_then_bidder="The higher total, or the bidder if they are level",
         count_in_order="The first there, counting the points in order",
     )
     low = _choice("Low goes to", holder="Whoever was dealt it", captor="Whoever captures it")
@@ -150,6 +151,9 @@ class HouseRulesForm(forms.Form):
         strict="Follow suit whenever you can",
         trumps_only="Only trumps count, and a player with none is out",
     )
+    jokers_rank = _choice(
+        "Jokers rank", above_ten="Between the jacks and the ten", lowest="Lowest, below the two"
+    )
 
     win_by = _number("Lead needed to go out", "Leave it empty if any lead will do.")
     on_tie = _choice(
@@ -158,6 +162,9 @@ class HouseRulesForm(forms.Form):
     floor = _number("Lowest total", "0 or less. Leave it empty for no limit.", -WIDEST_TOTAL, 0)
     lose_at = _number(
         "A side loses at", "Below zero, such as -11. It may be left empty.", -WIDEST_TOTAL, -1
+    )
+    lose_on_sets = _number(
+        "A side loses when set this many times", "Empty for no limit.", high=MOST_LINES
     )
 
     def __init__(self, data: Any = None, *, rules: Rules, **kwargs: Any) -> None:

@@ -205,7 +205,4 @@ def derive(game: Game, sheet: Sheet) -> None:
     game.reason = outcome.reason.value if outcome else ""
     game.totals_only = sheet.final is not None
     game.hands_played = sum(isinstance(row.line, Played) for row in sheet.rows)
-    game.sets = [
-        sum(row.made is False and side in row.bidders for row in sheet.rows)
-        for side in range(len(game.sides))
-    ]
+    game.sets = list((sheet.start if sheet.final else sheet.board).sets)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scoring.engine import Adjustment, Line, Passed, Played, Reason, Rules
 from scoring.engine.cards import SYMBOLS
-from scoring.engine.wording import counted, figure, listed
+from scoring.engine.wording import counted, figure, listed, times
 from scoring.lines import Correction, Final, SentLine, Undo
 from scoring.sheets import Sheet
 
@@ -101,6 +101,9 @@ def verdict(sheet: Sheet) -> tuple[str, str] | None:
         return who, f"{how}."
     if outcome.reason is Reason.TARGET:
         return who, _why_out(sheet, outcome.winners)
+    most_sets = sheet.start.rules.lose_on_sets
+    if most_sets and most_sets in sheet.board.sets:
+        return who, f"Being set {times(most_sets)} loses the game."
     return who, {
         Reason.MOON: "Taking every point wins the game outright.",
         Reason.BUST: "Going bust loses the game.",
@@ -118,7 +121,11 @@ def _why_out(sheet: Sheet, winners: tuple[int, ...]) -> str:
     if rules.going_out == "count_in_order":
         return f"First to {target}, counting the points in order."
     bidders = sheet.rows[-1].bidders
-    if rules.going_out == "high_score" or winners[0] not in bidders or rivals.issubset(bidders):
+    level = any(sheet.totals[side] == sheet.totals[winners[0]] for side in rivals)
+    if rules.going_out == "high_score_then_bidder" and level and winners[0] in bidders:
+        return "The totals are level, so the side that made the bid goes out."
+    by_total = rules.going_out in ("high_score", "high_score_then_bidder")
+    if by_total or winners[0] not in bidders or rivals.issubset(bidders):
         return f"The highest total at or past {target}."
     reached = f"More than one side reached {target}"
     if rivals.intersection(bidders):

@@ -58,6 +58,7 @@ class Template:
             "target": None,
             "win_by": None,
             "lose_at": None,
+            "lose_on_sets": None,
             "sweep": "plain",
             "hands": (length or rules.hands or USUAL_HANDS) if self.ends_by == "hands" else None,
             "on_tie": "extra_hand" if self.ends_by == "time" else rules.on_tie,

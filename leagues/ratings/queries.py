@@ -259,12 +259,17 @@ def _rated_ending(
     """A game's scores, its scale, and the sides that won it outright."""
     rule_set, scores = _rule_set(rules), _numbers(totals)
     outright = _numbers(winners) if _ended_by_moon(rule_set, reason, scores) else ()
+    if reason == Reason.BUST and rule_set.lose_on_sets:
+        # The sets are in the score already, but a side that they put out never beat the winner.
+        winning = scores[_numbers(winners)[0]]
+        scores = tuple(min(score, winning) for score in scores)
     return scores, scale_of(rule_set), outright
 
 
 def _ended_by_moon(rules: Rules, reason: str, totals: tuple[int, ...]) -> bool:
     """A made moon that wins, or a failed one that hands the game to the only other side."""
-    if reason == Reason.BUST and len(totals) == 2:
+    moon_loses = rules.moon is not None and rules.moon.failed == "lose"
+    if reason == Reason.BUST and moon_loses and len(totals) == 2:
         return rules.lose_at is None or min(totals) > rules.lose_at
     return reason == Reason.MOON
 

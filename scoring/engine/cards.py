@@ -77,6 +77,8 @@ class Trumps:
     def of(cls, rules: Rules, suit: Suit) -> "Trumps":
         scored = point_cards(rules, suit).values()
         every = _TRUMP_ORDER.format(t=suit, o=_SAME_COLOUR[suit]).split()
+        if rules.jokers_rank == "lowest":
+            every.sort(key=JOKERS.__contains__)
         return cls(suit, tuple(c for c in every if c[-1] == suit or c in scored), rules.follow)
 
     def suit_of(self, card: str) -> str:

@@ -35,14 +35,16 @@ def find_outcome(
     effect: Effect,
     hands_played: int,
     time_called: bool,
+    set_out: tuple[int, ...],
 ) -> Outcome | None:
-    """The first ending that applies after a line."""
+    """The first ending that applies after a line. `set_out` have reached `lose_on_sets`."""
     if effect.outright and effect.made:
         return Outcome(tuple(sorted(effect.bidders)), Reason.MOON)
 
     lose_at = rules.lose_at
-    if effect.outright or (lose_at is not None and min(totals) <= lose_at):
-        return Outcome(_left_standing(lose_at, totals, effect), Reason.BUST)
+    if effect.outright or set_out or (lose_at is not None and min(totals) <= lose_at):
+        bust = effect.bidders if effect.outright else set_out
+        return Outcome(_left_standing(lose_at, totals, bust), Reason.BUST)
 
     target = rules.target
     if target is not None and max(totals) >= target:
@@ -69,11 +71,13 @@ def lead_of(side: int, totals: Sequence[int]) -> int:
     return totals[side] - max(total for other, total in enumerate(totals) if other != side)
 
 
-def _left_standing(lose_at: int | None, totals: tuple[int, ...], effect: Effect) -> tuple[int, ...]:
+def _left_standing(
+    lose_at: int | None, totals: tuple[int, ...], bust: tuple[int, ...]
+) -> tuple[int, ...]:
     standing = [
         side
         for side, total in enumerate(totals)
-        if (lose_at is None or total > lose_at) and not (effect.outright and side in effect.bidders)
+        if (lose_at is None or total > lose_at) and side not in bust
     ]
     return highest(totals, standing or range(len(totals)))
 
@@ -99,6 +103,8 @@ def _going_out(
         if first is not None:
             return (first,)
     leaders = highest(totals, able)
+    if len(leaders) > 1 and rules.going_out == "high_score_then_bidder":
+        return tuple(side for side in leaders if side in effect.bidders)
     return leaders if len(leaders) == 1 else ()
 
 

@@ -29,7 +29,9 @@ def why_it_wins(trumps: Trumps, trick: Sequence[str]) -> list[str]:
                 f"{card_name(above)}."
             )
     if len(reasons) == 1 and any(card in JOKERS for card in played):
-        reasons.append("A joker is a trump, below any jack of trumps and above the ten.")
+        lowest = trumps.order[-1] in JOKERS
+        place = "below the two" if lowest else "below any jack of trumps and above the ten"
+        reasons.append(f"A joker is a trump, {place}.")
     return reasons
 
 
@@ -55,6 +57,9 @@ def why_awarded(rules: Rules, ruling: Ruling, point: Point) -> str:
     number = next(n for n, trick in enumerate(ruling.tricks, 1) if award.card in trick.cards)
     if point.key != "low":
         return f"{award.player} captured the {card} in trick {number}."
+    lowest = "the lowest trump"
+    if rules.jokers_rank == "lowest" and award.card not in JOKERS:
+        lowest += " that is not a joker"
     if rules.low == "holder":
-        return f"{award.player} held the {card}, the lowest trump, and Low stays with its holder."
-    return f"{award.player} captured the {card}, the lowest trump, in trick {number}."
+        return f"{award.player} held the {card}, {lowest}, and Low stays with its holder."
+    return f"{award.player} captured the {card}, {lowest}, in trick {number}."

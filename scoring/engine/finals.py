@@ -100,7 +100,8 @@ def _plays_on(rules: Rules, totals: Sequence[int], lead: int) -> bool:
     if rules.going_out == "count_in_order":
         return False
     always_a_bidder = rules.min_bid is not None and rules.all_pass != "play"
-    if rules.going_out == "bidder_first" and always_a_bidder and len(totals) == 2:
+    bidder_breaks_ties = rules.going_out in ("bidder_first", "high_score_then_bidder")
+    if bidder_breaks_ties and always_a_bidder and len(totals) == 2:
         return False
     return lead <= 0
 
@@ -110,9 +111,9 @@ def _ending(
 ) -> Reason | None:
     """The likeliest way for these sides to have won with these totals, if there is any."""
     leaders = highest(totals, range(len(totals)))
+    by_a_set = _won_by_failed_moon(rules, totals, winners) or _won_on_sets(rules, totals, winners)
     if rules.lose_at is not None and min(totals) <= rules.lose_at:
-        won = set(winners) <= set(leaders) or _won_by_failed_moon(rules, totals, winners)
-        return Reason.BUST if won else None
+        return Reason.BUST if by_a_set or set(winners) <= set(leaders) else None
 
     nobody_out = (
         rules.target is None
@@ -133,7 +134,7 @@ def _ending(
     moon_wins = rules.moon is not None and rules.moon.made == "win"
     if (sweep_wins or moon_wins) and len(winners) <= _bidding_side(rules):
         return Reason.MOON
-    return Reason.BUST if _won_by_failed_moon(rules, totals, winners) else None
+    return Reason.BUST if by_a_set else None
 
 
 def _went_out(rules: Rules, totals: Sequence[int], winners: tuple[int, ...]) -> bool:
@@ -146,7 +147,8 @@ def _went_out(rules: Rules, totals: Sequence[int], winners: tuple[int, ...]) -> 
     if rules.win_by is not None:
         return lead_of(side, totals) >= rules.win_by
     # Called partners can be set together from a level lead, and stay ahead of whoever goes out.
-    may_trail = rules.going_out != "high_score" or rules.partners == "called"
+    by_total = rules.going_out in ("high_score", "high_score_then_bidder")
+    may_trail = not by_total or rules.partners == "called"
     return may_trail or lead_of(side, totals) >= 0
 
 
@@ -155,6 +157,33 @@ def _won_by_failed_moon(rules: Rules, totals: Sequence[int], winners: tuple[int,
         return False
     ahead = sum(total > totals[winners[0]] for total in totals)
     return highest(totals, winners) == winners and ahead <= _bidding_side(rules)
+
+
+def _won_on_sets(rules: Rules, totals: Sequence[int], winners: tuple[int, ...]) -> bool:
+    """Whether the last hand can have been a set that left these sides the best of the rest."""
+    if rules.lose_on_sets is None or rules.min_bid is None or highest(totals, winners) != winners:
+        return False
+    if rules.hands is not None and rules.hands < rules.lose_on_sets and rules.on_tie == "draw":
+        return False
+    least = min(rules.min_bid, rules.moon_stake(made=False) or rules.min_bid)
+
+    def just_set(total: int) -> bool:
+        """The game must still have been going before the set."""
+        if rules.target is None or total == rules.floor or total + least < rules.target:
+            return True
+        return _plays_on(rules, totals, 0)
+
+    losers = [total for side, total in enumerate(totals) if side not in winners]
+    bust = [
+        total
+        for total in totals
+        if total > totals[winners[0]] or (rules.lose_at is not None and total <= rules.lose_at)
+    ]
+    return (
+        len(bust) <= _bidding_side(rules)
+        and all(total in losers and just_set(total) for total in bust)
+        and any(map(just_set, losers))
+    )
 
 
 def _bidding_side(rules: Rules) -> int:
@@ -167,7 +196,9 @@ def _why_not(rules: Rules, totals: Sequence[int], winners: tuple[int, ...], time
     by_count = time or rules.hands is not None
     if len(winners) > 1 and theirs < best:
         return "These sides cannot share the game. Name one winner."
-    if rules.target is not None and best < rules.target and not by_count:
+    # Where sets end a game, the fault is in who is named rather than in the totals.
+    wrong_winner = theirs < best and rules.lose_on_sets is not None
+    if rules.target is not None and best < rules.target and not (by_count or wrong_winner):
         return (
             f"Nobody has reached {rules.target}, so the game is not over. "
             "Check the totals, or say that time was called."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.engine.cards import point_cards
+from scoring.engine.cards import JOKERS, point_cards
 from scoring.engine.rules import Rules
 from scoring.engine.wording import figure, listed
 
@@ -20,6 +20,8 @@ def _in_points(rules: Rules) -> Iterator[str]:
             f"With this deal a card can be out of play, yet every hand must score {listed(sure)}. "
             "Mark such points as ones that can be missing."
         )
+    if rules.jokers_rank == "lowest" and not set(JOKERS).intersection(cards.values()):
+        yield "No joker is scored, so the pack has none and their rank never applies."
     for point in rules.points:
         if point.key == "game" and not point.optional:
             yield f"{point.label} must be scored in every hand, so a tied count cannot be entered."
@@ -47,5 +49,10 @@ def _in_ending(rules: Rules) -> Iterator[str]:
         yield f"One hand holds {rules.top_bid} points, so it can reach {rules.target} by itself."
     if rules.lose_at is not None and rules.min_bid is not None and -rules.lose_at <= rules.min_bid:
         yield f"A set on the first hand always reaches {figure(rules.lose_at)} and loses the game."
+    if sets := rules.lose_on_sets:
+        if rules.min_bid is None:
+            yield "With no bidding nobody is set, so nobody can lose on sets."
+        elif rules.hands is not None and rules.hands < sets:
+            yield f"The game has too few hands for a side to be set {sets} times."
     if rules.min_bid is None and rules.sweep != "plain":
         yield "With no bidding there is no bidder, so taking every point never wins at once."

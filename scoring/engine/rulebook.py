@@ -7,7 +7,7 @@ from scoring.engine.hands import all_pass_rule
 from scoring.engine.points import Point
 from scoring.engine.rules import TRICKS, Rules
 from scoring.engine.seating import MOST_PLAYERS
-from scoring.engine.wording import counted, figure, listed
+from scoring.engine.wording import counted, figure, listed, times
 
 POINT_MEANINGS = {
     "high": "being dealt the highest trump in play",
@@ -45,6 +45,8 @@ def summary(rules: Rules) -> str:
         parts.append(counted(rules.hands, "hand"))
     if rules.target is None and rules.hands is None:
         parts.append("until time is called")
+    if rules.lose_on_sets is not None:
+        parts.append(f"out on {counted(rules.lose_on_sets, 'set')}")
     return " · ".join(parts)
 
 
@@ -152,6 +154,8 @@ def the_play(rules: Rules) -> Iterator[str]:
                 "can. With none of the suit led, play anything."
             )
         yield "The highest trump takes the trick, or else the highest card of the suit led."
+    if rules.jokers_rank == "lowest" and set(JOKERS).intersection(pack(rules)):
+        yield "A joker ranks below the two of trumps. It is Low only if no other trump is in play."
     yield "There are six tricks, and whoever takes one leads to the next."
 
 
@@ -201,6 +205,12 @@ def the_end(rules: Rules) -> Iterator[str]:
         yield f"A bid of {rules.top_bid}, made, wins the game at once."
     if rules.lose_at is not None:
         yield f"A side that falls to {figure(rules.lose_at)} loses, and the best of the rest wins."
+    if rules.lose_on_sets is not None:
+        partner = " A called partner is set with the bidder." * (rules.partners == "called")
+        yield (
+            f"A side that is set {times(rules.lose_on_sets)} loses, whatever its total, and the "
+            f"best of the rest wins.{partner}"
+        )
     stops = [] if rules.hands is None else [f"after {counted(rules.hands, 'hand')}"]
     when = listed([*stops, "when time is called"], "or")
     level = "are a draw" if rules.on_tie == "draw" else "play an extra hand until one leads"
@@ -221,6 +231,11 @@ def _going_out(rules: Rules) -> str:
         return (
             "If two sides get there on one hand, a bidder who made the bid wins, even with the "
             f"lower total. Between other sides {by_total}."
+        )
+    if rules.going_out == "high_score_then_bidder" and rules.min_bid is not None:
+        return (
+            "If two sides get there on one hand, the higher total wins. If they are level, a "
+            "bidder who made the bid wins, and other sides play on."
         )
     return f"If two sides get there on one hand, {by_total}."
 

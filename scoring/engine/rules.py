@@ -51,12 +51,14 @@ class Rules(Value):
     target: Positive | None = 11
     hands: Annotated[int, Field(strict=True, ge=1, le=MOST_LINES)] | None = None
     on_tie: Literal["draw", "extra_hand"] = "draw"
-    going_out: Literal["bidder_first", "bidder_only", "high_score", "count_in_order"] = (
-        "bidder_first"
-    )
+    going_out: Literal[
+        "bidder_first", "bidder_only", "high_score", "high_score_then_bidder", "count_in_order"
+    ] = "bidder_first"
     win_by: Positive | None = None
     floor: Annotated[int, Field(strict=True, ge=-WIDEST_TOTAL, le=0)] | None = None
     lose_at: Annotated[int, Field(strict=True, ge=-WIDEST_TOTAL, le=-1)] | None = None
+    lose_on_sets: Annotated[int, Field(strict=True, ge=1, le=MOST_LINES)] | None = None
+    """A side that has been set this many times in a game is bust."""
 
     cards_dealt: Annotated[int, Field(strict=True, ge=TRICKS, le=MOST_CARDS_DEALT)] = TRICKS
     redraw: Literal["none", "to_six", "whole_pack"] = "none"
@@ -66,6 +68,8 @@ class Rules(Value):
     low: Literal["holder", "captor"] = "holder"
     follow: Literal["strict", "may_trump", "trumps_only"] = "may_trump"
     trump_by: Literal["first_lead", "naming"] = "naming"
+    jokers_rank: Literal["above_ten", "lowest"] = "above_ten"
+    """With `lowest`, jokers rank below the two. That does not make a joker Low."""
 
     @property
     def top_bid(self) -> int:
@@ -82,8 +86,12 @@ class Rules(Value):
         return (stake if isinstance(stake, int) else self.target or 0) * (2 if double else 1)
 
     def as_json(self) -> dict[str, Any]:
-        """Every field, in the form that `resolve_rules` reads."""
-        return self.model_dump(mode="json")
+        """The form that `resolve_rules` reads.
+
+        Stored rules are compared as JSON, so a field added since 1.0.0 is left out at its default.
+        """
+        unused = {name for name, default in _ADDED_FIELDS.items() if getattr(self, name) == default}
+        return self.model_dump(mode="json", exclude=unused or None)
 
     @model_validator(mode="after")
     def _refuse_contradictions(self) -> Self:
@@ -92,6 +100,9 @@ class Rules(Value):
                 "contradiction", "{message}", {"field": field, "message": message}
             )
         return self
+
+
+_ADDED_FIELDS = {name: Rules.model_fields[name].default for name in ("lose_on_sets", "jokers_rank")}
 
 
 def _in_points(rules: Rules) -> Iterator[tuple[str, str]]:

@@ -67,6 +67,11 @@ class Scoreboard(NamedTuple):
     def finished(self) -> bool:
         return self.outcome is not None
 
+    @property
+    def sets(self) -> tuple[int, ...]:
+        """How many times each side has been set."""
+        return tuple(_times_set(side, self.rows) for side in range(len(self.totals)))
+
     def play(self, line: Line) -> "Scoreboard":
         """The scoreboard after one more line, or a `Refusal` that carries the line's number."""
         return self.play_all((line,))
@@ -74,7 +79,8 @@ class Scoreboard(NamedTuple):
     def play_all(self, lines: Iterable[Line]) -> "Scoreboard":
         """The same as playing each line in turn, without a scoreboard for every one."""
         rules, seating, totals, dealer, earlier, played, time_called, outcome = self
-        rows, floor = list(earlier), rules.floor
+        rows, floor, most_sets = list(earlier), rules.floor, rules.lose_on_sets
+        set_out: tuple[int, ...] = ()
         try:
             for line in lines:
                 if outcome is not None or len(rows) >= MOST_LINES:
@@ -94,7 +100,11 @@ class Scoreboard(NamedTuple):
                 if floor is not None and min(totals) < floor:
                     totals = tuple(max(total, floor) for total in totals)
                     effect.change = tuple(map(sub, totals, before))
-                outcome = find_outcome(rules, before, totals, effect, played, time_called)
+                if most_sets and effect.made is False:
+                    set_out = tuple(
+                        side for side in effect.bidders if _times_set(side, rows) + 1 >= most_sets
+                    )
+                outcome = find_outcome(rules, before, totals, effect, played, time_called, set_out)
                 rows.append(_row(line, dealt_by, totals, effect))
         except Refusal as refusal:
             # `lines` may parse as it goes, and after the end even a line it cannot read is late.
@@ -130,6 +140,10 @@ class Scoreboard(NamedTuple):
             why = all_pass_rule(self.rules) if bidding else "There is no bidding."
             raise Refusal(f"A hand cannot be passed out in this game. {why}", code=Code.BID_NEEDED)
         return (0,) * sides
+
+
+def _times_set(side: int, rows: Iterable[Row]) -> int:
+    return sum(row.made is False and side in row.bidders for row in rows)
 
 
 def _closed(outcome: Outcome | None) -> Refusal:

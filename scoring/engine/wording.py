@@ -18,6 +18,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def times(number: int) -> str:
+    """As in "once" and "3 times"."""
+    return "once" if number == 1 else f"{number} times"
+
+
 def figure(number: int) -> str:
     """A score with a real minus sign."""
     return str(number).replace("-", "−")

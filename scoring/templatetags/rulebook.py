@@ -25,7 +25,7 @@ def rules_in_words(rules: Rules) -> dict[str, object]:
         worth[card] += rules.points.values[key]
     if rules.redraw == "whole_pack":
         worth[order[0]] += rules.points.values.get("high", 0)
-        worth[order[-1]] += rules.points.values.get("low", 0)
+        worth["2S"] += rules.points.values.get("low", 0)
     return {
         "before_play": {
             "The deal": list(rulebook.the_deal(rules)),

@@ -35,6 +35,9 @@ class PadState:
             "unsettled": unsettled_before(game, visitor),
             "wins_before": wins_before(game),
         }
+        if game.rules.get("lose_on_sets") or game.rules["going_out"] == "high_score_then_bidder":
+            # A cached pad from before 1.3.0 would play on past these endings, so it may only watch.
+            self._extras |= {"access": "none", "access_since_1_3": self._extras["access"]}
         self.etag = etag_for(str(game.pk), self._extras)
         if "CSRF_COOKIE" not in request.META:
             get_token(request)  # The shell is cached, so the cookie for its buttons is set here.

@@ -3,6 +3,8 @@
 import json
 import subprocess
 
+import pytest
+
 from scoring.engine import resolve_rules
 from scoring.records import ledger_of
 from scoring.services import start_game
@@ -45,6 +47,34 @@ def test_an_ending_with_a_called_partner_says_who_went_out(client, db):
     on_phone = in_the_pad("snapshot => words.whyWon(sheetOf({snapshot, outbox: []}))", snapshots)
 
     assert on_server == on_phone == [why for _, why in ENDINGS]
+
+
+@pytest.mark.parametrize(
+    ("options", "bid", "why"),
+    [
+        ({"lose_on_sets": 1}, 3, "Being set once loses the game."),
+        (
+            {"going_out": "high_score_then_bidder"},
+            2,
+            "The totals are level, so the side that made the bid goes out.",
+        ),
+    ],
+)
+def test_an_ending_that_an_older_pad_would_miss(client, db, options, bid, why):
+    game = start_game(resolve_rules("four-point", options), [["A"], ["B"]], rules_name="Pitch")
+    phone = Phone(game, "phone")
+    phone.send({"adjust": [9, 9]})
+    phone.send({"bidder": "A", "bid": bid, "taken": [2, 2]})
+    client.get(game.get_scoring_url())
+
+    snapshot = client.get(f"/g/{game.pk}/pad/state/").json()
+
+    assert snapshot["access"] == "none"
+    assert snapshot["access_since_1_3"] != "none"
+    assert verdict(ledger_of(game).sheet)[1] == why
+    assert in_the_pad("snapshot => words.whyWon(sheetOf({snapshot, outbox: []}))", [snapshot]) == [
+        why
+    ]
 
 
 def test_only_partners_go_by_their_first_names():

@@ -157,6 +157,14 @@ def test_a_moon_that_ends_the_game_is_outright_and_sinking_too_low_is_not(
     assert [game.outright for game in rated_games(club)] == [outright]
 
 
+def test_a_side_that_loses_on_sets_while_ahead_is_rated_as_level(club):
+    rules = resolve_rules("four-point", {"lose_on_sets": 1})
+    lines = (hand("Ann", 2, "S", 0, 0, 0, 0), hand("Ann", 2, "S", 0, 1, None, None))
+    add_sheets(club, [Sheet(FIRST, rules, [["Ann"], ["Bea"]], lines)])
+
+    assert [(game.scores, game.outright) for game in rated_games(club)] == [((1, 1), ())]
+
+
 def test_another_clubs_games_are_not_in_the_pool(club, owner):
     add_sheets(create_club("Moose", owner=owner), SEASON)
 

@@ -6,6 +6,8 @@ import pytest
 from scoring.engine import PRESETS, Reason, Refusal, judge_final, resolve_rules, score
 from tests.scoring.engine.house_rules import random_rules, wild_game
 
+THEN_BIDDER = {"going_out": "high_score_then_bidder"}
+
 
 def check_finals(rule_sets, chance):
     """Each finished game, retold by its totals alone, is accepted with the same winners."""
@@ -48,6 +50,11 @@ def test_every_final_score_under_random_house_rules_is_accepted(games):
         ({"going_out": "bidder_only"}, [40, 11], {"winner": 1}, (1,), "target"),
         ({"win_by": 2}, [25, 23], {}, (0,), "target"),
         ({"lose_at": -11}, [-12, 2], {}, (1,), "bust"),
+        ({"lose_on_sets": 3}, [6, 2], {}, (0,), "bust"),
+        ({"lose_on_sets": 3}, [8, 2], {"winner": 1}, (1,), "bust"),
+        ({"lose_on_sets": 3}, [8, 2, 2], {"winner": [1, 2]}, (1, 2), "bust"),
+        ({"lose_on_sets": 3}, [11, 2], {}, (0,), "target"),
+        ({"going_out": "high_score_then_bidder"}, [12, 12], {"winner": 1}, (1,), "target"),
         ({"sweep": "wins"}, [4, 9], {"winner": 0}, (0,), "moon"),
         ({"moon": {"failed": "lose"}}, [6, 2], {"winner": 1}, (1,), "bust"),
         ({"target": None, "hands": 2, "on_tie": "extra_hand"}, [9, 6], {}, (0,), "hands"),
@@ -72,6 +79,14 @@ def test_the_ending_is_worked_out_from_the_totals(options, totals, more, winners
         ({}, [12, 12], {"time": True}, "winner_needed", "level at 12"),
         ({}, [11, 7], {"winner": 2}, "malformed", "numbered 0 to 1"),
         ({}, [11, -(10**9)], {}, "impossible_score", "100,000"),
+        ({"lose_on_sets": 3}, [4, 4], {}, "winner_needed", "level at 4"),
+        ({"lose_on_sets": 3}, [10, 9], {}, "impossible_score", "Nobody has reached 11"),
+        ({"lose_on_sets": 3}, [11, 2], {"winner": 1}, "impossible_score", "cannot have won"),
+        ({"lose_on_sets": 3}, [6, 4, 2], {"winner": 2}, "impossible_score", "cannot have won"),
+        ({"lose_on_sets": 3, "hands": 2}, [4, 2], {"winner": 1}, "impossible_score", "cannot"),
+        (THEN_BIDDER, [12, 12], {}, "winner_needed", "level at 12"),
+        (THEN_BIDDER, [11, 12], {"winner": 0}, "impossible_score", "cannot have won"),
+        (THEN_BIDDER, [19, 11], {}, "impossible_score", "over before"),
         ({"floor": 0}, [11, -1], {}, "impossible_score", "below 0"),
         ({"win_by": 2}, [11, 10], {}, "impossible_score", "2 ahead"),
         ({"win_by": 2}, [30, 3], {}, "impossible_score", "over before"),

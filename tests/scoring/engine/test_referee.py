@@ -201,3 +201,14 @@ def test_each_point_is_explained():
         "Ann captured the J♠ in trick 2.",
         "The count is 23 to 16.",
     ]
+
+
+def test_a_joker_that_ranks_lowest_loses_to_the_two_and_is_still_not_low():
+    cards = tricks("HJ 2S 4D 5D, 6D 7D 8D 9D, 2H 3H 4H 5H, 6H 7H 8H 9H, 2C 3C 4C 5C, 6C 7C 8C 9C")
+    board = board_at(0, 0, preset="contway", jokers_rank="lowest")
+
+    row = play(board, bidder="Ann", bid=2, trump="S", tricks=cards).rows[-1]
+
+    assert row.points == {"high": 1, "low": 1, "joker": 1}
+    assert "below the two" in why_it_wins(Trumps.of(board.rules, "S"), cards[0])[-1]
+    assert "not a joker" in why_awarded(board.rules, row.ruling, board.rules.points[1])

@@ -74,6 +74,9 @@ def test_no_preset_is_odd():
         ("ten-point", {"redraw": "none"}, "a card can be out of play"),
         ("ten-point", {"moon": {}}, "which outbids it, cannot"),
         ("contway", {"moon": {"in_the_hole": "to_zero"}}, "from the hole never applies"),
+        ("four-point", {"jokers_rank": "lowest"}, "their rank never applies"),
+        ("four-point", {"lose_on_sets": 3, "hands": 2}, "too few hands"),
+        ("seven-up", {"lose_on_sets": 3}, "nobody is set"),
         ("seven-up", {"sweep": "wins"}, "never wins at once"),
     ],
 )

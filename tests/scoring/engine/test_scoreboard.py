@@ -124,3 +124,43 @@ def test_a_sheet_holds_500_lines():
 
     with pytest.raises(Refusal, match="at most 500 lines"):
         board.play(line)
+
+
+def test_a_side_that_is_set_too_often_loses_with_the_higher_total():
+    board = play(board_at(9, -9, lose_on_sets=2), bidder="Ann", bid=2, taken=[1, 1])
+    board = play(board, bidder="Bea", bid=2, taken=[1, 1])
+    board = play(board, adjust=[-1, 0])
+    assert (board.sets, board.finished) == ((1, 1), False)
+
+    board = play(board, bidder="Cal", bid=2, taken=[1, 1])
+
+    assert (board.totals, board.outcome) == ((5, -9), Outcome((1,), Reason.BUST))
+
+
+def test_a_called_partner_is_set_too_but_goes_out_on_its_own_count():
+    board = board_at(20, 30, 0, 1, preset="call-partner", lose_on_sets=2)
+    board = play(board, bidder="Cal", partner="Bea", bid=4, taken=[3, 7])
+
+    board = play(board, bidder="Ann", partner="Bea", bid=10, taken=[9, 1])
+
+    assert (board.sets, board.totals) == ((1, 2, 1, 0), (17, 16, -3, 9))
+    assert board.outcome == Outcome((0,), Reason.BUST)
+
+
+@pytest.mark.parametrize(
+    ("totals", "taken", "winners"),
+    [([9, 10], [2, 2], (1,)), ([9, 9], [2, 2], (0,)), ([0, 10, 10], [2, 1, 1], None)],
+)
+def test_the_bidder_can_win_level_totals_and_no_others(totals, taken, winners):
+    board = board_at(*totals, going_out="high_score_then_bidder")
+
+    outcome = play(board, bidder="Ann", bid=2, taken=taken).outcome
+
+    assert (outcome and outcome.winners) == winners
+
+
+def test_rules_that_use_no_later_field_are_stored_as_release_1_0_0_stored_them():
+    later = {"lose_on_sets": 3, "jokers_rank": "lowest"}
+
+    assert not later.keys() & board_at(0, 0).rules.as_json().keys()
+    assert later.items() <= board_at(0, 0, **later).rules.as_json().items()

@@ -3,7 +3,7 @@
  * follows scoring/engine/, and tests/scoring/test_arithmetic.py keeps the two equal.
  *
  * @typedef {{key: string, label: string, value: number, optional: boolean}} Point
- * @typedef {Record<string, any> & {points: Point[]}} Rules every field of a rule set
+ * @typedef {Record<string, any> & {points: Point[]}} Rules as `Rules.as_json` gives them
  * @typedef {Record<string, any>} Line a line of a game document, with seat numbers for players
  * @typedef {{rules: Rules, sides: string[][], seating: number[]}} Table
  * @typedef {{winners: number[], reason: string}} Outcome
@@ -168,6 +168,10 @@ export function highest(totals, sides) {
   return sides.filter((side) => totals[side] === best);
 }
 
+/** @type {(rows: Row[], side: number) => number} */
+export const timesSet = (rows, side) =>
+  rows.filter(({ made, bidders }) => made === false && bidders.includes(side)).length;
+
 /** @type {(rules: Rules, before: number[], board: Omit<Board, "outcome">) => Outcome | null} */
 function findOutcome(rules, before, { totals, hands, time, rows }) {
   const row = rows[rows.length - 1];
@@ -176,7 +180,9 @@ function findOutcome(rules, before, { totals, hands, time, rows }) {
   if (row.outright && row.made) return { winners: bidding, reason: "moon" };
 
   const isBust = (side) =>
-    (row.outright && bidding.includes(side)) || totals[side] <= (rules.lose_at ?? -Infinity);
+    (row.outright && bidding.includes(side)) ||
+    totals[side] <= (rules.lose_at ?? -Infinity) ||
+    timesSet(rows, side) >= (rules.lose_on_sets ?? Infinity);
   if (sides.some(isBust)) {
     const left = sides.filter((side) => !isBust(side));
     return { winners: highest(totals, left.length ? left : sides), reason: "bust" };
@@ -214,5 +220,8 @@ function goingOut(rules, before, { line, totals, bidders, made }) {
     }
   }
   const leaders = highest(totals, able);
+  if (leaders.length > 1 && rules.going_out === "high_score_then_bidder") {
+    return leaders.filter((side) => bidders.includes(side));
+  }
   return leaders.length === 1 ? leaders : [];
 }

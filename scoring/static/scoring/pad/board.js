@@ -3,12 +3,12 @@
  * @typedef {import("./pad.js").Pad} Pad
  */
 
-import { isHand } from "./arithmetic.js";
+import { isHand, timesSet } from "./arithmetic.js";
 import { isInstalled } from "./device.js";
 import { isByCount, stepOf } from "./draft.js";
 import { button, html, inParts } from "./html.js";
 import { handNumber, score } from "./sheet.js";
-import { csrfToken, isOnlyHere, undelivered, unsent } from "./sync.js";
+import { accessIn, csrfToken, isOnlyHere, undelivered, unsent } from "./sync.js";
 import * as words from "./wording.js";
 
 /** @param {Pad} pad */
@@ -25,8 +25,12 @@ export function bar({ snapshot, game, signal }) {
 }
 
 /** @param {Pad} pad */
-export function totals({ sheet: { table, totals: scores, outcome } }) {
-  const { target, going_out } = table.rules;
+export function totals({ sheet: { table, board, final, totals: scores, outcome } }) {
+  const { target, going_out, lose_on_sets } = table.rules;
+  const sets = (side) =>
+    lose_on_sets &&
+    !final &&
+    html`<small class="sets">set ${timesSet(board.rows, side)} of ${lose_on_sets}</small>`;
   const note = (total, side) => {
     if (outcome) return outcome.winners.includes(side) ? "won" : "";
     if (target === null) return "";
@@ -38,7 +42,7 @@ export function totals({ sheet: { table, totals: scores, outcome } }) {
   const sides = words.sideNames(table).map(
     (name, side) => html`<li class="${outcome?.winners.includes(side) ? "won" : ""}">
       <span class="name">${inParts(name, " & ")}</span>
-      <b class="total">${shown(side)}</b> <small>${note(scores[side], side)}</small></li>`,
+      <b class="total">${shown(side)}</b> <small>${note(scores[side], side)}</small> ${sets(side)}</li>`,
   );
   return html`<ul class="totals">${sides}</ul>`;
 }
@@ -137,7 +141,8 @@ const reminder = (game) =>
  * @param {Pad} pad
  */
 function accessNotice(pad) {
-  const { access, occasion, held, next_step } = pad.snapshot;
+  const { occasion, held, next_step } = pad.snapshot;
+  const access = accessIn(pad.snapshot);
   const kept = held ? ` ${words.counted(held, "late line")} will go to the organiser.` : "";
   const late = !pad.mayScore && heldLines(pad.snapshot.clash);
   const next = !pad.sheet.outcome && onward(pad);
@@ -224,7 +229,7 @@ function afterwards(pad, losers) {
     const safe = html`<p>The game is safe on this phone, and will be sent when the signal returns.</p>`;
     return [isWaiting && safe, rematch && html`<div class="stack">${rematch}</div>`];
   }
-  if (confirmation === "wanted" && pad.snapshot.access !== "none") {
+  if (confirmation === "wanted" && accessIn(pad.snapshot) !== "none") {
     const answers = html`<button name="answer" value="confirm">Confirm</button>
       <button class="danger" name="answer" value="dispute">Dispute</button>`;
     return html`<p><b>${losers.join(", ") || "Everybody"}: is this right?</b></p>${posted(pad, "confirm", answers)}`;

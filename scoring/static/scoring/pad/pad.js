@@ -9,7 +9,7 @@ import { isHand, Refusal } from "./arithmetic.js";
 import { begin, lineOf, rebased } from "./draft.js";
 import { canonical, score, sheetOf, withLine } from "./sheet.js";
 import { newId, read, update } from "./store.js";
-import { putAside } from "./sync.js";
+import { accessIn, putAside } from "./sync.js";
 import { newsOf } from "./undoing.js";
 import { heading, resultOf } from "./wording.js";
 
@@ -52,7 +52,7 @@ export class Pad {
   }
 
   get mayScore() {
-    return ["score", "manage"].includes(this.snapshot.access);
+    return ["score", "manage"].includes(accessIn(this.snapshot));
   }
 
   get isEntering() {

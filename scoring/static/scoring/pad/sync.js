@@ -16,6 +16,12 @@ const SHUT_OUT = [401, 403, 404];
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
+/**
+ * What this phone may do. Under rules that an older pad cannot score, `access` is "none".
+ * @param {Record<string, any>} snapshot
+ */
+export const accessIn = (snapshot) => snapshot.access_since_1_3 ?? snapshot.access;
+
 /** @param {StoredGame} game */
 export const unsent = (game) => game.outbox.filter((queued) => !queued.sent).length;
 
@@ -153,8 +159,8 @@ export async function sendAll(except) {
  * While the table has yet to choose between two versions, each phone goes on with its own.
  * @type {(game: StoredGame, snapshot: Record<string, any>) => boolean}
  */
-const keepsOwnVersion = ({ outbox }, { access, clash, held_ids, lines }) =>
-  ["score", "manage"].includes(access) &&
+const keepsOwnVersion = ({ outbox }, { clash, held_ids, lines, ...snapshot }) =>
+  ["score", "manage"].includes(accessIn(snapshot)) &&
   clash?.options.length > 1 &&
   !lines.some(({ line }) => line.final) &&
   outbox.some(({ id }) => held_ids.includes(id));

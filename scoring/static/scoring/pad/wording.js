@@ -6,7 +6,7 @@
  * @typedef {import("./sheet.js").Sheet} Sheet
  */
 
-import { isHand } from "./arithmetic.js";
+import { isHand, timesSet } from "./arithmetic.js";
 import { handNumber } from "./sheet.js";
 
 export const SUITS = { S: "♠", H: "♥", C: "♣", D: "♦" };
@@ -120,7 +120,10 @@ export function whoWon(table, winners) {
 
 /** @param {Sheet} sheet one that has ended */
 export function whyWon({ table: { rules }, board, totals, outcome: { winners, reason } }) {
-  const { target } = rules;
+  const { target, going_out, lose_on_sets } = rules;
+  if (totals.some((_, side) => timesSet(board.rows, side) === lose_on_sets)) {
+    return `Being set ${lose_on_sets === 1 ? "once" : `${lose_on_sets} times`} loses the game.`;
+  }
   if (reason !== "target") {
     return {
       final: "The final score was typed in.",
@@ -133,11 +136,15 @@ export function whyWon({ table: { rules }, board, totals, outcome: { winners, re
   }
   const rivals = [...totals.keys()].filter((n) => totals[n] >= target && !winners.includes(n));
   if (!rivals.length) return `First to ${target}.`;
-  if (rules.going_out === "count_in_order")
-    return `First to ${target}, counting the points in order.`;
+  if (going_out === "count_in_order") return `First to ${target}, counting the points in order.`;
   const { bidders } = board.rows[board.rows.length - 1];
   const bidding = (side) => bidders.includes(side);
-  if (rules.going_out === "high_score" || !bidding(winners[0]) || rivals.every(bidding)) {
+  const level = rivals.some((side) => totals[side] === totals[winners[0]]);
+  if (going_out === "high_score_then_bidder" && level && bidding(winners[0])) {
+    return "The totals are level, so the side that made the bid goes out.";
+  }
+  const byTotal = ["high_score", "high_score_then_bidder"].includes(going_out);
+  if (byTotal || !bidding(winners[0]) || rivals.every(bidding)) {
     return `The highest total at or past ${target}.`;
   }
   const reached = `More than one side reached ${target}`;

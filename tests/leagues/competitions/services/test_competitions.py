@@ -15,7 +15,9 @@ from tests.cast import DESK, PAIRS, entry, start
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_where_points_decide_nothing_ends_a_game_early(preset):
-    rules = TEMPLATES["points-league"].fit(preset.rules, length=12, moon=15)
+    own = preset.rules.model_copy(update={"lose_on_sets": 3})
+    rules = TEMPLATES["points-league"].fit(own, length=12, moon=15)
+    assert rules.lose_on_sets is None
 
     assert (rules.target, rules.hands, rules.sweep) == (None, 12, "plain")
     assert rules.moon is None or (rules.moon.made, rules.moon.failed) == (15, 15)
