@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from scoring.engine import Code, Point, Refusal, Scoreboard, parse_line
+from scoring.engine import Code, Point, Refusal, Rules, Scoreboard, parse_line
 from scoring.engine.cards import SUITS, Trumps
 from scoring.engine.explanations import why_awarded
 from scoring.engine.hands import sides_in_play
@@ -103,7 +103,7 @@ def whole_hand(table: RefereedTable, start: dict[str, Any], asked: Mapping[str, 
             refusal = found
     while not current and played and not any(played[-1].cards):
         played.pop()
-    tricks = [PlayedTrick(_places(t), t.winner, n * players) for n, t in enumerate(played)]
+    tricks = [PlayedTrick(places_in(t), t.winner, n * players) for n, t in enumerate(played)]
     keys = keypad(rules, trumps, tapped.cards)
     return WholeHand(_bid(table, start, trumps), tapped, tricks, current, keys, settlement, refusal)
 
@@ -113,7 +113,7 @@ def _round_from(table: RefereedTable, first: str) -> tuple[str, ...]:
     return table.order[at:] + table.order[:at]
 
 
-def _places(trick: Trick) -> list[Place]:
+def places_in(trick: Trick) -> list[Place]:
     pairs = zip(trick.players, trick.cards, strict=True)
     return [Place(player, card, won=player == trick.winner) for player, card in pairs]
 
@@ -157,12 +157,12 @@ def _settle(
         bid = bid_name(rules, start["bid"])
         bid = f"the bid of {bid}" if isinstance(start["bid"], int) else f"the {bid}"
         verdict = f"{leader} made {bid}." if row.made else f"{leader} is set on {bid}."
-    return Settlement(verdict, shares, _point_rows(table, ruling, names), line)
+    return Settlement(verdict, shares, point_rows(rules, ruling, names), line)
 
 
-def _point_rows(table: RefereedTable, ruling: Ruling, names: list[str]) -> list[PointRow]:
+def point_rows(rules: Rules, ruling: Ruling, names: list[str]) -> list[PointRow]:
     takers = {award.key: names[award.side] for award in ruling.awards}
     return [
-        PointRow(point, takers.get(point.key, "Nobody"), why_awarded(table.rules, ruling, point))
-        for point in table.rules.points
+        PointRow(point, takers.get(point.key, "Nobody"), why_awarded(rules, ruling, point))
+        for point in rules.points
     ]

@@ -1,4 +1,4 @@
-"""The rules pages: every preset's, and any game's."""
+"""The rules pages: how to play, every preset's rules, and any game's."""
 
 from uuid import UUID
 
@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from scoring.engine import PRESETS, Preset
+from scoring.example_hand import example_hand
 from scoring.sheets import rules_of
 from scoring.views.access import readable_game
 
@@ -20,6 +21,11 @@ def preset_or_404(key: str) -> Preset:
 @require_safe
 def presets(request: HttpRequest) -> HttpResponse:
     return render(request, "scoring/presets.html", {"presets": PRESETS.values()})
+
+
+@require_safe
+def how_to_play(request: HttpRequest) -> HttpResponse:
+    return render(request, "scoring/how_to_play.html", {"hand": example_hand()})
 
 
 @require_safe

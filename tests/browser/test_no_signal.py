@@ -60,6 +60,9 @@ def test_three_games_in_a_row_with_no_signal_reach_the_server_once(app, axe):
 
     pad.tap("More")
     app.get_by_role("link", name="Rules of Pitch").click()
+    app.get_by_role("link", name="How to play").click()
+    expect(app.locator(".won .face").first).to_have_css("outline-style", "solid")
+    app.get_by_role("link", name="Other games").click()
     app.get_by_role("link", name="Auction Pitch", exact=True).click()
     expect(app.locator(".rules-sheet")).to_be_visible()
     app.get_by_role("link", name="Start a game").click()

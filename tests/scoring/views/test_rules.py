@@ -34,3 +34,24 @@ def test_a_games_page_shows_its_own_rules(client, db):
     game = start_game(resolve_rules("smudge", {"target": 15}), SIDES, rules_name="Short smudge")
 
     assert "The game is to 15." in client.get(f"/rules/game/{game.pk}/").text
+
+
+def test_low_is_marked_on_the_two_when_the_jokers_rank_below_it(client, db):
+    rules = resolve_rules("ten-point", {"jokers_rank": "lowest"})
+    game = start_game(rules, SIDES, rules_name="Low jokers")
+
+    page = client.get(f"/rules/game/{game.pk}/").text
+
+    marked = re.findall(r'(?s)role="img" aria-label="([^"]+)".*?(?:(\d) pt|</li>)', page)
+    assert marked[-3:] == [("2 of spades", "1"), ("high joker", "1"), ("low joker", "1")]
+
+
+def test_how_to_play_draws_a_hand_and_scores_it(client, db):
+    page = client.get("/rules/how-to-play/").text
+
+    assert {"trick", "Trump", "lead"} <= set(re.findall(r"<dfn>(\w+)", page))
+    assert page.count('role="img"') == 6 + 24
+    for words in ("Low to Bea &amp; Dov.", "Ann made the bid of 3.", "Ann &amp; Cal score 3."):
+        assert words in page
+    for other in ("/", "/rules/"):
+        assert 'href="/rules/how-to-play/"' in client.get(other).text
