@@ -105,7 +105,10 @@ class Scoreboard(NamedTuple):
                         side for side in effect.bidders if _times_set(side, rows) + 1 >= most_sets
                     )
                 outcome = find_outcome(rules, before, totals, effect, played, time_called, set_out)
-                rows.append(_row(line, dealt_by, totals, effect))
+                rows.append(
+                    Row(line, dealt_by, effect.change, totals, effect.bidders, effect.made,
+                        effect.taken, effect.points, effect.ruling)
+                )  # fmt: skip
         except Refusal as refusal:
             # `lines` may parse as it goes, and after the end even a line it cannot read is late.
             raise (refusal if outcome is None else _closed(outcome)).on_line(
@@ -150,10 +153,6 @@ def _closed(outcome: Outcome | None) -> Refusal:
     if outcome is None:
         return Refusal(f"A game can have at most {MOST_LINES} lines.", code=Code.MALFORMED)
     return Refusal("The game is over, so nothing more can be added.", code=Code.GAME_OVER)
-
-
-def _row(line: Line, dealer: str, totals: tuple[int, ...], of: Effect) -> Row:
-    return Row(line, dealer, of.change, totals, of.bidders, of.made, of.taken, of.points, of.ruling)
 
 
 def result_json(totals: Sequence[int], outcome: Outcome | None) -> dict[str, Any]:

@@ -9,7 +9,12 @@ import pytest
 
 from leagues.clubs.services.clubs import create_club
 from leagues.competitions.services.entries import add_entries, replace_entry, withdraw
-from leagues.competitions.services.stages import adjust_points, consolation_of, set_night_total
+from leagues.competitions.services.stages import (
+    adjust_points,
+    consolation_of,
+    set_night_total,
+    set_rules,
+)
 from leagues.core.rosters import Roster
 from leagues.files.exports.downloads import export
 from leagues.files.services.undoing import undo_import
@@ -17,8 +22,10 @@ from leagues.knockouts.services import add_playoffs, start_bracket
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import forfeit, open_games, postpone_match, reset_match
 from leagues.models import Seat
+from leagues.nights.services.slips import Slip, enter_slip
 from leagues.ratings.queries import rated_games
 from leagues.standings.services import decide_tie
+from scoring.engine import resolve_rules
 from scoring.engine.simulation import simulate_lines
 from scoring.services import record_line
 from scoring.sheets import rules_of
@@ -117,6 +124,17 @@ def called_partners(club):
     return league
 
 
+def lost_on_sets(club):
+    """A slip is won with the lower total, and nobody is near the target."""
+    league = scheduled(start(club))
+    stage = league.stages.get()
+    set_rules(stage, resolve_rules(stage.rule_set, {"lose_on_sets": 1}), by=DESK)
+    enter_slip(stage.matches.first(), Slip((6, 2), winner=1), by=DESK)
+    assert stage.matches.first().games.get().game.winners == [1]
+    play_by_hand(stage.matches.filter(round__number=2))
+    return league
+
+
 def knockout(club):
     stage = started(club, 5, double=True, final_games=3)
     win(stage, 1, side=1)
@@ -128,6 +146,7 @@ def knockout(club):
 SCENES = {
     "double elimination": knockout,
     "eventful league": eventful_league,
+    "lost on sets": lost_on_sets,
     "tied divisions": tied_divisions,
     "teams of four": teams_of_four,
     "rotation with a sit-out": drawn_night("social-night", 9),
