@@ -133,6 +133,7 @@ def save_fit(
         # The scheduler neither fills nor removes a round that is open or closed.
         stage.rounds.filter(matches=None).update(status=Round.Status.SCHEDULED)
         reschedule(stage, by=by)
+        close_up_rounds(stage)
     return new
 
 
@@ -230,6 +231,11 @@ def _save_rounds(stage: Stage, fitted: Fitted) -> tuple[dict[int, Round], list[i
         Round(stage=stage, number=turn.number, night=nights[turn.day]) for turn in new
     )
     return saved | {turn.number: turn for turn in made}, [turn.pk for turn in made]
+
+
+def close_up_rounds(stage: Stage) -> None:
+    numbers = stage.rounds.values_list("number", flat=True)
+    renumber_rounds(stage, {old: new for new, old in enumerate(numbers, start=1)})
 
 
 def renumber_rounds(stage: Stage, numbers: Mapping[int, int]) -> None:

@@ -6,13 +6,14 @@ from datetime import date
 from typing import Any
 
 from leagues.competitions.changes import reporting_changes
-from leagues.competitions.services.fitting import renumber_rounds
+from leagues.competitions.services.fitting import close_up_rounds, renumber_rounds
 from leagues.competitions.services.schedule import plan_of, reschedule
 from leagues.competitions.services.season_rows import StoredSeason
 from leagues.formats.packing import Fixture
 from leagues.formats.scheduler import SeasonRound
 from leagues.matches.queries import list_matches
-from leagues.matches.services.rounds import first_unplayed_round, games_set_aside
+from leagues.matches.services.matches import UNDER_WAY
+from leagues.matches.services.rounds import first_unplayed_round, games_set_aside, nights_on
 from leagues.matches.settled import started_matches
 from leagues.models import Match, MatchSide, Round, Stage
 from pitchleague.plumbing.inserts import update
@@ -38,8 +39,13 @@ def reopen_rounds(stage: Stage, ids: Collection[int | None]) -> None:
     unplayed.filter(status=Round.Status.CLOSED).update(status=Round.Status.SCHEDULED)
 
 
-def restore_schedule(stage: Stage, snapshot: Snapshot, emptied: Collection[int], by: Actor) -> bool:
-    """Unless something has been played, postponed or replaced since, where it has no place."""
+def restore_schedule(
+    stage: Stage, snapshot: Snapshot, emptied: Collection[int], forfeits: Collection[int], by: Actor
+) -> bool:
+    """Unless something has been played, postponed or replaced since, where it has no place.
+
+    The `emptied` matches may have an earlier result again, and so may the import's `forfeits`.
+    """
     homes = {match[0]: (pk, match[1]) for pk, _, _, matches in snapshot for match in matches}
     entries = {entry for *_, matches in snapshot for *_, own in matches for entry in own}
     stored = StoredSeason(stage)
@@ -47,7 +53,10 @@ def restore_schedule(stage: Stage, snapshot: Snapshot, emptied: Collection[int],
         has_result = match.id in stored.started or (match.id in stored.settled and not match.is_bye)
         is_fixed = has_result or (match.postponed and match.id not in emptied)
         here = match.round and (stored.rounds[match.round].pk, match.night.isoformat())
-        if here and is_fixed and homes.get(match.id) != here:
+        home = homes.get(match.id)
+        is_back = match.id in emptied and home and home[1] == match.night.isoformat()
+        is_back = is_back or (home and match.id in forfeits and match.id not in stored.started)
+        if here and is_fixed and home != here and not is_back:
             return False
     playing = set(stage.places.values_list("entry", flat=True))
     if not snapshot or not entries <= playing or stage.status != Stage.Status.RUNNING:
@@ -60,7 +69,16 @@ def restore_schedule(stage: Stage, snapshot: Snapshot, emptied: Collection[int],
         season.append(SeasonRound(number, date.fromisoformat(day), tuple(kept)))
     with reporting_changes(stage, by):
         renumber_rounds(stage, {now[pk]: number for pk, number, *_ in snapshot if pk in now})
+        # Each keeps its id, by which the import that made it knows it.
+        gone = {pk: turn for (pk, *_), turn in zip(snapshot, season, strict=True) if pk not in now}
+        nights = nights_on(stage.competition, (turn.day for turn in gone.values()))
+        Round.objects.bulk_create(
+            Round(pk=pk, stage=stage, number=turn.number, night=nights[turn.day])
+            for pk, turn in gone.items()
+        )
         StoredSeason(stage).save(season)
+        played = stage.rounds.filter(pk__in=gone.keys() & _played_rounds(stage))
+        played.exclude(matches__status__in=UNDER_WAY).update(status=Round.Status.CLOSED)
         reschedule(stage, by=by)
     return True
 
@@ -84,8 +102,7 @@ def redraw_emptied(
         going = stage.matches.filter(round__in=spare)
         with reporting_changes(stage, by), games_set_aside(stage, going):
             spare.delete()
-            numbers = stage.rounds.values_list("number", flat=True)
-            renumber_rounds(stage, {old: new for new, old in enumerate(numbers, start=1)})
+            close_up_rounds(stage)
             reschedule(stage, afresh=True, by=by)
 
 

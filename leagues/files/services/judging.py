@@ -1,6 +1,7 @@
 """Checks one game of a row: seats its players, and has the engine judge its score."""
 
 from collections.abc import Hashable, Sequence
+from datetime import date
 from functools import partial
 
 from leagues.files.reading.name_matching import MatchedSide, Sitting
@@ -45,6 +46,11 @@ class Judge:
         own_rules = record.extras.rules or match.own_rules
         rules = resolve_rules(own_rules) if own_rules else self.rules
         lineup = self._lineup([row.matched[n] for n in order], match.next_place[1], rules)
+        # An export, or a column of players beside the team's name, says exactly who sat down.
+        if self.plan.substitutes and not any(
+            side.spelt_out or (side.name and side.players) for side in record.sides
+        ):
+            lineup = self._with_substitutes(lineup, row.night or match.night)
         names = [[sitter.name for sitter in side] for side in lineup]
         scores = tuple(record.sides[n].score or 0 for n in order)
         # The lines count seats in the order of the row's own sides.
@@ -112,6 +118,20 @@ class Judge:
         if not full and self.plan.names.ranks_players:
             raise BadRow("Its sides are not the same size.")
         return fill_table(list(map(list, sides)), list(map(str, matched)), rules)
+
+    def _with_substitutes(self, lineup: Lineup, night: date) -> Lineup:
+        """As for a slip that is typed in."""
+        seated = {sitter.name for side in lineup for sitter in side}
+
+        def in_seat(regular: Sitter) -> Sitter:
+            other = self.plan.substitutes.get((night, regular.name))
+            if not other or other.name in seated or regular.substitute_for:
+                return regular
+            seated.add(other.name)
+            self.plan.report.note(f"{other} sat in for {regular.name} on {night}, as on record.")
+            return Sitter(other.name, other, regular.player)
+
+        return [list(map(in_seat, side)) for side in lineup]
 
     def _sitter(self, sitting: Sitting) -> Sitter:
         player = self.plan.player

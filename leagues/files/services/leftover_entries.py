@@ -26,9 +26,9 @@ from leagues.models import (
 )
 from scoring.engine.wording import listed
 
-_UNUSED = dict.fromkeys(
-    ["payments", "own_fee", "adjustments", "check_ins", "former_rosters", "pinned_table"]
-)
+# The filter for entries that the treasurer's books do not name. A check-in owes the night's fee.
+NO_MONEY = dict.fromkeys(["payments", "own_fee", "named_prizes", "check_ins"])
+_UNUSED = NO_MONEY | dict.fromkeys(["adjustments", "former_rosters", "pinned_table"])
 
 
 def plan_leftovers(
@@ -63,6 +63,18 @@ def plan_leftovers(
     part.matches = [match for match in part.matches if match not in dropped]
     names = listed([entry.name for entry in part.leftovers])
     plan.report.note(f"Left with no results, and so removed too: {names}.")
+
+
+def note_unnamed(plan: Plan, rows: Sequence[ResultRow]) -> None:
+    """Those that the sheet has dropped, and that cannot go by themselves."""
+    left = _brought_by_results(plan) - {entry for row in rows for entry in row.entries}
+    left -= {entry.pk for part in plan.parts for entry in part.leftovers}
+    names = [str(e) for e in plan.names.entrants if e.id in left and not e.withdrawn]
+    if names and not plan.report.blocking and plan.report.removed == len(plan.report.missing):
+        plan.report.note(
+            f"Still entered, but no longer in the sheet: {listed(names)}. "
+            "Merge an old spelling under Who plays."
+        )
 
 
 def _brought_by_results(plan: Plan) -> set[int]:

@@ -64,6 +64,8 @@ class _Matcher:
             match = self._waiting_match(row)
             if match is None and self.part.is_scheduled and self._is_on_record(row):
                 return Effect.ALREADY, "It is on record for another night."
+            if not (row.was or row.again):
+                self.plan.check_not_called_off(row.night)
             self._check_no_other_result(row, match)
             match = self._begin(row, match)
         row.night = row.night or match.night
@@ -278,6 +280,7 @@ class _Fixtures:
         assert row.night
         if match := self._name(row, None):
             can_move = not match.has_result and not match.vacated and bool(row.record.night)
+            can_move &= row.night not in plan.called_off
             plan.report.has_conflicts |= can_move
             if not (can_move and plan.choices.prefer_file):
                 return Effect.ALREADY, f"Its match is on {match.night}, and stays there."
@@ -285,6 +288,7 @@ class _Fixtures:
         elif row.imported_before and frozenset(row.sides) in self.met:
             return Effect.ALREADY, IMPORTED_BEFORE
         else:
+            plan.check_not_called_off(row.night)
             match = PlannedMatch.new(stage, row.sides, row.night)
             effect, remark = Effect.SCHEDULED, ""
         match.night, match.record = row.night, row.record

@@ -80,6 +80,7 @@ class _Planner:
             return (
                 (Effect.CHANGED, remark) if plan.edit(old, points=points) else (Effect.ALREADY, "")
             )
+        plan.check_not_called_off(row.night)
         exported = "record" in plan.report.reading.layout.columns
         if where in self.played and not exported and not plan.choices.accepts(row.record.row):
             raise OddScore("They have games that night, and this total would count on top of them.")

@@ -15,9 +15,10 @@ from django.db.models import Model
 from leagues.competitions.services.fitting import Fit
 from leagues.competitions.services.stages import current_stage
 from leagues.core.names import name_key
-from leagues.core.tonight import tonights_date
+from leagues.core.tonight import day_name, tonights_date
 from leagues.files.reading.choices import Choices
 from leagues.files.reading.name_matching import Entrant, NameMatcher
+from leagues.files.reading.records import BadRow
 from leagues.files.services.journal import History
 from leagues.files.services.planned_matches import PlannedMatch
 from leagues.files.services.report import Effect, Report, ReportLine
@@ -28,10 +29,12 @@ from leagues.models import (
     Club,
     Competition,
     Entry,
+    Night,
     NightTotal,
     Player,
     Stage,
     StageEntry,
+    Substitution,
 )
 from scoring.actors import Actor
 
@@ -119,6 +122,8 @@ class Plan:
     pairs: list[tuple[str, str]] = field(default_factory=list)
     # The new entries of a roster that came in one workbook with the results.
     rostered: list[int] = field(default_factory=list)
+    # The teams that had only a name, and that a roster gives players.
+    given_players: list[Entrant] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
     # The earlier imports of the same sheet.
     continues: set[int] = field(default_factory=set)
@@ -135,6 +140,25 @@ class Plan:
         assert self.competition
         stage = current_stage(self.competition) if self.competition.pk else self.parts[0].stage
         return next(part for part in self.parts if part.stage.number == stage.number)
+
+    @cached_property
+    def called_off(self) -> set[date]:
+        nights = Night.objects.filter(competition=self.competition and self.competition.pk)
+        return set(nights.filter(called_off=True).values_list("date", flat=True))
+
+    @cached_property
+    def substitutes(self) -> dict[tuple[date, str], Player]:
+        """Those on record, by the night and the regular's name."""
+        rows = Substitution.objects.select_related("night", "absent", "player")
+        rows = rows.filter(night__competition=self.competition and self.competition.pk)
+        return {(row.night.date, row.absent.name): row.player for row in rows}
+
+    def check_not_called_off(self, day: date | None) -> None:
+        if day and day in self.called_off:
+            raise BadRow(
+                f"{day_name(day)} was called off. "
+                "Mend the date, or put that night back on under Schedule."
+            )
 
     @property
     def new_entrants(self) -> list[Entrant]:

@@ -26,6 +26,7 @@ from leagues.knockouts.advancing import advance_bracket
 from leagues.knockouts.consolation.services import seed_flight
 from leagues.knockouts.queries import main_of, settings_of
 from leagues.knockouts.services import set_seeds, start_bracket
+from leagues.matches.services.lineups import reseat
 from leagues.matches.services.rounds import discard_empty_nights, nights_on
 from leagues.models import (
     Adjustment,
@@ -38,6 +39,7 @@ from leagues.models import (
     NightTotal,
     Partnership,
     Player,
+    RosterPlace,
     Round,
     Stage,
     StageEntry,
@@ -77,6 +79,7 @@ class Publisher:
             ]
             self._save_edits(of_players=False)
             self._move_rows(staged.competition, plan.competition)
+            self._give_players()
             for part in plan.parts:
                 self._save_part(part)
             discard_empty_nights(plan.competition)
@@ -146,6 +149,15 @@ class Publisher:
             stand_in.matches.update(stage=stage, number=F("number") + last)
         moved = {} if source is competition else {"competition": competition}
         source.games.update(counted=True, **moved)
+
+    def _give_players(self) -> None:
+        teams, players = self.plan.given_players, self.plan.players
+        rows = ((e.id, players[name].pk, at) for e in teams for at, name in enumerate(e.players))
+        if teams:
+            self._note(RosterPlace, insert(RosterPlace(), ("entry", "player", "position"), rows))
+            opened = Match.objects.filter(status=Match.Status.READY).exclude(games=None)
+            for match in opened.filter(sides__entries__in=[e.id for e in teams]).distinct():
+                reseat(match)
 
     def _save_part(self, part: Part) -> None:
         plan, stage, matches, filler = (
@@ -241,6 +253,7 @@ class Publisher:
     def _save_partnerships(self, club: Club) -> None:
         plan, players = self.plan, self.plan.players
         entrants = [e for e in plan.names.entrants if e.id in self.staged.entries]
+        entrants += plan.given_players
         entrants = [entrant for entrant in entrants if len(entrant.players) == 2]
         names = [*(entrant.players for entrant in entrants), *plan.pairs]
         if not names:

@@ -13,7 +13,7 @@ from leagues.files.reading.name_matching import MatchedSide
 from leagues.files.reading.records import BadRow, ResultRecord, SetUp, What
 from leagues.files.services.brackets import seed_from_export
 from leagues.files.services.comparing import Comparison
-from leagues.files.services.leftover_entries import plan_leftovers
+from leagues.files.services.leftover_entries import note_unnamed, plan_leftovers
 from leagues.files.services.matching import plan_fixtures, plan_matches
 from leagues.files.services.non_match_rows import date_totals, plan_non_match_rows
 from leagues.files.services.plan import Part, Plan
@@ -51,6 +51,7 @@ def plan_results(plan: Plan, competition: Competition) -> None:
         if (own := [row for row in saved if row.part is part]) or taken_out:
             _plan_part(plan, part, own, comparison)
             plan_leftovers(plan, part, rows, taken_out)
+    note_unnamed(plan, rows)
     _mark_copies(plan)
 
 

@@ -8,7 +8,7 @@ from leagues.files.reading.name_matching import Entrant
 from leagues.files.reading.records import BadRow, Person, RosterRecord, check_distinct
 from leagues.files.services.comparing import IMPORTED_BEFORE
 from leagues.files.services.journal import fingerprint_of_text
-from leagues.files.services.plan import Plan
+from leagues.files.services.plan import EntryKind, Plan
 from leagues.files.services.report import Effect, ReportLine
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Stage
@@ -50,6 +50,8 @@ class _Planner:
         self.plan = plan
         self.listed: set[object] = set()
         self.teams: dict[str, RosterRecord] = {}
+        playing = (entrant for entrant in plan.names.entrants if not entrant.withdrawn)
+        self.plays_for = {name: entrant for entrant in playing for name in entrant.players}
         stage = plan.current.stage if plan.competition else None
         drawn = stage and stage.pk and stage.handler.has_draw
         self.first_round = first_unplayed_round(stage) if stage and drawn else 1
@@ -67,6 +69,7 @@ class _Planner:
         if len(people) == 2:
             plan.pairs.append((people[0].name, people[1].name))
         changes, kept = [self._place(record, entrant) for entrant in entrants], []
+        changes += [entrant in plan.given_players for entrant in entrants]
         for person in people:
             player = plan.player(person.name)
             email, phone = player.email or person.email, player.phone or person.phone
@@ -110,9 +113,23 @@ class _Planner:
         entrant = plan.names.entrant(record.team, names)
         if why := plan.entry_problem(entrant):
             raise BadRow(why)
-        if names and set(names) != set(entrant.players):
+        if names and not (entrant.players or entrant.is_new):
+            if len(names) != 2 and plan.competition.entry_kind == EntryKind.PARTNERSHIP:
+                raise BadRow(f"{entrant} is not a pair, and {plan.competition} is for pairs.")
+            self._check_free(entrant, names)
+            entrant.players = tuple(names)
+            plan.given_players.append(entrant)
+        elif names and set(names) != set(entrant.players):
             plan.report.note(f"{entrant} keeps the players it has. Change them on Who plays.")
+        if entrant.is_new:
+            self._check_free(entrant, entrant.players)
         return [entrant]
+
+    def _check_free(self, entrant: Entrant, names: Sequence[str]) -> None:
+        """The name matcher does not know of the players that this file gives to teams."""
+        for name in () if self.plan.names.shares_players else names:
+            if (other := self.plays_for.setdefault(name, entrant)) is not entrant:
+                raise BadRow(f"{name} already plays for {other}.")
 
     def _place(self, record: RosterRecord, entrant: Entrant) -> bool:
         """Enter a newcomer, or give a division or seed to one without. True if that did either."""

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Any, Self
 
 from django.db import transaction
-from django.db.models import Model, Q
+from django.db.models import F, Model, Q
 
 from leagues.competitions.services.unfitting import redraw_emptied, reopen_rounds, restore_schedule
 from leagues.core.log import log
@@ -28,7 +28,7 @@ from leagues.core.writes import (
 from leagues.files.services import hidden, journal, sizes
 from leagues.files.services.filling import after_results, delete_matches, settle_all
 from leagues.files.services.journal import ids_made, rows_made
-from leagues.files.services.leftover_entries import restore_leftovers
+from leagues.files.services.leftover_entries import NO_MONEY, restore_leftovers
 from leagues.files.services.planned_matches import PRESENT
 from leagues.matches.services import rounds
 from leagues.matches.services.matches import begun_games
@@ -44,7 +44,10 @@ from leagues.models import (
     NightTotal,
     Partnership,
     Player,
+    Purse,
+    RosterPlace,
     Round,
+    Seat,
     Stage,
     StageEntry,
     Substitution,
@@ -56,6 +59,9 @@ from scoring.engine import Refusal
 from scoring.engine.wording import counted, listed
 
 _UNDONE = "That import has already been undone."
+_UNUSED_PLAYER = dict.fromkeys(
+    ["roster_places", "former_places", "seats", "payments", "absences", "asks"]
+)
 
 
 def undo_import(batch: Import, *, by: Actor) -> str:
@@ -76,9 +82,10 @@ def undo_import(batch: Import, *, by: Actor) -> str:
             changed = _undo_results(batch, competition, sorting, holder, by)
             typed = sorting.typed_since
         with competition_write(competition):
+            changed |= _undo_rosters(batch, competition)
             changed |= _undo_entries(batch, competition, by)
     changed |= _delete_people(batch, Partnership, entries=None)
-    changed |= _delete_people(batch, Player, roster_places=None, former_places=None, seats=None)
+    changed |= _delete_people(batch, Player, **_UNUSED_PLAYER)
     with competition_write(competition) if competition else transaction.atomic():
         lock_club(club)
         mark_results_changed(club.pk)
@@ -101,7 +108,9 @@ def _what_stays(batch: Import, typed: int) -> str:
     people = {str(kind).removesuffix("s"): Entry, "player": Player}
     left = {noun: rows_made(batch, model).count() for noun, model in people.items()}
     kept = [counted(count, noun) for noun, count in left.items() if count]
-    sentences = [f"Kept, for results or payments since: {listed(kept)}."] if kept else []
+    sentences = [f"Kept, as in use since: {listed(kept)}."] if kept else []
+    if empty := rows_made(batch, Competition).filter(entries=None).first():
+        sentences.append(f"{empty} stays, with its fees, notices and nights.")
     if typed:
         sentences.insert(0, f"Kept, as typed since: {counted(typed, 'score')}.")
     return " ".join(sentences)
@@ -115,6 +124,8 @@ def _delete_people(batch: Import, model: type[Model], **only_if: None) -> bool:
     rows = model._default_manager.filter(**only_if)
     if model is Player:  # Someone who has agreed to sit in has no seat until the game starts.
         rows = rows.exclude(pk__in=Substitution.objects.values("player"))
+        rows = rows.exclude(pk__in=Substitution.objects.values("absent"))
+        rows = rows.exclude(is_substitute=True)
 
     def delete(ids: Sequence[int]) -> None:
         lock_club(batch.club)
@@ -125,15 +136,26 @@ def _delete_people(batch: Import, model: type[Model], **only_if: None) -> bool:
     return bool(unused)
 
 
+def _undo_rosters(batch: Import, competition: Competition) -> bool:
+    """Take back the players that it gave to teams, unless they have sat down or paid since."""
+    places = rows_made(batch, RosterPlace)
+    seated = Seat.objects.filter(link__competition=competition).values("player")
+    in_use = places.filter(Q(player__in=seated) | Q(player__payments__entry=F("entry")))
+    entries = {*places.values_list("entry", flat=True)} - {*in_use.values_list("entry", flat=True)}
+    places.filter(entry__in=entries).delete()
+    return bool(competition.entries.filter(pk__in=entries).update(partnership=None))
+
+
 def _undo_entries(batch: Import, competition: Competition, by: Actor) -> bool:
     moved = {place.stage_id for place in journal.restore(batch, StageEntry)}
     changed, made = bool(moved), set(ids_made(batch, StageEntry))
+    no_money = list(competition.entries.filter(**NO_MONEY).values_list("pk", flat=True))
     for stage in competition.stages.all():
         places = dict(stage.places.values_list("pk", "entry"))
         if made.isdisjoint(places) and stage.pk not in moved:
             continue
         in_use = {
-            *competition.entries.exclude(payments=None).values_list("pk", flat=True),
+            *set(places.values()).difference(no_money),
             *stage.night_totals.values_list("entry", flat=True),
             *stage.adjustments.values_list("entry", flat=True),
             *_drawn(stage, begun=True),
@@ -148,7 +170,7 @@ def _undo_entries(batch: Import, competition: Competition, by: Actor) -> bool:
             if not _drawn(stage, begun=False).isdisjoint(leaving.values()):
                 raise Refusal("They have been drawn to play.")
             changed = True
-    return _delete_made(batch, Entry, places=None, sides=None, payments=None) or changed
+    return _delete_made(batch, Entry, places=None, sides=None, **NO_MONEY) or changed
 
 
 def _drawn(stage: Stage, *, begun: bool) -> set[int]:
@@ -169,8 +191,9 @@ def _undo_competition(batch: Import, competition: Competition) -> bool:
         journal.restore(batch, Competition, only={"template"})
     if not (competition.entries.exists() or competition.games.exists()):
         journal.restore(batch, Competition)
-        keep_results_version(competition)
-        changed |= _delete_made(batch, Competition)
+        if not Purse.objects.filter(competition=competition).exists():
+            keep_results_version(competition)
+            changed |= _delete_made(batch, Competition, notices=None, nights=None)
     return changed
 
 
@@ -311,6 +334,13 @@ def _restore_matches(batch: Import, competition: Competition, sorting: Sorting) 
         if tuple(place) not in taken and place[0] not in sorting.overtaken
     }
     MatchGame.objects.filter(pk__in=back).update(detached=False)
+    # Their old night may have been discarded, and the journal has only its id.
+    redated = competition.games.filter(
+        pk__in=back, match__in=journal.remembered(batch, Match, "night_id")
+    )
+    days = dict(redated.order_by("date").values_list("match", "date"))
+    nights = rounds.nights_on(competition, days.values())
+    update(Match, ("night",), ((nights[day].pk, match) for match, day in days.items()))
     return touched.union(back.values())
 
 
@@ -381,7 +411,8 @@ def _mend_schedule(batch: Import, stage: Stage, emptied: list[int], by: Actor) -
     round_of = dict(stage.matches.values_list("pk", "round"))
     reopen_rounds(stage, {round_of.get(pk) for pk in emptied} - {None, *closed_before})
     snapshot = dict(batch.made.get(journal.SCHEDULES, [])).get(stage.pk)
-    if not (snapshot and restore_schedule(stage, snapshot, set(emptied), by)):
+    forfeits = {match for match, _ in batch.made.get(journal.ABSENCES, [])}
+    if not (snapshot and restore_schedule(stage, snapshot, set(emptied), forfeits, by)):
         before = journal.remembered(batch, Match, "round_id")
         own = {pk: before[pk] for pk in emptied if pk in before}
         redraw_emptied(stage, own, ids_made(batch, Round), by)

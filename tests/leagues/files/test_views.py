@@ -58,6 +58,16 @@ def test_saying_who_someone_is_takes_one_press_of_import(desk, league):
     assert "Imported pasted text: 1 scheduled game filled in." in saved.text
 
 
+def test_a_sheet_that_has_lost_a_row_is_not_said_to_be_all_there(desk, league):
+    both = send(desk, text=f"{GAME}\nEve & Fay,11,Gus & Hal,2")
+    answer(desk, both, previewed=both.context["report"].digest)
+
+    page = send(desk, text=GAME)
+
+    assert "results that the sheet no longer has" in page.text
+    assert "already has everything" not in page.text
+
+
 def test_choosing_another_sheet_forgets_the_first_ones_columns(desk, league):
     book = to_xlsx(*(Sheet(year, ("team", "1", "2"), [("Ann & Cal", 5, 6)]) for year in "AB"))
     page = send(desk, file=SimpleUploadedFile("old.xlsx", book))
