@@ -18,6 +18,8 @@ def main() -> None:
     _print_any_name()
     # Starting up and reading a file make many objects that all stay, so run the collector less.
     gc.set_threshold(100_000)
+    # REST framework imports these if it can, and with them psycopg: 10 MB that SQLite never needs.
+    sys.modules.setdefault("django.contrib.postgres.fields", None)  # type: ignore[arg-type]
     if sys.argv[1:2] == ["demo"] and not os.environ.get("PITCHLEAGUE_DATA_DIR"):
         # Keep demo data out of the folder that `serve` uses.
         folder = user_data_path("pitchleague-demo", appauthor=False)

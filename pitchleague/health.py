@@ -5,6 +5,7 @@ import time
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.core.cache import caches
@@ -12,7 +13,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
-from redis import Redis, RedisError
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 HEARTBEAT_KEY = "pitchleague:heartbeat"
 OLDEST_HEARTBEAT_SECONDS = 60
@@ -84,6 +87,8 @@ def _can_write_in(folder: Path) -> bool:
 def _broker_and_heartbeat() -> tuple[str, float | None]:
     if not settings.REDIS_URL:
         return "none", caches["health"].get(HEARTBEAT_KEY)
+    from redis import RedisError
+
     try:
         heartbeat = _redis(settings.REDIS_URL).get(HEARTBEAT_KEY)
     except RedisError:
@@ -92,5 +97,7 @@ def _broker_and_heartbeat() -> tuple[str, float | None]:
 
 
 @cache
-def _redis(url: str) -> Redis:
+def _redis(url: str) -> "Redis":
+    from redis import Redis  # It takes 6 MB, and a laptop has no Redis.
+
     return Redis.from_url(url, **settings.REDIS_TIMEOUTS)

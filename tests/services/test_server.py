@@ -69,3 +69,10 @@ def test_an_upgrade_first_copies_the_database(installation):
         [copy] = (installation.data_dir / "copies").glob("before-upgrade-*")
         assert str(copy) in server.output
         assert server.stop() == 0
+
+
+def test_a_laptop_starts_without_the_large_libraries_that_it_may_never_need(installation):
+    code = "import sys, pitchleague.urls, leagues.ranking.ratings.solver; print(*sys.modules)"
+    loaded = installation.run("shell", "--command", code).stdout.split()
+
+    assert {"psycopg", "redis", "scipy.sparse"} & set(loaded) == set()

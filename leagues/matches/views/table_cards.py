@@ -16,7 +16,6 @@ from leagues.matches import table_keys
 from leagues.matches.forms import CodeForm, TablesForm
 from leagues.matches.services import table_cards
 from leagues.matches.services.table_queue import call_if_due
-from leagues.matches.table_cards_pdf import cards_pdf
 from leagues.matches.table_keys import Place, TableKey
 from leagues.models import Competition, Match, Night, Table
 from leagues.models.stages import formats_with
@@ -62,6 +61,8 @@ def printed_cards(request: HttpRequest, competition: Competition) -> HttpRespons
     }
     if not links:
         raise Refusal("There are no tables to print yet. Say how many the hall has.")
+    from leagues.matches.table_cards_pdf import cards_pdf  # ReportLab loads only when needed.
+
     code_link = public_link(request, reverse("night-code"))
     pdf = cards_pdf(links, competition.club.name, competition.name, code_link)
     headers = {"Content-Disposition": f'inline; filename="{competition.slug}-table-cards.pdf"'}

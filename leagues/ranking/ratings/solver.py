@@ -13,8 +13,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
-from scipy.sparse.linalg import cg
+from scipy import linalg
 
 from leagues.ranking.ratings.games import RatedGame, leads
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, History, NightSkills, PairSkills
@@ -110,6 +109,9 @@ def _invert(equations: Equations, prior: float) -> tuple[Floats, Floats]:
 
 def _iterate(equations: Equations, prior: float) -> Floats:
     """The skills alone, by conjugate gradients, which the prior makes converge quickly."""
+    from scipy import sparse  # Only a large club pays for its memory.
+    from scipy.sparse.linalg import cg
+
     size = len(equations.players)
     lower = sparse.csr_array((equations.values, (equations.rows, equations.columns)), (size, size))
     precision = lower + lower.T + sparse.diags_array(prior**-2 - lower.diagonal())
