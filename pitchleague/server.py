@@ -1,22 +1,26 @@
 """Runs the site on Granian."""
 
+import ctypes
 import gc
 import os
 import sqlite3
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 from django.conf import settings
 from django.db import connections
+from django.urls import reverse
 from django.utils.module_loading import import_string
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from leagues.core import background
+from leagues.core.names import sort_key
 from pitchleague.lane_routes import Lane
 from pitchleague.plumbing.copies import checkpoint_and_copy
 from pitchleague.plumbing.read_aside import CALL_ASIDE
@@ -26,13 +30,15 @@ from pitchleague.side_process import SideProcess, end_with_parent
 MOST_CONNECTIONS = 2048
 # Started as they are needed. Those that `lanes.MOST_WAITING` does not give out are the tables'.
 MOST_WAITING_THREADS = 1024
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
     """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set."""
     _allow_open_files(2 * MOST_CONNECTIONS)
     connections.close_all()  # A connection must not cross the fork.
-    import_module(settings.ROOT_URLCONF)
+    if sys.platform == "linux":
+        _prepare_to_share_memory()
     gc.freeze()  # A collection after the fork would copy every page of memory that it walks.
     server = Granian(
         "pitchleague",
@@ -51,6 +57,15 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
     )
     server.on_shutdown(_save_on_stopping)
     server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
+
+
+def _prepare_to_share_memory() -> None:
+    """What is loaded before a fork is in memory once, however many processes use it."""
+    reverse("home")  # Imports every view, and compiles every route.
+    sort_key("")  # Reads Unicode's table of letters, which takes 12 MB.
+    # glibc gives threads heaps of their own, and none can use what another has freed.
+    with suppress(AttributeError):  # Other C libraries have no such setting.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _save_on_stopping() -> None:
@@ -79,7 +94,8 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
         documents.start("fork")
     else:
         pages.start()
-    background.start_thread(dispatch=partial(pages.call, background.queue_now))
+    # A call restarts a pages' process that has died, so its sweep does not wait for a visitor.
+    background.start_thread(_periodic("heartbeat"), partial(pages.call, background.queue_now))
     CALL_ASIDE.append(pages.call)
     threading.Thread(target=end_with_parent, daemon=True).start()
     # Nearly every object lives until a request's own process ends, so it collects less often.
@@ -88,8 +104,13 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
 
 def _set_up_pages(lan_url: str | None) -> None:
     _load_site(lan_url)
-    schedule = {} if settings.REDIS_URL else settings.CELERY_BEAT_SCHEDULE
-    background.start_thread([(entry["task"], entry["schedule"]) for entry in schedule.values()])
+    background.start_thread(_periodic(*settings.CELERY_BEAT_SCHEDULE))
+
+
+def _periodic(*names: str) -> list[tuple[str, float]]:
+    """With Redis, Celery's beat sends these."""
+    entries = [] if settings.REDIS_URL else [settings.CELERY_BEAT_SCHEDULE[name] for name in names]
+    return [(entry["task"], entry["schedule"]) for entry in entries]
 
 
 def _set_up_documents(lan_url: str | None) -> None:

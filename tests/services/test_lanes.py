@@ -98,7 +98,10 @@ def test_a_game_is_scored_while_all_other_capacity_is_held(hall):
 def test_a_killed_side_process_is_started_afresh_as_on_windows(hall):
     server, scene, pages, _ = hall
 
+    before = set(family(server.popen.pid))
     os.kill(pages, signal.SIGKILL)
 
+    # With no visitor, since it also sends the mail and minds the clocks.
+    wait_until(lambda: set(family(server.popen.pid)) - before, "a start", seconds=60)
     wait_until(lambda: server.get(scene["standings"]).status == 200, "a new process")
     wait_until(lambda: json.loads(server.get("/healthz").body)["status"] == "ok", "its heartbeat")
