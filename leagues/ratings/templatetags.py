@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from leagues.matches.services.lineups import lineup
@@ -74,8 +74,7 @@ class PlayerLinks:
         self._link = cache(lambda pk: format_html(_LINK, f"{pages}{pk}/", names[pk]))
 
     def to(self, players: Iterable[int]) -> SafeString:
-        known = ((self._link(pk),) for pk in players if pk in self._names)
-        return format_html_join(" & ", "{}", known)
+        return SafeString(" &amp; ".join(self._link(pk) for pk in players if pk in self._names))
 
 
 @register.inclusion_tag("leagues/ratings/statistics/_career.html")
@@ -117,22 +116,19 @@ def percent(rate: Rate) -> str:
 
 @register.filter
 def bar(percent: int) -> SafeString:
-    return format_html(
+    return SafeString(
         '<svg class="bar" aria-hidden="true">'
         '<rect class="track" width="100%" height="100%" rx="3"/>'
-        '<rect width="{}%" height="100%" rx="3"/></svg>',
-        percent,
+        f'<rect width="{percent:d}%" height="100%" rx="3"/></svg>'
     )
 
 
 @register.filter
 def rate_cells(rate: Rate) -> SafeString:
-    """A bar, and the figures that it draws. A page has too many for an include to be quick."""
-    return format_html(
-        '<td class="plot">{}</td><td class="num"><b>{}</b> <small>{} of {}</small></td>',
-        bar(rate.percent or 0),
-        percent(rate),
-        *rate,
+    """A bar, and the figures that it draws. A page has too many to include, or to escape."""
+    return SafeString(
+        f'<td class="plot">{bar(rate.percent or 0)}</td><td class="num"><b>{percent(rate)}</b> '
+        f"<small>{rate.total:d} of {rate.out_of:d}</small></td>"
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import chain
 from typing import NamedTuple, Self
 
 from leagues.ranking.ratings.skills import AVERAGE_RATING, Rating
@@ -30,7 +31,11 @@ class Axis:
 
     @classmethod
     def around(cls, ratings: Iterable[Rating]) -> Self:
-        ends = [AVERAGE_RATING, *(end for rating in ratings for end in _marks(rating))]
+        return cls.spanning(map(_marks, ratings))
+
+    @classmethod
+    def spanning(cls, marks: Iterable[Iterable[int]]) -> Self:
+        ends = [AVERAGE_RATING, *chain.from_iterable(marks)]
         low, high = min(ends), max(ends)
         step = next((step for step in _STEPS if high - low < step * (_MOST_TICKS - 1)), _STEPS[-1])
         return cls(range(low // step * step, (high // step + 1) * step + 1, step))
@@ -67,13 +72,13 @@ def history_chart(points: Sequence[Point]) -> HistoryChart | None:
     """One night makes no line, and so no chart."""
     if len(points) < 2:
         return None
-    axis = Axis.around(point.rating for point in points)
+    marks = [_marks(point.rating) for point in points]
+    axis = Axis.spanning(marks)
     start, length = points[0].date, points[-1].date - points[0].date
     line, top, bottom = [], [], []
     height = cache(lambda value: str(axis.height(value)))  # Hundreds of nights share few values.
-    for day, rating in points:
+    for (day, rating), (low, value, high) in zip(points, marks, strict=True):
         x = f"{100 * ((day - start) / length):.2f}"
-        low, value, high = _marks(rating)
         line.append(f"{x},{height(value)}")
         if rating.deviation is not None:
             top.append(f"{x},{height(high)}")
@@ -84,7 +89,7 @@ def history_chart(points: Sequence[Point]) -> HistoryChart | None:
         line=" ".join(line),
         band=" ".join(top + bottom[::-1]),
         ticks=tuple((tick, axis.height(tick)) for tick in axis.ticks),
-        latest=Whisker(*map(axis.height, (*_marks(points[-1].rating), AVERAGE_RATING))),
+        latest=Whisker(*map(axis.height, (*marks[-1], AVERAGE_RATING))),
         table=tuple(points[row * (len(points) - 1) // (rows - 1)] for row in range(rows)),
     )
 
