@@ -98,7 +98,8 @@ def safety_copy(request: HttpRequest, copy: int) -> HttpResponse:
         return _ask(request, found, "replace", refusal.changes)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        return redirect("restore-club")
+        # An upload is not listed there, so after a refused press stay where it can be tried again.
+        return redirect(found if request.method == "POST" else "restore-club")
     return _restored(request, restored)
 
 

@@ -110,7 +110,7 @@ def _restore(
 
     # The old rows and the new share ids and keys, so both cannot be stored at once.
     stored = Match.objects.filter(stage__competition__club__in=_clubs_to_replace(archive, owner))
-    check_tables_can_wait(max(archive.counts["matches"], stored.count()), "restores")
+    check_tables_can_wait(max(archive.counts["matches"], stored.count()), "replaces or restores")
     with transaction.atomic():
         for club in (old_clubs := _clubs_to_replace(archive, owner)):
             with club_write(club):  # The lock lasts until the transaction ends.

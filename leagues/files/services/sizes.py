@@ -14,7 +14,7 @@ from scoring.models import Hand
 LARGE_FILE_BYTES = 50_000
 MANY_MATCHES = 1_000
 
-_PLAYING_WITHIN = timedelta(minutes=10)
+_PLAYING_WITHIN_MINUTES = 10
 
 
 def leave_the_server_if_large(competition: Competition | None, file_bytes: int = 0) -> None:
@@ -27,10 +27,11 @@ def check_tables_can_wait(matches: int, does: str = "changes or schedules") -> N
     """These are changed in one transaction, and on SQLite every save would wait for its end."""
     if matches <= MANY_MATCHES or connection.vendor != "sqlite":
         return
-    since = timezone.now() - _PLAYING_WITHIN
+    since = timezone.now() - timedelta(minutes=_PLAYING_WITHIN_MINUTES)
     if Hand.objects.filter(game__finished=False, at__gt=since).exists():
         raise Refusal(
             f"That {does} {matches:,} matches at once, and more than "
-            f"{MANY_MATCHES:,} would hold up the games that are being scored now. "
-            "Nothing was changed. Try again when they have finished."
+            f"{MANY_MATCHES:,} would hold up the games that are being scored on this site now. "
+            "Nothing was changed. Try again when they have finished, "
+            f"or have had no hand for {_PLAYING_WITHIN_MINUTES} minutes."
         )

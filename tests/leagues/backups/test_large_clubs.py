@@ -173,3 +173,15 @@ def test_work_that_takes_one_long_transaction_waits_for_the_tables(
 
     club.delete()
     assert restore_upload(file, owner=owner, replace=False).clubs
+
+
+@on_sqlite
+def test_a_replacement_that_must_wait_says_until_when_and_keeps_the_upload(desk, club, monkeypatch):
+    furnish(club, in_the_cup=2)
+    monkeypatch.setattr(sizes, "MANY_MATCHES", 5)
+    asked = upload(desk, archive_of(club).getvalue())
+
+    refused = desk.post(asked.request["PATH_INFO"], {"seen": asked.context["seen"]}, follow=True)
+
+    assert "or have had no hand for 10 minutes" in refused.text
+    assert "Replace Elks?" in refused.text
