@@ -15,33 +15,28 @@ from leagues.models import CashLine, EarlierFee, NamedPrize, Prize, Purse
 from leagues.ranking.prizes import WHOLE, Stake
 
 
-class PrizeSerializer(serializers.Serializer[Any]):
-    place = serializers.IntegerField(
-        min_value=NIGHTLY, max_value=PLACES[-1], help_text="0 is the nightly prize."
-    )
+class PotSerializer(serializers.Serializer[Any]):
     amount = serializers.IntegerField(min_value=0, max_value=MAX_CENTS, required=False)
     share = serializers.IntegerField(
         min_value=0, max_value=WHOLE, required=False, help_text="In hundredths of a percent."
     )
 
     def validate(self, attrs: Body) -> Body:
-        if "place" not in attrs or (attrs.get("amount") and attrs.get("share")):
+        if "place" in self.fields and "place" not in attrs:
             raise serializers.ValidationError("Give a place, and either an amount or a share.")
+        if attrs.get("amount") and attrs.get("share"):
+            raise serializers.ValidationError("Give either an amount or a share.")
         return attrs
+
+
+class PrizeSerializer(PotSerializer):
+    place = serializers.IntegerField(
+        min_value=NIGHTLY, max_value=PLACES[-1], help_text="0 is the nightly prize."
+    )
 
 
 class ConsolationPrizeSerializer(PrizeSerializer):
     place = serializers.IntegerField(min_value=1, max_value=CONSOLATION_PLACES[-1])
-
-
-class PotSerializer(serializers.Serializer[Any]):
-    amount = serializers.IntegerField(min_value=0, max_value=MAX_CENTS, required=False)
-    share = serializers.IntegerField(min_value=0, max_value=WHOLE, required=False)
-
-    def validate(self, attrs: Body) -> Body:
-        if attrs.get("amount") and attrs.get("share"):
-            raise serializers.ValidationError("Give either an amount or a share.")
-        return attrs
 
 
 class FeesSerializer(serializers.Serializer[Any]):
@@ -124,7 +119,7 @@ class TreasurersSheetSerializer(FeesSerializer):
     accounts = AccountSerializer(many=True, source="sheet.accounts")
     payouts = PayoutSerializer(many=True, source="sheet.payouts")
     owed = serializers.IntegerField(source="sheet.owed")
-    paid = serializers.IntegerField(source="sheet.pot")
+    paid = serializers.IntegerField(source="sheet.paid_in")
     due = serializers.IntegerField(source="sheet.due")
     named_prizes = NamedPrizeSerializer(many=True)
     cash_lines = CashLineSerializer(many=True, source="sheet.lines")

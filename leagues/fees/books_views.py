@@ -49,16 +49,14 @@ def carry_over(request: HttpRequest, competition: Competition) -> HttpResponse:
 def named_prize(request: HttpRequest, competition: Competition, prize: int = 0) -> HttpResponse:
     purse = purse_in_use(competition)
     found = get_object_or_404(purse.named_prizes, pk=prize) if prize else NamedPrize(purse=purse)
-    form = NamedPrizeForm(request.POST or None, prize=found)
-    return _save_prize(request, found, form, str(found) if prize else "Add a prize")
+    return _save_prize(request, found, str(found) if prize else "Add a prize")
 
 
 @organiser_page
 def pot_won(request: HttpRequest, competition: Competition) -> HttpResponse:
     today = tonights_date(competition.club)
     win = NamedPrize(purse=purse_in_use(competition), kind=NamedPrize.Kind.POT, date=today)
-    form = NamedPrizeForm(request.POST or None, prize=win)
-    return _save_prize(request, win, form, "Who won the rolling pot?")
+    return _save_prize(request, win, "Who won the rolling pot?")
 
 
 @organiser_button
@@ -82,10 +80,8 @@ def statement(request: HttpRequest, competition: Competition, file_format: str) 
     return statement_file(purse_in_use(competition), file_format)
 
 
-def _save_prize(
-    request: HttpRequest, prize: NamedPrize, form: NamedPrizeForm, question: str
-) -> HttpResponse:
-    competition = prize.purse.competition
+def _save_prize(request: HttpRequest, prize: NamedPrize, question: str) -> HttpResponse:
+    competition, form = prize.purse.competition, NamedPrizeForm(request.POST or None, prize=prize)
     back = competition.url("fees")
     if submit(form, lambda data: books.save_named_prize(prize, **data, by=actor(request))):
         return done(request, back, f"Saved the prize “{prize}”.")

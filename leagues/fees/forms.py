@@ -1,5 +1,6 @@
 """Forms for fees, prizes, payments and the cash book."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -86,28 +87,21 @@ class FeesForm(EditForm):
     def usual_places(self) -> list[forms.BoundField]:
         return [self[f"prize_{place}"] for place in PLACES[:_USUAL_PLACES]]
 
-    def lower_places(self) -> list[forms.BoundField]:
-        return [self[f"prize_{place}"] for place in PLACES[_USUAL_PLACES:]]
-
-    def pays_lower_places(self) -> bool:
-        return any(field.value() for field in self.lower_places())
-
-    def consolation_places(self) -> list[forms.BoundField]:
-        return [self[f"consolation_{place}"] for place in CONSOLATION_PLACES]
-
-    def pays_consolation(self) -> bool:
-        return any(field.value() for field in self.consolation_places())
+    def folded_places(self) -> Iterator[tuple[str, list[forms.BoundField], bool]]:
+        """Each group's title and fields, and whether any of them pays."""
+        for title, name, places in (
+            ("More places", "prize", PLACES[_USUAL_PLACES:]),
+            ("A tournament’s consolation", "consolation", CONSOLATION_PLACES),
+        ):
+            fields = [self[f"{name}_{place}"] for place in places]
+            yield title, fields, any(field.value() for field in fields)
 
     def fees(self) -> dict[str, Any]:
         """As `set_fees` takes them."""
         given = self.cleaned_data
         return {
-            "symbol": given["symbol"],
-            "entry_fee": given["entry_fee"] or 0,
-            "night_fee": given["night_fee"] or 0,
-            "dues": given["dues"] or 0,
-            "pot": given["pot"],
-            "starts": given["starts"],
+            **{name: given[name] for name in ("symbol", "pot", "starts")},
+            **{name: given[name] or 0 for name in ("entry_fee", "night_fee", "dues")},
             "stakes": {place: given[f"prize_{place}"] for place in (NIGHTLY, *PLACES)},
             "consolation_stakes": {at: given[f"consolation_{at}"] for at in CONSOLATION_PLACES},
         }
@@ -135,6 +129,7 @@ class OwnFeeForm(EditForm):
 class TickForm(forms.Form):
     day = DayField()
     paid = forms.BooleanField(required=False)
+    seen = forms.IntegerField(required=False)
 
 
 class PayPrizeForm(forms.Form):

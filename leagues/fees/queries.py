@@ -66,16 +66,12 @@ class TreasurersSheet:
         return sum(account.owes for account in self.accounts)
 
     @property
-    def pot(self) -> int:
+    def paid_in(self) -> int:
         return sum(account.paid for account in self.accounts)
 
     @property
     def due(self) -> int:
-        return self.owed - self.pot
-
-    @property
-    def prizes(self) -> int:
-        return sum(payout.amount for payout in self.payouts)
+        return self.owed - self.paid_in
 
     @property
     def prizes_paid(self) -> int:
@@ -92,7 +88,7 @@ class TreasurersSheet:
     @property
     def cash(self) -> int:
         """What should be in the box. Only a stored payment or line changes it."""
-        return self.pot + sum(line.amount for line in self.lines) - self.prizes_paid
+        return self.paid_in + sum(line.amount for line in self.lines) - self.prizes_paid
 
     @property
     def left(self) -> int:
@@ -109,7 +105,7 @@ class TreasurersSheet:
         rows = [
             ("Fees and dues owed", self.owed, False),
             ("Still due", -self.due, False),
-            ("Paid in", self.pot, True),
+            ("Paid in", self.paid_in, True),
             ("Brought forward", lines(1, carried=True), False),
             ("Other income", lines(1, carried=False), False),
             ("Expenses", lines(-1, carried=False), False),
@@ -170,15 +166,21 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
 
 
 def _dues_payers(competition: Competition) -> dict[int, dict[Player, int]]:
-    """By entry, its players and what was paid in the name of each. Nobody is listed twice."""
-    played = MatchSide.objects.filter(match__stage__competition=competition).values("former_roster")
-    former = FormerPlace.objects.filter(former_roster__in=played).order_by("former_roster", "pk")
+    """By entry, those who first played in it, and what was paid in the name of each."""
+    sides = MatchSide.objects.filter(match__stage__competition=competition).order_by()
+    began = sides.values_list("entries", "former_roster").annotate(Min("match__night__date"))
+    since = {(entry, roster): day for entry, roster, day in began}
+    former = FormerPlace.objects.filter(former_roster__in=sides.values("former_roster"))
     present = RosterPlace.objects.filter(entry__competition=competition)
-    entry_of: dict[Player, int] = {}
-    for was in former.select_related("player", "former_roster"):
-        entry_of.setdefault(was.player, was.former_roster.entry_id)
+    places: list[tuple[int, int | None, Player]] = [
+        (was.former_roster.entry_id, was.former_roster_id, was.player)
+        for was in former.select_related("player", "former_roster").order_by("former_roster", "pk")
+    ]
     for place in present.select_related("player").order_by("entry__number", "position"):
-        entry_of.setdefault(place.player, place.entry_id)
+        places.append((place.entry_id, None, place.player))
+    entry_of: dict[Player, int] = {}
+    for entry, _, player in sorted(places, key=lambda place: since.get(place[:2], date.max)):
+        entry_of.setdefault(player, entry)
     paid = Counter[tuple[int, int | None]]()
     for payment in Payment.objects.filter(entry__competition=competition).exclude(player=None):
         paid[payment.entry_id, payment.player_id] += payment.amount
@@ -205,7 +207,7 @@ def _nights_attended(competition: Competition) -> dict[int, set[date]]:
     totals = NightTotal.objects.filter(stage__competition=competition)
     nights = defaultdict(set)
     for entry, night in (
-        *check_ins.values_list("entry", "night__date"),
+        *check_ins.exclude(night__called_off=True).values_list("entry", "night__date"),
         *totals.values_list("entry", "night__date"),
         *sides.filter(match__games__counted=True).values_list("entries", "match__games__date"),
     ):

@@ -38,9 +38,6 @@ class Rates:
         then = (fee.stake for fee in self._earlier if fee.kind == kind and day < fee.before)
         return next(then, self.latest[kind])
 
-    def before(self, day: date, kind: Kind) -> Stake:
-        return self.on(day - timedelta(days=1), kind)
-
     def last_change(self) -> dict[Kind, date]:
         """The amounts that were saved most recently, each with the date from which it holds."""
         if not self._earlier:

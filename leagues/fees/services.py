@@ -1,7 +1,7 @@
 """Recording fees, stakes and payments. Nothing public changes, so no version rises."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import transaction
 
@@ -76,7 +76,7 @@ def set_fees(
         dated = {kind: min(day, since) for kind, since in rates.last_change().items()}
     for kind, since in dated.items():
         purse.earlier_fees.filter(kind=kind, before__gte=since).delete()
-        if (then := rates.before(since, kind)) != latest[kind]:
+        if (then := rates.on(since - timedelta(days=1), kind)) != latest[kind]:
             purse.earlier_fees.create(kind=kind, before=day, amount=then.amount, share=then.share)
     if dated:
         sentence = f"Set the fees and prizes, from {day_name(day)}."
@@ -128,7 +128,9 @@ def remove_payment(purse: Purse, payment: Payment, *, by: Actor) -> None:
 
 
 @transaction.atomic
-def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -> None:
+def tick_paid(
+    purse: Purse, entry: Entry, day: date, *, paid: bool, seen: int | None = None, by: Actor
+) -> None:
     """Check the entry in and record that it paid all it owes, or undo that night's tick."""
     lock_competition(purse.competition_id)
     if not paid:
@@ -137,6 +139,8 @@ def tick_paid(purse: Purse, entry: Entry, day: date, *, paid: bool, by: Actor) -
         return
     check_in(purse.competition, day, [entry.pk])
     if (due := account_of(purse, entry).due_at_check_in(day)) > 0:
+        if seen not in (None, due):
+            raise Refusal(f"Nothing was recorded: {show_money(due, purse.symbol)} is due now.")
         record_payment(purse, entry, due, day, ticked=True, by=by)
 
 

@@ -36,7 +36,8 @@ def paid_buttons(competition: Competition, day: date) -> dict[int, PaidButton | 
         entry, due = account.entry, account.due_at_check_in(day)
         address = f"{competition.url('fee-tick', entry.number)}?day={day}"
         if due > 0:
-            buttons[entry.pk] = PaidButton(f"{address}&paid=yes", show_money(due, purse.symbol))
+            address += f"&paid=yes&seen={due}"
+            buttons[entry.pk] = PaidButton(address, show_money(due, purse.symbol))
         else:
             buttons[entry.pk] = PaidButton(address) if entry.pk in ticked else None
     return buttons

@@ -131,7 +131,8 @@ class Season:
             self.next.purse.cash_lines.aggregate(all=Sum("amount", default=0))["all"]
             == self.carried
         )
-        assert taken - self.carried == now.prizes + now.overpaid + now.rolling_pot + now.left
+        prizes = sum(payout.amount for payout in now.payouts)
+        assert taken - self.carried == prizes + now.overpaid + now.rolling_pot + now.left
         running = 0
         for _, cents, is_total in now.balance():
             assert running == cents or not is_total

@@ -11,11 +11,13 @@ from leagues.backups.services.undeleting import undelete_competition
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
 from leagues.clubs.services.players import merge_players
 from leagues.competitions.services.competitions import copy_competition
-from leagues.competitions.services.entries import replace_entry, update_entry
+from leagues.competitions.services.entries import replace_entry, update_entry, withdraw
 from leagues.competitions.services.merging import merge_entries
+from leagues.competitions.services.nights import call_off
 from leagues.core.rosters import Roster
 from leagues.fees import books
 from leagues.fees.services import record_payment, set_own_fee, tick_paid
+from leagues.fees.templatetags import paid_buttons
 from leagues.matches.services.results import open_games, reset_match
 from leagues.models import CashLine
 from leagues.ranking.prizes import Stake
@@ -249,3 +251,37 @@ def test_the_api_keeps_the_books(api_as, owner, club, league):
 def test_a_night_cannot_give_away_more_than_its_fees(league):
     with pytest.raises(Refusal, match="over 100%"):
         charge(league, night_fee=100, pot=Stake(share=60_00), stakes={0: Stake(share=50_00)})
+
+
+def test_a_night_that_is_called_off_after_check_in_is_not_billed(league):
+    tick_paid(charge(league, night_fee=2_00), entry(league, ANN), FIRST_NIGHT, paid=True, by=DESK)
+
+    call_off(league.nights.first(), "The power went", by=DESK)
+
+    account = sheet(league).accounts[0]
+    assert (account.due, account.due_at_check_in(FIRST_NIGHT + WEEK)) == (-2_00, 0)
+
+
+def test_dues_stay_where_they_were_paid_when_a_player_joins_an_older_pair(league, set_day):
+    set_day(FIRST_NIGHT)
+    purse = charge(league, dues=10_00)
+    for name in (ANN, GUS):
+        tick_paid(purse, entry(league, name), FIRST_NIGHT, paid=True, by=DESK)
+    play_round(league.stages.get(), 1)
+    set_day(FIRST_NIGHT + WEEK)
+
+    withdraw(entry(league, GUS), by=DESK)
+    update_entry(entry(league, ANN), Roster(("Ann", "Gus")), by=DESK)
+
+    assert [account.due for account in sheet(league).accounts] == [0, 20_00, 20_00, 0]
+
+
+def test_a_tick_records_only_the_amount_that_it_showed(desk, league):
+    purse, ann = charge(league, dues=10_00), entry(league, ANN)
+    shown = paid_buttons(league, FIRST_NIGHT)[ann.pk]
+    record_payment(purse, ann, 10_00, FIRST_NIGHT, by=DESK)
+
+    assert "$10.00 is due now" in desk.post(shown.address, follow=True).text
+    assert sheet(league).cash == 10_00
+    desk.post(paid_buttons(league, FIRST_NIGHT)[ann.pk].address)
+    assert sheet(league).cash == 20_00

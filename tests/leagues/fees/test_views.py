@@ -48,10 +48,10 @@ def test_the_tick_at_check_in_settles_what_is_owed_once_and_can_be_taken_back(de
 
     tick(desk, league, 1)
     tick(desk, league, 1)
-    assert (sheet(league).pot, sheet(league).due) == (2250, 6000)
+    assert (sheet(league).paid_in, sheet(league).due) == (2250, 6000)
 
     tick(desk, league, 1, paid="")
-    assert (sheet(league).pot, sheet(league).due) == (0, 8250)
+    assert (sheet(league).paid_in, sheet(league).due) == (0, 8250)
 
 
 def test_the_sheet_balances_with_ties_split_to_the_cent(desk, league):
@@ -64,7 +64,7 @@ def test_the_sheet_balances_with_ties_split_to_the_cent(desk, league):
 
     books = sheet(league)
 
-    assert (books.owed, books.pot, books.due) == (7000, 6750, 250)
+    assert (books.owed, books.paid_in, books.due) == (7000, 6750, 250)
     assert [payout.amount for payout in books.payouts] == [3125, 3124, 251, 250]
     assert books.left == 0
     assert "$31.25" in desk.get(url(league, "fees")).text
@@ -81,9 +81,9 @@ def test_shares_over_the_whole_are_refused_and_what_was_typed_stays(desk, league
 def test_a_payment_can_be_recorded_and_struck_out(desk, league):
     desk.post(url(league, "fee-settings"), FEES)
     desk.post(url(league, "fee-account", 2), {"amount": "7.25", "day": FIRST_NIGHT})
-    assert sheet(league).pot == 725
+    assert sheet(league).paid_in == 725
 
     desk.post(url(league, "strike-out", 2, league.entries.get(number=2).payments.get().pk))
 
-    assert sheet(league).pot == 0
+    assert sheet(league).paid_in == 0
     assert league.changes.first().before == "$7.25"

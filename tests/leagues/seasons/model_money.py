@@ -43,4 +43,5 @@ class Books:
 def attendance(model, rows):
     """Each (date, entry) that owes a night's fee: it checked in, played or was given a total."""
     played = {(rows[pk].day, entry) for pk in model.games for entry in rows[pk].entries}
-    return played | set(model.night_totals) | {key for key, here in model.ticks.items() if here}
+    came = {key for key, here in model.ticks.items() if here and key[0] not in model.called_off}
+    return played | set(model.night_totals) | came

@@ -38,8 +38,8 @@ def check_prizes(season):
         nightly += prize
 
     places = [each for each in shown.sheet.payouts if not each.reason.startswith("Night")]
-    assert shown.sheet.prizes - sum(each.amount for each in places) == nightly
-    assert sum(each.amount for each in places) <= max(shown.sheet.pot - nightly, 0)
+    assert sum(each.amount for each in shown.sheet.payouts if each not in places) == nightly
+    assert sum(each.amount for each in places) <= max(shown.sheet.paid_in - nightly, 0)
     for first, reason in ((e.entry.pk, e.reason) for e in places if e.reason.startswith("1st")):
         if "consolation" in reason:
             assert still_in_the_consolation(season) <= {first}
