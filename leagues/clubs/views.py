@@ -262,7 +262,7 @@ def stage_sheet(request: HttpRequest, competition: Competition, stage: int) -> H
     found = get_object_or_404(competition.stages, number=stage)
     edit, referee = competition.url("stage-rules", stage), competition.url("stage-referee", stage)
     name = f"{competition.name}: {found.rules_name}"
-    return _sheet(request, competition.club, name, found.rule_set, edit, referee)
+    return _sheet(request, competition, name, found.rule_set, edit, referee)
 
 
 @club_page
@@ -276,7 +276,10 @@ def saved_referee(request: HttpRequest, club: Club, house_rules: int) -> HttpRes
 def stage_referee(request: HttpRequest, competition: Competition, stage: int) -> HttpResponse:
     found = get_object_or_404(competition.stages, number=stage)
     address = competition.url("stage-sheet", stage)
-    return referee_for(request, found.rule_set, rules_name=found.rules_name, rules_url=address)
+    frame = {"base": "leagues/competition_base.html", "competition": competition}
+    return referee_for(
+        request, found.rule_set, rules_name=found.rules_name, rules_url=address, **frame
+    )
 
 
 @organiser_page
@@ -337,7 +340,8 @@ def _players_context(club: Club) -> dict[str, object]:
 
 
 def _sheet(
-    request: HttpRequest, club: Club, name: str, rules: Rules, edit_url: str, referee_url: str
+    request: HttpRequest, of: Club | Competition, name: str, rules: Rules, edit: str, referee: str
 ) -> HttpResponse:
-    context = {"warnings": oddities(rules), "edit_url": edit_url, "referee_url": referee_url}
-    return render_page(request, club, "clubs/rules/sheet", name=name, rules=rules, **context)
+    context = {"warnings": oddities(rules), "edit_url": edit, "referee_url": referee}
+    context["club"] = of if isinstance(of, Club) else of.club
+    return render_page(request, of, "clubs/rules/sheet", name=name, rules=rules, **context)

@@ -14,6 +14,8 @@ from leagues.core.names import in_name_order, sort_key
 from leagues.core.rosters import Roster, read_players, read_rosters
 from leagues.limits import NAME_LENGTH
 from leagues.models import Club, Competition
+from leagues.models.clubs import PLACE_LENGTH
+from pitchleague.plumbing.edit_forms import EditForm
 from scoring.engine import PRESETS, Refusal, Rules, resolve_rules
 
 Kind = Competition.EntryKind
@@ -35,6 +37,11 @@ def as_field_error() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise ValidationError(refusal.message) from None
+
+
+class TimeAndPlaceForm(EditForm):
+    starts_at = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    place = forms.CharField(max_length=PLACE_LENGTH, required=False)
 
 
 def name_field(label: str = "Name", **extra: Any) -> forms.CharField:

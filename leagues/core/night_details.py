@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
-from django.db.models import Exists, OuterRef, QuerySet, TimeField, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TimeField, Value
 from django.db.models.functions import Cast
 from django.utils.dateformat import time_format
 
@@ -42,7 +42,14 @@ class NightDetails(NamedTuple):
     notice: str = ""
     called_off: bool = False
     reason: str = ""
+    finished: bool = False
     has_matches: bool = False
+    # Whether any of them is for this date, and was not moved here from its round's.
+    has_own_matches: bool = False
+
+    @property
+    def is_make_up(self) -> bool:
+        return self.has_matches and not self.has_own_matches
 
     def start(self, time_zone: str) -> datetime | None:
         """A time before 5 a.m. is after midnight, since the night lasts until then."""
@@ -97,6 +104,10 @@ class Timetable:
     def to_come(self) -> list[NightDetails]:
         return [night for night in self.from_tonight() if not night.called_off]
 
+    def for_everyone(self) -> list[NightDetails]:
+        """From tonight, unless it is finished. Those that are called off are among them."""
+        return [night for night in self.from_tonight() if not (night.finished or night.is_make_up)]
+
     def undrawn(self) -> list[NightDetails]:
         return [night for night in self.to_come() if not night.has_matches]
 
@@ -107,12 +118,12 @@ class Timetable:
         A union, because every page needs both, and the standings have one query to spare.
         """
         competition, no, empty = self.competition, Value(False), Value("")
-        has_matches = Exists(Match.objects.filter(night=OuterRef("pk")))
-        nights = competition.nights.annotate(has_matches=has_matches).values_list(
-            *NightDetails._fields, Exists(scheduled(competition)), Value(0)
-        )
+        matches = Match.objects.filter(night=OuterRef("pk"))
+        own = matches.filter(Q(round=None) | Q(round__night=F("night")))
+        rows = competition.nights.annotate(has_matches=Exists(matches), has_own_matches=Exists(own))
+        nights = rows.values_list(*NightDetails._fields, Exists(scheduled(competition)), Value(0))
         notices = current_notices(competition).values_list(
-            "ends_on", Cast(Value(None), TimeField()), empty, "text", no, empty, no, no, "pk"
+            "ends_on", Cast(Value(None), TimeField()), empty, "text", no, empty, *[no] * 4, "pk"
         )
         return list(nights.order_by().union(notices.order_by(), all=True))
 
@@ -138,6 +149,10 @@ def time_and_place(starts_at: time | None, place: str) -> str:
     """As in "6:30 p.m. · The Legion". Either can be missing."""
     clock = time_format(starts_at, "g:i a") if starts_at else ""
     return " · ".join(filter(None, [clock, place]))
+
+
+def to_the_minute(moment: time | None) -> time | None:
+    return moment and time(moment.hour, moment.minute)
 
 
 def scheduled(competition: Competition) -> QuerySet[Stage]:

@@ -146,9 +146,12 @@ class MinuteField(serializers.TimeField):
     format = "%H:%M"
 
 
-class NightDetailsSerializer(serializers.Serializer[Any]):
+class TimeAndPlaceSerializer(serializers.Serializer[Any]):
     starts_at = MinuteField(allow_null=True, help_text="On the club's clock, as in 18:30.")
     place = serializers.CharField(max_length=PLACE_LENGTH, allow_blank=True)
+
+
+class NightDetailsSerializer(TimeAndPlaceSerializer):
     notice = serializers.CharField(max_length=NOTICE_LENGTH, allow_blank=True)
 
 

@@ -17,9 +17,9 @@ from leagues.core.access import standings_link
 from leagues.core.api import Body, ClubView, DayField, FileView, operation
 from leagues.core.night_details import About, current_notices, when_and_where
 from leagues.models import Club, Competition, Notice
-from leagues.models.clubs import CONTACT_LENGTH, DESCRIPTION_LENGTH, PLACE_LENGTH
+from leagues.models.clubs import CONTACT_LENGTH, DESCRIPTION_LENGTH
 from leagues.models.mail import SUBJECT_LENGTH
-from leagues.nights.api import MinuteField
+from leagues.nights.api import TimeAndPlaceSerializer
 from leagues.notices import services
 from leagues.notices.forms import MESSAGE_LENGTH
 from leagues.notices.ready_messages import ReadyMessage, night_message, notice_message
@@ -27,11 +27,6 @@ from leagues.notices.report import report_of
 from leagues.notices.views import report_response
 
 TAGS = ["messages"]
-
-
-class TimeAndPlaceSerializer(serializers.Serializer[Any]):
-    starts_at = MinuteField(allow_null=True, help_text="On the club's clock, as in 18:30.")
-    place = serializers.CharField(max_length=PLACE_LENGTH, allow_blank=True)
 
 
 class AboutSerializer(TimeAndPlaceSerializer):

@@ -2,18 +2,12 @@
 
 from django import forms
 
-from leagues.core.fields import DayField
-from leagues.models.clubs import CONTACT_LENGTH, DESCRIPTION_LENGTH, PLACE_LENGTH
+from leagues.core.fields import DayField, TimeAndPlaceForm
+from leagues.models.clubs import CONTACT_LENGTH, DESCRIPTION_LENGTH
 from leagues.models.mail import SUBJECT_LENGTH
 from leagues.models.nights import NOTICE_LENGTH
-from pitchleague.plumbing.edit_forms import EditForm
 
 MESSAGE_LENGTH = 60_000
-
-
-class TimeAndPlaceForm(EditForm):
-    starts_at = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    place = forms.CharField(max_length=PLACE_LENGTH, required=False)
 
 
 class AboutForm(TimeAndPlaceForm):

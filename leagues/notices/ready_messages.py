@@ -60,13 +60,16 @@ def signed(
 
 
 def what_follows(timetable: Timetable, day: date, *, with_matches: bool) -> Iterator[Section]:
-    """The next night after `day`, and any before it that are off."""
-    for night in timetable.nights.values():
-        if night.date > day and night.called_off:
+    """The next night after `day`, and any before it that are off or only for moved matches."""
+    for night in (each for each in timetable.nights.values() if each.date > day):
+        if night.called_off:
             yield Section("", [called_off_in_words(night)])
-        elif night.date > day:
-            yield Section(f"Next: {long_day(night.date)}", [night.in_words, night.notice])
-            yield from _matches(timetable.competition, night.date) if with_matches else ()
+            continue
+        title = f"{'Rescheduled' if night.is_make_up else 'Next'}: {long_day(night.date)}"
+        yield Section(title, [night.in_words, night.notice])
+        if with_matches or night.is_make_up:
+            yield from _matches(timetable.competition, night.date)
+        if not night.is_make_up:
             return
 
 

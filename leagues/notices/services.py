@@ -2,11 +2,11 @@
 
 from datetime import date, time
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from leagues.core.log import log, log_match
 from leagues.core.names import tidy
-from leagues.core.night_details import About, about, current_notices, time_and_place
+from leagues.core.night_details import About, about, current_notices, time_and_place, to_the_minute
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.writes import club_write, competition_write, save_fields
 from leagues.mail.services import can_send_mail, queue_mail, reachable
@@ -37,7 +37,7 @@ def describe(scope: Club | Competition, new: About, *, by: Actor) -> None:
             scope,
             description="\n".join(map(tidy, new.description.splitlines())).strip(),
             contact=tidy(new.contact),
-            starts_at=_to_the_minute(new.starts_at),
+            starts_at=to_the_minute(new.starts_at),
             place=tidy(new.place),
         )
         _keep_on_past_nights(scope, usual)
@@ -50,7 +50,7 @@ def describe_match(match: Match, *, starts_at: time | None, place: str, by: Acto
     """What is left empty is its night's."""
     with competition_write(match.stage.competition, reload=match):
         before = time_and_place(match.own_starts_at, match.own_place)
-        save_fields(match, own_starts_at=_to_the_minute(starts_at), own_place=tidy(place))
+        save_fields(match, own_starts_at=to_the_minute(starts_at), own_place=tidy(place))
         if (after := time_and_place(match.own_starts_at, match.own_place)) != before:
             log_match(match, by, ": changed its time or place.", before=before, after=after)
 
@@ -94,16 +94,12 @@ def email_everyone(competition: Competition, subject: str, text: str, *, by: Act
 def _keep_on_past_nights(scope: Club | Competition, usual: About) -> None:
     club = scope if isinstance(scope, Club) else scope.club
     played = Exists(Match.objects.filter(night=OuterRef("pk")))
-    past = Night.objects.filter(played, date__lt=tonights_date(club))
+    past = Night.objects.filter(played, Q(date__lt=tonights_date(club)) | Q(finished=True))
     for name, empty in (("starts_at", None), ("place", "")):
         if (old := getattr(usual, name)) and old != getattr(about(scope), name):
             which: dict[str, object] = {name: empty} if scope is club else {"pk": scope.pk}
             following = club.competitions.filter(**which)
             past.filter(competition__in=following, **{name: empty}).update(**{name: old})
-
-
-def _to_the_minute(moment: time | None) -> time | None:
-    return moment and time(moment.hour, moment.minute)
 
 
 def _summary(told: About) -> str:

@@ -35,7 +35,7 @@ def link_preview(scope: Club | Competition, match: Match | None = None) -> Conte
     parts = [usual.in_words]
     if isinstance(scope, Competition):
         timetable = _timetable(scope)
-        coming = iter(timetable.from_tonight())
+        coming = iter(timetable.for_everyone())
         night = timetable.on(match.night.date, match) if match else next(coming, None)
         if night and night.called_off:
             parts = [called_off_in_words(night)]

@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 
 from leagues.competitions.services.nights import can_call_off, night_to_describe
 from leagues.core.access import club_page, organiser_button, organiser_page, standings_link
+from leagues.core.fields import TimeAndPlaceForm
 from leagues.core.night_details import About, Timetable, about, current_notices, when_and_where
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
@@ -16,7 +17,7 @@ from leagues.mail.services import can_send_mail
 from leagues.matches.queries import listed_match
 from leagues.models import Club, Competition, Match
 from leagues.notices import services
-from leagues.notices.forms import AboutForm, MessageForm, NoticeForm, TimeAndPlaceForm
+from leagues.notices.forms import AboutForm, MessageForm, NoticeForm
 from leagues.notices.ready_messages import night_message, notice_message
 from leagues.notices.report import report_of
 from leagues.notices.report_pdf import report_pdf
@@ -34,7 +35,8 @@ def messages(request: HttpRequest, competition: Competition) -> HttpResponse:
     if posted := submit(form, lambda data: services.post_notice(competition, by=by, **data)):
         address = competition.url("notice-message", posted.result.pk)
         return done(request, address, "The notice is on every page, and on the TV.")
-    night = next(iter(timetable.to_come()), timetable.on(tonight))
+    coming = (night for night in timetable.for_everyone() if not night.called_off)
+    night = next(coming, timetable.on(tonight))
     return render_page(
         request,
         competition,

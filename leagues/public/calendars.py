@@ -1,9 +1,9 @@
 """A competition's nights, or one entry's, as iCalendar."""
 
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 from django.utils import timezone
 from icalendar import Calendar, Event, vDuration
 
@@ -16,6 +16,8 @@ REFRESH = timedelta(hours=12)
 USUAL_NIGHT = timedelta(hours=3)
 # A night with more matches than this gives only their number, to keep the file small.
 MOST_LISTED = 24
+# Seconds from here fit the 31 bits of a SEQUENCE until 2088.
+_SEQUENCE_ZERO = datetime(2020, 1, 1, tzinfo=UTC)
 
 
 def calendar_file(competition: Competition, entry: Entry | None, page: str) -> bytes:
@@ -64,9 +66,11 @@ def calendar_file(competition: Competition, entry: Entry | None, page: str) -> b
 
 
 def _sequence(competition: Competition) -> int:
-    """Every change to a date, time or place is logged. Unlike a version, the log is restored."""
-    changes = competition.club.changes
-    return changes.filter(Q(competition=competition) | Q(competition=None)).count()
+    """Every change to a date, time or place is logged. So is a restore, which shortens the log."""
+    changes = competition.club.changes.filter(Q(competition=competition) | Q(competition=None))
+    log = changes.aggregate(last=Max("at", default=_SEQUENCE_ZERO), lines=Count("pk"))
+    # The count tells apart two changes in one second.
+    return int(max((log["last"] - _SEQUENCE_ZERO).total_seconds(), 0) + log["lines"])
 
 
 def _timed_event(night: NightDetails, time_zone: str) -> Event:

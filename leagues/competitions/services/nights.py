@@ -8,7 +8,7 @@ from leagues.competitions.services.stages import current_stage, stages_in_play
 from leagues.core.fields import EARLIEST, LATEST
 from leagues.core.log import log
 from leagues.core.names import tidy
-from leagues.core.night_details import scheduled
+from leagues.core.night_details import scheduled, to_the_minute
 from leagues.core.tonight import NightState, day_name, state_of, tonights_date, unplayed_nights
 from leagues.core.writes import competition_write, save_fields
 from leagues.matches.services.rounds import close_round, discard_empty_nights
@@ -40,8 +40,8 @@ def describe_night(
     with competition_write(competition):
         night = competition.nights.get_or_create(date=day)[0]
         before = _details(night)
-        to_the_minute = starts_at and time(starts_at.hour, starts_at.minute)
-        save_fields(night, starts_at=to_the_minute, place=tidy(place), notice=tidy(notice))
+        starts_at = to_the_minute(starts_at)
+        save_fields(night, starts_at=starts_at, place=tidy(place), notice=tidy(notice))
         if (after := _details(night)) != before:
             words = f"Changed the time, place or notice of {day_name(day)}."
             log(competition, by, words, before=before, after=after)

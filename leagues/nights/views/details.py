@@ -9,23 +9,19 @@ from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services.nights import describe_night, night_to_describe
 from leagues.core.access import organiser_page
-from leagues.core.fields import DayField
+from leagues.core.fields import DayField, TimeAndPlaceForm
 from leagues.core.night_details import Timetable, about, scheduled
 from leagues.core.tonight import unplayed_nights
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.models import Competition
-from leagues.models.clubs import PLACE_LENGTH
 from leagues.models.nights import NOTICE_LENGTH
-from pitchleague.plumbing.edit_forms import EditForm
 
 
 class OtherNightForm(forms.Form):
     day = DayField(label="Another night")
 
 
-class NightDetailsForm(EditForm):
-    starts_at = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    place = forms.CharField(max_length=PLACE_LENGTH, required=False)
+class NightDetailsForm(TimeAndPlaceForm):
     notice = forms.CharField(
         max_length=NOTICE_LENGTH, required=False, widget=forms.Textarea({"rows": 3})
     )

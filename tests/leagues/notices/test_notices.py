@@ -10,8 +10,9 @@ from leagues.competitions.services.nights import call_off
 from leagues.core.night_details import About
 from leagues.mail.services import mailbox_of, set_stopped
 from leagues.matches.services.lineups import send_substitute
+from leagues.matches.services.results import postpone_match
 from leagues.notices.services import MOST_NOTICES, describe, describe_match, post_notice
-from tests.cast import DESK, FIRST_NIGHT, entry, start
+from tests.cast import DESK, FIRST_NIGHT, entry, meeting, start
 from tests.every_route import furnish, routes
 from tests.leagues.mail.scenes import give_addresses, mail_on, sent
 from tests.leagues.nights.scenes import people
@@ -44,8 +45,7 @@ def test_every_page_of_the_competition_has_its_banner(club, desk):
             is_a_page = page.status_code == 200 and "html" in page["Content-Type"]
             without += [route] if is_a_page and "Bring a dish" not in page.text else []
 
-    # The rules and their referee are drawn as the club's pages.
-    assert [route for route in without if "/rules/<int:stage>/" not in route] == []
+    assert without == []
 
 
 def test_a_night_off_has_a_banner_until_it_has_passed_and_stays_on_the_schedule(
@@ -75,6 +75,16 @@ def test_calling_off_leads_to_one_message_that_says_when_play_goes_on(league, de
         "http://testserver/c/elks/winter/",
     ]
     assert api.get(f"{WINTER}nights/{FIRST_NIGHT}/message/").json()["text"] == text
+
+
+def test_one_postponed_match_is_not_announced_as_everyones_next_night(league, api):
+    postpone_match(meeting(league, "Ann & Cal", "Bea & Dov"), date(2026, 1, 8), by=DESK)
+    call_off(league.nights.first(), "Snow", by=DESK)
+
+    text = api.get(f"{WINTER}nights/{FIRST_NIGHT}/message/").json()["text"]
+
+    assert text.index("Rescheduled: Thursday, January 8") < text.index("Ann & Cal")
+    assert text.index("Ann & Cal") < text.index("Next: Tuesday, January 13")
 
 
 def test_a_night_that_is_drawn_on_the_day_can_be_called_off_before_anyone_comes(

@@ -1,17 +1,20 @@
 """The usual time and place, what overrides them, and where they show."""
 
+import re
 from datetime import date, time, timedelta
 
 import pytest
 
 from leagues.competitions.services.competitions import copy_competition
 from leagues.competitions.services.entries import add_entries
-from leagues.competitions.services.nights import call_off, describe_night
+from leagues.competitions.services.nights import call_off, describe_night, finish_night
 from leagues.core.night_details import About, about, when_and_where
 from leagues.core.rosters import Roster
+from leagues.matches.services.results import postpone_match
 from leagues.models import Club
 from leagues.notices.services import describe, describe_match
 from tests.cast import DESK, FIRST_NIGHT, entry, meeting, scheduled, start
+from tests.leagues.scores import play_round
 from tests.reading import words
 from tests.tabs import Tab
 
@@ -112,15 +115,30 @@ def test_the_draw_turns_it_into_the_standings(club, client):
     assert "<table" in client.get(scheduled(start(club)).get_absolute_url()).text
 
 
-def test_a_link_preview_says_when_and_where_and_holds_no_key(league, client):
-    club = league.club
+def preview(client, league):
+    page = client.get(league.get_absolute_url(), {"key": league.club.link_key}).text
+    return " ".join(line for line in page.splitlines() if "og:" in line)
+
+
+def test_a_link_preview_says_when_and_where_unless_the_club_is_private(league, client):
+    told = "Tuesday, January 6 · 7:00 p.m. · The Elks Hall · All &lt;b&gt;welcome"
+    assert told in preview(client, league)
+    call_off(league.nights.first(), "Snow", by=DESK)
+    assert "Tuesday, January 6 is called off: Snow" in preview(client, league)
+
     Club.objects.update(visibility=Club.Visibility.LINK)
 
-    def preview():
-        page = client.get(league.get_absolute_url(), {"key": club.link_key}).text
-        return " ".join(line for line in page.splitlines() if "og:" in line)
+    assert re.findall('content="(.*?)"', preview(client, league)) == ["Winter", "Elks"]
 
-    assert "Tuesday, January 6 · 7:00 p.m. · The Elks Hall · All &lt;b&gt;welcome" in preview()
-    assert club.link_key not in preview()
-    call_off(league.nights.first(), "Snow", by=DESK)
-    assert "Tuesday, January 6 is called off: Snow" in preview()
+
+def test_once_tonight_is_finished_the_next_night_is_everyones_next(league, desk, set_day):
+    set_day(FIRST_NIGHT)
+    postpone_match(meeting(league, "Ann & Cal", "Bea & Dov"), date(2026, 1, 8), by=DESK)
+    play_round(league.stages.get(), 1)
+
+    finish_night(league.nights.first(), by=DESK)
+    describe(league, USUAL._replace(place="New"), by=DESK)
+
+    assert "Tuesday, January 13 · 7:00 p.m. · New" in preview(desk, league)
+    assert desk.get(league.url("manage-messages")).context["night"].date == SECOND_NIGHT
+    assert when_and_where(league, FIRST_NIGHT).place == "The Elks Hall"

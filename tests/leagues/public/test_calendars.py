@@ -1,10 +1,12 @@
 """Calendars, read with a library that did not write them."""
 
 from datetime import UTC, date, datetime, time
+from io import BytesIO
 
 import pytest
 import vobject
 
+from leagues.backups.services.restoring import restore_upload
 from leagues.competitions.services.nights import call_off, describe_night, put_back_on
 from leagues.core.night_details import About
 from leagues.models import Club
@@ -55,6 +57,20 @@ def test_every_kind_of_change_keeps_the_uid_and_raises_the_sequence(client, leag
     assert sequences == sorted(set(sequences))
     assert seen[-1]["LOCATION"] == "Joe’s"
     assert "(3:00 p.m. · Joe’s)" in events(client, league)[0]["DESCRIPTION"]
+
+
+def test_restoring_an_older_backup_raises_the_sequence(desk, owner, league, set_day):
+    backup = BytesIO(desk.get(league.club.url("club-backup")).getvalue())
+    for hour in (16, 17, 18):
+        describe(league, About("", "", time(hour), ""), by=DESK)
+    before = events(desk, league)[0]
+    set_day(date(2026, 7, 1))
+
+    restore_upload(backup, owner=owner, replace=True)
+
+    after = events(desk, league)[0]
+    assert (after["UID"], after["DTSTART"].hour) == (before["UID"], 1)
+    assert int(before["SEQUENCE"]) < int(after["SEQUENCE"]) < 2**31
 
 
 @pytest.mark.parametrize("whose", [(), (1,)], ids=["everyone's", "an entry's"])
