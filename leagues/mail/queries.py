@@ -1,18 +1,17 @@
 """What became of a club's mail, for its organisers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Prefetch, QuerySet
 
 from leagues.core.names import in_name_order
-from leagues.mail.sending import is_over_the_daily_limit
+from leagues.mail.sending import clubs_at_their_limit
 from leagues.models import Club, Competition, Email, Mailing
 
 _MOST_SHOWN = 20
-_OVER_THE_LIMIT = "The site has sent as much as it may in a day. These go as soon as they can."
+_OVER_THE_LIMIT = "The club has sent as much as it may in a day. These go as soon as they can."
 # What needs the organiser comes first.
 _ORDER = [Email.State.REFUSED, Email.State.WAITING, Email.State.DROPPED, Email.State.SENT]
 
@@ -23,22 +22,17 @@ class Outcome(NamedTuple):
     names: list[str]
 
 
-@dataclass(frozen=True)
-class MailingReport:
-    mailing: Mailing
-    outcomes: list[Outcome]
-
-
 def mailings_of(scope: Club | Competition) -> QuerySet[Mailing]:
     emails = Prefetch("emails", Email.objects.select_related("player"))
     return scope.mailings.select_related("club", "competition").prefetch_related(emails)
 
 
-def recent_mailings(scope: Club | Competition) -> list[MailingReport]:
+def recent_mailings(scope: Club | Competition) -> list[tuple[Mailing, list[Outcome]]]:
     """For `leagues/mail/_mailings.html`."""
-    held_up = _OVER_THE_LIMIT if is_over_the_daily_limit() else ""
+    club = scope.club_id if isinstance(scope, Competition) else scope.pk
+    held_up = _OVER_THE_LIMIT if clubs_at_their_limit().filter(pk=club).exists() else ""
     mailings = mailings_of(scope)[:_MOST_SHOWN]
-    return [MailingReport(mailing, list(_outcomes(mailing, held_up))) for mailing in mailings]
+    return [(mailing, list(_outcomes(mailing, held_up))) for mailing in mailings]
 
 
 def _outcomes(mailing: Mailing, held_up: str) -> Iterator[Outcome]:

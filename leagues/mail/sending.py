@@ -13,14 +13,15 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import IntegrityError, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
+from django.utils.encoding import force_str
 
 from leagues.core.background import queue_after_commit
 from leagues.core.names import tidy
 from leagues.mail.services import SEND_TASK, can_send_mail, mailbox_of
 from leagues.mail.wording import message_for, wording_of
-from leagues.models import Email, Mailing
+from leagues.models import Club, Email, Mailing
 from leagues.models.mail import PROBLEM_LENGTH
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ KEPT = timedelta(days=90)
 def send_waiting() -> None:
     if not _is_work_due():
         return
+    Email.objects.filter(in_flight=True, due_at__lte=timezone.now()).update(in_flight=False)
     server = get_connection()
     try:
         server.open()
@@ -66,34 +68,45 @@ def sweep_mail() -> None:
     for problem, emails in given_up.items():
         if emails.exists():
             emails.update(state=State.DROPPED, problem=problem, in_flight=False)
-    finished = Mailing.objects.exclude(text="").exclude(emails__state=State.WAITING)
+    finished = _mailings().exclude(text="").exclude(emails__state=State.WAITING)
     if finished.exists():
         finished.update(text="")
-    if (old := Mailing.objects.filter(created_at__lt=now - KEPT)).exists():
+    if (old := _mailings().filter(created_at__lt=now - KEPT)).exists():
         old.delete()
     _queue_if_due()
 
 
-def is_over_the_daily_limit() -> bool:
-    return _sent_in_the_last_day().count() >= settings.EMAIL_DAILY_LIMIT
+def clubs_at_their_limit() -> QuerySet[Club]:
+    """One of several stops when it has sent as many as the site has left, so at half or less."""
+    sent = dict(_sent_in_the_last_day().values_list("mailing__club").annotate(Count("pk")))
+    if (left := settings.EMAIL_DAILY_LIMIT - sum(sent.values())) <= 0:
+        return Club.objects.all()
+    heavy = [club for club, count in sent.items() if count >= left]
+    return Club.objects.filter(pk__in=heavy if heavy and Club.objects.count() > 1 else [])
 
 
 def _sent_in_the_last_day() -> QuerySet[Email]:
-    return Email.objects.filter(sent_at__gt=timezone.now() - timedelta(days=1))
+    """Not those that came in a backup."""
+    return Email.objects.filter(sent_at__gt=timezone.now() - timedelta(days=1)).exclude(due_at=None)
+
+
+def _mailings() -> QuerySet[Mailing]:
+    return Mailing.objects.filter(club__hidden_at=None)
 
 
 def _waiting() -> QuerySet[Email]:
-    return Email.objects.filter(state=State.WAITING)
+    return Email.objects.filter(state=State.WAITING, mailing__in=_mailings())
 
 
 def _due() -> QuerySet[Email]:
-    now = timezone.now()
-    return _waiting().filter(due_at__lte=now, mailing__created_at__gte=now - GIVEN_UP)
+    due = _waiting().filter(due_at__lte=(now := timezone.now()))
+    fresh = due.filter(mailing__created_at__gte=now - GIVEN_UP)
+    return fresh.exclude(mailing__club__in=clubs_at_their_limit())
 
 
 def _is_work_due() -> bool:
     busy = Email.objects.filter(in_flight=True, due_at__gt=timezone.now())
-    return can_send_mail() and _due().exists() and not (busy.exists() or is_over_the_daily_limit())
+    return can_send_mail() and _due().exists() and not busy.exists()
 
 
 def _queue_if_due() -> None:
@@ -102,11 +115,8 @@ def _queue_if_due() -> None:
 
 
 def _claim() -> Email | None:
-    """None if nothing is due, or another sender is at work. One that a dead sender had is first."""
-    next_due = _due().order_by("-in_flight", "pk").values_list("pk", flat=True).first()
-    if next_due is None or is_over_the_daily_limit():
-        return None
-    now = timezone.now()
+    """None if nothing is due, or another sender is at work."""
+    next_due, now = _due().values_list("pk", flat=True).first(), timezone.now()
     try:
         with transaction.atomic():
             row = _waiting().filter(pk=next_due, due_at__lte=now)
@@ -164,30 +174,23 @@ def _limited_today(address: str) -> int:
 
 
 def _record_failure(email: Email, error: OSError | ValueError) -> None:
-    code, said = 400, "The connection to the mail server was lost."
+    answer: bytes | str
+    code, answer = 400, "The connection to the mail server was lost."
     if isinstance(error, SMTPRecipientsRefused):
         [(code, answer)] = error.recipients.values()
-        said = _text(answer)
     elif isinstance(error, SMTPDataError | SMTPSenderRefused):
-        code, said = error.smtp_code, _text(error.smtp_error)
+        code, answer = error.smtp_code, error.smtp_error
     elif not isinstance(error, OSError):
-        code, said = 500, "That address cannot be written to."
+        code, answer = 500, "That address cannot be written to."
+    said = tidy(force_str(answer, errors="replace").replace(email.address, "the address"))
     # 5.4.5 is how Gmail says that the day's allowance is used up.
     if isinstance(error, SMTPSenderRefused) or said.startswith("5.4.5"):
         _record(email, due_at=timezone.now(), tries=email.tries - 1)
         _pause_all("The mail server is taking no mail from this site.", error)
     elif code >= 500:
-        _record(email, state=State.REFUSED, problem=_without_address(said, email))
+        _record(email, state=State.REFUSED, problem=said[:PROBLEM_LENGTH])
     else:
-        _try_later(email, _without_address(said, email))
-
-
-def _text(answer: bytes | str) -> str:
-    return answer if isinstance(answer, str) else answer.decode(errors="replace")
-
-
-def _without_address(said: str, email: Email) -> str:
-    return tidy(said.replace(email.address, "the address"))[:PROBLEM_LENGTH]
+        _try_later(email, said[:PROBLEM_LENGTH])
 
 
 def _try_later(email: Email, problem: str) -> None:

@@ -1,8 +1,8 @@
 """What an email says, and the message that carries it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from email.utils import formataddr, parseaddr
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -16,12 +16,9 @@ from leagues.models.mail import SUBJECT_LENGTH
 from pitchleague.plumbing.links import command_link
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     subject: str
     text: str
-    # Each attachment's name, content and media type.
-    files: Sequence[tuple[str, bytes, str]] = ()
 
 
 # Called as an email is sent, with no lock held. None means that it is no longer needed.
@@ -52,7 +49,6 @@ def message_for(email: Email, wording: Wording, mailbox: Mailbox) -> EmailMessag
         "\n\n".join(parts) + "\n",
         sender,
         [email.address],
-        attachments=list(wording.files),
         headers={
             "From": formataddr((_header_text(club.name), sender)),
             "Message-ID": f"<{unique}@{urlsplit(stop).hostname}>",

@@ -7,6 +7,7 @@ import pytest
 from django.core import mail
 from django.core.mail.backends.locmem import EmailBackend
 from django.db import connection
+from django.utils import timezone
 
 from leagues.mail import sending
 from leagues.mail.services import Addressee, queue_mail
@@ -121,6 +122,34 @@ def test_past_the_daily_limit_mail_waits_for_the_next_day(club, desk, settings, 
     assert "as much as it may in a day" in desk.get(club.url("club-mail")).text
     clock.behind -= timedelta(days=1)
     assert len(sent()) == 1
+
+
+def test_one_club_leaves_some_of_the_day_for_the_others(club, outsider, desk, settings):
+    settings.EMAIL_DAILY_LIMIT = 4
+    for scope in (club, club, outsider.memberships.get().club):
+        queue_mail(scope, THREE, scope.name)
+
+    assert [message.subject for message in sent()] == ["Elks", "Elks", "Elsewhere"]
+    assert "as much as it may in a day" in desk.get(club.url("club-mail")).text
+
+
+def test_restored_mail_uses_up_no_allowance(club, settings):
+    settings.EMAIL_DAILY_LIMIT = 3
+    queue_mail(club, THREE, "Old").emails.update(state="sent", sent_at=timezone.now(), due_at=None)
+    queue_mail(club, THREE, "New")
+
+    assert len(sent()) == 3
+
+
+def test_a_club_that_is_being_restored_or_deleted_is_left_alone(club, clock):
+    mailing = queue_mail(club, THREE, "Snow", "No cards.")
+    Club.objects.update(hidden_at=timezone.now())
+
+    assert sent() == []
+    clock.behind -= sending.KEPT
+    sending.sweep_mail()
+    mailing.refresh_from_db()
+    assert (mailing.text, states()) == ("No cards.", ["waiting"] * 3)
 
 
 def test_strangers_can_cause_five_emails_a_day_to_an_address(club, outsider, clock):
