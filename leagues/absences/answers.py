@@ -8,21 +8,18 @@ from django.db.models import Q
 from django.utils import timezone
 
 from leagues.absences import services
-from leagues.absences.asking import tell_organisers
-from leagues.absences.queries import open_seats
+from leagues.absences.asking import report_open_seats
+from leagues.absences.queries import can_be_told
 from leagues.absences.rolls import Roll, load_rolls, roll_of
 from leagues.absences.wording import long_day, why_not_needed
-from leagues.core.night_details import NightDetails
+from leagues.core.night_details import NightDetails, about
 from leagues.core.writes import competition_write
-from leagues.mail.services import can_send_mail, reachable
 from leagues.models import Ask, Competition, Player
 from scoring.actors import Actor
 from scoring.engine import Refusal
 
 BY_LINK = Actor.system("A personal link")
 MOST_A_DAY = 40
-# Lets someone mark a whole holiday, or take back a slip, before the organisers are told.
-_SETTLING = timedelta(minutes=10)
 _MOST_NIGHTS = 60
 # Each answer's service, and what is said afterwards.
 _ANSWERS: dict[str, tuple[Callable[..., None], str]] = {
@@ -42,6 +39,7 @@ class Offer(NamedTuple):
     words: str
     # The label of each answer that they can give.
     answers: dict[str, str]
+    contact: str
 
 
 def offers_for(player: Player) -> list[Offer]:
@@ -76,17 +74,17 @@ def answer(competition: Competition, day: date, player: Player, given: str) -> s
             raise Refusal("That is too many changes for one day. Ask an organiser to make it.")
         service, words = _ANSWERS[given]
         service(competition, day, player, by=BY_LINK)
-        seats = open_seats(competition, day) if given in ("away", "drop") else []
-        if any(away.absence and not away.absence.asking for away in seats):
-            tell_organisers(competition, "a seat is open", delay=_SETTLING)
+        if given in ("away", "drop"):
+            report_open_seats(competition, day)
     return words.format(long_day(day))
 
 
 def _offer(roll: Roll, player: Player, ask: Ask | None) -> Iterator[Offer]:
     """At most one."""
+    competition = roll.night.competition
 
     def offer(words: str, details: NightDetails = roll.details, **answers: str) -> Offer:
-        return Offer(roll.night.competition, details, words, answers)
+        return Offer(competition, details, words, answers, about(competition).contact)
 
     away, filling, place = roll.away(player), roll.filled_by(player), roll.places.get(player)
     is_asked = ask and ask.state != Ask.State.SEATED and player.is_substitute
@@ -98,8 +96,7 @@ def _offer(roll: Roll, player: Player, ask: Ask | None) -> Iterator[Offer]:
         words = f"You are sitting in for {filling.player}."
         yield offer(words, filling.seat.details, drop="I can’t make it")
     elif away and away.substitute and away.is_filled:
-        # Someone who cannot be told by email would turn up for nothing.
-        if can_send_mail() and reachable(player.club, [away.substitute]):
+        if can_be_told(roll, away.substitute):
             yield offer(f"{away.substitute} sits in for you.", back="I’m coming after all")
         else:
             yield offer(f"{away.substitute} sits in for you. To come after all, tell an organiser.")
@@ -107,11 +104,12 @@ def _offer(roll: Roll, player: Player, ask: Ask | None) -> Iterator[Offer]:
         yield offer("You can’t make it.", back="I’m coming after all")
     elif ask and is_asked and roll.open_seats and not (place and not place.is_reserve):
         if ask.state == Ask.State.DECLINED:
-            yield offer("You said that you can’t sit in.", yes="I can after all")
+            yield offer("You said that you can’t sit in.", roll.on_offer, yes="I can after all")
         else:
-            yield offer("A seat is open. Can you sit in?", yes="Yes, I’ll play", no="No, I can’t")
+            words = "A seat is open. Can you sit in?"
+            yield offer(words, roll.on_offer, yes="Yes, I’ll play", no="No, I can’t")
     elif place and roll.is_announced:
         words = "You are a reserve." if place.is_reserve else "You are expected."
         yield offer(words, place.details, away="I can’t make it")
     elif ask:
-        yield offer(f"You are not needed. {why_not_needed(roll)}".strip())
+        yield offer(f"You are not sitting in. {why_not_needed(roll, player)}".strip())

@@ -25,7 +25,7 @@ class AbsenceSerializer(serializers.Serializer[Any]):
         source="state", help_text="open, filled, or none if they would not have played."
     )
     substitute = NamedPlayerSerializer(allow_null=True)
-    asking = serializers.BooleanField(source="absence.asking", default=False)
+    asking = serializers.BooleanField(source="is_asking")
     nobody_left = serializers.BooleanField(source="absence.nobody_left", default=False)
 
 

@@ -5,19 +5,23 @@ with it, and the sweep runs it for changes made elsewhere, such as a night calle
 """
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.core.cache import cache
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from leagues.absences import wording
-from leagues.absences.queries import free_substitutes
-from leagues.absences.rolls import Roll, roll_of
+from leagues.absences.queries import LOST, can_be_told, free_substitutes, not_free, open_seats
+from leagues.absences.rolls import Away, Roll, roll_of
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import locked, mark_changed
 from leagues.mail.services import Addressee, can_send_mail, queue_mail, reachable
+from leagues.matches.services.lineups import take_back_substitute
 from leagues.models import Absence, Ask, Competition, Email, Night, Player
 from pitchleague.plumbing.gone import Gone
+from scoring.actors import Actor
+from scoring.engine import Refusal
 
 State = Ask.State
 
@@ -25,35 +29,36 @@ State = Ask.State
 SPARE = 2
 SHORTEST_WAIT, LONGEST_WAIT = timedelta(minutes=30), timedelta(hours=12)
 _LOOK_AGAIN_SECONDS = 120
+# Lets someone mark a whole holiday, or take back a slip, before the organisers are told.
+_SETTLING = timedelta(minutes=10)
 
 
 def follow_up(night: Night) -> None:
     """Hold the competition's lock."""
-    if not (roll := roll_of(night.competition, night.date)):
+    roll = roll_of(night.competition, night.date)
+    if roll and [away for away in roll.aways if _unseat_if_lapsed(roll, away)]:
+        report_open_seats(night.competition, night.date)
+        roll = roll_of(night.competition, night.date)
+    if not roll:
         return
-    asks = {ask.player: ask for ask in roll.night.asks.select_related("player", "email")}
     seated = [away.substitute for away in roll.aways if away.substitute and away.is_filled]
-    told = {player for player, ask in asks.items() if ask.state == State.SEATED}
+    told = [ask.player for ask in night.asks.filter(state=State.SEATED)]
     tell(roll, [player for player in seated if player not in told], State.SEATED)
-    tell(roll, [player for player in asks if player in told - set(seated)], State.RELEASED)
+    tell(roll, [player for player in told if player not in seated], State.RELEASED)
 
     free = {each.player for each in free_substitutes(roll)} if roll.open_seats else set()
-    unwanted = [
-        ask
-        for player, ask in asks.items()
-        if ask.state == State.ASKED and player not in free and player not in seated
-    ]
-    tell(roll, [ask.player for ask in unwanted if _may_have_read(ask)], State.RELEASED)
-    roll.night.asks.filter(pk__in=[ask.pk for ask in unwanted], state=State.ASKED).delete()
+    unwanted = night.asks.filter(state=State.ASKED).exclude(player__in=free)
+    may_have_read = unwanted.filter(Q(email__state=Email.State.SENT) | Q(email__in_flight=True))
+    tell(roll, [ask.player for ask in may_have_read], State.RELEASED)
+    unwanted.delete()
     _ask_more(roll)
 
 
 def tell(roll: Roll, players: list[Player], state: Ask.State, *, by_email: bool = True) -> None:
     """Put them in this state. Once the night has started, an email would be too late."""
     night, emails = roll.night, {}
-    if by_email and timezone.now() < roll.starts and not night.finished:
-        titles = {State.ASKED: "Can you sit in", State.SEATED: "You are playing"}
-        title = f"{titles.get(state, 'You are not needed')}: {wording.long_day(night.date)}"
+    if by_email and not roll.has_started:
+        title = wording.SUBJECTS[state].format(wording.long_day(night.date))
         if mailing := queue_mail(night.competition, players, title, writer=wording.to_a_substitute):
             emails = {email.player_id: email for email in mailing.emails.all()}
     for player in players:
@@ -61,7 +66,13 @@ def tell(roll: Roll, players: list[Player], state: Ask.State, *, by_email: bool 
         night.asks.update_or_create(player=player, defaults=values)
 
 
-def tell_organisers(competition: Competition, subject: str, *, delay: timedelta) -> None:
+def report_open_seats(competition: Competition, day: date) -> None:
+    """Tell the organisers of any that the site is not asking for."""
+    if not all(away.is_asking for away in open_seats(competition, day)):
+        _tell_organisers(competition, "a seat is open", delay=_SETTLING)
+
+
+def _tell_organisers(competition: Competition, subject: str, *, delay: timedelta) -> None:
     """It lists the seats that are open when it is sent, so one that is still waiting will do."""
     subject = f"{competition}: {subject}"
     if not competition.mailings.filter(subject=subject, emails__state=Email.State.WAITING).exists():
@@ -72,11 +83,9 @@ def tell_organisers(competition: Competition, subject: str, *, delay: timedelta)
 
 def follow_up_where_due() -> None:
     """For the sweep. A night is looked at when its competition changes, and every two minutes."""
-    if not can_send_mail():
-        return
+    asked = Exists(Ask.objects.filter(night=OuterRef("pk"), state__in=[State.ASKED, State.SEATED]))
     nights = Night.objects.filter(
-        Exists(Absence.objects.filter(night=OuterRef("pk")))
-        | Exists(Ask.objects.filter(night=OuterRef("pk"), state__in=[State.ASKED, State.SEATED])),
+        asked | Exists(Absence.objects.filter(night=OuterRef("pk"))) if can_send_mail() else asked,
         date__gte=timezone.now().date() - timedelta(days=1),
         competition__club__hidden_at=None,
     ).select_related("competition__club")
@@ -84,36 +93,44 @@ def follow_up_where_due() -> None:
     due = {(night.pk, night.competition.version, tick): night for night in nights}
     done = cache.get("nights-followed-up", set())
     for night in (night for state, night in due.items() if state not in done):
-        with suppress(Gone), locked(night.competition):
+        with suppress(Gone, Refusal), locked(night.competition):
             follow_up(night)
     cache.set("nights-followed-up", set(due), _LOOK_AGAIN_SECONDS)
 
 
+def _unseat_if_lapsed(roll: Roll, away: Away) -> bool:
+    """Someone who is told to stay home, or has since been given a match, must be asked afresh."""
+    night, club, substitute = roll.night, roll.night.competition.club, away.substitute
+    if not (away.absence and substitute) or away.has_played or night.competition.archived:
+        return False
+    # On the night itself, the desk may seat someone who is sitting out a round.
+    busy = not_free(club, night.date, sitting_in=False) if night.date > tonights_date(club) else ()
+    if has_lapsed := substitute in busy or (not away.seat and can_be_told(roll, substitute)):
+        take_back_substitute(night, away.player, substitute, by=Actor.system("The schedule"))
+    return has_lapsed
+
+
 def _ask_more(roll: Roll) -> None:
     seats = [away.absence for away in roll.open_seats if away.absence and away.absence.asking]
-    now, night = timezone.now(), roll.night
-    exhausted = []
-    if seats and can_send_mail() and now < roll.starts:
+    night, exhausted = roll.night, []
+    if seats and can_send_mail() and not roll.has_started:
         free = free_substitutes(roll)
-        # Someone who is slow to answer can still say yes, but no longer holds up the next.
-        thinking = [
-            each
-            for each in free
-            if each.ask and each.answer == "asked" and now < each.ask.since + _wait(roll, each.ask)
-        ]
+        thinking = [each for each in free if each.ask and _is_awaited(roll, each.ask)]
+        free = [each for each in free if each not in thinking]
         fresh = reachable(night.competition.club, [each.player for each in free if not each.answer])
         tell(roll, fresh[: max(0, len(seats) + SPARE - len(thinking))], State.ASKED)
         exhausted = [] if thinking or fresh else [absence.pk for absence in seats]
     night.absences.exclude(pk__in=exhausted).filter(nobody_left=True).update(nobody_left=False)
     if night.absences.filter(pk__in=exhausted, nobody_left=False).update(nobody_left=True):
         mark_changed(night.competition_id)
-        tell_organisers(night.competition, "nobody is left to ask", delay=timedelta(0))
+        _tell_organisers(night.competition, "nobody is left to ask", delay=timedelta(0))
 
 
-def _wait(roll: Roll, ask: Ask) -> timedelta:
-    """A quarter of the time that was left."""
-    return min(max((roll.starts - ask.since) / 4, SHORTEST_WAIT), LONGEST_WAIT)
-
-
-def _may_have_read(ask: Ask) -> bool:
-    return bool(ask.email and (ask.email.state == Email.State.SENT or ask.email.in_flight))
+def _is_awaited(roll: Roll, ask: Ask) -> bool:
+    """Someone who is silent for a quarter of the time that was left no longer holds up the next."""
+    state = ask.email.state if ask.email else None
+    if ask.state == State.RELEASED:  # They must hear of that before they are asked again.
+        return state == Email.State.WAITING
+    waited = timezone.now() - ask.since
+    wait = min(max((waited + roll.time_left) / 4, SHORTEST_WAIT), LONGEST_WAIT)
+    return ask.state == State.ASKED and state not in LOST and waited < wait

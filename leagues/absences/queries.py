@@ -7,10 +7,12 @@ from typing import NamedTuple
 from leagues.absences.rolls import Away, Roll, roll_of
 from leagues.core.names import sort_key
 from leagues.core.tonight import tonights_date
+from leagues.mail.services import can_send_mail, reachable
 from leagues.matches.away import unfilled_absences
 from leagues.models import AbsenceSettings, Ask, Club, Competition, Email, Player, Substitution
 
 _REMEMBERED = timedelta(days=365)
+LOST = (Email.State.REFUSED, Email.State.DROPPED)
 
 
 class Candidate(NamedTuple):
@@ -21,16 +23,11 @@ class Candidate(NamedTuple):
     ask: Ask | None = None
 
     @property
-    def has_declined(self) -> bool:
-        return bool(self.ask and self.ask.state == Ask.State.DECLINED)
-
-    @property
     def answer(self) -> str:
         """One of "no", "asked", "not_reached" and ""."""
         if not self.ask or self.ask.state != Ask.State.ASKED:
-            return "no" if self.has_declined else ""
-        email, lost = self.ask.email, (Email.State.REFUSED, Email.State.DROPPED)
-        return "not_reached" if email and email.state in lost else "asked"
+            return "no" if self.ask and self.ask.state == Ask.State.DECLINED else ""
+        return "not_reached" if self.ask.email and self.ask.email.state in LOST else "asked"
 
 
 def substitutes_of(club: Club) -> list[Candidate]:
@@ -48,14 +45,23 @@ def substitutes_of(club: Club) -> list[Candidate]:
     return sorted(found, key=lambda c: (c.times, c.last or date.min, sort_key(c.player.name)))
 
 
-def not_free(club: Club, day: date) -> set[Player]:
-    """Those who have a seat that date, or are away, in any of the club's competitions."""
+def not_free(club: Club, day: date, *, sitting_in: bool = True) -> set[Player]:
+    """Those who are playing that date, or are away, in any of the club's competitions."""
     found = set[Player]()
     for competition in club.competitions.filter(nights__date=day, archived=False):
         if roll := roll_of(competition, day):
-            found.update(player for player, at in roll.expected.items() if not at.is_reserve)
+            places = roll.expected if sitting_in else roll.places
+            found.update(player for player, at in places.items() if not at.is_reserve)
             found.update(away.player for away in roll.aways)
     return found
+
+
+def can_be_told(roll: Roll, substitute: Player) -> bool:
+    """Whether an email would stop a seated substitute from turning up for nothing."""
+    seated = roll.night.asks.filter(player=substitute, state=Ask.State.SEATED)
+    is_in_time = can_send_mail() and not roll.has_started
+    to = reachable(roll.night.competition.club, [substitute]) if is_in_time else []
+    return bool(to) and seated.exclude(email__state=Email.State.REFUSED).exists()
 
 
 def free_substitutes(roll: Roll) -> list[Candidate]:
@@ -65,7 +71,7 @@ def free_substitutes(roll: Roll) -> list[Candidate]:
     asks = {ask.player_id: ask for ask in roll.night.asks.select_related("email")}
     free = (each for each in substitutes_of(club) if each.player not in busy)
     with_asks = (each._replace(ask=asks.get(each.player.pk)) for each in free)
-    return sorted(with_asks, key=lambda each: each.has_declined)
+    return sorted(with_asks, key=lambda each: each.answer == "no")
 
 
 def open_seats(competition: Competition, day: date) -> list[Away]:

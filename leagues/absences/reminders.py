@@ -19,7 +19,8 @@ FROM_HOUR = 9
 def remind_where_due() -> None:
     if not can_send_mail():
         return
-    switched_on = AbsenceSettings.objects.filter(reminds=True, competition__archived=False)
+    shown = Competition.objects.filter(archived=False, club__hidden_at=None)
+    switched_on = AbsenceSettings.objects.filter(reminds=True, competition__in=shown)
     for settings in switched_on.select_related("competition__club"):
         day = _latest_due(settings.competition)
         is_new = settings.reminded_for is not None and settings.reminded_for < day

@@ -7,10 +7,11 @@ night that moves, a withdrawal or a change of partner opens and closes seats by 
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time, timedelta
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from leagues.competitions.services.attendance import active_entries
 from leagues.competitions.services.stages import current_stage
@@ -63,6 +64,10 @@ class Away:
         return bool(self.substitute and (self.seat or self.has_played))
 
     @property
+    def is_asking(self) -> bool:
+        return bool(self.absence and self.absence.asking)
+
+    @property
     def state(self) -> str:
         return "open" if self.is_open else "filled" if self.is_filled else "none"
 
@@ -79,15 +84,25 @@ class Roll:
     played: set[int]
 
     @property
-    def starts(self) -> datetime:
+    def time_left(self) -> timedelta:
         details = self.details._replace(starts_at=self.details.starts_at or _EVENING)
         start = details.start(self.night.competition.club.time_zone)
         assert start
-        return start
+        return start - timezone.now()
+
+    @property
+    def has_started(self) -> bool:
+        return self.night.finished or self.time_left <= timedelta(0)
 
     @property
     def open_seats(self) -> list[Away]:
-        return [away for away in self.aways if away.is_open]
+        """In the order that they are filled: those that the site is asking for come first."""
+        return sorted((away for away in self.aways if away.is_open), key=lambda a: not a.is_asking)
+
+    @property
+    def on_offer(self) -> NightDetails:
+        """When and where the next yes would play."""
+        return next((away.seat.details for away in self.open_seats if away.seat), self.details)
 
     @property
     def expected(self) -> dict[Player, Place]:

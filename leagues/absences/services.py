@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 
 from leagues.absences.asking import follow_up, tell
-from leagues.absences.queries import not_free, settings_of
+from leagues.absences.queries import can_be_told, not_free, settings_of
 from leagues.absences.rolls import Away, Roll, roll_of
 from leagues.clubs.services.players import find_or_add_players, update_player
 from leagues.competitions.services.nights import night_to_describe
@@ -30,20 +30,23 @@ def mark_away(competition: Competition, day: date, player: Player, *, by: Actor)
             raise Refusal(f"{day_name(day)} is called off, so nobody is expected.")
         if not roll.night.absences.filter(player=player).exists():
             _open_seat(roll, player)
+            _give_up_seats(roll, player, by)
             log(competition, by, player, f" can’t make it on {day_name(day)}.")
 
 
-def mark_coming(competition: Competition, day: date, player: Player, *, by: Actor) -> None:
-    """They get their seat back from any substitute, who is told."""
+def mark_coming(competition: Competition, day: date, player: Player, *, by: Actor) -> Player | None:
+    """They get their seat back. Returns any substitute who will not be told by email."""
     with competition_write(competition):
         with _changing(competition, day) as roll:
             if (away := roll.away(player)) is None:
-                return
+                return None
+            is_told = not away.substitute or can_be_told(roll, away.substitute)
             if away.substitute:
                 _unseat(roll, away, by)
             roll.night.absences.filter(player=player).delete()
             log(competition, by, player, f" is coming on {day_name(day)} after all.")
         discard_empty_nights(competition)
+    return None if is_told else away.substitute
 
 
 def take_seat(
@@ -61,21 +64,19 @@ def take_seat(
             raise Refusal(f"{player} is already playing on {day_name(day)}, or is away.")
         # They may still be down for someone whose match has moved.
         roll.night.substitutions.filter(player=player).delete()
-        seat = min(seats, key=lambda away: not (away.absence and away.absence.asking))
-        lineups.send_substitute(roll.night, seat.player, player.name, by=by)
+        lineups.send_substitute(roll.night, seats[0].player, player.name, by=by)
 
 
 def decline(competition: Competition, day: date, player: Player, *, by: Actor) -> None:
     """A substitute says no. If they had taken a seat, it opens again."""
     with _changing(competition, day) as roll:
-        seats = [away for away in roll.aways if away.substitute == player]
-        if roll.night.asks.filter(player=player, state=Ask.State.DECLINED).exists() and not seats:
-            return
-        tell(roll, [player], Ask.State.DECLINED, by_email=bool(seats))
-        log(competition, by, player, f" can’t sit in on {day_name(day)}.")
-        for away in seats:
-            _unseat(roll, away, by)
-            _open_seat(roll, away.player)
+        has_seat = bool(roll.filled_by(player))
+        is_unneeded = not has_seat and any(away.substitute == player for away in roll.aways)
+        has_said = roll.night.asks.filter(player=player, state=Ask.State.DECLINED).exists()
+        if has_seat or not (is_unneeded or has_said):
+            tell(roll, [player], Ask.State.DECLINED, by_email=has_seat)
+            log(competition, by, player, f" can’t sit in on {day_name(day)}.")
+        _give_up_seats(roll, player, by)
 
 
 def forget_answer(competition: Competition, day: date, player: Player, *, by: Actor) -> None:
@@ -115,10 +116,8 @@ def add_substitute(club: Club, name: str, phone: str = "", email: str = "", *, b
     with locked(club):
         player, phone = find_or_add_players(club, [name], by=by)[name], tidy(phone)
         details = {"phone": player.phone or phone, "email": player.email or email}
-        if phone not in ("", details["phone"]) or email.lower() not in (
-            "",
-            details["email"].lower(),
-        ):
+        known_email = details["email"].lower()
+        if phone not in ("", details["phone"]) or email.lower() not in ("", known_email):
             raise Refusal(
                 f"The club already has a {player}, with other details. Change those under Players "
                 "or, if this is someone else, give a fuller name."
@@ -162,6 +161,13 @@ def _open_seat(roll: Roll, player: Player) -> None:
     place, is_filled = roll.places.get(player), roll.night.substitutions.filter(absent=player)
     if place and not (place.is_reserve or is_filled.exists()):
         roll.night.check_ins.filter(entry=place.entry, here=True).delete()
+
+
+def _give_up_seats(roll: Roll, substitute: Player, by: Actor) -> None:
+    for away in roll.aways:
+        if away.substitute == substitute:
+            _unseat(roll, away, by)
+            _open_seat(roll, away.player)
 
 
 def _unseat(roll: Roll, away: Away, by: Actor) -> None:

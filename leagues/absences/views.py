@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from typing import NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -18,19 +17,13 @@ from leagues.absences.wording import reminder_text
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.fields import NameChoiceField
 from leagues.core.names import in_name_order
-from leagues.core.night_details import Timetable, about, scheduled
+from leagues.core.night_details import Timetable, scheduled
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, done, render_page, submit
 from leagues.mail.links import player_with
 from leagues.mail.services import can_send_mail, digest_of
 from leagues.models import Club, Competition, Player
 from scoring.engine import Refusal
-
-
-class SeatRow(NamedTuple):
-    away: Away
-    # Who could take it: the team's own reserves, then the substitutes.
-    choices: list[Player]
 
 
 @never_cache
@@ -51,7 +44,6 @@ def personal_page(request: HttpRequest, key: str) -> HttpResponse:
     context = {
         "player": player,
         "offers": answers.offers_for(player),
-        "contact": about(player.club).contact,
         "mailbox": player.club.mailboxes.filter(digest=digest_of(player.email)).first(),
     }
     return render(request, "leagues/absences/personal.html", context)
@@ -65,7 +57,8 @@ def absences(request: HttpRequest, competition: Competition) -> HttpResponse:
     if submit(form, lambda data: services.change_settings(competition, by=actor(request), **data)):
         return done(request, request.get_full_path(), "Saved.")
     timetable, asked = Timetable(competition), forms.NightForm(request.GET)
-    nights = [night.date for night in timetable.to_come()]
+    over = set(competition.nights.filter(finished=True).values_list("date", flat=True))
+    nights = [night.date for night in timetable.to_come() if night.date not in over]
     day = asked.cleaned_data["night"] if asked.is_valid() else next(iter(nights), tonight)
     rolls = load_rolls(competition, competition.nights.exclude(absences=None), only=())
     roll = roll_of(competition, day)
@@ -75,21 +68,19 @@ def absences(request: HttpRequest, competition: Competition) -> HttpResponse:
         "day": day,
         "details": timetable.on(day),
         "nights": sorted({day, *nights}) if scheduled(competition).exists() else None,
-        "is_over": day < tonight or bool(roll and roll.night.finished),
+        "is_over": day < tonight or day in over,
         "playing": in_name_order(playing.exclude(pk__in=gone)),
         "other_nights": [each for each in rolls if each.night.date != day],
         "reminder": reminder_text(competition, timetable.on(day)) if day in nights else "",
         "can_send_mail": can_send_mail(),
-        "form": form,
+        **(_seats(roll) if roll else {}),
     }
-    return render_page(request, competition, "absences/night", **context, **_seats(roll))
+    return render_page(request, competition, "absences/night", form=form, **context)
 
 
-def _seats(roll: Roll | None) -> dict[str, object]:
-    if roll is None:
-        return {}
+def _seats(roll: Roll) -> dict[str, object]:
     free = queries.free_substitutes(roll)
-    willing = [each.player for each in free if not each.has_declined]
+    willing = [each.player for each in free if each.answer != "no"]
     reserves = [(player, at.entry) for player, at in roll.expected.items() if at.is_reserve]
 
     def choices(away: Away) -> list[Player]:
@@ -98,7 +89,7 @@ def _seats(roll: Roll | None) -> dict[str, object]:
 
     seats = [away.absence for away in roll.open_seats if away.absence]
     return {
-        "rows": [SeatRow(away, choices(away)) for away in roll.aways],
+        "rows": [(away, choices(away)) for away in roll.aways],
         "free": free,
         "open_seats": len(seats),
         "asking": seats and all(absence.asking for absence in seats),
@@ -113,8 +104,10 @@ def away(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_button
 def coming(request: HttpRequest, competition: Competition) -> HttpResponse:
-    words = "{} is coming. Tell any substitute who has no email."
-    return _press(request, competition, services.mark_coming, words)
+    day, player = _posted_night(request), _posted_player(request, competition, "player")
+    untold = services.mark_coming(competition, day, player, by=actor(request))
+    more = f" Tell {untold} {untold.phone}".rstrip() + "." if untold else ""
+    return _back(request, competition, f"{player} is coming.{more}")
 
 
 @organiser_button
@@ -138,7 +131,7 @@ def ask_by_email(request: HttpRequest, competition: Competition) -> HttpResponse
     day, asking = _posted_night(request), "stop" not in request.POST
     services.set_asking(competition, day, asking=asking, by=actor(request))
     words = "The site is asking, a few at a time." if asking else "Nobody more will be asked."
-    return done(request, f"{competition.url('absences')}?night={day}", words)
+    return _back(request, competition, words)
 
 
 @organiser_page
@@ -165,7 +158,11 @@ def _press(
 ) -> HttpResponse:
     day, player = _posted_night(request), _posted_player(request, competition, "player")
     service(competition, day, player, by=actor(request))
-    return done(request, f"{competition.url('absences')}?night={day}", words.format(player))
+    return _back(request, competition, words.format(player))
+
+
+def _back(request: HttpRequest, competition: Competition, words: str) -> HttpResponse:
+    return done(request, f"{competition.url('absences')}?night={_posted_night(request)}", words)
 
 
 def _posted_night(request: HttpRequest) -> date:

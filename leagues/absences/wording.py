@@ -4,11 +4,18 @@ from datetime import date
 
 from django.utils.dateformat import format as formatted
 
-from leagues.absences.rolls import Roll, load_rolls, roll_of
+from leagues.absences.rolls import Away, Roll, load_rolls, roll_of
 from leagues.core.night_details import NightDetails
 from leagues.mail.wording import Wording
-from leagues.models import Ask, CheckIn, Competition, Email
+from leagues.models import Ask, Competition, Email, Player
 from pitchleague.plumbing.links import command_link
+
+SUBJECTS = {
+    Ask.State.ASKED: "Can you sit in on {}?",
+    Ask.State.SEATED: "You are playing on {}",
+    Ask.State.RELEASED: "You are not needed as a substitute on {}",
+    Ask.State.DECLINED: "You have given up your seat on {}",
+}
 
 
 def long_day(day: date) -> str:
@@ -25,30 +32,27 @@ def to_a_substitute(email: Email) -> Wording | None:
     ask = Ask.objects.filter(email=email).select_related("night__competition__club").first()
     if not ask or not (roll := roll_of(ask.night.competition, ask.night.date)):
         return None
-    competition, day, seat = ask.night.competition, long_day(ask.night.date), None
-    if away := roll.filled_by(ask.player):
-        seat = away.seat
-    if ask.state == Ask.State.ASKED and roll.open_seats and not away:
+    competition, away = ask.night.competition, roll.filled_by(ask.player)
+    if ask.state == Ask.State.ASKED and roll.open_seats and not (away or roll.has_started):
         text = (
-            f"A seat is open.\n\n{reminder_text(competition, roll.details)}\n\n"
-            "Say yes or no on your page, below. The first yes takes the seat."
+            f"A seat is open.\n\n{reminder_text(competition, roll.on_offer)}\n\n"
+            "Say yes or no on your page, below, and not in a reply. The first yes takes the seat."
         )
-        return Wording(f"Can you sit in on {day}?", text)
-    if ask.state == Ask.State.SEATED and away and seat:
-        text = (
-            f"You are sitting in for {away.player}.\n\n{reminder_text(competition, seat.details)}"
-            "\n\nIf you can’t make it after all, say so on your page, below."
-        )
-        return Wording(f"You are playing on {day}", text)
-    if ask.state in (Ask.State.RELEASED, Ask.State.DECLINED) and not away:
-        text = f"Thank you. You are not needed for {competition} on {day}. {why_not_needed(roll)}"
-        return Wording(f"You are not needed on {day}", text)
-    return None
+    elif ask.state == Ask.State.SEATED and away and away.seat:
+        text = _come(competition, away.seat.details, away)
+    elif ask.state in (Ask.State.RELEASED, Ask.State.DECLINED) and not away:
+        text = f"Thank you. You are not sitting in for {competition} on {long_day(ask.night.date)}."
+        text += f" {why_not_needed(roll, ask.player)}"
+    else:
+        return None
+    return Wording(email.mailing.subject, text)
 
 
-def why_not_needed(roll: Roll) -> str:
+def why_not_needed(roll: Roll, player: Player) -> str:
     if roll.night.called_off:
-        return "The night is called off."
+        return f"The night is called off. {roll.night.reason}"
+    if player in roll.expected and not roll.expected[player].is_reserve:
+        return "You now have a seat of your own that night, so please come."
     if roll.open_seats:
         return ""
     return "The seat is filled." if any(a.is_filled for a in roll.aways) else "No seat is open now."
@@ -76,16 +80,15 @@ def reminder(email: Email) -> Wording | None:
     assert competition
     assert player
     day = date.fromisoformat(email.mailing.about["night"])
-    rolls = load_rolls(competition, competition.nights.filter(date=day), only=[player])
-    if not (rolls and (place := rolls[0].expected.get(player))):
-        return None
-    away = rolls[0].filled_by(player)
-    marked_away = CheckIn.objects.filter(night=rolls[0].night, entry=place.entry, here=False)
-    if not away and marked_away.exists():
-        return None
-    lines = [
-        reminder_text(competition, place.details),
-        f"You are sitting in for {away.player}." if away else "",
-        "If you can’t make it, say so on your page, below.",
-    ]
-    return Wording(email.mailing.subject, "\n\n".join(filter(None, lines)))
+    for roll in load_rolls(competition, competition.nights.filter(date=day), only=[player]):
+        if (place := roll.expected.get(player)) and not roll.has_started:
+            away = roll.filled_by(player)
+            if away or not roll.night.check_ins.filter(entry=place.entry, here=False).exists():
+                return Wording(email.mailing.subject, _come(competition, place.details, away))
+    return None
+
+
+def _come(competition: Competition, details: NightDetails, away: Away | None) -> str:
+    seat = f"You are sitting in for {away.player}.\n\n" if away else ""
+    ending = "If you can’t make it, say so on your page, below."
+    return f"{seat}{reminder_text(competition, details)}\n\n{ending}"

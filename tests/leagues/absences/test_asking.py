@@ -1,6 +1,6 @@
 """Asking by email, and reminders."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 from django.core import mail
@@ -10,10 +10,12 @@ from leagues.absences import services
 from leagues.absences.reminders import remind_where_due
 from leagues.backups.services.restoring import restore_upload
 from leagues.competitions.services.attendance import check_out
+from leagues.competitions.services.entries import update_entry
 from leagues.competitions.services.nights import call_off
+from leagues.core.rosters import Roster
 from leagues.mail.links import personal_path
 from leagues.mail.services import mailbox_of, set_stopped
-from leagues.models import Substitution
+from leagues.models import Email, Match, Substitution
 from tests.cast import DESK, FIRST_NIGHT, entry, scheduled, start
 from tests.leagues.absences.scenes import EVE, SECOND_NIGHT, away, player, says, seat, seats, swept
 from tests.leagues.backups.test_archive import archive_of
@@ -22,7 +24,8 @@ from tests.races import race
 
 ASKED = "Can you sit in on Tuesday, January 6?"
 PLAYING = "You are playing on Tuesday, January 6"
-NOT_NEEDED = "You are not needed on Tuesday, January 6"
+DROPPED = "You have given up your seat on Tuesday, January 6"
+NOT_NEEDED = "You are not needed as a substitute on Tuesday, January 6"
 
 
 @pytest.fixture(autouse=True)
@@ -41,9 +44,9 @@ def ask_for(league, name):
     return swept()
 
 
-def move_first_round(api_as, owner):
+def move_first_round(api_as, owner, to="2026-01-08"):
     address = "/api/v1/clubs/elks/competitions/winter/stages/1/rounds/1/"
-    assert api_as(owner).patch(address, {"date": "2026-01-08"}).status_code == 200
+    assert api_as(owner).patch(address, {"date": to}).status_code == 200
 
 
 def test_the_first_yes_takes_the_seat_and_dropping_out_reopens_it(league, client):
@@ -57,7 +60,7 @@ def test_the_first_yes_takes_the_seat_and_dropping_out_reopens_it(league, client
     assert (seats(league), swept()) == ({"Ann": "Una"}, {})
 
     says(client, league, "Una", "drop")
-    assert swept() == {"una": NOT_NEEDED} | dict.fromkeys(["ted", "vic", "wes"], ASKED)
+    assert swept() == {"una": DROPPED} | dict.fromkeys(["ted", "vic", "wes"], ASKED)
     assert seats(league) == {"Ann": "open"}
 
 
@@ -104,6 +107,73 @@ def test_a_substitute_who_is_no_longer_needed_is_told(league, client, api_as, ow
 
     assert swept() == dict.fromkeys(["sal", "ted", "una", "xia"], NOT_NEEDED)
     assert "Nothing was changed" in says(client, league, "Sal", "yes")
+
+
+def test_a_substitute_who_was_told_to_stay_home_is_not_seated_again_unasked(league, api_as, owner):
+    away(league, "Ann")
+    seat(league, "Sal")
+    move_first_round(api_as, owner)
+    assert swept() == {"sal": NOT_NEEDED}
+
+    move_first_round(api_as, owner, to=FIRST_NIGHT)
+
+    assert (swept(), seats(league)) == ({}, {"Ann": "open"})
+
+
+def test_a_substitute_hears_that_a_seat_has_gone_before_being_asked_again(league, client, clock):
+    league.club.players.exclude(name="Sal").update(is_substitute=False)
+    away(league, "Ann")
+    seat(league, "Sal")
+    ask_for(league, "Bea")
+
+    says(client, league, "Ann", "back")
+
+    assert swept() == {"sal": NOT_NEEDED}
+    clock.behind -= timedelta(minutes=2)
+    assert swept() == {"sal": ASKED}
+
+
+def test_a_substitute_who_becomes_a_regular_is_told_to_come(league):
+    away(league, "Ann")
+    seat(league, "Sal")
+
+    update_entry(entry(league, "Bea & Dov"), Roster(("Sal", "Dov")), by=DESK)
+
+    assert (swept(), seats(league)) == ({"sal": NOT_NEEDED}, {"Ann": "open"})
+    assert "a seat of your own" in mail.outbox[-1].body
+    assert Email.objects.filter(address="olive@example.org", state="waiting").exists()
+
+
+def test_a_request_gives_the_time_and_place_of_the_seat(league, client):
+    Match.objects.filter(sides__entries__name="Ann & Cal").update(own_place="The Anchor")
+
+    ask_for(league, "Ann")
+
+    assert "The Anchor" in mail.outbox[0].body
+    assert "The Anchor" in client.get(personal_path(player("Sal"))).text
+
+
+@pytest.mark.parametrize("why", ["too late", "refused"])
+def test_a_seat_is_not_taken_back_from_someone_who_would_not_hear(league, client, set_day, why):
+    away(league, "Ann")
+    seat(league, "Sal")
+    if why == "refused":
+        Email.objects.update(state="refused")
+    else:
+        set_day(FIRST_NIGHT, 20)
+
+    assert "tell an organiser" in says(client, league, "Ann", "back")
+
+
+def test_mail_that_was_held_up_past_the_start_is_not_sent(league, set_day):
+    league.nights.update(starts_at=time(18))
+    switch_on(league, asks_at_once=True, reminds=True)
+    remind_where_due()
+    away(league, "Ann")
+
+    set_day(FIRST_NIGHT, 18)
+
+    assert swept() == {}
 
 
 def test_a_slip_that_is_taken_back_at_once_bothers_nobody(league, client, clock):

@@ -23,8 +23,8 @@ from leagues.matches.table_queue import load_queue
 from leagues.models import Absence, Ask, Competition
 from leagues.nights.services.draws import draw_next_round
 from scoring.engine import Refusal
-from tests.cast import DESK, FIRST_NIGHT, entry, scheduled, start
-from tests.leagues.absences.scenes import SECOND_NIGHT, away, player, says, seat, seats
+from tests.cast import DESK, FIRST_NIGHT, entry, pairs, scheduled, start
+from tests.leagues.absences.scenes import SECOND_NIGHT, away, player, says, seat, seats, swept
 from tests.leagues.backups.test_archive import archive_of
 from tests.leagues.knockouts.scenes import started
 from tests.leagues.nights.scenes import people
@@ -142,6 +142,39 @@ def test_an_absence_stays_on_its_date_when_the_schedule_moves(league):
     assert "Ann" in on_the_pad(match_of(league, "Ann", SECOND_NIGHT))
 
 
+def test_a_substitute_who_loses_their_bye_gives_up_the_seat(club, league):
+    odd = scheduled(start(club, names=pairs(3), name="Odd"))
+    first, second = (set(roll_of(odd, day).places) for day in (FIRST_NIGHT, SECOND_NIGHT))
+    idle, absent = (min(each.name for each in those) for those in (first - second, first & second))
+    away(odd, absent, SECOND_NIGHT)
+    seat(odd, idle, day=SECOND_NIGHT)
+
+    call_off(odd.nights.first(), by=DESK)
+    swept()
+
+    assert seats(odd, SECOND_NIGHT) == {absent: "open"}
+
+
+def test_with_no_email_the_organiser_is_shown_whom_to_tell(league, desk):
+    def press(route, name, day):
+        form = {"night": day, "player": player(name).pk}
+        return desk.post(league.url(route), form, follow=True).text
+
+    for day in (FIRST_NIGHT, SECOND_NIGHT):
+        away(league, "Ann", day)
+        seat(league, "Sal", day=day)
+    call_off(league.nights.first(), by=DESK)
+    swept()
+
+    page = press("mark-coming", "Ann", SECOND_NIGHT)
+
+    assert "Ann is coming. Tell Sal 555-0100" in page
+    assert "Tell Sal</span>" in page
+    assert "Told them" in desk.get(league.url("absences"), {"night": FIRST_NIGHT}).text
+    assert "Tell Sal" not in press("said-no", "Sal", FIRST_NIGHT)
+    assert not Ask.objects.filter(state=Ask.State.DECLINED).exists()
+
+
 def test_a_postponed_match_frees_its_substitute_for_another_seat(league, api_as, owner):
     match = match_of(league, "Ann")
     other = next(name for name in ("Bea", "Eve") if match_of(league, name) != match)
@@ -195,7 +228,7 @@ def test_the_table_queue_waits_for_a_substitute(club, league, set_day):
     assert load_queue(cup.pk).away == set()
 
 
-def test_a_reserve_opens_no_seat_and_is_offered_first(club, league, desk):
+def test_a_reserve_opens_no_seat_and_is_offered_first(club, league, desk, set_day):
     names = ["Aces: A1 & A2 & A3 & A4 & A5 & A6", "Jacks: J1 & J2 & J3 & J4"]
     teams = start(club, names=names, name="Teams", entry_kind="team")
     make_schedule(teams.stages.first(), Plan(first_night=FIRST_NIGHT), by=DESK)
@@ -203,11 +236,15 @@ def test_a_reserve_opens_no_seat_and_is_offered_first(club, league, desk):
     assert (seats(teams), ticks(teams, FIRST_NIGHT)) == ({"A6": "none"}, {})
     away(teams, "A4")
 
-    [row, _] = desk.get(teams.url("absences")).context["rows"]
+    [(_, choices), _] = desk.get(teams.url("absences")).context["rows"]
 
-    assert [each.name for each in row.choices[:2]] == ["A5", "Sal"]
+    assert [each.name for each in choices[:2]] == ["A5", "Sal"]
     seat(teams, "A5")
     assert {"A4", "A5"} & on_the_pad(match_of(teams, "A1")) == {"A5"}
+    set_day(FIRST_NIGHT)
+    away(teams, "A5")
+    assert seats(teams)["A4"] == "open"
+    assert "A5" not in on_the_pad(match_of(teams, "A1"))
 
 
 def test_once_play_has_begun_only_the_desk_changes_a_seat(league, client, set_day):
@@ -243,7 +280,9 @@ def test_a_link_answers_only_what_its_page_offers(league, client, outsider):
     assert Absence.objects.count() == 1
 
     seat(league, "Sal")
-    assert "tell an organiser" in says(client, league, "Ann", "back")
+    Competition.objects.update(contact="Olive, 555-0199")
+    page = says(client, league, "Ann", "back")
+    assert ("tell an organiser" in page, page.count("555-0199")) == (True, 1)
     says(client, league, "Sal", "drop")
     assert "You are expected" in says(client, league, "Ann", "back")
 

@@ -20,6 +20,13 @@ def _open_seat(season, day, name):
         del model.ticks[day, entry]
 
 
+def _give_up_seats(season, day, name):
+    for (night, absent), sitter in list(season.model.substitutes.items()):
+        if (night, sitter) == (day, name):
+            del season.model.substitutes[day, absent]
+            _open_seat(season, day, absent)
+
+
 @action(weight=2)
 def say_they_cannot_make_it(season):
     model = season.model
@@ -28,9 +35,10 @@ def say_they_cannot_make_it(season):
     name = season.pick(name for name in names if (day, name) not in model.absences)
     season.do(
         lambda: services.mark_away(season.league, day, season.player(name), by=DESK),
-        may_refuse=BEGUN,
+        may_refuse=f"{BEGUN}|{TWO_SEATS}",
     )
     _open_seat(season, day, name)
+    _give_up_seats(season, day, name)
 
 
 @action("schedule", *DRAWN, "bracket", follows=say_they_cannot_make_it)
@@ -55,10 +63,7 @@ def the_substitute_drops_out(season):
         lambda: services.decline(season.league, day, season.player(name), by=DESK),
         may_refuse=f"{BEGUN}|{TWO_SEATS}",
     )
-    for (night, absent), sitter in list(model.substitutes.items()):
-        if (night, sitter) == (day, name):
-            del model.substitutes[day, absent]
-            _open_seat(season, day, absent)
+    _give_up_seats(season, day, name)
 
 
 @action(follows=say_they_cannot_make_it)
