@@ -22,7 +22,7 @@ BY_LINK = Actor.system("A personal link")
 MOST_A_DAY = 40
 _MOST_NIGHTS = 60
 # Each answer's service, and what is said afterwards.
-_ANSWERS: dict[str, tuple[Callable[..., None], str]] = {
+_ANSWERS: dict[str, tuple[Callable[..., object], str]] = {
     "away": (services.mark_away, "Thank you. You are down as away on {}."),
     "back": (services.mark_coming, "Good. You are expected on {}."),
     "yes": (services.take_seat, "The seat is yours. You are playing on {}."),

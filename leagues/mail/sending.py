@@ -117,6 +117,8 @@ def _queue_if_due() -> None:
 def _claim() -> Email | None:
     """None if nothing is due, or another sender is at work."""
     next_due, now = _due().values_list("pk", flat=True).first(), timezone.now()
+    if next_due is None:
+        return None
     try:
         with transaction.atomic():
             row = _waiting().filter(pk=next_due, due_at__lte=now)
