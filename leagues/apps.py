@@ -19,11 +19,12 @@ class LeaguesConfig(AppConfig):
         from leagues.matches.views.results import asking_before_resets
         from leagues.models.stages import HANDLERS
         from leagues.nights.handlers import ChangingPartners, OpenPlay, ProgressiveParty, Swiss
+        from leagues.sign_ups.placing import serve_waiting_list
         from scoring.host import register
 
         register(LeagueHost())
         COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets, asking_before_changes]
-        AFTER_WRITE[:] = [call_to_tables]
+        AFTER_WRITE[:] = [serve_waiting_list, call_to_tables]
         for handler in (
             RoundRobin,
             ChangingPartners,

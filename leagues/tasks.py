@@ -12,6 +12,7 @@ from leagues.mail.sending import send_waiting, sweep_mail
 from leagues.matches.services.table_queue import call_where_due
 from leagues.nights.services.clock import call_time_where_due
 from leagues.ratings.services import catch_up, clubs_behind
+from leagues.sign_ups.placing import serve_where_due
 from leagues.standings.queries import competitions_behind, refresh_snapshots
 
 
@@ -39,6 +40,7 @@ def sweep() -> None:
     discard_old_copies()
     follow_up_where_due()
     remind_where_due()
+    serve_where_due()
     sweep_mail()
     for competition_id in competitions_behind():
         queue_after_commit(refresh_standings.name, competition_id)

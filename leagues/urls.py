@@ -20,6 +20,7 @@ from leagues.notices import urls as notices
 from leagues.planning import urls as planning
 from leagues.public import urls as public
 from leagues.ratings import urls as ratings
+from leagues.sign_ups import urls as sign_ups
 from leagues.standings import urls as standings
 
 # The public pages come first, since nearly every request is a phone asking for one of them.
@@ -32,6 +33,7 @@ _FEATURES = (
     mail,
     absences,
     competitions,
+    sign_ups,
     knockouts,
     planning,
     ratings,

@@ -105,6 +105,7 @@ TEMPLATES = [
                     "public",
                     "notices",
                     "fees",
+                    "sign_ups",
                 )
             },
         },

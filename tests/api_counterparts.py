@@ -31,7 +31,7 @@ COUNTERPARTS = {
     f"DELETE {_CLUB}imports/<>/": "undo-import",
     # A competition
     f"POST {_CLUB}competitions/": "new-competition",
-    f"PATCH {_SEASON}": "manage-settings",
+    f"PATCH {_SEASON}": "manage-settings sign-ups",
     f"POST {_SEASON}copy/": "copy-competition",
     f"POST {_SEASON}deletion/": "delete-competition",
     f"PATCH {_STAGE}": "pick-rules stage-rules match-length stage-ranking",
@@ -109,6 +109,14 @@ COUNTERPARTS = {
     f"POST {_SEASON}bracket/ties/": "decide-cut",
     f"POST {_SEASON}bracket/": "start-bracket",
     f"PATCH {_SEASON}consolation/": "consolation-bracket",
+    # Sign-up
+    f"POST {_SEASON}sign-ups/": "sign-up-form",
+    f"DELETE {_SEASON}sign-ups/<>/": "own-sign-up",
+    f"POST {_SEASON}sign-ups/<>/place/": "let-in-sign-up",
+    f"POST {_SEASON}sign-ups/<>/names/": "settle-sign-up",
+    f"POST {_SEASON}sign-ups/<>/partner/": "pair-sign-up",
+    f"POST {_SEASON}sign-ups/<>/seen-to/": "sign-up-seen-to",
+    f"POST {_SEASON}sign-ups/<>/deletion/": "delete-sign-up",
     # Fees
     f"PATCH {_SEASON}fees/": "fee-settings",
     f"DELETE {_SEASON}fees/": "fees-off",

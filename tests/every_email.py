@@ -7,10 +7,12 @@ from leagues.absences.reminders import remind_where_due
 from leagues.mail.services import Addressee, queue_mail
 from leagues.notices.report import report_of
 from leagues.notices.services import email_everyone
+from leagues.sign_ups.services import withdraw_sign_up
 from pitchleague.plumbing.links import command_link
 from tests.cast import DESK, FIRST_NIGHT
 from tests.leagues.absences.scenes import away, list_substitutes, player, seat
 from tests.leagues.mail.scenes import sent
+from tests.leagues.sign_ups.scenes import join, opened
 
 
 def plain(league, set_day):
@@ -44,6 +46,15 @@ def reminders(league, set_day):
     remind_where_due()
 
 
+def signing_up(league, set_day):
+    opened(league, places=5)
+    first, _, _ = (join(league, names) for names in ("Ida & Jo", "Kit & Lou", "Max"))
+    sent()
+    withdraw_sign_up(first)
+    sent()
+    assert len(mail.outbox) == 4
+
+
 # By each module that calls `queue_mail`: a function that makes it queue all its kinds. It is given
 # a scheduled league whose players have addresses, at noon on the day before its first night. What
 # it queues is sent when it returns, or earlier if it calls `sent` itself.
@@ -52,4 +63,5 @@ EMAILS = {
     "leagues.absences.reminders": reminders,
     "leagues.mail.services": plain,
     "leagues.notices.services": report_to_all,
+    "leagues.sign_ups.telling": signing_up,
 }

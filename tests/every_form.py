@@ -33,6 +33,7 @@ from leagues.nights.services.draws import take_back
 from leagues.nights.services.leaving import leave_table
 from leagues.nights.services.open_play import set_night_opened, start_open_game, table_state
 from leagues.planning.services import set_day
+from leagues.sign_ups.services import withdraw_sign_up
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
 from scoring.models import Game
@@ -42,6 +43,7 @@ from tests.conftest import PASSWORD
 from tests.leagues.absences.scenes import list_substitutes
 from tests.leagues.mail.scenes import mail_on
 from tests.leagues.nights.scenes import draw_round, people
+from tests.leagues.sign_ups.scenes import join, opened
 from tests.page_forms import button_on
 
 NIGHT = f"?night={FIRST_NIGHT}"
@@ -114,6 +116,29 @@ def invited(scene):
 def with_a_stop_link(scene):
     scene.client.logout()
     return {"key": scene.club.mailboxes.get().key}
+
+
+def taking_sign_ups(scene):
+    """Its three places go to a pair, a pair with a name in doubt, and two singles."""
+    event = opened(start(scene.club, "knockout", (), name="Spring"), places=3)
+    names = ("Ida & Jo", "Ann & Kit", "Lou", "Max", "Ned & Oz")
+    scene.sign_ups = {each: join(event, each) for each in names}
+    return {"competition": event.slug}
+
+
+def with_the_sign_up_of(names):
+    return lambda scene: taking_sign_ups(scene) | {"sign_up": scene.sign_ups[names].pk}
+
+
+def with_a_sign_up_link(scene):
+    scene.client.logout()
+    return taking_sign_ups(scene) | {"key": scene.sign_ups["Ida & Jo"].key}
+
+
+def with_someone_to_tell(scene):
+    values = taking_sign_ups(scene)
+    withdraw_sign_up(scene.sign_ups["Ida & Jo"])
+    return values
 
 
 def with_a_second_organiser(scene):
@@ -499,6 +524,15 @@ FORMS = {
     "said-no": Form(scene=with_an_open_seat),
     "forget-answer": Form(scene=with_an_open_seat),
     "ask-substitutes": Form(scene=with_an_open_seat),
+    # Sign-up
+    "sign-up-form": Form({"name_1": "Pia"}, {"email": "pia"}, scene=with_a_sign_up_link),
+    "own-sign-up": Form(scene=with_a_sign_up_link),
+    "sign-ups": Form({"places": 4}, {"places": 0}, scene=taking_sign_ups),
+    "settle-sign-up": Form(wrong={"who_0": "new"}, scene=with_the_sign_up_of("Ann & Kit")),
+    "pair-sign-up": Form(scene=with_the_sign_up_of("Lou")),
+    "let-in-sign-up": Form(on="sign-ups", scene=taking_sign_ups),
+    "sign-up-seen-to": Form(on="sign-ups", scene=with_someone_to_tell),
+    "delete-sign-up": Form(),
     # Tournaments
     "plan-day": Form(
         {"starts_at": "13:00", "ends_at": "17:00", "tables": 2}, {"tables": 0}, scene=knockout

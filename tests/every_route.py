@@ -111,6 +111,10 @@ def furnish(club, league=None, in_the_cup=5):
     last_night.absences.create(player=ann)
     last_night.asks.create(player=club.players.get(name="Zoë"), state="declined")
     notice = post_notice(league, "Bring a dish", LATEST, by=DESK)
+    held = league.sign_ups.create(step="held", email="sid@private.test", phone="555-0177")
+    held.people.create(name="Sid Single")
+    league.sign_ups.create(step="held").people.create(name="Sue Alone")
+    league.sign_ups.create(step="entered").people.create(name="Cal", player=cal, entry=entry)
     take_safety_copy(club, Kind.REPLACED)
     night.refresh_from_db()
     values = {
@@ -130,6 +134,7 @@ def furnish(club, league=None, in_the_cup=5):
         "total": entry.night_totals.get().pk,
         "payment": entry.payments.get().pk,
         "notice": notice.pk,
+        "sign_up": held.pk,
         "line": line.pk,
         "prize": prize.pk,
         "upload": upload.pk,
@@ -144,6 +149,7 @@ def furnish(club, league=None, in_the_cup=5):
     }
     keys = (club.link_key, invitation.key, game.key, playing.key, playing.table.key)
     keys += (link.key, mailbox.key, mailing.subject)
+    keys += (held.key, held.email, held.phone, str(held))
     return Furnished(
         values, (*keys, ann.email, ann.phone, "73.19", "41.37", line.note, prize.name, owner.email)
     )

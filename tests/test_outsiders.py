@@ -20,7 +20,7 @@ BODY |= {"id": str(uuid4()), "choice": "both", "seating": [1, 2, 3, 0]}
 A_HAND = {"after": None, "line": {"adjust": [5, 0]}}
 # Each names a row anywhere on the site, not one within the club in the address.
 ROW_IDS = {"player", "first", "membership", "invitation", "house_rules", "adjustment", "total"}
-ROW_IDS |= {"payment", "line", "prize", "upload", "batch", "notice"}
+ROW_IDS |= {"payment", "line", "prize", "upload", "batch", "notice", "sign_up"}
 NEEDS_A_KEY = {"key", "token"}
 QUICK_GAMES_ONLY = {"g/<uuid:game_id>/share/", "g/<uuid:game_id>/revoke/"}
 # The same page for every game, so that a phone can keep it. The game comes from pad/state/.

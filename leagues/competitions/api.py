@@ -1,5 +1,6 @@
 """Competitions and who is entered in them."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -21,7 +22,9 @@ from leagues.competitions.services.entries import (
 from leagues.competitions.services.pinning import pin
 from leagues.competitions.services.stages import MOST_GAMES, current_stage
 from leagues.core.api import Body, ClubView, operation
+from leagues.core.fields import check_day
 from leagues.core.rosters import Roster
+from leagues.core.writes import competition_write
 from leagues.formats.deciding import Decide
 from leagues.limits import ENTRIES_IN_A_COMPETITION, NAME_LENGTH
 from leagues.models import Club, Competition, Entry, Stage, StageEntry
@@ -56,8 +59,34 @@ class StageSerializer(serializers.ModelSerializer[Stage]):
         ]
 
 
+class ClubTimeField(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        """One with no zone stays so, for the service to read on the club's clock."""
+        return value
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        check_day(moment.date())
+        return moment
+
+
+class SignUpSettingsSerializer(serializers.Serializer[Any]):
+    open = serializers.BooleanField(source="sign_up_open")
+    places = serializers.IntegerField(
+        source="sign_up_places",
+        min_value=1,
+        max_value=ENTRIES_IN_A_COMPETITION,
+        allow_null=True,
+        help_text="In entries: players, pairs or teams. Null is no limit.",
+    )
+    closes_at = ClubTimeField(
+        source="sign_up_closes_at", allow_null=True, help_text="With no offset, the club's time."
+    )
+
+
 class CompetitionSerializer(serializers.ModelSerializer[Competition]):
     stages = StageSerializer(many=True, read_only=True)
+    sign_up = SignUpSettingsSerializer(source="*", required=False)
 
     class Meta:
         model = Competition
@@ -68,6 +97,7 @@ class CompetitionSerializer(serializers.ModelSerializer[Competition]):
             "entry_kind",
             "asks_confirmation",
             "archived",
+            "sign_up",
             "stages",
         ]
         read_only_fields = ["slug", "template", "entry_kind"]
@@ -207,7 +237,15 @@ class OneCompetition(ClubView):
     def patch(self, body: Body) -> Competition:
         given = vars(self.competition) | body
         changes = {field: given[field] for field in ("name", "asks_confirmation", "archived")}
-        competitions.update_competition(self.competition, by=self.actor, **changes)
+        with competition_write(self.competition, even_if_over=True):
+            competitions.update_competition(self.competition, by=self.actor, **changes)
+            competitions.set_sign_up(
+                self.competition,
+                is_open=given["sign_up_open"],
+                places=given["sign_up_places"],
+                closes_at=given["sign_up_closes_at"],
+                by=self.actor,
+            )
         return self.competition
 
 

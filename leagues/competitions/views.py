@@ -14,13 +14,14 @@ from leagues.competitions.queries import first_open_day
 from leagues.competitions.services import competitions, entries, schedule, stages
 from leagues.competitions.services.stages import adjust_points, current_stage, set_night_total
 from leagues.core.access import organiser_button, organiser_page
+from leagues.core.entries_open import takes_sign_ups
 from leagues.core.names import division_sort_key
 from leagues.core.tonight import day_name, tonights_date, unplayed_nights
 from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import first_unplayed_round
-from leagues.models import Club, Competition, Entry, Match, Round, Stage
+from leagues.models import Club, Competition, Entry, Match, Round, SignUp, Stage
 
 MATCHES_A_PAGE = 1_000
 
@@ -181,7 +182,7 @@ def withdraw(request: HttpRequest, competition: Competition, entry: int) -> Http
     detail = (
         "They play no more matches. One that is under way keeps its games: finish it, or record "
         "a forfeit. You can bring them back, or give their place to others."
-    )
+    ) + _who_is_next(competition)
     return ask(request, competition, question, detail, form=form, verb="Withdraw", back=back)
 
 
@@ -215,7 +216,7 @@ def remove(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
     if confirmed(request, question):
         entries.remove_entry(found, by=actor(request))
         return done(request, competition.url("manage-entries"), f"Removed {found}.")
-    detail = "For a mistake: it is as though they had never entered."
+    detail = "For a mistake: it is as though they had never entered." + _who_is_next(competition)
     return ask(request, competition, question, detail, verb="Remove", back=_entry_url(found))
 
 
@@ -289,6 +290,13 @@ def move_round(
         return redirect(back)
     detail = "Only this round moves. The others keep their dates."
     return ask(request, competition, f"Move {found}", detail, form=form, verb="Move", back=back)
+
+
+def _who_is_next(competition: Competition) -> str:
+    waiting = competition.sign_ups.filter(step=SignUp.Step.WAITING)
+    if takes_sign_ups(competition) and waiting.exists():
+        return " If that frees a place, the next in line gets it and joins any schedule."
+    return ""
 
 
 def _first_page(competition: Competition) -> str:

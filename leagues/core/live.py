@@ -12,6 +12,7 @@ from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from leagues.core.entries_open import takes_sign_ups
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import games_in_play
 from leagues.models import Club, Competition
@@ -69,6 +70,7 @@ def live_page(
     if "live" in request.GET:
         return fragment_response(request, name, version, render_fragment)
     personal = (settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name, player_cookie(club))
+    shared = shared and not takes_sign_ups(competition)  # Each form has its own CSRF token.
     if not shared or request.GET or any(cookie in request.COOKIES for cookie in personal):
         return HttpResponse(render_page())
     return fragment_response(request, f"{name} page", version, render_page)

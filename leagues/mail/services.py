@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from leagues.core.background import queue_after_commit
@@ -97,8 +96,12 @@ def set_stopped(mailbox: Mailbox, *, stopped: bool) -> None:
 
 def forget_mail(player: Player) -> None:
     """For erasing, while they still have their address. A stop stays in force."""
-    theirs = Q(player=player)
-    if player.email:
-        theirs |= Q(player=None, address__iexact=player.email)
-    Email.objects.filter(theirs, mailing__club=player.club_id).delete()
+    player.emails.all().delete()
+    forget_address(player.club_id, player.email)
     player.links.all().delete()
+
+
+def forget_address(club_id: int, address: str) -> None:
+    """Delete the club's emails to an `Addressee`."""
+    if address:
+        Email.objects.filter(mailing__club=club_id, player=None, address__iexact=address).delete()

@@ -12,6 +12,7 @@ from leagues.models.nights import CheckIn, Departure, Night, Round, Substitution
 from leagues.models.notices import Notice
 from leagues.models.players import Partnership, Player
 from leagues.models.ratings import GameSummary, NightRatings, RatingsSnapshot
+from leagues.models.sign_ups import SignUp, SignUpPerson
 from leagues.models.stages import Stage, StageEntry
 from leagues.models.standings import Adjustment, NightTotal, StandingsSnapshot
 
@@ -59,6 +60,8 @@ __all__ = [
     "Round",
     "SafetyCopy",
     "Seat",
+    "SignUp",
+    "SignUpPerson",
     "Stage",
     "StageEntry",
     "StandingsSnapshot",

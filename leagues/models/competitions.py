@@ -26,6 +26,10 @@ class Competition(About):
     # and pools and Swiss rounds keep the tables of their draw.
     table_count = models.PositiveSmallIntegerField(null=True, blank=True)
     tables_paused = models.BooleanField(default=False)
+    # Whether an organiser has turned it on. Ask `takes_sign_ups` whether it is open now.
+    sign_up_open = models.BooleanField(default=False)
+    sign_up_places = models.PositiveSmallIntegerField(null=True, blank=True)
+    sign_up_closes_at = models.DateTimeField(null=True, blank=True)
     # Rises with every visible change except a hand in the middle of a game, so that a hall
     # full of hands does not recompute standings that have not moved.
     version = models.PositiveBigIntegerField(default=0)

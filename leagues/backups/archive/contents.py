@@ -112,6 +112,8 @@ TABLES = (
     ArchiveTable("absence_settings", models.AbsenceSettings, _COMPETITION, {"reminded_for": None}),
     ArchiveTable("named_prizes", models.NamedPrize, f"purse__{_COMPETITION}"),
     ArchiveTable("cash_lines", models.CashLine, f"purse__{_COMPETITION}"),
+    ArchiveTable("sign_ups", models.SignUp, _COMPETITION, {"news_email": None}),
+    ArchiveTable("sign_up_people", models.SignUpPerson, f"sign_up__{_COMPETITION}"),
     ArchiveTable("imports", models.Import, "club", {"made": {}, "changed": []}),
     ArchiveTable("changes", models.Change, "club"),
     ArchiveTable("mentions", models.Mention, "change__club"),

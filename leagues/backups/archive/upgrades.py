@@ -141,6 +141,11 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("payments", "reason", ""),
         AddTable("named_prizes"),
         AddTable("cash_lines"),
+        AddColumn("competitions", "sign_up_open", False),
+        AddColumn("competitions", "sign_up_places", None),
+        AddColumn("competitions", "sign_up_closes_at", None),
+        AddTable("sign_ups"),
+        AddTable("sign_up_people"),
     ],
 }
 VERSION = max(STEPS)

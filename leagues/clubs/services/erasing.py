@@ -22,7 +22,7 @@ from leagues.core.log import log
 from leagues.core.names import name_key
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import club_write, save_fields
-from leagues.mail.services import forget_mail
+from leagues.mail.services import forget_address, forget_mail
 from leagues.models import Entry, FormerRoster, Player, SafetyCopy
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -263,6 +263,8 @@ def _sources(player: Player) -> list[_Source]:
     matches = models.Match.objects.filter(stage__in=stages)
     clubs = models.Club.objects.filter(pk=club.pk)
     emails = models.Email.objects.filter(mailing__club=club, player=None)
+    sign_ups = models.SignUp.objects.filter(competition__club=club)
+    signed_up = models.SignUpPerson.objects.filter(sign_up__in=sign_ups)
     games = Game.objects.filter(link__competition__club=club)
     hands = Hand.objects.filter(game__in=games)
     with_notes = hands.filter(line__has_any_keys=["note", "overrule", "correct"])
@@ -277,6 +279,8 @@ def _sources(player: Player) -> list[_Source]:
     return [
         _Source("A team's name", entries, "team_name", Q(roster__player=player), True),
         _Source("A team's name", former, "team_name", Q(roster__player=player), True),
+        _Source("A team's name", sign_ups, "team_name", Q(people__player=player), True),
+        _Source("A name on a sign-up", signed_up.exclude(player=player), "name", None, True),
         _Source("A reason for points", adjustments, "reason", own_points, True),
         _Source("A note on a score sheet", with_notes, "line", None, True),
         _Source("A seat on a score sheet", games, "sides", None, True),
@@ -363,6 +367,7 @@ def _anonymise(player: Player, placeholder: str) -> None:
     _own_changes(player).update(before="", after="")
     forget_mail(player)
     _forget_absences(player)
+    _forget_sign_ups(player, placeholder)
     save_fields(player, name=placeholder, email="", phone="", retired=True, is_substitute=False)
     update_name_copies(player)
 
@@ -377,6 +382,17 @@ def _forget_absences(player: Player) -> None:
         night__absences__player=F("absent"),
     )
     promised.exclude(night__date__in=player.seats.values("link__date")).delete()
+
+
+def _forget_sign_ups(player: Player, placeholder: str) -> None:
+    """Those that are theirs, or in which the owner chose to replace a name, go. Entries stay."""
+    sign_ups = models.SignUp.objects.filter(competition__club=player.club_id)
+    theirs = sign_ups.filter(Q(people__player=player) | Q(people__name=placeholder))
+    for sign_up in theirs.distinct():
+        forget_address(player.club_id, sign_up.email)
+        sign_up.delete()
+    sign_ups.filter(email__iexact=player.email).update(email="")
+    sign_ups.filter(phone=player.phone).update(phone="")
 
 
 def _remove_from_imports(player: Player) -> None:

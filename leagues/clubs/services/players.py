@@ -177,6 +177,7 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         duplicate.seats.update(player=into)
         duplicate.mentions.update(player=into)
         duplicate.payments.update(player=into)
+        duplicate.signed_up_as.update(player=into)
         duplicate.links.update(player=into)
         duplicate.emails.update(player=into)
         duplicate.absences.exclude(night__absences__player=into).update(player=into)

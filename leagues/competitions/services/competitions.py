@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.utils import dateformat, timezone
 
 from leagues.competitions.competition_templates import Template
 from leagues.competitions.services.entries import add_entries
@@ -18,6 +20,7 @@ from leagues.core.writes import competition_write, lock_club, save_fields
 from leagues.models import Club, Competition, NamedPrize, Purse, Stage
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
+from scoring.engine.wording import counted
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,37 @@ def update_competition(
         save_fields(competition, name=name, asks_confirmation=asks_confirmation, archived=archived)
         if (after := _summary(competition)) != before:
             log(competition, by, "Changed the settings.", before=before, after=after)
+
+
+def set_sign_up(
+    competition: Competition,
+    *,
+    is_open: bool,
+    places: int | None,
+    closes_at: datetime | None,
+    by: Actor,
+) -> None:
+    """A time with no zone is on the club's clock. Fewer places take nobody's away."""
+    if closes_at and timezone.is_naive(closes_at):
+        closes_at = closes_at.replace(tzinfo=ZoneInfo(competition.club.time_zone))
+    closes_at = closes_at and closes_at.astimezone(UTC)
+    with competition_write(competition, reload=competition, even_if_over=True):
+        before = _sign_up_summary(competition)
+        save_fields(
+            competition, sign_up_open=is_open, sign_up_places=places, sign_up_closes_at=closes_at
+        )
+        if (after := _sign_up_summary(competition)) != before:
+            log(competition, by, "Changed sign-up.", before=before, after=after)
+
+
+def _sign_up_summary(competition: Competition) -> str:
+    parts = ["open" if competition.sign_up_open else "off"]
+    if competition.sign_up_places:
+        parts.append(counted(competition.sign_up_places, "place"))
+    if closes_at := competition.sign_up_closes_at:
+        local = closes_at.astimezone(ZoneInfo(competition.club.time_zone))
+        parts.append(f"until {dateformat.format(local, 'M j, Y, g:i a')}")
+    return ", ".join(parts)
 
 
 def _add(club: Club, name: str, slug: str, **fields: str | bool) -> Competition:

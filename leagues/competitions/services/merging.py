@@ -102,6 +102,7 @@ def _move_the_rest(duplicate: Entry, into: Entry) -> None:
     """Where both have something that an entry has only one of, `into` keeps its own."""
     duplicate.former_rosters.update(entry=into)
     duplicate.mentions.update(entry=into)
+    duplicate.signed_up_as.update(entry=into)
     duplicate.named_prizes.update(winner=into)
     came = duplicate.check_ins.filter(here=True).values("night")
     into.check_ins.filter(night__in=came).update(here=True)

@@ -20,6 +20,7 @@ from leagues.nights.desk.state import Desk
 from leagues.nights.desk.tables import result_text
 from leagues.nights.queries import stale_draw
 from leagues.nights.services.corrections import corrected_draw
+from leagues.sign_ups.queries import left_to_do
 
 _MOST_MISSING = 12
 _MOST_UNANSWERED = 32
@@ -124,6 +125,12 @@ def _open_seats(desk: Desk) -> Iterator[Item]:
         yield Item("Can’t make it", text, [find])
 
 
+def _sign_ups(desk: Desk) -> Iterator[Item]:
+    if sentences := left_to_do(desk.competition):
+        see = Button("See to them", desk.competition.url("sign-ups"), "small")
+        yield Item("Sign-ups", " ".join(sentences), [see])
+
+
 def _no_shows(desk: Desk) -> Iterator[Item]:
     """Who is marked away and has no substitute, with the first match that waits for them."""
     tonight, competition = desk.tonight, desk.competition
@@ -218,6 +225,7 @@ SOURCES: list[Callable[[Desk], Iterable[Item]]] = [
     _held_hands,
     _disputes,
     _open_seats,
+    _sign_ups,
     _no_shows,
     _left_in_mid_match,
     _late_entries,

@@ -65,6 +65,8 @@ class Model:
     ticks: dict = field(default_factory=dict)
     # The date and name of each who has said that they can't make it.
     absences: set = field(default_factory=set)
+    # In order, by id: "waiting", "withdrawn", or the entry that it became and its players' names.
+    sign_ups: dict = field(default_factory=dict)
 
     cycles: int = 1
     skipped: set = field(default_factory=set)
@@ -205,6 +207,9 @@ class Model:
             key: (day, list(map(renamed, names)))
             for key, (day, names) in self.earlier_rosters.items()
         }
+        for own in self.sign_ups.values():
+            if isinstance(own, tuple):
+                own[1][:] = map(renamed, own[1])
         self.absences = {(day, renamed(name)) for day, name in self.absences}
         self.substitutes = {
             (day, renamed(absent)): renamed(name)

@@ -42,6 +42,8 @@ class Step:
     renames: dict = field(default_factory=dict)
     # What it said that it would change.
     words: str = ""
+    # A stranger's action, which no organiser is there to agree to.
+    asks_nobody: bool = False
     # Whether it must leave the standings and the money exactly as they were.
     changes_nothing: bool = False
     # How many times it let the queue call matches.

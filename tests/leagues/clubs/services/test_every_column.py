@@ -17,7 +17,7 @@ NOT_TYPED = {
     "it is in addresses, which never change": "Club.slug Competition.slug",
     "it is random": """
         Club.link_key Player.stable_id Entry.stable_id Night.code Table.key Match.key Game.key
-        NamedPrize.stable_id CashLine.transfer
+        NamedPrize.stable_id CashLine.transfer SignUp.key
         Scorer.phone Scorer.key PersonalLink.key Mailbox.key Mailbox.digest
     """,
     "it holds only numbers, dates and the program's own words": """
@@ -27,7 +27,7 @@ NOT_TYPED = {
         Game.seating Game.dealer_change Game.totals Game.sets Game.winners Game.reason
         Payment.prize Import.summary Import.fingerprints Import.answers Mailing.writer Mailing.about
     """,
-    "erasing deletes the row": "Email.address Email.problem",
+    "erasing deletes the row": "Email.address Email.problem SignUp.email SignUp.phone",
     "it is too short for a name": "Purse.symbol",
 }
 

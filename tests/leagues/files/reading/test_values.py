@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
+from leagues.core.lookalikes import Lookalikes
 from leagues.core.rosters import split_side
-from leagues.files.reading.name_matching import Lookalikes
 from leagues.files.reading.values import Order, read_dates, whole_number
 
 

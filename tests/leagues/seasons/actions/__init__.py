@@ -20,6 +20,7 @@ from tests.leagues.seasons.actions import (  # noqa: F401  Importing them lists 
     results,
     schedule,
     settings,
+    sign_ups,
     substitutes,
     tables,
 )

@@ -94,5 +94,7 @@ def erase_a_player(season):
     player.refresh_from_db()
     assert old not in player.name
     season.model.absences = {key for key in season.model.absences if key[1] != old}
+    signed = season.model.sign_ups.items()
+    season.model.sign_ups = {k: s for k, s in signed if isinstance(s, str) or old not in s[1]}
     _respelt(season, old, player.name)
     season.model.has_erased = True

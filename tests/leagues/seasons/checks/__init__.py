@@ -8,6 +8,7 @@ from tests.leagues.seasons.checks import (
     queue,
     schedule,
     seats,
+    sign_ups,
     standings,
 )
 from tests.leagues.seasons.checks.ending import check_the_end
@@ -28,6 +29,7 @@ def check_step(season, before):
     seats.check_nobody_sits_twice(season)
     seats.check_who_sat_down(season, before)
     absences.check_absences(season)
+    sign_ups.check_sign_ups(season)
     standings.check_results(season)
     if season.model.first_kind != "bracket":
         standings.check_table(season)

@@ -67,7 +67,7 @@ def check_words(season, before):
     old, new = (
         {k: r for k, r in rows.items() if not r.is_bye} for rows in (before.rows, season.rows)
     )
-    if step.changes_nothing or not old:
+    if step.changes_nothing or step.asks_nobody or not old:
         return
     # A move names its matches, and any words are about the new date.
     if not words or (step.moved and step.moved == step.matches):

@@ -1,0 +1,1 @@
+"""The public sign-up form, its places and its waiting list."""

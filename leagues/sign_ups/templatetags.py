@@ -1,0 +1,27 @@
+"""Sign-up on other features' pages."""
+
+from django import template
+
+from leagues.core.entries_open import takes_sign_ups
+from leagues.core.live import Context
+from leagues.models import Competition
+from leagues.sign_ups.forms import WHAT_A_PLACE_IS, SignUpForm
+from leagues.sign_ups.queries import SignUpList, left_to_do
+
+register = template.Library()
+register.filter(takes_sign_ups)
+register.filter(left_to_do)
+
+
+@register.inclusion_tag("leagues/sign_ups/_form.html")
+def sign_up_form(
+    competition: Competition, form: SignUpForm | None = None, action: str = ""
+) -> Context:
+    """Not for a page that visitors share. It names nobody."""
+    return {
+        "competition": competition,
+        "form": form or SignUpForm(competition=competition),
+        "action": action or competition.url("sign-up-form"),
+        "free": SignUpList(competition).free,
+        "what_a_place_is": WHAT_A_PLACE_IS[competition.entry_kind],
+    }
