@@ -342,6 +342,6 @@ def _players_context(club: Club) -> dict[str, object]:
 def _sheet(
     request: HttpRequest, of: Club | Competition, name: str, rules: Rules, edit: str, referee: str
 ) -> HttpResponse:
-    context = {"warnings": oddities(rules), "edit_url": edit, "referee_url": referee}
-    context["club"] = of if isinstance(of, Club) else of.club
+    club = of if isinstance(of, Club) else of.club
+    context = {"club": club, "warnings": oddities(rules), "edit_url": edit, "referee_url": referee}
     return render_page(request, of, "clubs/rules/sheet", name=name, rules=rules, **context)
