@@ -11,6 +11,7 @@ from leagues.files.services.importing import discard_old_uploads
 from leagues.mail.sending import send_waiting, sweep_mail
 from leagues.matches.services.table_queue import call_where_due
 from leagues.nights.services.clock import call_time_where_due
+from leagues.race.services import outlooks_behind, refresh_outlooks
 from leagues.ratings.services import catch_up, clubs_behind
 from leagues.sign_ups.placing import serve_where_due
 from leagues.standings.queries import competitions_behind, refresh_snapshots
@@ -19,6 +20,7 @@ from leagues.standings.queries import competitions_behind, refresh_snapshots
 @shared_task
 def refresh_standings(competition_id: int) -> None:
     refresh_snapshots(competition_id)
+    refresh_outlooks(competition_id)
 
 
 @shared_task
@@ -42,7 +44,7 @@ def sweep() -> None:
     remind_where_due()
     serve_where_due()
     sweep_mail()
-    for competition_id in competitions_behind():
+    for competition_id in sorted({*competitions_behind(), *outlooks_behind()}):
         queue_after_commit(refresh_standings.name, competition_id)
     for club_id in clubs_behind():
         queue_after_commit(recompute_ratings.name, club_id)

@@ -19,6 +19,7 @@ from leagues.nights import urls as nights
 from leagues.notices import urls as notices
 from leagues.planning import urls as planning
 from leagues.public import urls as public
+from leagues.race import urls as race
 from leagues.ratings import urls as ratings
 from leagues.sign_ups import urls as sign_ups
 from leagues.standings import urls as standings
@@ -35,6 +36,7 @@ _FEATURES = (
     competitions,
     sign_ups,
     knockouts,
+    race,
     planning,
     ratings,
     notices,

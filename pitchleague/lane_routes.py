@@ -31,6 +31,7 @@ DOCUMENT_ROUTES = {
     *("download-bracket", "leagues.knockouts.api.BracketFile"),
     *("report-pdf", "leagues.notices.api.PrintedReport"),
     *("club-backup", "leagues.backups.api.Backup"),
+    "leagues.race.api.OutlookView",
 }
 _PAD_FILE = re.compile(re.escape(settings.STATIC_URL) + r"(scoring/.+|[^/]+)")
 

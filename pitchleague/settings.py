@@ -101,6 +101,7 @@ TEMPLATES = [
                     "clubs",
                     "matches",
                     "ratings",
+                    "race",
                     "nights",
                     "public",
                     "notices",

@@ -35,6 +35,7 @@ COUNTERPARTS = {
     f"POST {_SEASON}copy/": "copy-competition",
     f"POST {_SEASON}deletion/": "delete-competition",
     f"PATCH {_STAGE}": "pick-rules stage-rules match-length stage-ranking",
+    f"PATCH {_SEASON}race/": "manage-race",
     f"POST {_STAGE}ties/": "manage-ties",
     f"POST {_SEASON}entries/": "manage-entries",
     f"POST {_SEASON}divisions/": "divisions",

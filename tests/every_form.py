@@ -483,6 +483,7 @@ FORMS = {
     "stage-rules": Form({"target": 15}, {"target": -1}),
     "match-length": Form({"games": 3}, {"games": 0}),
     "stage-ranking": Form(),
+    "manage-race": Form({"enabled": ""}, {"places": 1}),
     # The night
     "check-in": Form(query=NIGHT),
     "check-out": Form(query=NIGHT),

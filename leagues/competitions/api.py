@@ -168,6 +168,12 @@ class NewCompetitionSerializer(serializers.Serializer[Any]):
         help_text="With more than one game. Left out, it is `points` in a competition of a set "
         "number of hands, and otherwise `best_of`.",
     )
+    playoff_places = serializers.IntegerField(
+        min_value=2,
+        max_value=ENTRIES_IN_A_COMPETITION,
+        required=False,
+        help_text="For a league: how many make the playoffs. Left out, it has none.",
+    )
     entries = RosterSerializer(many=True, required=False)
 
 
@@ -214,7 +220,7 @@ class Competitions(ClubView, ListAPIView[Competition]):
     @operation(takes=NewCompetitionSerializer, gives=CompetitionSerializer, status=201)
     def post(self, body: Body) -> Competition:
         """Start a competition from a template. Draw its rounds through its stage."""
-        asked = ("entry_kind", "format", "games", "decided_by")
+        asked = ("entry_kind", "format", "games", "decided_by", "playoff_places")
         return competitions.create_competition(
             self.club,
             body["name"],

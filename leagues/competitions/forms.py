@@ -21,6 +21,7 @@ from leagues.core.rosters import Roster, read_players
 from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import MAX_CYCLES
+from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.models import Club, Competition, Entry, Player, Stage
 from leagues.models.stages import formats_with
 from leagues.ranking.settings import Award, RankingSettings
@@ -48,6 +49,12 @@ SCORES = {"nothing": "Nothing", "fixed": "A fixed score", "average": "Their own 
 RESULTS = {"none": "Not played", "win": "A win", "draw": "A draw", "loss": "A loss"}
 
 
+def playoff_places_field() -> forms.Field:
+    hint = "The standings draw a line there. Leave it empty for no playoffs."
+    label = "How many make the playoffs"
+    return number_field(label, 2, ENTRIES_IN_A_COMPETITION, hint, required=False)
+
+
 class ScheduleForm(EditForm):
     first_night = DayField(label="First night", help_text="Later nights fall on the same weekday.")
     cycles = forms.TypedChoiceField(
@@ -73,6 +80,7 @@ class NewCompetitionForm(forms.Form):
         self._ask_how(club)
         if template.has_schedule:
             self.fields.update(ScheduleForm().fields)
+            self.fields["playoff_places"] = playoff_places_field()
 
     def _ask_who(self, club: Club) -> None:
         kinds = self.template.entry_kinds
@@ -124,7 +132,7 @@ class NewCompetitionForm(forms.Form):
 
     def answers(self) -> Answers:
         given = self.cleaned_data
-        asked = ("entry_kind", "format", "length", "moon", "games", "decided_by")
+        asked = ("entry_kind", "format", "length", "moon", "games", "decided_by", "playoff_places")
         schedule = {name: given[name] for name in Plan.model_fields if name in given}
         plan = Plan(**schedule) if schedule else None
         if plan:

@@ -45,10 +45,14 @@ class Qualifiers:
     @property
     def seeded(self) -> list[int]:
         """Entry ids, top seed first."""
-        tiers = self._decided().tiers
         if len(set(self.pool_of.values())) < 2:
-            return [entry for tier in tiers for entry in tier]
-        return seed_from_pools(tiers, self.pool_of)
+            return self.through
+        return seed_from_pools(self._decided().tiers, self.pool_of)
+
+    @property
+    def through(self) -> list[int]:
+        """Entry ids. Of those in an `undecided` tie, the first stand in for now."""
+        return [entry for tier in self._decided().tiers for entry in tier]
 
     @property
     def undecided(self) -> list[CutTie]:

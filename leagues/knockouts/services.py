@@ -12,13 +12,12 @@ from leagues.competitions.queries import first_untouched_round
 from leagues.competitions.services.attendance import check_in, ticks, to_be_drawn
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
-from leagues.competitions.services.stages import check_games, how_it_is_played
+from leagues.competitions.services.stages import add_playoff_stage, check_games
 from leagues.core.day import planned_date
 from leagues.core.log import listed, log
 from leagues.core.rosters import Roster
 from leagues.core.tonight import tonights_date
 from leagues.core.writes import competition_write, save_fields
-from leagues.formats.deciding import Decide
 from leagues.formats.round_robin import snake_pools
 from leagues.knockouts import queries
 from leagues.knockouts.advancing import advance_bracket, apply_final_settings, write_matches
@@ -35,26 +34,14 @@ Format = Stage.Format
 
 
 def add_playoffs(competition: Competition, *, by: Actor) -> Stage:
-    """A knockout to follow the season, played by the same rules.
-
-    A season counts every game for its table. A bracket needs only a winner, so it stops at one.
-    """
+    """A knockout to follow the season, played by the same rules."""
     with competition_write(competition):
         if existing := queries.knockout_of(competition):
             return existing
         if not queries.can_have_playoffs(competition):
             raise Refusal(f"Partners change in {competition}, so it cannot end in playoffs.")
-        season = competition.stages.latest("number")
         log(competition, by, "Added playoffs.")
-        played = how_it_is_played(season)
-        if season.decided_by == Decide.GAMES:
-            played["decided_by"] = Decide.BEST_OF
-        return competition.stages.create(
-            number=season.number + 1,
-            name="Playoffs",
-            format=Format.SINGLE_ELIMINATION,
-            **played,
-        )
+        return add_playoff_stage(competition.stages.latest("number"))
 
 
 def remove_playoffs(stage: Stage, *, by: Actor) -> None:

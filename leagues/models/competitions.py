@@ -35,6 +35,8 @@ class Competition(About):
     version = models.PositiveBigIntegerField(default=0)
     # The same, and also with small changes that move no standings, such as a check-in.
     live_version = models.PositiveBigIntegerField(default=0)
+    # Rises when a task has stored the race's outlook, so that open pages fetch it.
+    outlook_version = models.PositiveBigIntegerField(default=0)
     # Its part of the club's `RESULTS_VERSION`, in `core/writes.py`.
     results_version = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

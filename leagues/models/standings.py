@@ -48,6 +48,8 @@ class StandingsSnapshot(models.Model):
     stage = models.OneToOneField(Stage, models.CASCADE, primary_key=True, related_name="snapshot")
     version = models.PositiveBigIntegerField()
     data = models.JSONField()
+    # The race at the same version, once a task has worked it out.
+    outlook = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.stage} at version {self.version}"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
@@ -21,6 +21,7 @@ from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stag
 from leagues.models.stages import formats_with
 from leagues.ranking import results
 from leagues.ranking.nights import NightTable, by_night
+from leagues.ranking.race.outlook import Outlook
 from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
@@ -108,6 +109,8 @@ class Standings:
     # As in `StageRecord`.
     holds_until: date | None
     played_out: bool
+    # The race, if a task has worked it out for these very standings.
+    outlook: Outlook | None = field(default=None, compare=False)
 
     def divisions(self) -> Iterator[tuple[str, Iterator[StandingsRow]]]:
         return groupby(self.rows, lambda row: row.division)
@@ -127,10 +130,10 @@ def standings_for(stage: Stage) -> Standings:
     """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
     latest = F("stage__competition__version")
     current = StandingsSnapshot.objects.filter(stage=stage, version=latest)
-    for data in current.values_list("data", flat=True):
+    for data, outlook in current.values_list("data", "outlook"):
         # An earlier release may have stored another shape.
         with suppress(ValidationError):
-            table = SNAPSHOT.validate_python(data)
+            table = SNAPSHOT.validate_python(data | {"outlook": outlook})
             if not table.holds_until or tonights_date(stage.competition.club) <= table.holds_until:
                 return table
     return compute_standings(stage, load_record(stage))
@@ -209,7 +212,8 @@ def refresh_snapshots(competition_id: int) -> None:
 
 def store_snapshot(stage: Stage, version: int, table: Standings) -> None:
     """Keep the standings of this version, unless those of a later one are there already."""
-    fields = {"version": version, "data": SNAPSHOT.dump_python(table, mode="json")}
+    data = SNAPSHOT.dump_python(table, mode="json", exclude={"outlook"})
+    fields = {"version": version, "data": data, "outlook": None}
     if StandingsSnapshot.objects.filter(stage=stage, version__lte=version).update(**fields):
         return
     # Another worker got there first, or the stage has just been deleted. The sweep retries.

@@ -53,6 +53,7 @@ def standings(request: HttpRequest, competition: Competition) -> HttpResponse:
         lambda: _contents(stage(), after_round, half, night),
         variant=(number, after_round, half, night),
         every_hand=bracket,
+        also_follows=competition.outlook_version,
         for_players=_with_my_nights if after_round is None and not (half or night) else None,
         around={"bracket": bracket, "is_invitation": lambda: _is_invitation(stage())},
         shared=True,
@@ -163,7 +164,7 @@ def _contents(
     ranked = _part(stage, after_round, half)
     title = TITLES[half] + (f" after round {after_round}" if after_round else "")
     if not (half or after_round):
-        context["champions"] = champions(stage, ranked)
+        context |= {"champions": champions(stage, ranked), "whole_season": ranked}
     return context | {"title": title, "standings": ranked, "table": table_of(stage, ranked)}
 
 

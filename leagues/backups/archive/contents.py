@@ -59,7 +59,12 @@ _NIGHT = f"night__{_COMPETITION}"
 _MATCH = f"match__{_STAGE}"
 _GAME = f"link__{_COMPETITION}"
 _NEVER_SENT_AGAIN: ArchiveRow = {"address": "", "due_at": None, "in_flight": False}
-_COUNTERS: ArchiveRow = {"version": 0, "live_version": 0, "results_version": 0}
+_COUNTERS: ArchiveRow = {
+    "version": 0,
+    "live_version": 0,
+    "outlook_version": 0,
+    "results_version": 0,
+}
 
 TABLES = (
     ArchiveTable("users", User, None),

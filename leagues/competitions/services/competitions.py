@@ -11,7 +11,7 @@ from django.utils import dateformat, timezone
 from leagues.competitions.competition_templates import Template
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, plan_of
-from leagues.competitions.services.stages import check_games, how_it_is_played
+from leagues.competitions.services.stages import add_playoff_stage, check_games, how_it_is_played
 from leagues.core.log import log
 from leagues.core.names import CLUB_PAGES, choose_slug, clean_name
 from leagues.core.night_details import About
@@ -36,6 +36,7 @@ class Answers:
     decided_by: str = ""
     # With one, the schedule is drawn as soon as there are two to play.
     schedule: Plan | None = None
+    playoff_places: int | None = None
 
 
 @transaction.atomic
@@ -56,6 +57,8 @@ def create_competition(
     kind = _chosen(answers.entry_kind, template.entry_kinds, template)
     stage_format = _chosen(answers.format, template.formats, template)
     check_games(answers.games)
+    if answers.playoff_places and not template.has_schedule:
+        raise Refusal(f"{template.title} is not a league, so leave out its playoff places.")
     competition = _add(club, name, slug, template=template.key, entry_kind=kind)
     ranking = template.ranking_for(stage_format).model_dump(mode="json")
     options = {"schedule": answers.schedule.model_dump(mode="json")} if answers.schedule else {}
@@ -75,6 +78,8 @@ def create_competition(
     if template.then_a_knockout:
         knockout, played = Stage.Format.SINGLE_ELIMINATION, how_it_is_played(first)
         competition.stages.create(number=2, name="Knockout", format=knockout, **played)
+    if answers.playoff_places:
+        add_playoff_stage(first, answers.playoff_places)
     log(competition, by, f"Started {competition} ({template.title}).")
     if rosters:
         add_entries(competition, rosters, by=by)

@@ -63,6 +63,20 @@ def how_it_is_played(stage: Stage) -> dict[str, object]:
     return {field: getattr(stage, field) for field in fields}
 
 
+def add_playoff_stage(season: Stage, places: int | None = None) -> Stage:
+    """A season plays every game for its table. A bracket stops once it has a winner."""
+    played = how_it_is_played(season)
+    if season.decided_by == Decide.GAMES:
+        played["decided_by"] = Decide.BEST_OF
+    return season.competition.stages.create(
+        number=season.number + 1,
+        name="Playoffs",
+        format=Stage.Format.SINGLE_ELIMINATION,
+        options={"knockout": {"qualifiers": places}} if places else {},
+        **played,
+    )
+
+
 def set_rules(stage: Stage, rules: Rules, name: str = "", preset: str = "", *, by: Actor) -> None:
     """Games that have begun keep their rules. Without a `name`, it and the preset stay."""
     with competition_write(stage.competition, reload=stage):

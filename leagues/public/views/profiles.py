@@ -89,7 +89,7 @@ def _entry_page(request: HttpRequest, competition: Competition, entry: Entry) ->
         "public/entry",
         contents,
         variant=entry.pk,
-        also_follows=waits_version(competition),
+        also_follows=(waits_version(competition), competition.outlook_version),
         around=around,
     )
 
@@ -100,7 +100,8 @@ def _standing(competition: Competition, entry: Entry) -> Context:
         return {}
     table = standings_for(stage)
     row = next(iter(table_of(stage, table, only=entry.pk).rows), None)
-    return {"stage": stage, "place": places(table).get(entry.pk), "row": row}
+    need = table.outlook and table.outlook.sentence(entry.pk)
+    return {"stage": stage, "place": places(table).get(entry.pk), "row": row, "need": need}
 
 
 def _profile(
