@@ -25,6 +25,7 @@ class PaymentSerializer(serializers.Serializer[Any]):
     player = serializers.IntegerField(
         source="player_id", required=False, allow_null=True, help_text="Whose dues it is for."
     )
+    waived = serializers.BooleanField(default=False, help_text="No longer owed, and not paid.")
 
 
 class PrizePaymentSerializer(serializers.Serializer[Any]):
@@ -85,8 +86,8 @@ class Payments(_AccountView):
         payers = {dues.player.pk: dues.player for dues in self.account(entry).dues}
         if named is not None and named not in payers:
             raise Refusal(f"That player owes no dues with {found}.")
-        player = None if named is None else payers[named]
-        services.record_payment(purse, found, body["amount"], day, player=player, by=self.actor)
+        how = {"player": named and payers[named], "waived": body["waived"]}
+        services.record_payment(purse, found, body["amount"], day, **how, by=self.actor)
         return self.account(entry)
 
 

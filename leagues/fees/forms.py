@@ -113,11 +113,12 @@ class PaymentForm(forms.Form):
 
     def __init__(self, data: Any, *, account: Account, today: date) -> None:
         super().__init__(data, initial={"amount": max(account.due, 0) or None, "day": today})
-        if len(account.dues) > 1:
+        if account.dues:
             players = Player.objects.filter(pk__in=[dues.player.pk for dues in account.dues])
             self.fields["player"] = NameChoiceField(
                 players, label="For the dues of", empty_label="Nobody in particular", required=False
             )
+        self.fields["waived"] = forms.BooleanField(label="Waived, not paid", required=False)
 
 
 class OwnFeeForm(EditForm):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 
 from django.db.models import F, Min, Q, QuerySet, Sum
 
@@ -48,6 +49,11 @@ class Account:
     @property
     def prize_payments(self) -> QuerySet[Payment]:
         return self.entry.payments.exclude(prize="")
+
+    def owed_by(self, player: Player | None) -> int:
+        """That player's dues or, for nobody, the entry's fees."""
+        dues = {own.player: own.owes for own in self.dues}
+        return dues.get(player, 0) if player else self.owes - sum(dues.values())
 
     def due_at_check_in(self, day: date) -> int:
         """Counts that night's fee, even before the entry is checked in."""
@@ -133,9 +139,11 @@ def accounts_of(purse: Purse) -> list[Account]:
     """An entry owes the entry fee and the dues of the day on which it first came or paid."""
     nights, rates = _nights_attended(purse.competition), Rates(purse)
     tonight = tonights_date(purse.competition.club)
+    total = partial(Sum, "payments__amount", default=0)
     entries = purse.competition.entries.order_by("number").annotate(
         fee=F("own_fee__amount"),
-        paid=Sum("payments__amount", filter=Q(payments__prize=""), default=0),
+        paid=total(filter=Q(payments__prize="", payments__waived=False)),
+        fees_waived=total(filter=Q(payments__player=None, payments__waived=True)),
         first_paid=Min("payments__date", filter=Q(payments__prize="")),
     )
     players = _dues_payers(purse.competition) if rates.has(Kind.DUES) else {}
@@ -146,7 +154,8 @@ def accounts_of(purse: Purse) -> list[Account]:
         fee = rates.on(joined, Kind.ENTRY).amount if entry.fee is None else entry.fee
         each = rates.on(joined, Kind.DUES).amount if entry.fee is None else 0
         dues = _dues(players.get(entry.pk, {}), each, entry.paid) if each else ()
-        owes = fee + each * len(dues) + sum(map(rates.night_fee, attended))
+        fees = fee + sum(map(rates.night_fee, attended)) - entry.fees_waived
+        owes = max(fees, 0) + sum(own.owes for own in dues)
         accounts.append(Account(entry, attended, owes, entry.paid, rates, dues))
     return accounts
 
@@ -165,8 +174,8 @@ def treasurers_sheet(purse: Purse) -> TreasurersSheet:
     return TreasurersSheet(accounts, prizes.payouts, lines, prizes.rolling_pot)
 
 
-def _dues_payers(competition: Competition) -> dict[int, dict[Player, int]]:
-    """By entry, those who first played in it, and what was paid in the name of each."""
+def _dues_payers(competition: Competition) -> dict[int, dict[Player, tuple[int, int]]]:
+    """By entry, those who first played in it, and what was paid and waived in the name of each."""
     sides = MatchSide.objects.filter(match__stage__competition=competition).order_by()
     began = sides.values_list("entries", "former_roster").annotate(Min("match__night__date"))
     since = {(entry, roster): day for entry, roster, day in began}
@@ -181,23 +190,24 @@ def _dues_payers(competition: Competition) -> dict[int, dict[Player, int]]:
     entry_of: dict[Player, int] = {}
     for entry, _, player in sorted(places, key=lambda place: since.get(place[:2], date.max)):
         entry_of.setdefault(player, entry)
-    paid = Counter[tuple[int, int | None]]()
+    named = Counter[tuple[int, int | None, bool]]()
     for payment in Payment.objects.filter(entry__competition=competition).exclude(player=None):
-        paid[payment.entry_id, payment.player_id] += payment.amount
-    payers: dict[int, dict[Player, int]] = {}
+        named[payment.entry_id, payment.player_id, payment.waived] += payment.amount
+    payers: dict[int, dict[Player, tuple[int, int]]] = defaultdict(dict)
     for player, entry in entry_of.items():
-        payers.setdefault(entry, {})[player] = paid[entry, player.pk]
+        payers[entry][player] = named[entry, player.pk, False], named[entry, player.pk, True]
     return payers
 
 
-def _dues(in_own_name: dict[Player, int], each: int, paid: int) -> tuple[Dues, ...]:
+def _dues(named: dict[Player, tuple[int, int]], each: int, paid: int) -> tuple[Dues, ...]:
     """The entry's `paid` goes first to those whom a payment named, and then to the others."""
-    covered = dict.fromkeys(in_own_name, 0)
-    for player, most in (*in_own_name.items(), *dict.fromkeys(in_own_name, each).items()):
-        part = max(min(min(most, each) - covered[player], paid), 0)
+    owes = {player: max(each - waived, 0) for player, (_, waived) in named.items()}
+    covered = dict.fromkeys(named, 0)
+    for player, most in (*((player, named[player][0]) for player in named), *owes.items()):
+        part = max(min(min(most, owes[player]) - covered[player], paid), 0)
         covered[player] += part
         paid -= part
-    return tuple(Dues(player, each, part) for player, part in covered.items())
+    return tuple(Dues(player, owes[player], part) for player, part in covered.items())
 
 
 def _nights_attended(competition: Competition) -> dict[int, set[date]]:

@@ -110,19 +110,24 @@ def record_payment(
     *,
     player: Player | None = None,
     ticked: bool = False,
+    waived: bool = False,
     by: Actor,
 ) -> None:
     if not amount:
         raise Refusal("Give the amount that was paid, or with a minus sign, handed back.")
-    entry.payments.create(date=day, amount=amount, ticked=ticked, player=player)
-    verb = " paid " if amount > 0 else " was handed back "
+    if waived and amount not in range(1, (most := account_of(purse, entry).owed_by(player)) + 1):
+        whose = f"the dues of {player}" if player else "the fees. For dues, choose the player"
+        raise Refusal(f"Up to {show_money(most, purse.symbol)} can be waived from {whose}.")
+    entry.payments.create(date=day, amount=amount, ticked=ticked, waived=waived, player=player)
+    verb = " was let off " if waived else " paid " if amount > 0 else " was handed back "
     log(purse.competition, by, player or entry, f"{verb}{show_money(abs(amount), purse.symbol)}.")
 
 
 @transaction.atomic
 def remove_payment(purse: Purse, payment: Payment, *, by: Actor) -> None:
     before = show_money(-payment.amount if payment.prize else payment.amount, purse.symbol)
-    what = "a prize paid to" if payment.prize else "a payment by"
+    what = "a waiver for" if payment.waived else "a payment by"
+    what = "a prize paid to" if payment.prize else what
     log(purse.competition, by, f"Struck out {what} ", payment.entry, ".", before=before)
     payment.delete()
 

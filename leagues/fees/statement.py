@@ -65,15 +65,11 @@ def statement_file(purse: Purse, file_format: str) -> HttpResponse:
 def _payments(purse: Purse) -> Sheet:
     payments = Payment.objects.filter(entry__competition=purse.competition)
     rows = [
-        (
-            e.date,
-            e.entry.name,
-            e.reason or (f"Dues of {e.player}" if e.player else "Fees"),
-            e.amount,
-        )
+        (e.date, e.entry.name, e.reason or (f"Dues of {e.player}" if e.player else "Fees"))
+        + ((e.amount, 0) if e.waived else (0, e.amount))
         for e in payments.select_related("entry", "player")
     ]
-    return _totalled("Payments", "date name for amount", rows)
+    return _totalled("Payments", "date name for waived amount", rows)
 
 
 def _totalled(title: str, columns: str, rows: Sequence[Sequence[Cell]]) -> Sheet:

@@ -174,6 +174,8 @@ class Payment(models.Model):
     amount = models.IntegerField()
     # Made by the tick at check-in, which can take it back.
     ticked = models.BooleanField(default=False)
+    # No money changed hands: that much is no longer owed.
+    waived = models.BooleanField(default=False)
     # Whose dues it is for.
     player = models.ForeignKey(
         Player, models.SET_NULL, null=True, blank=True, related_name="payments"

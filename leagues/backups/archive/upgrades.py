@@ -139,6 +139,7 @@ STEPS: dict[int, list[Operation]] = {
         AddColumn("payments", "player", None),
         AddColumn("payments", "prize", ""),
         AddColumn("payments", "reason", ""),
+        AddColumn("payments", "waived", False),
         AddTable("named_prizes"),
         AddTable("cash_lines"),
         AddColumn("competitions", "sign_up_open", False),

@@ -27,6 +27,7 @@ from tests.cast import DESK, FIRST_NIGHT, entry, meeting
 from tests.leagues.fees.scenes import FEES, charge, offer, settle, sheet, won
 from tests.leagues.scores import beat, play_round
 from tests.page_forms import button_on
+from tests.tabs import Tab
 
 ANN, BEA, EVE, GUS = "Ann & Cal", "Bea & Dov", "Eve & Fay", "Gus & Hal"
 WEEK = timedelta(weeks=1)
@@ -274,6 +275,28 @@ def test_dues_stay_where_they_were_paid_when_a_player_joins_an_older_pair(league
     update_entry(entry(league, ANN), Roster(("Ann", "Gus")), by=DESK)
 
     assert [account.due for account in sheet(league).accounts] == [0, 20_00, 20_00, 0]
+
+
+def test_one_players_dues_can_be_waived_once_and_no_money_moves(desk, api_as, owner, club, league):
+    purse, cal = charge(league, entry_fee=5_00, dues=10_00), club.players.get(name="Cal")
+    first, stale = (Tab(desk, league.url("fee-account", 1)) for _ in range(2))
+
+    for tab in (first, stale):
+        page = tab.send("waived", amount="10", player=cal.pk, waived="on").response.text
+
+    assert "Up to $0.00 can be waived" in page
+    assert (sheet(league).accounts[0].owes, sheet(league).cash) == (15_00, 0)
+    assert (dues_due(league)["Ann"], dues_due(league)["Cal"]) == (10_00, 0)
+    tick_paid(purse, entry(league, ANN), FIRST_NIGHT, paid=True, by=DESK)
+    for amount, status in ((-1, 400), (3_00, 201)):
+        body = {"amount": amount, "waived": True}
+        assert api_as(owner).post(f"{FEES}2/payments/", body, format="json").status_code == status
+    assert [account.due for account in sheet(league).accounts] == [0, 22_00, 25_00, 25_00]
+    xlsx = BytesIO(desk.get(league.url("fee-statement", "xlsx")).content)
+    payments = CalamineWorkbook.from_filelike(xlsx).get_sheet_by_name("Payments").to_python()
+    assert payments[-1][-2:] == [13, 15]
+    desk.post(league.url("strike-out", 1, cal.payments.get().pk))
+    assert sheet(league).accounts[0].due == 10_00
 
 
 def test_a_tick_records_only_the_amount_that_it_showed(desk, league):
