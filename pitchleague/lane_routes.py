@@ -30,6 +30,7 @@ DOCUMENT_ROUTES = {
     *("club-export", "leagues.files.api.ClubExport"),
     *("download-bracket", "leagues.knockouts.api.BracketFile"),
     *("report-pdf", "leagues.notices.api.PrintedReport"),
+    *("fee-statement", "leagues.fees.books_api.StatementFile"),
     *("club-backup", "leagues.backups.api.Backup"),
     "leagues.race.api.OutlookView",
 }
