@@ -187,7 +187,8 @@ def merge_players(duplicate: Player, *, into: Player, by: Actor) -> None:
         Seat.objects.filter(player=into, substitute_for=into).update(substitute_for=None)
         both = [duplicate, into]
         Substitution.objects.filter(absent__in=both, player__in=both).delete()
-        Substitution.objects.filter(absent=duplicate).update(absent=into)
+        replaced = Substitution.objects.filter(absent=duplicate)
+        replaced.exclude(night__substitutions__absent=into).update(absent=into)
         # One of the two was in the club already, so taking back a substitute must not remove them.
         Substitution.objects.filter(player__in=both).update(player=into, added_player=False)
         save_fields(into, email=into.email or duplicate.email, phone=into.phone or duplicate.phone)

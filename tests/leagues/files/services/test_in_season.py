@@ -3,13 +3,14 @@
 import pytest
 
 from leagues.absences.services import add_substitute, mark_away
+from leagues.competitions.services.merging import merge_entries, merge_players_and_entries
 from leagues.competitions.services.nights import call_off
 from leagues.fees.books import add_cash_line
 from leagues.fees.services import set_fees
 from leagues.files.reading.choices import Missing
 from leagues.files.services.undoing import undo_import
 from leagues.matches.services.lineups import send_substitute
-from leagues.models import Absence, CashLine, Round, Seat
+from leagues.models import Absence, CashLine, Round, Seat, Substitution
 from leagues.notices.services import post_notice
 from tests.cast import DESK, entry
 from tests.leagues.files.services.scenes import HEADINGS, effects, exported, load, new, preview
@@ -98,6 +99,18 @@ def test_the_nights_substitute_is_seated_unless_the_row_names_another(club, writ
     assert list(seats.values_list("link__date", "player__name", "substitute_for__name")) == [
         (week(1), sat, "Ann")
     ]
+
+
+def test_two_spellings_that_each_have_a_substitute_can_be_merged(club):
+    league = load(new(club, meetings=1), FIRST + "2026-01-13,Anne & Kal,11,Eve & Fay,7").competition
+    night, (ann, anne) = league.nights.last(), (player(league, n) for n in ("Ann", "Anne"))
+    send_substitute(night, ann, "Yan", by=DESK)
+    send_substitute(night, anne, "Zed", by=DESK)
+    merge_entries(entry(league, "Anne & Kal"), into=entry(league, "Ann & Cal"), by=DESK)
+
+    merge_players_and_entries(anne, into=ann, by=DESK)
+
+    assert list(map(str, Substitution.objects.all())) == ["Yan for Ann"]
 
 
 @pytest.mark.parametrize(
