@@ -20,7 +20,6 @@ from leagues.notices import services
 from leagues.notices.forms import AboutForm, MessageForm, NoticeForm
 from leagues.notices.ready_messages import night_message, notice_message
 from leagues.notices.report import report_of
-from leagues.notices.report_pdf import report_pdf
 from leagues.ratings.recap import nights_played
 from scoring.engine.wording import counted
 
@@ -90,6 +89,8 @@ def printed_report(request: HttpRequest, competition: Competition, night: date) 
 
 
 def report_response(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
+    from leagues.notices.report_pdf import report_pdf  # ReportLab loads only when needed.
+
     found = get_object_or_404(competition.nights, date=night)
     pdf = report_pdf(report_of(found, standings_link(request, competition)), competition.club.name)
     name = content_disposition_header(False, f"{competition.slug}-{night}.pdf") or ""
