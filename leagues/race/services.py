@@ -23,7 +23,7 @@ _STORED = TypeAdapter(Outlook)
 def race_settings(stage: Stage) -> dict[str, int | bool | None]:
     """As `set_race` takes them."""
     goal = goal_of(stage, standings_for(stage))
-    return {"places": goal.playoffs and goal.places, "enabled": shows_race(stage)}
+    return {"places": goal.places if goal.playoffs else None, "enabled": shows_race(stage)}
 
 
 def set_race(stage: Stage, *, places: int | None, enabled: bool, by: Actor) -> None:

@@ -112,4 +112,5 @@ def _rest_of_games(shape: _Shape) -> set[tuple[int, int, int]]:
 
 
 def _awarded(award: Award, count: int) -> Credit:
-    return Credit(None, *(count * (award.result == result) for result in ("win", "draw", "loss")))
+    won, drawn, lost = (count * (award.result == result) for result in ("win", "draw", "loss"))
+    return Credit(won=won, drawn=drawn, lost=lost)
