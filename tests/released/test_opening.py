@@ -51,12 +51,20 @@ def expected_on(release, vendor):
     return expected
 
 
+def steps_of_tie(words):
+    """With whom each step was level, and its rule. Release 1.3.0 reworded the rest."""
+    rules = "no tie-break|points difference|head-to-head"
+    steps = re.split(r" (?=Still level)", re.sub(r" beat .* on ", " head-to-head ", words))
+    return [(re.split("[:.]", s)[0], re.search(rules, s.lower())[0]) for s in steps if s]
+
+
 def assert_says_the_same(now, then):
     """A later release may add columns. The databases order an object's keys differently."""
 
     readers = {
         "pitchleague_data": lambda cell: json.loads(cell or "{}"),
         "points": lambda cell: sorted(str(cell).split("; ")),
+        "tie_break": steps_of_tie,
     }
 
     def cells(row, columns):
