@@ -14,7 +14,7 @@ from scoring.documents import game_json
 from scoring.engine import resolve_rules
 from scoring.quick import BY_TITLE
 from scoring.services.games import new_game
-from scoring.services.offline_games import check_phones_id, receive_game
+from scoring.services.offline_games import check_phones_id, receive_game, started_at
 from scoring.views.access import PHONE_COOKIE, actor_of
 from scoring.views.entering import phone_cookie
 
@@ -30,7 +30,7 @@ def start(request: Request, game_id: UUID) -> Response:
     sent, cookie = body.validated_data, phone_cookie(request)
     name = sent["rules_name"] if sent["rules_name"] in BY_TITLE else "House rules"
     game = new_game(resolve_rules(sent["rules"]), sent["sides"], rules_name=name, hosted=False)
-    game.pk, game.key = game_id, sent["key"]
+    game.pk, game.key, game.created_at = game_id, sent["key"], started_at(sent["age"])
     game, is_new = receive_game(
         game, seating=sent["seating"], follows=sent["follows"], phone=actor_of(request).phone
     )

@@ -33,6 +33,7 @@ class OfflineGameSerializer(TableSerializer):
     rules_name = serializers.CharField(default="", help_text="The title of the nearest preset.")
     seating = serializers.ListField(child=serializers.IntegerField(), help_text="In dealing order.")
     follows = serializers.UUIDField(default=None, help_text="The game that this is a rematch of.")
+    age = serializers.FloatField(default=0, help_text="Seconds since the game was started.")
 
 
 class SentLineSerializer(Serializer):

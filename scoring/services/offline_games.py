@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from scoring.actors import Actor
 from scoring.host import Access
@@ -15,11 +17,17 @@ from scoring.services.lines import set_seating
 
 # The server's own ids are version 4, so no phone can take one, even while its game is deleted.
 PHONES_ID_VERSION = 8
+_OLDEST = timedelta(days=365)
 
 
 def check_phones_id(game_id: UUID) -> None:
     if game_id.version != PHONES_ID_VERSION:
         raise PermissionDenied("The id of a game that a phone starts must be a version 8 UUID.")
+
+
+def started_at(age: float) -> datetime:
+    """A phone's clock may have been reset meanwhile, which is no reason to refuse its game."""
+    return timezone.now() - timedelta(seconds=min(max(0, age), _OLDEST.total_seconds()))
 
 
 def receive_game(
@@ -32,6 +40,7 @@ def receive_game(
         before = Game.objects.filter(pk=follows).first() if follows else None
         if before and len(before.sides) == len(sent.sides) and _keeps_score(before, phone):
             sent.series, sent.key = before.series, before.key
+            sent.created_at = max(sent.created_at, before.created_at + timedelta(milliseconds=1))
         sent.save(force_insert=True)
         admit(sent, phone, sent.key)
         set_seating(sent, seating, by=Actor(phone=phone))

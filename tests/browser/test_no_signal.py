@@ -71,6 +71,8 @@ def test_three_games_in_a_row_with_no_signal_reach_the_server_once(app, axe):
     win(pad, "Cal")
     assert not Game.objects.exists()
 
+    starts = []
+    app.on("request", lambda sent: sent.url.endswith("/start/") and starts.append(sent))
     find_the_signal(app)
     pad.shows("All sent")
     app.goto("/")
@@ -82,6 +84,7 @@ def test_three_games_in_a_row_with_no_signal_reach_the_server_once(app, axe):
     assert [game.totals for game in games] == [[12, 0], [0, 12], [12, 0]]
     assert [(game.sides, game.hands.count()) for game in games] == [(SIDES, 3)] * 3
     assert [game.series for game in games] == [first.pk, first.pk, third.pk]
+    assert starts[0].post_data_json["age"] > 0
     assert second.seating == [1, 2, 3, 0]
 
 

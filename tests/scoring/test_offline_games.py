@@ -1,9 +1,11 @@
 """The server's side of a game that a phone started with no signal."""
 
+from datetime import timedelta
 from uuid import UUID, uuid4
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from pitchleague.plumbing import throttles
 from scoring.models import Game
@@ -31,6 +33,23 @@ def test_a_game_is_made_once_even_if_the_answer_and_its_cookie_were_lost(client)
     game = Game.objects.get()
     assert (game.pk, game.sides, game.seating, game.series) == (ID, SIDES, [1, 2, 3, 0], ID)
     assert access(client) == "manage"
+
+
+@pytest.mark.parametrize(("age", "days"), [(2 * 86_400, 2), (-86_400, 0), (1e30, 365)])
+def test_a_game_is_dated_by_its_age_whatever_the_phones_clock_did(client, age, days):
+    before = timezone.now()
+
+    assert start(client, age=age) == 201
+
+    assert before <= Game.objects.get().created_at + timedelta(days) <= timezone.now()
+
+
+def test_a_rematch_is_never_dated_before_the_game_that_it_follows(client, game):
+    client.get(game.get_scoring_url())
+
+    start(client, follows=game.pk, age=86_400)
+
+    assert Game.objects.get(pk=ID).created_at > game.created_at
 
 
 def test_an_id_that_is_in_use_or_could_be_the_servers_cannot_be_claimed(client, game):

@@ -20,7 +20,7 @@ const BLANK = {
  */
 async function begin(id, { rules_name, rules, house_rules, sides, seating, wins_before }, follows) {
   const snapshot = { ...BLANK, id, rules_name, rules, house_rules, sides, seating, wins_before };
-  const start = { key: randomHex(), follows };
+  const start = { key: randomHex(), follows, at: Date.now() };
   await update(id, (game) => {
     if (!game.snapshot) Object.assign(game, { snapshot, start, heardAt: Date.now() });
   });

@@ -13,7 +13,7 @@
  * @property {string} [refused] why the server has shut this phone out of the game
  * @property {(QueuedLine & {why: string})[]} [aside] lines that the server would not take
  * @property {{id: string, at: number}[]} [arrivals] other phones' hands since this one's last
- * @property {{key: string, follows?: string, known?: boolean}} [start] if this phone started it
+ * @property {{key: string, follows?: string, at: number, known?: boolean}} [start] if started here
  * @property {string} [rematch] the id of the rematch that this phone started
  * @property {number} [heardAt] when the snapshot came
  */

@@ -92,10 +92,11 @@ export const isOnlyHere = ({ start }) => Boolean(start && !start.known);
  * @param {StoredGame} kept
  * @returns {Promise<StoredGame | null>} null for no answer
  */
-async function sendStart({ id, start: { key, follows, known }, snapshot }) {
+async function sendStart({ id, start: { key, follows, known, at }, snapshot }) {
   if (follows && !known && !(await send(await read(follows)))) return null;
   const { rules, rules_name, sides, seating } = snapshot;
-  const answer = await post(id, "start", { key, follows, rules, rules_name, sides, seating });
+  const age = (Date.now() - at) / 1000 || 0;
+  const answer = await post(id, "start", { key, follows, age, rules, rules_name, sides, seating });
   if (!answer) return null;
   return update(id, (game) => {
     game.start.known ||= !answer.error;
