@@ -48,7 +48,9 @@ def is_under_way(stage: Stage) -> bool:
 
 
 def has_race(stage: Stage, table: Standings, goal: Goal) -> bool:
-    """Whether its pages show one."""
+    """Whether its pages show one. Once first place is settled, they name the champion."""
+    if table.played_out and goal.playoffs is None:
+        return False
     is_on = shows_race(stage) and is_under_way(stage) and has_begun(table)
     return is_on and can_be_foreseen(stage, goal)
 

@@ -136,6 +136,8 @@ def standings_for(stage: Stage) -> Standings:
             table = SNAPSHOT.validate_python(data | {"outlook": outlook})
             if not table.holds_until or tonights_date(stage.competition.club) <= table.holds_until:
                 return table
+            # The race takes every round to count, so a night that goes by does not change it.
+            return replace(compute_standings(stage, load_record(stage)), outlook=table.outlook)
     return compute_standings(stage, load_record(stage))
 
 

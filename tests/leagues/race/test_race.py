@@ -163,6 +163,30 @@ def test_a_tie_that_waits_for_the_organiser_is_open(client, race):
     assert outlook(client) == dict.fromkeys((ANN, BEA, EVE), ("open", 0.667)) | {GUS: ("out", 0)}
 
 
+def test_a_season_that_has_its_champions_shows_no_odds(client, league):
+    for winner, loser in ((ANN, BEA), (BEA, EVE), (EVE, ANN), (ANN, GUS), (BEA, GUS), (EVE, GUS)):
+        beat(league, winner, loser)
+    tasks.refresh_standings(league.pk)
+
+    assert "Joint champions" in text_of(client.get(league.get_absolute_url()))
+    assert marks(client, league) == []
+    assert "finish first" not in told(client, league, ANN) + told(client, league, GUS)
+
+
+def test_the_odds_outlast_the_night_of_a_round_that_was_all_postponed(client, league, set_day):
+    stage = league.stages.get()
+    set_day(night(1))
+    play_round(stage, 1)
+    for match in stage.matches.filter(round__number=2):
+        postpone_match(match, night(9), by=DESK)
+    tasks.refresh_standings(league.pk)
+    before = marks(client, league)
+
+    set_day(night(3))
+
+    assert marks(client, league) == before != ["…"] * 4
+
+
 def test_someone_who_withdraws_gives_up_their_place(client, race):
     withdraw(entry(race, ANN), void_results=False, by=DESK)
 
