@@ -11,6 +11,8 @@ from leagues.core.tonight import tonights_date
 from leagues.matches.services.results import enter_score
 from leagues.nights.services.clock import call_time, start_clock
 from leagues.nights.services.draws import draw_next_round
+from leagues.notices.services import post_notice
+from leagues.tasks import refresh_standings
 from tests.browser.pages import fits
 from tests.cast import DESK, PAIRS, scheduled, start
 from tests.leagues.pages import addresses
@@ -58,10 +60,11 @@ def test_the_pages_are_whole_without_scripts_and_fit_a_small_phone(new_page, clu
 
 
 def test_eight_rows_show_on_a_phone_with_wins_and_losses_even_under_my_night(new_page, club):
-    names = [*PAIRS, "Edie & Ray", "Hattie & Vern", "Lorraine & Walter", "Mo & Sal"]
+    names = [*PAIRS, "Edie & Ray", "Hattie & Vern", "Lorraine & Walter", "Margaret & Salvatore"]
     league = scheduled(start(club, names=names), tonights_date(club), rounds_a_night=4)
     for number in (1, 2, 3):
         play_round(league.stages.get(), number)
+    refresh_standings(league.pk)
     page = new_page({"width": 390, "height": 664}, java_script_enabled=False)
     rows = page.locator("tbody tr")
 
@@ -77,6 +80,12 @@ def test_eight_rows_show_on_a_phone_with_wins_and_losses_even_under_my_night(new
     page.goto(league.url("my-night"))
     page.get_by_role("button", name="Hal", exact=True).click()
     expect(page.get_by_role("region", name="My night")).to_contain_text("To keep score")
+    expect(page.locator("tbody tr").nth(7)).to_be_in_viewport(ratio=1)
+    notice = "Park behind the hall tonight, as the front is being paved."
+    post_notice(league, notice, tonights_date(club), by=DESK)
+    page.reload()
+    expect(page.get_by_role("region", name="My night")).to_be_visible()
+    expect(page.get_by_text(notice)).to_be_visible()
     expect(page.locator("tbody tr").nth(7)).to_be_in_viewport(ratio=1)
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     assert page.locator(".standings").evaluate("table => table.scrollWidth <= table.clientWidth")
