@@ -73,7 +73,7 @@ def test_a_league_night_runs_from_table_cards_to_standings(new_device, club, own
     first_side_takes_four(2, 2, 8)
     confirm()
     phone.follow("Standings")
-    phone.shows("Wins")
+    phone.shows("Pct")
 
     # The standings that are open on the phone take in the last result.
     type_slip(1, 5, 7)
