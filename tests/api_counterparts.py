@@ -114,7 +114,7 @@ COUNTERPARTS = {
     f"POST {_SEASON}sign-ups/": "sign-up-form",
     f"DELETE {_SEASON}sign-ups/<>/": "own-sign-up",
     f"POST {_SEASON}sign-ups/<>/place/": "let-in-sign-up",
-    f"POST {_SEASON}sign-ups/<>/names/": "settle-sign-up",
+    f"POST {_SEASON}sign-ups/<>/names/": "settle-sign-up settle-exact-sign-ups",
     f"POST {_SEASON}sign-ups/<>/partner/": "pair-sign-up",
     f"POST {_SEASON}sign-ups/<>/seen-to/": "sign-up-seen-to",
     f"POST {_SEASON}sign-ups/<>/deletion/": "delete-sign-up",

@@ -530,6 +530,7 @@ FORMS = {
     "own-sign-up": Form(scene=with_a_sign_up_link),
     "sign-ups": Form({"places": 4}, {"places": 0}, scene=taking_sign_ups),
     "settle-sign-up": Form(wrong={"who_0": "new"}, scene=with_the_sign_up_of("Ann & Kit")),
+    "settle-exact-sign-ups": Form(on="sign-ups", scene=taking_sign_ups),
     "pair-sign-up": Form(scene=with_the_sign_up_of("Lou")),
     "let-in-sign-up": Form(on="sign-ups", scene=taking_sign_ups),
     "sign-up-seen-to": Form(on="sign-ups", scene=with_someone_to_tell),

@@ -11,6 +11,7 @@ from contextvars import ContextVar
 
 from django.http import HttpRequest, HttpResponseBase
 
+from leagues.core.access import go_back
 from leagues.core.views import render_page
 from leagues.models import Club, Competition
 
@@ -21,9 +22,9 @@ _agreed: ContextVar[str | None] = ContextVar("agreed", default=None)
 class NotAgreed(Exception):
     """Its message says what the action would change."""
 
-    def __init__(self, words: str, title: str) -> None:
+    def __init__(self, words: str, title: str, instead: tuple[str, str] | None) -> None:
         super().__init__(words)
-        self.title = title
+        self.title, self.instead = title, instead
 
 
 @contextmanager
@@ -35,10 +36,12 @@ def agreeing_to(words: str | None) -> Iterator[None]:
         _agreed.reset(token)
 
 
-def check_agreed(words: str, title: str = "This changes the schedule") -> None:
-    """Call it inside the action's transaction."""
+def check_agreed(
+    words: str, title: str = "This changes the schedule", instead: tuple[str, str] | None = None
+) -> None:
+    """Call it inside the action's transaction. `instead` is a better step's label and address."""
     if _agreed.get() not in (None, words):
-        raise NotAgreed(words, title)
+        raise NotAgreed(words, title, instead)
 
 
 def asking_before_changes(
@@ -55,5 +58,6 @@ def asking_before_changes(
             for value in values
             if name not in {"csrfmiddlewaretoken", "agreed"}
         ]
-        shown = {"changes": str(changes), "posted": posted, "again": "agreed" in request.POST}
-        return render_page(request, scope, "agree", title=changes.title, **shown)
+        back = go_back(request, request.get_full_path())["Location"]  # A button has no page.
+        shown = {"changes": changes, "posted": posted, "again": "agreed" in request.POST}
+        return render_page(request, scope, "agree", title=changes.title, back=back, **shown)

@@ -26,6 +26,7 @@ from leagues.knockouts.corrected_seeds import remember_table
 from leagues.matches.services.rounds import night_on, replace_rounds
 from leagues.matches.settled import rounds_gone_by, settled_matches
 from leagues.models import Competition, Entry, Match, Round, Stage, StageEntry
+from leagues.sign_ups.services import ask_about_held_places
 from leagues.standings.queries import standings_for
 from scoring.actors import Actor
 from scoring.engine import Refusal, resolve_rules
@@ -133,6 +134,7 @@ def start_bracket(
         if previewed is not None and list(previewed) != [entry.pk for entry in entries]:
             raise Refusal("The seeds have changed since that preview. Look again, then start.")
         plan = queries.plan_for(stage, len(entries))
+        ask_about_held_places(competition)
         if earlier := queries.earlier_stage(stage):
             _finish(earlier)
         _write_seeds(stage, entries)
@@ -186,6 +188,7 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
             raise Refusal("Play has begun, so the pools stay. Change one under Who plays.")
         if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")
+        ask_about_held_places(competition)
         replace_rounds(stage, 1, [])
         entries = competition.entries.in_bulk(seeded)
         pools = deal_pools([entries[entry] for entry in seeded], count)

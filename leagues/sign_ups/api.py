@@ -1,5 +1,6 @@
 """Anyone may sign up, and withdraw with their key. The rest is only for organisers."""
 
+from functools import cached_property
 from typing import Any
 
 from django.http import Http404
@@ -58,12 +59,11 @@ class SignUpSerializer(SignUpReceiptSerializer):
         return [entry.number for entry in listed.entries]
 
     def get_lookalikes(self, listed: ListedSignUp) -> dict[str, list[str]]:
-        if not listed.is_held:
-            return {}
-        view = self.context["view"]
-        known: ClubNames = vars(view).get("known") or ClubNames(view.club)
-        view.known = known
-        return known.doubts(listed.sign_up)
+        return self._known.doubts(listed.sign_up) if listed.is_held else {}
+
+    @cached_property
+    def _known(self) -> ClubNames:
+        return ClubNames(self.context["view"].club)
 
     def get_to_tell(self, listed: ListedSignUp) -> str:
         link = public_link(self.context["view"].request, listed.sign_up.get_absolute_url())

@@ -148,6 +148,10 @@ class ClubNames:
         unsettled = (person.name for person in sign_up.people.all() if person.player_id is None)
         return {name: alike for name in unsettled if (alike := self.like(name))}
 
+    def is_exact(self, sign_up: SignUp) -> bool:
+        """Whether it has names in doubt, and a player has exactly each of them."""
+        return bool(doubts := self.doubts(sign_up)) and all(map(self.same, doubts))
+
 
 def is_single(sign_up: SignUp) -> bool:
     return sign_up.competition.entry_kind == Kind.PARTNERSHIP and len(sign_up.people.all()) == 1

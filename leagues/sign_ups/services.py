@@ -1,10 +1,12 @@
 """Signing up and withdrawing, which anyone may do, and what an organiser does with sign-ups."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
+from leagues.competitions.changes import reporting_changes
 from leagues.competitions.services.entries import remove_entry, withdraw
-from leagues.core.agreeing import agreeing_to
+from leagues.competitions.services.stages import current_stage
+from leagues.core.agreeing import agreeing_to, check_agreed
 from leagues.core.entries_open import is_field_fixed, takes_sign_ups
 from leagues.core.log import log
 from leagues.core.names import clean_name, name_key, tidy
@@ -15,7 +17,7 @@ from leagues.limits import SIGN_UPS_IN_A_COMPETITION
 from leagues.mail.services import forget_address
 from leagues.models import Competition, SignUp, SignUpPerson
 from leagues.sign_ups.placing import THE_FORM, enter, give_place, identify, serve_waiting_list
-from leagues.sign_ups.queries import Kind, SignUpList, State, Step, is_single
+from leagues.sign_ups.queries import ClubNames, Kind, SignUpList, State, Step, is_single
 from leagues.sign_ups.telling import send_news, send_receipt
 from pitchleague.plumbing.throttles import RateLimit
 from scoring.actors import Actor
@@ -86,7 +88,7 @@ def withdraw_sign_up(own: SignUp, *, by: Actor = THE_FORM) -> None:
         listed = everyone.of(own)
         if listed.state == State.WITHDRAWN:
             return
-        if listed.state == State.IN and is_field_fixed(competition):
+        if listed.entries and is_field_fixed(competition):
             check_not_over(competition)
             if not own.asks_to_leave:
                 save_fields(own, asks_to_leave=True)
@@ -134,6 +136,32 @@ def settle(
             enter([held], by=by)
 
 
+def settle_exact(competition: Competition, ids: Collection[str], *, by: Actor) -> dict[SignUp, str]:
+    """Take each name to mean the player who has it. Returns why each was refused, or “”."""
+    refusals = {}
+    with competition_write(competition), reporting_changes(current_stage(competition), by):
+        for held in competition.sign_ups.filter(step=Step.HELD):
+            if str(held.pk) in ids and ClubNames(competition.club).is_exact(held):
+                try:
+                    settle(held, [str(p.player or p.name) for p in held.people.all()], by=by)
+                    refusals[held] = ""
+                except Refusal as refusal:
+                    refusals[held] = str(refusal)
+    return refusals
+
+
+def ask_about_held_places(competition: Competition) -> None:
+    """Before whatever closes entries, so that nobody with a place is left out unawares."""
+    held = competition.sign_ups.filter(step=Step.HELD).prefetch_related("people")
+    if held and not is_field_fixed(competition):
+        check_agreed(
+            f"Told that they have a place, but not in this draw: {'; '.join(map(str, held))}. "
+            "Settle their names or give them partners first.",
+            "This leaves out people who signed up",
+            ("See to them", competition.url("sign-ups")),
+        )
+
+
 def pair(one: SignUp, other: SignUp, *, by: Actor) -> None:
     with _changing(one), _changing(other):
         for each in (one, other):
@@ -145,10 +173,10 @@ def pair(one: SignUp, other: SignUp, *, by: Actor) -> None:
             send_news(each)
 
 
-def mark_seen_to(own: SignUp, *, by: Actor) -> None:
-    """They have been told their news, and any request to withdraw is answered."""
+def mark_seen_to(own: SignUp, *, staying: bool = True, by: Actor) -> None:
+    """They have been told their news. If they are `staying`, a request to withdraw is dropped."""
     with _changing(own):
-        save_fields(own, news_at=None, asks_to_leave=False)
+        save_fields(own, news_at=None, asks_to_leave=own.asks_to_leave and not staying)
         log(own.competition, by, "Marked a sign-up as seen to.")
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from leagues.core.entries_open import is_field_fixed
 from leagues.core.night_details import Timetable, about
 from leagues.core.writes import save_fields
 from leagues.mail.services import Addressee, queue_mail
@@ -17,13 +18,15 @@ _MOST_RECEIPTS_A_DAY = 200
 
 
 def state_in_words(listed: ListedSignUp) -> str:
-    """The same whether or not an organiser has yet to settle its names."""
+    """Until the draw, it is the same whether or not an organiser has yet to settle its names."""
     if listed.state == State.WITHDRAWN:
         return "You have withdrawn, or an organiser has taken you off the list."
     if listed.state == State.WAITING:
         return f"You are number {listed.position} on the waiting list."
     if listed.asks_to_leave:
         return "You have asked to withdraw. The draw is made, so an organiser will see to it."
+    if listed.is_held and is_field_fixed(listed.sign_up.competition):
+        return "You have a place, but are not in the draw yet. Ask an organiser."
     if listed.wants_partner:
         return "You have a place, and need a partner. An organiser will pair you if they can."
     return "You are in."

@@ -10,6 +10,7 @@ competition = [
     path("sign-up/<key>/", views.own_page, name="own-sign-up"),
     path(_LIST, views.sign_ups, name="sign-ups"),
     path(f"{_LIST}poster/", views.poster, name="sign-up-poster"),
+    path(f"{_LIST}settle/", views.settle_exact, name="settle-exact-sign-ups"),
     path(f"{_ONE}settle/", views.settle, name="settle-sign-up"),
     path(f"{_ONE}pair/", views.pair, name="pair-sign-up"),
     path(f"{_ONE}let-in/", views.let_in, name="let-in-sign-up"),

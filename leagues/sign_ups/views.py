@@ -28,6 +28,7 @@ from leagues.sign_ups.queries import ClubNames, ListedSignUp, SignUpList, State,
 from leagues.sign_ups.telling import message_to, state_in_words, when_in_words
 from pitchleague.plumbing.links import public_link
 from scoring.engine import Refusal
+from scoring.engine.wording import counted
 
 _TITLES = {State.WAITING: "Waiting list", State.IN: "In", State.WITHDRAWN: "Withdrawn"}
 
@@ -70,7 +71,7 @@ def own_page(request: HttpRequest, club: str, competition: str, key: str) -> Htt
         "words": state_in_words(listed),
         "partner": everyone.partner_of(listed),
         "link": public_link(request, request.path),
-        "only_asks": listed.state == State.IN and is_field_fixed(own.competition),
+        "only_asks": listed.entries and is_field_fixed(own.competition),
     }
     return render(request, "leagues/sign_ups/own.html", _event(own.competition) | context)
 
@@ -93,8 +94,9 @@ def sign_ups(request: HttpRequest, competition: Competition) -> HttpResponse:
         for each in everyone.all:
             needs = each.is_held or each.to_tell or each.asks_to_leave
             groups["To see to" if needs else _TITLES[each.state]].append(row(each))
+        exact = [each.sign_up for each in everyone.held if known and known.is_exact(each.sign_up)]
         link = _form_link(request, competition)
-        context = {"everyone": everyone, "groups": groups, "link": link}
+        context = {"everyone": everyone, "groups": groups, "exact": exact, "link": link}
         return render_page(request, competition, "sign_ups/list", form=form, **context)
 
 
@@ -114,6 +116,16 @@ def settle(request: HttpRequest, competition: Competition, sign_up: int) -> Http
         return done(request, back, f"Settled {held}.")
     detail = "A player whom the club already has keeps their own contact details and link."
     return ask(request, competition, f"Settle {held}", detail, form=form, verb="Save", back=back)
+
+
+@organiser_button
+def settle_exact(request: HttpRequest, competition: Competition) -> HttpResponse:
+    shown = request.POST.get("exact", "").split()
+    refusals = services.settle_exact(competition, shown, by=actor(request))
+    if refused := [f"{held}: {why}" for held, why in refusals.items() if why]:
+        messages.error(request, " ".join(refused))
+    settled = counted(len(refusals) - len(refused), "sign-up")
+    return done(request, competition.url("sign-ups"), f"Settled {settled}.")
 
 
 @organiser_page
@@ -137,7 +149,8 @@ def let_in(request: HttpRequest, competition: Competition, sign_up: int) -> Http
 
 @organiser_button
 def seen_to(request: HttpRequest, competition: Competition, sign_up: int) -> HttpResponse:
-    services.mark_seen_to(_found(competition, sign_up), by=actor(request))
+    staying = "staying" in request.GET
+    services.mark_seen_to(_found(competition, sign_up), staying=staying, by=actor(request))
     return redirect(competition.url("sign-ups"))
 
 

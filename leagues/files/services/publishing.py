@@ -13,6 +13,7 @@ from leagues.clubs.services.clubs import create_club
 from leagues.clubs.services.players import find_or_add_partnerships
 from leagues.competitions.services.fitting import save_fit
 from leagues.competitions.services.unfitting import snapshot_of
+from leagues.core.agreeing import agreeing_to
 from leagues.core.log import log
 from leagues.core.writes import competition_write, mark_results_changed, save_fields
 from leagues.files.services import hidden, journal
@@ -212,7 +213,8 @@ class Publisher:
         if not stage.handler.is_consolation:
             entries = stage.competition.entries.in_bulk(seeds)
             set_seeds(stage, [entries[pk] for pk in seeds], by=by)
-            start_bracket(stage, day=part.matches[0].night if part.matches else None, by=by)
+            with agreeing_to(None):  # The file says who is in it, whoever has signed up.
+                start_bracket(stage, day=part.matches[0].night if part.matches else None, by=by)
         elif settings_of(main_of(stage)).consolation is Takes.MISSED_CUT:
             seed_flight(stage, seeds)
             advance_bracket(stage, by=by)

@@ -18,6 +18,7 @@ from leagues.models import Match, Round, Stage
 from leagues.models.stages import new_draw_seed
 from leagues.nights.handlers import DrawnByRound
 from leagues.nights.services.options import set_table_rules
+from leagues.sign_ups.services import ask_about_held_places
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.engine.seating import check_table
@@ -79,6 +80,7 @@ def publish(stage: Stage, proposal: Proposal, *, whole_night: bool = False, by: 
         drawn_from = handler.drawn_from(day, number)
         if proposal.results not in {"", results_digest(drawn_from)}:
             raise Refusal("A result has changed since that draw was made. Draw the round again.")
+        ask_about_held_places(stage.competition)
         draws = handler.rest_of_night(day, number, draw) if whole_night else [draw]
         drawn = rounds.replace_rounds(stage, number, [(each, day) for each in draws])
         save_fields(drawn[0], drawn_from=drawn_from)
@@ -106,6 +108,7 @@ def begin_round(round_: Round, *, by: Actor) -> None:
     """
     stage = round_.stage
     with competition_write(stage.competition, reload=stage):
+        ask_about_held_places(stage.competition)
         unfinished = stage.matches.exclude(status=Match.Status.FINISHED)
         still_playing = unfinished.filter(night=round_.night).exclude(round=None).values("round")
         earlier = stage.rounds.filter(status=Round.Status.OPEN, number__lt=round_.number)
