@@ -20,10 +20,10 @@ competition = [
 
 competition_api = [
     path("sign-ups/", api.SignUps.as_view()),
-    path("sign-ups/<key>/", api.OneSignUp.as_view()),
-    path("sign-ups/<key>/place/", api.Place.as_view()),
-    path("sign-ups/<key>/names/", api.Names.as_view()),
-    path("sign-ups/<key>/partner/", api.Partner.as_view()),
-    path("sign-ups/<key>/seen-to/", api.SeenTo.as_view()),
-    path("sign-ups/<key>/deletion/", api.Deletion.as_view()),
+    path("sign-ups/<str:key>/", api.OneSignUp.as_view()),
+    path("sign-ups/<str:key>/place/", api.Place.as_view()),
+    path("sign-ups/<str:key>/names/", api.Names.as_view()),
+    path("sign-ups/<str:key>/partner/", api.Partner.as_view()),
+    path("sign-ups/<str:key>/seen-to/", api.SeenTo.as_view()),
+    path("sign-ups/<str:key>/deletion/", api.Deletion.as_view()),
 ]

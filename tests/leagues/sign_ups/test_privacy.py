@@ -104,7 +104,7 @@ def test_a_key_withdraws_its_own_sign_up_and_does_nothing_else(club, event):
     for route in (route for route in routes() if "sign-up" in route and "<slug:club>" in route):
         address = "/" + PARAMETER.sub(lambda found: str(values[found[1]]), route)
         for method in ("GET", *WRITES):
-            if address == own.get_absolute_url() or (method, route[-6:]) == ("DELETE", "<key>/"):
+            if address == own.get_absolute_url() or (method, route[-5:]) == ("DELETE", "key>/"):
                 continue
             assert is_refusal(stranger.generic(method, address)), (method, route)
             # Nor does a player's private link make them an organiser.
