@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from leagues.clubs.services.players import entry_name, merge_players
 from leagues.competitions.changes import describe, reporting_changes
@@ -102,7 +103,7 @@ def _move_the_rest(duplicate: Entry, into: Entry) -> None:
     """Where both have something that an entry has only one of, `into` keeps its own."""
     duplicate.former_rosters.update(entry=into)
     duplicate.mentions.update(entry=into)
-    duplicate.signed_up_as.update(entry=into)
+    _move_sign_ups(duplicate, into)
     duplicate.named_prizes.update(winner=into)
     came = duplicate.check_ins.filter(here=True).values("night")
     into.check_ins.filter(night__in=came).update(here=True)
@@ -113,6 +114,16 @@ def _move_the_rest(duplicate: Entry, into: Entry) -> None:
         duplicate.roster.update(entry=into)
         save_fields(into, partnership=duplicate.partnership)
     StageEntry.objects.filter(replaced_by=duplicate).exclude(entry=into).update(replaced_by=into)
+
+
+def _move_sign_ups(duplicate: Entry, into: Entry) -> None:
+    """A sign-up is in while its player is on the roster, so each takes the nearest name there."""
+    own, theirs = duplicate.players, into.players
+    spare = {player.name: player for player in theirs if player not in own}
+    for player in (player for player in own if player not in theirs):
+        for name in get_close_matches(player.name, spare, n=1, cutoff=0):
+            duplicate.signed_up_as.filter(player=player).update(player=spare.pop(name))
+    duplicate.signed_up_as.update(entry=into)
 
 
 def _merge_in_stage(place: StageEntry, into: Entry, by: Actor) -> tuple[int, str]:

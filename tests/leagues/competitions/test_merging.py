@@ -15,6 +15,7 @@ from scoring.engine import Refusal
 from tests.cast import DESK, FIRST_NIGHT, entry, scheduled, start
 from tests.leagues.files.services.scenes import HEADINGS, effects, load, new, preview, table
 from tests.leagues.files.services.test_scheduling import assert_whole, own_season, week
+from tests.leagues.sign_ups.scenes import join, opened, states
 
 TEAMS = ["Aces", "Kings", "Queens", "Jacks", "Tens", "Nines"]
 
@@ -103,7 +104,7 @@ def test_merging_a_player_says_first_that_their_pair_merges_too(desk, league, se
     load(games, f"{HEADINGS}{week(1)},Cal & Annie,11,Bea & Dov,5")
     address = league.club.url("merge-player", league.club.players.get(name="Annie").pk)
 
-    asked = desk.post(address, {"into": ann.pk}).context["changes"]
+    asked = str(desk.post(address, {"into": ann.pk}).context["changes"])
     assert games.entries.count() == 3
     desk.post(address, {"into": ann.pk, "agreed": asked})
 
@@ -130,12 +131,26 @@ def test_through_the_api_all_that_an_entry_has_moves(api, owner, league):
     assert [each.count() for each in rows] == [1, 1, 1, 1]
 
 
+def test_a_sign_up_is_still_in_and_each_name_goes_to_the_player_spelt_most_like_it(club):
+    event = opened(start(club, "knockout", ["Annabel & Calvin"]))
+    own = join(event, "Kal & Bella")
+
+    merge_entries(entry(event, "Kal & Bella"), into=entry(event, "Annabel & Calvin"), by=DESK)
+
+    assert states(event) == {"Kal & Bella": "in"}
+    assert [(each.player.name, each.entry.name) for each in own.people.all()] == [
+        ("Calvin", "Annabel & Calvin"),
+        ("Annabel", "Annabel & Calvin"),
+    ]
+
+
 def test_merging_knows_everything_that_refers_to_an_entry():
     relations = (f for f in Entry._meta.get_fields(include_hidden=True) if f.auto_created)
 
     assert {f.related_model.__name__ for f in relations if f.is_relation} == {
         *("RosterPlace", "FormerRoster", "StageEntry", "MatchSide", "MatchSide_entries", "Mention"),
         *("Payment", "OwnFee", "Adjustment", "NightTotal", "CheckIn", "Departure", "NamedPrize"),
+        "SignUpPerson",
     }
 
 
