@@ -22,10 +22,10 @@ def page(new_page):
     return page
 
 
-def spot(control, across=0.5):
+def spot(control, across=0.5, down=0.5):
     expect(control).to_be_visible()
     box = control.bounding_box()
-    return box["x"] + box["width"] * across, box["y"] + box["height"] / 2
+    return box["x"] + box["width"] * across, box["y"] + box["height"] * down
 
 
 def tap_twice(page, at, *, once_shown):
@@ -91,7 +91,8 @@ def test_news_from_another_phone_does_not_turn_a_tap_on_undo_against_its_hand(pa
 
 def test_a_double_tap_does_not_reach_the_page_that_it_opens(page):
     page.goto("/")
-    start = spot(page.get_by_role("button", name="Start a game"), 0.25)
+    # The top of this button lies where the pad will have its bids.
+    start = spot(page.get_by_role("button", name="Start a game"), 0.25, 0.1)
 
     under = tap_twice(page, start, once_shown=page.get_by_role("group", name="The bid"))
     page.get_by_role("button", name="More").tap()
