@@ -38,6 +38,7 @@ def pages(furnished):
     return {m.url_name: (route, m.func) for route, m in found.items() if route[:4] != "api/"}
 
 
+@pytest.mark.drill
 def test_every_route_that_takes_a_form_is_in_the_walk(desk, furnished):
     takes_a_form = set()
     for name, (route, view) in pages(furnished).items():

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from pitchleague.accounts.signup import first_organiser_path
 from tests.conftest import PASSWORD
 
 
+@pytest.mark.drill
 def test_the_first_organiser_makes_an_account_and_a_token_then_signs_out_and_in(phone, axe):
     phone.goto(f"{first_organiser_path()}?next=/account/")
     assert axe(phone) == []

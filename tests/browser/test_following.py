@@ -23,6 +23,7 @@ SMALL_PHONE = {"width": 320, "height": 640}
 TV = {"width": 1280, "height": 720}
 
 
+@pytest.mark.drill
 def test_a_player_picks_a_name_once_and_watches_their_row_move(phone, club, axe):
     league = scheduled(start(club), tonights_date(club))
     phone.goto(league.get_absolute_url())

@@ -16,6 +16,7 @@ def sheets(page, paper):
     return len(PdfReader(BytesIO(page.pdf(format=paper, margin=margin))).pages)
 
 
+@pytest.mark.drill
 def test_an_organiser_changes_a_preset_in_plain_words(phone, sign_in, owner, club, axe):
     sign_in(phone, owner)
     phone.goto("/c/elks/rules/")

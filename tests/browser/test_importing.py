@@ -20,6 +20,7 @@ SHEET = (
 )
 
 
+@pytest.mark.drill
 def test_an_organiser_pastes_a_season_settles_its_questions_and_undoes_it(
     phone, sign_in, axe, owner, club
 ):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from leagues.core.tonight import tonights_date
@@ -11,6 +12,7 @@ from tests.cast import DESK, start
 NAMES = ["Ann", "Bea", "Cal", "Dov", "Maximiliana Featherstonehaugh", "<b>Eve</b>", "Fay", "Gus"]
 
 
+@pytest.mark.drill
 def test_a_card_starts_a_game_by_taps_alone(club, new_page, axe):
     league = start(club, "open-play", NAMES)
     set_night_opened(league.stages.get(), tonights_date(club), opened=True, by=DESK)

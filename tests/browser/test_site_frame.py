@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -30,6 +31,7 @@ def test_the_policy_stops_an_inline_script(phone, browser_errors):
     assert "Content Security Policy" in browser_errors.pop()
 
 
+@pytest.mark.drill
 def test_the_api_docs_work_offline_under_the_policy(desktop):
     desktop.goto("/api/v1/docs/")
 

@@ -84,6 +84,7 @@ def test_a_bad_setting_stops_a_command_before_it_falls_back_to_sqlite(installati
     assert not list(installation.data_dir.glob("*.sqlite3"))
 
 
+@pytest.mark.drill
 def test_the_deployment_checks_are_clean_under_https_and_hsts_does_not_preload(installation):
     installation.environment["PITCHLEAGUE_URL"] = "https://pitch.example.org"
 

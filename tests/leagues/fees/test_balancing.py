@@ -170,6 +170,11 @@ def play(club, set_day, seed, weeks):
     return accepted
 
 
+def test_the_books_balance_in_the_first_week(club, set_day):
+    assert "take_a_payment" in play(club, set_day, seed=1, weeks=1)
+
+
+@pytest.mark.drill
 def test_the_books_balance_to_the_cent(club, set_day):
     assert play(club, set_day, seed=1, weeks=6) == {*MONEY, *CHANGES}
 

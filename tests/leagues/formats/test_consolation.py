@@ -36,7 +36,7 @@ def test_everyone_plays_two_matches_in_every_field_from_4_to_70(tries):
             assert_two_matches_each_and_no_rematch(main, pick)
 
 
-@pytest.mark.parametrize("entrants", range(4, 10))
+@pytest.mark.parametrize("entrants", [*range(4, 9), pytest.param(9, marks=pytest.mark.drill)])
 def test_everyone_plays_two_matches_whoever_wins_each_match_of_a_small_field(entrants):
     for winners in product((0, 1), repeat=entrants - 1):
         main = Knockout(entrants)
@@ -45,8 +45,11 @@ def test_everyone_plays_two_matches_whoever_wins_each_match_of_a_small_field(ent
         assert_two_matches_each_and_no_rematch(main, min)
 
 
-def test_with_absences_it_finishes_and_holds_exactly_those_who_lost_the_first_match_they_played():
-    for seed in range(60):
+@pytest.mark.parametrize("seeds", [range(15), pytest.param(range(15, 60), marks=pytest.mark.drill)])
+def test_with_absences_it_finishes_and_holds_exactly_those_who_lost_the_first_match_they_played(
+    seeds,
+):
+    for seed in seeds:
         luck = Random(seed)
         main = Knockout(4 + seed % 30)
         consolation = Consolation(main)

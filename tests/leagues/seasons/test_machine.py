@@ -59,6 +59,13 @@ def test_every_template_has_a_machine_in_each_of_its_formats():
     assert {(setup.template, setup.format) for setup in SETUPS} == offered
 
 
+def test_a_few_steps_of_one_season(play, counts):
+    play(SETUPS[0], seed=SEED, seasons=1, steps=8)
+
+    assert len(never_accepted(counts)) < len(ACTIONS)
+
+
+@pytest.mark.drill
 @pytest.mark.starts_first
 def test_a_short_season_of_each_template_takes_every_action(play, counts):
     for setup in SETUPS:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
@@ -54,23 +55,35 @@ def recount(stage):
     return counts
 
 
+def assert_equals_a_rebuild(history):
+    league = scheduled(start(create_club("Elks", owner=None), names=pairs(ENTRIES)))
+    stage = league.stages.get()
+    for event in [("score", 0, (11, 0)), *history]:
+        with suppress(Refusal):
+            happen(league, *event)
+        refresh_standings(league.pk)
+    assert competitions_behind() == []
+    kept = standings_for(stage)
+
+    StandingsSnapshot.objects.all().delete()
+
+    assert standings_for(stage) == kept
+    assert recount(stage) == {
+        row.entry: [row.tally.games, row.tally.points_for, row.tally.points_against]
+        for row in kept.rows
+    }
+
+
+def test_after_one_of_each_event_they_equal_a_rebuild(db):
+    results = [("score", 1, (4, 11)), ("score", 0, (-2, 12)), ("forfeit", 2, (0,))]
+    entries = [("withdraw", 1, True), ("withdraw", 2, False), ("rejoin", 2, None)]
+
+    assert_equals_a_rebuild([*results, ("reset", 2, None), *entries])
+
+
+@pytest.mark.drill
 class TestRebuild(TestCase):
     @settings(max_examples=10)
     @given(st.lists(events, min_size=6, max_size=14))
     def test_after_any_results_corrections_and_withdrawals_they_equal_a_rebuild(self, history):
-        league = scheduled(start(create_club("Elks", owner=None), names=pairs(ENTRIES)))
-        stage = league.stages.get()
-        for event in [("score", 0, (11, 0)), *history]:
-            with suppress(Refusal):
-                happen(league, *event)
-            refresh_standings(league.pk)
-        assert competitions_behind() == []
-        kept = standings_for(stage)
-
-        StandingsSnapshot.objects.all().delete()
-
-        assert standings_for(stage) == kept
-        assert recount(stage) == {
-            row.entry: [row.tally.games, row.tally.points_for, row.tally.points_against]
-            for row in kept.rows
-        }
+        assert_equals_a_rebuild(history)
