@@ -113,7 +113,9 @@ def _unseat_if_lapsed(roll: Roll, away: Away) -> bool:
 def _ask_more(roll: Roll) -> None:
     seats = [away.absence for away in roll.open_seats if away.absence and away.absence.asking]
     night, exhausted = roll.night, []
-    if seats and can_send_mail() and not roll.has_started:
+    if seats and can_send_mail() and roll.has_started:
+        exhausted = [absence.pk for absence in seats]
+    elif seats and can_send_mail():
         free = free_substitutes(roll)
         thinking = [each for each in free if each.ask and _is_awaited(roll, each.ask)]
         free = [each for each in free if each not in thinking]

@@ -17,10 +17,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils.dates import MONTHS, MONTHS_3
 
 from leagues import models
-from leagues.clubs.services.players import entry_name, update_name_copies
+from leagues.clubs.services.players import entry_name, reopen_seats, update_name_copies
 from leagues.core.log import log
 from leagues.core.names import name_key
-from leagues.core.tonight import tonights_date
 from leagues.core.writes import club_write, save_fields
 from leagues.mail.services import forget_address, forget_mail
 from leagues.models import Entry, FormerRoster, Player, SafetyCopy
@@ -366,22 +365,12 @@ def _free_name(player: Player, *preferred: str) -> str:
 def _anonymise(player: Player, placeholder: str) -> None:
     _own_changes(player).update(before="", after="")
     forget_mail(player)
-    _forget_absences(player)
+    player.absences.all().delete()
+    player.asks.all().delete()
+    reopen_seats(player)
     _forget_sign_ups(player, placeholder)
     save_fields(player, name=placeholder, email="", phone="", retired=True, is_substitute=False)
     update_name_copies(player)
-
-
-def _forget_absences(player: Player) -> None:
-    """A seat that they had promised to fill on a later night opens again."""
-    player.absences.all().delete()
-    player.asks.all().delete()
-    promised = models.Substitution.objects.filter(
-        player=player,
-        night__date__gt=tonights_date(player.club),
-        night__absences__player=F("absent"),
-    )
-    promised.exclude(night__date__in=player.seats.values("link__date")).delete()
 
 
 def _forget_sign_ups(player: Player, placeholder: str) -> None:

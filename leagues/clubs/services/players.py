@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet, RestrictedError
 from leagues.core.log import listed, log
 from leagues.core.names import NameIndex, clean_name, name_key, tidy
 from leagues.core.rosters import Roster, with_shared_surname
+from leagues.core.tonight import tonights_date
 from leagues.core.writes import club_write, lock_club, mark_results_changed, save_fields
 from leagues.limits import PLAYERS_IN_A_CLUB
 from leagues.models import (
@@ -123,9 +124,34 @@ def update_player(
             log(club, by, "Changed the contact details of ", player, ".")
         if retired != player.retired:
             log(club, by, "Retired " if retired else "Brought back ", player, ".")
+            if retired:
+                reopen_seats(player)
         save_fields(player, name=name, email=email, phone=tidy(phone), retired=retired)
         if renamed:
             update_name_copies(player)
+
+
+def reopen_seats(substitute: Player) -> None:
+    """Those from tonight on in which they have not played. Call it inside `club_write`."""
+    promised = Substitution.objects.filter(
+        player=substitute,
+        night__date__gte=tonights_date(substitute.club),
+        night__finished=False,
+        night__competition__archived=False,
+    )
+    for each in promised.select_related("night", "absent"):
+        night, absent = each.night, each.absent
+        seats = substitute.seats.filter(
+            substitute_for=absent, link__competition=night.competition_id, link__date=night.date
+        )
+        if seats.filter(link__detached=False, link__game__last__isnull=False).exists():
+            continue
+        each.delete()
+        night.absences.get_or_create(player=absent)
+        night.check_ins.filter(entry__roster__player=absent, here=True).delete()
+        for seat in seats.filter(link__detached=False).exclude(link__seats__player=absent):
+            save_fields(seat, player=absent, substitute_for=None)
+            update_seat_names(seat.link)
 
 
 def is_removable(player: Player) -> bool:

@@ -173,7 +173,22 @@ def test_mail_that_was_held_up_past_the_start_is_not_sent(league, set_day):
 
     set_day(FIRST_NIGHT, 18)
 
+    assert list(swept()) == ["olive"]
+
+
+def test_the_organiser_hears_once_if_the_start_comes_while_answers_are_awaited(
+    league, set_day, clock, desk
+):
+    league.nights.update(starts_at=time(18, 10))
+    set_day(FIRST_NIGHT, 18)
+    assert len(ask_for(league, "Ann")) == 3
+
+    clock.behind -= timedelta(minutes=15)
+
+    assert swept() == {"olive": "Winter: nobody is left to ask"}
+    clock.behind -= timedelta(minutes=15)
     assert swept() == {}
+    assert "Nobody is left to ask" in desk.get(league.url("manage")).text
 
 
 def test_a_slip_that_is_taken_back_at_once_bothers_nobody(league, client, clock):

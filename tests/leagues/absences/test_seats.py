@@ -10,14 +10,14 @@ from leagues.absences.rolls import roll_of
 from leagues.backups.services.deleting import delete_club
 from leagues.backups.services.restoring import restore_upload
 from leagues.clubs.services.erasing import erase_player, matches_to_decide
-from leagues.clubs.services.players import merge_players
+from leagues.clubs.services.players import merge_players, update_player
 from leagues.competitions.services.attendance import check_in, check_in_everyone, ticks
 from leagues.competitions.services.entries import update_entry, withdraw
 from leagues.competitions.services.nights import call_off
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.core.rosters import Roster
 from leagues.mail.links import personal_path
-from leagues.matches.services.lineups import cancel_substitute
+from leagues.matches.services.lineups import cancel_substitute, send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.matches.table_queue import load_queue
 from leagues.models import Absence, Ask, Competition
@@ -28,6 +28,7 @@ from tests.leagues.absences.scenes import SECOND_NIGHT, away, player, says, seat
 from tests.leagues.backups.test_archive import archive_of
 from tests.leagues.knockouts.scenes import started
 from tests.leagues.nights.scenes import people
+from tests.leagues.scores import play_hand
 
 API = "/api/v1/clubs/elks/competitions/winter/"
 NIGHT = f"{API}nights/{FIRST_NIGHT}/"
@@ -320,6 +321,30 @@ def test_merging_and_erasing_reach_absences(club, league):
     erase("Anne")
     erase("Ted")
     assert (Absence.objects.count(), Ask.objects.count()) == (0, 0)
+
+
+@pytest.mark.parametrize("how", ["erased", "retired"])
+@pytest.mark.parametrize("has_played", [False, True])
+def test_a_substitute_who_leaves_the_club_keeps_only_a_seat_that_they_played_in(
+    league, set_day, how, has_played
+):
+    set_day(FIRST_NIGHT)
+    away(league, "Ann")
+    seat(league, "Sal")
+    send_substitute(league.nights.get(date=SECOND_NIGHT), player("Bea"), "Sal", by=DESK)
+    check_in(league, FIRST_NIGHT, [entry(league, "Ann & Cal").pk])
+    sal, match = player("Sal"), match_of(league, "Ann")
+    (play_hand if has_played else open_games)(match)
+
+    if how == "erased":
+        erase_player(sal, keep=[each.id for each in matches_to_decide(sal)], by=DESK)
+    else:
+        update_player(sal, name="Sal", email="", phone="", retired=True, by=DESK)
+
+    assert seats(league) == {"Ann": sal.name if has_played else "open"}
+    assert seats(league, SECOND_NIGHT) == {"Bea": "open"}
+    assert (sal.name in on_the_pad(match)) is has_played
+    assert ticks(league, FIRST_NIGHT) == {entry(league, "Ann & Cal").pk: has_played}
 
 
 def test_it_is_all_in_the_backup(club, league, owner):

@@ -88,6 +88,9 @@ def merge_players(season):
 def erase_a_player(season):
     need(not season.model.has_erased)
     old = _someone(season)
+    # A substitute would give up their seat, which the model does not follow.
+    seats = season.model.substitutes.items()
+    need(not any(name == old and day >= season.model.today for (day, _), name in seats))
     player = season.player(old)
     found = [match.id for match in erasing.matches_to_decide(player)]
     season.do(lambda: erasing.erase_player(player, replace=found, by=DESK))
