@@ -15,9 +15,9 @@ from leagues.notices.ready_messages import (
     what_follows,
 )
 from leagues.ranking.results import between
+from leagues.ranking.settings import Measure
 from leagues.ranking.wording import MEASURES
 from leagues.ratings.recap import Recap, recap_of, stages_on
-from leagues.standings.columns import NOTHING
 from leagues.standings.queries import compute_standings, load_record
 from leagues.standings.table import TableRow, table_of
 
@@ -59,13 +59,23 @@ def _ranking(stage: Stage, day: date) -> list[Section]:
     return [
         Section(
             f"Standings{f' in {division}' if division else ''}, by {measure}",
-            [_standing(row) for row in rows],
+            [_standing(row, standings.measure) for row in rows],
         )
         for division, rows in (table.divisions if table.begun else ())
     ]
 
 
-def _standing(row: TableRow) -> str:
+def _standing(row: TableRow, measure: Measure) -> str:
+    """As in "1. Ann & Bo 5–2" or "1. Ann & Bo 48 pts"."""
+    texts = {column.heading: text for column, text in row["lead"]}
+    score = next(text for column, text in row["lead"] if column.role == "ranked")
+    record = "–".join(texts[heading] for heading in "WLD" if heading in texts)
+    match measure:
+        case Measure.WINS:
+            score = f"{record} (net {score})" if "Net" in texts else record
+        case Measure.PERCENTAGE:
+            score = f"{record} ({score})"
+        case Measure.LEAGUE_POINTS | Measure.TOTAL_POINTS:
+            score += " pt" if score == "1" else " pts"
     has_a_place = row["rank"][-1].isdigit()
-    figures = (f"{column.heading} {text}" for column, text in row["lead"] if text != NOTHING)
-    return f"{row['rank']}{'.' * has_a_place} {row['name']}: {', '.join(figures)}"
+    return f"{row['rank']}{'.' * has_a_place} {row['name']} {score}"

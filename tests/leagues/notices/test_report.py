@@ -8,13 +8,14 @@ import pytest
 from pypdf import PdfReader
 
 from leagues.competitions.services.nights import call_off
-from leagues.competitions.services.stages import adjust_points
+from leagues.competitions.services.stages import adjust_points, set_ranking
 from leagues.core.night_details import About
 from leagues.matches.services.results import enter_score, open_games
 from leagues.notices.ready_messages import MOST_LINES, ReadyMessage, Section, shortened
 from leagues.notices.report import report_of
 from leagues.notices.report_pdf import report_pdf
 from leagues.notices.services import describe, describe_match
+from leagues.ranking.settings import RankingSettings
 from scoring.services import record_line
 from tests.cast import DESK, FIRST_NIGHT, entry, meeting
 from tests.leagues.knockouts.scenes import started
@@ -54,8 +55,8 @@ def test_finishing_a_night_leads_in_one_step_to_its_report(played, desk, api):
         "Winter: Tuesday, January 6, 2026",
         "Night’s winner: Ann & Cal (wins: 1).\nBest game: 11, by Ann & Cal and Bea & Dov.",
         "Round 1\n• Ann & Cal beat Gus & Hal, 11–4\n• Bea & Dov beat Eve & Fay, 11–9",
-        "Standings, by wins\n1. Ann & Cal: W 1, L 0, Pct 1.000\n2. Bea & Dov: W 1, L 0, Pct 1.000\n"
-        "3. Eve & Fay: W 0, L 1, Pct .000, GB 1\n4. Gus & Hal: W 0, L 1, Pct .000, GB 1",
+        "Standings, by wins\n1. Ann & Cal 1–0\n2. Bea & Dov 1–0\n"
+        "3. Eve & Fay 0–1\n4. Gus & Hal 0–1",
         "Tuesday, January 13 is called off: Snow",
         "Next: Tuesday, January 20\n7:00 p.m. · The Legion",
         "Round 2\n• Table 1: Gus & Hal v Bea & Dov\n• Eve & Fay v Ann & Cal (J’s)",
@@ -79,6 +80,24 @@ def test_it_names_nobody_for_a_set_bid_a_penalty_or_a_fall(league, api):
 
     assert "Ann & Cal beat Gus & Hal" in text
     assert [each for each in ("Gus bid", "Rudeness", "down", "▼") if each in text] == []
+
+
+@pytest.mark.parametrize(
+    ("measure", "bonus", "line"),
+    [
+        ("total_points", 0, "1. Ann & Cal 11 pts"),
+        ("difference", 0, "1. Ann & Cal +7"),
+        ("percentage", 0, "1. Ann & Cal 1–0 (1.000)"),
+        ("wins", 2, "1. Ann & Cal 1–0 (net 3)"),
+    ],
+)
+def test_a_line_of_its_standings_gives_what_they_are_ranked_by(played, measure, bonus, line):
+    stage = played.stages.get()
+    set_ranking(stage, RankingSettings(measure=measure, tie_breaks=["difference"]), by=DESK)
+    if bonus:
+        adjust_points(stage, entry(played, "Ann & Cal"), bonus, "Hosting", by=DESK)
+
+    assert line in report_of(played.nights.first(), "").text.splitlines()
 
 
 def test_later_nights_leave_its_standings_alone(played, set_day):
