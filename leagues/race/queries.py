@@ -1,6 +1,6 @@
 """Works out a stage's outlook from its results, its open matches and the club's ratings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from django.db.models import Q
 
@@ -20,7 +20,7 @@ from leagues.standings.queries import load_record
 
 def compute_outlook(stage: Stage, goal: Goal) -> Outlook:
     """It holds only if the competition's version is the same afterwards."""
-    return Outlook(goal.playoffs is not None, _prospects(stage, goal))
+    return Outlook(goal.playoffs is not None, _prospects(stage, goal), goal.places)
 
 
 def _prospects(stage: Stage, goal: Goal) -> dict[int, Prospect]:
@@ -41,10 +41,11 @@ def _prospects(stage: Stage, goal: Goal) -> dict[int, Prospect]:
         return {}
     season = Season(results, stage.ranking_settings, list(filter(None, matches)), goal.places)
     proofs, estimates, prospects = Proofs(season), _chances(stage, season), {}
+    left = Counter(entry for match in season.matches if not match.disputed for entry in match.sides)
     for entry in season.rows:
         status = proofs.status(entry)
         need = proofs.need(entry) if status is Status.OPEN else None
-        prospects[entry] = Prospect.of(status, estimates.get(entry), need)
+        prospects[entry] = Prospect.of(status, estimates.get(entry), need, left[entry])
     return prospects
 
 
@@ -53,8 +54,10 @@ def _at_the_end(stage: Stage, goal: Goal) -> dict[int, Prospect]:
     cut = Qualifiers(goal.playoffs or stage, stage, goal.places)
     prospects = {row.entry: Prospect.of(Status.OUT) for row in cut.table.rows}
     prospects |= dict.fromkeys(cut.through, Prospect.of(Status.IN))
+    is_for_first = goal.playoffs is None and goal.places == len(set(cut.pool_of.values()))
     for tie in cut.undecided:
-        prospects |= dict.fromkeys(tie.level, Prospect.of(Status.OPEN, tie.places / len(tie.level)))
+        status = Status.IN if is_for_first else Status.OPEN  # Joint champions share the place.
+        prospects |= dict.fromkeys(tie.level, Prospect.of(status, tie.places / len(tie.level)))
     return prospects
 
 

@@ -7,7 +7,8 @@ from django import template
 
 from leagues.models import Stage
 from leagues.race.goal import Goal, goal_of, has_race, is_under_way
-from leagues.ranking.race.outlook import Outlook, Prospect, Status
+from leagues.race.needs import what_we_need
+from leagues.ranking.race.outlook import Prospect, Status
 from leagues.ranking.race.season import shares_of
 from leagues.standings.queries import Standings
 from leagues.standings.table import StandingsTable
@@ -42,8 +43,9 @@ def race_in(table: StandingsTable, stage: Stage, season: Standings | None) -> Sh
 
 
 @register.filter
-def sentence_for(outlook: Outlook | None, entry: int | str) -> str:
-    return outlook.sentence(int(entry)) if outlook else ""
+def sentence_for(season: Standings | None, entry: int | str) -> str:
+    """The card over the table has room for one."""
+    return next(iter(what_we_need(season, int(entry))), "") if season else ""
 
 
 def _odds(season: Standings, goal: Goal) -> dict[str, str]:

@@ -12,6 +12,7 @@ from leagues.matches.cards import round_cards
 from leagues.matches.queries import list_matches
 from leagues.models import Club, Competition, Entry, Match, Partnership, Player, Seat
 from leagues.public.whereabouts.queries import shared_whereabouts, waits_version
+from leagues.race.needs import what_we_need
 from leagues.ranking.wording import scoreline
 from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
@@ -100,7 +101,7 @@ def _standing(competition: Competition, entry: Entry) -> Context:
         return {}
     table = standings_for(stage)
     row = next(iter(table_of(stage, table, only=entry.pk).rows), None)
-    need = table.outlook and table.outlook.sentence(entry.pk)
+    need = " ".join(what_we_need(table, entry.pk))
     return {"stage": stage, "place": places(table).get(entry.pk), "row": row, "need": need}
 
 

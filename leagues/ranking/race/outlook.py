@@ -40,17 +40,18 @@ class Prospect:
     status: Status = Status.OPEN
     chance: float | None = None
     need: Need | None = None
+    matches_left: int = 0
 
     @classmethod
     def of(
-        cls, status: Status, chance: float | None = None, need: Need | None = None
+        cls, status: Status, chance: float | None = None, need: Need | None = None, left: int = 0
     ) -> "Prospect":
         """A proof overrules the estimated `chance`, which is never certain."""
         if status is not Status.OPEN:
             return cls(status, float(status is Status.IN))
         if chance is not None:
             chance = round(min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE), 3)
-        return cls(status, chance, need)
+        return cls(status, chance, need, left)
 
     @property
     def mark(self) -> str:
@@ -71,6 +72,8 @@ class Outlook:
     # If not, the race is for first place.
     has_playoffs: bool = False
     prospects: dict[int, Prospect] = field(default_factory=dict)
+    # Over all divisions.
+    places: int = 0
 
     def sentence(self, entry: int) -> str:
         """What to tell that entry."""

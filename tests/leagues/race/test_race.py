@@ -4,13 +4,14 @@ import pytest
 
 from leagues import tasks
 from leagues.competitions.services.entries import set_divisions, withdraw
-from leagues.competitions.services.stages import set_ranking
+from leagues.competitions.services.stages import adjust_points, set_ranking
 from leagues.knockouts.forms import KnockoutForm
 from leagues.knockouts.queries import KnockoutSettings, field_of, knockout_of
 from leagues.knockouts.services import set_knockout, set_seeds, start_bracket
 from leagues.matches.services.results import (
     confirm_result,
     enter_score,
+    forfeit,
     postpone_match,
     reset_match,
 )
@@ -112,6 +113,41 @@ def test_a_correction_hides_every_claim_until_they_are_worked_out_again(client, 
     assert outlook(client)[ANN] == ("out", 0)
 
 
+def test_a_double_forfeit_at_once_withdraws_the_claim_that_it_makes_false(client, race):
+    stage = race.stages.first()
+    set_ranking(stage, RankingSettings(tie_breaks=()), by=DESK)
+    adjust_points(stage, entry(race, GUS), 1, "Hosting", by=DESK)
+    tasks.refresh_standings(race.pk)
+    assert "You can no longer" in told(client, race, GUS)
+
+    forfeit(meeting(race, BEA, EVE), [0, 1], by=DESK)
+
+    assert "You can no longer" not in told(client, race, GUS)
+    assert "Out" not in marks(client, race)
+    assert statuses(client) == ["in", "open", "open", "open"]
+
+
+@pytest.mark.parametrize(
+    ("places", "scores", "ann", "bea"),
+    [
+        (2, (12, 3), "8 points above the line", "9 points above the line"),
+        (None, (12, 3), "1 point off the lead", "1 point in the lead"),
+        (None, (11, 3), "Level for the lead", "Level for the lead"),
+    ],
+)
+def test_a_league_of_points_is_told_its_gap(client, league, places, scores, ann, bea):
+    stage = league.stages.get()
+    set_ranking(stage, RankingSettings(measure=Measure.TOTAL_POINTS), by=DESK)
+    services.set_race(stage, places=places, enabled=True, by=DESK)
+    beat(league, ANN, GUS, (11, 2))
+    beat(league, BEA, EVE, scores)
+    tasks.refresh_standings(league.pk)
+
+    assert f"{ann}, 2 matches left. Your chance to" in told(client, league, ANN)
+    assert f"<b>{bea}, 2 matches left.</b>" in client.get(league.get_absolute_url() + "?live").text
+    assert ("9 points below the line" in told(client, league, GUS)) is bool(places)
+
+
 def test_an_outlook_that_a_correction_overtakes_is_not_stored(client, race, monkeypatch):
     compute = services.compute_outlook
 
@@ -169,6 +205,7 @@ def test_a_season_that_has_its_champions_shows_no_odds(client, league):
     tasks.refresh_standings(league.pk)
 
     assert "Joint champions" in text_of(client.get(league.get_absolute_url()))
+    assert outlook(client) == dict.fromkeys((ANN, BEA, EVE), ("in", 1)) | {GUS: ("out", 0)}
     assert marks(client, league) == []
     assert "finish first" not in told(client, league, ANN) + told(client, league, GUS)
 

@@ -102,9 +102,9 @@ class League:
             past = list(
                 self._ways(blank, (), [WIN, LOSS, DRAW] if rng.random() < 0.2 else [WIN, LOSS])
             )
-            self.settled.append(
-                self._forfeit(blank, {0}) if rng.random() < 0.05 else rng.choice(past)
-            )
+            luck = rng.random()
+            absent = {0, 1} if luck < 0.025 else {0}
+            self.settled.append(self._forfeit(blank, absent) if luck < 0.05 else rng.choice(past))
             return
         disputed = not so_far and rng.random() < 0.15
         self.ways.append(ways)
@@ -169,6 +169,8 @@ def check(seed, wild, most_endings, counts):
     playing = [row.entry for row in endings[0][0]]
     scores = [{row.entry: row.score for row in rows} for rows, _ in endings]
     counts["endings"] += len(endings)
+    counts["double forfeits"] += sum(all(s.forfeited for s in m.sides) for m in league.settled)
+    counts["adjustments"] += any(each.points for each in now.adjustments)
     for places in range(1, len(playing)):
         proved = proofs.Proofs(Season(now, league.settings, league.open, places))
         cuts = [through(rows, places) for rows, _ in endings]
@@ -215,6 +217,7 @@ def test_no_claim_is_false_with_draws_forfeits_divisions_and_odd_settings(league
 
     print(dict(counts))
     assert min(counts[Status.IN], counts[Status.OUT], 2 * counts["needs"]) > leagues
+    assert min(counts["double forfeits"], counts["adjustments"]) > 0
 
 
 @pytest.mark.parametrize("limit", ["MOST_STEPS", "MOST_MEETINGS", "MOST_OWN_ENDINGS"])
