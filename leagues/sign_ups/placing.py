@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import F
 
 from leagues.clubs.services.players import find_or_add_players
 from leagues.competitions.services.entries import add_entries
@@ -72,6 +73,23 @@ def enter(sign_ups: Sequence[SignUp], *, by: Actor) -> None:
         SignUpPerson.objects.filter(pk__in=[person.pk for person in own]).update(entry=entry)
     for sign_up in sign_ups:
         save_fields(sign_up, step=Step.ENTERED)
+
+
+def take_typed_entries(held: SignUp) -> bool:
+    """If an organiser has typed its people in since, and no other sign-up has them there."""
+    people = held.people.all()
+    own = SignUpPerson.objects.filter(
+        sign_up=held, entry__roster__player=F("player"), entry__places__withdrawn_from=None
+    )
+    entries = dict(own.values_list("pk", "entry"))
+    is_split = held.competition.entry_kind != Kind.PLAYER and len(set(entries.values())) > 1
+    others = SignUpPerson.objects.filter(
+        sign_up__step=Step.ENTERED, entry__in=entries.values(), player__in=own.values("player")
+    )
+    if len(entries) < len(people) or is_split or others.exists():
+        return False
+    save_fields(held, step=Step.ENTERED)
+    return True
 
 
 def identify(person: SignUpPerson, name: str, *, by: Actor) -> None:

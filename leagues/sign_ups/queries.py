@@ -73,6 +73,7 @@ class SignUpList:
             (entry, player): name
             for entry, player, name in rosters.values_list("entry", "player", "player__name")
         }
+        self._named = {(entry, name_key(name)) for (entry, _), name in self._playing.items()}
         rows = competition.sign_ups.select_related("news_email")
         positions = count(1)
         self.all = [
@@ -120,8 +121,9 @@ class SignUpList:
         places = self.competition.sign_up_places or ENTRIES_IN_A_COMPETITION
         halves, is_blocked, fitting = self._halves_taken(), False, []
         for each in self.waiting:
-            after = halves + _halves(each.sign_up)
-            if _whole(after) <= places and (not is_blocked or _whole(after) == _whole(halves)):
+            after = halves + self._halves(each.sign_up)
+            may_pass = not is_blocked or _whole(after) == _whole(halves)
+            if after == halves or (_whole(after) <= places and may_pass):
                 halves = after
                 fitting.append(each.sign_up)
             else:
@@ -129,7 +131,15 @@ class SignUpList:
         return fitting
 
     def _halves_taken(self) -> int:
-        return 2 * len(self._active) + sum(_halves(each.sign_up) for each in self.held)
+        return 2 * len(self._active) + sum(self._halves(each.sign_up) for each in self.held)
+
+    def _halves(self, sign_up: SignUp) -> int:
+        """How much of a place it takes, in halves. Those who were typed in have theirs already."""
+        people = sign_up.people.all()
+        outside = sum((p.entry_id, name_key(str(p.player or p))) not in self._named for p in people)
+        if self.competition.entry_kind == Kind.PLAYER or not outside:
+            return 2 * outside
+        return 1 if is_single(sign_up) else 2
 
 
 class ClubNames:
@@ -180,13 +190,6 @@ def left_to_do(competition: Competition) -> Sequence[str]:
 
 def _news_since() -> datetime:
     return timezone.now() - _NEWS_LASTS
-
-
-def _halves(sign_up: SignUp) -> int:
-    """How much of a place it takes, in halves."""
-    if sign_up.competition.entry_kind == Kind.PLAYER:
-        return 2 * len(sign_up.people.all())
-    return 1 if is_single(sign_up) else 2
 
 
 def _whole(halves: int) -> int:

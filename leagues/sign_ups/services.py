@@ -16,7 +16,14 @@ from leagues.core.writes import check_not_over, competition_write, save_fields
 from leagues.limits import SIGN_UPS_IN_A_COMPETITION
 from leagues.mail.services import forget_address
 from leagues.models import Competition, SignUp, SignUpPerson
-from leagues.sign_ups.placing import THE_FORM, enter, give_place, identify, serve_waiting_list
+from leagues.sign_ups.placing import (
+    THE_FORM,
+    enter,
+    give_place,
+    identify,
+    serve_waiting_list,
+    take_typed_entries,
+)
 from leagues.sign_ups.queries import ClubNames, Kind, SignUpList, State, Step, is_single
 from leagues.sign_ups.telling import send_news, send_receipt
 from pitchleague.plumbing.throttles import RateLimit
@@ -130,7 +137,7 @@ def settle(
         for person, name in zip(people, names, strict=True):
             identify(person, name, by=by)
         log(held.competition, by, "Settled the names of a sign-up.")
-        if not is_single(held):
+        if not (take_typed_entries(held) or is_single(held)):
             if team_name is not None and held.competition.entry_kind != Kind.PLAYER:
                 save_fields(held, team_name=tidy(team_name))
             enter([held], by=by)

@@ -18,6 +18,7 @@ from leagues.clubs.services.players import (
 from leagues.competitions.changes import reporting_changes
 from leagues.competitions.queries import played_on_paper
 from leagues.competitions.services.former_rosters import keep_former_roster, respell_team
+from leagues.competitions.services.signed_up import follow_into_entries
 from leagues.competitions.services.stages import current_stage, stage_of
 from leagues.competitions.services.walkovers import give_up_matches, take_back_matches
 from leagues.core.log import listed, log, log_match
@@ -271,6 +272,8 @@ def _save_rosters(
         for entry, players in zip(entries, lineups, strict=True)
         for position, player in enumerate(players)
     )
+    placed = zip(entries, lineups, strict=True)
+    follow_into_entries(competition, {p: entry for entry, players in placed for p in players})
 
 
 def _name_or_blank(text: str) -> str:

@@ -15,7 +15,7 @@ from leagues.matches.services.rounds import open_round
 from leagues.models import Club, Payment
 from leagues.sign_ups import services
 from leagues.sign_ups.placing import serve_where_due
-from leagues.sign_ups.queries import left_to_do
+from leagues.sign_ups.queries import SignUpList, left_to_do
 from tests.cast import DESK, FIRST_NIGHT, entry, scheduled, start
 from tests.leagues.mail.scenes import links_in, mail_on, sent
 from tests.leagues.sign_ups.scenes import API, join, opened, playing, states
@@ -202,3 +202,43 @@ def test_the_sweep_fills_a_place_that_erasing_has_freed(event):
     serve_where_due()
 
     assert states(event) == {"Kit & Lou": "in"}
+
+
+@pytest.mark.parametrize("places", [1, 3], ids=["waiting", "held"])
+def test_typing_in_those_who_signed_up_counts_them_once(event, places):
+    event.club.players.create(name="Ida")
+    own = join(opened(event, places=places), "ida & Jo")
+
+    add_entries(event, [Roster(("Ida", "Jo"))], by=DESK)
+
+    assert (SignUpList(event).taken, states(event)) == (2, {"ida & Jo": "in"})
+    assert SignUpList(event).of(own).entries == []
+    assert services.settle_exact(event, [str(own.pk)], by=DESK) == {own: ""}
+    assert SignUpList(event).of(own).entries == [entry(event, "Ida & Jo")]
+
+
+def test_a_second_sign_up_with_the_same_names_never_gets_the_entry(event):
+    event.club.players.create(name="Ida")
+    opened(event, places=9)
+    first, second, late = (
+        services.sign_up(event, names, sees_the_club=False)
+        for names in (["Ida", "Jo"], ["Ida", "Jo"], ["Ann", "Cal"])
+    )
+
+    refusals = services.settle_exact(event, [str(s.pk) for s in (first, second, late)], by=DESK)
+
+    assert ["entered twice" in why for why in refusals.values()] == [False, True, True]
+
+
+def test_singles_who_are_swapped_between_entries_stay_in(event, client):
+    opened(event, places=3)
+    ida, max_, ned, oz = (join(event, each) for each in ("Ida", "Max", "Ned", "Oz"))
+    services.pair(ida, max_, by=DESK)
+    services.pair(ned, oz, by=DESK)
+
+    update_entry(entry(event, "Ida & Max"), Roster(("Ida", "Spare")), by=DESK)
+    update_entry(entry(event, "Ned & Oz"), Roster(("Max", "Oz")), by=DESK)
+    update_entry(entry(event, "Ida & Spare"), Roster(("Ida", "Ned")), by=DESK)
+
+    assert set(states(event).values()) == {"in"}
+    assert "Your partner is Ida" in client.get(ned.get_absolute_url()).text
