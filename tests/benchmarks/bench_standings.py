@@ -27,19 +27,22 @@ BROWSER = {"Accept-Encoding": "gzip, deflate"}
 def played_league():
     """One table of 88, with its whole round robin scheduled and four rounds of it played."""
     from leagues.clubs.services.clubs import create_club
-    from leagues.core.writes import competition_write
+    from leagues.competitions.services.schedule import Plan
+    from leagues.core.writes import competition_write, save_fields
     from leagues.formats.round_robin import round_robin
     from leagues.matches.services.results import enter_score
     from leagues.matches.services.rounds import publish_rounds
     from tests.cast import DESK, FIRST_NIGHT, pairs, start
 
-    league = start(create_club("Bench", owner=None), names=pairs(ENTRIES))
-    stage, dice = league.stages.get(), random.Random(88)
+    league = start(create_club("Bench", owner=None), names=pairs(ENTRIES), playoff_places=16)
+    stage, dice = league.stages.first(), random.Random(88)
     draws = round_robin(list(league.entries.values_list("pk", flat=True)))
     with competition_write(league):
         publish_rounds(
             stage, [(draw, FIRST_NIGHT + timedelta(weeks=n)) for n, draw in enumerate(draws)]
         )
+        plan = Plan(first_night=FIRST_NIGHT).model_dump(mode="json")
+        save_fields(stage, options=stage.options | {"schedule": plan})  # Or it has no race.
         for match in stage.matches.filter(round__number__lte=ROUNDS):
             score = dice.sample([dice.randint(11, 13), dice.randint(-4, 10)], 2)
             enter_score(match, score, by=DESK)
@@ -49,16 +52,16 @@ def played_league():
 def corrections(league, *, worker_is_quick):
     """Each call turns one result around."""
     from leagues.matches.services.results import enter_score
-    from leagues.tasks import refresh_standings
+    from leagues.standings.queries import refresh_snapshots
     from tests.cast import DESK
 
-    match = league.stages.get().matches.first()
+    match = league.stages.first().matches.first()
     scores = itertools.cycle([(11, 5), (5, 11)])
 
     def correct():
         enter_score(match, next(scores), link=match.games.get(), by=DESK)
         if worker_is_quick:
-            refresh_standings(league.pk)
+            refresh_snapshots(league.pk)
 
     return correct
 
@@ -93,6 +96,8 @@ def first_visit(client, url):
 
 
 def measure(report, league):
+    from leagues.tasks import refresh_standings
+
     client, url = Client(headers=BROWSER), league.get_absolute_url()
 
     def visit(address=url, status=200, **headers):
@@ -107,6 +112,7 @@ def measure(report, league):
             visit()
         report.at_most("  its queries", len(queries), 10)
 
+    refresh_standings(league.pk)
     seen = {"If-None-Match": client.get(url, {"live": 1})["ETag"]}
     unchanged = {"the page": visit, "a poll": lambda: visit(f"{url}?live=1", 304, **seen)}
     for name, work in unchanged.items():
@@ -125,6 +131,8 @@ def measure(report, league):
     weight, page = first_visit(client, url)
     report.at_most("A first visit, with styles and scripts", weight / 1000, 40, "kB")
     report.at_least("Rows in the HTML", page.count("<tr data-entries"), ENTRIES)
+    chances = re.findall(r'<td class="odds[^"]*">[^<]*%', page)
+    report.at_least("  with a chance under Odds", len(chances), ENTRIES)
 
 
 def main():
