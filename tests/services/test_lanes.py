@@ -7,8 +7,9 @@ import re
 import selectors
 import signal
 import socket
+import sqlite3
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import pytest
@@ -24,11 +25,16 @@ pytestmark = [pytest.mark.drill, pytest.mark.xdist_group("lanes")]
 
 
 @pytest.fixture(scope="module")
-def hall(tmp_path_factory):
+def data_dir(tmp_path_factory):
+    return tmp_path_factory.mktemp("data")
+
+
+@pytest.fixture(scope="module")
+def hall(data_dir):
     """The server, its scene, and its processes for pages and for documents."""
     if sys.platform != "linux":
         unavailable("Finding a server's processes needs Linux")
-    site = Installation(tmp_path_factory.mktemp("data"))
+    site = Installation(data_dir)
     site.run("migrate")
     scene = site.call("set_hall", 2, 0, 4)
     with site.server() as server:
@@ -43,13 +49,25 @@ def fill(lane, path, server, stack):
         visitor = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         visitor.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
         waiting.register(visitor, selectors.EVENT_READ)
-    [(refused, _)] = waiting.select(timeout=90)
-    return refused.fileobj.recv(4096).decode()
+    answers = [key.fileobj.recv(4096).decode() for key, _ in waiting.select(timeout=90)]
+    assert len(answers) == 1, [answer[:12] for answer in answers]
+    return answers[0]
 
 
-def freeze(pid, stack):
-    os.kill(pid, signal.SIGSTOP)
-    stack.callback(os.kill, pid, signal.SIGCONT)
+def freeze(pid, data_dir, stack):
+    """With the database's write lock held here, so that the process does not stop with it."""
+    [database] = data_dir.glob("*.sqlite3")
+    with closing(sqlite3.connect(database, timeout=60)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        os.kill(pid, signal.SIGSTOP)
+        stack.callback(os.kill, pid, signal.SIGCONT)
+        # Until the thread that takes the signal gets a core, the others go on answering.
+        wait_until(lambda: has_stopped(pid), "every thread to stop")
+
+
+def has_stopped(pid):
+    with suppress(OSError):  # A thread has just ended.
+        return all(") T " in each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/stat"))
 
 
 def play_a_game(server, card):
@@ -66,14 +84,14 @@ def where_next(server, pad):
     return json.loads(server.get(f"{pad}state/").body)["where_next"]
 
 
-def test_a_game_is_scored_while_all_other_capacity_is_held(hall):
+def test_a_game_is_scored_while_all_other_capacity_is_held(hall, data_dir):
     server, scene, pages, documents = hall
     with ExitStack() as stack:
-        freeze(documents, stack)
+        freeze(documents, data_dir, stack)
         assert fill(Lane.DOCUMENTS, "/chart/", server, stack).startswith("HTTP/1.1 503")
         assert server.get(scene["standings"]).status == 200
 
-        freeze(pages, stack)
+        freeze(pages, data_dir, stack)
         refusal = fill(Lane.PAGES, "/manifest.webmanifest", server, stack)
         assert refusal.startswith("HTTP/1.1 503")
         assert "retry-after: 3" in refusal
