@@ -9,10 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
+from django.conf import settings
 from django.core import mail
 from django.core.cache import caches
 from django.db import OperationalError, connection, transaction
-from django.test import Client
+from django.test import Client, override_settings
 from django.urls import resolve
 
 from leagues.models import Club
@@ -56,13 +57,18 @@ def test_every_route_that_takes_a_form_is_in_the_walk(desk, furnished):
 
 @pytest.mark.drill
 def test_refused_it_can_be_sent_again_and_sent_twice_it_acts_once(
-    owner, furnished, settings, subtests, monkeypatch
+    owner, furnished, subtests, monkeypatch
 ):
     # Nothing is sent at the same moment here, so a send that would wait has already failed.
     monkeypatch.setattr("pitchleague.sent_once.WAIT_SECONDS", 0)
     known = pages(furnished)
     for name in CHOSEN:
-        with subtests.test(form=name), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+        with (
+            subtests.test(form=name),
+            transaction.atomic(),
+            pytest.MonkeyPatch.context() as patch,
+            override_settings(),  # What one scene sets must not reach the next.
+        ):
             for cache in caches.all():
                 cache.clear()
             form, client, club = FORMS[name], Client(enforce_csrf_checks=True), Club.objects.get()
