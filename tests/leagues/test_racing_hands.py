@@ -197,7 +197,7 @@ def test_a_whole_game_waits_neither_for_the_club_nor_for_another_table(league):
     phone, before, statuses = seated(one, 2), results_version(league.club_id), []
 
     def play_the_other(execute, sql, *rest):
-        if sql.startswith('UPDATE "leagues_competition"'):
+        if sql.startswith('UPDATE "leagues_competition" SET version'):
             lock_club(league.club)
             statuses.extend(finishes_meanwhile(lambda: seated(other).win()))
         return execute(sql, *rest)
