@@ -25,8 +25,8 @@ TABLES, PLAYED_ROUNDS, OPEN_ROUNDS = 64, 3, 6
 HAND_SECONDS, POLL_SECONDS = 5, 3
 SECONDS, ARRIVAL_SECONDS = 30, 6
 IDLE_SAVES = 4
-NAME = re.compile(r"<summary>([^<]+)")
-RECORD = re.compile(r"Won (\d+), drawn (\d+), lost (\d+)")
+NAME = re.compile(r"<summary><b>([^<]+)")
+RECORD = re.compile(r"Won (\d+), lost (\d+)(?:, drew (\d+))?")
 
 
 @dataclass
@@ -172,7 +172,7 @@ def _delays(minute):
     def played(etag):
         rows = [row for row in minute.fragments[etag].text.split("<tr") if RECORD.search(row)]
         return {
-            html.unescape(NAME.search(row)[1]): sum(map(int, RECORD.search(row).groups()))
+            html.unescape(NAME.search(row)[1]): sum(map(int, RECORD.search(row).groups(0)))
             for row in rows
         }
 
