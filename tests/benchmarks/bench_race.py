@@ -168,7 +168,7 @@ def timing(report):
             enter_score(each, rng.permutation([11, rng.integers(11)]).tolist(), by=DESK)
         goal = goal_of(stage, standings_for(stage))
         report.gauge.restart()
-        seconds = median_seconds(lambda goal=goal: compute_outlook(stage, goal), 3)
+        seconds = median_seconds(lambda goal=goal: compute_outlook(stage, goal), runs=3)
         report.at_most(f"40 pairs after round {reached} of 39, from the database", seconds, 1, "s")
 
 
