@@ -176,7 +176,8 @@ def main():
     report = Report(f"The race: {SEASONS} seasons of each kind, {PLACES} places for {PAIRS} pairs")
     with patch.object(chances, "MOST_RUNS", RUNS):
         calibration(report)
-    with throwaway_site():
+    # With no server, each result would work out the race inline.
+    with throwaway_site(), patch("leagues.core.background.Job.dispatch"):
         timing(report)
     sys.exit(report.exit_status)
 
