@@ -9,6 +9,7 @@ import signal
 import socket
 import sqlite3
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -76,7 +77,10 @@ def play_a_game(server, card):
     async def may_go_on():
         return not diary.finishes
 
-    asyncio.run(asyncio.wait_for(Scorer(server.port, diary).play(card, may_go_on), 90))
+    game = asyncio.wait_for(Scorer(server.port, diary).play(card, may_go_on), 90)
+    # After a browser test, Playwright's event loop is running on the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, game).result()
     return diary
 
 
