@@ -3,4 +3,4 @@
 What is public is listed in docs/api.md.
 """
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"
