@@ -8,7 +8,7 @@ from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from leagues.competitions import forms
+from leagues.competitions import entry_forms, forms
 from leagues.competitions.competition_templates import TEMPLATES
 from leagues.competitions.queries import first_open_day
 from leagues.competitions.services import competitions, entries, schedule, stages
@@ -123,7 +123,9 @@ def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse
     rows = rows.prefetch_related("entry__roster__player")
     places = sorted(rows, key=lambda place: division_sort_key(place.pool))
     pools = list(dict.fromkeys(place.pool for place in places if place.pool))
-    form = forms.AddEntriesForm(request.POST or None, competition=competition, divisions=pools)
+    form = entry_forms.AddEntriesForm(
+        request.POST or None, competition=competition, divisions=pools
+    )
     by = actor(request)
     if added := submit(form, lambda _: entries.add_entries(competition, form.rosters(), by=by)):
         who = added.result[0] if len(added.result) == 1 else len(added.result)
@@ -135,7 +137,7 @@ def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse
 @organiser_page
 def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage, back = current_stage(competition), competition.url("manage-entries")
-    form = forms.DivisionsForm(request.POST or None, stage=stage)
+    form = entry_forms.DivisionsForm(request.POST or None, stage=stage)
     if submit(form, lambda _: entries.set_divisions(stage, form.divisions(), by=actor(request))):
         return redirect(back)
     detail = (
@@ -148,7 +150,7 @@ def divisions(request: HttpRequest, competition: Competition) -> HttpResponse:
 @organiser_page
 def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found = _entry(competition, entry)
-    form = forms.ChangeRosterForm(
+    form = entry_forms.ChangeRosterForm(
         request.POST or None, competition=competition, entry=found, leaver=found
     )
 
@@ -169,7 +171,7 @@ def edit_entry(request: HttpRequest, competition: Competition, entry: int) -> Ht
 @organiser_page
 def withdraw(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
-    form = forms.WithdrawForm(request.POST or None, leaver=found)
+    form = entry_forms.WithdrawForm(request.POST or None, leaver=found)
     question, from_the_desk = f"Withdraw {found}?", request.GET.get("then") == "manage"
     back = competition.url("manage") if from_the_desk else _entry_url(found)
 
@@ -196,7 +198,7 @@ def rejoin(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
 @organiser_page
 def replace(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
-    form = forms.ReplaceForm(request.POST or None, leaver=found, competition=competition)
+    form = entry_forms.ReplaceForm(request.POST or None, leaver=found, competition=competition)
 
     def save(_: dict[str, Any]) -> Entry:
         return entries.replace_entry(found, form.roster(), keep_open=form.played(), by=by)
@@ -223,7 +225,7 @@ def remove(request: HttpRequest, competition: Competition, entry: int) -> HttpRe
 @organiser_page
 def adjust(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
-    form, back = forms.AdjustmentForm(request.POST or None), _entry_url(found)
+    form, back = entry_forms.AdjustmentForm(request.POST or None), _entry_url(found)
     if submit(form, lambda data: adjust_points(current_stage(competition), found, by=by, **data)):
         return done(request, back, "The standings now show it.")
     question = f"Add or deduct points for {found}"
@@ -244,7 +246,7 @@ def remove_adjustment(
 def night_total(request: HttpRequest, competition: Competition, entry: int) -> HttpResponse:
     found, by = _entry(competition, entry), actor(request)
     today = tonights_date(competition.club)
-    form = forms.NightTotalForm(request.POST or None, initial={"day": today})
+    form = entry_forms.NightTotalForm(request.POST or None, initial={"day": today})
     question, back = f"A night's total for {found}", _entry_url(found)
     if submit(form, lambda data: set_night_total(current_stage(competition), found, by=by, **data)):
         return done(request, back, "The standings now show it.")
