@@ -7,7 +7,6 @@ which a system check reports with its hint before any command touches data.
 import contextlib
 import os
 import secrets
-import tempfile
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -119,16 +118,19 @@ class Environment:
 
 def _write_once(path: Path, text: str) -> None:
     """Write a file of mode 0600, whole or not at all. Of two racing processes, the first wins."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as temporary:
-        temporary.write(text)
-        temporary.flush()
-        os.fsync(temporary.fileno())
+    # Not `tempfile`, which on Windows tries two billion names in a folder that refuses them all.
+    temporary = path.with_name(f".{path.name}-{secrets.token_hex(8)}")
+    temporary.touch(mode=0o600)
+    with temporary.open("w", encoding="ascii") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
     try:
-        path.hardlink_to(temporary.name)
+        path.hardlink_to(temporary)
     except OSError:
         if not path.exists():  # A memory stick has no hard links.
-            Path(temporary.name).replace(path)
-    Path(temporary.name).unlink(missing_ok=True)
+            temporary.replace(path)
+    temporary.unlink(missing_ok=True)
 
 
 def _require(condition: object) -> None:

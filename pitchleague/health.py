@@ -1,10 +1,10 @@
 """`/healthz`: whether the database, the data folder, the broker and the worker are usable."""
 
+import secrets
 import sqlite3
 import time
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -12,7 +12,10 @@ from django.core.cache import caches
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
+from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
+
+from pitchleague.running import SITE_HEADER
 
 if TYPE_CHECKING:
     from redis import Redis
@@ -36,7 +39,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
     age = None if heartbeat is None else max(0, round(time.time() - heartbeat))
     parts = {
         "database": _database_state(),
-        "data_folder": "ok" if _can_write_in(settings.DATA_DIR) else "read-only",
+        "data_folder": "ok" if can_write_in(settings.DATA_DIR) else "read-only",
         "broker": broker,
         "worker": "ok" if age is not None and age < OLDEST_HEARTBEAT_SECONDS else "down",
     }
@@ -45,7 +48,13 @@ def healthz(request: HttpRequest) -> JsonResponse:
     else:
         status = "degraded" if {"down", "read-only"} & set(parts.values()) else "ok"
     report = {"status": status, **parts, "heartbeat_age": age, "release": settings.RELEASE}
-    return JsonResponse(report, status=503 if status == "down" else 200)
+    code = 503 if status == "down" else 200
+    return JsonResponse(report, status=code, headers={SITE_HEADER: site_id()})
+
+
+def site_id() -> str:
+    """Tells this data folder's server from any other program, and from a copied folder's."""
+    return salted_hmac(__name__, str(settings.DATA_DIR.resolve()), algorithm="sha256").hexdigest()
 
 
 def _database_state() -> str:
@@ -60,7 +69,7 @@ def _database_state() -> str:
 def _database_takes_writes() -> bool:
     """Tries a write that changes nothing, without waiting behind another writer."""
     sqlite, config = connection.vendor == "sqlite", connection.settings_dict
-    if sqlite and not _can_write_in(Path(config["NAME"]).parent):
+    if sqlite and not can_write_in(Path(config["NAME"]).parent):
         return False
     with connection.cursor() as cursor:
         try:
@@ -75,10 +84,14 @@ def _database_takes_writes() -> bool:
     return True
 
 
-def _can_write_in(folder: Path) -> bool:
+def can_write_in(folder: Path) -> bool:
+    # Not `tempfile`, which on Windows tries two billion names in a folder that refuses them all.
+    probe = folder / f".probe-{secrets.token_hex(8)}"
     try:
-        with TemporaryFile(dir=folder, buffering=0) as probe:
-            probe.write(b"?")  # A full disk still takes an empty file.
+        try:
+            probe.write_bytes(b"?")  # A full disk still takes an empty file.
+        finally:
+            probe.unlink(missing_ok=True)
     except OSError:
         return False
     return True

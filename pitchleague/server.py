@@ -33,8 +33,18 @@ MOST_WAITING_THREADS = 1024
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
-def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
-    """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set."""
+def run(
+    host: str,
+    port: int,
+    *,
+    workers: int,
+    lan_url: str | None,
+    give_stop: Callable[[Callable[[], None]], None] | None = None,
+) -> None:
+    """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set.
+
+    `give_stop` is called as the server starts, with a function that stops it.
+    """
     _allow_open_files(2 * MOST_CONNECTIONS)
     connections.close_all()  # A connection must not cross the fork.
     if sys.platform == "linux":
@@ -55,6 +65,8 @@ def run(host: str, port: int, *, workers: int, lan_url: str | None) -> None:
         log_level=LogLevels.error,
         log_dictconfig={**settings.LOGGING, "loggers": {}},
     )
+    if give_stop:
+        server.on_startup(partial(give_stop, server.signal_handler_interrupt))
     server.on_shutdown(_save_on_stopping)
     server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
 

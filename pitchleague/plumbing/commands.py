@@ -13,6 +13,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 ENVIRONMENT_CHECKS = "environment"
 INTERRUPTED = 130
+OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
+_OUR_APPS = {"pitchleague", "accounts", "scoring", "leagues"}
 
 
 class Error(CommandError):
@@ -74,6 +76,16 @@ class DatabaseCommand(PlainCommand):
 
     def prepare(self) -> None:
         self.check(tags=[ENVIRONMENT_CHECKS])
+        if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise CommandError(
+                f"This Python has SQLite {sqlite3.sqlite_version} and Pitchleague needs "
+                f"{'.'.join(map(str, OLDEST_SQLITE))} or later, so install a newer Python."
+            )
         executor = MigrationExecutor(connection)
+        unknown = set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations)
+        if any(app in _OUR_APPS for app, _ in unknown):
+            raise CommandError(
+                "Your data was saved by a newer Pitchleague than this one, so use the newer one."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, stderr=self.stderr)

@@ -1,0 +1,147 @@
+"""`pitchleague start`: `serve --lan` for someone who has double-clicked an icon."""
+
+import errno
+import time
+import webbrowser
+from argparse import ArgumentParser
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connections
+
+from leagues.models import Club
+from pitchleague import __version__, console, health, network, running, server
+from pitchleague.accounts.signup import first_organiser_path
+from pitchleague.plumbing.commands import DatabaseCommand
+
+USUAL_PORT = 8000
+# Another start may be upgrading the database, or stopping.
+LONGEST_WAIT_SECONDS = 120
+_PORTS = range(1, 65536)
+_THIS_COMPUTER = "127.0.0.1"
+
+
+class Command(DatabaseCommand):
+    help = "Run the site for the hall and open it in the browser, or open the one that is running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host",
+            default=network.EVERY_INTERFACE,
+            help="the address to listen on (default: all)",
+        )
+        parser.add_argument(
+            "--port", type=int, help=f"(default: the last one used, at first {USUAL_PORT})"
+        )
+
+    def prepare(self) -> None:
+        """The database is upgraded later, once no other server can be using it."""
+        console.ignore_clicks()
+        if not health.can_write_in(settings.DATA_DIR):
+            raise CommandError(
+                f"Pitchleague cannot save in the folder {settings.DATA_DIR}, so check that the "
+                "disk is not full and that you are allowed to change that folder."
+            )
+
+    def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        if port is not None and port not in _PORTS:
+            raise CommandError("--port must be from 1 to 65535.")
+        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        while time.monotonic() < deadline:
+            with running.start_lock(settings.DATA_DIR) as is_first:
+                site = _site(host, (port if is_first else None) or _last_port())
+                # On Windows and macOS, a port that is taken on one of these is free on the other.
+                if is_first and _is_free(host, site.port) and _is_free(site.host, site.port):
+                    self._serve(host, site)
+                    return
+            if version := site.running_version():
+                self._open(site, version)
+                return
+            if is_first:
+                raise CommandError(
+                    f"Another program is using port {site.port}, so close that program or "
+                    "restart the computer, and then start Pitchleague again."
+                )
+            time.sleep(0.5)
+        raise CommandError(
+            "Pitchleague is open in another window but does not answer, so close that window "
+            "and start it again."
+        )
+
+    def _open(self, site: running.Site, version: str) -> None:
+        if _numbers(version) < _numbers(__version__):
+            raise CommandError(
+                f"The older Pitchleague {version} is still running, so close its window and "
+                "then start this one again."
+            )
+        self.stdout.write(f"Pitchleague is already running, at {_own_url(site)}/")
+        self.stdout.flush()
+        webbrowser.open(_own_url(site) + _first_page())
+
+    def _serve(self, host: str, site: running.Site) -> None:
+        _port_file().write_text(str(site.port), encoding="ascii")
+        super().prepare()
+        first_page = _own_url(site) + _first_page()
+        hall = network.lan_addresses() if host == network.EVERY_INTERFACE else [host]
+        url = settings.PUBLIC_URL or network.http_url((*hall, site.host)[0], site.port)
+        if hall:
+            network.remember_hall_url(url)
+        self.stdout.write(
+            f"Pitchleague {__version__} is running. Leave this window open, and close it to stop.\n"
+            f"If your browser does not open, go to {first_page}\n"
+            f"Your data is in {settings.DATA_DIR}"
+        )
+        self.stdout.flush()
+        console.keep_awake()
+        connections.close_all()  # A connection must not cross a fork.
+        running.open_once_running(site, first_page)
+        lan_url = None if settings.PUBLIC_URL else url
+        server.run(host, site.port, workers=1, lan_url=lan_url, give_stop=console.on_close)
+
+
+def _first_page() -> str:
+    if path := first_organiser_path():
+        return path
+    match list(Club.objects.all()[:2]):
+        case [club] if club.is_public:  # A private club is a 404 to someone who is signed out.
+            return club.get_absolute_url()
+    return "/"
+
+
+def _site(host: str, port: int) -> running.Site:
+    own_host = _THIS_COMPUTER if host == network.EVERY_INTERFACE else host
+    return running.Site(own_host, port, health.site_id())
+
+
+def _own_url(site: running.Site) -> str:
+    return network.http_url(site.host, site.port)
+
+
+def _is_free(host: str, port: int) -> bool:
+    try:
+        network.free_address(host, port)
+    except OSError as error:
+        # Windows also refuses the ports that it has set aside for virtual machines.
+        if error.errno in {errno.EADDRINUSE, errno.EACCES}:
+            return False
+        raise CommandError(f"Cannot listen on {host}: {error.strerror}.") from error
+    return True
+
+
+def _port_file() -> Path:
+    return settings.DATA_DIR / "port.txt"
+
+
+def _last_port() -> int:
+    """Table cards carry the port, so it never changes by itself."""
+    with suppress(OSError, ValueError):
+        if (port := int(_port_file().read_text(encoding="utf-8-sig"))) in _PORTS:
+            return port
+    return USUAL_PORT
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in version.split(".")[:3]]
