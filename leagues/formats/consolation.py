@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from leagues.formats.advancing import BYE, UNDECIDED, Progress, Slot, State
+from leagues.formats.assignment import cheapest_assignment
 from leagues.formats.elimination import (
     THIRD_PLACE,
     Loser,
@@ -101,8 +102,6 @@ def first_losers(main: Progress) -> list[Slot]:
 
 def without_rematches(seeded: Sequence[int], met: Collection[frozenset[int]]) -> list[int]:
     """Move the lower seeds of the first round, as little as avoids those who have `met`."""
-    from scipy.optimize import linear_sum_assignment
-
     size = Shape(len(seeded)).size
     lower = range(size // 2, len(seeded))
     costs = [
@@ -112,7 +111,7 @@ def without_rematches(seeded: Sequence[int], met: Collection[frozenset[int]]) ->
         ]
         for at in lower
     ]
-    moved = [seeded[lower[int(was)]] for was in linear_sum_assignment(costs)[1]]
+    moved = [seeded[lower[was]] for was in cheapest_assignment(costs)]
     return [*seeded[: size // 2], *moved]
 
 

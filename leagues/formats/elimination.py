@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import count, cycle, islice
 from typing import NamedTuple
 
+from leagues.formats.assignment import cheapest_assignment
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from scoring.engine import Refusal
 
@@ -140,8 +141,6 @@ def seed_from_pools(tiers: Sequence[Sequence[int]], pool_of: Mapping[int, Hashab
 
     Nobody leaves their tier. Within it they move only as far as keeps pool mates apart.
     """
-    from scipy.optimize import linear_sum_assignment
-
     shape = Shape(sum(map(len, tiers)))
     line_of = {seed: line for line, seed in enumerate(seed_order(shape.size))}
     taken: dict[Hashable, list[int]] = {pool: [] for pool in pool_of.values()}
@@ -161,7 +160,7 @@ def seed_from_pools(tiers: Sequence[Sequence[int]], pool_of: Mapping[int, Hashab
             ]
             for at in places
         ]
-        for rank in map(int, linear_sum_assignment(costs)[1]):
+        for rank in cheapest_assignment(costs):
             seeded.append(tier[rank])
             taken[pool_of[tier[rank]]].append(line_of[len(seeded)])
     return seeded

@@ -59,7 +59,7 @@ def _solve(club: Club) -> History:
     games = list(rated_games(club))
     if not games:
         return History()
-    from leagues.ranking.ratings.solver import rate  # NumPy and SciPy load only when needed.
+    from leagues.ranking.ratings.solver import rate  # NumPy loads only when needed.
 
     return rate(games, prior=club.rating_prior)
 

@@ -10,7 +10,7 @@ from tests.benchmarks.harness import Report, median_seconds, throwaway_site
 RULES = resolve_rules("four-point")
 SEATS = [["A", "C"], ["B", "D"]]
 
-# In a process of its own, so that the time includes importing SciPy and the memory is its alone.
+# In a process of its own, so that the time includes importing NumPy and the memory is its alone.
 # ru_maxrss would be this process's, since it survives a fork.
 RECOMPUTE = """
 import pathlib, re, sys, time, django

@@ -18,7 +18,7 @@ def _newcomers_shell(monkeypatch):
     # The make that runs the drills passes its own arguments down in these.
     for name in ("MAKEFLAGS", "VENV", "PYTHON", "ARGS", "PYTHONPATH"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("PIP_COMPILE", "0")  # Most of SciPy is never imported.
+    monkeypatch.setenv("PIP_COMPILE", "0")  # Most of what is installed is never imported.
 
 
 def run(*command):

@@ -114,7 +114,7 @@ def test_a_game_is_scored_while_all_other_capacity_is_held(hall, data_dir):
     ladder = "/api/v1/clubs/elks/ratings/"
     wait_until(lambda: json.loads(server.get(ladder).body).get("results"), "the ratings")
     tables = family(server.popen.pid)[-3]
-    assert "scipy" not in Path(f"/proc/{tables}/maps").read_text()
+    assert "numpy" not in Path(f"/proc/{tables}/maps").read_text()
 
 
 def test_a_killed_side_process_is_started_afresh_as_on_windows(hall):

@@ -75,4 +75,4 @@ def test_a_laptop_starts_without_the_large_libraries_that_it_may_never_need(inst
     code = "import sys, pitchleague.urls, leagues.ranking.ratings.solver; print(*sys.modules)"
     loaded = installation.run("shell", "--command", code).stdout.split()
 
-    assert {"psycopg", "redis", "reportlab", "scipy.sparse"} & set(loaded) == set()
+    assert {"psycopg", "redis", "reportlab", "scipy"} & set(loaded) == set()

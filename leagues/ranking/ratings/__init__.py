@@ -1,5 +1,5 @@
 """Ratings: a ridge regression on score margins, solved afresh for each night.
 
-Only `solver` needs NumPy and SciPy. Pages read its answers through `skills`, so
-a web process never has to import them.
+Only `solver` needs NumPy. Pages read its answers through `skills`, so a web process never has to
+import it.
 """

@@ -13,7 +13,6 @@ from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg
 
 from leagues.ranking.ratings.games import RatedGame, leads
 from leagues.ranking.ratings.skills import DEFAULT_PRIOR, History, NightSkills, PairSkills
@@ -21,6 +20,8 @@ from leagues.ranking.ratings.skills import DEFAULT_PRIOR, History, NightSkills, 
 HALF_LIFE_DAYS = 52 * 7
 LARGE_CLUB = 500
 """An inverse costs the cube of the players, so above this only the latest night gets one."""
+_BLOCK = 128
+_TOLERANCE = 1e-12
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -35,15 +36,14 @@ def rate(games: Sequence[RatedGame], *, prior: float = DEFAULT_PRIOR) -> History
     for equations in _night_by_night(seats):
         size = len(equations.players)
         if size <= LARGE_CLUB or equations.date == latest:
-            skills, root = _invert(equations, prior)
-            deviations = np.sqrt(np.einsum("ij,ij->j", root, root))
+            covariance = _covariance(equations, prior)
+            skills, deviations = covariance @ equations.evidence, np.sqrt(covariance.diagonal())
         else:
             skills, deviations = _iterate(equations, prior), np.full(size, np.nan)
         players, counts = _int_array(equations.players), _int_array(equations.games)
         estimates = _float_array(skills), _float_array(deviations)
         nights.append(NightSkills(equations.date, players, *estimates, counts))
 
-    covariance = linalg.lapack.dlauum(root, lower=True, overwrite_c=True)[0]
     triangle = _float_array(covariance[np.tril_indices(size)]) if size <= LARGE_CLUB else ()
     return History(tuple(nights), _rate_pairs(seats, skills, covariance), triangle)
 
@@ -95,27 +95,49 @@ class Seats:
         return first, first + steps
 
 
-def _invert(equations: Equations, prior: float) -> tuple[Floats, Floats]:
-    """The skills, and a lower triangular root of their covariance, which is `root.T @ root`."""
+def _covariance(equations: Equations, prior: float) -> Floats:
     size = len(equations.players)
-    # One matrix, overwritten at each step: for 5,000 players it is 200 MB.
-    precision = np.zeros((size, size), order="F")
-    precision[equations.rows, equations.columns] = equations.values
-    precision[np.diag_indices(size)] += prior**-2
-    factor = linalg.cho_factor(precision, lower=True, overwrite_a=True, check_finite=False)
-    skills = linalg.cho_solve(factor, equations.evidence, check_finite=False)
-    return skills, linalg.lapack.dtrtri(factor[0], lower=True, overwrite_c=True)[0]
+    matrix = np.zeros((size, size))
+    matrix[equations.rows, equations.columns] = equations.values
+    matrix[equations.columns, equations.rows] = equations.values
+    matrix[np.diag_indices(size)] += prior**-2
+    _invert_in_place(matrix)
+    return matrix
+
+
+def _invert_in_place(matrix: Floats) -> None:
+    """Invert a positive definite matrix, growing the inverse of its top left by a block at a time.
+
+    For 5,000 players the matrix is 200 MB, and `np.linalg.inv` would need three more like it.
+    """
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(matrix), _BLOCK)]
+    for number, new in enumerate(blocks):
+        done = slice(new.start)
+        solved = matrix[new, done] @ matrix[done, done]
+        corner = np.linalg.inv(matrix[new, new] - solved @ matrix[done, new])
+        edge = -corner @ solved
+        for rows in blocks[:number]:
+            matrix[rows, done] -= solved[:, rows].T @ edge
+        matrix[new, new], matrix[new, done], matrix[done, new] = corner, edge, edge.T
 
 
 def _iterate(equations: Equations, prior: float) -> Floats:
     """The skills alone, by conjugate gradients, which the prior makes converge quickly."""
-    from scipy import sparse  # Only a large club pays for its memory.
-    from scipy.sparse.linalg import cg
-
-    size = len(equations.players)
-    lower = sparse.csr_array((equations.values, (equations.rows, equations.columns)), (size, size))
-    precision = lower + lower.T + sparse.diags_array(prior**-2 - lower.diagonal())
-    return cg(precision, equations.evidence, rtol=1e-12)[0]
+    size, rows, columns = len(equations.players), equations.rows, equations.columns
+    # The triangle is used twice, so each use takes half of the diagonal.
+    values = np.where(rows == columns, equations.values / 2, equations.values)
+    skills, residual, direction = np.zeros(size), equations.evidence, equations.evidence
+    error = residual @ residual
+    small_enough = error * _TOLERANCE**2
+    while error > small_enough:
+        product = prior**-2 * direction
+        product += np.bincount(rows, values * direction[columns], size)
+        product += np.bincount(columns, values * direction[rows], size)
+        step = error / (direction @ product)
+        skills, residual = skills + step * direction, residual - step * product
+        error, previous = residual @ residual, error
+        direction = residual + error / previous * direction
+    return skills
 
 
 def _rate_pairs(seats: Seats, skills: Floats, covariance: Floats) -> PairSkills:

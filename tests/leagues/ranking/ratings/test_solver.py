@@ -71,8 +71,11 @@ def test_one_game_gives_the_rating_worked_out_by_hand():
     assert night.rating(EVE) is None
 
 
-@pytest.mark.parametrize("prior", [0.04, 0.2])
-def test_every_night_of_cutthroat_and_mixed_rules_equals_the_textbook_regression(prior):
+@pytest.mark.parametrize(("prior", "block"), [(0.04, 128), (0.2, 128), (0.2, 5), (0.01, 4)])
+def test_every_night_of_cutthroat_and_mixed_rules_equals_the_textbook_regression(
+    prior, block, monkeypatch
+):
+    monkeypatch.setattr(solver, "_BLOCK", block)
     games = mixed_season(1)
 
     for night in rate(games, prior=prior).nights:
@@ -177,6 +180,14 @@ def test_a_large_club_gets_the_same_ratings_and_intervals_on_the_latest_night_on
     ]
     assert not large.covariance
     assert chances[0] == pytest.approx(chances[1], abs=0.001)
+
+
+def test_a_large_club_whose_games_were_all_level_is_all_average(monkeypatch):
+    monkeypatch.setattr(solver, "LARGE_CLUB", 2)
+
+    nights = rate([game((7, 7)), game((7, 7), week=1)]).nights
+
+    assert [list(night.skills) for night in nights] == [[0] * 4] * 2
 
 
 def test_chances_at_a_cutthroat_table_match_games_drawn_at_random():
