@@ -13,6 +13,7 @@ from leagues.competitions import urls as competitions
 from leagues.fees import urls as fees
 from leagues.files import urls as files
 from leagues.knockouts import urls as knockouts
+from leagues.laptop import urls as laptop
 from leagues.mail import urls as mail
 from leagues.matches import urls as matches
 from leagues.nights import urls as nights
@@ -43,6 +44,7 @@ _FEATURES = (
     fees,
     files,
     backups,
+    laptop,
 )
 
 

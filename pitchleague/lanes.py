@@ -13,6 +13,7 @@ from threading import BoundedSemaphore
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 from django.core.servers.basehttp import get_internal_wsgi_application
 
@@ -20,6 +21,7 @@ from pitchleague.buffering import Application, BufferedApplication, Environ
 from pitchleague.lane_routes import Lane, lane_of
 from pitchleague.plumbing import own_process
 from pitchleague.plumbing.errors import error_response
+from pitchleague.plumbing.hall import Visitors
 from pitchleague.shared_polls import SharedPolls
 from pitchleague.side_process import CallFailed, SideProcess
 
@@ -47,6 +49,7 @@ class Lanes:
         self, pages: SideProcess, documents: SideProcess, set_up: Callable[[], object]
     ) -> None:
         self._set_up = set_up
+        self._visitors = Visitors() if settings.HALL else None
         self._threads = ThreadPoolExecutor(THREADS[Lane.TABLES], thread_name_prefix="tables")
         self._own_processes = BoundedSemaphore(MOST_OWN_PROCESSES)
         self._room = {lane: BoundedSemaphore(most) for lane, most in MOST_WAITING.items()}
@@ -57,6 +60,8 @@ class Lanes:
         }
 
     def __call__(self, environ: Environ, start_response: StartResponse) -> list[bytes]:
+        if self._visitors:
+            self._visitors.see(environ["REMOTE_ADDR"])
         lane = lane_of(environ["PATH_INFO"])
         if lane is Lane.TABLES:
             return self._lanes[lane](environ, start_response)

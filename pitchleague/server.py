@@ -23,6 +23,7 @@ from leagues.core import background
 from leagues.core.names import sort_key
 from pitchleague.lane_routes import Lane
 from pitchleague.plumbing.copies import checkpoint_and_copy
+from pitchleague.plumbing.hall import Hall
 from pitchleague.plumbing.read_aside import CALL_ASIDE
 from pitchleague.side_process import SideProcess, end_with_parent
 
@@ -38,10 +39,9 @@ def run(
     port: int,
     *,
     workers: int,
-    lan_url: str | None,
     give_stop: Callable[[Callable[[], None]], None] | None = None,
 ) -> None:
-    """Serve until interrupted. `lan_url` stands in for PITCHLEAGUE_URL when that is not set.
+    """Serve until interrupted.
 
     `give_stop` is called as the server starts, with a function that stops it.
     """
@@ -68,7 +68,7 @@ def run(
     if give_stop:
         server.on_startup(partial(give_stop, server.signal_handler_interrupt))
     server.on_shutdown(_save_on_stopping)
-    server.serve(target_loader=partial(_start_worker, lan_url), wrap_loader=False)
+    server.serve(target_loader=partial(_start_worker, settings.HALL), wrap_loader=False)
 
 
 def _prepare_to_share_memory() -> None:
@@ -93,14 +93,14 @@ def _save_on_stopping() -> None:
         )
 
 
-def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
+def _start_worker(hall: Hall | None) -> Callable[..., list[bytes]]:
     """Runs in each serving process, after the fork."""
-    _load_site(lan_url)
+    _load_site(hall)
     # Imported only now, since it needs the models, and on Windows this is a new process.
     from pitchleague.lanes import THREADS, Lanes
 
-    pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, lan_url))
-    documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_set_up_documents, lan_url))
+    pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, hall))
+    documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_set_up_documents, hall))
     if sys.platform == "linux":  # A fork is ready at once, and shares this process's memory.
         pages.start("fork")
         documents.start("fork")
@@ -111,11 +111,11 @@ def _start_worker(lan_url: str | None) -> Callable[..., list[bytes]]:
     CALL_ASIDE.append(pages.call)
     threading.Thread(target=end_with_parent, daemon=True).start()
     # Nearly every object lives until a request's own process ends, so it collects less often.
-    return Lanes(pages, documents, partial(_load_site, lan_url, collect_every=100_000))
+    return Lanes(pages, documents, partial(_load_site, hall, collect_every=100_000))
 
 
-def _set_up_pages(lan_url: str | None) -> None:
-    _load_site(lan_url)
+def _set_up_pages(hall: Hall | None) -> None:
+    _load_site(hall)
     background.start_thread(_periodic(*settings.CELERY_BEAT_SCHEDULE))
 
 
@@ -125,19 +125,18 @@ def _periodic(*names: str) -> list[tuple[str, float]]:
     return [(entry["task"], entry["schedule"]) for entry in entries]
 
 
-def _set_up_documents(lan_url: str | None) -> None:
+def _set_up_documents(hall: Hall | None) -> None:
     if sys.platform != "win32":
         os.nice(5)  # On a machine with few cores, a save goes first.
-    _load_site(lan_url)
+    _load_site(hall)
 
 
-def _load_site(lan_url: str | None, collect_every: int = 20_000) -> None:
+def _load_site(hall: Hall | None, collect_every: int = 20_000) -> None:
     gc.set_threshold(collect_every)
     import_string(settings.WSGI_APPLICATION)
-    if lan_url:
-        # Known only now. A laptop answers to any of its names, and its links use this one.
-        settings.PUBLIC_URL = lan_url
-        settings.ALLOWED_HOSTS = ["*"]
+    if hall:
+        settings.HALL = hall
+        settings.ALLOWED_HOSTS = ["*"]  # A laptop answers to any of its names and addresses.
     import_module(settings.ROOT_URLCONF)  # Or the first visitor would wait for every import.
     # A write gives up the interpreter at each query, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)

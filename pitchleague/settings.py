@@ -24,6 +24,8 @@ _templates = next(p for p in (_package / "templates", _package.parent / "templat
 
 DATA_DIR = _env.data_dir
 PUBLIC_URL = _env.public_url or ""
+# On a laptop, where the server listens. The command that starts it sets this: see plumbing/hall.py.
+HALL: Any = None
 BEHIND_PROXY = PUBLIC_URL.startswith("https:")
 SIGNUP_OPEN = _env.signup == "open"
 EMAIL_ENABLED = _env.email is not None
@@ -107,6 +109,7 @@ TEMPLATES = [
                     "notices",
                     "fees",
                     "sign_ups",
+                    "laptop",
                 )
             },
         },

@@ -16,6 +16,7 @@ from django.utils.formats import time_format
 from django.utils.text import slugify
 
 from leagues.backups.archive.zip_file import Archive, write_archive
+from leagues.backups.downloads import note_download
 from leagues.backups.services import deleting
 from leagues.backups.services.deleting import KEPT_DAYS, Kind, copies_for, discard_copy, keep_upload
 from leagues.backups.services.restoring import AlreadyHere, Restored, restore_copy, restore_upload
@@ -24,6 +25,7 @@ from leagues.clubs.forms import TypeTheNameForm
 from leagues.core.access import locks_for_itself, organiser_page, owner_page
 from leagues.core.tonight import day_name, tonights_date
 from leagues.core.views import actor, ask, done, signed_in_user, submit
+from leagues.core.writes import results_version
 from leagues.models import Club, Competition, SafetyCopy
 from pitchleague.plumbing.limits import accepts_backups
 from scoring.engine import Refusal
@@ -44,8 +46,10 @@ class RestoreForm(forms.Form):
 
 def backup_of(club: Club) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 The response closes it.
+    version = results_version(club.pk)
     write_archive(file, club)
     Archive(file, uploaded=True)  # Refuses a file that the Restore page would.
+    note_download(club, version)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{club.slug}-{tonights_date(club)}.zip")
 

@@ -29,7 +29,7 @@ class Addressee(NamedTuple):
 
 def can_send_mail() -> bool:
     """Without the site's address, the link that stops its email would lead nowhere."""
-    return bool(settings.EMAIL_ENABLED and settings.PUBLIC_URL)
+    return bool(settings.EMAIL_ENABLED and (settings.PUBLIC_URL or settings.HALL))
 
 
 @transaction.atomic

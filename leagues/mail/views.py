@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from leagues.core.access import organiser_page
 from leagues.core.names import in_name_order
+from leagues.core.printed import note_printing
 from leagues.core.views import actor, ask, confirmed, done, render_page
 from leagues.mail import links
 from leagues.mail.queries import recent_mailings
@@ -56,13 +57,17 @@ def club_mail(request: HttpRequest, club: Club) -> HttpResponse:
 def personal_links(request: HttpRequest, club: Club) -> HttpResponse:
     players = in_name_order(club.players.filter(retired=False))
     page = Paginator(players, _SLIPS_A_PAGE).get_page(request.GET.get("page"))
-    return render_page(request, club, "mail/links", slips=_slips(request, list(page)), page=page)
+    return render_page(
+        request, club, "mail/links", slips=_slips(request, club, list(page)), page=page
+    )
 
 
 @organiser_page
 def personal_link(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player, retired=False)
-    return render_page(request, club, "mail/links", slips=_slips(request, [found]), player=found)
+    return render_page(
+        request, club, "mail/links", slips=_slips(request, club, [found]), player=found
+    )
 
 
 @organiser_page
@@ -76,6 +81,7 @@ def replace_link(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     return ask(request, club, question, detail, verb="Replace", back=back, danger=True)
 
 
-def _slips(request: HttpRequest, players: list[Player]) -> list[Slip]:
+def _slips(request: HttpRequest, club: Club, players: list[Player]) -> list[Slip]:
+    note_printing(club, "Personal links", club.url("personal-links"), [one.pk for one in players])
     paths = links.personal_paths(players)
     return [Slip(player, public_link(request, paths[player])) for player in players]

@@ -20,6 +20,7 @@ from leagues.core.access import (
 )
 from leagues.core.entries_open import is_field_fixed
 from leagues.core.night_details import about
+from leagues.core.printed import note_printing
 from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.mail.wording import Wording
 from leagues.models import Competition, SignUp
@@ -102,6 +103,7 @@ def sign_ups(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @organiser_page
 def poster(request: HttpRequest, competition: Competition) -> HttpResponse:
+    note_printing(competition, "The sign-up poster", request.path)
     link = _form_link(request, competition)
     code = segno.make_qr(link).svg_data_uri(scale=8, light="#fff")
     shown = _event(competition) | {"link": link, "code": code}

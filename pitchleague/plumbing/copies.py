@@ -38,9 +38,16 @@ def copy_database(label: str) -> Path | None:
 
 def copy_database_daily() -> None:
     now = timezone.now()
-    first, last = _path("daily", now - timedelta(days=1)), _path("daily", now)
-    if not any(first < copy <= last for copy in _copies("daily")):
+    if not _has_copy("daily", now - timedelta(days=1), now):
         copy_database("daily")
+
+
+def copy_database_hourly() -> None:
+    """For an hourly task. A daily copy that is as new will do."""
+    now = timezone.now()
+    since = now - timedelta(minutes=50)
+    if not (_has_copy("daily", since, now) or _has_copy("hourly", since, now)):
+        copy_database("hourly")
 
 
 def checkpoint_and_copy() -> Path | None:
@@ -63,6 +70,10 @@ def _connect() -> sqlite3.Connection:
 def _path(label: str, time: datetime) -> Path:
     """Names sort in order of time."""
     return copies_folder() / f"{label}-{time:%Y-%m-%d-%H%M%S}.sqlite3"
+
+
+def _has_copy(label: str, after: datetime, until: datetime) -> bool:
+    return any(_path(label, after) < copy <= _path(label, until) for copy in _copies(label))
 
 
 def _copies(label: str) -> list[Path]:

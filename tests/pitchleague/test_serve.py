@@ -5,9 +5,11 @@ import socket
 
 import ifaddr
 import pytest
+from django.core.cache import cache
 from django.core.management import CommandError, call_command
 
 from pitchleague import network, server
+from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.models import DEMO_EMAIL, User
 from pitchleague.accounts.signup import first_organiser_path
 from tests.services.processes import free_port
@@ -24,9 +26,12 @@ def serve(db, settings, tmp_path, monkeypatch):
             ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in adapters.items()
         ]
         started = {}
+        cache.clear()
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
         monkeypatch.setattr(
-            server, "run", lambda host, _, **rest: started.update(host=host, **rest)
+            server,
+            "run",
+            lambda host, _, **rest: started.update(host=host, hall=settings.HALL, **rest),
         )
         out, err = io.StringIO(), io.StringIO()
         call_command("serve", "--port", port, *arguments, stdout=out, stderr=err)
@@ -39,7 +44,7 @@ def serve(db, settings, tmp_path, monkeypatch):
 def test_by_default_only_this_computer_can_connect(serve):
     out, _, started = serve()
 
-    assert started == {"host": "127.0.0.1", "workers": 1, "lan_url": None}
+    assert started == {"host": "127.0.0.1", "workers": 1, "hall": None}
     assert f"http://127.0.0.1:{serve.port}{first_organiser_path()}" in out
 
 
@@ -64,10 +69,26 @@ def test_the_hall_gets_the_wifi_address_as_a_qr_code(serve):
     out, err, started = serve("--lan", lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.5")
 
     assert started["host"] == network.EVERY_INTERFACE
-    assert started["lan_url"] == f"http://192.168.1.5:{serve.port}"
+    assert f"is at http://192.168.1.5:{serve.port}/" in out
+    assert f"http://127.0.0.1:{serve.port}{opening_path()}" in out
     assert "▄▄▄▄▄" in out
-    assert "one of: 172.17.0.1" in out
     assert err == ""
+
+
+def test_it_starts_before_the_wifi_is_joined(serve):
+    _, err, started = serve("--lan", lo="127.0.0.1")
+
+    assert started["hall"]
+    assert "no network" in err
+
+
+def test_a_site_with_an_address_of_its_own_is_never_a_laptop(serve, settings):
+    settings.PUBLIC_URL = "http://pitch.example.org"
+
+    out, _, started = serve("--lan", wlan0="192.168.1.5")
+
+    assert started["hall"] is None
+    assert opening_path() not in out
 
 
 def test_a_changed_address_is_warned_of(serve):
@@ -79,7 +100,7 @@ def test_a_changed_address_is_warned_of(serve):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--lan"], "no network"), (["--port", "70000"], "65535"), (["--workers", "0"], "--workers")],
+    [(["--port", "70000"], "65535"), (["--workers", "0"], "--workers")],
 )
 def test_what_cannot_work_is_refused(serve, arguments, message):
     with pytest.raises(CommandError, match=message):

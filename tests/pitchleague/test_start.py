@@ -15,9 +15,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 
-from leagues.models import Club
 from pitchleague import __version__, console, health, network, running, server
-from pitchleague.accounts.signup import first_organiser_path
+from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.management.commands import start as command
 from tests.services.processes import free_port
 
@@ -56,20 +55,12 @@ def answering(port, site_id, version=__version__):
             other.shutdown()
 
 
-def test_the_first_start_serves_the_hall_and_opens_the_first_account_page(laptop):
+def test_the_first_start_serves_the_hall_and_opens_the_browser(laptop, settings):
     laptop.start()
 
+    assert settings.HALL.port == laptop.port
     assert laptop.served == [(network.EVERY_INTERFACE, laptop.port)]
-    assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{first_organiser_path()}"]
-
-
-def test_a_later_start_opens_the_club_unless_that_could_be_a_404(laptop, club):
-    laptop.start()
-    Club.objects.update(visibility=Club.Visibility.LINK)
-    laptop.start()
-
-    here = f"http://127.0.0.1:{laptop.port}"
-    assert laptop.opened == [here + club.get_absolute_url(), f"{here}/"]
+    assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{opening_path()}"]
 
 
 def test_it_starts_on_no_network(laptop):
@@ -96,7 +87,7 @@ def test_a_second_start_opens_the_running_one(laptop, tmp_path, version):
         laptop.start("--port", free_port())
 
     assert laptop.served == []
-    assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{first_organiser_path()}"]
+    assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{opening_path()}"]
 
 
 def test_an_older_one_that_is_running_must_be_closed_first(laptop):

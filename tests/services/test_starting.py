@@ -31,7 +31,8 @@ def test_two_at_once_start_one_and_nothing_outlives_a_kill_or_a_closed_window(tm
     ):
         wait_until(lambda: len(opened.read_text().split()) == 2, "both to open the browser")
         [url] = set(opened.read_text().split())
-        assert "Make the first account" in server.get(url.removeprefix(server.url)).body.decode()
+        onward = server.get(url.removeprefix(server.url)).getheader("Location")
+        assert "Make the first account" in server.get(onward).body.decode()
         second, first = (one, other) if "already running" in one.output else (other, one)
         assert second.popen.wait(timeout=60) == 0
 

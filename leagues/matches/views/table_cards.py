@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from leagues.core.access import organiser_page
+from leagues.core.printed import note_printing
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, confirmed, done, render_page, submit
 from leagues.matches import table_keys
@@ -61,6 +62,7 @@ def printed_cards(request: HttpRequest, competition: Competition) -> HttpRespons
     }
     if not links:
         raise Refusal("There are no tables to print yet. Say how many the hall has.")
+    note_printing(competition, "Table cards", request.path, links)
     from leagues.matches.table_cards_pdf import cards_pdf  # ReportLab loads only when needed.
 
     code_link = public_link(request, reverse("night-code"))

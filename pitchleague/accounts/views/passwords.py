@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.decorators import method_decorator
 
+from pitchleague.accounts.at_laptop import is_at_laptop
 from pitchleague.accounts.forms import ChangePasswordForm, ForgottenPasswordForm, NewPasswordForm
 from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.throttles import RateLimit
@@ -43,6 +44,8 @@ class ChangePasswordView(NewPasswordMessage, auth_views.PasswordChangeView):
 
 @RESET_EMAILS.on_writes
 def forgotten_password(request: HttpRequest) -> HttpResponse:
+    if settings.HALL and (is_at_laptop(request) or not settings.EMAIL_ENABLED):
+        return redirect("laptop-password")
     form = ForgottenPasswordForm(request.POST or None) if settings.EMAIL_ENABLED else None
     if form is None or not form.is_valid():
         return render(request, "accounts/forgotten.html", {"form": form})

@@ -36,7 +36,8 @@ class SignInView(LoginView):
 
 def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
     message = "That was too many wrong passwords. Wait 15 minutes, or reset your password."
-    return error_response(request, 429, "throttled", message)
+    context = {"form": SignInForm(), "locked_out": message}
+    return render(request, "accounts/sign_in.html", context, status=429)
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:

@@ -8,8 +8,10 @@ from django.core.management import CommandError
 from django.db import connection
 
 from pitchleague import network, server
+from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.signup import first_organiser_path
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.hall import Hall, hall_url, http_url
 
 
 class Command(DatabaseCommand):
@@ -41,25 +43,18 @@ class Command(DatabaseCommand):
                 "Stop what is using it, or choose another with --host or --port."
             ) from error
 
-        url = settings.PUBLIC_URL or network.http_url(
-            self._lan_address() if address.is_unspecified else str(address), port
-        )
-        self._announce(url, to_the_hall=lan)
-        needs_url = not (settings.PUBLIC_URL or host in settings.ALLOWED_HOSTS)
-        server.run(str(address), port, workers=workers, lan_url=url if needs_url else None)
+        if not settings.PUBLIC_URL and (lan or host not in settings.ALLOWED_HOSTS):
+            settings.HALL = Hall(str(address), port)
+        own_url = http_url("127.0.0.1" if address.is_unspecified else str(address), port)
+        self._announce(own_url, to_the_hall=lan)
+        server.run(str(address), port, workers=workers)
 
-    def _lan_address(self) -> str:
-        addresses = network.lan_addresses()
-        if not addresses:
-            raise CommandError("This computer is on no network. Join the hall's wifi first.")
-        if others := ", ".join(addresses[1:]):
-            self.stdout.write(
-                f"If phones cannot connect, start again with --host and one of: {others}"
-            )
-        return addresses[0]
-
-    def _announce(self, url: str, *, to_the_hall: bool) -> None:
-        if to_the_hall:
+    def _announce(self, own_url: str, *, to_the_hall: bool) -> None:
+        url = hall_url() if settings.HALL else settings.PUBLIC_URL or own_url
+        if not url:
+            url = own_url
+            self.stderr.write("This computer is on no network. Join the hall's wifi for phones.")
+        elif to_the_hall:
             self._show_qr_code(f"{url}/")
             if last := network.remember_hall_url(url):
                 self.stderr.write(
@@ -68,6 +63,8 @@ class Command(DatabaseCommand):
                     "Get that address back, or print the cards again."
                 )
         self.stdout.write(f"Pitchleague is at {url}/ (Ctrl-C stops it)")
+        if settings.HALL:
+            self.stdout.write(f"On this computer, open {own_url}{opening_path()}")
         if path := first_organiser_path():
             self.stdout.write(f"Make the first account at {url}{path}")
         self.stdout.flush()

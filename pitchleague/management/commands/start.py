@@ -12,10 +12,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
-from leagues.models import Club
 from pitchleague import __version__, console, health, network, running, server
+from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.signup import first_organiser_path
 from pitchleague.plumbing.commands import DatabaseCommand
+from pitchleague.plumbing.hall import Hall, http_url
 
 USUAL_PORT = 8000
 # Another start may be upgrading the database, or stopping.
@@ -85,10 +86,8 @@ class Command(DatabaseCommand):
         _port_file().write_text(str(site.port), encoding="ascii")
         super().prepare()
         first_page = _own_url(site) + _first_page()
-        hall = network.lan_addresses() if host == network.EVERY_INTERFACE else [host]
-        url = settings.PUBLIC_URL or network.http_url((*hall, site.host)[0], site.port)
-        if hall:
-            network.remember_hall_url(url)
+        if not settings.PUBLIC_URL:
+            settings.HALL = Hall(host, site.port)
         self.stdout.write(
             f"Pitchleague {__version__} is running. Leave this window open, and close it to stop.\n"
             f"If your browser does not open, go to {first_page}\n"
@@ -98,17 +97,11 @@ class Command(DatabaseCommand):
         console.keep_awake()
         connections.close_all()  # A connection must not cross a fork.
         running.open_once_running(site, first_page)
-        lan_url = None if settings.PUBLIC_URL else url
-        server.run(host, site.port, workers=1, lan_url=lan_url, give_stop=console.on_close)
+        server.run(host, site.port, workers=1, give_stop=console.on_close)
 
 
 def _first_page() -> str:
-    if path := first_organiser_path():
-        return path
-    match list(Club.objects.all()[:2]):
-        case [club] if club.is_public:  # A private club is a 404 to someone who is signed out.
-            return club.get_absolute_url()
-    return "/"
+    return (first_organiser_path() or "/") if settings.PUBLIC_URL else opening_path()
 
 
 def _site(host: str, port: int) -> running.Site:
@@ -117,7 +110,7 @@ def _site(host: str, port: int) -> running.Site:
 
 
 def _own_url(site: running.Site) -> str:
-    return network.http_url(site.host, site.port)
+    return http_url(site.host, site.port)
 
 
 def _is_free(host: str, port: int) -> bool:
