@@ -26,13 +26,16 @@ class TieUndecided(Refusal):
 
 
 class Qualifiers:
-    """The best `places` of the `earlier` stage, or a usual number, as its table stands now."""
+    """The best `places` of the `earlier` stage, or a usual number, as its table stands now.
+
+    With no knockout to go through to, pass the earlier stage as both.
+    """
 
     def __init__(
         self, stage: Stage, earlier: Stage, places: int | None, *, half_winners: bool = False
     ) -> None:
         self.stage, self.table = stage, standings_for(earlier)
-        rows = [row for row in self.table.rows if not row.withdrawn]
+        rows = [row for row in self.table.rows if row.is_in_the_race(for_playoffs=stage != earlier)]
         self.by_halves = half_winners and earlier.ranking_settings.halves
         if self.by_halves:
             rows = half_winners_first(rows, load_record(earlier).results, earlier.ranking_settings)

@@ -30,8 +30,9 @@ def playoffs_after(stage: Stage) -> Stage | None:
 
 
 def goal_of(stage: Stage, table: Standings) -> Goal:
-    divisions = [row.division for row in table.rows if not row.withdrawn]
-    if (playoffs := playoffs_after(stage)) is None:
+    playoffs = playoffs_after(stage)
+    divisions = [r.division for r in table.rows if r.is_in_the_race(for_playoffs=bool(playoffs))]
+    if playoffs is None:
         return Goal(len(set(divisions)), None, by_table=True)
     settings = settings_of(playoffs)
     places = settings.qualifiers or usual_places(len(divisions), len(set(divisions)))

@@ -20,7 +20,9 @@ def _gap(table: Standings, outlook: Outlook, entry: int) -> str:
     prospect = outlook.prospects.get(entry)
     if not (table.measure.needs_scores and prospect and prospect.status is Status.OPEN):
         return ""
-    playing = {row.entry: row for row in table.rows if not row.withdrawn}
+    playing = {
+        r.entry: r for r in table.rows if r.is_in_the_race(for_playoffs=outlook.has_playoffs)
+    }
     sizes = Counter(row.division for row in playing.values())
     each, extra = shares_of(sizes.values(), outlook.places)
     own = playing[entry]

@@ -39,7 +39,8 @@ def _prospects(stage: Stage, goal: Goal) -> dict[int, Prospect]:
     matches = [_open_match(stage, match, counted, by_games=by_games) for match in listed]
     if None in matches:
         return {}
-    season = Season(results, stage.ranking_settings, list(filter(None, matches)), goal.places)
+    settings, modelled = stage.ranking_settings, list(filter(None, matches))
+    season = Season(results, settings, modelled, goal.places, for_playoffs=bool(goal.playoffs))
     proofs, estimates, prospects = Proofs(season), _chances(stage, season), {}
     left = Counter(entry for match in season.matches if not match.disputed for entry in match.sides)
     for entry in season.rows:

@@ -39,6 +39,10 @@ class StandingsRow:
     def shares_place(self) -> bool:
         return bool(self.tie) and self.tie[-1].rule is None
 
+    def is_in_the_race(self, *, for_playoffs: bool) -> bool:
+        """Whoever has withdrawn keeps the place that their results earn, and cannot play on."""
+        return not (self.withdrawn if for_playoffs else self.voided)
+
 
 # A row that has no rank yet, the rank that it earned and the tie-breaks that gave it.
 _Placing = tuple[StandingsRow, int, tuple[TieStep, ...]]

@@ -154,7 +154,8 @@ def champions(stage: Stage, standings: Standings) -> list[tuple[str, str]]:
     goes_on = any(s.status != Stage.Status.PLANNED or not stage.competition.archived for s in later)
     found = []
     for division, rows in standings.divisions():
-        if names := [standings.names[r.entry] for r in rows if r.qualified and r.rank == 1]:
+        first = (row for row in rows if row.qualified and row.rank == 1)
+        if names := [standings.names[row.entry] + " (withdrew)" * row.withdrawn for row in first]:
             title = "first place" if goes_on else "champions" if names[1:] else "champion"
             title = f"Joint {title}" if names[1:] else title.capitalize()
             found.append((f"{title} in {division}" if division else title, listed(names)))

@@ -47,14 +47,20 @@ class Season:
     """It takes the schedule as it stands to be played out, so every bye and walkover will count."""
 
     def __init__(
-        self, results: Results, settings: RankingSettings, matches: Sequence[OpenMatch], places: int
+        self,
+        results: Results,
+        settings: RankingSettings,
+        matches: Sequence[OpenMatch],
+        places: int,
+        *,
+        for_playoffs: bool = True,
     ) -> None:
         self.settings, self.matches = settings, matches
         settled = _settled(results, matches)
         self.credits = credits_by_entry(settled, settings)
         self.rows = {row.entry: row for row, _, _ in placings(settled, self.credits, settings)}
-        # Those who have withdrawn take no place.
-        self.divisions = {e: row.division for e, row in self.rows.items() if not row.withdrawn}
+        racing = (r for r in self.rows.values() if r.is_in_the_race(for_playoffs=for_playoffs))
+        self.divisions = {row.entry: row.division for row in racing}
         self.shares = shares_of(Counter(self.divisions.values()).values(), places)
         self._first_open = min((match.night for match in matches), default=date.max)
         self._unplayed, self._usual = self._worth_of_unplayed(settled)

@@ -5,6 +5,8 @@ import pytest
 from leagues import tasks
 from leagues.competitions.services.entries import set_divisions, withdraw
 from leagues.competitions.services.stages import adjust_points, set_ranking
+from leagues.fees.queries import treasurers_sheet
+from leagues.fees.services import set_fees
 from leagues.knockouts.forms import KnockoutForm
 from leagues.knockouts.queries import KnockoutSettings, field_of, knockout_of
 from leagues.knockouts.services import set_knockout, set_seeds, start_bracket
@@ -16,6 +18,7 @@ from leagues.matches.services.results import (
     reset_match,
 )
 from leagues.race import services
+from leagues.ranking.prizes import Stake
 from leagues.ranking.race.outlook import Need, Outlook, Prospect, Status
 from leagues.ranking.race.season import is_modelled
 from leagues.ranking.settings import Measure, RankingSettings
@@ -224,10 +227,41 @@ def test_the_odds_outlast_the_night_of_a_round_that_was_all_postponed(client, le
     assert marks(client, league) == before != ["…"] * 4
 
 
-def test_someone_who_withdraws_gives_up_their_place(client, race):
+def test_someone_who_withdraws_gives_up_their_place_in_the_playoffs(client, race):
     withdraw(entry(race, ANN), void_results=False, by=DESK)
 
     assert statuses(client) == ["out", "in", "in", "out"]
+
+
+@pytest.mark.parametrize(("void", "champion"), [(False, ANN), (True, BEA)])
+def test_the_race_the_title_and_the_prize_agree_on_a_leader_who_withdraws(
+    client, league, void, champion
+):
+    terms = {"symbol": "$", "entry_fee": 0, "night_fee": 0, "stakes": {1: Stake(50_00)}}
+    purse = set_fees(league, by=DESK, **terms)
+    for winner, loser in ((ANN, BEA), (ANN, EVE), (ANN, GUS), (BEA, EVE), (BEA, GUS)):
+        beat(league, winner, loser)
+    withdraw(entry(league, ANN), void_results=void, by=DESK)
+    proved = ["in" if name == champion else "out" for name in PAIRS]
+    assert statuses(client) == proved
+
+    beat(league, EVE, GUS)
+
+    assert statuses(client) == proved
+    title = f"Champion: {champion}" + " (withdrew)" * (not void)
+    assert title in text_of(client.get(league.get_absolute_url()))
+    assert [payout.entry.name for payout in treasurers_sheet(purse).payouts] == [champion]
+
+
+def test_the_gap_to_first_place_counts_a_leader_who_has_withdrawn(client, league):
+    set_ranking(league.stages.get(), RankingSettings(measure=Measure.TOTAL_POINTS), by=DESK)
+    beat(league, ANN, GUS)
+    beat(league, BEA, EVE)
+    adjust_points(league.stages.get(), entry(league, ANN), 40, "Hosting", by=DESK)
+    withdraw(entry(league, ANN), by=DESK)
+    tasks.refresh_standings(league.pk)
+
+    assert "40 points off the lead" in told(client, league, BEA)
 
 
 def test_finished_games_of_an_open_match_count(client, club):

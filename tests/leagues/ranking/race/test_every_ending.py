@@ -36,6 +36,7 @@ class League:
 
     def __init__(self, seed, wild, most_endings):
         self.rng, self.wild = (rng := Random(seed)), wild
+        self.playoffs = seed % 2 == 0
         self.length, self.by = rng.choice(
             [(1, Decide.BEST_OF)] * 4
             + [(2, Decide.GAMES), (3, Decide.GAMES), (3, Decide.BEST_OF), (2, Decide.POINTS)]
@@ -132,7 +133,7 @@ class League:
         return blank._replace(sides=sides, winners=tuple({0, 1} - absent))
 
     def endings(self):
-        """For each: the rows of those still playing, and the wins that the open matches gave."""
+        """For each: the rows of those in the race, and the wins that the open matches gave."""
         rounds = tuple(replace(turn, closed=True) for turn in self.results.rounds)
         banked = Counter()
         for match in self.open:
@@ -143,7 +144,8 @@ class League:
             results = replace(self.results, rounds=rounds, matches=(*self.settled, *ending))
             credits = credits_by_entry(results, self.settings)
             placed = placings(results, credits, self.settings)
-            rows = [replace(row, rank=rank) for row, rank, _ in placed if not row.withdrawn]
+            rows = [replace(row, rank=rank) for row, rank, _ in placed]
+            rows = [row for row in rows if not (row.withdrawn if self.playoffs else row.voided)]
             wins = {
                 entry: sum(c.won for c in own if (entry, c.night) in nights) - banked[entry]
                 for entry, own in credits.items()
@@ -172,7 +174,9 @@ def check(seed, wild, most_endings, counts):
     counts["double forfeits"] += sum(all(s.forfeited for s in m.sides) for m in league.settled)
     counts["adjustments"] += any(each.points for each in now.adjustments)
     for places in range(1, len(playing)):
-        proved = proofs.Proofs(Season(now, league.settings, league.open, places))
+        proved = proofs.Proofs(
+            Season(now, league.settings, league.open, places, for_playoffs=league.playoffs)
+        )
         cuts = [through(rows, places) for rows, _ in endings]
         for entry in playing:
             status, where = proved.status(entry), (seed, places, entry)
