@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import F
 
 from leagues.clubs.services.players import find_or_add_players
 from leagues.competitions.services.entries import add_entries
@@ -13,7 +12,7 @@ from leagues.core.entries_open import takes_sign_ups
 from leagues.core.log import log
 from leagues.core.rosters import Roster
 from leagues.core.writes import competition_write, lock_club, save_fields
-from leagues.models import Competition, SignUp, SignUpPerson
+from leagues.models import Competition, RosterPlace, SignUp, SignUpPerson
 from leagues.sign_ups.queries import ClubNames, Kind, SignUpList, Step, is_single
 from leagues.sign_ups.telling import send_news
 from pitchleague.plumbing.gone import Gone
@@ -29,11 +28,13 @@ def serve_waiting_list(competition: Competition, *, newcomer: SignUp | None = No
         return
     # The organiser agreed to their own action's words. What this moves is logged separately.
     with competition_write(competition, reload=competition, even_if_over=True), agreeing_to(None):
-        for sign_up in _next_in_line(competition):
-            if sign_up != newcomer:
-                log(competition, THE_FORM, "Gave a free place to the next on the waiting list.")
-                send_news(sign_up)
-            give_place(sign_up, by=THE_FORM)
+        # Ask again, since those who turn out to be playing already leave their place free.
+        while fitting := _next_in_line(competition):
+            for sign_up in fitting:
+                if sign_up != newcomer:
+                    log(competition, THE_FORM, "Gave a free place to the next on the waiting list.")
+                    send_news(sign_up)
+                give_place(sign_up, by=THE_FORM)
 
 
 def serve_where_due() -> None:
@@ -76,18 +77,22 @@ def enter(sign_ups: Sequence[SignUp], *, by: Actor) -> None:
 
 
 def take_typed_entries(held: SignUp) -> bool:
-    """If an organiser has typed its people in since, and no other sign-up has them there."""
-    people = held.people.all()
-    own = SignUpPerson.objects.filter(
-        sign_up=held, entry__roster__player=F("player"), entry__places__withdrawn_from=None
+    """If an organiser has typed its people in, and no other sign-up has them there."""
+    people = list(SignUpPerson.objects.filter(sign_up=held))
+    own = RosterPlace.objects.filter(
+        player__in=[person.player_id for person in people],
+        entry__competition=held.competition,
+        entry__places__withdrawn_from=None,
     )
-    entries = dict(own.values_list("pk", "entry"))
+    entries: dict[int | None, int] = dict(own.values_list("player", "entry"))
     is_split = held.competition.entry_kind != Kind.PLAYER and len(set(entries.values())) > 1
     others = SignUpPerson.objects.filter(
-        sign_up__step=Step.ENTERED, entry__in=entries.values(), player__in=own.values("player")
+        sign_up__step=Step.ENTERED, entry__in=entries.values(), player__in=entries
     )
     if len(entries) < len(people) or is_split or others.exists():
         return False
+    for person in people:
+        save_fields(person, entry_id=entries[person.player_id])
     save_fields(held, step=Step.ENTERED)
     return True
 

@@ -13,7 +13,16 @@ from django.utils import timezone
 from leagues.core.lookalikes import Lookalikes
 from leagues.core.names import NameIndex, name_key
 from leagues.limits import ENTRIES_IN_A_COMPETITION
-from leagues.models import Club, Competition, Email, Entry, RosterPlace, SignUp, StageEntry
+from leagues.models import (
+    Club,
+    Competition,
+    Email,
+    Entry,
+    RosterPlace,
+    SignUp,
+    SignUpPerson,
+    StageEntry,
+)
 from scoring.engine.wording import counted
 
 Kind = Competition.EntryKind
@@ -121,7 +130,13 @@ class SignUpList:
         places = self.competition.sign_up_places or ENTRIES_IN_A_COMPETITION
         halves, is_blocked, fitting = self._halves_taken(), False, []
         for each in self.waiting:
-            after = halves + self._halves(each.sign_up)
+            # Only those typed in while they waited pass for nothing. If any name that is playing
+            # did, the form would tell a stranger who is.
+            people = each.sign_up.people.all()
+            outside = sum(
+                (person.entry_id, _key_of(person)) not in self._named for person in people
+            )
+            after = halves + self._halves(each.sign_up, outside)
             may_pass = not is_blocked or _whole(after) == _whole(halves)
             if after == halves or (_whole(after) <= places and may_pass):
                 halves = after
@@ -131,12 +146,16 @@ class SignUpList:
         return fitting
 
     def _halves_taken(self) -> int:
-        return 2 * len(self._active) + sum(self._halves(each.sign_up) for each in self.held)
+        """A name that is playing, or holds a place already, takes no second one."""
+        halves, placed = 2 * len(self._active), {name for _, name in self._named}
+        for each in self.held:
+            names = set(map(_key_of, each.sign_up.people.all()))
+            halves += self._halves(each.sign_up, len(names - placed))
+            placed |= names
+        return halves
 
-    def _halves(self, sign_up: SignUp) -> int:
-        """How much of a place it takes, in halves. Those who were typed in have theirs already."""
-        people = sign_up.people.all()
-        outside = sum((p.entry_id, name_key(str(p.player or p))) not in self._named for p in people)
+    def _halves(self, sign_up: SignUp, outside: int) -> int:
+        """How much of a place it takes, in halves, if so many of its people have none yet."""
         if self.competition.entry_kind == Kind.PLAYER or not outside:
             return 2 * outside
         return 1 if is_single(sign_up) else 2
@@ -186,6 +205,10 @@ def left_to_do(competition: Competition) -> Sequence[str]:
         "Not yet told their news": sum(each.to_tell for each in listed.all),
     }
     return [f"{what}: {counted(n, 'sign-up')}." for what, n in counts.items() if n]
+
+
+def _key_of(person: SignUpPerson) -> str:
+    return name_key(str(person.player or person))
 
 
 def _news_since() -> datetime:

@@ -17,6 +17,7 @@ from leagues.sign_ups import services
 from leagues.sign_ups.placing import serve_where_due
 from leagues.sign_ups.queries import SignUpList, left_to_do
 from tests.cast import DESK, FIRST_NIGHT, entry, scheduled, start
+from tests.leagues.files.services.scenes import load
 from tests.leagues.mail.scenes import links_in, mail_on, sent
 from tests.leagues.sign_ups.scenes import API, join, opened, playing, states
 from tests.reading import words
@@ -217,17 +218,51 @@ def test_typing_in_those_who_signed_up_counts_them_once(event, places):
     assert SignUpList(event).of(own).entries == [entry(event, "Ida & Jo")]
 
 
+def by_poster(event, *names):
+    return services.sign_up(event, names, sees_the_club=False)
+
+
+@pytest.mark.parametrize("names", [("ann", "Cal"), ("Cal",)])
+def test_those_who_were_typed_in_and_then_sign_up_count_once(event, names):
+    own = by_poster(event, *names)
+
+    assert (SignUpList(event).taken, SignUpList(event).of(own).entries) == (1, [])
+    assert join(event, "Ida & Jo").step == "entered"
+    assert services.settle_exact(event, [str(own.pk)], by=DESK) == {own: ""}
+    assert SignUpList(event).of(own).entries == [entry(event, "Ann & Cal")]
+
+
+def test_those_who_were_typed_in_wait_like_anyone_and_then_take_no_place(event):
+    leaving = join(event, "Ida & Jo")
+    assert by_poster(event, "Ann", "Cal").step == "waiting"
+    join(event, "Kit & Lou")
+
+    services.withdraw_sign_up(leaving)
+
+    assert playing(event) == ["Ann & Cal", "Kit & Lou"]
+    assert SignUpList(event).taken == 2
+
+
+def test_those_who_sign_up_twice_or_are_then_imported_count_once(event):
+    event.club.players.create(name="Ida")
+    opened(event, places=9)
+    by_poster(event, "Ida", "Jo")
+    by_poster(event, "Jo", "Ida")
+    assert SignUpList(event).taken == 2
+
+    load(event, "player 1,player 2\nIda,Jo\n", "roster")
+
+    assert (playing(event), SignUpList(event).taken) == (["Ann & Cal", "Ida & Jo"], 2)
+
+
 def test_a_second_sign_up_with_the_same_names_never_gets_the_entry(event):
     event.club.players.create(name="Ida")
     opened(event, places=9)
-    first, second, late = (
-        services.sign_up(event, names, sees_the_club=False)
-        for names in (["Ida", "Jo"], ["Ida", "Jo"], ["Ann", "Cal"])
-    )
+    both = [by_poster(event, "Ida", "Jo") for _ in range(2)]
 
-    refusals = services.settle_exact(event, [str(s.pk) for s in (first, second, late)], by=DESK)
+    refusals = services.settle_exact(event, [str(each.pk) for each in both], by=DESK)
 
-    assert ["entered twice" in why for why in refusals.values()] == [False, True, True]
+    assert ["entered twice" in why for why in refusals.values()] == [False, True]
 
 
 def test_singles_who_are_swapped_between_entries_stay_in(event, client):

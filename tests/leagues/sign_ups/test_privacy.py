@@ -87,13 +87,14 @@ def test_a_private_clubs_poster_gives_members_and_strangers_the_same_answer(
 
     for number, name in enumerate(("Ann", "Robert Smith", "Bob Smith", "Quentin")):
         form = Tab(stranger, f"{path}?key={key}")
-        assert f"{8 - number} places left" in form.response.text
+        assert "places left" not in form.response.text
         assert "Cal" not in form.response.text
         typed = {"name_1": name, "name_2": f"Guest {number}", "email": "me@strangers.test"}
         seen = words(form.send("name_1", **typed).response) + sent()[0].body
         answers.add(re.sub(rf"http\S+|{name} & Guest \d", "", seen))
 
     assert len(answers) == 1
+    assert "4 places left" in desk.get(path).text
 
 
 def test_a_key_withdraws_its_own_sign_up_and_does_nothing_else(club, event):
