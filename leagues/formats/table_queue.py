@@ -24,6 +24,7 @@ def call_matches(
     pins: Mapping[int, int] | None = None,
     away: Collection[int] = (),
     sharing: Mapping[int, Collection[int]] | None = None,
+    out_of_use: Collection[int] = (),
 ) -> dict[int, int]:
     """The first table of each match to call now, by its id. `matches` are most urgent first.
 
@@ -37,6 +38,7 @@ def call_matches(
         widest = max((match.width for match in matches), default=1)
         tables = max(pinned, default=0) + (len(matches) + 1) * widest
     taken = {number for m in matches if m.table for number in m.tables_from(m.table)}
+    taken.update(out_of_use)
     seated = [entrant for match in matches if match.table for entrant in match.entrants]
     busy = {*away, *kept_busy(seated, sharing)}
     unused = set(range(1, tables + 1)) - taken
@@ -55,17 +57,32 @@ def call_matches(
     return called
 
 
+def first_tables(tables: int, width: int, out_of_use: Collection[int]) -> list[int]:
+    """The first table of each match that can be played at once."""
+    return [first for first in _firsts(tables, width) if is_usable(first, width, out_of_use)]
+
+
+def is_usable(table: int, width: int, out_of_use: Collection[int]) -> bool:
+    """Where a match takes two tables, one that is out of use idles the other."""
+    first = table - (table - 1) % width
+    return not any(number in out_of_use for number in range(first, first + width))
+
+
 def kept_busy(seated: Collection[int], sharing: Mapping[int, Collection[int]] | None) -> set[int]:
     """These entrants, and any who have a player in common with them."""
     busy = set(seated)
     return busy.union(*(sharing.get(each, ()) for each in seated)) if sharing else busy
 
 
+def _firsts(tables: int, width: int) -> range:
+    # A hall too small for even one match still plays one, so that the event can finish.
+    return range(1, max(tables - width, 0) + 2, width)
+
+
 def _best_table(
     match: QueuedMatch, tables: int, taken: set[int], wanted: set[int], pinned: set[int]
 ) -> int | None:
-    # A hall too small for even one match still plays one, so that the event can finish.
-    firsts = range(1, max(tables - match.width, 0) + 2, match.width)
+    firsts = _firsts(tables, match.width)
     # A pin to an odd table that no team can use would wait for ever.
     wanted = {table for table in wanted if table < firsts[-1] + match.width}
     fallback = None

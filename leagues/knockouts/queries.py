@@ -16,6 +16,7 @@ from leagues.formats.consolation import Takes, first_losers, plan_consolation
 from leagues.formats.day_plans import least_play
 from leagues.formats.deciding import Decide
 from leagues.formats.elimination import Plan, PlannedMatch, Shape, plan_bracket
+from leagues.formats.table_queue import first_tables
 from leagues.knockouts.drawing.boxes import BoxGame, Bracket, Play, awaited_from
 from leagues.knockouts.qualifying import Qualifiers
 from leagues.matches.queries import ListedMatch, list_matches
@@ -185,11 +186,11 @@ def withdrawals(stage: Stage) -> list[int]:
     return sorted(gone, key=lambda number: known.get(number, len(known)))
 
 
-def table_numbers(stage: Stage, entrants: int) -> range:
+def table_numbers(stage: Stage, entrants: int) -> list[int]:
     """The first table of each match that can be played at once. Teams take two tables."""
     stride = stage.tables_per_match
     count = stage.competition.table_count or entrants // 2 * stride
-    return range(1, max(count - stride, 0) + 2, stride)
+    return first_tables(count, stride, stage.competition.tables_out_of_use)
 
 
 def seed_count(stage: Stage) -> int:

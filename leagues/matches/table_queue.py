@@ -12,7 +12,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 
 from leagues.core.tonight import tonights_date
-from leagues.formats.table_queue import QueuedMatch, call_matches, kept_busy
+from leagues.formats.table_queue import QueuedMatch, call_matches, is_usable, kept_busy
 from leagues.matches.away import short_handed
 from leagues.matches.queries import ListedMatch
 from leagues.matches.services.lineups import PAIR
@@ -40,6 +40,7 @@ class TableQueue:
     released: list[int] = field(default_factory=list)
     """Those stored with a table that they no longer hold."""
     tables: int | None = None
+    out_of_use: frozenset[int] = frozenset()
     pins: dict[int, int] = field(default_factory=dict)
     away: frozenset[int] = frozenset()
     paused: bool = False
@@ -52,7 +53,9 @@ class TableQueue:
         """The table of each match that should be called now."""
         if self.paused:
             return {}
-        return call_matches(self.matches, self.tables, self.pins, self.away, self.sharing)
+        return call_matches(
+            self.matches, self.tables, self.pins, self.away, self.sharing, self.out_of_use
+        )
 
     def held_up_by(self, match: ListedMatch) -> list[str]:
         """Who keeps a waiting match from being called, as in "Ann & Cal is at table 3"."""
@@ -127,6 +130,9 @@ def load_queue(competition_id: int) -> TableQueue:
     due = [row for row in rows if _needs_a_table(row, stages[row.stage_id], tonight)]
     away, sharing = _away(competition, due), _sharing(competition, due, stages)
 
+    out_of_use = frozenset(competition.tables_out_of_use)
+    width = max(stage.tables_per_match for stage in stages.values())
+
     seated: dict[int, QueuedMatch] = {}
     taken, busy = set[int](), set[int]()
     for row in due:
@@ -135,8 +141,10 @@ def load_queue(competition_id: int) -> TableQueue:
             continue
         match = QueuedMatch(row.id, row.entrants, stage.tables_per_match, row.table)
         clashes = taken.intersection(match.tables_from(row.table)) or busy & set(row.entrants)
-        no_show = row.status == Match.Status.READY and away.intersection(row.entrants)
-        if not (clashes or no_show):
+        cannot_begin = away.intersection(row.entrants) or not is_usable(
+            row.table, width, out_of_use
+        )
+        if not (clashes or (cannot_begin and row.status == Match.Status.READY)):
             seated[row.id] = match
             taken.update(match.tables_from(row.table))
             busy.update(kept_busy(row.entrants, sharing))
@@ -154,7 +162,8 @@ def load_queue(competition_id: int) -> TableQueue:
             if row.table and row.id not in seated and not _is_history(row, stages[row.stage_id])
         ],
         tables=competition.table_count,
-        pins={entry: table for entry, table in pinned if table},
+        out_of_use=out_of_use,
+        pins={entry: at for entry, at in pinned if at and is_usable(at, width, out_of_use)},
         away=away,
         paused=competition.tables_paused,
         called_at={row.id: row.called_at for row in due if row.id in seated},

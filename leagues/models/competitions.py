@@ -25,6 +25,8 @@ class Competition(About):
     # How many tables its matches queue for. With None, a bracket takes as many as it can use,
     # and pools and Swiss rounds keep the tables of their draw.
     table_count = models.PositiveSmallIntegerField(null=True, blank=True)
+    # The numbers of those among them that no match is called to.
+    tables_out_of_use = models.JSONField(default=list, blank=True)
     tables_paused = models.BooleanField(default=False)
     # Whether an organiser has turned it on. Ask `takes_sign_ups` whether it is open now.
     sign_up_open = models.BooleanField(default=False)

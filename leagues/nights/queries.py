@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations, repeat
 from urllib.parse import urlencode
 
 from django.db.models import Q, QuerySet
@@ -18,6 +18,7 @@ from leagues.core.names import in_name_order
 from leagues.core.tonight import tonights_date
 from leagues.formats.draw import Draw, History, Side
 from leagues.formats.progressive import Keep
+from leagues.formats.table_queue import first_tables
 from leagues.matches.table_keys import playing_tonight
 from leagues.matches.table_queue import load_queue
 from leagues.models import (
@@ -202,7 +203,11 @@ class Preview:
     out: list[Entry]
     warnings: list[str]
     last_round: int
-    last_table: int | None  # With a queue, the matches drawn past this one wait for a table.
+    called_to: list[int]  # The table of each. With a queue, those drawn past its end wait for one.
+
+    @property
+    def seating(self) -> list[tuple[int | None, list[list[Entry]]]]:
+        return list(zip(chain(self.called_to, repeat(None)), self.tables.values(), strict=False))
 
     @property
     def query(self) -> str:
@@ -229,9 +234,10 @@ def preview_of(stage: Stage, proposal: Proposal) -> Preview:
         warnings.insert(0, pads)
     left = drawing_handler(stage).rounds_left(proposal.day, proposal.number)
     count = stage.competition.table_count if stage.handler.queues_for_tables else None
-    last_table = count and max(count - stride + 1, 1)
+    out_of_use = stage.competition.tables_out_of_use
+    called_to = first_tables(count, stride, out_of_use) if count else list(tables)
     last_round = proposal.number + left - 1
-    return Preview(proposal, tables, named(draw.out), warnings, last_round, last_table)
+    return Preview(proposal, tables, named(draw.out), warnings, last_round, called_to)
 
 
 def _repeats(stage: Stage, proposal: Proposal, entries: dict[int, Entry]) -> Iterator[str]:

@@ -10,10 +10,16 @@ from leagues.limits import TABLES_IN_A_HALL
 from leagues.matches.services.table_queue import pause_tables, set_table_count
 from leagues.matches.table_queue import load_queue
 from leagues.models import Match
+from scoring.engine import Refusal
 
 
 class TableSettingsSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(min_value=1, max_value=TABLES_IN_A_HALL)
+    out_of_use = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=TABLES_IN_A_HALL),
+        max_length=TABLES_IN_A_HALL,
+        help_text="The numbers of the tables that no match is called to.",
+    )
     paused = serializers.BooleanField(help_text="Matches at tables play on, and none is called.")
 
 
@@ -42,8 +48,11 @@ class TableQueueView(ClubView):
         # Pause first, so that tables that are added along with a pause stay empty.
         if body.get("paused"):
             pause_tables(self.competition, paused=True, by=self.actor)
-        if "count" in body:
-            set_table_count(self.competition, body["count"], by=self.actor)
+        out_of_use = body.get("out_of_use")
+        if count := body.get("count", self.competition.table_count):
+            set_table_count(self.competition, count, out_of_use=out_of_use, by=self.actor)
+        elif out_of_use:
+            raise Refusal("Give the number of tables too, as `count`.")
         if body.get("paused") is False:
             pause_tables(self.competition, paused=False, by=self.actor)
         return self._queue()
@@ -57,6 +66,7 @@ class TableQueueView(ClubView):
         }
         return {
             "count": competition.table_count,
+            "out_of_use": competition.tables_out_of_use,
             "paused": competition.tables_paused,
             "matches": [
                 {

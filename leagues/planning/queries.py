@@ -141,7 +141,7 @@ def forecast_day(competition: Competition) -> DayForecast | None:
         remaining, tick = Remaining(current, timezone.now()), forecast_tick()
         stages = [(s.status, s.format, s.games, s.rules, s.options) for s in remaining.stages]
         away = CheckIn.objects.filter(night__competition=current, here=False).count()
-        settings = (current.table_count, current.tables_paused, away, stages)
+        settings = (remaining.at_once, current.tables_paused, away, stages)
         kept: _Kept | None = cache.get(key)
         if (
             kept is None

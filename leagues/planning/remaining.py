@@ -19,6 +19,7 @@ from leagues.formats.durations import (
 from leagues.formats.elimination import PlannedMatch, Spot
 from leagues.formats.pace import Pace, TimedMatch, room_pace
 from leagues.formats.programme import CONFIRMING_MINUTES, Job, Programme
+from leagues.formats.table_queue import first_tables
 from leagues.knockouts.qualifying import usual_places
 from leagues.knockouts.queries import BracketState, load_bracket, plan_for, settings_of
 from leagues.matches.table_queue import TableQueue, load_queue
@@ -118,8 +119,8 @@ class Remaining:
 
     @property
     def at_once(self) -> int | None:
-        count = self.competition.table_count
-        return count and max(count // self.stages[0].tables_per_match, 1)
+        count, out_of_use = self.competition.table_count, self.competition.tables_out_of_use
+        return count and len(first_tables(count, self.stages[0].tables_per_match, out_of_use))
 
     @cached_property
     def entrants(self) -> int:

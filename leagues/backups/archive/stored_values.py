@@ -19,7 +19,7 @@ from pydantic_core import from_json, to_json
 from leagues.backups.archive.contents import ArchiveTable
 from leagues.backups.archive.upgrades import ArchiveRow
 from leagues.clubs.services.clubs import check_time_zone
-from leagues.models import Club, Departure, HouseRules, Round, Stage
+from leagues.models import Club, Competition, Departure, HouseRules, Round, Stage
 from leagues.nights.services.leaving import TableBefore
 from scoring.engine import Refusal, Rules, Scoreboard, resolve_rules
 from scoring.models import Game
@@ -29,6 +29,7 @@ Ids = Mapping[type[Model], Mapping[Any, Any]]
 BAD_VALUE = (ValidationError, Refusal, KeyError, TypeError, ValueError, AttributeError)
 
 _DRAWN_FROM = TypeAdapter(dict[int, list[int]])
+_NUMBERS = TypeAdapter(list[int])
 
 
 @lru_cache(maxsize=32)
@@ -39,6 +40,7 @@ def _rules(text: bytes) -> Rules:
 # Checks beyond the columns' types. Pages would crash on a row that fails one.
 _CHECKS: dict[type[Model], Callable[[ArchiveRow], object]] = {
     Club: lambda row: check_time_zone(row["time_zone"]),
+    Competition: lambda row: _NUMBERS.validate_python(row["tables_out_of_use"], strict=True),
     HouseRules: lambda row: resolve_rules(row["rules"]),
     Stage: lambda row: _check_stage(Stage(**row | {"competition": None})),
     Round: lambda row: _DRAWN_FROM.validate_python(row["drawn_from"]),

@@ -148,6 +148,9 @@ STEPS: dict[int, list[Operation]] = {
         AddTable("sign_ups"),
         AddTable("sign_up_people"),
     ],
+    5: [
+        AddColumn("competitions", "tables_out_of_use", []),
+    ],
 }
 VERSION = max(STEPS)
 

@@ -3,6 +3,7 @@
 `call_to_tables` runs at the end of every write, so no other service gives or frees such a table.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from leagues.core.log import log
 from leagues.core.writes import competition_write, mark_changed, save_fields
+from leagues.formats.table_queue import first_tables
 from leagues.limits import TABLES_IN_A_HALL
 from leagues.matches.services.matches import UNDER_WAY
 from leagues.matches.services.rounds import tables_up_to
@@ -20,10 +22,16 @@ from leagues.models.stages import formats_with
 from pitchleague.plumbing.gone import Gone
 from scoring.actors import Actor
 from scoring.engine import Refusal
+from scoring.engine.wording import listed
 
 
-def set_table_count(competition: Competition, count: int, *, by: Actor) -> None:
-    """A match at a table that is taken out of use finishes there."""
+def set_table_count(
+    competition: Competition, count: int, *, out_of_use: Collection[int] | None = None, by: Actor
+) -> None:
+    """A match at a table above the `count` finishes there, as does one begun at one `out_of_use`.
+
+    With None, the same tables stay out of use.
+    """
     if not 1 <= count <= TABLES_IN_A_HALL:
         raise Refusal(f"A hall has 1 to {TABLES_IN_A_HALL:,} tables, not {count}.")
     with competition_write(competition, reload=competition):
@@ -32,6 +40,23 @@ def set_table_count(competition: Competition, count: int, *, by: Actor) -> None:
             tables_up_to(competition, count)
             was = str(before or "")
             log(competition, by, "Set the number of tables.", before=was, after=str(count))
+        _set_out_of_use(competition, count, out_of_use, by)
+
+
+def _set_out_of_use(
+    competition: Competition, count: int, numbers: Collection[int] | None, by: Actor
+) -> None:
+    before, hall = competition.tables_out_of_use, set(range(1, count + 1))
+    given = set(before if numbers is None else numbers)
+    if unknown := given.difference(hall, before):
+        raise Refusal(f"There is no table {min(unknown)}. The last is table {count}.")
+    after, width = sorted(given & hall), max(s.tables_per_match for s in competition.stages.all())
+    if not first_tables(count, width, after):
+        raise Refusal("That leaves no table for a match. To stop play, pause the tables.")
+    if after != before:
+        save_fields(competition, tables_out_of_use=after)
+        was, now = (listed(map(str, each)) if each else "none" for each in (before, after))
+        log(competition, by, "Set the tables that are out of use.", before=was, after=now)
 
 
 def pause_tables(competition: Competition, *, paused: bool, by: Actor) -> None:

@@ -47,7 +47,7 @@ def table_cards(desk: Desk) -> list[TableCard]:
 
 
 def free_tables(desk: Desk) -> list[int]:
-    taken = {table for match in desk.queued for table in match.tables}
+    taken = {table for match in desk.queued for table in match.tables} | desk.queue.out_of_use
     return [table for table in range(1, (desk.queue.tables or 0) + 1) if table not in taken]
 
 

@@ -26,6 +26,7 @@ NOT_TYPED = {
         Round.drawn_from Departure.before Match.own_decided_by Match.own_rules Game.rules
         Game.seating Game.dealer_change Game.totals Game.sets Game.winners Game.reason
         Payment.prize Import.summary Import.fingerprints Import.answers Mailing.writer Mailing.about
+        Competition.tables_out_of_use
     """,
     "erasing deletes the row": "Email.address Email.problem SignUp.email SignUp.phone",
     "it is too short for a name": "Purse.symbol",

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from leagues.competitions.services.attendance import check_in, check_out, to_be_drawn
 from leagues.competitions.services.entries import add_entries, withdraw
@@ -14,6 +15,7 @@ from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import postpone_match, reset_match
 from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Match, MatchSide, Stage
+from leagues.planning.remaining import Remaining
 from leagues.public.whereabouts.queries import whereabouts
 from leagues.tasks import sweep
 from scoring.engine import Refusal
@@ -61,6 +63,34 @@ def test_a_result_from_a_phone_frees_the_table(club):
     Phone().open(f"/t/{match(stage, 1).table.key}/").win()
 
     assert tables(stage) == {1: 2}
+
+
+def test_a_table_out_of_use_gives_up_its_match_unless_that_has_begun(club):
+    stage = started(club, 16, tables=4)
+    play_hand(match(stage, 3))
+
+    set_table_count(stage.competition, 4, out_of_use=[2, 3], by=DESK)
+    assert tables(stage) == {1: 1, 3: 3, 4: 4}
+
+    Phone().open(f"/t/{match(stage, 3).table.key}/").win()
+    pin(stage, match(stage, 2).sides.first().entries.get(), 2, by=DESK)
+    win(stage, 1)
+    assert (tables(stage)[1], tables(stage).get(2)) == (2, None)
+    assert Remaining(stage.competition, timezone.now()).at_once == 2
+
+    set_table_count(stage.competition, 4, out_of_use=[], by=DESK)
+    assert tables(stage).keys() == {1, 2, 3, 4}
+
+
+def test_teams_lose_both_tables_and_one_match_must_always_fit(club):
+    teams = [f"Team {n}: " + ", ".join(f"{seat} {n}" for seat in "NESW") for n in range(4)]
+    cup = start(club, "knockout", teams, entry_kind="team")
+    set_table_count(cup, 4, out_of_use=[2], by=DESK)
+    start_bracket(cup.stages.get(), by=DESK)
+    assert tables(cup.stages.get()) == {3: 1}
+
+    with pytest.raises(Refusal, match="no table"):
+        set_table_count(cup, 3, by=DESK)
 
 
 def test_a_no_show_gives_up_the_table_until_they_come(club):

@@ -1,5 +1,6 @@
 """A tournament, from check-in to the final, on the one desk."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -29,6 +30,7 @@ from tests.leagues.knockouts.scenes import (
 )
 from tests.leagues.pages import text_of
 from tests.page_forms import button_on
+from tests.tabs import Tab
 
 
 def main_step(desk, competition):
@@ -140,6 +142,36 @@ def test_the_api_sets_the_tables_pauses_and_lists_the_queue(club, owner, api_as)
     assert [bool(each["called_at"]) for each in resumed["matches"]] == [True, True, False, False]
     assert (api.get(address).json(), tables(stage)) == (resumed, {1: 1, 2: 2})
     assert api.patch(address, {"count": 0}, format="json").status_code == 400
+
+
+def test_a_broken_table_is_taken_out_of_use_on_the_page_or_by_the_api(desk, club, owner, api_as):
+    stage = started(club, 4, tables=4)
+    page = Tab(desk, stage.competition.url("table-count"))
+    assert "no table 7" in page.send("count", out_of_use="7").response.text
+
+    said = text_of(page.send("count", out_of_use="4, 1").response)
+
+    assert tables(stage) == {2: 2, 3: 1}
+    assert "Out of use: tables 1, 4." in said
+    assert "Free:" not in said
+
+    def patch(**body):
+        address = "/api/v1/clubs/elks/competitions/cup/table-queue/"
+        return api_as(owner).patch(address, body, format="json")
+
+    assert patch(count=3).json()["out_of_use"] == [1]
+    assert patch(out_of_use=[1, 2, 3]).status_code == 400
+    assert patch(out_of_use=[2]).json()["out_of_use"] == [2]
+    assert tables(stage) == {1: 2, 3: 1}
+
+
+def test_a_swiss_preview_skips_a_table_that_is_out_of_use(desk, club):
+    cup = start(club, "open-tournament", pairs(6), format="swiss")
+    set_table_count(cup, 3, out_of_use=[1], by=DESK)
+
+    said = text_of(desk.get(cup.url("draw")))
+
+    assert re.findall(r"Table \d|Waits", said) == ["Table 2", "Table 3", "Waits"]
 
 
 @pytest.mark.parametrize("in_the_bracket", [False, True])
