@@ -17,6 +17,7 @@ api_v1: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("account/", include("pitchleague.accounts.urls")),
+    path("help/", include("pitchleague.help.urls")),
     path("api/v1/", include(api_v1)),
     path("", include("scoring.urls")),
     path("", include("leagues.urls")),

@@ -141,6 +141,8 @@ def furnish(club, league=None, in_the_cup=5):
         "copy": club.safety_copies.get().pk,
         "batch": batch.pk,
         "token_id": owner.api_tokens.first().pk,
+        "page": "scoring",
+        "picture": "phones",
         "preset": "four-point",
         "template": "weekly-league",
         "name": next(iter(SAMPLES)),

@@ -1,7 +1,10 @@
-"""The manual names only files that exist."""
+"""The manual names only files and headings that exist."""
 
 import re
+from functools import cache
+from urllib.parse import urlsplit
 
+from pitchleague.help.pages import anchor_headings, link_targets, parse
 from tests.requirements import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,3 +30,17 @@ def test_every_source_path_in_the_manual_exists():
 
     assert ("architecture.md", "leagues/core/writes.py") in named
     assert sorted((page, path) for page, path in named if not exists(path)) == []
+
+
+def test_every_link_in_the_manual_works_on_github():
+    anchors = cache(lambda page: {heading.anchor for heading in anchor_headings(parse(page))})
+
+    def works(page, link):
+        target = (page.parent / link.path).resolve() if link.path else page
+        return target.exists() and (not link.fragment or link.fragment in anchors(target))
+
+    links = [(page, urlsplit(address)) for page in PAGES for address in link_targets(parse(page))]
+    relative = [(page, link) for page, link in links if not link.scheme]
+
+    assert len(relative) > 100
+    assert [(page.name, link.geturl()) for page, link in relative if not works(page, link)] == []

@@ -41,11 +41,12 @@ function menu({ id, snapshot, sheet, mayScore, signal }) {
     link("Ask the referee", `/referee/game/${id}/`),
     link("Live page and history", `/g/${id}/`),
     snapshot.occasion.links.map(({ label, url }) => link(label, url)),
+    link("Help", "/help/scoring/#entering-a-hand"),
     link("Home", "/"),
   ];
   const noSignal = [
     isInstalled() && [link("Rules of Pitch", "/rules/"), link("Home", "/")],
-    html`<p>The referee, the history and typed scores need a signal.</p>`,
+    html`<p>The referee, the history, help and typed scores need a signal.</p>`,
   ];
   return ["More", stack(here, signal === "offline" ? noSignal : elsewhere)];
 }

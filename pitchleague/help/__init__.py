@@ -1,0 +1,1 @@
+"""The players' and organisers' pages of docs/, served at /help/."""

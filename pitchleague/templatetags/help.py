@@ -1,0 +1,14 @@
+"""`{% help_url %}`: the address of the help for the page being shown."""
+
+from django import template
+
+from pitchleague.help.sections import help_address
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def help_url(context: template.Context) -> str:
+    # An error page may have no request, and a wrong address has no route.
+    match = getattr(context.get("request"), "resolver_match", None)
+    return help_address(match.url_name if match else None)
