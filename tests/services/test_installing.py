@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.help_links import follow_help_links
 from tests.requirements import ROOT, require_program
 from tests.services.installation import Server
 
@@ -36,6 +37,17 @@ def assert_serves_the_demo(server):
     assert [path for path in static_files if server.get(path).status != 200] == []
 
 
+def assert_serves_the_whole_help(server):
+    def get(path):
+        response = server.get(path)
+        return response.status, response.body
+
+    opened, faults = follow_help_links(get)
+    assert faults == []
+    assert "/help/scoring/" in opened
+    assert server.get("/help/images/phones.png").body.startswith(b"\x89PNG")
+
+
 def test_make_run_in_a_fresh_clone_and_then_pip_from_the_git_url_serve_the_demo(
     installation, tmp_path
 ):
@@ -58,3 +70,4 @@ def test_make_run_in_a_fresh_clone_and_then_pip_from_the_git_url_serve_the_demo(
     command = [venv / "bin/pitchleague", "demo"]
     with Server(command, env=installation.environment, cwd=tmp_path) as demo:
         assert_serves_the_demo(demo)
+        assert_serves_the_whole_help(demo)
