@@ -5,7 +5,8 @@ from django.urls import reverse
 # A file of docs/ without its ending, and a heading's anchor: the names of the routes it explains.
 # A button's route is here too, since it can answer with a question or a refusal.
 SECTIONS = {
-    "": "help help-page",
+    "": """help help-page laptop laptop-open laptop-poster laptop-forget-printed laptop-copies
+        laptop-restore laptop-password""",
     "absences#personal-links": "personal-page personal-links personal-link replace-link",
     "absences#email": "club-mail stop-mail",
     "absences#the-list-of-substitutes": "substitutes unlist-substitute",

@@ -56,8 +56,8 @@ def test_a_link_written_for_github_works_in_the_product(shown, target, address):
 @pytest.mark.parametrize("target", ["api.md#tokens", "../CHANGELOG.md", "../README.md"])
 def test_a_link_out_of_the_help_keeps_its_words_and_says_where_to_look(shown, target):
     assert (
-        '<p>Use <em>tokens</em> (see the <a href="/help/#the-technical-manual">technical manual</a>)'
-        ' or <a href="/help/two/">two</a>.</p>'
+        '<p>Use <em>tokens</em> (see the <a href="/help/#the-technical-manual">technical '
+        'manual</a>) or <a href="/help/two/">two</a>.</p>'
     ) in shown(f"Use [*tokens*]({target}) or [two](two.md).")
 
 
