@@ -82,9 +82,10 @@ def _contents(cursor: Any) -> Contents:
 
     rows = cursor.execute(f"SELECT * FROM {Club._meta.db_table} ORDER BY id").fetchall()
     clubs = [dict(zip((c[0] for c in cursor.description), row, strict=True)) for row in rows]
+    names = {str(club["id"]): club["name"] for club in clubs if not club.get("hidden_at")}
     return Contents(
-        [club["name"] for club in clubs if not club.get("hidden_at")],
-        count(Player._meta.db_table),
+        list(names.values()),
+        count(f"{Player._meta.db_table} WHERE club_id IN ({', '.join(names)})"),
         count(f"{Game._meta.db_table} WHERE finished"),
         count(Payment._meta.db_table),
     )

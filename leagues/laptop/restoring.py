@@ -22,7 +22,7 @@ from leagues.core.log import log
 from leagues.laptop.queries import Copy, present_contents
 from leagues.models import Club, Competition, Email, Mailbox
 from pitchleague.accounts.models import User
-from pitchleague.plumbing.copies import copies_folder, copy_database
+from pitchleague.plumbing.copies import copy_database
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.models import Game
@@ -35,7 +35,7 @@ _CHANGED = "Nothing was changed, because more has been saved since you were aske
 def restore_copy(copy: Copy, *, when: str, seen: str, by: Actor) -> None:
     """`seen` is what the person was told that the laptop holds now."""
     try:
-        with TemporaryDirectory(dir=copies_folder(), prefix="restoring-") as folder:
+        with TemporaryDirectory(prefix="pitchleague-") as folder:
             staged = Path(shutil.copy(copy.path, folder))
             users = _check_and_upgrade(staged)
             with closing(sqlite3.connect(staged)) as source, transaction.atomic():

@@ -23,7 +23,7 @@ from django.views.decorators.http import require_POST, require_safe
 from leagues.backups.downloads import needs_backup
 from leagues.core.access import View
 from leagues.core.printed import forget_printing, note_printing, outdated_printing
-from leagues.core.views import actor, done, signed_in_user
+from leagues.core.views import actor, desk_context, done, signed_in_user
 from leagues.laptop.passwords import ResetForm, reset_password
 from leagues.laptop.queries import Copy, list_copies, present_contents
 from leagues.laptop.restoring import DAMAGED, restore_copy
@@ -31,6 +31,7 @@ from leagues.models import Club
 from pitchleague.accounts.at_laptop import is_at_laptop
 from pitchleague.accounts.signup import first_organiser_path
 from pitchleague.plumbing import hall
+from pitchleague.plumbing.links import public_link
 from scoring.engine import Refusal
 from scoring.models import Hand
 from scoring.polling import fragment, fragment_response
@@ -71,6 +72,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         return fragment_response(request, "laptop", state, partial(_address, *state))
     clubs = _clubs(request)
     context = {
+        **(desk_context(clubs[0]) if len(clubs) == 1 else {}),
         "live": fragment("laptop", state, partial(_address, *state)),
         "url": url,
         "outdated": outdated_printing(clubs),
@@ -84,13 +86,21 @@ def overview(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def poster(request: HttpRequest) -> HttpResponse:
+    """It leads to one of the organiser's clubs, since the home page lists none by default."""
+    clubs = _clubs(request)
+    club = next((c for c in clubs if request.GET.get("club", c.slug) == c.slug), None)
     try:
-        note_printing(None, "The hall’s poster", request.path)
+        again = f"{request.path}?club={club.slug}" if club else request.path
+        note_printing(club, "The hall’s poster", again)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("laptop")
-    url = str(hall.hall_url())
-    return render(request, "leagues/laptop/poster.html", {"url": url, "code": _code(url)})
+    path = "/"
+    if club:
+        path = club.url("club") if club.is_public else club.url("private-link", club.link_key)
+    link = public_link(request, path)
+    context = {"shown": club, "clubs": clubs, "link": link, "code": _code(link)}
+    return render(request, "leagues/laptop/poster.html", context)
 
 
 @laptop_page
@@ -161,8 +171,8 @@ def _address(url: str | None, others: list[tuple[str, str]], phones: int) -> str
     return render_to_string("leagues/laptop/_address.html", context)
 
 
-def _code(url: str) -> str:
-    return segno.make_qr(f"{url}/").svg_data_uri(scale=6, light="#fff")
+def _code(link: str) -> str:
+    return segno.make_qr(link).svg_data_uri(scale=6, light="#fff")
 
 
 def _clubs(request: HttpRequest) -> list[Club]:

@@ -126,7 +126,7 @@ def _best_url() -> str:
     """A network that phones have used beats any guess. A virtual one counts only then."""
     if not settings.HALL.is_on_every_network:
         return http_url(settings.HALL.host, settings.HALL.port)
-    used = {via for via, _ in _visits(_EVENING).values()}
+    used = {via for via, _ in read_note("phones").values()}  # Tonight, or else last time.
 
     def rank(each: Network) -> tuple[object, ...]:
         guess = each.is_virtual, not each.is_wifi, not each.interface.is_private

@@ -1,5 +1,7 @@
 """The hall's address, the phones that reach it, and what was printed with it."""
 
+from datetime import date
+
 import pytest
 from django.core.cache import cache
 from django.test import Client
@@ -7,7 +9,7 @@ from django.urls import reverse
 
 from leagues.laptop import urls
 from leagues.matches.services.results import enter_score
-from leagues.models import Competition
+from leagues.models import Club, Competition
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.plumbing.hall import Visitors, hall_url
 from tests.cast import DESK, FIRST_NIGHT
@@ -38,9 +40,12 @@ def test_the_address_is_one_that_a_phone_could_reach(join, adapters, expected):
     assert hall_url() == expected
 
 
-def test_the_network_that_phones_use_beats_the_guess_while_it_lasts(join):
+def test_the_network_that_phones_use_beats_the_guess_while_it_lasts(join, set_day):
     join({"wlan0": "192.168.1.5", "vEthernet (Hall)": "10.0.0.2"})
     visit("10.0.0.77")
+    assert hall_url() == "http://10.0.0.2:8000"
+    set_day(date(2026, 6, 17))
+    cache.clear()
     assert hall_url() == "http://10.0.0.2:8000"
 
     join({"wlan0": "192.168.1.5"})
@@ -89,6 +94,16 @@ def test_links_made_at_the_laptop_never_lead_to_localhost(join, browser, desk, l
     assert ".local:8000/" in desk.get(league.url("table-cards")).context["code_link"]
     for path in ("/laptop/poster/", league.url("table-cards-pdf"), league.url("sign-up-poster")):
         assert "no address to print" in desk.get(path, follow=True).text
+
+
+def test_the_poster_opens_the_organisers_own_club_even_a_private_one(join, desk, club, outsider):
+    assert desk.get("/laptop/poster/").context["link"] == f"{WIFI}/c/elks/"
+
+    Club.objects.update(visibility=Club.Visibility.LINK)
+    link = desk.get("/laptop/poster/").context["link"]
+
+    assert Client().get(link.removeprefix(WIFI), follow=True).status_code == 200
+    assert desk.get("/laptop/poster/?club=elsewhere").context["link"] == f"{WIFI}/"
 
 
 def test_a_changed_address_is_warned_of_until_every_card_is_printed_again(join, desk, league):
