@@ -14,6 +14,15 @@ from scoring.keys import new_key
 from scoring.models import Game
 
 
+def _indexes_where_set(table: str, *fields: str) -> list[models.Index]:
+    """For references that are often null. Django's own index would store the nulls too."""
+    return [
+        models.Index(fields=[f], condition=models.Q((f"{f}__isnull", False)), name=f"{table}_{f}")
+        for f in fields
+    ]
+
+
+# Here, a foreign key with `db_index=False` is in such an index, or is first in a unique constraint.
 class Match(models.Model):
     class Status(models.TextChoices):
         WAITING = "waiting", "Waiting for earlier matches"
@@ -26,12 +35,16 @@ class Match(models.Model):
         CONFIRMED = "confirmed", "Confirmed"
         DISPUTED = "disputed", "Disputed"
 
-    stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches")
-    round = models.ForeignKey(Round, models.CASCADE, null=True, blank=True, related_name="matches")
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="matches", db_index=False)
+    round = models.ForeignKey(
+        Round, models.CASCADE, null=True, blank=True, related_name="matches", db_index=False
+    )
     # Its round's night, unless the match was postponed or has no round.
     night = models.ForeignKey(Night, models.RESTRICT, related_name="matches")
     number = models.PositiveIntegerField()
-    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="matches")
+    table = models.ForeignKey(
+        Table, models.SET_NULL, null=True, blank=True, related_name="matches", db_index=False
+    )
     # When the table queue gave it a table. It keeps this once it has finished.
     called_at = models.DateTimeField(null=True, blank=True)
     # An organiser chose that table, so pins leave it alone while the match stays in its round.
@@ -47,12 +60,17 @@ class Match(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.READY)
     confirmation = models.CharField(max_length=10, choices=Confirmation, blank=True)
     # The secret in the link for a match played elsewhere.
-    key = models.CharField(max_length=32, default=new_key, unique=True)
+    key = models.CharField(max_length=32, default=new_key)
 
     class Meta:
         ordering = ["number", "id"]
         verbose_name_plural = "matches"
-        constraints = [models.UniqueConstraint(fields=["stage", "number"], name="match_number")]
+        indexes = _indexes_where_set("match", "round", "table")
+        constraints = [
+            models.UniqueConstraint(fields=["stage", "number"], name="match_number"),
+            # With `unique=True`, PostgreSQL would also get an index for LIKE.
+            models.UniqueConstraint(fields=["key"], name="match_key"),
+        ]
 
     def __str__(self) -> str:
         return f"Match {self.number}"
@@ -89,17 +107,19 @@ class MatchSide(models.Model):
         WINNER = "winner"
         LOSER = "loser"
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="sides", db_index=False)
     position = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.PRESENT)
     entries = models.ManyToManyField(Entry, blank=True, related_name="sides")
     # Set when its entry's name or players changed after the match was settled, or played on paper.
     former_roster = models.ForeignKey(
-        FormerRoster, models.SET_NULL, null=True, blank=True, related_name="sides"
+        FormerRoster, models.SET_NULL, null=True, blank=True, related_name="sides", db_index=False
     )
     # Whether games still to be typed were played by that roster too, and not by today's.
     seats_former_roster = models.BooleanField(default=False)
-    source = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="feeds")
+    source = models.ForeignKey(
+        Match, models.CASCADE, null=True, blank=True, related_name="feeds", db_index=False
+    )
     takes = models.CharField(max_length=10, choices=Takes, blank=True)
     # Derived from the finished games. Sides that draw have all won.
     won = models.BooleanField(default=False)
@@ -108,6 +128,7 @@ class MatchSide(models.Model):
 
     class Meta:
         ordering = ["position", "id"]
+        indexes = _indexes_where_set("side", "former_roster", "source")
         constraints = [
             models.UniqueConstraint(fields=["match", "position"], name="side_position"),
             models.CheckConstraint(
@@ -149,7 +170,9 @@ class MatchGame(models.Model):
     # Which of the match's tables, from 0, and which game on that table, from 1.
     board = models.PositiveSmallIntegerField(default=0)
     number = models.PositiveSmallIntegerField(default=1)
-    table = models.ForeignKey(Table, models.SET_NULL, null=True, blank=True, related_name="games")
+    table = models.ForeignKey(
+        Table, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False
+    )
     # Its match's night, unless it was finished before the rest of the match was postponed.
     date = models.DateField()
     # Whether the game's result was part of the match's when that was last settled.
@@ -168,7 +191,8 @@ class MatchGame(models.Model):
                 fields=["competition"],
                 condition=models.Q(counted=False, detached=False),
                 name="games_in_play",
-            )
+            ),
+            *_indexes_where_set("game", "table"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -188,16 +212,17 @@ class MatchGame(models.Model):
 class Seat(models.Model):
     """Who sat in a seat of the game. A team known only by its name has no seats."""
 
-    link = models.ForeignKey(MatchGame, models.CASCADE, related_name="seats")
+    link = models.ForeignKey(MatchGame, models.CASCADE, related_name="seats", db_index=False)
     side = models.PositiveSmallIntegerField()
     position = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.RESTRICT, related_name="seats")
     substitute_for = models.ForeignKey(
-        Player, models.SET_NULL, null=True, blank=True, related_name="+"
+        Player, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
     )
 
     class Meta:
         ordering = ["side", "position", "id"]
+        indexes = _indexes_where_set("seat", "substitute_for")
         constraints = [
             models.UniqueConstraint(fields=["link", "side", "position"], name="one_to_a_seat"),
             models.UniqueConstraint(fields=["link", "player"], name="one_seat_each"),
