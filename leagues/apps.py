@@ -18,12 +18,17 @@ class LeaguesConfig(AppConfig):
         from leagues.matches.services.table_queue import call_to_tables
         from leagues.matches.views.results import asking_before_resets
         from leagues.models.stages import HANDLERS
+        from leagues.navigation.last_competition import remembering_competition
         from leagues.nights.handlers import ChangingPartners, OpenPlay, ProgressiveParty, Swiss
         from leagues.sign_ups.placing import serve_waiting_list
         from scoring.host import register
 
         register(LeagueHost())
-        COMPETITION_PAGE_WRAPPERS[:] = [asking_before_resets, asking_before_changes]
+        COMPETITION_PAGE_WRAPPERS[:] = [
+            asking_before_resets,
+            asking_before_changes,
+            remembering_competition,
+        ]
         AFTER_WRITE[:] = [serve_waiting_list, call_to_tables]
         for handler in (
             RoundRobin,

@@ -16,6 +16,7 @@ from leagues.knockouts import urls as knockouts
 from leagues.laptop import urls as laptop
 from leagues.mail import urls as mail
 from leagues.matches import urls as matches
+from leagues.navigation import urls as navigation
 from leagues.nights import urls as nights
 from leagues.notices import urls as notices
 from leagues.planning import urls as planning
@@ -44,6 +45,7 @@ _FEATURES = (
     fees,
     files,
     backups,
+    navigation,
     laptop,
 )
 

@@ -109,6 +109,7 @@ TEMPLATES = [
                     "notices",
                     "fees",
                     "sign_ups",
+                    "navigation",
                     "laptop",
                 )
             },
@@ -176,7 +177,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+LOGIN_REDIRECT_URL = "start"
+LOGOUT_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 
 # A whole hall shares one address, so a lock-out is of one name at one address, and it ends.

@@ -119,8 +119,8 @@ def add_substitute(club: Club, name: str, phone: str = "", email: str = "", *, b
         known_email = details["email"].lower()
         if phone not in ("", details["phone"]) or email.lower() not in ("", known_email):
             raise Refusal(
-                f"The club already has a {player}, with other details. Change those under Players "
-                "or, if this is someone else, give a fuller name."
+                f"The club already has a {player}, with other details. Change those under "
+                "All players or, if this is someone else, give a fuller name."
             )
         set_listed(player, listed=True, by=by)
         if details != {"phone": player.phone, "email": player.email}:
@@ -133,7 +133,7 @@ def set_listed(player: Player, *, listed: bool, by: Actor) -> None:
     with locked(player.club):
         player.refresh_from_db()
         if listed and player.retired:
-            raise Refusal(f"{player} is retired. Bring them back under Players first.")
+            raise Refusal(f"{player} is retired. Bring them back under All players first.")
         if player.is_substitute != listed:
             save_fields(player, is_substitute=listed)
             where = "on" if listed else "off"

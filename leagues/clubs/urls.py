@@ -30,6 +30,7 @@ club = [
     path("rules/", views.club_rules, name="club-rules"),
     path("rules/<int:house_rules>/", views.rules_sheet, name="house-rules"),
     path("rules/<int:house_rules>/referee/", views.saved_referee, name="house-rules-referee"),
+    path("rules/manage/", views.manage_rules, name="manage-house-rules"),
     path("rules/manage/new/", views.add_rules, name="house-rules-add"),
     path("rules/manage/<int:house_rules>/", views.edit_rules, name="house-rules-edit"),
     path("rules/manage/<int:house_rules>/delete/", views.delete_rules, name="house-rules-delete"),

@@ -42,8 +42,9 @@ _CHANGES_A_PAGE = 100
 @login_required
 def new_club(request: HttpRequest) -> HttpResponse:
     form = forms.ClubForm(request.POST or None)
+    form.fields["name"].widget.attrs["autofocus"] = True
     if club := submit(form, lambda data: clubs.create_club(owner=signed_in_user(request), **data)):
-        return redirect(club.result)
+        return redirect(club.result.url("choose-template"))
     return render(request, "leagues/clubs/new_club.html", {"form": form})
 
 
@@ -197,7 +198,7 @@ def accept_invitation(request: HttpRequest, key: str) -> HttpResponse:
     def join(user: User) -> str:
         organisers.accept_invitation(invitation, user)
         messages.success(request, f"You are an organiser of {club}.")
-        return club.get_absolute_url()
+        return club.url("club-start")
 
     try:
         if not request.user.is_authenticated:
@@ -217,7 +218,7 @@ def remove_organiser(request: HttpRequest, club: Club, membership: int) -> HttpR
         cards = bool(request.POST.get("replace_cards"))
         organisers.remove_organiser(found, replace_cards=cards, by=actor(request))
         to_do = ["send out any match links that are in use"]
-        to_do += [] if club.is_public else ["share the new private link from Settings"]
+        to_do += [] if club.is_public else ["share the new private link from Club details"]
         to_do += ["print the new table cards"] if cards else []
         return done(request, back, f"{found.user} is removed. Next, {listed(to_do)}.")
     private = "" if club.is_public else ", with the private link, calendars and embedded brackets"
@@ -242,11 +243,20 @@ def hand_over(request: HttpRequest, club: Club, membership: int) -> HttpResponse
 
 @club_page
 def club_rules(request: HttpRequest, club: Club) -> HttpResponse:
+    return _rules_list(request, club, layout="leagues/club_base.html")
+
+
+@organiser_page
+def manage_rules(request: HttpRequest, club: Club) -> HttpResponse:
+    return _rules_list(request, club, managing=True)
+
+
+def _rules_list(request: HttpRequest, club: Club, **context: object) -> HttpResponse:
     saved = [(each, resolve_rules(each.rules)) for each in in_name_order(club.house_rules.all())]
     stages = Stage.objects.filter(competition__club=club, competition__archived=False)
     stages = stages.select_related("competition")
     stages = stages.order_by("-competition__created_at", "competition", "number")
-    return render_page(request, club, "clubs/rules/list", saved=saved, stages=stages)
+    return render_page(request, club, "clubs/rules/list", saved=saved, stages=stages, **context)
 
 
 @club_page
@@ -314,7 +324,7 @@ def delete_rules(request: HttpRequest, club: Club, house_rules: int) -> HttpResp
     question, back = f"Delete “{saved.name}”?", club.url("house-rules", saved.pk)
     if confirmed(request, question):
         clubs.delete_house_rules(saved, by=actor(request))
-        return done(request, club.url("club-rules"), f"Deleted “{saved.name}”.")
+        return done(request, club.url("manage-house-rules"), f"Deleted “{saved.name}”.")
     detail = "Competitions and games that began with these rules keep them."
     return ask(request, club, question, detail, verb="Delete these rules", back=back, danger=True)
 

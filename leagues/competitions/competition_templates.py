@@ -1,4 +1,4 @@
-"""The named starting points for a competition. Everything they set can be changed later."""
+"""The named starting points for a competition."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal

@@ -132,7 +132,7 @@ def purse_of(competition: Competition) -> Purse | None:
 def purse_in_use(competition: Competition) -> Purse:
     if purse := purse_of(competition):
         return purse
-    raise Refusal(f"Fees are off for {competition}. Turn them on under Fees.")
+    raise Refusal(f"Fees are off for {competition}. Turn them on under Money.")
 
 
 def accounts_of(purse: Purse) -> list[Account]:

@@ -157,7 +157,7 @@ def password(request: HttpRequest) -> HttpResponse:
     account = form.cleaned_data["account"]
     login(request, account, backend="django.contrib.auth.backends.ModelBackend")
     said = f"You are signed in as {account.email}, with your new password. Other devices are not."
-    return done(request, "/", said)
+    return done(request, settings.LOGIN_REDIRECT_URL, said)
 
 
 def _address(url: str | None, others: list[tuple[str, str]], phones: int) -> str:

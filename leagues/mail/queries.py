@@ -27,11 +27,9 @@ def mailings_of(scope: Club | Competition) -> QuerySet[Mailing]:
     return scope.mailings.select_related("club", "competition").prefetch_related(emails)
 
 
-def recent_mailings(scope: Club | Competition) -> list[tuple[Mailing, list[Outcome]]]:
-    """For `leagues/mail/_mailings.html`."""
-    club = scope.club_id if isinstance(scope, Competition) else scope.pk
-    held_up = _OVER_THE_LIMIT if clubs_at_their_limit().filter(pk=club).exists() else ""
-    mailings = mailings_of(scope)[:_MOST_SHOWN]
+def recent_mailings(club: Club) -> list[tuple[Mailing, list[Outcome]]]:
+    held_up = _OVER_THE_LIMIT if clubs_at_their_limit().filter(pk=club.pk).exists() else ""
+    mailings = mailings_of(club)[:_MOST_SHOWN]
     return [(mailing, list(_outcomes(mailing, held_up))) for mailing in mailings]
 
 

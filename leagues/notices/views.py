@@ -12,8 +12,6 @@ from leagues.core.fields import TimeAndPlaceForm
 from leagues.core.night_details import About, Timetable, about, current_notices, when_and_where
 from leagues.core.tonight import tonights_date
 from leagues.core.views import actor, ask, done, render_page, submit
-from leagues.mail.queries import recent_mailings
-from leagues.mail.services import can_send_mail
 from leagues.matches.queries import listed_match
 from leagues.models import Club, Competition, Match
 from leagues.notices import services
@@ -46,7 +44,6 @@ def messages(request: HttpRequest, competition: Competition) -> HttpResponse:
         nights_off=timetable.nights_off(),
         notices=current_notices(competition),
         reports=nights_played(competition)[:_REPORTS_LISTED],
-        mailings=recent_mailings(competition) if can_send_mail() else None,
     )
 
 
@@ -79,7 +76,7 @@ def write(request: HttpRequest, competition: Competition) -> HttpResponse:
     by = actor(request)
     if sent := submit(form, lambda data: services.email_everyone(competition, by=by, **data)):
         words = f"It is being sent to {counted(sent.result, 'player')}."
-        return done(request, competition.url("manage-messages"), words)
+        return done(request, competition.club.url("club-mail"), words)
     return render_page(request, competition, "notices/message", form=form)
 
 
@@ -100,7 +97,7 @@ def report_response(request: HttpRequest, competition: Competition, night: date)
 @organiser_page
 def edit_about(request: HttpRequest, scope: Club | Competition) -> HttpResponse:
     form = AboutForm(request.POST or None, initial=services.own_about(scope)._asdict())
-    back = scope.url("club-settings" if isinstance(scope, Club) else "manage-messages")
+    back = scope.url("club-settings" if isinstance(scope, Club) else "manage-settings")
     if submit(form, lambda data: services.describe(scope, About(**data), by=actor(request))):
         return done(request, back, "Saved.")
     detail = "The usual time and place, which a competition, a night or a match can change."

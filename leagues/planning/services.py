@@ -122,7 +122,7 @@ def _check_date(competition: Competition, date: dt.date) -> None:
     is_carried_over = date == tonights_date(competition.club) and play_has_begun(competition)
     if drawn.exists() and not (is_carried_over or drawn.filter(night__date=date).exists()):
         raise Refusal(
-            f"The matches are drawn, and not for {day_name(date)}. Move them under Schedule."
+            f"The matches are drawn, and not for {day_name(date)}. Move them under Matches."
         )
 
 

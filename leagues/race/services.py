@@ -39,7 +39,7 @@ def set_race(stage: Stage, *, places: int | None, enabled: bool, by: Actor) -> N
             return
         playoffs = playoffs_after(stage) or add_playoffs(competition, by=by)
         if playoffs.status != Stage.Status.PLANNED:
-            raise Refusal(f"Play in {playoffs} has started. Change who is in it under Bracket.")
+            raise Refusal(f"Play in {playoffs} has started. Change who is in it under Playoffs.")
         if places is None:
             remove_playoffs(playoffs, by=by)
         else:

@@ -45,20 +45,21 @@ SECTIONS = {
     "night#open-play": "free-table start-open-game cancel-open-game",
     "night#paper-slips": "slips",
     "night#the-draw": "draw publish-draw shuffle-draw take-back-draw pin",
-    "organising#house-rules": "club-rules house-rules stage-sheet pick-rules stage-rules",
+    "organising#house-rules": """club-rules manage-house-rules house-rules stage-sheet pick-rules
+        stage-rules""",
     "organising#players": "club-manage edit-player remove-player erase-player",
     "organising#results": """manage-match whole-match open-pad forfeit reset-match confirm-match
         match-length""",
     "organising#start-a-club": """new-club club-settings club-listing revoke-private-link
         organisers invite invitation revoke-invitation remove-organiser hand-over""",
     "organising#start-a-league-or-event": """choose-template new-competition manage-settings
-        copy-competition""",
+        copy-competition club-competitions club-start""",
     "organising#the-log": "club-log competition-log",
     "organising#the-schedule": "manage-schedule move-round postpone divisions",
     "organising#when-people-come-and-go": """manage-entries manage-entry withdraw rejoin
         replace-entry remove-entry""",
     "organising#your-account": """account sign-in sign-out sign-up first-organiser change-password
-        forgotten-password reset-password new-token revoke-token""",
+        forgotten-password reset-password new-token revoke-token start your-clubs""",
     "race#setting-it-up": "manage-race",
     "ratings": "ratings pair-ratings even-partnerships ratings-explained",
     "ratings#which-games-count": "rating-settings",

@@ -19,7 +19,7 @@ def sheets(page, paper):
 @pytest.mark.drill
 def test_an_organiser_changes_a_preset_in_plain_words(phone, sign_in, owner, club, axe):
     sign_in(phone, owner)
-    phone.goto("/c/elks/rules/")
+    phone.goto("/c/elks/rules/manage/")
     phone.get_by_role("link", name="Write house rules").tap()
     phone.get_by_role("link", name="Four-point Pitch").tap()
     phone.get_by_label("Play to").fill("15")

@@ -72,6 +72,7 @@ def test_a_half_seasons_workbook_becomes_a_league_under_way(phone, sign_in, axe,
     sign_in(phone, owner)
     phone.goto("/c/elks/")
 
+    press(phone, "Manage")
     press(phone, "Bring in your spreadsheet")
     file = {"name": "season.xlsx", "mimeType": "application/octet-stream", "buffer": book}
     phone.get_by_label("Choose a file").set_input_files(file)

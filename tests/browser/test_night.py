@@ -51,7 +51,7 @@ def test_an_empty_club_has_its_first_round_drawn_in_ten_clicks(desktop, sign_in,
         if paste:
             desktop.keyboard.insert_text(paste)
 
-    click(desktop.get_by_role("link", name="New league or event"))
+    click(desktop.get_by_role("link", name="Manage"))
     click(desktop.get_by_role("link", name="Social night"))
     click(desktop.get_by_label("Name", exact=True), paste="Friday")
     click(desktop.get_by_label("Who plays"), paste="\n".join(people(16)))

@@ -117,7 +117,7 @@ def test_a_season_of_nine_pairs_keeps_its_past(desktop, phone, sign_in, axe, set
     desktop.goto(league.url("fee-settings"))
     desktop.get_by_label("For each night played").fill("7")
     press(desktop, "Save")
-    shows(desktop, "Treasurer's sheet")
+    shows(desktop, "treasurer's sheet")
 
     for round_ in stage.rounds.filter(number__gt=3):
         play(round_.number)

@@ -146,7 +146,7 @@ def set_up_the_day(director):
     director.press("Save and show plans")
     director.sees("Choose this plan")
     # The format is set by hand, since the plans on offer follow the forecast.
-    director.press("Bracket")
+    director.press("Event", "Bracket")
     page.get_by_label("How many go through").fill("8")
     page.get_by_label("For those who miss the cut").check()
     director.press("Save format", "Go to Tonight", "Deal the pools")

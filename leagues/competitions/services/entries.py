@@ -146,7 +146,7 @@ def remove_entry(entry: Entry, *, by: Actor) -> None:
         if drawn.exists() or entry.night_totals.exists():
             raise Refusal(f"{entry} has already been drawn to play. Withdraw them instead.")
         if entry.payments.exists():
-            raise Refusal(f"{entry} has payments on record. Strike those out first, under Fees.")
+            raise Refusal(f"{entry} has payments on record. Strike those out first, under Money.")
         entry.delete()
 
 

@@ -157,7 +157,7 @@ class Plan:
         if day and day in self.called_off:
             raise BadRow(
                 f"{day_name(day)} was called off. "
-                "Mend the date, or put that night back on under Schedule."
+                "Mend the date, or put that night back on under Matches."
             )
 
     @property

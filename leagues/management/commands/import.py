@@ -162,7 +162,7 @@ def _club(options: dict[str, Any]) -> Club:
         if (present := getattr(club, name)) != value:
             raise Refusal(
                 f"{club} already exists, and its {name.replace('_', ' ')} is {present}. "
-                "Change that under Manage, Settings, or leave the option out. Nothing was imported."
+                "Change that under Season, Settings, or leave the option out. Nothing was imported."
             )
     return club
 

@@ -26,7 +26,7 @@ def night_on(competition: Competition, day: date) -> Night:
     if night.called_off:
         raise Refusal(
             f"{day_name(day)} was called off. "
-            "Choose another date, or put that night back on under Schedule."
+            "Choose another date, or put that night back on under Matches."
         )
     return night
 

@@ -68,7 +68,7 @@ class ResetPasswordView(NewPasswordMessage, auth_views.PasswordResetConfirmView)
     template_name = "accounts/password.html"
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
-    success_url = "/"
+    success_url = reverse_lazy(settings.LOGIN_REDIRECT_URL)
     success_message = "Your password is changed, and you are signed in."
 
     def form_valid(self, form: NewPasswordForm) -> HttpResponse:

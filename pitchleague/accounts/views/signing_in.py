@@ -69,7 +69,7 @@ def sign_up_page(
         context = {"form": form, "heading": heading, "after_signing_in": back}
         return render(request, "accounts/sign_up.html", context)
     if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
-        onward = "/"
+        onward = settings.LOGIN_REDIRECT_URL
     with transaction.atomic():
         user = User.objects.create_user(**form.cleaned_data)
         onward = join(user) if join else onward

@@ -178,7 +178,7 @@ def test_times_are_the_clubs_and_run_past_midnight(club):
     [
         ({"ends_at": time(11)}, "must be after the start"),
         ({"date": date(2026, 6, 9)}, "has passed"),
-        ({"date": date(2026, 6, 11)}, "Move them under Schedule"),
+        ({"date": date(2026, 6, 11)}, "Move them under Matches"),
     ],
 )
 def test_a_day_that_cannot_be_is_refused(club, answers, message):

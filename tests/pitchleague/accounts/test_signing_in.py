@@ -62,7 +62,7 @@ def test_sign_up_is_by_invitation_unless_opened(client, settings):
 def test_sign_up_leads_only_to_a_path_of_this_site(client, settings, onward):
     settings.SIGNUP_OPEN = True
 
-    assert client.post(reverse("sign-up"), BEA, query_params={"next": onward}).url == "/"
+    assert client.post(reverse("sign-up"), BEA, query_params={"next": onward}).url == "/start/"
 
 
 @pytest.mark.parametrize(
