@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Drills spend part of their time waiting, so they get one worker more than there are cores.
 DRILL_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: run tools test test-postgres drills soak check bench constraints
+.PHONY: run tools test test-postgres drills soak check bench bundle bundle-test constraints
 
 run: $(VENV)/.product
 	$(BIN)/pitchleague demo $(ARGS)
@@ -45,6 +45,12 @@ check: tools
 
 bench: tools
 	$(BIN)/python -m tests.benchmarks
+
+bundle: $(VENV)/.tools
+	$(BIN)/python -m bundle.build
+
+bundle-test: bundle
+	$(BIN)/pytest -rP tests/bundle/under_wine.py $(ARGS)
 
 constraints: $(VENV)/.tools
 	$(BIN)/uv pip compile --quiet --universal --extra dev --no-header --no-annotate $(ARGS) \

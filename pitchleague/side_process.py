@@ -31,7 +31,9 @@ class SideProcess:
         """Use "fork" only while this process has one thread and no database connection."""
         context: Any = multiprocessing.get_context(method)
         ours, theirs = zip(*(context.Pipe() for _ in range(self._threads)), strict=True)
-        process = context.Process(target=_main, args=(self._set_up, theirs), daemon=True)
+        # The pipes go first. On Windows they stay open here until the child has unpickled them,
+        # so a child that died during the slow imports of `set_up` would leave its callers waiting.
+        process = context.Process(target=_main, args=(theirs, self._set_up), daemon=True)
         process.start()
         for pipe in theirs:
             pipe.close()  # Or a read would outlast the process.
@@ -70,7 +72,7 @@ def end_with_parent() -> None:
         os._exit(1)
 
 
-def _main(set_up: Callable[[], object], pipes: list[Any]) -> None:
+def _main(pipes: list[Any], set_up: Callable[[], object]) -> None:
     # Ctrl-C reaches every process. The parent ends this one, after the requests that are under way.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,0 +1,1 @@
+"""Builds the Windows zip. Not part of the installed package."""
