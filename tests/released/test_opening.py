@@ -11,17 +11,27 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from leagues.absences.rolls import roll_of
+from leagues.absences.services import take_seat
 from leagues.backups.archive.zip_file import Archive
 from leagues.backups.services.restoring import restore_site, restore_upload
 from leagues.competitions.services.entries import rejoin
+from leagues.core.night_details import Timetable
 from leagues.core.tonight import nights_with_states
-from leagues.fees.queries import accounts_of
+from leagues.fees.queries import accounts_of, treasurers_sheet
+from leagues.mail.services import reachable
 from leagues.matches.services.lineups import take_back_substitute
 from leagues.matches.services.table_queue import pause_tables
 from leagues.models import Competition, Departure, Match, MatchGame, Substitution
 from leagues.nights.services.leaving import seated_at, take_back_leaving
+from leagues.sign_ups.queries import SignUpList
+from leagues.sign_ups.services import withdraw_sign_up
 from pitchleague.accounts.tokens import issue_token
+from scoring.engine import Reason, resolve_rules
+from scoring.models import Game
+from scoring.sheets import sheet_of
 from tests.cast import DESK
+from tests.leagues.mail.scenes import mail_on, sent
 from tests.released.answers import answers, doors
 
 HERE = Path(__file__).parent
@@ -195,3 +205,35 @@ def test_what_release_1_2_added_keeps_its_meaning(db, set_day):
     table = departure.round.matches.get(sides__entries=departure.replacement)
     take_back_leaving(departure.round, departure.leaver.number, by=DESK)
     assert departure.leaver in seated_at(table)
+
+
+def test_what_release_1_3_added_keeps_its_meaning(db, set_day, settings):
+    restore("1.3.0")
+    set_day(date(2026, 6, 10), hour=20)
+    spring, summer = (Competition.objects.get(slug=slug) for slug in ("spring", "summer"))
+    club, day, timetable = spring.club, date(2026, 6, 24), Timetable(spring)
+
+    assert timetable.on(date(2026, 6, 17)).reason == "Flood"
+    assert (timetable.on(day).place, timetable.notices) == ("The annex", ["Bring a chair"])
+    take_seat(spring, day, club.players.get(name="Wes"), by=DESK)
+    seats = {str(away.player): str(away.substitute) for away in roll_of(spring, day).aways}
+    assert seats == {"North 1": "Una", "North 2": "Wes"}
+
+    withdraw_sign_up(summer.sign_ups.get(people__name="Kit"))
+    states = [each.state for each in SignUpList(summer).all]
+    assert states == ["withdrawn", "withdrawn", "in", "in", "in"]
+    assert [entry.name for entry in summer.entries.all()] == ["Oz & Pia", "Late Comers"]
+
+    books = treasurers_sheet(spring.purse)
+    assert (books.paid_in, books.rolling_pot) == (18_00, 1_00 + 2_00)
+    assert [each.paid for each in books.payouts if each.reason == "Best pie"] == [4_00]
+    assert [line.amount for line in treasurers_sheet(summer.purse).lines] == [6_00]
+
+    mail_on(settings)
+    assert sent() == []  # What waited when the backup was made may have gone since.
+    south = club.players.filter(name__in=["South 3", "South 4"])
+    assert [player.name for player in reachable(club, south)] == ["South 3"]
+
+    assert resolve_rules(club.house_rules.get(name="Two sets").rules).jokers_rank == "lowest"
+    game = Game.objects.get(reason=Reason.BUST)
+    assert (list(sheet_of(game).totals), game.winners) == ([-8, 2], [1])

@@ -99,6 +99,7 @@ def test_lines_that_were_set_aside_are_deleted_only_after_a_second_tap(a, game):
         ("1.1.0", "offline", 2, [4, 4]),
         ("1.1.0", "set_aside", 1, [4, 0]),
         ("1.2.0", "offline", 2, [4, 4]),
+        ("1.3.0", "offline", 2, [-8, 2]),
     ],
 )
 def test_a_released_outbox_opens_whole_and_is_delivered(handsets, db, release, name, lines, totals):
