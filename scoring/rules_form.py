@@ -15,10 +15,17 @@ from scoring.engine.wording import listed
 from scoring.point_fields import chosen_points, point_fields
 
 _USUAL = ("target", "hands", "min_bid", "all_pass", "going_out", "low")
+# By title, and a hint of what is inside.
 _COLLAPSED = {
-    "The deal": ("cards_dealt", "redraw", "burying"),
-    "More about bidding": ("raise_again", "dealer_may_match", "top_bid_name", "partners", "sweep"),
-    "Shooting the moon": (
+    ("The deal", "Cards dealt, redrawing"): ("cards_dealt", "redraw", "burying"),
+    ("More about bidding", "Raising, partners, taking every point"): (
+        "raise_again",
+        "dealer_may_match",
+        "top_bid_name",
+        "partners",
+        "sweep",
+    ),
+    ("Shooting the moon", "What it wins and costs"): (
         "moon",
         "moon_name",
         "moon_made",
@@ -29,8 +36,14 @@ _COLLAPSED = {
         "moon_double",
         "moon_in_the_hole",
     ),
-    "The play": ("trump_by", "follow", "jokers_rank"),
-    "More about the end": ("win_by", "on_tie", "floor", "lose_at", "lose_on_sets"),
+    ("The play", "Trump, following suit, jokers"): ("trump_by", "follow", "jokers_rank"),
+    ("More about the end", "Ties, the lowest total, ways to lose"): (
+        "win_by",
+        "on_tie",
+        "floor",
+        "lose_at",
+        "lose_on_sets",
+    ),
 }
 
 
@@ -58,6 +71,7 @@ class FieldGroup:
 
     title: str
     fields: list[BoundField]
+    hint: str = ""
 
     @property
     def has_errors(self) -> bool:
@@ -182,7 +196,8 @@ class HouseRulesForm(forms.Form):
     @property
     def collapsed_groups(self) -> list[FieldGroup]:
         return [
-            FieldGroup(title, [self[name] for name in names]) for title, names in _COLLAPSED.items()
+            FieldGroup(title, [self[name] for name in names], hint)
+            for (title, hint), names in _COLLAPSED.items()
         ]
 
     @property
