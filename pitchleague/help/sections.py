@@ -5,8 +5,7 @@ from django.urls import reverse
 # A file of docs/ without its ending, and a heading's anchor: the names of the routes it explains.
 # A button's route is here too, since it can answer with a question or a refusal.
 SECTIONS = {
-    "": """help help-page laptop laptop-open laptop-poster laptop-forget-printed laptop-copies
-        laptop-restore laptop-password""",
+    "": "help help-page",
     "absences#personal-links": "personal-page personal-links personal-link replace-link",
     "absences#email": "club-mail stop-mail",
     "absences#the-list-of-substitutes": "substitutes unlist-substitute",
@@ -30,6 +29,10 @@ SECTIONS = {
     "following#on-paper": """printables print-seating print-slips print-schedule print-standings
         print-sheets""",
     "following#on-the-halls-screen": "tv",
+    "laptop#a-forgotten-password": "laptop-password",
+    "laptop#backups-and-safety-copies": "laptop-copies laptop-restore",
+    "laptop#getting-phones-connected": "laptop laptop-open laptop-poster",
+    "laptop#when-the-address-changes": "laptop-forget-printed",
     "messages#calling-off-a-night": "call-off put-back-on",
     "messages#notices": "manage-messages take-down-notice",
     "messages#sending-a-message": "write-to-everyone night-message notice-message",
