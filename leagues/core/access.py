@@ -28,6 +28,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from leagues.core.writes import locked
 from leagues.models import Club, Competition, Membership, Night, Table
 from leagues.models.nights import CODE_LENGTH
+from pitchleague.plumbing.compiled import CompiledQuery
 from pitchleague.plumbing.links import public_link
 from scoring.engine import Refusal
 from scoring.models import Scorer
@@ -35,6 +36,8 @@ from scoring.views.access import actor_of
 
 View = Callable[..., HttpResponseBase]
 AnyView = TypeVar("AnyView")
+
+_COMPETITION = CompiledQuery(Competition.objects.select_related("club"), "club__slug", "slug")
 
 # An address with one of these leads to a club, to a game, or to something behind a key.
 _UNINDEXED_PARAMETERS = {"club", "game_id", "key", "token"}
@@ -229,6 +232,6 @@ def _find(club: str, competition: str) -> tuple[Club, Club | Competition]:
     if not competition:
         found = get_object_or_404(Club, slug=club)
         return found, found
-    competitions = Competition.objects.select_related("club")
-    scope = get_object_or_404(competitions, club__slug=club, slug=competition)
+    if (scope := _COMPETITION.first(club, competition)) is None:
+        raise Http404
     return scope.club, scope

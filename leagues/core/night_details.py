@@ -10,8 +10,9 @@ from django.db.models.functions import Cast
 from django.utils.dateformat import time_format
 
 from leagues.core.tonight import NIGHT_ENDS_AT_HOUR, tonights_date
-from leagues.models import Club, Competition, Match, Notice, Stage
+from leagues.models import Club, Competition, Match, Night, Notice, Stage
 from leagues.models.stages import formats_with
+from pitchleague.plumbing.compiled import CompiledQuery
 
 
 class About(NamedTuple):
@@ -113,19 +114,25 @@ class Timetable:
 
     @cached_property
     def _rows(self) -> list[tuple[Any, ...]]:
-        """A `NightDetails`, whether there is a schedule, and a notice's id or 0 for a night.
+        return _timetable_rows.tuples(self.competition.pk, tonights_date(self.competition.club))
 
-        A union, because every page needs both, and the standings have one query to spare.
-        """
-        competition, no, empty = self.competition, Value(False), Value("")
-        matches = Match.objects.filter(night=OuterRef("pk"))
-        own = matches.filter(Q(round=None) | Q(round__night=F("night")))
-        rows = competition.nights.annotate(has_matches=Exists(matches), has_own_matches=Exists(own))
-        nights = rows.values_list(*NightDetails._fields, Exists(scheduled(competition)), Value(0))
-        notices = current_notices(competition).values_list(
-            "ends_on", Cast(Value(None), TimeField()), empty, "text", no, empty, *[no] * 4, "pk"
-        )
-        return list(nights.order_by().union(notices.order_by(), all=True))
+
+@CompiledQuery
+def _timetable_rows(competition: int, tonight: date) -> QuerySet[Night, Any]:
+    """A `NightDetails`, whether there is a schedule, and a notice's id or 0 for a night.
+
+    A union, because every page needs both, and the standings have one query to spare.
+    """
+    no, empty = Value(False), Value("")
+    matches = Match.objects.filter(night=OuterRef("pk"))
+    own = matches.filter(Q(round=None) | Q(round__night=F("night")))
+    rows = Night.objects.filter(competition=competition)
+    rows = rows.annotate(has_matches=Exists(matches), has_own_matches=Exists(own))
+    nights = rows.values_list(*NightDetails._fields, Exists(scheduled(competition)), Value(0))
+    notices = Notice.objects.filter(competition=competition, ends_on__gte=tonight).values_list(
+        "ends_on", Cast(Value(None), TimeField()), empty, "text", no, empty, *[no] * 4, "pk"
+    )
+    return nights.order_by().union(notices.order_by(), all=True)
 
 
 def when_and_where(
@@ -155,9 +162,9 @@ def to_the_minute(moment: time | None) -> time | None:
     return moment and time(moment.hour, moment.minute)
 
 
-def scheduled(competition: Competition) -> QuerySet[Stage]:
+def scheduled(competition: Competition | int) -> QuerySet[Stage]:
     """The stage under way, if its schedule decides which dates are nights."""
-    stages = competition.stages.filter(format__in=formats_with("has_schedule"))
+    stages = Stage.objects.filter(competition=competition, format__in=formats_with("has_schedule"))
     return stages.filter(status=Stage.Status.RUNNING)
 
 

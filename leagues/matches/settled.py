@@ -7,6 +7,8 @@ from leagues.models import Match, MatchGame, MatchSide, Round, Stage
 
 State = MatchSide.State
 
+IS_WAITING = Q(night=F("round__night")) & ~Q(status=Match.Status.FINISHED)
+
 
 def started_matches(stage: Stage) -> QuerySet[Match]:
     """Those with a line on one of their games."""
@@ -16,7 +18,7 @@ def started_matches(stage: Stage) -> QuerySet[Match]:
 
 def waiting_matches(stage: Stage) -> QuerySet[Match]:
     """Those that have no result yet, and have not been moved from their round's night."""
-    return stage.matches.filter(night=F("round__night")).exclude(status=Match.Status.FINISHED)
+    return stage.matches.filter(IS_WAITING)
 
 
 def has_rounds_in_a_table(stage: Stage) -> bool:

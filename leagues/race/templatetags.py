@@ -1,9 +1,9 @@
 """The race as the standings and My night show it. They only read what a task has stored."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from django import template
+from django.utils.safestring import SafeString
 
 from leagues.models import Stage
 from leagues.race.goal import Goal, goal_of, has_race, is_under_way
@@ -11,6 +11,7 @@ from leagues.race.needs import what_we_need
 from leagues.ranking.race.outlook import Prospect, Status
 from leagues.ranking.race.season import shares_of
 from leagues.standings.queries import Standings
+from leagues.standings.row_html import row_html
 from leagues.standings.table import StandingsTable
 
 register = template.Library()
@@ -19,8 +20,8 @@ WAITING = "…"
 
 
 class ShownRace(NamedTuple):
-    # The table's own, and in each row `odds`, and `cut` for the last above the line.
-    divisions: list[tuple[str, list[Mapping[str, object]]]]
+    # The table's own, with each row as HTML.
+    divisions: list[tuple[str, list[SafeString]]]
     has_odds: bool = False
     # Both are set where there is a line.
     line: str = ""
@@ -31,15 +32,16 @@ class ShownRace(NamedTuple):
 def race_in(table: StandingsTable, stage: Stage, season: Standings | None) -> ShownRace:
     """`season` is None for a table of only a part of it."""
     if not (season and table.begun and is_under_way(stage)):
-        return ShownRace([(name, [*rows]) for name, rows in table.divisions])
+        return ShownRace([(name, [*map(row_html, rows)]) for name, rows in table.divisions])
     goal = goal_of(stage, season)
     odds = _odds(season, goal) if has_race(stage, season, goal) else {}
     line, last_in = _line(season, goal) if goal.playoffs and goal.by_table else ("", set())
-    divisions: list[tuple[str, list[Mapping[str, object]]]] = [
-        (name, [{**r, "odds": odds.get(r["id"]), "cut": r["id"] in last_in} for r in rows])
+    odds = odds if any(odds.values()) else {}
+    divisions = [
+        (name, [row_html(r, odds=odds.get(r["id"]), cut=r["id"] in last_in) for r in rows])
         for name, rows in table.divisions
     ]
-    return ShownRace(divisions, any(odds.values()), line, goal.playoffs if line else None)
+    return ShownRace(divisions, bool(odds), line, goal.playoffs if line else None)
 
 
 @register.filter

@@ -9,15 +9,15 @@ from itertools import groupby
 from operator import itemgetter
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import TypeAdapter, ValidationError
 
 from leagues.core.names import division_sort_key
 from leagues.core.tonight import tonights_date
 from leagues.formats.deciding import fold, game_result
-from leagues.matches.settled import has_rounds_in_a_table, rounds_gone_by, waiting_matches
-from leagues.models import Competition, Match, MatchGame, MatchSide, Round, Stage, StandingsSnapshot
+from leagues.matches.settled import has_rounds_in_a_table, rounds_gone_by
+from leagues.models import Competition, MatchSide, Round, Stage, StandingsSnapshot
 from leagues.models.stages import formats_with
 from leagues.ranking import results
 from leagues.ranking.nights import NightTable, by_night
@@ -26,6 +26,7 @@ from leagues.ranking.results import GameScore, Results
 from leagues.ranking.settings import Measure
 from leagues.ranking.standings import StandingsRow, standings
 from leagues.ranking.tie_wording import explain_tie
+from leagues.standings import stage_rows
 from scoring.engine import Reason
 
 State = MatchSide.State
@@ -47,19 +48,13 @@ class StageRecord:
 
 
 def load_record(stage: Stage) -> StageRecord:
-    places = list(
-        stage.places.order_by("entry__number").values_list(
-            *("entry_id", "entry__number", "entry__name", "pool", "replaced_by"),
-            *("first_round", "withdrawn_from", "results_void", "former_roster__name"),
-            named=True,
-        )
-    )
+    places = stage_rows.places(stage.pk)
     played, holds_until, played_out = _rounds_and_matches(stage)
     nights = {turn.number: turn.night for turn in played.rounds}
-    names = {place.entry_id: place.former_roster__name or place.entry__name for place in places}
-    by_number = {place.entry__number: place.entry_id for place in places}
-    adjustments = stage.adjustments.values_list("entry_id", "points", "reason", "round_number")
-    totals = stage.night_totals.values_list("entry_id", "night__date", "points")
+    names = {place.entry_id: place.former_name or place.name for place in places}
+    by_number = {place.number: place.entry_id for place in places}
+    adjustments = stage_rows.ADJUSTMENTS.tuples(stage.pk)
+    totals = stage_rows.NIGHT_TOTALS.tuples(stage.pk)
     return StageRecord(
         results=Results(
             entrants=tuple(
@@ -85,7 +80,7 @@ def load_record(stage: Stage) -> StageRecord:
             ),
         ),
         names=names,
-        numbers={place.entry_id: place.entry__number for place in places},
+        numbers={place.entry_id: place.number for place in places},
         replacements={
             place.entry_id: names[place.replaced_by]
             for place in places
@@ -128,9 +123,7 @@ SNAPSHOT = TypeAdapter(Standings)
 
 def standings_for(stage: Stage) -> Standings:
     """The standings as they are now. It writes nothing, so a reader never waits for a lock."""
-    latest = F("stage__competition__version")
-    current = StandingsSnapshot.objects.filter(stage=stage, version=latest)
-    for data, outlook in current.values_list("data", "outlook"):
+    for data, outlook in stage_rows.CURRENT_SNAPSHOT.tuples(stage.pk):
         # An earlier release may have stored another shape.
         with suppress(ValidationError):
             table = SNAPSHOT.validate_python(data | {"outlook": outlook})
@@ -229,10 +222,7 @@ def competitions_behind() -> list[int]:
 
 def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None, bool]:
     """And `StageRecord.holds_until`, and whether every match of a schedule has its result."""
-    waiting = Exists(waiting_matches(stage).filter(round=OuterRef("pk")))
-    is_open = ~Q(status=Match.Status.FINISHED) | Q(confirmation=Match.Confirmation.DISPUTED)
-    any_open = Exists(stage.matches.filter(is_open))
-    rows = stage.rounds.values_list("number", "night__date", "status", waiting, any_open)
+    rows = stage_rows.rounds.tuples(stage.pk)
     handler, rounds, done = stage.handler, [], {}
     can_go_by = has_rounds_in_a_table(stage) and stage.status != Stage.Status.FINISHED
     is_complete = handler.has_schedule and bool(rows) and not rows[0][-1]
@@ -255,23 +245,11 @@ def _rounds_and_matches(stage: Stage) -> tuple[Results, date | None, bool]:
 def _match_results(stage: Stage, nights: dict[int, date | None]) -> Iterator[results.MatchResult]:
     """Only matches that have begun. A reader may be waiting, and `list_matches` is slower."""
     games: defaultdict[int, list[tuple[date, _Game]]] = defaultdict(list)
-    counted = MatchGame.objects.filter(match__stage=stage, counted=True).order_by("number", "board")
-    columns = ("match", "game__totals", "game__winners", "game__sets", "game__totals_only")
-    for match, totals, won_by, sets, totals_only, why, day in counted.values_list(
-        *columns, "game__reason", "date"
-    ):
+    for match, totals, won_by, sets, totals_only, why, day in stage_rows.GAMES.tuples(stage.pk):
         game = ([] if why == Reason.NO_SCORE else totals, won_by, [] if totals_only else sets)
         games[match].append((day, game))
 
-    begun = (Match.Status.PLAYING, Match.Status.FINISHED)
-    rows = (
-        MatchSide.objects.filter(match__stage=stage, match__status__in=begun)
-        .order_by("match_id", "position")
-        .values_list(
-            *("match", "match__round__number", "match__night__date"),
-            *("position", "state", "won", "entries"),
-        )
-    )
+    rows = stage_rows.BEGUN_SIDES.tuples(stage.pk)
     sit_out, has_table = stage.handler.draws_partners, stage.handler.has_table
     for (match, number, night), own in groupby(rows, itemgetter(0, 1, 2)):
         sides, winners = [], []

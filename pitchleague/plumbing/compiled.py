@@ -1,14 +1,14 @@
-"""Queries that skip Django's compiler, for the requests that a hall of tables sends all evening.
+"""Queries that skip Django's compiler, for the requests that a hall sends all evening.
 
 Django takes several times as long to build and compile a query as the database takes to run it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db import connections
-from django.db.models import Expression, Model, QuerySet
+from django.db.models import BigIntegerField, Expression, Model, QuerySet, Value
 from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
 M = TypeVar("M", bound=Model)
@@ -19,27 +19,44 @@ _ROWS_A_STATEMENT = 500
 class CompiledQuery(Generic[M]):
     """`CompiledQuery(rows, "a", "b__lt").all(1, 2)` is `list(rows.filter(a=1, b__lt=2))`.
 
-    `rows` gives whole instances, with `select_related` if wanted, and no annotations.
-    For a relation, pass its id. None matches nothing.
+    For more than a filter, decorate a function that returns a queryset. It is called only once,
+    with placeholders for its ids, numbers, dates and texts, so it must read nothing that changes.
+
+    `all` and `first` give instances, with `select_related` if wanted, and no annotations.
+    `tuples` is for a `values_list`. For a relation, pass its id. None matches nothing in a lookup.
     """
 
-    def __init__(self, rows: QuerySet[M], *lookups: str) -> None:
+    def __init__(
+        self, rows: QuerySet[M, Any] | Callable[..., QuerySet[M, Any]], *lookups: str
+    ) -> None:
         self._rows, self._lookups = rows, lookups
+        self._statement: _Statement | None = None
 
     def all(self, *values: object) -> list[M]:
-        return list(self._statement.run(values))
+        return list(self._compiled(values).instances(values))
 
     def first(self, *values: object) -> M | None:
-        return next(self._statement.run(values), None)
+        return next(self._compiled(values).instances(values), None)
 
-    @cached_property
-    def _statement(self) -> "_Statement":
+    def tuples(self, *values: object) -> list[tuple[Any, ...]]:
+        return list(map(tuple, self._compiled(values).rows(values)))
+
+    def _compiled(self, values: tuple[object, ...]) -> "_Statement":
+        self._statement = self._statement or _Statement(self._with_placeholders(values))
+        return self._statement
+
+    def _with_placeholders(self, values: tuple[object, ...]) -> QuerySet[M, Any]:
+        if callable(self._rows):
+            fields = (
+                BigIntegerField() if type(v) is int else Value(v).output_field for v in values
+            )
+            return self._rows(*(_Parameter(*each) for each in enumerate(fields)))
         query: Any = self._rows.query
         parameters = {}
         for position, lookup in enumerate(self._lookups):
             _, _, [field], _ = query.names_to_path(lookup.split("__"), query.get_meta())
             parameters[lookup] = _Parameter(position, field)
-        return _Statement(self._rows.filter(**parameters))
+        return self._rows.filter(**parameters)
 
 
 class _Parameter(Expression):
@@ -57,13 +74,10 @@ class _Statement:
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler: Any = rows.query.get_compiler("default")
         self.sql, self.parameters = compiler.as_sql()
-        columns = [column for column, _, _ in compiler.select]
         self.model, self.compiler = rows.model, compiler
-        self.names = [columns[x].target.attname for x in compiler.klass_info["select_fields"]]
-        self.converters = compiler.get_converters(columns)
-        self.related = get_related_populators(compiler.klass_info, compiler.select, "default")
+        self.converters = compiler.get_converters([column for column, _, _ in compiler.select])
 
-    def run(self, values: tuple[object, ...]) -> Iterator[Any]:
+    def rows(self, values: tuple[object, ...]) -> Any:
         connection = connections["default"]
         parameters = [
             each.output_field.get_db_prep_value(values[each.position], connection)
@@ -74,11 +88,21 @@ class _Statement:
         with connection.cursor() as cursor:
             cursor.execute(self.sql, parameters)
             rows = cursor.fetchall()
-        for row in self.compiler.apply_converters(rows, self.converters):
-            instance = self.model.from_db("default", self.names, row[: len(self.names)])
-            for related in self.related:
+        return self.compiler.apply_converters(rows, self.converters) if self.converters else rows
+
+    def instances(self, values: tuple[object, ...]) -> Iterator[Any]:
+        names, populators = self._layout
+        for row in self.rows(values):
+            instance = self.model.from_db("default", names, row[: len(names)])
+            for related in populators:
                 related.populate(row, instance)
             yield instance
+
+    @cached_property
+    def _layout(self) -> tuple[list[str], list[Any]]:
+        select, info = self.compiler.select, self.compiler.klass_info
+        names = [select[x][0].target.attname for x in info["select_fields"]]
+        return names, get_related_populators(info, select, "default")
 
 
 def update_row(row: Model, names: Sequence[str], **only_if: object) -> bool:

@@ -53,6 +53,19 @@ def test_every_cell_of_the_table_is_escaped(client, league, monkeypatch):
     assert "<i>" not in page
 
 
+def test_names_reasons_and_ties_in_the_table_are_escaped(client, league):
+    stage, marked = league.stages.get(), entry(league, GUS)
+    beat(league, GUS, ANN, (11, 2))
+    beat(league, BEA, EVE, (11, 9))
+    adjust_points(stage, entry(league, EVE), -1, "<u>Late", by=DESK)
+    league.entries.filter(pk=marked.pk).update(name="<u>Gus")
+
+    page = client.get(league.get_absolute_url()).text
+
+    assert all(f"{before}&lt;u&gt;" in page for before in ("<b>", "−1: ", "Level on wins with "))
+    assert "<u>" not in page
+
+
 def test_a_changed_page_takes_at_most_ten_queries_and_an_unchanged_one_takes_one(
     client, league, django_assert_max_num_queries, django_assert_num_queries
 ):
