@@ -23,7 +23,6 @@ from leagues.matches.services.table_cards import game_at
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Match, MatchGame, Round
 from leagues.public.whereabouts.queries import shared_whereabouts
-from pitchleague.plumbing.compiled import update_row
 from scoring.actors import Actor
 from scoring.host import Access, Confirmation, Link, NextGame, Occasion
 from scoring.models import Game
@@ -174,15 +173,12 @@ def _time_corrections(link: MatchGame, match: Match, by: Actor) -> None:
     """A game that a phone ends stays open to its table for a while, and an organiser's does not.
 
     Call it before the match is settled, while that still shows whether the game had ended.
+    Settling saves it.
     """
-    until = link.correctable_until
     if not link.game.finished or _organises(link, by):
-        until = None
-    elif not (until or link.counted or match.finished):
-        until = timezone.now() + TIME_TO_CORRECT
-    if until != link.correctable_until:
-        link.correctable_until = until
-        update_row(link, ["correctable_until"])
+        link.correctable_until = None
+    elif not (link.correctable_until or link.counted or match.finished):
+        link.correctable_until = timezone.now() + TIME_TO_CORRECT
 
 
 def _settle_dispute(link: MatchGame, match: Match, by: Actor) -> None:

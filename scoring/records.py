@@ -1,5 +1,7 @@
 """Loads a game's ledger from its rows, and makes rows for new records."""
 
+from operator import attrgetter
+
 from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.ledger import Ledger, Record
 from scoring.lines import line_json, read_line
@@ -12,20 +14,19 @@ DERIVED = (
 )
 """The fields of a game that `hands_for` sets."""
 
-_HANDS = CompiledQuery(Hand.objects.all(), "game")
+_COLUMNS = ("line_id", "after", "line", "by", "state", "same_as")
+_HANDS = CompiledQuery(Hand.objects.values_list(*_COLUMNS), "game")
 
 
 def ledger_of(game: Game) -> Ledger:
     blank = Sheet.blank(game)
     seating = blank.start.seating
     prefetched = getattr(game, "_prefetched_objects_cache", {}).get("hands")
-    return Ledger(
-        blank,
-        (
-            Record(h.line_id, h.after, read_line(h.line, seating), h.by, h.state, h.same_as)
-            for h in (_HANDS.all(game.pk) if prefetched is None else prefetched)
-        ),
+    rows = _HANDS.tuples(game.pk) if prefetched is None else map(attrgetter(*_COLUMNS), prefetched)
+    records = (
+        Record(pk, after, read_line(line, seating), *rest) for pk, after, line, *rest in rows
     )
+    return Ledger(blank, records)
 
 
 def hands_for(game: Game, ledger: Ledger, saved: int = 0) -> list[Hand]:

@@ -1,6 +1,8 @@
 """Writes and reads the club's log."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from django.db.models import QuerySet
 
@@ -20,9 +22,11 @@ from scoring.actors import Actor
 
 Word = str | Player | Entry | FormerRoster
 
-_SIDES = CompiledQuery(MatchSide.objects.all(), "match")
-_SIDE_ENTRIES = CompiledQuery(
-    MatchSide.entries.through.objects.select_related("entry").order_by("entry"), "matchside__match"
+_SIDES = CompiledQuery(
+    MatchSide.objects.order_by("position", "entries__number").values_list(
+        "position", "entries", "former_roster", "former_roster__entry"
+    ),
+    "match",
 )
 
 
@@ -67,9 +71,14 @@ def listed(subjects: Sequence[Word], between: str = ", ") -> list[Word]:
 def log_match(match: Match, by: Actor, *words: Word, before: str = "", after: str = "") -> None:
     """Record a sentence that starts by naming the match: "Round 2, Ann & Cal v Bea & Dov"."""
     name: list[Word] = [str(match.round or match)]
-    entered = _SIDE_ENTRIES.all(match.pk)
-    for side in _SIDES.all(match.pk):
-        entries = [row.entry for row in entered if row.matchside_id == side.pk]
-        name.append(" v " if side.position else ", ")
-        name += listed(side.as_they_were(entries), " & ") or ["nobody"]
+    for position, rows in groupby(_SIDES.tuples(match.pk), itemgetter(0)):
+        # The log keeps only their ids, so nothing else is read.
+        played_by = [
+            FormerRoster.from_db(None, ["id"], [former])
+            if entry == former_entry
+            else Entry.from_db(None, ["id"], [entry])
+            for _, entry, former, former_entry in rows
+            if entry
+        ]
+        name += [" v " if position else ", ", *(listed(played_by, " & ") or ["nobody"])]
     log(match.stage.competition, by, *name, *words, before=before, after=after)

@@ -42,7 +42,7 @@ RESULTS_VERSION = F("results_version") + Coalesce(
 Each competition counts its own results, so that no table waits for the club's row.
 """
 
-_COMPETITION = CompiledQuery(Competition.objects.order_by(), "pk")
+_VERSION = CompiledQuery(Competition.objects.order_by().values_list("version"), "pk")
 
 # The id of the competition whose lock is shared by a `match_lock` that has not ended yet.
 _shared = ContextVar[int | None]("shared", default=None)
@@ -179,8 +179,7 @@ def lock_competition(competition_id: int) -> int | None:
 
 
 def version_of(competition_id: int) -> int | None:
-    competition = _COMPETITION.first(competition_id)
-    return competition.version if competition else None
+    return next((version for (version,) in _VERSION.tuples(competition_id)), None)
 
 
 @unless_gone()

@@ -12,8 +12,11 @@ from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.models import Game
 
 _RELATED = ("table", "match__round", "match__stage", "competition__club")
+# JSON is slow to read, and a hand needs none of these.
+_UNUSED = ("stage__rules", "stage__ranking", "stage__tie_decisions", "round__drawn_from")
 _IN_SIGHT = MatchGame.objects.filter(competition__club__hidden_at=None)
-_LINK = CompiledQuery(_IN_SIGHT.select_related(*_RELATED).order_by(), "game")
+_LINKS = _IN_SIGHT.select_related(*_RELATED).defer(*(f"match__{name}" for name in _UNUSED))
+_LINK = CompiledQuery(_LINKS.order_by(), "game")
 
 
 class _Lock(NamedTuple):

@@ -1,7 +1,7 @@
 """Where a scoring key leads, now and after a game: a table's card, the night's code or a link."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.core import signing
 from django.db.models import Case, F, IntegerField, Q, QuerySet, When
@@ -11,8 +11,12 @@ from leagues.core.tonight import tonights_date
 from leagues.matches.services.matches import UNDER_WAY, boards_to_start, games_of
 from leagues.models import Competition, Entry, Match, MatchGame, Night, Round, Table
 from leagues.models.stages import formats_with
+from pitchleague.plumbing.compiled import CompiledQuery
 
 _TOKEN_SALT = "table key"
+_OPENED_NIGHT = CompiledQuery(
+    Night.objects.filter(opened=True, finished=False, called_off=False), "competition", "date"
+)
 
 
 def _in_turn() -> tuple[str, Case, str]:
@@ -58,8 +62,7 @@ class TableKey:
     def opened_night(self) -> Night | None:
         """Tonight, if an organiser has let this key start games of open play on it."""
         competition = self.table.competition
-        nights = competition.nights.filter(opened=True, finished=False, called_off=False)
-        night = nights.filter(date=tonights_date(competition.club)).first()
+        night = _OPENED_NIGHT.first(competition.pk, tonights_date(competition.club))
         return night if self.night in (None, night) and not competition.archived else None
 
     def matches(self) -> QuerySet[Match]:
@@ -69,12 +72,11 @@ class TableKey:
 
     def place(self) -> Place | None:
         """The match to play here now or, failing that, the last one that was tonight."""
-        number, tonight = self.table.number, tonights_date(self.table.competition.club)
-        matches = self.matches().filter(
-            table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
-        )
-        here = list(matches.select_related("table", "stage", "night").order_by(*_in_turn()))
-        if not here:
+        competition, number = self.table.competition, self.table.number
+        tonight = tonights_date(competition.club)
+        here = _playing_at.all(competition.pk, tonight, number)
+        here = [match for match in here if self.night in (None, match.night)]
+        if competition.archived or not here:
             return None
         # Tonight's round comes before an old one that was reopened.
         day = max((match.night.date for match in here), key=lambda day: (day == tonight, day))
@@ -92,15 +94,26 @@ class NextPlace(Place):
 
 def playing_tonight(competition: Competition) -> QuerySet[Match]:
     """The matches that cards open: dated tonight or opened tonight, and in no closed round."""
-    tonight = tonights_date(competition.club)
+    matches = _playing_on(competition.pk, tonights_date(competition.club))
+    return matches.none() if competition.archived else matches
+
+
+@CompiledQuery
+def _playing_at(competition: int, tonight: date, number: int) -> QuerySet[Match]:
+    matches = _playing_on(competition, tonight).filter(
+        table__number__lte=number, table__number__gt=number - F("stage__tables_per_match")
+    )
+    return matches.select_related("table", "stage", "night").order_by(*_in_turn())
+
+
+def _playing_on(competition: int, tonight: date) -> QuerySet[Match]:
     matches = Match.objects.filter(
         Q(round=None, night__finished=False) | Q(round__status=Round.Status.OPEN),
         Q(night__date=tonight) | Q(round__opened_on=tonight, night=F("round__night")),
         stage__competition=competition,
     )
     # All of a bracket's rounds are opened when it starts, even those dated for a later night.
-    matches = matches.exclude(stage__format__in=formats_with("is_bracket"), night__date__gt=tonight)
-    return matches.none() if competition.archived else matches
+    return matches.exclude(stage__format__in=formats_with("is_bracket"), night__date__gt=tonight)
 
 
 def left_unfinished(competition: Competition) -> QuerySet[Round]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -118,9 +119,13 @@ def seating(request: Request, game_id: UUID) -> Response:
 
 
 def _read(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    serializer = shape(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(_reader(shape).run_validation(request.data))
+
+
+@cache
+def _reader(shape: type[serializers.Serializer]) -> serializers.Serializer:
+    """It keeps nothing of what it reads, and making one copies every field."""
+    return shape()
 
 
 @contextmanager

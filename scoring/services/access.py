@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
-from pitchleague.plumbing.compiled import CompiledQuery
+from pitchleague.plumbing.compiled import CompiledQuery, insert_rows
 from scoring.actors import Actor
 from scoring.host import Access, host
 from scoring.keys import new_key
@@ -20,6 +20,7 @@ _REFUSALS = {
 }
 
 _SCORER = CompiledQuery(Scorer.objects.all(), "game", "phone")
+_KEYS = CompiledQuery(Scorer.objects.values_list("phone", "key"), "game")
 
 
 class Visitor:
@@ -49,9 +50,9 @@ def is_key_of(game: Game, key: str) -> bool:
 def admit(game: Game, phone: str, key: str) -> None:
     """Remember that this phone showed this key, so that it never has to show it again."""
     lock(game)
-    keys = dict(game.scorers.values_list("phone", "key"))
+    keys = dict(_KEYS.tuples(game.pk))
     if phone not in keys:
-        game.scorers.create(phone=phone, key=key, number=len(keys) + 1)
+        insert_rows([Scorer(game=game, phone=phone, key=key, number=len(keys) + 1)])
     elif keys[phone] != key:
         game.scorers.filter(phone=phone).update(key=key)
 

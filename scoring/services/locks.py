@@ -5,9 +5,12 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from pitchleague.plumbing.gone import unless_gone
+from pitchleague.plumbing.compiled import CompiledQuery
+from pitchleague.plumbing.gone import Gone
 from scoring.host import host
 from scoring.models import Game
+
+_LOCKED = CompiledQuery(Game.objects.select_for_update(no_key=True), "pk")
 
 
 @contextmanager
@@ -17,12 +20,13 @@ def host_transaction(game: Game, *, for_lines: bool = False) -> Iterator[bool]:
         yield unchanged
 
 
-@unless_gone()
 def lock(game: Game) -> None:
     """Lock the game's row until the transaction ends, and reload it."""
-    # Naming the fields keeps the related rows that the host has just read under its own lock.
-    fields = [field.attname for field in Game._meta.concrete_fields]
-    game.refresh_from_db(fields=fields, from_queryset=Game.objects.select_for_update(no_key=True))
+    if (current := _LOCKED.first(game.pk)) is None:
+        raise Gone
+    # Only its own fields, to keep the related rows that the host has just read under its own lock.
+    for field in Game._meta.concrete_fields:
+        setattr(game, field.attname, getattr(current, field.attname))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ A substitute's points count for the entry, and the rating goes to whoever sat do
 
 from dataclasses import dataclass
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from leagues.clubs.services.players import find_or_add_players, update_seat_names
 from leagues.core.log import log
@@ -14,18 +14,29 @@ from leagues.core.tonight import day_name
 from leagues.core.writes import competition_write, lock_club, mark_results_changed, save_fields
 from leagues.models import (
     Competition,
+    Entry,
+    FormerRoster,
     Match,
     MatchGame,
+    MatchSide,
     Night,
     Player,
     RosterPlace,
     Seat,
     Substitution,
 )
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules
 
 PAIR = 2
+
+_SIDES = CompiledQuery(MatchSide.objects.all(), "match")
+_SIDE_ENTRIES = CompiledQuery(
+    MatchSide.entries.through.objects.select_related("entry").order_by("entry"), "matchside__match"
+)
+_PLACES = CompiledQuery(RosterPlace.objects.select_related("player"), "entry__sides__match")
+_SUBSTITUTIONS = CompiledQuery(Substitution.objects.select_related("player", "absent"), "night")
 
 
 @dataclass(frozen=True)
@@ -42,18 +53,31 @@ Lineup = list[list[Sitter]]
 
 def lineup(match: Match, board: int, rules: Rules) -> Lineup:
     """The sides of a game at one of the match's tables."""
-    substitutions = match.night.substitutions.select_related("player", "absent")
+    substitutions = substitutions_for(match)
     substitutes = {s.absent: Sitter(s.player.name, s.player, s.absent) for s in substitutions}
     sides: Lineup = []
     names = []
-    rosters = Prefetch("entries__roster", RosterPlace.objects.select_related("player"))
-    for side in match.sides.prefetch_related(rosters):
-        playing = side.played_by if side.seats_former_roster else side.entries.all()
-        players = [player for roster in playing for player in roster.players]
+    entered, places = _SIDE_ENTRIES.all(match.pk), _PLACES.all(match.pk)
+
+    def players_of(roster: Entry | FormerRoster) -> list[Player]:
+        if isinstance(roster, FormerRoster):
+            return roster.players
+        return [place.player for place in places if place.entry_id == roster.pk]
+
+    for side in _SIDES.all(match.pk):
+        entries = [row.entry for row in entered if row.matchside_id == side.pk]
+        played_by = side.as_they_were(entries)
+        playing = played_by if side.seats_former_roster else entries
+        players = [player for roster in playing for player in players_of(roster)]
         sitters = [substitutes.get(player) or Sitter(player.name, player) for player in players]
         sides.append(at_board(match.stage.competition, sitters, board))
-        names.append(side.name)
+        names.append(" & ".join(each.name for each in played_by))
     return fill_table(sides, names, rules)
+
+
+def substitutions_for(match: Match) -> list[Substitution]:
+    """All those of its night."""
+    return _SUBSTITUTIONS.all(match.night_id)
 
 
 def lineup_of(link: MatchGame) -> Lineup:

@@ -14,10 +14,11 @@ from leagues.matches.services.lineups import (
     lineup,
     lineup_of,
     seats,
+    substitutions_for,
 )
-from leagues.models import Match, MatchGame, MatchSide, Night, Seat
+from leagues.models import Match, MatchGame, MatchSide, Night
 from leagues.ranking.wording import scoreline
-from pitchleague.plumbing.compiled import CompiledQuery, update_row
+from pitchleague.plumbing.compiled import CompiledQuery, insert_rows, update_row
 from scoring.services import start_game
 from scoring.sheets import rules_of
 
@@ -82,7 +83,7 @@ def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = 
     rules = rules_of(like.game) if like else match.rule_set
     sides = lineup_of(like) if like else lineup(match, board, rules)
     check_nobody_twice(sides)
-    if not like and match.night.substitutions.exists():
+    if not like and substitutions_for(match):
         # Or two tables that start together could both seat the substitute.
         Night.objects.select_for_update(no_key=True).values("pk").get(pk=match.night_id)
         check_not_at_another_table(match, sides)
@@ -99,7 +100,7 @@ def add_game(match: Match, board: int, number: int, *, like: MatchGame | None = 
         table=table,
         date=match.night.date,
     )
-    Seat.objects.bulk_create(seats(link, sides))
+    insert_rows(seats(link, sides))
     return link
 
 
@@ -111,8 +112,8 @@ def settle(match: Match) -> bool:
     return settled.moved
 
 
-def save_result(match: Match) -> Settled:
-    """The same, for a caller who raises the versions."""
+def save_result(match: Match, changed: MatchGame | None = None) -> Settled:
+    """The same, for a caller who raises the versions. Saves `changed.correctable_until` too."""
     sides, links = _SIDES.all(match.pk), games_of(match)
     finished = [link for link in links if link.game.finished]
     verdict = _verdict(match, sides, finished)
@@ -138,11 +139,14 @@ def save_result(match: Match) -> Settled:
         if side.former_roster_id and status != Match.Status.FINISHED and not links:
             _check_former_roster(match, side, was_reset=has_new_status)
     counted = finished[: verdict.games_counted]
-    recounted = [link for link in links if link.counted != (link in counted)]
-    for link in recounted:
-        link.counted = not link.counted
-        update_row(link, ["counted"])
-    return Settled(moved or bool(recounted), bool(recounted))
+    recounted = any(link.counted != (link in counted) for link in links)
+    for link in links:
+        until = changed.correctable_until if changed and changed == link else link.correctable_until
+        now = (link in counted, until)
+        if now != (link.counted, link.correctable_until):
+            link.counted, link.correctable_until = now
+            update_row(link, ["counted", "correctable_until"])
+    return Settled(moved or recounted, recounted)
 
 
 def _check_former_roster(match: Match, side: MatchSide, *, was_reset: bool) -> None:

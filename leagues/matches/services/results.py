@@ -28,7 +28,8 @@ from leagues.matches.services.matches import (
 from leagues.matches.services.rounds import discard_empty_nights, night_on
 from leagues.models import Competition, Match, MatchGame, MatchSide, Night
 from leagues.ranking.wording import scoreline
-from pitchleague.plumbing.gone import unless_gone
+from pitchleague.plumbing.compiled import CompiledQuery
+from pitchleague.plumbing.gone import Gone
 from scoring.actors import Actor
 from scoring.engine import Refusal, Rules, judge_final
 from scoring.models import Game
@@ -36,7 +37,7 @@ from scoring.services import record_final
 
 State = MatchSide.State
 
-_WITH_RELATED = Match.objects.select_related("stage__competition", "night", "table")
+_MATCH = CompiledQuery(Match.objects.select_related("stage__competition", "night", "table"), "pk")
 
 
 @contextmanager
@@ -48,12 +49,12 @@ def changing_match(match: Match, seen: str = "") -> Iterator[None]:
 
 
 @transaction.atomic
-@unless_gone()
 def open_games(match: Match) -> list[MatchGame]:
     """The game to play now on each of the match's tables: none, once it is over."""
     with writes.match_lock(match.stage.competition_id, match.pk):
-        match.refresh_from_db(from_queryset=_WITH_RELATED)
-        return start_games(match)
+        if (current := _MATCH.first(match.pk)) is None:
+            raise Gone
+        return start_games(current)
 
 
 def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
@@ -61,7 +62,7 @@ def game_changed(link: MatchGame, match: Match, by: Actor) -> None:
     game, competition = link.game, match.stage.competition
     was_counted = link.counted
     before = _score_before(match, link) if was_counted else ""
-    moved, recounted = save_result(match)
+    moved, recounted = save_result(match, link)
     if not (moved or was_counted):
         writes.bump_live_version(competition.pk)
         return

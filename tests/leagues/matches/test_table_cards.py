@@ -62,7 +62,7 @@ def test_a_scan_and_each_kind_of_hand_make_few_queries(card):
     made = [statements(lambda: phone.open(card)), *(statements(phone.send) for _ in range(3))]
 
     # The last of each is the test's phone reading its game.
-    assert [len(each) - 1 for each in made] == [18, 11, 6, 18]
+    assert [len(each) - 1 for each in made] == [18, 11, 6, 16]
     written = [sql.split('"')[1] for sql in made[2] if not sql.startswith("SELECT")]
     assert written == ["scoring_game", "scoring_hand"]
     assert not any(sql.startswith('UPDATE "leagues_club"') for sql in made[3])
