@@ -9,6 +9,7 @@ import socket
 import subprocess
 import time
 import uuid
+from html import unescape
 
 import pypdf
 import pytest
@@ -66,6 +67,10 @@ class Browser(requests.Session):
         assert response.ok, (url, response.status_code, response.text[:2000])
         return response
 
+    def submit(self, page, **typed):
+        hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text)
+        return self.post(page.url, data={name: unescape(text) for name, text in hidden} | typed)
+
 
 def page_opened_by(window, windows, before):
     def has_opened():
@@ -103,13 +108,22 @@ def use_every_process(browser):
     """The documents' process, the workbook reader, and the background thread with NumPy."""
     cards = browser.get("/c/elks/winter/manage/cards/print.pdf").content
     assert "Winter" in pypdf.PdfReader(io.BytesIO(cards)).pages[0].extract_text()
-    browser.post(f"{CLUB}imports/", files={"file": ("players.xlsx", a_workbook_of_players())})
+    workbook = {"file": ("players.xlsx", a_workbook_of_players())}
+    browser.post(f"{CLUB}imports/", files=workbook, data={"kind": "roster"})
     assert "Renée" in browser.get(f"{CLUB}exports/roster.csv").content.decode()
-    wait_until(lambda: browser.get(f"{CLUB}ratings/").json()["results"], "ratings")
-    for path in ("/api/v1/schema/", "/api/v1/docs/", "/c/elks/winter/manage/"):
+    wait_until(lambda: "Ann" in browser.get(f"{CLUB}ratings/").text, "ratings")
+    assert browser.get(f"{CLUB}backup/").content.startswith(b"PK")
+    for path in ("/api/v1/schema/", "/api/v1/docs/", "/help/", "/laptop/", "/start/"):
         for static_file in re.findall(r'"(/static/[^"]+)"', browser.get(path).text):
             browser.get(static_file)
     assert browser.get("/healthz").json()["status"] == "ok"
+
+
+def preview_a_large_import(browser):
+    """Above a megabyte, the body is passed in a file, and the import gets a process of its own."""
+    rows = "".join(f"Player {number},{'x' * 400}\n" for number in range(3000))
+    file, fields = ("players.csv", f"Name,Colour\n{rows}"), {"kind": "roster", "dry_run": "true"}
+    assert "digest" in browser.post(f"{CLUB}imports/", files={"file": file}, data=fields).json()
 
 
 def test_a_first_night_and_the_next_from_another_copy(windows, folder):
@@ -118,8 +132,7 @@ def test_a_first_night_and_the_next_from_another_copy(windows, folder):
     with windows.double_click(folder, "--port", port) as first:
         page = browser.get(page_opened_by(first, windows, before))
         assert "Make the first account" in page.text
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
-        browser.post(page.url, data=ACCOUNT | {"csrfmiddlewaretoken": token})
+        browser.submit(page, **ACCOUNT)
         game = start_a_league_and_save_a_hand(browser)
         use_every_process(browser)
 
@@ -131,17 +144,15 @@ def test_a_first_night_and_the_next_from_another_copy(windows, folder):
         first.signal(signal.SIGINT)
         windows.wait_until_nothing_runs()
         assert "Traceback" not in first.output
-    assert list(windows.data_dir.glob("copies/stopped-*"))
+    [copy] = windows.data_dir.glob("copies/stopped-*")
 
     with windows.double_click(windows.unzip("Nouvelle année")) as next_week:
         assert "Winter" in browser.get(page_opened_by(next_week, windows, before + 2)).text
         assert browser.get(game).json()["totals"] == [3, 1]
-        backup = browser.get(f"{CLUB}backup/").content
-        # Above a megabyte, a body is passed in a file, and an import gets a process of its own.
-        names = "Name,Note\n" + "".join(f"Player {n},{'x' * 4000}\n" for n in range(300))
-        upload = {"file": ("players.csv", names)}
-        browser.post(f"{CLUB}imports/", files=upload, data={"dry_run": "true"})
-        assert backup.startswith(b"PK")
+        preview_a_large_import(browser)
+        page = browser.submit(browser.get(f"/laptop/copies/{copy.stem}/"))
+        assert list(windows.data_dir.glob("copies/before-restore-*")), page.text
+        assert browser.get(game).json()["totals"] == [3, 1]
 
         os.kill(next_week.first_python(), signal.SIGKILL)
         assert next_week.stays_open_saying("is running")

@@ -110,6 +110,7 @@ def test_another_folders_server_is_just_a_busy_port(laptop, settings, tmp_path):
         laptop.start()
 
     assert laptop.opened == []
+    assert (settings.DATA_DIR / "port.txt").read_text() == str(laptop.port)
 
 
 def test_a_start_that_never_answers_is_not_waited_for_for_ever(laptop, tmp_path, monkeypatch):

@@ -62,9 +62,11 @@ class Command(DatabaseCommand):
                 self._open(site, version)
                 return
             if is_first:
+                if not _port_file().exists():  # The help says to edit it.
+                    _port_file().write_text(str(USUAL_PORT), encoding="ascii")
                 raise CommandError(
                     f"Another program is using port {site.port}, so close that program or "
-                    "restart the computer, and then start Pitchleague again."
+                    f"restart the computer, or else change that number in {_port_file()}."
                 )
             time.sleep(0.5)
         raise CommandError(
