@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # Drills spend part of their time waiting, so they get one worker more than there are cores.
 DRILL_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-.PHONY: run tools test test-postgres drills soak check bench bundle bundle-test constraints
+.PHONY: run tools test test-postgres drills soak check bench screenshots bundle bundle-test constraints
 
 run: $(VENV)/.product
 	$(BIN)/pitchleague demo $(ARGS)
@@ -51,6 +51,9 @@ bundle: $(VENV)/.tools
 
 bundle-test: bundle
 	$(BIN)/pytest -rP tests/bundle/under_wine.py $(ARGS)
+
+screenshots: tools
+	$(BIN)/pytest tests/browser/screenshots.py
 
 constraints: $(VENV)/.tools
 	$(BIN)/uv pip compile --quiet --universal --extra dev --no-header --no-annotate $(ARGS) \

@@ -5,6 +5,8 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from pitchleague.help.pages import anchor_headings, link_targets, parse
+from tests.browser.camera import FOLDER
+from tests.browser.screenshots import PICTURES
 from tests.requirements import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,3 +46,7 @@ def test_every_link_in_the_manual_works_on_github():
 
     assert len(relative) > 100
     assert [(page.name, link.geturl()) for page, link in relative if not works(page, link)] == []
+
+
+def test_the_pictures_are_those_that_make_screenshots_takes():
+    assert {path.name for path in FOLDER.iterdir()} == set(PICTURES)
