@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import UUID
 
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
@@ -85,8 +86,8 @@ def _as_default_database(path: Path) -> Iterator[None]:
 
 
 def _replace_rows(source: sqlite3.Connection, users: list[User]) -> None:
-    games = {pk: rest for pk, *rest in Game.objects.values_list("pk", "version", "last")}
-    stopped = list(Mailbox.objects.filter(stopped=True).values("club_id", "digest", "key"))
+    games = _game_versions()
+    stopped = list(Mailbox.objects.filter(stopped=True))
     accounts = {user.pk: _account_today(user).pk for user in users}
     source.create_function("account_today", 1, accounts.get)
     for app in ("scoring", "leagues"):
@@ -97,15 +98,21 @@ def _replace_rows(source: sqlite3.Connection, users: list[User]) -> None:
     fresh = time.time_ns() // 1000
     Club.with_hidden.update(results_version=fresh)
     Competition.objects.update(version=fresh, live_version=fresh)
-    for pk, version, last in list(Game.objects.values_list("pk", "version", "last")):
-        if games.get(pk, [version, last]) != [version, last]:
-            Game.objects.filter(pk=pk).update(version=max(version, games[pk][0]) + 1)
+    for pk, restored in _game_versions().items():
+        if (before := games.get(pk, restored)) != restored:
+            Game.objects.filter(pk=pk).update(version=max(before[0], restored[0]) + 1)
 
     # What was waiting then may have been sent since, and whoever has stopped their email stays so.
     Email.objects.filter(state=Email.State.WAITING).update(due_at=None, in_flight=False)
     clubs = set(Club.objects.values_list("pk", flat=True))
-    for mailbox in (each for each in stopped if each["club_id"] in clubs):
-        Mailbox.objects.update_or_create({"key": mailbox.pop("key"), "stopped": True}, **mailbox)
+    for box in (each for each in stopped if each.club_id in clubs):
+        kept = {"key": box.key, "stopped": True}
+        Mailbox.objects.update_or_create(kept, club_id=box.club_id, digest=box.digest)
+
+
+def _game_versions() -> dict[UUID, tuple[int, UUID | None]]:
+    rows = Game.objects.values_list("pk", "version", "last")
+    return {pk: (version, last) for pk, version, last in rows}
 
 
 def _account_today(old: User) -> User:
