@@ -110,6 +110,7 @@ def test_a_changed_address_is_warned_of_until_every_card_is_printed_again(join, 
     cards, page = league.url("table-cards-pdf"), league.url("table-cards")
     desk.get(cards)
     assert CHANGED not in desk.get(page).text
+    assert 'href="/laptop/"' in desk.get(league.club.url("club-settings")).text
 
     join({"wlan0": "192.168.1.6"})
     desk.get(f"{cards}?table=1")
