@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leagues.core.tonight import tonights_date
 from leagues.formats.table_queue import QueuedMatch, call_matches, is_usable, kept_busy
@@ -28,6 +28,7 @@ from leagues.models import (
     Substitution,
 )
 from leagues.models.stages import formats_with
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.engine.wording import listed
 
 
@@ -111,17 +112,17 @@ def needs_table_count(stage: Stage) -> bool:
     )
 
 
-def _queueing_stages(competition_id: int) -> list[Stage]:
-    """Those that have begun, and whose matches queue for tables."""
+@CompiledQuery
+def _begun_stages(competition_id: int) -> QuerySet[Stage]:
     stages = Stage.objects.filter(competition=competition_id, format__in=formats_with("can_queue"))
     begun = stages.exclude(status=Stage.Status.PLANNED).filter(competition__archived=False)
-    begun = begun.select_related("competition__club")
-    return [stage for stage in begun if stage.handler.queues_for_tables]
+    return begun.select_related("competition__club")
 
 
 def load_queue(competition_id: int) -> TableQueue:
     """In a few queries however large it is, or one where nothing queues."""
-    stages = {stage.pk: stage for stage in _queueing_stages(competition_id)}
+    begun = _begun_stages.all(competition_id)
+    stages = {stage.pk: stage for stage in begun if stage.handler.queues_for_tables}
     if not stages:
         return TableQueue()
     competition = next(iter(stages.values())).competition

@@ -84,18 +84,19 @@ class Tally:
     def value(self, measure: Measure, adjustment: float = 0) -> float:
         """A percentage is adjusted in wins."""
         wins = self.won + self.drawn / 2
-        if measure is Measure.PERCENTAGE:
-            return rounded((wins + adjustment) / max(self.won + self.drawn + self.lost, 1))
-        return (
-            adjustment
-            + {
-                Measure.WINS: wins,
-                Measure.LEAGUE_POINTS: self.league_points,
-                Measure.TOTAL_POINTS: self.points_for,
-                Measure.AVERAGE: self.average or 0,
-                Measure.DIFFERENCE: self.difference,
-            }[measure]
-        )
+        match measure:
+            case Measure.WINS:
+                return adjustment + wins
+            case Measure.PERCENTAGE:
+                return rounded((wins + adjustment) / max(self.won + self.drawn + self.lost, 1))
+            case Measure.LEAGUE_POINTS:
+                return adjustment + self.league_points
+            case Measure.TOTAL_POINTS:
+                return adjustment + self.points_for
+            case Measure.AVERAGE:
+                return adjustment + (self.average or 0)
+            case Measure.DIFFERENCE:
+                return adjustment + self.difference
 
 
 def add_up(credits: Sequence[Credit], settings: RankingSettings) -> Tally:

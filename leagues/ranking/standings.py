@@ -100,11 +100,15 @@ def _without_those_to_come(results: Results) -> Results:
 
 
 def _placings(results: Results, settings: RankingSettings) -> Iterator[_Placing]:
-    return placings(results, credits_by_entry(results, settings), settings)
+    return placings(results, credits_by_entry(results, settings), settings, explain=False)
 
 
 def placings(
-    results: Results, credits: Mapping[int, list[Credit]], settings: RankingSettings
+    results: Results,
+    credits: Mapping[int, list[Credit]],
+    settings: RankingSettings,
+    *,
+    explain: bool = True,
 ) -> Iterator[_Placing]:
     """The entrants in the order of the table, given the credits of each."""
     nights = results.regular_nights()
@@ -142,7 +146,7 @@ def placings(
     )
     rows.sort(key=lambda row: row.division)
     for _, own in groupby(rows, lambda row: row.division):
-        yield from _ranked(list(own), settings, evidence)
+        yield from _ranked(list(own), settings, evidence, explain)
 
 
 def _worst_nights(
@@ -170,7 +174,7 @@ def _worst_nights(
 
 
 def _ranked(
-    rows: list[StandingsRow], settings: RankingSettings, evidence: Evidence
+    rows: list[StandingsRow], settings: RankingSettings, evidence: Evidence, explain: bool
 ) -> Iterator[_Placing]:
     def standing(row: StandingsRow) -> tuple[bool, bool, bool, float]:
         no_average = settings.measure is Measure.AVERAGE and row.tally.average is None
@@ -179,7 +183,8 @@ def _ranked(
     by_entry = {row.entry: row for row in rows}
     ahead = 0
     for _, level in groupby(sorted(rows, key=standing), standing):
-        for place in break_tie([row.entry for row in level], settings.tie_breaks, evidence):
+        entries = [row.entry for row in level]
+        for place in break_tie(entries, settings.tie_breaks, evidence, explain=explain):
             for entry, steps in place.items():
                 yield by_entry[entry], ahead + 1, steps
             ahead += len(place)

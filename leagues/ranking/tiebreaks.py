@@ -111,9 +111,9 @@ LOWER_IS_BETTER = frozenset({TieBreak.FEWEST_SETS, TieBreak.BY_HAND})
 
 
 def break_tie(
-    level: Sequence[int], rules: Sequence[TieBreak], evidence: Evidence
+    level: Sequence[int], rules: Sequence[TieBreak], evidence: Evidence, *, explain: bool
 ) -> Iterator[Place]:
-    """The places of entries that are level, best first.
+    """The places of entries that are level, best first. Their steps are kept only to `explain`.
 
     The first rule that tells any of them apart splits the group, and each part that is still
     level starts again from the first rule, as a smaller league of its own. A rule is skipped
@@ -127,17 +127,24 @@ def break_tie(
             yield {entry: steps[entry] for entry in group}
             continue
         rule, values = _first_to_split(group, rules, evidence)
-        first_few, members = group[: RIVALS_NAMED + 1], frozenset(group)
-        figures = {each: evidence.compared(rule, each, members, values[each]) for each in group}
-        for entry in group:
-            rivals = tuple([other for other in first_few if other != entry][:RIVALS_NAMED])
-            compared = tuple(figures.values()) if first_few == group else (figures[entry],)
-            steps[entry] += (TieStep(rule, values[entry], len(group), rivals, compared),)
+        for entry, step in _steps(group, rule, values, evidence) if explain else ():
+            steps[entry] += (step,)
         if rule is None:
             yield {entry: steps[entry] for entry in group}
             continue
         worst_first = sorted(group, key=values.__getitem__, reverse=rule in LOWER_IS_BETTER)
         waiting.extend(list(part) for _, part in groupby(worst_first, values.__getitem__))
+
+
+def _steps(
+    group: list[int], rule: TieBreak | None, values: dict[int, float], evidence: Evidence
+) -> Iterator[tuple[int, TieStep]]:
+    first_few, members = group[: RIVALS_NAMED + 1], frozenset(group)
+    figures = {each: evidence.compared(rule, each, members, values[each]) for each in group}
+    for entry in group:
+        rivals = tuple([other for other in first_few if other != entry][:RIVALS_NAMED])
+        compared = tuple(figures.values()) if first_few == group else (figures[entry],)
+        yield entry, TieStep(rule, values[entry], len(group), rivals, compared)
 
 
 def _first_to_split(

@@ -20,6 +20,7 @@ from leagues.matches.services.table_queue import call_if_due
 from leagues.matches.table_keys import Place, TableKey
 from leagues.models import Competition, Match, Night, Table
 from leagues.models.stages import formats_with
+from pitchleague.plumbing.compiled import CompiledQuery
 from pitchleague.plumbing.gone import Gone
 from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.resending import safe_to_repeat
@@ -30,6 +31,8 @@ from scoring.views.entering import enter
 
 # Only wrong guesses count, and there are enough for a hall that shares one address.
 WRONG_CODES = RateLimit("night-code", tries=40, seconds=600)
+_IN_SIGHT = Table.objects.filter(competition__club__hidden_at=None)
+_TABLE = CompiledQuery(_IN_SIGHT.select_related("competition__club"), "key")
 
 
 @never_cache
@@ -120,9 +123,7 @@ def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
 @never_cache
 @require_safe
 def table_card(request: HttpRequest, key: str) -> HttpResponse:
-    tables = Table.objects.filter(key=key, competition__club__hidden_at=None)
-    table = tables.select_related("competition__club").first()
-    if table is None:
+    if (table := _TABLE.first(key)) is None:
         return revoked_card(request)
     call_if_due(table.competition)
     return open_table(request, TableKey(table))
