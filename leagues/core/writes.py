@@ -43,6 +43,7 @@ Each competition counts its own results, so that no table waits for the club's r
 """
 
 _VERSION = CompiledQuery(Competition.objects.order_by().values_list("version"), "pk")
+_RESULTS_VERSION = CompiledQuery(Club.objects.order_by().values_list(RESULTS_VERSION), "pk")
 
 # The id of the competition whose lock is shared by a `match_lock` that has not ended yet.
 _shared = ContextVar[int | None]("shared", default=None)
@@ -221,7 +222,9 @@ def keep_results_version(competition: Competition) -> None:
 
 
 def results_version(club_id: int) -> int:
-    return int(Club.objects.values_list(RESULTS_VERSION, flat=True).get(pk=club_id))
+    for (version,) in _RESULTS_VERSION.tuples(club_id):
+        return int(version)
+    raise Club.DoesNotExist
 
 
 def _raise_counters(competition_id: int, *names: str) -> bool:

@@ -7,10 +7,10 @@ and parsed once for each distinct value.
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.core.cache import cache
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
@@ -18,14 +18,25 @@ from django.db.models.functions import Cast, NullIf
 
 from leagues.core.names import sort_key
 from leagues.core.writes import results_version
-from leagues.models import Club, Competition, MatchGame, Partnership, Player, RatingsSnapshot, Seat
+from leagues.models import (
+    Club,
+    Competition,
+    MatchGame,
+    NightRatings,
+    Partnership,
+    Player,
+    RatingsSnapshot,
+    Seat,
+)
 from leagues.ranking.ratings import skills
 from leagues.ranking.ratings.games import RatedGame, Scale, Side, scale_of
 from leagues.ranking.ratings.skills import Forecast, Move, NightSkills, PairSkills, Rating
-from leagues.ratings.statistics import games as statistics
+from leagues.ratings.statistics import careers
+from leagues.ratings.statistics.careers import Career, Ending, Outing, Seated
 from leagues.ratings.statistics.charts import Point
-from leagues.ratings.statistics.games import Career, Overview, PlayedGame, Result, results_of
-from leagues.ratings.statistics.hands import TOTALS_ONLY, Summary, summarise
+from leagues.ratings.statistics.games import Overview, PlayedGame, Result, overview, results_of
+from leagues.ratings.statistics.hands import TOTALS_ONLY, Summary, of_side, summarise
+from pitchleague.plumbing.compiled import CompiledQuery
 from scoring.engine import Reason, Rules, resolve_rules
 from scoring.engine.seating import MOST_PLAYERS
 from scoring.sheets import sheet_of
@@ -36,6 +47,18 @@ _CHUNK = 2000
 _SHEETS_A_QUERY = 500
 _DATE, _RULES = Cast("date", TextField()), Cast("game__rules", TextField())
 _ENDING = ("game__reason", Cast("game__totals", TextField()), Cast("game__winners", TextField()))
+_ORDER = (_DATE, "match_id", "number", "pk")
+"""Sorted in Python, because a database would sort the summaries along with the keys."""
+_SUMMARY = (
+    "game__summary__comeback",
+    Case(
+        When(game__totals_only=True, then=Value(TOTALS_ONLY.hands)),
+        When(game__summary__version=F("game__version"), then="game__summary__hands"),
+    ),
+)
+_SNAPSHOT = CompiledQuery(RatingsSnapshot.objects.all(), "club")
+_NAMES = CompiledQuery(Player.objects.order_by().values_list("pk", "name"), "club")
+_NIGHTS = CompiledQuery(NightRatings.objects.values_list(_DATE, "players"), "club")
 _day = lru_cache(maxsize=4096)(date.fromisoformat)
 
 
@@ -59,7 +82,7 @@ class ClubRatings:
 
     def __init__(self, club: Club) -> None:
         self.club = club
-        self.snapshot = RatingsSnapshot.objects.filter(club=club).first() or RatingsSnapshot()
+        self.snapshot = _SNAPSHOT.first(club.pk) or RatingsSnapshot()
 
     @cached_property
     def lagging(self) -> bool:
@@ -108,9 +131,11 @@ class ClubRatings:
 
     def history(self, player: Player) -> list[Point]:
         """The player's rating after each of the club's nights, from their first."""
-        rows = self.club.night_ratings.values_list("date", "players")
-        nights = (skills.unpack_night(day, bytes(packed)) for day, packed in rows)
-        return [Point(night.date, r) for night in nights if (r := night.rating(player.pk))]
+        return [
+            Point(_day(day), rating)
+            for day, packed in _NIGHTS.tuples(self.club.pk)
+            if (rating := skills.unpack_rating(packed, player.pk))
+        ]
 
     def moves(self, day: date) -> dict[int, Move]:
         """How the rating moved for each person who played on that date."""
@@ -132,25 +157,32 @@ class ClubRatings:
 
 
 def career_of_player(player: Player) -> Career:
-    career = partial(statistics.player_career, player=player.pk)
-    return _cached(player.club, f"player:{player.pk}", _games_of(player.pk), career)
+    def count() -> Career:
+        outings = _outings(_OUTING_ROWS.tuples(player.pk), _OTHER_SEATS.tuples(player.pk))
+        return careers.player_career(outings)
+
+    return _cached(player.club, f"player:{player.pk}", count)
 
 
 def career_of_pair(pair: Partnership) -> Career:
-    games = _games_of(pair.first_id).filter(seats__player=pair.second_id)
-    career = partial(statistics.pair_career, one=pair.first_id, other=pair.second_id)
-    return _cached(pair.club, f"pair:{pair.first_id}:{pair.second_id}", games, career)
+    one, other = pair.first_id, pair.second_id
+
+    def count() -> Career:
+        outings = _outings(_outing_rows(one, other), _other_seats(one, other))
+        return careers.pair_career(outings, other)
+
+    return _cached(pair.club, f"pair:{one}:{other}", count)
 
 
 def overview_of(scope: Club | Competition) -> Overview:
     if isinstance(scope, Club):
-        return _cached(scope, "club", counted_games(scope), statistics.overview)
+        return _cached(scope, "club", lambda: overview(played_games(counted_games(scope))))
     games = scope.games.filter(counted=True)
-    return _cached(scope.club, f"competition:{scope.pk}", games, statistics.overview)
+    return _cached(scope.club, f"competition:{scope.pk}", lambda: overview(played_games(games)))
 
 
 def player_names(club: Club) -> dict[int, str]:
-    return dict(club.players.order_by().values_list("pk", "name"))
+    return dict(_NAMES.tuples(club.pk))
 
 
 def counted_games(club: Club) -> QuerySet[MatchGame]:
@@ -176,18 +208,9 @@ def rated_games(club: Club) -> Iterator[RatedGame]:
 def played_games(links: QuerySet[MatchGame]) -> list[PlayedGame]:
     """In the order of play. A sheet that the worker has yet to summarise is read on the spot."""
     seated = _seated(links)
-    current_hands = Case(
-        When(game__totals_only=True, then=Value(TOTALS_ONLY.hands)),
-        When(game__summary__version=F("game__version"), then="game__summary__hands"),
-    )
-    order = (_DATE, "match_id", "number", "pk")
-    rows = links.order_by().values_list(*order, *_ENDING, "game__summary__comeback", current_hands)
-    stale = [key for key, hands in map(itemgetter(3, -1), rows) if hands is None]
-    fresh = {link.pk: summary for link, summary in summaries_of(stale)}
-
-    games = []
-    # Sorted here, because a database would sort the summaries along with the keys.
-    for day, _, _, key, reason, totals, winners, comeback, hands in sorted(rows):
+    rows = sorted(links.order_by().values_list(*_ORDER, *_ENDING, *_SUMMARY))
+    fresh, games = _unsummarised(rows), []
+    for day, _, _, key, reason, totals, winners, comeback, hands in rows:
         scores, results = _played_ending(reason, totals, winners)
         sides = seated.get(key, ())
         sides += ((),) * (len(scores) - len(sides))
@@ -212,8 +235,42 @@ def _ranked(rows: Iterable[LadderRow]) -> list[LadderRow]:
     return ladder
 
 
-def _games_of(player: int) -> QuerySet[MatchGame]:
-    return _counted_once().filter(seats__player=player)
+def _unsummarised(rows: Iterable[Sequence[Any]]) -> dict[int, Summary]:
+    """The summaries that these rows lack. A row starts with `_ORDER` and ends with `_SUMMARY`."""
+    stale = [key for key, hands in map(itemgetter(3, -1), rows) if hands is None]
+    return {link.pk: summary for link, summary in summaries_of(stale)} if stale else {}
+
+
+def _outings(games: Iterable[tuple[Any, ...]], seats: Iterable[Seated]) -> list[Outing]:
+    """In the order of play, from the rows of `_outing_rows` and `_other_seats`."""
+    rows = sorted(games)
+    others = {key: list(own) for key, own in groupby(seats, itemgetter(0))}
+    fresh, outings = _unsummarised(rows), []
+    for day, _, _, key, side, position, reason, totals, winners, behind, hands in rows:
+        if not hands:
+            hands, behind = fresh.get(key, TOTALS_ONLY)
+        ending = _side_ending(side, reason, totals, winners)
+        own = of_side(hands, side, len(ending.totals))
+        outings.append(Outing(_day(day), ending, position, others.get(key, ()), own, behind))
+    return outings
+
+
+def _outing_rows(player: int, *also: int) -> QuerySet[MatchGame, Any]:
+    """The player's games at which those in `also` sat too."""
+    links = _counted_once().order_by()
+    for each in (*also, player):  # The seat that is selected is the last one joined.
+        links = links.filter(seats__player=each)
+    return links.values_list(*_ORDER, "seats__side", "seats__position", *_ENDING, *_SUMMARY)
+
+
+def _other_seats(player: int, *also: int) -> QuerySet[Seat, Any]:
+    seats = Seat.objects.exclude(player=player).order_by("link_id", "side", "position")
+    for each in (player, *also):
+        seats = seats.filter(link__in=Seat.objects.filter(player=each).values("link"))
+    return seats.values_list("link_id", "side", "player_id")
+
+
+_OUTING_ROWS, _OTHER_SEATS = CompiledQuery(_outing_rows), CompiledQuery(_other_seats)
 
 
 def _counted_once() -> QuerySet[MatchGame]:
@@ -222,13 +279,11 @@ def _counted_once() -> QuerySet[MatchGame]:
     return counted.filter(Q(copy_of=None) | ~Exists(counted.filter(game=OuterRef("copy_of"))))
 
 
-def _cached(
-    club: Club, name: str, links: QuerySet[MatchGame], count: Callable[[list[PlayedGame]], Figures]
-) -> Figures:
-    """Statistics of these games, kept until the club's next result, so that they never lag."""
+def _cached(club: Club, name: str, count: Callable[[], Figures]) -> Figures:
+    """Statistics, kept until the club's next result, so that they never lag."""
     version = results_version(club.pk)
     key = f"statistics:{club.pk}:{version}:{name}"
-    return cast(Figures, cache.get_or_set(key, lambda: count(played_games(links)), None))
+    return cast(Figures, cache.get_or_set(key, count, None))
 
 
 def _seated(links: QuerySet[MatchGame]) -> dict[int, tuple[Side, ...]]:
@@ -250,6 +305,11 @@ def _played_ending(
 ) -> tuple[tuple[int, ...], tuple[Result, ...]]:
     scores = _numbers(totals)
     return scores, results_of(len(scores), _numbers(winners), reason)
+
+
+@lru_cache(maxsize=4096)
+def _side_ending(side: int, reason: str, totals: str, winners: str) -> Ending:
+    return Ending.of(side, *_played_ending(reason, totals, winners))
 
 
 @lru_cache(maxsize=4096)

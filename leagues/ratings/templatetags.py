@@ -21,6 +21,7 @@ from scoring.engine.cards import SUITS, SYMBOLS, Suit
 
 register = template.Library()
 register.filter(form_letters)
+register.filter(scoreline)
 
 _RECORDS_SHOWN, _RECORDS_LISTED = 8, 50
 _LINK = '<a href="{}">{}</a>'

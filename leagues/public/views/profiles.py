@@ -1,7 +1,7 @@
 """A page for each entry, player and pair, and "my night", which is the phone's own entry."""
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -17,12 +17,23 @@ from leagues.ranking.wording import scoreline
 from leagues.ratings.statistics.games import Result, results_of
 from leagues.standings.queries import standings_for, table_stage
 from leagues.standings.table import places, table_of
+from pitchleague.plumbing.compiled import CompiledQuery
 from pitchleague.plumbing.cookies import set_lasting_cookie
 
 GAMES_A_PAGE = 20
 # Open play has no end, so an entry's page shows its latest matches only.
 LATEST_MATCHES = 200
 _OUTCOMES = {Result.WON: "Won", Result.DRAWN: "Drew", Result.LOST: "Lost"}
+
+_ENTERED = Entry.objects.select_related("competition").order_by("-competition__created_at", "pk")
+_LATEST_FIRST = Seat.objects.order_by("-link__date", "-link_id")
+_COUNTED = _LATEST_FIRST.filter(link__counted=True).values_list("pk")
+_SHOWN = _LATEST_FIRST.select_related("link__game", "link__competition", "substitute_for").only(
+    *("side", "position", "substitute_for__name", "link__date", "link__competition__name"),
+    *(f"link__game__{name}" for name in ("sides", "totals", "winners", "reason")),
+)
+_ENTRIES = CompiledQuery(_ENTERED, "competition__club", "roster__player")
+_SEATS = CompiledQuery(_COUNTED, "player")
 
 
 @club_form_page
@@ -51,8 +62,7 @@ def entry(request: HttpRequest, competition: Competition, entry: int) -> HttpRes
 @club_page
 def player(request: HttpRequest, club: Club, player: int) -> HttpResponse:
     found = get_object_or_404(club.players, pk=player)
-    entries = Entry.objects.filter(roster__player=found)
-    context = _profile(request, club, entries, Seat.objects.filter(player=found))
+    context = _profile(request, club, _ENTRIES.all(club.pk, found.pk), _SEATS.tuples(found.pk))
     return render(request, "leagues/public/player.html", {"player": found, **context})
 
 
@@ -62,9 +72,9 @@ def partnership(request: HttpRequest, club: Club, first: int, second: int) -> Ht
     if first == second:
         raise Http404
     one, other = (get_object_or_404(club.players, pk=pk) for pk in sorted((first, second)))
-    entries = Entry.objects.filter(roster__player=one).filter(roster__player=other)
-    seats = Seat.objects.filter(player=one, link__seats__player=other, link__seats__side=F("side"))
-    context = _profile(request, club, entries, seats)
+    entries = _ENTERED.filter(competition__club=club, roster__player=one)
+    seats = _COUNTED.filter(player=one, link__seats__player=other, link__seats__side=F("side"))
+    context = _profile(request, club, list(entries.filter(roster__player=other)), list(seats))
     pair = Partnership(club=club, first=one, second=other)
     return render(request, "leagues/public/partnership.html", {"partnership": pair, **context})
 
@@ -106,19 +116,14 @@ def _standing(competition: Competition, entry: Entry) -> Context:
 
 
 def _profile(
-    request: HttpRequest, club: Club, entries: QuerySet[Entry], seats: QuerySet[Seat]
+    request: HttpRequest, club: Club, entries: list[Entry], seat_ids: list[tuple[int]]
 ) -> Context:
-    entered = entries.filter(competition__club=club).select_related("competition")
-    counted = seats.filter(link__counted=True).order_by("-link__date", "-link_id")
-    # Sorting all of a player's rows is slow, so page the ids and load only this page's rows.
-    ids = counted.values_list("pk", flat=True)
-    page = Paginator(ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
-    shown = counted.filter(pk__in=list(page)).select_related(
-        "link__game", "link__competition", "substitute_for"
-    )
+    # One pass over the ids has counted and sorted the games. Only this page's are loaded.
+    page = Paginator(seat_ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
+    shown = _SHOWN.filter(pk__in=[pk for (pk,) in page])
     return {
         "club": club,
-        "entries": entered.order_by("-competition__created_at", "pk"),
+        "entries": entries,
         "page": page,
         "games": [_game_row(seat) for seat in shown],
     }

@@ -204,6 +204,18 @@ def unpack_night(day: date, packed: bytes) -> NightSkills:
     return NightSkills(day, *_unpack(_NIGHT_TYPES, packed))
 
 
+def unpack_rating(packed: bytes, player: int) -> Rating | None:
+    """One player's rating from a packed night, without unpacking everyone's."""
+    count = len(packed) // 20  # As `_NIGHT_TYPES`: 8 bytes for a player, then three columns of 4.
+    players = memoryview(packed)[: 8 * count].cast("q")
+    at = bisect_left(players, player)
+    if at == count or players[at] != player:
+        return None
+    skill, deviation, _ = memoryview(packed).cast("f")[2 * count + at :: count]
+    games = memoryview(packed).cast("i")[4 * count + at]
+    return Rating(skill, None if isnan(deviation) else deviation, games)
+
+
 def pack_pairs(pairs: PairSkills) -> bytes:
     columns = (pairs.firsts, pairs.seconds, pairs.skills, pairs.deviations, pairs.games)
     return _pack(_PAIR_TYPES, columns)

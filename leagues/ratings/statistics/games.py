@@ -1,6 +1,6 @@
-"""Statistics of games, given in the order of play: records, streaks, careers and overviews."""
+"""Statistics of games, given in the order of play: records, streaks and overviews."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,7 +9,6 @@ from itertools import combinations, groupby
 from typing import NamedTuple, TypeVar
 
 from leagues.ranking.ratings.games import Side
-from leagues.ranking.standings import FORM_LENGTH
 from leagues.ratings.statistics import hands
 from leagues.ratings.statistics.hands import HandFigures, Rate, Role, SideHand, Summary
 from scoring.engine import Reason
@@ -35,6 +34,15 @@ def results_of(sides: int, winners: tuple[int, ...], reason: str) -> tuple[Resul
     return tuple(top if side in winners else Result.LOST for side in range(sides))
 
 
+def between(totals: Sequence[int], results: Sequence[Result], side: int, other: int) -> Result:
+    """How one side did against another. Of two that lost, the higher total did better."""
+    if results[side] is not Result.LOST:
+        return Result.WON if results[other] is Result.LOST else Result.DRAWN
+    if results[other] is not Result.LOST or totals[side] < totals[other]:
+        return Result.LOST
+    return Result.WON if totals[side] > totals[other] else Result.DRAWN
+
+
 class PlayedGame(NamedTuple):
     """A finished game. A team known only by its name is a side with no players."""
 
@@ -46,14 +54,6 @@ class PlayedGame(NamedTuple):
     summary: Summary
     scored: bool = True
     """False if only the winner was recorded. The totals are then zeros."""
-
-    def between(self, side: int, other: int) -> Result:
-        """How one side did against another. Of two that lost, the higher total did better."""
-        if self.results[side] is not Result.LOST:
-            return Result.WON if self.results[other] is Result.LOST else Result.DRAWN
-        if self.results[other] is not Result.LOST or self.totals[side] < self.totals[other]:
-            return Result.LOST
-        return Result.WON if self.totals[side] > self.totals[other] else Result.DRAWN
 
 
 class Appearance(NamedTuple):
@@ -76,7 +76,7 @@ class Appearance(NamedTuple):
 
     @property
     def packed_hands(self) -> bytes:
-        return self.game.summary.of_side(self.side, len(self.game.sides))
+        return hands.of_side(self.game.summary.hands, self.side, len(self.game.sides))
 
 
 class Record(NamedTuple):
@@ -107,10 +107,14 @@ class Streak(NamedTuple):
     ended: date
 
 
-def streaks(appearances: Sequence[Appearance]) -> list[Streak]:
+def streaks(results: Sequence[Result], dates: Sequence[date]) -> list[Streak]:
     """The runs of equal results, oldest first."""
-    runs = [(result, list(run)) for result, run in groupby(appearances, lambda a: a.result)]
-    return [Streak(result, len(run), run[-1].game.date) for result, run in runs]
+    runs, played = [], 0
+    for result, run in groupby(results):
+        length = len(list(run))
+        played += length
+        runs.append(Streak(result, length, dates[played - 1]))
+    return runs
 
 
 def longest(runs: Iterable[Streak], result: Result) -> Streak | None:
@@ -124,11 +128,10 @@ def biggest_comeback(appearances: Iterable[Appearance]) -> Appearance | None:
 
 def records(results: Iterable[tuple[Key, Result]]) -> dict[Key, Record]:
     """A record for each key, the most played first."""
-    grouped = defaultdict(list)
-    for key, result in results:
-        grouped[key].append(result)
-    ordered = sorted(grouped.items(), key=lambda item: -len(item[1]))
-    return {key: Record.of(own) for key, own in ordered}
+    times = Counter(results)
+    won, drawn, lost = Result.WON, Result.DRAWN, Result.LOST
+    each = {key: Record(times[key, won], times[key, drawn], times[key, lost]) for key, _ in times}
+    return dict(sorted(each.items(), key=lambda item: -item[1].played))
 
 
 def best(candidates: Mapping[Key, Record]) -> tuple[Key, Record] | None:
@@ -136,64 +139,6 @@ def best(candidates: Mapping[Key, Record]) -> tuple[Key, Record] | None:
     regulars = (each for each in candidates.items() if each[1].played >= _PARTNERS_NEED_GAMES)
     winners = ((key, record) for key, record in regulars if record.won)
     return max(winners, key=lambda winner: winner[1].merit, default=None)
-
-
-@dataclass(frozen=True, slots=True)
-class Career:
-    record: Record
-    form: str
-    """The latest results, oldest first, as in "WWLDW"."""
-    totals_only: int
-    """The games that count in the record and in none of the figures for each hand."""
-    hands: tuple[HandFigures, ...]
-    current_streak: Streak | None
-    longest_wins: Streak | None
-    longest_losses: Streak | None
-    comeback: Appearance | None
-    partners: Mapping[Side, Record]
-    opponents: Mapping[Side, Record]
-
-    @property
-    def best_partner(self) -> tuple[Side, Record] | None:
-        return best(self.partners)
-
-
-def player_career(games: Iterable[PlayedGame], player: int) -> Career:
-    own, partners = [], []
-    for game in games:
-        for side, players in enumerate(game.sides):
-            if player in players:
-                own.append(Appearance(game, side))
-                partners += [((p,), game.results[side]) for p in players if p != player]
-    return _career(
-        own,
-        player_hands(own, player),
-        partners=records(partners),
-        opponents=records(((p,), result) for side, result in _meetings(own) for p in side),
-    )
-
-
-def pair_career(games: Iterable[PlayedGame], one: int, other: int) -> Career:
-    own = [a for a in _appearances(games) if a.players in ((one, other), (other, one))]
-    return _career(
-        own,
-        hands.hand_figures(hands.count_hands(a.packed_hands for a in own).items()),
-        partners={},
-        opponents=records((tuple(sorted(side)), result) for side, result in _meetings(own) if side),
-    )
-
-
-def player_hands(own: Iterable[Appearance], player: int) -> tuple[HandFigures, ...]:
-    """A player's bids are their own; what the side took and scored is shared with the partner."""
-    by_position = defaultdict(list)
-    for game, side in own:
-        packed = game.summary.of_side(side, len(game.sides))
-        by_position[game.sides[side].index(player)].append(packed)
-    return hands.hand_figures(
-        (hand.seen_by(position), times)
-        for position, sheets in by_position.items()
-        for hand, times in hands.count_hands(sheets).items()
-    )
 
 
 class PlayerLine(NamedTuple):
@@ -260,55 +205,26 @@ def _appearances(games: Iterable[PlayedGame]) -> list[Appearance]:
     return [Appearance(game, side) for game in games for side in range(len(game.sides))]
 
 
-def _career(
-    own: Sequence[Appearance],
-    kinds: tuple[HandFigures, ...],
-    partners: Mapping[Side, Record],
-    opponents: Mapping[Side, Record],
-) -> Career:
-    runs = streaks(own)
-    return Career(
-        record=Record.of([a.result for a in own]),
-        form="".join(a.result[0].upper() for a in own[-FORM_LENGTH:]),
-        totals_only=sum(not a.game.summary.hands for a in own),
-        hands=kinds,
-        current_streak=runs[-1] if runs else None,
-        longest_wins=longest(runs, Result.WON),
-        longest_losses=longest(runs, Result.LOST),
-        comeback=biggest_comeback(own),
-        partners=partners,
-        opponents=opponents,
-    )
-
-
-def _meetings(own: Iterable[Appearance]) -> Iterator[tuple[Side, Result]]:
-    for game, side in own:
-        for other, players in enumerate(game.sides):
-            if other != side:
-                yield players, game.between(side, other)
-
-
 def _player_lines(every: Iterable[Appearance], top_bid: int | None) -> tuple[PlayerLine, ...]:
     by_player = defaultdict(list)
     for appearance in every:
         for player in appearance.players:
             by_player[player].append(appearance)
-    lines = [
-        PlayerLine(
-            player,
-            Record.of([a.result for a in own]),
-            longest(streaks(own), Result.WON),
-            next((kind for kind in player_hands(own, player) if kind.top_bid == top_bid), None),
-        )
-        for player, own in by_player.items()
-    ]
+    lines = []
+    for player, own in by_player.items():
+        results = [a.result for a in own]
+        wins = longest(streaks(results, [a.game.date for a in own]), Result.WON)
+        kinds = hands.player_figures((a.players.index(player), a.packed_hands) for a in own)
+        kind = next((kind for kind in kinds if kind.top_bid == top_bid), None)
+        lines.append(PlayerLine(player, Record.of(results), wins, kind))
     return tuple(sorted(lines, key=lambda line: (-line.record.merit, line.player)))
 
 
 def _rivalries(games: Iterable[PlayedGame]) -> tuple[tuple[Side, Side, Record], ...]:
     def meetings(game: PlayedGame) -> Iterator[tuple[tuple[Side, Side], Result]]:
         sides = sorted((tuple(sorted(side)), at) for at, side in enumerate(game.sides) if side)
-        return (((a, b), game.between(i, j)) for (a, i), (b, j) in combinations(sides, 2))
+        for (a, i), (b, j) in combinations(sides, 2):
+            yield (a, b), between(game.totals, game.results, i, j)
 
     met = records(meeting for game in games for meeting in meetings(game))
     repeated = [(*sides, record) for sides, record in met.items() if record.played > 1]

@@ -1,7 +1,8 @@
 """Statistics of hands: a sheet's summary, and figures for bidding, defence, points and trumps."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from struct import Struct
@@ -16,7 +17,7 @@ MOON, DOUBLE_MOON = 1000, 2000
 _MOONS = {"moon": MOON, "double_moon": DOUBLE_MOON}
 
 _PACKED = Struct("<BBHH?ibBB")
-_UNREAD = Struct(f"{_PACKED.size}s")
+_ONE_HAND = re.compile(b".{%d}" % _PACKED.size, re.DOTALL)
 
 
 class Rate(NamedTuple):
@@ -67,12 +68,6 @@ class SideHand(NamedTuple):
     def is_moon(self) -> bool:
         return self.bid >= MOON
 
-    def seen_by(self, position: int) -> "SideHand":
-        """The hand as one of the side's players saw it."""
-        if self.role == Role.BIDDER and self.bidder != position:
-            return SideHand(Role.PARTNER, *self[1:])
-        return self
-
 
 class Summary(NamedTuple):
     """What statistics need from a sheet, stored so that no page has to replay its hands."""
@@ -81,10 +76,6 @@ class Summary(NamedTuple):
     """Every hand as the first side saw it, then as the second did, and so on."""
     comeback: int
     """The most that the winner was ever behind."""
-
-    def of_side(self, side: int, sides: int) -> bytes:
-        length = len(self.hands) // sides
-        return self.hands[side * length : (side + 1) * length]
 
 
 TOTALS_ONLY = Summary(b"", 0)
@@ -100,10 +91,16 @@ def summarise(board: Scoreboard) -> Summary:
     return Summary(hands, _comeback(board))
 
 
-def count_hands(packed: Iterable[bytes]) -> Counter[SideHand]:
+def of_side(hands: bytes, side: int, sides: int) -> bytes:
+    """One side's part of a summary's hands."""
+    length = len(hands) // sides
+    return hands[side * length : (side + 1) * length]
+
+
+def count_hands(packed: Iterable[bytes]) -> dict[SideHand, int]:
     """Equal hands are counted together, which leaves a few thousand however many were played."""
-    counts = Counter(_UNREAD.iter_unpack(b"".join(packed)))
-    return Counter({SideHand._make(_PACKED.unpack(*hand)): times for hand, times in counts.items()})
+    counts = Counter(_ONE_HAND.findall(b"".join(packed)))
+    return {SideHand._make(_PACKED.unpack(hand)): times for hand, times in counts.items()}
 
 
 Counted = list[tuple[SideHand, int]]
@@ -155,8 +152,20 @@ def hand_figures(hands: Iterable[tuple[SideHand, int]]) -> tuple[HandFigures, ..
     return _most_played_first(_figures(top_bid, group, group) for top_bid, group in kinds.items())
 
 
+def player_figures(games: Iterable[tuple[int, bytes]]) -> tuple[HandFigures, ...]:
+    """From their position in each game, and their side's hands in it.
+
+    A player's bids are their own; what the side took and scored is shared with the partner.
+    """
+    by_position = defaultdict(list)
+    for position, packed in games:
+        by_position[position].append(packed)
+    seen = (_seen_by(position, b"".join(sheets)) for position, sheets in by_position.items())
+    return hand_figures(count_hands(seen).items())
+
+
 def table_figures(
-    every_side: Counter[SideHand], first_sides: Counter[SideHand]
+    every_side: Mapping[SideHand, int], first_sides: Mapping[SideHand, int]
 ) -> tuple[HandFigures, ...]:
     """The figures of whole tables, in which the shares are those of the side that bid.
 
@@ -167,6 +176,17 @@ def table_figures(
         _figures(top_bid, group, once[top_bid], bidders_shares=top_bid > 0)
         for top_bid, group in _grouped(every_side.items(), lambda hand: hand.top_bid).items()
     )
+
+
+def _seen_by(position: int, packed: bytes) -> bytes:
+    """Make a partner's bids `PARTNER`, and drop the position, so that more hands are equal."""
+    hands, step = bytearray(packed), _PACKED.size
+    roles, bidders = packed[0::step], packed[1::step]
+    bidder, partner = int(Role.BIDDER), int(Role.PARTNER)
+    seats = zip(roles, bidders, strict=True)
+    hands[0::step] = [partner if role == bidder and at != position else role for role, at in seats]
+    hands[1::step] = bytes(len(bidders))
+    return bytes(hands)
 
 
 def _side_hand(board: Scoreboard, row: Row, line: Played, side: int) -> SideHand:

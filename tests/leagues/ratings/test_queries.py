@@ -51,7 +51,7 @@ def test_the_small_season_reads_the_same_with_or_without_stored_summaries(club, 
     )
 
     assert GameSummary.objects.count() == (3 if summarised else 0)
-    assert (ann.record, ann.totals_only, ann.comeback.game.summary.comeback) == ((3, 0, 2), 2, 7)
+    assert (ann.record, ann.totals_only, ann.comeback.behind) == ((3, 0, 2), 2, 7)
     assert (ann.hands[0].bid, ann.hands[0].as_bidder, ann.hands[1].made) == ((4, 9), (7, 4), (0, 1))
     assert (pair.record, pair.hands[0].made) == ((2, 0, 0), (4, 5))
     assert overview_of(club).hands[0].made == (6, 9)

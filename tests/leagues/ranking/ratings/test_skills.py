@@ -1,9 +1,18 @@
+from datetime import date
 from itertools import permutations
+from math import nan
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from leagues.ranking.ratings.skills import even_pairs
+from leagues.ranking.ratings.skills import NightSkills, even_pairs, pack_night, unpack_rating
+
+
+def test_one_rating_is_read_from_a_packed_night():
+    night = NightSkills(date.min, (2, 4, 6), (0.5, -0.25, 0.0), (0.125, nan, 0.75), (7, 8, 9))
+
+    for player in range(1, 8):
+        assert unpack_rating(pack_night(night), player) == night.rating(player)
 
 
 def test_the_best_partners_the_weakest_and_the_middle_player_is_spare():

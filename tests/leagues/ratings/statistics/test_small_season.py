@@ -1,5 +1,6 @@
 import pytest
 
+from leagues.ratings.statistics import careers
 from leagues.ratings.statistics.games import (
     PlayedGame,
     Record,
@@ -7,11 +8,9 @@ from leagues.ratings.statistics.games import (
     Streak,
     best,
     overview,
-    pair_career,
-    player_career,
     results_of,
 )
-from leagues.ratings.statistics.hands import TOTALS_ONLY, summarise
+from leagues.ratings.statistics.hands import TOTALS_ONLY, of_side, summarise
 from scoring.engine import Scoreboard, judge_final, parse_line, resolve_rules
 from tests.leagues.ratings.statistics.small_season import (
     FIRST,
@@ -39,6 +38,19 @@ def play(sheet, key=0):
     return PlayedGame(key, sheet.date, sides, totals, results, summary)
 
 
+def outings(games, player):
+    for key, day, sides, totals, results, (hands, behind), _ in games:
+        others = [(key, at, p) for at, side in enumerate(sides) for p in side if p != player]
+        for at, side in enumerate(sides):
+            if player in side:
+                ending, own = careers.Ending.of(at, totals, results), of_side(hands, at, len(sides))
+                yield careers.Outing(day, ending, side.index(player), others, own, behind)
+
+
+def player_career(games, player):
+    return careers.player_career(list(outings(games, player)))
+
+
 @pytest.fixture(scope="module")
 def games():
     return [play(sheet, key) for key, sheet in enumerate(SEASON)]
@@ -51,7 +63,7 @@ def test_a_players_record_counts_every_game(games):
     assert ann.longest_wins == Streak(Result.WON, 2, FIRST)
     assert ann.longest_losses == Streak(Result.LOST, 1, SECOND)
     assert ann.current_streak == Streak(Result.LOST, 1, THIRD)
-    assert (ann.comeback.game.key, ann.comeback.game.summary.comeback) == (0, 7)
+    assert (ann.comeback.ending.totals, ann.comeback.behind) == ((11, 5), 7)
     assert ann.partners == {(CAL,): (2, 0, 0), (BEA,): (0, 0, 1), (DOV,): (0, 0, 1)}
     assert (ann.best_partner, ann.partners[CAL,]) == (None, (2, 0, 0))
     assert list(ann.opponents.items()) == [
@@ -88,7 +100,7 @@ def test_of_two_losers_in_cutthroat_the_higher_total_has_the_better_of_it(games)
 
 
 def test_a_pairs_figures_cover_both_bidders_whichever_sat_first(games):
-    pair = pair_career(games, ANN, CAL)
+    pair = careers.pair_career(list(outings(games, ANN)), CAL)
     (four,) = pair.hands
 
     assert (pair.record, pair.opponents) == ((2, 0, 0), {(BEA, DOV): (2, 0, 0)})
