@@ -17,6 +17,9 @@ class Lane(Enum):
     DOCUMENTS = auto()
 
 
+# Each keeps a database connection.
+THREADS = {Lane.TABLES: 4, Lane.PAGES: 4, Lane.DOCUMENTS: 2}
+
 # What a table needs to open a game and score it. Each must be quick in a club of any size.
 TABLE_ROUTES = {
     *("table-card", "night-code", "match-link", "free-table", "new-game", "game-next"),

@@ -18,15 +18,13 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.core.servers.basehttp import get_internal_wsgi_application
 
 from pitchleague.buffering import Application, BufferedApplication, Environ
-from pitchleague.lane_routes import Lane, lane_of
+from pitchleague.lane_routes import THREADS, Lane, lane_of
 from pitchleague.plumbing import own_process
 from pitchleague.plumbing.errors import error_response
 from pitchleague.plumbing.hall import Visitors
 from pitchleague.shared_polls import SharedPolls
 from pitchleague.side_process import CallFailed, SideProcess
 
-# Each keeps a database connection.
-THREADS = {Lane.TABLES: 4, Lane.PAGES: 4, Lane.DOCUMENTS: 2}
 # A request holds one of the server's own threads while it waits, so some are left for the tables.
 MOST_WAITING = {Lane.PAGES: 640, Lane.DOCUMENTS: 128}
 # Each can take hundreds of megabytes.

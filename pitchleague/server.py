@@ -21,7 +21,7 @@ from granian.log import LogLevels
 
 from leagues.core import background
 from leagues.core.names import sort_key
-from pitchleague.lane_routes import Lane
+from pitchleague.lane_routes import THREADS, Lane
 from pitchleague.plumbing.copies import checkpoint_and_copy
 from pitchleague.plumbing.hall import Hall
 from pitchleague.plumbing.read_aside import CALL_ASIDE
@@ -95,17 +95,19 @@ def _save_on_stopping() -> None:
 
 def _start_worker(hall: Hall | None) -> Callable[..., list[bytes]]:
     """Runs in each serving process, after the fork."""
-    _load_site(hall)
-    # Imported only now, since it needs the models, and on Windows this is a new process.
-    from pitchleague.lanes import THREADS, Lanes
-
     pages = SideProcess(THREADS[Lane.PAGES], partial(_set_up_pages, hall))
     documents = SideProcess(THREADS[Lane.DOCUMENTS], partial(_set_up_documents, hall))
     if sys.platform == "linux":  # A fork is ready at once, and shares this process's memory.
+        _load_site(hall)
+        import_module("pitchleague.lanes")
         pages.start("fork")
         documents.start("fork")
     else:
-        pages.start()
+        pages.start()  # First, so that the two processes load at the same time.
+        _load_site(hall)
+    # Imported only now, since it needs the models, and on Windows this is a new process.
+    from pitchleague.lanes import Lanes
+
     # A call restarts a pages' process that has died, so its sweep does not wait for a visitor.
     background.start_thread(_periodic("heartbeat"), partial(pages.call, background.queue_now))
     CALL_ASIDE.append(pages.call)

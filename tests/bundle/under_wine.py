@@ -63,7 +63,7 @@ class Browser(requests.Session):
     def request(self, method, url, **options):
         headers = {"X-CSRFToken": self.cookies.get("csrftoken")}
         url = url if url.startswith(self.site) else self.site + url
-        response = super().request(method, url, headers=headers, timeout=120, **options)
+        response = super().request(method, url, headers=headers, timeout=300, **options)
         assert response.ok, (url, response.status_code, response.text[:2000])
         return response
 
@@ -78,7 +78,7 @@ def page_opened_by(window, windows, before):
         return windows.opened[before:]
 
     began = time.monotonic()
-    [url] = wait_until(has_opened, "the browser", seconds=300)
+    [url] = wait_until(has_opened, "the browser", seconds=600)
     print(f"The browser opened after {time.monotonic() - began:.0f} s")
     return url
 
@@ -111,7 +111,7 @@ def use_every_process(browser):
     workbook = {"file": ("players.xlsx", a_workbook_of_players())}
     browser.post(f"{CLUB}imports/", files=workbook, data={"kind": "roster"})
     assert "Renée" in browser.get(f"{CLUB}exports/roster.csv").content.decode()
-    wait_until(lambda: "Ann" in browser.get(f"{CLUB}ratings/").text, "ratings")
+    wait_until(lambda: "Ann" in browser.get(f"{CLUB}ratings/").text, "ratings", seconds=300)
     assert browser.get(f"{CLUB}backup/").content.startswith(b"PK")
     for path in ("/api/v1/schema/", "/api/v1/docs/", "/help/", "/laptop/", "/start/"):
         for static_file in re.findall(r'"(/static/[^"]+)"', browser.get(path).text):

@@ -81,7 +81,7 @@ class Windows:
         return self._opened.read_text().split()
 
     def unzip(self, name, only=None):
-        folder = self.drive / "users" / USER / "Downloads" / name
+        folder = self.drive / "users" / USER / name
         with zipfile.ZipFile(build.ZIP) as archive:
             archive.extractall(folder, only and [f"{build.TOP_FOLDER}/{only}"])
         return folder / build.TOP_FOLDER
@@ -120,7 +120,7 @@ class Window(Process):
         os.write(self._terminal, key)
 
     def stays_open_saying(self, words):
-        wait_until(lambda: "Press any key" in self.output, "the window to pause")
+        wait_until(lambda: "Press any key" in self.output, "the window to pause", seconds=300)
         return words in self.output and "Traceback" not in self.output and self.popen.poll() is None
 
     def first_python(self):

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from pitchleague.lanes import THREADS
+from pitchleague.lane_routes import THREADS
 from pitchleague.plumbing.limits import MEGABYTE
 from tests.services.installation import Installation
 from tests.services.processes import wait_until
