@@ -26,7 +26,7 @@ def competitions_by_urgency(club: Club) -> list[Competition]:
         competition=OuterRef("pk"), date__gte=tonights_date(club), called_off=False, finished=False
     )
     found = club.competitions.annotate(next_night=Subquery(nights.values("date")[:1]))
-    return sorted(found, key=lambda each: (each.archived, each.next_night or date.max))
+    return sorted(found, key=lambda each: (each.archived, vars(each)["next_night"] or date.max))
 
 
 def plays_tonight(competition: Competition) -> bool:
