@@ -10,7 +10,7 @@ from scoring import engine
 from tests.requirements import ROOT
 
 ENGINE = (ROOT / "docs" / "engine.md").read_text(encoding="utf-8")
-RULES = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+RULES = (ROOT / "docs" / "rule-sets.md").read_text(encoding="utf-8")
 
 
 def test_the_python_examples_run():
