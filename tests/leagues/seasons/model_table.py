@@ -1,4 +1,4 @@
-"""The model's standings, by the rules in docs/standings.md."""
+"""The model's standings, by the rules in docs/standings.md and docs/methods.md."""
 
 from collections import Counter, defaultdict
 from datetime import date

@@ -1,4 +1,4 @@
-"""Who holds a table where matches queue for them, by the rules in docs/tournaments.md."""
+"""Who holds a table where matches queue for them, by docs/tournaments.md and docs/methods.md."""
 
 
 def _is_tonight(model, row):
