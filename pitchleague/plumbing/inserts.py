@@ -4,7 +4,7 @@ A game is a dozen rows, and `bulk_create` spends ten times as long on them as th
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from operator import itemgetter
 from typing import Any
 
@@ -59,8 +59,14 @@ def insert_stored(
     write = _copy if connection.vendor == "postgresql" else _insert
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         while batch := list(islice(remaining, _BATCH)):
+            # A column of nulls is left out, since sqlite3 is slow to bind None.
+            used = [
+                not field.null or any(row[x] is not None for row in batch)
+                for x, field in enumerate(fields)
+            ]
+            batch = [tuple(compress(row, used)) for row in batch] if False in used else batch
             with connection.wrap_database_errors:
-                ids += write(cursor, table, columns, batch)
+                ids += write(cursor, table, list(compress(columns, used)), batch)
     return ids
 
 

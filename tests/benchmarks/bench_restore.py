@@ -16,8 +16,10 @@ from tests.services.processes import Postgres
 GAMES = 100_000
 
 
-def time_command(report, site, path, database):
+def time_command(report, site, path, database, *, has_a_club=False):
     site.run("migrate")
+    if has_a_club:
+        site.call("set_hall", 1, 1, 1)
     report.gauge.restart()
     started = time.perf_counter()
     site.run("restore", path)
@@ -61,9 +63,11 @@ def main(parts):
                 else:
                     with Postgres() as postgres:
                         site = Installation(data, DATABASE_URL=postgres.create_database())
-                        time_command(report, site, path, "PostgreSQL")
+                        shared = part == "postgresql-shared"
+                        name = "PostgreSQL, " + ("beside another club" if shared else "empty")
+                        time_command(report, site, path, name, has_a_club=shared)
     return report.exit_status
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or ["sqlite", "postgresql", "api"]))
+    sys.exit(main(sys.argv[1:] or ["sqlite", "postgresql", "postgresql-shared", "api"]))

@@ -3,7 +3,8 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -23,7 +24,13 @@ from pitchleague.plumbing.inserts import insert_stored
 from scoring.engine import Refusal
 from scoring.models import Game, Scorer
 
-BATCH = 2000
+BATCH = 5000
+# A hidden club's links are written with their games, and the tables wait for both.
+_MOST_LINKS = 2000
+
+# Archived rows, and the same rows as the database stores them.
+_Batch = tuple[list[ArchiveRow], list[tuple[Any, ...]]]
+_ReadAhead = Callable[[Iterator[_Batch]], Iterator[_Batch]]
 
 
 @dataclass
@@ -48,14 +55,16 @@ class Loader:
         self,
         archive: Archive,
         edits: Edits,
-        each_batch: Callable[[], AbstractContextManager[object]] = nullcontext,
+        each_batch: Callable[[], AbstractContextManager[object]] | None = None,
     ) -> None:
-        """Each batch is written inside `each_batch`, and read and checked outside it."""
+        """`each_batch` gives a hidden club's batch a transaction. It is checked outside that."""
         self._archive, self._edits, self._each_batch = archive, edits, each_batch
         self._is_site = archive.manifest.scope == "site"
         self.ids: dict[type[Model], dict[Any, Any]] = defaultdict(dict)
-        # A club's games wait for their links, since only a link says whose a game is.
-        self._unlinked: dict[object, tuple[Any, ...]] = {}
+        # The archived ids of a club's games whose links are still to come.
+        self._unlinked: set[object] = set()
+        # A hidden club's games wait here for their links, since only a link says whose a game is.
+        self._waiting: dict[object, tuple[Any, ...]] = {}
         # Browsers and caches may know the versions of rows that had these ids before.
         self.fresh_version = fresh = time.time_ns() // 1000
         self._fixed: dict[type[Model], ArchiveRow] = {
@@ -66,41 +75,49 @@ class Loader:
 
     def load(self, progress: Progress | None = None) -> None:
         # A game's own rows come last, by when it has been saved with its link.
-        for table in sorted(self._archive.tables, key=lambda t: str(t.club).startswith("game__")):
-            try:
-                self._load_table(table)
-            except (IntegrityError, DataError, OverflowError):
-                raise clash(table.name.replace("_", " ")) from None
-            if progress:
-                progress(table.name, len(self.ids[table.model]))
+        tables = sorted(self._archive.tables, key=lambda t: str(t.club).startswith("game__"))
+        with _overlapping() as read_ahead:
+            for table in tables:
+                try:
+                    self._load_table(table, read_ahead)
+                except (IntegrityError, DataError, OverflowError):
+                    raise clash(table.name.replace("_", " ")) from None
+                if progress:
+                    progress(table.name, len(self.ids[table.model]))
         if self._unlinked:
             raise damaged("it has a game that is in no competition")
 
-    def _load_table(self, table: ArchiveTable) -> None:
+    def _load_table(self, table: ArchiveTable, read_ahead: _ReadAhead) -> None:
         model, ids = table.model, self.ids[table.model]
         numbered = isinstance(model._meta.pk, AutoField)
         # Only a site's archive, which comes from the command line, may choose its ids.
         keep_ids = not numbered or (self._is_site and not model._base_manager.exists())
         fields = [f for f in model._meta.concrete_fields if keep_ids or not f.primary_key]
         ids.update(self._edits.existing[table.name])
-        rows = self._edited_rows(table)
-        while batch := list(islice(rows, BATCH)):
-            stored, old_ids = self._stored(table, fields, batch), [row["id"] for _, row in batch]
+        for rows, stored in read_ahead(self._batches(table, fields)):
+            old_ids = [row["id"] for row in rows]
+            linked = [row["game"] for row in rows] if model is MatchGame else []
+            self._unlinked.difference_update(linked)
             if model is Game and not self._is_site:
-                self._unlinked.update(zip(old_ids, stored, strict=True))
+                self._unlinked.update(old_ids)
+            if model is Game and self._each_batch:
+                self._waiting.update(zip(old_ids, stored, strict=True))
             else:
-                with self._each_batch():
-                    if model is MatchGame:
-                        games = filter(
-                            None, (self._unlinked.pop(r["game"], None) for _, r in batch)
-                        )
-                        insert_stored(Game, Game._meta.concrete_fields, games)
+                games = [self._waiting.pop(pk) for pk in linked if pk in self._waiting]
+                with (self._each_batch or nullcontext)():
+                    insert_stored(Game, Game._meta.concrete_fields, games)
                     new_ids = insert_stored(model, fields, stored)
             ids.update(zip(old_ids, [r[0] for r in stored] if keep_ids else new_ids, strict=True))
         with connection.cursor() as cursor:
             if numbered and keep_ids:
                 for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
                     cursor.execute(statement)
+
+    def _batches(self, table: ArchiveTable, fields: "list[Field[Any, Any]]") -> Iterator[_Batch]:
+        """It may run in another thread, so it makes no query."""
+        rows = self._edited_rows(table)
+        while batch := list(islice(rows, _MOST_LINKS if table.model is MatchGame else BATCH)):
+            yield [row for _, row in batch], self._stored(table, fields, batch)
 
     def _edited_rows(self, table: ArchiveTable) -> Iterator[tuple[int, ArchiveRow]]:
         skipped = self._edits.skipped[table.name] | self._edits.existing[table.name].keys()
@@ -128,6 +145,29 @@ class Loader:
                 raise damaged(f"{table.file}, line {batch[0][0]}") from None
         # One at a time, to name the line.
         return [row for one in batch for row in self._stored(table, fields, [one])]
+
+
+@contextmanager
+def _overlapping() -> Iterator[_ReadAhead]:
+    """While PostgreSQL writes a batch and checks its references, a thread prepares the next.
+
+    SQLite takes turns with Python, since the tables' saves get in between its batches.
+    """
+    if connection.vendor != "postgresql":
+        yield iter
+        return
+
+    def read_ahead(batches: Iterator[_Batch]) -> Iterator[_Batch]:
+        coming = reader.submit(next, batches, None)
+        while batch := coming.result():
+            coming = reader.submit(next, batches, None)
+            yield batch
+
+    with ThreadPoolExecutor(1, thread_name_prefix="restore") as reader, connection.cursor() as sql:
+        # Otherwise every reference is checked at the commit, with Python idle.
+        sql.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        yield read_ahead
+        sql.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def clash(what: str) -> Refusal:

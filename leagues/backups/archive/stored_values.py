@@ -61,8 +61,10 @@ def stored_rows(
 
 
 def _column(field: "Field[Any, Any]", values: list[Any], ids: Ids) -> list[Any]:
-    keys = list(map(to_json, values)) if isinstance(field, JSONField) else values
     convert = _converter(field, ids)
+    if field.is_relation and not field.null:
+        return list(map(convert, values))
+    keys = list(map(to_json, values)) if isinstance(field, JSONField) else values
     distinct = dict(zip(keys, values, strict=True)).items()
     stored = {key: None if raw is None and field.null else convert(raw) for key, raw in distinct}
     return list(map(stored.__getitem__, keys))
@@ -83,7 +85,8 @@ def _converter(field: "Field[Any, Any]", ids: Ids) -> Callable[[Any], object]:
                 validator(value)
             if choices and value not in choices:
                 raise ValueError(field.name)
-        return field.get_db_prep_save(value, connection)
+        # Both databases take 0 and 1, and sqlite3 is slow to bind a bool.
+        return int(value) if type(value) is bool else field.get_db_prep_save(value, connection)
 
     return convert
 

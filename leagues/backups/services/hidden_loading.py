@@ -38,7 +38,8 @@ def loaded_out_of_sight(archive: Archive, progress: Progress | None) -> Iterator
     edits.existing["clubs"] = {row["id"]: holder.pk}
     try:
         loader = Loader(archive, edits, partial(_short_transaction, holder))
-        loader.load(progress)
+        with hidden.unsynced():
+            loader.load(progress)
         running = [loader.ids[Competition][pk] for pk, over in competitions.items() if not over]
         with _short_transaction(holder):
             holder.competitions.filter(pk__in=running).update(archived=False)

@@ -10,6 +10,7 @@ from django.db import connection, transaction
 
 from leagues.backups.archive import comparing, loading
 from leagues.backups.archive.comparing import ClubSummary, ErasedPlayers, erased_since
+from leagues.backups.archive.foreign_keys import checked_at_the_end
 from leagues.backups.archive.loading import Edits, Loader, keep_todays_keys
 from leagues.backups.archive.zip_file import (
     Archive,
@@ -111,7 +112,8 @@ def _restore(
     # The old rows and the new share ids and keys, so both cannot be stored at once.
     stored = Match.objects.filter(stage__competition__club__in=_clubs_to_replace(archive, owner))
     check_tables_can_wait(max(archive.counts["matches"], stored.count()), "replaces or restores")
-    with transaction.atomic():
+    # An upload never changes the schema.
+    with transaction.atomic(), checked_at_the_end(0 if owner else archive.counts["matches"]):
         for club in (old_clubs := _clubs_to_replace(archive, owner)):
             with club_write(club):  # The lock lasts until the transaction ends.
                 _check_owner(club, owner)

@@ -7,7 +7,7 @@ reaches a hidden club, and the sweep deletes one whose process has died.
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
@@ -78,7 +78,7 @@ def in_batches(
     """Each batch is a transaction, sized to be short on this machine."""
     done, size, writes_seen = 0, FIRST_BATCH, set[int]()
     takes_turns = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _unsynced() if takes_turns else nullcontext():
+    with unsynced():
         while done < len(items):
             if done and progress:
                 progress(done, len(items))
@@ -99,8 +99,11 @@ def in_batches(
 
 
 @contextmanager
-def _unsynced() -> Iterator[None]:
+def unsynced() -> Iterator[None]:
     """A power cut may lose hidden batches. The next ordinary commit makes them all durable."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
     usual = _pragma("synchronous")
     _pragma(f"synchronous = {min(usual, 1)}")
     try:
