@@ -155,9 +155,7 @@ def test_a_first_night_and_the_next_from_another_copy(windows, folder):
         assert browser.get(game).json()["totals"] == [3, 1]
 
         os.kill(next_week.first_python(), signal.SIGKILL)
-        assert next_week.stays_open_saying("is running")
-        next_week.press(b"\r")
-        windows.wait_until_nothing_runs()
+        windows.wait_until_nothing_runs()  # None of its other processes is left.
 
 
 def test_a_busy_port_gets_a_sentence(windows, folder):

@@ -116,9 +116,6 @@ class Window(Process):
         """Wine draws a space by moving the cursor."""
         return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", re.sub(r"\x1b\[\d*C", " ", super().output))
 
-    def press(self, key):
-        os.write(self._terminal, key)
-
     def stays_open_saying(self, words):
         wait_until(lambda: "Press any key" in self.output, "the window to pause", seconds=300)
         return words in self.output and "Traceback" not in self.output and self.popen.poll() is None
