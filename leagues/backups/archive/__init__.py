@@ -1,1 +1,1 @@
-"""The backup archive: one club or the whole site. docs/backup.md describes the format."""
+"""The backup archive: one club or the whole site. docs/archive.md describes the format."""
