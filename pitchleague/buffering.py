@@ -34,8 +34,8 @@ class BufferedApplication:
         with ExitStack() as stack:
             body: IO[bytes] = BytesIO()
             if length > MEGABYTE:  # In a file with a name, which another process can open.
-                folder = stack.enter_context(TemporaryDirectory(prefix="pitchleague-"))
-                body = stack.enter_context(Path(folder, "body").open("w+b"))
+                folder = TemporaryDirectory(prefix="pitchleague-", ignore_cleanup_errors=True)
+                body = stack.enter_context(Path(stack.enter_context(folder), "body").open("w+b"))
             if not _receive(environ["wsgi.input"], length, body):
                 # Django would treat a truncated form as complete.
                 start_response("400 Bad Request", [])

@@ -15,6 +15,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
+from pitchleague.plumbing.files import discard
 from pitchleague.running import SITE_HEADER
 
 if TYPE_CHECKING:
@@ -88,12 +89,11 @@ def can_write_in(folder: Path) -> bool:
     # Not `tempfile`, which on Windows tries two billion names in a folder that refuses them all.
     probe = folder / f".probe-{secrets.token_hex(8)}"
     try:
-        try:
-            probe.write_bytes(b"?")  # A full disk still takes an empty file.
-        finally:
-            probe.unlink(missing_ok=True)
+        probe.write_bytes(b"?")  # A full disk still takes an empty file.
     except OSError:
         return False
+    finally:
+        discard(probe)
     return True
 
 

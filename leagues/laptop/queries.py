@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from django.db import connection
 
 from leagues.models import Club, Payment, Player
-from pitchleague.plumbing.copies import copies_folder
+from pitchleague.plumbing.copies import dated_copies
 from scoring.engine.wording import counted, listed
 from scoring.models import Game
 
@@ -58,14 +58,8 @@ class Copy:
 
 def list_copies() -> list[Copy]:
     """Newest first."""
-    found = []
-    for label, occasion in _OCCASIONS.items() if connection.vendor == "sqlite" else ():
-        for path in copies_folder().glob(f"{label}-*.sqlite3"):
-            try:
-                taken = datetime.strptime(path.stem, f"{label}-%Y-%m-%d-%H%M%S").replace(tzinfo=UTC)
-            except ValueError:
-                continue  # Someone has renamed it.
-            found.append(Copy(path, taken, occasion))
+    occasions = _OCCASIONS.items() if connection.vendor == "sqlite" else ()
+    found = (Copy(*each, why) for label, why in occasions for each in dated_copies(label).items())
     return sorted(found, key=lambda copy: copy.taken, reverse=True)
 
 

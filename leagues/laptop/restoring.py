@@ -36,8 +36,8 @@ _CHANGED = "Nothing was changed, because more has been saved since you were aske
 def restore_copy(copy: Copy, *, when: str, seen: str, by: Actor) -> None:
     """`seen` is what the person was told that the laptop holds now."""
     try:
-        with TemporaryDirectory(prefix="pitchleague-") as folder:
-            staged = Path(shutil.copy(copy.path, folder))
+        with TemporaryDirectory(prefix="pitchleague-", ignore_cleanup_errors=True) as folder:
+            staged = shutil.copyfile(copy.path, Path(folder, copy.path.name))
             users = _check_and_upgrade(staged)
             with closing(sqlite3.connect(staged)) as source, transaction.atomic():
                 if seen != str(present_contents()):

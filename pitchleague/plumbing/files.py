@@ -37,7 +37,14 @@ def new_file(path: Path, *, replace: bool, private: bool = True) -> Iterator[IO[
             error.filename = str(path)
         raise
     finally:
-        temporary.unlink(missing_ok=True)
+        discard(temporary)
+
+
+def discard(*paths: Path) -> None:
+    """Delete those that can be. Windows refuses while any program, a virus scanner too, has one."""
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def protect_standard_output() -> None:

@@ -6,7 +6,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 import threading
 import zipfile
 import zlib
@@ -15,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
 from charset_normalizer import from_bytes
@@ -236,7 +236,7 @@ def _json_cell(value: object) -> str:
 def _read_workbook(data: bytes) -> list[Tab]:
     """XLSX, ODS or XLS, read in a process of its own."""
     extension = _check_archive(data) if data.startswith(_ZIP) else "xls"
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, TemporaryFile() as errors:
         path = Path(folder, f"book.{extension}")
         path.write_bytes(data)
         command = [sys.executable, "-P", str(_SCRIPT), str(path)]

@@ -11,7 +11,7 @@ from leagues.clubs.services.organisers import invite_organiser
 from leagues.management.commands import backup
 from leagues.models import Membership
 from pitchleague.plumbing.copies import KEPT, copies_folder
-from pitchleague.plumbing.files import new_file
+from pitchleague.plumbing.files import discard, new_file
 from pitchleague.plumbing.links import command_link
 from scoring.actors import Actor
 
@@ -44,13 +44,12 @@ class Command(backup.Command):
             effects = ["This is what it would do.", *problem.changes] if problem.changes else []
             raise CommandError(" ".join([refusal, *effects])) from None
         except Exception:
-            copy.unlink(missing_ok=True)
+            discard(copy)
             raise
         if copy.exists():
             self.stdout.write(f"A backup of the site as it was is {copy}")
             others = sorted(set(copy.parent.glob("before-restore-*.zip")) - {copy})
-            for old in others[: 1 - KEPT]:
-                old.unlink()
+            discard(*others[: 1 - KEPT])
         self._report(restored)
 
     def _report(self, restored: Restored) -> None:

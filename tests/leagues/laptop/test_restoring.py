@@ -4,6 +4,7 @@ import gzip
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
+from unittest.mock import patch
 from uuid import uuid4
 
 import pytest
@@ -79,6 +80,15 @@ def test_a_copy_is_described_restored_and_undone(league, desk, go_back):
     go_back(list_copies()[0].path)
     assert results() == 2
     assert {path.suffix for path in copies_folder().iterdir()} == {".sqlite3"}
+
+
+def test_a_file_left_in_use_is_not_reported_as_a_failure(league, go_back, monkeypatch, tmp_path):
+    copy = copy_database("daily")
+    score(league, 1)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+    with patch("os.rmdir", side_effect=OSError("A virus scanner has it open")):
+        assert "Everything is as it was" in go_back(copy).text
 
 
 def test_a_double_press_restores_once(league, desk, clock):

@@ -44,3 +44,15 @@ def test_copies_made_by_a_clock_that_was_ahead_neither_stop_nor_push_out_new_one
     today = list(copies.glob("daily-2026-06-10-*.sqlite3"))
     assert len(today) == (1 if connection.vendor == "sqlite" else 0)
     assert sorted(copies.iterdir()) == today + ahead
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has these copies.")
+def test_a_copy_that_is_renamed_or_cannot_be_deleted_stays(copies):
+    (copies / "daily-2000-01-01-000000 - Copy.sqlite3").touch()
+    for day in range(1, KEPT + 1):  # A folder refuses, as on Windows does a file that is open.
+        (copies / f"daily-2001-01-0{day}-000000.sqlite3").mkdir()
+
+    copy_database_daily()
+
+    assert len(list(copies.iterdir())) == KEPT + 2
