@@ -20,11 +20,16 @@ class Outdated(NamedTuple):
 
 
 def note_printing(
-    scope: Club | Competition | None, what: str, path: str, parts: Iterable[object] = ("",)
+    scope: Club | Competition | None,
+    what: str,
+    path: str,
+    parts: Iterable[object] = ("",),
+    among: Iterable[object] | None = None,
 ) -> None:
     """Call it before making something to print. `path` prints it all again.
 
     `parts` are what can be printed singly, such as the tables of a set of cards.
+    Where parts can go out of use, `among` is all that are still in use.
     """
     if not settings.HALL:
         return
@@ -36,6 +41,8 @@ def note_printing(
     owner = f"{type(scope).__name__}-{scope.pk}" if scope else "site"
     name = slugify(f"printed-{owner}-{what}")
     urls = read_note(name).get("urls", {}) | dict.fromkeys(map(str, parts), url)
+    if among is not None:
+        urls = {part: urls[part] for part in map(str, among) if part in urls}
     page = scope.get_absolute_url() if scope else ""
     title = f"{what} of {scope}" if scope else what
     write_note(name, {"what": title, "scope": page, "path": path, "urls": urls})

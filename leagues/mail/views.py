@@ -82,6 +82,8 @@ def replace_link(request: HttpRequest, club: Club, player: int) -> HttpResponse:
 
 
 def _slips(request: HttpRequest, club: Club, players: list[Player]) -> list[Slip]:
-    note_printing(club, "Personal links", club.url("personal-links"), [one.pk for one in players])
+    shown, active = [one.pk for one in players], club.players.filter(retired=False)
+    again = club.url("personal-links")
+    note_printing(club, "Personal links", again, shown, among=active.values_list("pk", flat=True))
     paths = links.personal_paths(players)
     return [Slip(player, public_link(request, paths[player])) for player in players]

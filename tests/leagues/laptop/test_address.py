@@ -122,6 +122,15 @@ def test_a_changed_address_is_warned_of_until_every_card_is_printed_again(join, 
     assert CHANGED not in desk.get(page).text
 
 
+def test_a_retired_players_slip_need_not_be_printed_again(join, desk, league):
+    slips = league.club.url("personal-links")
+    desk.get(slips)
+    join({"wlan0": "192.168.1.6"})
+    assert league.club.players.filter(name="Ann").update(retired=True)
+
+    assert CHANGED not in desk.get(slips).text
+
+
 def test_what_is_no_longer_in_use_needs_no_warning(join, desk, league, outsider):
     for path in (
         "/laptop/poster/",
