@@ -43,6 +43,11 @@ class Hall:
     def is_on_every_network(self) -> bool:
         return self.host in {"0.0.0.0", "::"}
 
+    @property
+    def own_host(self) -> str:
+        """Where this computer's own browser finds it."""
+        return "127.0.0.1" if self.is_on_every_network else self.host
+
 
 class Network(NamedTuple):
     interface: IPv4Interface

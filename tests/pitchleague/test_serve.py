@@ -91,13 +91,6 @@ def test_a_site_with_an_address_of_its_own_is_never_a_laptop(serve, settings):
     assert opening_path() not in out
 
 
-def test_a_changed_address_is_warned_of(serve):
-    serve("--lan", wlan0="192.168.1.5")
-
-    assert serve("--lan", wlan0="192.168.1.5")[1] == ""
-    assert "changed from http://192.168.1.5" in serve("--lan", wlan0="192.168.1.6")[1]
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [(["--port", "70000"], "65535"), (["--workers", "0"], "--workers")],

@@ -63,6 +63,12 @@ def test_the_first_start_serves_the_hall_and_opens_the_browser(laptop, settings)
     assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{opening_path()}"]
 
 
+def test_a_host_can_be_given_by_name(laptop):
+    laptop.start("--host", "localhost")
+
+    assert laptop.served == [("127.0.0.1", laptop.port)]
+
+
 def test_it_starts_on_no_network(laptop):
     laptop.adapters.clear()
 

@@ -43,11 +43,11 @@ class Command(DatabaseCommand):
                 "Stop what is using it, or choose another with --host or --port."
             ) from error
 
+        hall = Hall(address, port)
         if not settings.PUBLIC_URL and (lan or host not in settings.ALLOWED_HOSTS):
-            settings.HALL = Hall(str(address), port)
-        own_url = http_url("127.0.0.1" if address.is_unspecified else str(address), port)
-        self._announce(own_url, to_the_hall=lan)
-        server.run(str(address), port, workers=workers)
+            settings.HALL = hall
+        self._announce(http_url(hall.own_host, port), to_the_hall=lan)
+        server.run(address, port, workers=workers)
 
     def _announce(self, own_url: str, *, to_the_hall: bool) -> None:
         url = hall_url() if settings.HALL else settings.PUBLIC_URL or own_url
@@ -56,12 +56,6 @@ class Command(DatabaseCommand):
             self.stderr.write("This computer is on no network. Join the hall's wifi for phones.")
         elif to_the_hall:
             self._show_qr_code(f"{url}/")
-            if last := network.remember_hall_url(url):
-                self.stderr.write(
-                    f"The address has changed from {last}. Table cards printed for it will not "
-                    "work, and phones cannot send the hands that they still hold for it. "
-                    "Get that address back, or print the cards again."
-                )
         self.stdout.write(f"Pitchleague is at {url}/ (Ctrl-C stops it)")
         if settings.HALL:
             self.stdout.write(f"On this computer, open {own_url}{opening_path()}")

@@ -22,7 +22,6 @@ USUAL_PORT = 8000
 # Another start may be upgrading the database, or stopping.
 LONGEST_WAIT_SECONDS = 120
 _PORTS = range(1, 65536)
-_THIS_COMPUTER = "127.0.0.1"
 
 
 class Command(DatabaseCommand):
@@ -56,7 +55,7 @@ class Command(DatabaseCommand):
                 site = _site(host, (port if is_first else None) or _last_port())
                 # On Windows and macOS, a port that is taken on one of these is free on the other.
                 if is_first and _is_free(host, site.port) and _is_free(site.host, site.port):
-                    self._serve(host, site)
+                    self._serve(network.free_address(host, site.port), site)
                     return
             if version := site.running_version():
                 self._open(site, version)
@@ -107,8 +106,7 @@ def _first_page() -> str:
 
 
 def _site(host: str, port: int) -> running.Site:
-    own_host = _THIS_COMPUTER if host == network.EVERY_INTERFACE else host
-    return running.Site(own_host, port, health.site_id())
+    return running.Site(Hall(host, port).own_host, port, health.site_id())
 
 
 def _own_url(site: running.Site) -> str:
