@@ -3,8 +3,8 @@
 from django import template
 from django.template import RequestContext
 
-from leagues.core.access import role_in
-from leagues.core.names import in_name_order, sort_key
+from leagues.core.access import own_clubs, role_in
+from leagues.core.names import sort_key
 from leagues.core.writes import RESULTS_VERSION
 from leagues.models import Club
 
@@ -20,9 +20,8 @@ def organises(context: RequestContext, club: Club) -> bool:
 
 @register.simple_tag(takes_context=True)
 def home_page_clubs(context: RequestContext) -> dict[str, list[Club]]:
-    user = context.request.user
-    mine = list(Club.objects.filter(memberships__user=user)) if user.is_authenticated else []
+    mine = own_clubs(context.request)
     listed = Club.objects.filter(visibility=Club.Visibility.PUBLIC, listed=True)
     others = listed.exclude(pk__in=[club.pk for club in mine]).annotate(busy=RESULTS_VERSION)
     busiest_first = sorted(others, key=lambda club: (-club.busy, sort_key(club.name)))
-    return {"mine": in_name_order(mine), "others": [*busiest_first[:_MOST_LISTED]]}
+    return {"mine": mine, "others": [*busiest_first[:_MOST_LISTED]]}

@@ -25,6 +25,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from leagues.core.names import in_name_order
 from leagues.core.writes import locked
 from leagues.models import Club, Competition, Membership, Night, Table
 from leagues.models.nights import CODE_LENGTH
@@ -56,6 +57,14 @@ def role_in(club: Club, request: HttpRequest) -> str:
     # The user is loaded afresh for each request, so this is one query for the whole of it.
     prefetch_related_objects([request.user], "memberships")
     return next((own.role for own in request.user.memberships.all() if own.club_id == club.pk), "")
+
+
+def own_clubs(request: HttpRequest) -> list[Club]:
+    """Those that the visitor organises."""
+    user = request.user
+    return in_name_order(
+        Club.objects.filter(memberships__user=user) if user.is_authenticated else ()
+    )
 
 
 def is_owner(club: Club, request: HttpRequest) -> bool:

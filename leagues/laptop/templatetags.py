@@ -3,7 +3,6 @@
 from django import template
 from django.conf import settings
 from django.template import RequestContext
-from django.urls import reverse
 
 from leagues.backups.downloads import is_playing, needs_backup
 from leagues.core.access import role_in
@@ -21,7 +20,7 @@ def on_a_laptop() -> bool:
 @register.simple_tag(takes_context=True)
 def laptop_notices(context: RequestContext) -> dict[str, object]:
     """For the organisers of the page's `club` or `competition`."""
-    if not settings.HALL or context.request.path == reverse("laptop"):  # That page says more.
+    if not settings.HALL:
         return {}
     club = context["competition"].club if context.get("competition") else context.get("club")
     if not (club and role_in(club, context.request)):

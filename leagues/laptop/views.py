@@ -21,9 +21,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
 from leagues.backups.downloads import needs_backup
-from leagues.core.access import View
+from leagues.core.access import View, own_clubs
 from leagues.core.printed import forget_printing, note_printing, outdated_printing
-from leagues.core.views import actor, desk_context, done, signed_in_user
+from leagues.core.views import actor, done
 from leagues.laptop.passwords import ResetForm, reset_password
 from leagues.laptop.queries import Copy, list_copies, present_contents
 from leagues.laptop.restoring import DAMAGED, restore_copy
@@ -70,9 +70,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     state = url, others, hall.phones_at(url)
     if "live" in request.GET:
         return fragment_response(request, "laptop", state, partial(_address, *state))
-    clubs = _clubs(request)
+    clubs = own_clubs(request)
     context = {
-        **(desk_context(clubs[0]) if len(clubs) == 1 else {}),
         "live": fragment("laptop", state, partial(_address, *state)),
         "url": url,
         "outdated": outdated_printing(clubs),
@@ -87,7 +86,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 @require_safe
 def poster(request: HttpRequest) -> HttpResponse:
     """It leads to one of the organiser's clubs, since the home page lists none by default."""
-    clubs = _clubs(request)
+    clubs = own_clubs(request)
     club = next((c for c in clubs if request.GET.get("club", c.slug) == c.slug), None)
     try:
         again = f"{request.path}?club={club.slug}" if club else request.path
@@ -107,7 +106,7 @@ def poster(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def forget_printed(request: HttpRequest) -> HttpResponse:
-    for printed in outdated_printing(_clubs(request)):
+    for printed in outdated_printing(own_clubs(request)):
         if printed.note == request.POST.get("note"):
             forget_printing(printed)
     return redirect("laptop")
@@ -173,10 +172,6 @@ def _address(url: str | None, others: list[tuple[str, str]], phones: int) -> str
 
 def _code(link: str) -> str:
     return segno.make_qr(link).svg_data_uri(scale=6, light="#fff")
-
-
-def _clubs(request: HttpRequest) -> list[Club]:
-    return list(Club.objects.filter(memberships__user=signed_in_user(request)))
 
 
 def _time_zone() -> str | None:

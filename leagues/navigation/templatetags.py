@@ -3,6 +3,7 @@
 from django import template
 from django.template import RequestContext
 
+from leagues.core.access import own_clubs
 from leagues.models import Club, Competition
 from leagues.navigation import queries, tabs
 from leagues.navigation.last_competition import last_competition
@@ -46,10 +47,10 @@ def organisers_tabs(context: RequestContext, scope: Club | Competition) -> dict[
 @register.simple_tag(takes_context=True)
 def last_club(context: RequestContext) -> Club | None:
     """Whose tabs to show on an organiser's page that has no club in its address."""
-    clubs = Club.objects.filter(memberships__user=context.request.user.pk)
+    clubs = own_clubs(context.request)
     own = Competition.objects.filter(club__in=clubs).select_related("club")
     competition = last_competition(context.request, list(own))
-    return competition.club if competition else clubs.first()
+    return competition.club if competition else next(iter(clubs), None)
 
 
 @register.inclusion_tag("leagues/navigation/_checklist.html", takes_context=True)

@@ -5,10 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from leagues.core.access import organiser_page
-from leagues.core.names import in_name_order
+from leagues.core.access import organiser_page, own_clubs
 from leagues.core.tonight import tonights_date
-from leagues.core.views import render_page, signed_in_user
+from leagues.core.views import render_page
 from leagues.models import Club
 from leagues.navigation.queries import competitions_by_urgency, next_page, plays_tonight
 
@@ -17,7 +16,7 @@ from leagues.navigation.queries import competitions_by_urgency, next_page, plays
 @login_required
 def start(request: HttpRequest) -> HttpResponse:
     """Of several clubs, it opens one only if that alone plays tonight."""
-    clubs = _own_clubs(request)
+    clubs = own_clubs(request)
     if not clubs:
         return redirect("new-club")
     if len(clubs) > 1:
@@ -28,7 +27,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def your_clubs(request: HttpRequest) -> HttpResponse:
-    return render(request, "leagues/navigation/clubs.html", {"clubs": _own_clubs(request)})
+    return render(request, "leagues/navigation/clubs.html", {"clubs": own_clubs(request)})
 
 
 @require_safe
@@ -42,7 +41,3 @@ def start_in_club(request: HttpRequest, club: Club) -> HttpResponse:
 def competitions(request: HttpRequest, club: Club) -> HttpResponse:
     context = {"competitions": competitions_by_urgency(club), "today": tonights_date(club)}
     return render_page(request, club, "navigation/competitions", **context)
-
-
-def _own_clubs(request: HttpRequest) -> list[Club]:
-    return in_name_order(Club.objects.filter(memberships__user=signed_in_user(request)))
