@@ -1,9 +1,7 @@
-"""Many games at once, for imports and the demo. The engine checks each; no host is called."""
+"""Unsaved games, for imports. The engine checks each; no host is called."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-
-from django.db import transaction
 
 from scoring.actors import Actor
 from scoring.engine import Line, Rules
@@ -14,8 +12,6 @@ from scoring.records import hands_for
 from scoring.services.games import Sides, new_game
 from scoring.services.lines import slip
 from scoring.sheets import Sheet
-
-BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -62,10 +58,3 @@ def played_game(
     for line in lines:
         ledger.write(line if isinstance(line, Line) else read_line(line, seating), by.label)
     return Draft(game, hands_for(game, ledger))
-
-
-@transaction.atomic
-def save_games(drafts: Sequence[Draft]) -> list[Game]:
-    games = Game.objects.bulk_create([draft.game for draft in drafts], batch_size=BATCH)
-    Hand.objects.bulk_create([hand for draft in drafts for hand in draft.hands], batch_size=BATCH)
-    return games

@@ -59,11 +59,6 @@ class Sheet:
         return () if self.final else self.board.rows
 
     @property
-    def uncounted(self) -> tuple[tuple[UUID, Line], ...]:
-        """Lines that are kept, although a correction or a final score ends the game before them."""
-        return self.lines[len(self.rows) :]
-
-    @property
     def ids(self) -> tuple[UUID, ...]:
         return tuple(line_id for line_id, _ in (*self.lines, *filter(None, [self.final])))
 

@@ -1,9 +1,9 @@
 import pytest
 
 from scoring.actors import Actor
-from scoring.bulk import finished_game, played_game, save_games
+from scoring.bulk import finished_game, played_game
 from scoring.engine import Refusal, resolve_rules
-from scoring.models import Game
+from scoring.models import Game, Hand
 from scoring.services import record_final, rename_seats, set_seating
 from scoring.sheets import sheet_of
 
@@ -45,7 +45,8 @@ def test_hands_after_an_earlier_ending_are_kept_and_can_count_again(game, phone)
         phone.bid("Ann" if taken[0] else "Bea", 2, *taken)
 
     phone.send({"correct": first, "line": {"bidder": "Ann", "bid": 2, "taken": [4, 0]}})
-    assert (game.totals, game.winners, len(sheet_of(game).uncounted)) == ([12, 0], [0], 1)
+    sheet = sheet_of(game)
+    assert (game.totals, game.winners, len(sheet.rows), len(sheet.lines)) == ([12, 0], [0], 3, 4)
 
     phone.send({"correct": first, "line": {"bidder": "Ann", "bid": 2, "taken": [2, 2]}})
     assert (game.totals, game.finished) == ([10, 6], False)
@@ -102,8 +103,10 @@ def test_games_are_made_and_read_in_bulk(game, django_assert_num_queries):
     drafts = [finished_game(rules, game.sides, [11, n], **about) for n in range(3)]
     drafts.append(played_game(rules, game.sides, [sweep] * 3, **about))
 
-    with django_assert_num_queries(6):  # Two inserts in a savepoint, and two reads.
-        save_games(drafts)
+    Game.objects.bulk_create(draft.game for draft in drafts)
+    Hand.objects.bulk_create(hand for draft in drafts for hand in draft.hands)
+
+    with django_assert_num_queries(2):
         games = Game.objects.filter(hosted=True).prefetch_related("hands")
         results = sorted((sheet_of(game).totals, game.winners) for game in games)
 

@@ -4,7 +4,8 @@ from django.db import transaction
 from django.db.models import F
 
 from leagues.models import Club, Match, MatchGame, Night, Player, Seat
-from scoring.bulk import finished_game, played_game, save_games
+from scoring.bulk import finished_game, played_game
+from scoring.models import Game, Hand
 from tests.cast import DESK, start
 
 
@@ -18,7 +19,10 @@ def draft(sheet):
 @transaction.atomic
 def add_sheets(club, sheets, name="Open play"):
     """A new competition, with one match for each sheet. Players are found by their names."""
-    dates, games = [sheet.date for sheet in sheets], save_games(list(map(draft, sheets)))
+    drafts = list(map(draft, sheets))
+    dates = [sheet.date for sheet in sheets]
+    games = Game.objects.bulk_create(each.game for each in drafts)
+    Hand.objects.bulk_create(hand for each in drafts for hand in each.hands)
     competition = start(club, "open-play", names=(), name=name)
     stage = competition.stages.get()
     names = sorted({name for game in games for side in game.sides for name in side})
