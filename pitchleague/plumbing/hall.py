@@ -3,6 +3,7 @@
 `start` and `serve --lan` set `settings.HALL`, unless PITCHLEAGUE_URL says that the site is hosted.
 """
 
+import os
 import socket
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -26,6 +27,7 @@ _VIRTUAL = (
 _WIFI = ("wi-fi", "wifi", "wireless", "wl", "en0")
 _HOTSPOT = "wi-fi direct"  # Windows calls its own hotspot virtual.
 
+EVERY_INTERFACE = "0.0.0.0"
 RECENT_MINUTES = 10
 _EVENING = timedelta(hours=12)
 _KEPT_SECONDS = 3
@@ -41,7 +43,7 @@ class Hall:
 
     @property
     def is_on_every_network(self) -> bool:
-        return self.host in {"0.0.0.0", "::"}
+        return self.host in {EVERY_INTERFACE, "::"}
 
     @property
     def own_host(self) -> str:
@@ -62,6 +64,19 @@ class Network(NamedTuple):
 
 def http_url(address: str, port: int) -> str:
     return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
+def free_address(host: str, port: int) -> str:
+    """Resolve the host, and raise OSError unless its port is free.
+
+    Granian would quietly share a port with another Granian, each taking half the requests.
+    """
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with socket.socket(family) as probe:
+        if os.name == "posix":  # A server that has just stopped is not in the way.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((host, port))
+        return str(probe.getsockname()[0])
 
 
 def networks() -> list[Network]:

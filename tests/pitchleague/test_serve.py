@@ -8,10 +8,11 @@ import pytest
 from django.core.cache import cache
 from django.core.management import CommandError, call_command
 
-from pitchleague import network, server
+from pitchleague import server
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.models import DEMO_EMAIL, User
 from pitchleague.accounts.signup import first_organiser_path
+from pitchleague.plumbing.hall import EVERY_INTERFACE
 from tests.services.processes import free_port
 
 
@@ -68,7 +69,7 @@ def test_the_demos_account_is_not_the_first(serve, client):
 def test_the_hall_gets_the_wifi_address_as_a_qr_code(serve):
     out, err, started = serve("--lan", lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.5")
 
-    assert started["host"] == network.EVERY_INTERFACE
+    assert started["host"] == EVERY_INTERFACE
     assert f"is at http://192.168.1.5:{serve.port}/" in out
     assert f"http://127.0.0.1:{serve.port}{opening_path()}" in out
     assert "▄▄▄▄▄" in out

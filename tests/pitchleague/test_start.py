@@ -15,9 +15,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 
-from pitchleague import __version__, console, health, network, running, server
+from pitchleague import __version__, console, health, running, server
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.management.commands import start as command
+from pitchleague.plumbing.hall import EVERY_INTERFACE
 from tests.services.processes import free_port
 
 
@@ -59,7 +60,7 @@ def test_the_first_start_serves_the_hall_and_opens_the_browser(laptop, settings)
     laptop.start()
 
     assert settings.HALL.port == laptop.port
-    assert laptop.served == [(network.EVERY_INTERFACE, laptop.port)]
+    assert laptop.served == [(EVERY_INTERFACE, laptop.port)]
     assert laptop.opened == [f"http://127.0.0.1:{laptop.port}{opening_path()}"]
 
 
@@ -74,7 +75,7 @@ def test_it_starts_on_no_network(laptop):
 
     laptop.start()
 
-    assert laptop.served == [(network.EVERY_INTERFACE, laptop.port)]
+    assert laptop.served == [(EVERY_INTERFACE, laptop.port)]
 
 
 def test_the_port_stays_the_same_from_night_to_night(laptop, tmp_path):

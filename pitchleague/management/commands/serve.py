@@ -7,11 +7,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
-from pitchleague import network, server
+from pitchleague import server
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.signup import first_organiser_path
 from pitchleague.plumbing.commands import DatabaseCommand
-from pitchleague.plumbing.hall import Hall, hall_url, http_url
+from pitchleague.plumbing.hall import EVERY_INTERFACE, Hall, free_address, hall_url, http_url
 
 
 class Command(DatabaseCommand):
@@ -34,9 +34,9 @@ class Command(DatabaseCommand):
             raise CommandError("--port must be from 1 to 65535.")
         if workers < 1 or (workers > 1 and connection.vendor == "sqlite"):
             raise CommandError("--workers must be 1, or more when DATABASE_URL is a PostgreSQL.")
-        host = host or (network.EVERY_INTERFACE if lan else "127.0.0.1")
+        host = host or (EVERY_INTERFACE if lan else "127.0.0.1")
         try:
-            address = network.free_address(host, port)
+            address = free_address(host, port)
         except OSError as error:
             raise CommandError(
                 f"Cannot listen on {host}, port {port}: {error.strerror}. "

@@ -12,11 +12,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
-from pitchleague import __version__, console, health, network, running, server
+from pitchleague import __version__, console, health, running, server
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.accounts.signup import first_organiser_path
 from pitchleague.plumbing.commands import DatabaseCommand
-from pitchleague.plumbing.hall import Hall, http_url
+from pitchleague.plumbing.hall import EVERY_INTERFACE, Hall, free_address, http_url
 
 USUAL_PORT = 8000
 # Another start may be upgrading the database, or stopping.
@@ -30,7 +30,7 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--host",
-            default=network.EVERY_INTERFACE,
+            default=EVERY_INTERFACE,
             help="the address to listen on (default: all)",
         )
         parser.add_argument(
@@ -55,7 +55,7 @@ class Command(DatabaseCommand):
                 site = _site(host, (port if is_first else None) or _last_port())
                 # On Windows and macOS, a port that is taken on one of these is free on the other.
                 if is_first and _is_free(host, site.port) and _is_free(site.host, site.port):
-                    self._serve(network.free_address(host, site.port), site)
+                    self._serve(free_address(host, site.port), site)
                     return
             if version := site.running_version():
                 self._open(site, version)
@@ -115,7 +115,7 @@ def _own_url(site: running.Site) -> str:
 
 def _is_free(host: str, port: int) -> bool:
     try:
-        network.free_address(host, port)
+        free_address(host, port)
     except OSError as error:
         # Windows also refuses the ports that it has set aside for virtual machines.
         if error.errno in {errno.EADDRINUSE, errno.EACCES}:
