@@ -42,15 +42,13 @@ class Copy:
     taken: datetime
     occasion: str
 
-    def open(self) -> closing[sqlite3.Connection]:
-        # As immutable, or SQLite would leave -wal and -shm files beside it.
-        return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro&immutable=1", uri=True))
-
     @cached_property
     def contents(self) -> Contents | None:
         """None if it is damaged."""
+        # As immutable, or SQLite would leave -wal and -shm files beside it.
+        address = f"{self.path.as_uri()}?mode=ro&immutable=1"
         try:
-            with self.open() as database:
+            with closing(sqlite3.connect(address, uri=True)) as database:
                 return _contents(database.cursor())
         except sqlite3.Error:
             return None

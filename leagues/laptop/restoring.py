@@ -24,6 +24,7 @@ from leagues.laptop.queries import Copy, present_contents
 from leagues.models import Club, Competition, Email, Mailbox
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.copies import copy_database
+from pitchleague.plumbing.inserts import insert_stored
 from scoring.actors import Actor
 from scoring.engine import Refusal
 from scoring.models import Game
@@ -123,12 +124,11 @@ def _account_today(old: User) -> User:
 
 
 def _replace_table(source: sqlite3.Connection, model: type[Model]) -> None:
-    table = f'"{model._meta.db_table}"'
-    columns = {f'"{f.column}"': f.related_model is User for f in model._meta.concrete_fields}
-    read = ", ".join(f"account_today({name})" if user else name for name, user in columns.items())
-    insert = (
-        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    table, fields = f'"{model._meta.db_table}"', model._meta.concrete_fields
+    read = ", ".join(
+        f'account_today("{f.column}")' if f.related_model is User else f'"{f.column}"'
+        for f in fields
     )
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {table}")
-        cursor.executemany(insert, source.execute(f"SELECT {read} FROM {table}"))  # type: ignore[arg-type]
+    insert_stored(model, fields, source.execute(f"SELECT {read} FROM {table}"))
