@@ -36,11 +36,6 @@ class MatchTiming:
     """Minutes for each game."""
 
     @property
-    def fewest_games(self) -> int:
-        """For each player."""
-        return self.games if self.all_played else self.games // 2 + 1
-
-    @property
     def time_is_up_after(self) -> int | None:
         return self.time_limit and self.time_limit * self.games
 

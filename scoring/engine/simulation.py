@@ -27,10 +27,9 @@ def simulate_lines(
     seed: int | str | Random,
     *,
     skills: Mapping[str, float] | None = None,
-    first_dealer: str | None = None,
 ) -> list[dict[str, Any]]:
     """The lines of a finished game, as JSON."""
-    board = simulate_game(rules, sides, seed, skills=skills, first_dealer=first_dealer)
+    board = simulate_game(rules, sides, seed, skills=skills)
     return [row.line.as_json() for row in board.rows]
 
 
@@ -40,11 +39,10 @@ def simulate_game(
     seed: int | str | Random,
     *,
     skills: Mapping[str, float] | None = None,
-    first_dealer: str | None = None,
 ) -> Scoreboard:
     """A finished game. A skill of 0 is average, and 1 is very good."""
     chance = seed if isinstance(seed, Random) else Random(seed)
-    board = Scoreboard.start(rules, sides, first_dealer)
+    board = Scoreboard.start(rules, sides)
     skill = [sum((skills or {}).get(name, 0) for name in side) / len(side) for side in sides]
     dealt = len(board.seats) * (rules.cards_dealt + (0 if rules.redraw == "none" else 4))
     in_play = 1.0 if rules.redraw == "whole_pack" else dealt / len(pack(rules))

@@ -46,7 +46,7 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
         stage = current_stage(competition)
         if stage.status == Stage.Status.FINISHED:
             raise Refusal(f"{stage} has finished, so nobody else can enter.")
-        entries = create_entries(competition, rosters, by=by)
+        entries = _create_entries(competition, rosters, by=by)
         first_round = first_unplayed_round(stage)
         pools = _division_names((roster.division for roster in rosters), stage.places.all())
         StageEntry.objects.bulk_create(
@@ -58,13 +58,10 @@ def add_entries(competition: Competition, rosters: Sequence[Roster], *, by: Acto
     return entries
 
 
-def create_entries(
-    competition: Competition, rosters: Sequence[Roster], *, by: Actor, share_players: bool = False
+def _create_entries(
+    competition: Competition, rosters: Sequence[Roster], *, by: Actor
 ) -> list[Entry]:
-    """Number the entries, without placing them in a stage. Call it inside `competition_write`.
-
-    Where nothing is drawn, as in imported results, entries may `share_players`.
-    """
+    """Number the entries, without placing them in a stage. Call it inside `competition_write`."""
     check_not_over(competition)
     if not rosters:
         raise Refusal("Type or paste at least one name.")
@@ -73,7 +70,7 @@ def create_entries(
         raise Refusal(
             f"A competition holds {ENTRIES_IN_A_COMPETITION:,}, and this would make {total:,}."
         )
-    lineups = _find_players(competition, rosters, by=by, share_players=share_players)
+    lineups = _find_players(competition, rosters, by=by)
     last = competition.entries.aggregate(last=Max("number"))["last"] or 0
     entries = [Entry(competition=competition, number=n) for n, _ in enumerate(rosters, last + 1)]
     _save_rosters(competition, entries, rosters, lineups)
@@ -187,7 +184,7 @@ def replace_entry(
             raise Refusal(f"{place.replaced_by} has already taken over the place of {entry}.")
         _leave(place, keep_open, by)
         place.save()
-        [newcomer] = create_entries(entry.competition, [roster], by=by)
+        [newcomer] = _create_entries(entry.competition, [roster], by=by)
         stage, first = place.stage, place.withdrawn_from or 1
         if stage.handler.has_schedule:
             first = max(first, first_unplayed_round(stage))
@@ -204,7 +201,6 @@ def _find_players(
     *,
     by: Actor,
     replacing: Entry | None = None,
-    share_players: bool = False,
 ) -> list[list[Player]]:
     """Each roster's players, having checked that nobody would be playing for two entries."""
     for roster in rosters:
@@ -227,7 +223,7 @@ def _find_players(
         taken[name_key(name)].append((name, team))
     for roster, players in zip(rosters, lineups, strict=True):
         for spelling, player in zip(roster.players, players, strict=True):
-            if player.pk in playing and not share_players:
+            if player.pk in playing:
                 raise Refusal(
                     f"{spelling} is entered twice. If these are two people, add an initial to one."
                 )
