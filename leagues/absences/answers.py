@@ -11,8 +11,9 @@ from leagues.absences import services
 from leagues.absences.asking import report_open_seats
 from leagues.absences.queries import can_be_told
 from leagues.absences.rolls import Roll, load_rolls, roll_of
-from leagues.absences.wording import long_day, why_not_needed
+from leagues.absences.wording import why_not_needed
 from leagues.core.night_details import NightDetails, about
+from leagues.core.tonight import long_day
 from leagues.core.writes import competition_write
 from leagues.models import Ask, Competition, Player
 from scoring.actors import Actor

@@ -14,7 +14,7 @@ from django.utils import timezone
 from leagues.absences import wording
 from leagues.absences.queries import LOST, can_be_told, free_substitutes, not_free, open_seats
 from leagues.absences.rolls import Away, Roll, roll_of
-from leagues.core.tonight import tonights_date
+from leagues.core.tonight import long_day, tonights_date
 from leagues.core.writes import locked, mark_changed
 from leagues.mail.services import Addressee, can_send_mail, queue_mail, reachable
 from leagues.matches.services.lineups import take_back_substitute
@@ -58,7 +58,7 @@ def tell(roll: Roll, players: list[Player], state: Ask.State, *, by_email: bool 
     """Put them in this state. Once the night has started, an email would be too late."""
     night, emails = roll.night, {}
     if by_email and not roll.has_started:
-        title = wording.SUBJECTS[state].format(wording.long_day(night.date))
+        title = wording.SUBJECTS[state].format(long_day(night.date))
         if mailing := queue_mail(night.competition, players, title, writer=wording.to_a_substitute):
             emails = {email.player_id: email for email in mailing.emails.all()}
     for player in players:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from leagues.absences import wording
 from leagues.absences.rolls import roll_of
+from leagues.core.tonight import long_day
 from leagues.core.writes import locked, save_fields
 from leagues.mail.services import can_send_mail, queue_mail
 from leagues.models import AbsenceSettings, Competition
@@ -42,6 +43,6 @@ def _remind(competition: Competition, day: date) -> None:
     roll = roll_of(competition, day)
     if settings.reminded_for and settings.reminded_for < day and roll and roll.is_announced:
         save_fields(settings, reminded_for=day)
-        subject = f"Reminder: {competition} on {wording.long_day(day)}"
+        subject = f"Reminder: {competition} on {long_day(day)}"
         about = {"night": day.isoformat()}
         queue_mail(competition, roll.expected, subject, writer=wording.reminder, about=about)

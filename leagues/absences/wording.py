@@ -2,10 +2,9 @@
 
 from datetime import date
 
-from django.utils.dateformat import format as formatted
-
 from leagues.absences.rolls import Away, Roll, load_rolls, roll_of
 from leagues.core.night_details import NightDetails
+from leagues.core.tonight import long_day
 from leagues.mail.wording import Wording
 from leagues.models import Ask, Competition, Email, Player
 from pitchleague.plumbing.links import command_link
@@ -16,10 +15,6 @@ SUBJECTS = {
     Ask.State.RELEASED: "You are not needed as a substitute on {}",
     Ask.State.DECLINED: "You have given up your seat on {}",
 }
-
-
-def long_day(day: date) -> str:
-    return formatted(day, "l, F j")
 
 
 def reminder_text(competition: Competition, details: NightDetails) -> str:

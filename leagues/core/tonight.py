@@ -68,3 +68,7 @@ def _has_a_line() -> Q:
 
 def day_name(day: date) -> str:
     return formatted(day, "M j, Y")
+
+
+def long_day(day: date) -> str:
+    return formatted(day, "l, F j")

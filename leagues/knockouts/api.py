@@ -13,7 +13,7 @@ from leagues.knockouts import services
 from leagues.knockouts.consolation.queries import usual_takes
 from leagues.knockouts.exports.downloads import CONTENT_TYPES, PAPERS
 from leagues.knockouts.qualifying import TieUndecided
-from leagues.knockouts.queries import KnockoutSettings, field_of, numbered_entries, settings_of
+from leagues.knockouts.queries import KnockoutSettings, field_of, settings_of
 from leagues.knockouts.views import bracket_file
 from leagues.limits import ENTRIES_IN_A_COMPETITION
 from leagues.matches.services.table_queue import set_table_count
@@ -77,7 +77,7 @@ class StartBracket(ClubView):
         settings = KnockoutSettings.model_validate(dict(settings_of(stage)) | body)
         services.set_knockout(stage, settings, double=double, by=self.actor)
         if numbers is not None:
-            services.set_seeds(stage, numbered_entries(self.competition, numbers), by=self.actor)
+            services.set_seeds(stage, self.numbered(numbers), by=self.actor)
         if consolation and not settings.consolation:
             settings = settings.model_copy(update={"consolation": usual_takes(stage)})
             services.set_knockout(stage, settings, by=self.actor)

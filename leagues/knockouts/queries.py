@@ -159,13 +159,6 @@ def left_out(main: Stage) -> list[int]:
     return list(main.options.get("left_out", []))
 
 
-def numbered_entries(competition: Competition, numbers: Sequence[int]) -> list[Entry]:
-    entries = {entry.number: entry for entry in competition.entries.all()}
-    if unknown := set(numbers) - entries.keys():
-        raise Refusal(f"Nobody in {competition} has the number {min(unknown)}.")
-    return [entries[number] for number in numbers]
-
-
 def can_have_playoffs(competition: Competition) -> bool:
     """Where partners change, there are no fixed sides to put in a bracket."""
     return competition.stages.latest("number").handler.fixed_opponents

@@ -6,9 +6,8 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from django.utils.dateformat import format as formatted
-
 from leagues.core.night_details import NightDetails, Timetable, about
+from leagues.core.tonight import long_day
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.models import Competition, Match, Notice
 
@@ -76,10 +75,6 @@ def what_follows(timetable: Timetable, day: date, *, with_matches: bool) -> Iter
 def called_off_in_words(night: NightDetails) -> str:
     words = f"{long_day(night.date)} is called off" + (f": {night.reason}" if night.reason else ".")
     return " · ".join(filter(None, [words, night.notice]))
-
-
-def long_day(day: date) -> str:
-    return formatted(day, "l, F j")
 
 
 def shortened(sections: Sequence[Section]) -> list[Section]:

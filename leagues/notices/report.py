@@ -5,11 +5,11 @@ from datetime import date
 from django.contrib.humanize.templatetags.humanize import ordinal
 
 from leagues.core.night_details import Timetable
+from leagues.core.tonight import long_day
 from leagues.models import Night, Stage
 from leagues.notices.ready_messages import (
     ReadyMessage,
     Section,
-    long_day,
     shortened,
     signed,
     what_follows,

@@ -8,12 +8,13 @@ from leagues.core.access import role_in, standings_link
 from leagues.core.live import Context
 from leagues.core.names import in_name_order
 from leagues.core.night_details import Timetable, about
+from leagues.core.tonight import long_day
 from leagues.mail.services import can_send_mail, reachable
 from leagues.models import Club, Competition, Match, Night, Stage
 from leagues.models.mail import SUBJECT_LENGTH
 from leagues.notices.forms import MessageForm
 from leagues.notices.queries import everyone_in
-from leagues.notices.ready_messages import ReadyMessage, called_off_in_words, long_day
+from leagues.notices.ready_messages import ReadyMessage, called_off_in_words
 from leagues.notices.report import report_of
 from leagues.ratings.recap import Recap
 

@@ -17,7 +17,7 @@ from leagues.formats.scheduler import Calendar, Season, SeasonRound
 from leagues.matches.queries import ListedMatch, list_matches
 from leagues.matches.services.matches import begun_games
 from leagues.matches.services.results import move_matches
-from leagues.matches.services.rounds import add_matches, games_set_aside, tables_up_to
+from leagues.matches.services.rounds import add_matches, games_set_aside, nights_on, tables_up_to
 from leagues.matches.settled import begun_rounds, settled_matches, started_matches
 from leagues.models import Match, Night, Round, Stage
 
@@ -59,7 +59,8 @@ class StoredSeason:
         dropped = [m.id for m in self.matches.values() if m.round and m.id not in wanted]
         with games_set_aside(stage, stage.matches.filter(pk__in=dropped)):
             stage.matches.filter(pk__in=dropped).delete()
-            nights = self._nights(rounds)
+            moved = (f.day for turn in rounds for f in turn.fixtures if f.day)
+            nights = nights_on(self.stage.competition, {*moved, *(turn.day for turn in rounds)})
             self._save_rounds(rounds, nights)
             self._save_matches(rounds, nights)
         stage.rounds.exclude(number__in=[turn.number for turn in rounds]).delete()
@@ -87,14 +88,6 @@ class StoredSeason:
             keeps_matches=in_play or past or turn.number in self.begun,
             keeps_day=in_play or past or (moved_by_hand and bool(fixtures)),
         )
-
-    def _nights(self, rounds: Sequence[SeasonRound]) -> dict[date, Night]:
-        competition = self.stage.competition
-        nights = {night.date: night for night in competition.nights.all()}
-        days = {turn.day for turn in rounds}
-        days.update(f.day for turn in rounds for f in turn.fixtures if f.day)
-        new = (Night(competition=competition, date=day) for day in sorted(days - nights.keys()))
-        return nights | {night.date: night for night in Night.objects.bulk_create(new)}
 
     def _save_rounds(self, rounds: Sequence[SeasonRound], nights: dict[date, Night]) -> None:
         new = []

@@ -53,7 +53,7 @@ class OneConsolation(ClubView):
             chosen = dict(queries.settings_of(main)) | {"consolation": body["takes"]}
             set_knockout(main, queries.KnockoutSettings.model_validate(chosen), by=self.actor)
         if "left_out" in body:
-            entries = queries.numbered_entries(self.competition, body["left_out"])
+            entries = self.numbered(body["left_out"])
             set_left_out(main, list(dict.fromkeys(entries)), by=self.actor)
         return self._described(main)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from django.template.defaultfilters import pluralize
-from django.utils.dateformat import format as formatted
 
+from leagues.core.tonight import long_day
 from leagues.matches.cards import match_url
 from leagues.matches.table_queue import needs_table_count
 from leagues.models import Competition, Match, Round, Stage
@@ -132,7 +132,7 @@ def _another_night(desk: Desk) -> Step | None:
     if not desk.not_called:
         return None
     first, url = desk.not_called[0], desk.competition.url
-    title = f"{first.round_name or 'Next'}: {formatted(first.night, 'l, F j')}"
+    title = f"{first.round_name or 'Next'}: {long_day(first.night)}"
     if first.night > desk.today:
         text = "Nothing more is to be played tonight. Matches get their tables on their own night."
         move = Button("Change the dates", url("manage-schedule"), OTHER)

@@ -5,13 +5,12 @@ from datetime import date
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services.nights import describe_night, night_to_describe
 from leagues.core.access import organiser_page
 from leagues.core.fields import DayField, TimeAndPlaceForm
 from leagues.core.night_details import Timetable, about, scheduled
-from leagues.core.tonight import unplayed_nights
+from leagues.core.tonight import long_day, unplayed_nights
 from leagues.core.views import actor, ask, done, render_page, submit
 from leagues.models import Competition
 from leagues.models.nights import NOTICE_LENGTH
@@ -53,5 +52,5 @@ def details(request: HttpRequest, competition: Competition, night: date) -> Http
         "Players see these on the schedule, on My night and in their calendars. "
         "The notice is also on the TV. Leave the time or the place empty for the usual one."
     )
-    day = formatted(night, "l, F j")
+    day = long_day(night)
     return ask(request, competition, day, detail, form=form, verb="Save", back=back)

@@ -5,12 +5,12 @@ from datetime import date
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.dateformat import format as formatted
 
 from leagues.competitions.services import nights
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import organiser_button, organiser_page
 from leagues.core.night_details import scheduled
+from leagues.core.tonight import long_day
 from leagues.core.views import actor, ask, confirmed, done, submit
 from leagues.matches.unanswered import unanswered_results
 from leagues.models import Competition, Match
@@ -31,7 +31,7 @@ def call_off(request: HttpRequest, competition: Competition, night: date) -> Htt
     if (found := nights.night_to_describe(competition, night)) is None:
         raise Http404
     form, back = CallOffForm(request.POST or None), competition.url("manage-schedule")
-    day, by = formatted(night, "l, F j"), actor(request)
+    day, by = long_day(night), actor(request)
     if submit(form, lambda data: nights.call_off(found, by=by, **data)):
         message = competition.url("night-message", night)
         return done(request, message, f"{day} is off, and every page says so.")
@@ -54,7 +54,7 @@ def finish(request: HttpRequest, competition: Competition, night: date) -> HttpR
     found = get_object_or_404(competition.nights, date=night)
     left = found.matches.exclude(status=Match.Status.FINISHED).count()
     waiting = f", with {left} match{'es' * (left > 1)} still to play" if left else ""
-    question = f"Finish {formatted(night, 'l, F j')}{waiting}?"
+    question = f"Finish {long_day(night)}{waiting}?"
     back = f"{competition.url('manage')}?night={night}"
     if confirmed(request, question):
         nights.finish_night(found, by=actor(request))
