@@ -145,7 +145,8 @@ def _picture(source: str, description: str) -> str:
     """It links to itself, for a closer look. With its size given, the text never jumps."""
     pixels = struct.unpack(">II", (DOCS / source).read_bytes()[16:24])  # From the PNG's header.
     return format_html(
-        '<a href="{0}"><img src="{0}" alt="{1}" width="{2}" height="{3}"></a>',
+        '<a class="picture" href="{0}"><img src="{0}" alt="{1}" width="{2}" height="{3}">'
+        '<small class="no-print">A picture. Press it to enlarge.</small></a>',
         reverse("help-picture", args=[Path(source).stem]),
         description,
         *(round(length / PICTURE_SCALE) for length in pixels),

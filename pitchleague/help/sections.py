@@ -6,7 +6,7 @@ from django.urls import reverse
 # A button's route is here too, since it can answer with a question or a refusal.
 SECTIONS = {
     "": "help help-page",
-    "absences#personal-links": "personal-page personal-links personal-link replace-link",
+    "absences#personal-links": "personal-links personal-link replace-link",
     "absences#email": "club-mail stop-mail",
     "absences#the-list-of-substitutes": "substitutes unlist-substitute",
     "absences#when-someone-cant-make-it": """absences mark-away mark-coming said-yes said-no
@@ -27,11 +27,12 @@ SECTIONS = {
     "first-season#make-your-account": "first-organiser sign-up",
     "first-season#start-next-season": "copy-competition",
     "first-season#start-your-club": "new-club",
-    "following#on-a-phone": """club private-link players player partnership my-night entry schedule
-        live-tables match""",
+    "following#if-you-cant-make-it": "personal-page",
+    "following#on-a-phone": "club private-link players my-night entry schedule live-tables match",
     "following#on-paper": """printables print-seating print-slips print-schedule print-standings
         print-sheets""",
     "following#on-the-halls-screen": "tv",
+    "following#signing-up": "sign-up-form own-sign-up",
     "laptop#a-forgotten-password": "laptop-password",
     "laptop#backups-and-safety-copies": "laptop-copies laptop-restore",
     "laptop#getting-phones-connected": "laptop laptop-open laptop-poster",
@@ -87,11 +88,10 @@ SECTIONS = {
     "scoring#opening-a-game": """home new-game game-next game-share game-revoke night-code
         table-card match-link""",
     "scoring#two-phones-at-one-table": "game-review",
-    "sign-up": "sign-up-form sign-ups sign-up-poster sign-up-seen-to",
+    "sign-up": "sign-ups sign-up-poster sign-up-seen-to",
     "sign-up#held-places": "let-in-sign-up delete-sign-up",
     "sign-up#names-that-the-club-already-has": "settle-sign-up settle-exact-sign-ups",
     "sign-up#someone-wants-a-partner": "pair-sign-up",
-    "sign-up#withdrawing": "own-sign-up",
     "standings#columns": "competition cross-table",
     "standings#one-night": "by-night",
     "standings#points-from-the-organiser": """adjust remove-adjustment night-total
@@ -99,6 +99,7 @@ SECTIONS = {
     "standings#ranking": "stage-ranking manage-ties",
     "statistics": "club-statistics season-statistics",
     "statistics#a-nights-highlights": "recap",
+    "statistics#figures-for-each-game": "player partnership",
     "tournaments#a-consolation": "consolation-bracket",
     "tournaments#before-the-start": """manage-bracket bracket-settings start-bracket bracket-seeds
         order-seeds draw-partners""",
