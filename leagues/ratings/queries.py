@@ -5,6 +5,7 @@ and parsed once for each distinct value.
 """
 
 import json
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
@@ -13,7 +14,18 @@ from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import (
+    Case,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+    When,
+)
 from django.db.models.functions import Cast, NullIf
 
 from leagues.core.names import sort_key
@@ -32,8 +44,8 @@ from leagues.ranking.ratings import skills
 from leagues.ranking.ratings.games import RatedGame, Scale, Side, scale_of
 from leagues.ranking.ratings.skills import Forecast, Move, NightSkills, PairSkills, Rating
 from leagues.ratings.statistics import careers
-from leagues.ratings.statistics.careers import Career, Ending, Outing, Seated
-from leagues.ratings.statistics.charts import Point
+from leagues.ratings.statistics.careers import Career, Ending, Outing
+from leagues.ratings.statistics.charts import Point, evenly_spaced
 from leagues.ratings.statistics.games import Overview, PlayedGame, Result, overview, results_of
 from leagues.ratings.statistics.hands import TOTALS_ONLY, Summary, of_side, summarise
 from pitchleague.plumbing.compiled import CompiledQuery
@@ -129,11 +141,14 @@ class ClubRatings:
         rated = [(f"{players[a]} & {players[b]}", skills.shown(strength([a, b]))) for a, b in pairs]
         return rated, None if spare is None else players[spare]
 
-    def history(self, player: Player) -> list[Point]:
-        """The player's rating after each of the club's nights, from their first."""
+    def history(self, player: Player, most: int | None = None) -> list[Point]:
+        """The player's rating after each of the club's nights from their first, or after `most`."""
+        nights = _NIGHTS.tuples(self.club.pk)
+        # Whoever is rated on one night is rated on every later one.
+        first = bisect_left(nights, True, key=lambda n: bool(skills.unpack_rating(n[1], player.pk)))
         return [
             Point(_day(day), rating)
-            for day, packed in _NIGHTS.tuples(self.club.pk)
+            for day, packed in evenly_spaced(nights[first:], most or len(nights))
             if (rating := skills.unpack_rating(packed, player.pk))
         ]
 
@@ -158,8 +173,7 @@ class ClubRatings:
 
 def career_of_player(player: Player) -> Career:
     def count() -> Career:
-        outings = _outings(_OUTING_ROWS.tuples(player.pk), _OTHER_SEATS.tuples(player.pk))
-        return careers.player_career(outings)
+        return careers.player_career(_outings(_OUTING_ROWS.tuples(player.pk)))
 
     return _cached(player.club, f"player:{player.pk}", count)
 
@@ -168,8 +182,7 @@ def career_of_pair(pair: Partnership) -> Career:
     one, other = pair.first_id, pair.second_id
 
     def count() -> Career:
-        outings = _outings(_outing_rows(one, other), _other_seats(one, other))
-        return careers.pair_career(outings, other)
+        return careers.pair_career(_outings(_outing_rows(one, other)), other)
 
     return _cached(pair.club, f"pair:{one}:{other}", count)
 
@@ -241,18 +254,27 @@ def _unsummarised(rows: Iterable[Sequence[Any]]) -> dict[int, Summary]:
     return {link.pk: summary for link, summary in summaries_of(stale)} if stale else {}
 
 
-def _outings(games: Iterable[tuple[Any, ...]], seats: Iterable[Seated]) -> list[Outing]:
-    """In the order of play, from the rows of `_outing_rows` and `_other_seats`."""
+def _outings(games: Iterable[tuple[Any, ...]]) -> list[Outing]:
+    """In the order of play, from the rows of `_outing_rows`."""
     rows = sorted(games)
-    others = {key: list(own) for key, own in groupby(seats, itemgetter(0))}
     fresh, outings = _unsummarised(rows), []
-    for day, _, _, key, side, position, reason, totals, winners, behind, hands in rows:
+    for day, _, _, key, side, position, others, reason, totals, winners, behind, hands in rows:
         if not hands:
             hands, behind = fresh.get(key, TOTALS_ONLY)
         ending = _side_ending(side, reason, totals, winners)
         own = of_side(hands, side, len(ending.totals))
-        outings.append(Outing(_day(day), ending, position, others.get(key, ()), own, behind))
+        outings.append(Outing(_day(day), ending, position, others or "", own, behind))
     return outings
+
+
+class _Joined(Subquery):
+    """A subquery's one column, `item`, as text with spaces between. It may be null if empty."""
+
+    template = "(SELECT GROUP_CONCAT(item, ' ') FROM (%(subquery)s))"
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        template = "ARRAY_TO_STRING(ARRAY(%(subquery)s), ' ')"
+        return self.as_sql(compiler, connection, template)  # type: ignore[call-arg]
 
 
 def _outing_rows(player: int, *also: int) -> QuerySet[MatchGame, Any]:
@@ -260,17 +282,13 @@ def _outing_rows(player: int, *also: int) -> QuerySet[MatchGame, Any]:
     links = _counted_once().order_by()
     for each in (*also, player):  # The seat that is selected is the last one joined.
         links = links.filter(seats__player=each)
-    return links.values_list(*_ORDER, "seats__side", "seats__position", *_ENDING, *_SUMMARY)
+    seats = Seat.objects.filter(link=OuterRef("pk")).exclude(player=player)
+    numbers = seats.order_by("side", "position").values(item=F("player") * MOST_PLAYERS + F("side"))
+    others = _Joined(numbers, output_field=TextField())
+    return links.values_list(*_ORDER, "seats__side", "seats__position", others, *_ENDING, *_SUMMARY)
 
 
-def _other_seats(player: int, *also: int) -> QuerySet[Seat, Any]:
-    seats = Seat.objects.exclude(player=player).order_by("link_id", "side", "position")
-    for each in (player, *also):
-        seats = seats.filter(link__in=Seat.objects.filter(player=each).values("link"))
-    return seats.values_list("link_id", "side", "player_id")
-
-
-_OUTING_ROWS, _OTHER_SEATS = CompiledQuery(_outing_rows), CompiledQuery(_other_seats)
+_OUTING_ROWS = CompiledQuery(_outing_rows)
 
 
 def _counted_once() -> QuerySet[MatchGame]:

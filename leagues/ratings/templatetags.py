@@ -13,7 +13,7 @@ from leagues.models import Club, Match, Partnership, Player
 from leagues.ranking.ratings.games import scale_of
 from leagues.ranking.wording import figure, scoreline
 from leagues.ratings.queries import ClubRatings, career_of_pair, career_of_player, player_names
-from leagues.ratings.statistics.charts import history_chart
+from leagues.ratings.statistics.charts import MOST_POINTS, Point, history_chart
 from leagues.ratings.statistics.games import Appearance, Record
 from leagues.ratings.statistics.hands import Rate
 from leagues.standings.table import form_letters
@@ -37,7 +37,7 @@ def player_rating(player: Player) -> dict[str, Any]:
         "lagging": ratings.lagging,
         "rating": ratings.latest.rating(player.pk),
         "sole_partner": sole_partner and player.club.players.filter(pk=sole_partner).first(),
-        "chart": history_chart(ratings.history(player)),
+        "chart": history_chart(ratings.history(player, MOST_POINTS)),
     }
 
 
@@ -92,9 +92,28 @@ def pair_statistics(pair: Partnership) -> dict[str, Any]:
 def record_table(
     title: str, records: Mapping[tuple[int, ...], Record], links: PlayerLinks
 ) -> dict[str, Any]:
-    rows = [(links.to(side), record) for side, record in list(records.items())[:_RECORDS_LISTED]]
+    rows = [_record_row(links.to(side), records[side]) for side in list(records)[:_RECORDS_LISTED]]
     tables = [table for table in (rows[:_RECORDS_SHOWN], rows[_RECORDS_SHOWN:]) if table]
     return {"title": title, "tables": tables, "unlisted": len(records) - len(rows)}
+
+
+def _record_row(who: SafeString, record: Record) -> SafeString:
+    """A page has up to a hundred, which a template writes several times slower."""
+    return SafeString(
+        f'<tr><th scope="row">{who}</th>{rate_cells(record.wins)}'
+        f'<td class="num">{record.lost:d}</td></tr>'
+    )
+
+
+@register.filter
+def history_row(point: Point) -> SafeString:
+    """Written here for the same reason as `_record_row`."""
+    day, rating = point
+    likely = "" if rating.low is None else f"{rating.low:d}–{rating.high:d}"
+    return SafeString(
+        f'<tr><td>{day:%b} {day.day}, {day.year}</td><td class="num">{rating.value:d}</td>'
+        f'<td class="num">{likely}</td><td class="num desktop-only">{rating.games:d}</td></tr>'
+    )
 
 
 @register.filter

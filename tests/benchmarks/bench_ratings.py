@@ -1,4 +1,7 @@
-"""How long ratings take to recompute, and a player's page to load, in very large clubs."""
+"""How long ratings take to recompute, and a player's page to load, in very large clubs.
+
+Name `pages` or `recomputes` to run only that part.
+"""
 
 import subprocess
 import sys
@@ -92,13 +95,16 @@ def time_pages(report):
     report.note("That club's statistics, first visit", overview, "ms")
 
 
-def main():
+PARTS = {"pages": time_pages, "recomputes": time_recomputes}
+
+
+def main(parts):
     report = Report("Ratings and statistics, on SQLite")
     with throwaway_site():
-        time_pages(report)
-        time_recomputes(report)
+        for part in parts:
+            PARTS[part](report)
     sys.exit(report.exit_status)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or PARTS)

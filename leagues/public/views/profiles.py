@@ -34,6 +34,7 @@ _SHOWN = _LATEST_FIRST.select_related("link__game", "link__competition", "substi
 )
 _ENTRIES = CompiledQuery(_ENTERED, "competition__club", "roster__player")
 _SEATS = CompiledQuery(_COUNTED, "player")
+_PAGE_OF_SEATS = CompiledQuery(lambda *ids: _SHOWN.filter(pk__in=ids))
 
 
 @club_form_page
@@ -120,7 +121,8 @@ def _profile(
 ) -> Context:
     # One pass over the ids has counted and sorted the games. Only this page's are loaded.
     page = Paginator(seat_ids, GAMES_A_PAGE).get_page(request.GET.get("page"))
-    shown = _SHOWN.filter(pk__in=[pk for (pk,) in page])
+    ids = [pk for (pk,) in page]
+    shown = _PAGE_OF_SEATS.all(*ids, *[0] * (GAMES_A_PAGE - len(ids)))  # No seat has the id 0.
     return {
         "club": club,
         "entries": entries,

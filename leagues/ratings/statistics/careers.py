@@ -3,11 +3,11 @@
 A career can be thousands of games, so each is one flat `Outing`, and equal endings are shared.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from leagues.ranking.ratings.games import Side
@@ -18,14 +18,13 @@ from leagues.ratings.statistics.games import (
     Streak,
     best,
     between,
-    longest,
+    counted_records,
+    current_streak,
+    longest_streak,
     records,
-    streaks,
 )
 from leagues.ratings.statistics.hands import HandFigures, count_hands, hand_figures, player_figures
-
-Seated = tuple[int, int, int]
-"""A game's key, a side, and a player on it."""
+from scoring.engine.seating import MOST_PLAYERS
 
 
 class Ending(NamedTuple):
@@ -51,8 +50,11 @@ class Outing(NamedTuple):
     date: date
     ending: Ending
     position: int
-    others: Sequence[Seated]
-    """Everyone else at the table, in order of side and position."""
+    others: str
+    """Everyone else at the table, in order of side and position, with spaces between.
+
+    Each is `player * MOST_PLAYERS + side`. One text is read much faster than a row for each seat.
+    """
     packed_hands: bytes
     """As their side saw them."""
     behind: int
@@ -80,18 +82,24 @@ class Career:
 
 
 def player_career(own: Sequence[Outing]) -> Career:
-    partners, opponents = [], []
-    for _, (own_side, result, _, against), _, others, _, _ in own:
-        for _, side, player in others:
-            if side == own_side:
-                partners.append((player, result))
-            else:
-                opponents.append((player, against[side]))
+    partners: Counter[tuple[Side, Result]] = Counter()
+    opponents: Counter[tuple[Side, Result]] = Counter()
+    met = Counter(
+        (seat, side, result, against)
+        for _, (side, result, _, against), _, others, _, _ in own
+        for seat in others.split()
+    )
+    for (seat, own_side, result, against), times in met.items():
+        player, side = divmod(int(seat), MOST_PLAYERS)
+        if side == own_side:
+            partners[(player,), result] += times
+        else:
+            opponents[(player,), against[side]] += times
     return _career(
         own,
         player_figures(map(attrgetter("position", "packed_hands"), own)),
-        partners={(player,): record for player, record in records(partners).items()},
-        opponents={(player,): record for player, record in records(opponents).items()},
+        partners=counted_records(partners),
+        opponents=counted_records(opponents),
     )
 
 
@@ -99,8 +107,10 @@ def pair_career(outings: Sequence[Outing], partner: int) -> Career:
     """From the outings of one of them, those in which the two were a whole side."""
     own, opponents = [], []
     for outing in outings:
-        by_side = groupby(outing.others, itemgetter(1))
-        sides = {side: tuple(sorted(map(itemgetter(2), seats))) for side, seats in by_side}
+        sides: dict[int, Side] = defaultdict(tuple)
+        for seat in outing.others.split():
+            player, side = divmod(int(seat), MOST_PLAYERS)
+            sides[side] = tuple(sorted((*sides[side], player)))
         if sides.pop(outing.ending.side, ()) == (partner,):
             own.append(outing)
             opponents += [(players, outing.ending.against[side]) for side, players in sides.items()]
@@ -115,7 +125,7 @@ def _career(
     opponents: Mapping[Side, Record],
 ) -> Career:
     results = [outing.ending.result for outing in own]
-    runs = streaks(results, [outing.date for outing in own])
+    dates = [outing.date for outing in own]
     won = Result.WON
     comebacks = [outing for outing in own if outing.behind and outing.ending.result is won]
     return Career(
@@ -123,9 +133,9 @@ def _career(
         form="".join(result[0].upper() for result in results[-FORM_LENGTH:]),
         totals_only=[outing.packed_hands for outing in own].count(b""),
         hands=kinds,
-        current_streak=runs[-1] if runs else None,
-        longest_wins=longest(runs, Result.WON),
-        longest_losses=longest(runs, Result.LOST),
+        current_streak=current_streak(results, dates),
+        longest_wins=longest_streak(results, dates, Result.WON),
+        longest_losses=longest_streak(results, dates, Result.LOST),
         comeback=max(comebacks, key=attrgetter("behind"), default=None),
         partners=partners,
         opponents=opponents,

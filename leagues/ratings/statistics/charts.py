@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from leagues.ranking.ratings.skills import AVERAGE_RATING, Rating
 
+T = TypeVar("T")
+
+MOST_POINTS = 120
+"""On a phone that is a point every two or three pixels."""
 _STEPS = (25, 50, 100, 200, 500, 1000, 5000)
 _MOST_TICKS = 6
 _TABLE_ROWS = 24
@@ -84,14 +88,20 @@ def history_chart(points: Sequence[Point]) -> HistoryChart | None:
             top.append(f"{x},{height(high)}")
             bottom.append(f"{x},{height(low)}")
 
-    rows = min(_TABLE_ROWS, len(points))
     return HistoryChart(
         line=" ".join(line),
         band=" ".join(top + bottom[::-1]),
         ticks=tuple((tick, axis.height(tick)) for tick in axis.ticks),
         latest=Whisker(*map(axis.height, (*marks[-1], AVERAGE_RATING))),
-        table=tuple(points[row * (len(points) - 1) // (rows - 1)] for row in range(rows)),
+        table=evenly_spaced(points, _TABLE_ROWS),
     )
+
+
+def evenly_spaced(items: Sequence[T], most: int) -> tuple[T, ...]:
+    """All of them, or `most` of them that include the first and the last."""
+    if len(items) <= most:
+        return tuple(items)
+    return tuple(items[at * (len(items) - 1) // (most - 1)] for at in range(most))
 
 
 def _marks(rating: Rating) -> tuple[int, int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from itertools import combinations, groupby
+from itertools import combinations, takewhile
 from typing import NamedTuple, TypeVar
 
 from leagues.ranking.ratings.games import Side
@@ -107,18 +107,19 @@ class Streak(NamedTuple):
     ended: date
 
 
-def streaks(results: Sequence[Result], dates: Sequence[date]) -> list[Streak]:
-    """The runs of equal results, oldest first."""
-    runs, played = [], 0
-    for result, run in groupby(results):
-        length = len(list(run))
-        played += length
-        runs.append(Streak(result, length, dates[played - 1]))
-    return runs
+def current_streak(results: Sequence[Result], dates: Sequence[date]) -> Streak | None:
+    run = list(takewhile(lambda result: result is results[-1], reversed(results)))
+    return Streak(run[0], len(run), dates[-1]) if run else None
 
 
-def longest(runs: Iterable[Streak], result: Result) -> Streak | None:
-    return max((run for run in runs if run.result is result), key=lambda r: r.length, default=None)
+def longest_streak(results: Sequence[Result], dates: Sequence[date], of: Result) -> Streak | None:
+    """Of equal runs, the earliest."""
+    most = length = end = 0
+    for at, result in enumerate(results):
+        length = length + 1 if result is of else 0
+        if length > most:
+            most, end = length, at
+    return Streak(of, most, dates[end]) if most else None
 
 
 def biggest_comeback(appearances: Iterable[Appearance]) -> Appearance | None:
@@ -128,7 +129,10 @@ def biggest_comeback(appearances: Iterable[Appearance]) -> Appearance | None:
 
 def records(results: Iterable[tuple[Key, Result]]) -> dict[Key, Record]:
     """A record for each key, the most played first."""
-    times = Counter(results)
+    return counted_records(Counter(results))
+
+
+def counted_records(times: Counter[tuple[Key, Result]]) -> dict[Key, Record]:
     won, drawn, lost = Result.WON, Result.DRAWN, Result.LOST
     each = {key: Record(times[key, won], times[key, drawn], times[key, lost]) for key, _ in times}
     return dict(sorted(each.items(), key=lambda item: -item[1].played))
@@ -213,7 +217,7 @@ def _player_lines(every: Iterable[Appearance], top_bid: int | None) -> tuple[Pla
     lines = []
     for player, own in by_player.items():
         results = [a.result for a in own]
-        wins = longest(streaks(results, [a.game.date for a in own]), Result.WON)
+        wins = longest_streak(results, [a.game.date for a in own], Result.WON)
         kinds = hands.player_figures((a.players.index(player), a.packed_hands) for a in own)
         kind = next((kind for kind in kinds if kind.top_bid == top_bid), None)
         lines.append(PlayerLine(player, Record.of(results), wins, kind))

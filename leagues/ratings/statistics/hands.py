@@ -1,6 +1,5 @@
 """Statistics of hands: a sheet's summary, and figures for bidding, defence, points and trumps."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +16,6 @@ MOON, DOUBLE_MOON = 1000, 2000
 _MOONS = {"moon": MOON, "double_moon": DOUBLE_MOON}
 
 _PACKED = Struct("<BBHH?ibBB")
-_ONE_HAND = re.compile(b".{%d}" % _PACKED.size, re.DOTALL)
 
 
 class Rate(NamedTuple):
@@ -99,7 +97,8 @@ def of_side(hands: bytes, side: int, sides: int) -> bytes:
 
 def count_hands(packed: Iterable[bytes]) -> dict[SideHand, int]:
     """Equal hands are counted together, which leaves a few thousand however many were played."""
-    counts = Counter(_ONE_HAND.findall(b"".join(packed)))
+    hands, size = b"".join(packed), _PACKED.size
+    counts = Counter(Struct(f"{size}s" * (len(hands) // size)).unpack(hands))
     return {SideHand._make(_PACKED.unpack(hand)): times for hand, times in counts.items()}
 
 
@@ -182,11 +181,17 @@ def _seen_by(position: int, packed: bytes) -> bytes:
     """Make a partner's bids `PARTNER`, and drop the position, so that more hands are equal."""
     hands, step = bytearray(packed), _PACKED.size
     roles, bidders = packed[0::step], packed[1::step]
-    bidder, partner = int(Role.BIDDER), int(Role.PARTNER)
-    seats = zip(roles, bidders, strict=True)
-    hands[0::step] = [partner if role == bidder and at != position else role for role, at in seats]
+    # Each number has a byte for each hand, so one sum raises every such `BIDDER` to `PARTNER`.
+    side_bid = int.from_bytes(roles.translate(_marking(Role.BIDDER)))
+    own_bid = int.from_bytes(bidders.translate(_marking(position)))
+    hands[0::step] = (int.from_bytes(roles) + (side_bid & ~own_bid)).to_bytes(len(roles))
     hands[1::step] = bytes(len(bidders))
     return bytes(hands)
+
+
+def _marking(value: int) -> bytes:
+    """A table for `bytes.translate` that makes this value 1, and any other 0."""
+    return bytes(value) + b"\1" + bytes(255 - value)
 
 
 def _side_hand(board: Scoreboard, row: Row, line: Played, side: int) -> SideHand:

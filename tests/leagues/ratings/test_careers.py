@@ -8,15 +8,26 @@ from random import Random
 
 import pytest
 
-from leagues.models import MatchGame, Partnership, Seat
+from leagues.backups.services.restoring import restore_upload
+from leagues.clubs.services.erasing import erase_player
+from leagues.clubs.services.players import merge_players
+from leagues.files.reading.choices import Choices, Kind
+from leagues.files.services.importing import import_file
+from leagues.files.services.planning import Destination
+from leagues.files.services.undoing import undo_import
+from leagues.matches.services.results import enter_score, reset_match
+from leagues.models import Club, MatchGame, Partnership, Seat
 from leagues.ratings.queries import career_of_pair, career_of_player, counted_games, played_games
 from leagues.ratings.services import catch_up
 from leagues.ratings.statistics.games import Appearance, Record, Result, between
 from leagues.ratings.statistics.hands import Role, count_hands, hand_figures
 from scoring.engine import resolve_rules
 from scoring.engine.simulation import simulate_lines
+from tests.cast import DESK
+from tests.leagues.backups.test_archive import archive_of
 from tests.leagues.ratings.past_games import add_sheets
 from tests.leagues.ratings.statistics.small_season import FOUR_POINT, SEASON, Sheet
+from tests.leagues.scores import beat
 
 NAMES = ["Ann", "Bea", "Cal", "Dov", "Eve", "Fay"]
 TWO_HANDS = resolve_rules("four-point", {"target": None, "hands": 2})
@@ -94,10 +105,11 @@ def figures(career):
     }
 
 
-def test_every_career_equals_one_counted_from_whole_games(club, games):
+def check_careers(club):
+    """Each equals one counted from whole games. Gives the players' records."""
+    games = played_games(counted_games(club))
     every = [Appearance(game, side) for game in games for side in range(len(game.sides))]
     players = list(club.players.order_by("pk"))
-    assert (len(games), {a.result for a in every}) == (33, set(Result))
 
     for player in players:
         own = [a for a in every if player.pk in a.players]
@@ -111,3 +123,48 @@ def test_every_career_equals_one_counted_from_whole_games(club, games):
         opponents = [(tuple(sorted(side)), result) for side, result in meetings(own)]
         career = career_of_pair(Partnership(club=club, first=one, second=other))
         assert figures(career) == expected(own, both, [], opponents)
+    return {player.name: career_of_player(player).record for player in players}
+
+
+def test_every_career_equals_one_counted_from_whole_games(club, games):
+    assert (len(games), {result for game in games for result in game.results}) == (33, set(Result))
+
+    check_careers(club)
+
+
+def test_a_player_alone_among_teams_has_no_partners_or_opponents(club):
+    add_sheets(club, [SEASON[3]])
+    Seat.objects.exclude(player__name="Ann").delete()
+
+    assert check_careers(club)["Ann"] == (1, 0, 0)
+
+
+def test_careers_follow_each_kind_of_change(club, league, owner):
+    add_sheets(club, [SEASON[0], SEASON[1]._replace(sides=[["Annie", "Cal"], ["Bea", "Dov"]])])
+    catch_up(club.pk)
+    match, backup = beat(league, "Ann & Cal", "Bea & Dov"), archive_of(club)
+    assert check_careers(club)["Ann"] == (2, 0, 0)
+
+    link = match.games.get()
+    enter_score(match, link.game.totals[::-1], link=link, by=DESK)
+    assert check_careers(club)["Ann"] == (1, 0, 1)
+
+    reset_match(match, by=DESK)
+    assert check_careers(club)["Ann"] == (1, 0, 0)
+
+    merge_players(club.players.get(name="Annie"), into=club.players.get(name="Ann"), by=DESK)
+    assert check_careers(club)["Ann"] == (2, 0, 0)
+
+    rows = b"date,side 1,score 1,side 2,score 2\n2024-05-03,Ann & Eve,4,Cal & Fay,11"
+    new = Destination(club, new_name="Old", preset="four-point")
+    done = import_file(new, rows, Choices(Kind.RESULTS), name="a.csv", by=DESK)
+    assert check_careers(club)["Ann"] == (2, 0, 1)
+
+    undo_import(done.saved, by=DESK)
+    assert check_careers(club)["Ann"] == (2, 0, 0)
+
+    erase_player(club.players.get(name="Bea"), by=DESK)
+    assert "Bea" not in check_careers(club)
+
+    restore_upload(backup, owner=owner, replace=True)
+    assert check_careers(Club.objects.get())["Annie"] == (1, 0, 0)

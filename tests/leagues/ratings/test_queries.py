@@ -1,5 +1,6 @@
 """The arithmetic is tested in tests/leagues/statistics. These test the way from the database."""
 
+from datetime import date, timedelta
 from uuid import uuid4
 
 import pytest
@@ -8,7 +9,7 @@ from django.core.cache import cache
 from leagues.matches.services.lineups import send_substitute
 from leagues.matches.services.results import enter_score, open_games
 from leagues.models import GameSummary, Partnership
-from leagues.ratings.queries import career_of_pair, career_of_player, overview_of
+from leagues.ratings.queries import ClubRatings, career_of_pair, career_of_player, overview_of
 from leagues.ratings.services import catch_up, clubs_behind
 from scoring.services import record_line
 from tests.cast import DESK, meeting
@@ -106,3 +107,15 @@ def test_a_big_import_is_summarised_over_several_runs(club, monkeypatch):
     assert (GameSummary.objects.count(), clubs_behind()) == (2, [club.pk])
     catch_up(club.pk)
     assert (GameSummary.objects.count(), clubs_behind()) == (3, [])
+
+
+def test_a_shortened_history_runs_from_the_players_first_night_to_the_latest(club):
+    days = [date(2025, 1, 3) + timedelta(weeks=week) for week in range(7)]
+    sheets = [SEASON[0]._replace(date=day) for day in days]
+    sheets[2] = sheets[2]._replace(sides=[["Ann", "Cal"], ["Bea", "Zoe"]], lines=(), final=(11, 3))
+    add_sheets(club, sheets)
+    catch_up(club.pk)
+    ratings, zoe = ClubRatings(club), player(club, "Zoe")
+
+    assert [point.date for point in ratings.history(zoe)] == days[2:]
+    assert ratings.history(zoe, most=3) == ratings.history(zoe)[::2]

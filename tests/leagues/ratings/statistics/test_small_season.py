@@ -12,6 +12,7 @@ from leagues.ratings.statistics.games import (
 )
 from leagues.ratings.statistics.hands import TOTALS_ONLY, of_side, summarise
 from scoring.engine import Scoreboard, judge_final, parse_line, resolve_rules
+from scoring.engine.seating import MOST_PLAYERS
 from tests.leagues.ratings.statistics.small_season import (
     FIRST,
     FOUR_POINT,
@@ -39,8 +40,9 @@ def play(sheet, key=0):
 
 
 def outings(games, player):
-    for key, day, sides, totals, results, (hands, behind), _ in games:
-        others = [(key, at, p) for at, side in enumerate(sides) for p in side if p != player]
+    for _, day, sides, totals, results, (hands, behind), _ in games:
+        seats = [(p, at) for at, side in enumerate(sides) for p in side if p != player]
+        others = " ".join(str(p * MOST_PLAYERS + at) for p, at in seats)
         for at, side in enumerate(sides):
             if player in side:
                 ending, own = careers.Ending.of(at, totals, results), of_side(hands, at, len(sides))
