@@ -36,11 +36,13 @@ from leagues.planning.services import set_day
 from leagues.sign_ups.services import withdraw_sign_up
 from pitchleague.accounts.models import User
 from pitchleague.accounts.signup import first_organiser_path
+from pitchleague.plumbing.copies import copy_database
 from scoring.models import Game
 from scoring.services import record_final, record_line
 from tests.cast import DESK, FIRST_NIGHT, pairs, scheduled, start
 from tests.conftest import PASSWORD
 from tests.leagues.absences.scenes import list_substitutes
+from tests.leagues.laptop.scenes import become_a_laptop, join_networks, sit_at_the_laptop
 from tests.leagues.mail.scenes import mail_on
 from tests.leagues.nights.scenes import draw_round, people
 from tests.leagues.sign_ups.scenes import join, opened
@@ -63,10 +65,14 @@ class Form:
     label: str = ""
     # Prepares the club. It may return values for the address, a "query", and "typed" for the form.
     scene: Callable = lambda scene: None
-    # False for a form that only shows something.
+    # False for a form that writes nothing to the database, and sends nothing.
     acts: bool = True
     # True for one that first says what it will change in the schedule.
     asks: bool = False
+
+    @property
+    def can_be_refused(self):
+        return self.acts or bool(self.wrong)
 
 
 @dataclass(frozen=True)
@@ -362,6 +368,28 @@ def with_last_nights_round(scene):
     stage.rounds.filter(number=1).update(opened_on=tonights_date(scene.club) - timedelta(days=2))
 
 
+def at_the_laptop(scene):
+    become_a_laptop(scene.settings, scene.monkeypatch, scene.folder)
+    sit_at_the_laptop(scene.client)
+
+
+def locked_out_at_the_laptop(scene):
+    scene.client.logout()
+    at_the_laptop(scene)
+    return {"typed": {"account": scene.owner.pk}}
+
+
+def with_a_laptops_copy(scene):
+    at_the_laptop(scene)
+    return {"name": copy_database("daily").stem}
+
+
+def with_an_outdated_poster(scene):
+    at_the_laptop(scene)
+    scene.client.get("/laptop/poster/")
+    join_networks(scene.monkeypatch, {"wlan0": "192.168.1.6"})
+
+
 def _match(scene, number):
     return Match.objects.get(stage__competition=scene.league, number=number)
 
@@ -396,6 +424,12 @@ FORMS = {
     "change-password": Form({"old_password": PASSWORD, **_PASSWORDS}, {"old_password": "x"}),
     "forgotten-password": Form({"email": "olive@example.org"}, {"email": "x"}, scene=with_email),
     "reset-password": Form(_PASSWORDS, {"new_password2": "x"}, scene=with_a_reset_link),
+    # A laptop
+    "laptop-password": Form(
+        {"password": NEW_PASSWORD}, {"password": "short"}, scene=locked_out_at_the_laptop
+    ),
+    "laptop-restore": Form(scene=with_a_laptops_copy),
+    "laptop-forget-printed": Form(on="laptop", scene=with_an_outdated_poster, acts=False),
     # Games
     "new-game": Form(on="home", label="Start"),
     "pad-form": Form(

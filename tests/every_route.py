@@ -60,7 +60,7 @@ def routes(patterns=None, prefix=""):
         route = prefix + str(pattern.pattern)
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, route)
-        elif not route.startswith("laptop/"):  # Only a laptop has those.
+        else:
             yield route
 
 

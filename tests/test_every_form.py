@@ -5,6 +5,8 @@ import os
 import re
 import sqlite3
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
@@ -63,38 +65,58 @@ def test_refused_it_can_be_sent_again_and_sent_twice_it_acts_once(
     monkeypatch.setattr("pitchleague.sent_once.WAIT_SECONDS", 0)
     known = pages(furnished)
     for name in CHOSEN:
-        with (
-            subtests.test(form=name),
-            transaction.atomic(),
-            pytest.MonkeyPatch.context() as patch,
-            override_settings(),  # What one scene sets must not reach the next.
-        ):
-            for cache in caches.all():
-                cache.clear()
-            form, client, club = FORMS[name], Client(enforce_csrf_checks=True), Club.objects.get()
-            client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
-            league = club.competitions.get(slug="winter")
-            scene = SimpleNamespace(client=client, club=club, owner=owner, league=league)
-            scene.values, scene.settings, scene.monkeypatch = furnished.values, settings, patch
-            values = form.scene(scene) or {}
-            typed = form.typed | values.pop("typed", {})
-            query = values.pop("query", form.query)
-            address = furnished.address(known[form.on or name][0], **values) + query
-
-            page = client.get(address, follow=True)
-            page = be_refused(client, page, name, typed)
+        with subtests.test(form=name), new_scene(owner, furnished) as scene:
+            client, form = scene.client, FORMS[name]
+            page, typed = open_form(scene, name, furnished, known)
+            if form.can_be_refused:
+                page = be_refused(client, page, name, typed)
             if form.asks:
                 page, typed = send(client, page, button_on(page, name, form.label), typed), {}
                 assert 'name="agreed"' in page.text
             send_twice(client, page, name, typed)
-            transaction.set_rollback(True)
+
+
+@contextmanager
+def new_scene(owner, furnished):
+    """The furnished club with its owner signed in. What one scene does never reaches the next."""
+    with (
+        transaction.atomic(),
+        pytest.MonkeyPatch.context() as patch,
+        override_settings(),
+        TemporaryDirectory() as folder,
+    ):
+        for cache in caches.all():
+            cache.clear()
+        client, club = Client(enforce_csrf_checks=True), Club.objects.get()
+        client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
+        league = club.competitions.get(slug="winter")
+        scene = SimpleNamespace(client=client, club=club, owner=owner, league=league)
+        scene.values, scene.settings, scene.monkeypatch = furnished.values, settings, patch
+        scene.folder = Path(folder)
+        yield scene
+        transaction.set_rollback(True)
+
+
+def open_form(scene, name, furnished, known):
+    """Returns its page, and what to type there."""
+    form = FORMS[name]
+    values = form.scene(scene) or {}
+    typed = form.typed | values.pop("typed", {})
+    query = values.pop("query", form.query)
+    address = furnished.address(known[form.on or name][0], **values) + query
+    return scene.client.get(address, follow=True), typed
+
+
+def send_wrongly(client, page, name, typed):
+    form, button = FORMS[name], button_on(page, name, FORMS[name].label)
+    with nullcontext() if form.wrong else first_write_failing(button.address):
+        return send(client, page, button, typed | form.wrong)
 
 
 def be_refused(client, page, name, typed):
     """Returns the page to send it again from."""
     form, button = FORMS[name], button_on(page, name, FORMS[name].label)
-    with nullcontext() if form.wrong else first_write_failing(button.address):
-        answer = send(client, page, button, typed | form.wrong)
+    answer = send_wrongly(client, page, name, typed)
     if answer.status_code == 503 and not form.wrong:
         return page  # The very same request must then work.
     refused = followed(client, answer)

@@ -8,9 +8,13 @@ from django.test import Client
 from leagues.backups.archive.contents import TABLES
 from leagues.core.names import CLUB_PAGES
 from leagues.models import Club, Invitation, Upload
+from pitchleague.accounts.models import User
 from pitchleague.accounts.tokens import issue_token
+from pitchleague.plumbing.copies import copy_database
+from pitchleague.plumbing.notes import read_notes
 from tests.cast import scheduled, start
 from tests.every_route import PARAMETER, furnish, routes
+from tests.leagues.laptop.scenes import become_a_laptop, join_networks
 
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 REFUSED = {401, 403, 404, 405}
@@ -23,6 +27,7 @@ ROW_IDS = {"player", "first", "membership", "invitation", "house_rules", "adjust
 ROW_IDS |= {"payment", "line", "prize", "upload", "batch", "notice", "sign_up"}
 NEEDS_A_KEY = {"key", "token"}
 QUICK_GAMES_ONLY = {"g/<uuid:game_id>/share/", "g/<uuid:game_id>/revoke/"}
+AT_THE_LAPTOP_ONLY = ("laptop/copies/", "laptop/password/")
 # The same page for every game, so that a phone can keep it. The game comes from pad/state/.
 EMPTY_SHELL = "g/<uuid:game_id>/pad/"
 
@@ -66,10 +71,14 @@ def shown(response):
 
 def is_refusal(response):
     to_sign_in = response.status_code == 302 and response.url.startswith("/account/sign-in/")
-    # A button's address, opened as a page, leads to the page above it, which has its own turn.
+    return response.status_code in REFUSED or to_sign_in or leads_upward(response)
+
+
+def leads_upward(response):
+    """A button's address, opened as a page, leads to the page above it, which has its own turn."""
     asked = response.wsgi_request
     upward = response.status_code == 302 and asked.path.startswith(response.url)
-    return response.status_code in REFUSED or to_sign_in or (upward and _takes_no_get(asked))
+    return upward and _takes_no_get(asked)
 
 
 def _takes_no_get(request):
@@ -81,6 +90,10 @@ def of_a_club():
     return [route for route in routes() if "<slug:club>" in route or "game_id" in route]
 
 
+def of_a_laptop():
+    return [route for route in routes() if route.startswith("laptop/")]
+
+
 def test_the_owner_finds_something_at_every_address(desk, furnished):
     """Or the other walks would be knocking at doors that are not there."""
     statuses = {
@@ -89,7 +102,8 @@ def test_the_owner_finds_something_at_every_address(desk, furnished):
         if route not in QUICK_GAMES_ONLY and not NEEDS_A_KEY & set(PARAMETER.findall(route))
     }
 
-    assert {route: code for route, code in statuses.items() if code == 404 or code >= 500} == {}
+    missing = {route: code for route, code in statuses.items() if code == 404 or code >= 500}
+    assert missing == dict.fromkeys(of_a_laptop(), 404)  # This site is hosted.
 
 
 @pytest.mark.drill
@@ -120,6 +134,31 @@ def test_a_private_club_shows_nothing_at_all(club, furnished, visitor):
     assert [route for route in of_a_club() if not is_refusal(responses[route])] == [EMPTY_SHELL]
     assert "Ann" not in shown(responses[EMPTY_SHELL])
     assert [route for route, response in responses.items() if "Elks" in shown(response)] == []
+
+
+@pytest.mark.sqlite_only
+def test_a_laptops_pages_let_nobody_else_read_or_change_a_club(
+    club, owner, desk, furnished, visitor, settings, monkeypatch, tmp_path
+):
+    become_a_laptop(settings, monkeypatch, tmp_path)
+    desk.get("/laptop/poster/")
+    join_networks(monkeypatch, {"wlan0": "192.168.1.6"})
+    [note] = read_notes("printed-")
+    copy, before, faults = copy_database("daily"), everything_of(club), []
+    body = {"account": owner.pk, "password": "left-bower-2027", "note": note}
+    for route in of_a_laptop():
+        address = furnished.address(route, name=copy.stem) + f"?club={club.slug}"
+        for response in (visitor.get(address), visitor.post(address, body)):
+            text = shown(response)
+            faults += [f"{route} shows {s}" for s in (*furnished.secrets, "Elks") if s in text]
+            is_barred = response.status_code == 403
+            if response.status_code == 404 or is_barred != route.startswith(AT_THE_LAPTOP_ONLY):
+                faults.append(f"{route} answered {response.status_code}")
+
+    assert faults == []
+    assert everything_of(club) == before
+    assert read_notes("printed-")[note]
+    assert User.objects.get(pk=owner.pk).password == owner.password
 
 
 def test_ones_own_club_is_no_way_to_anothers_rows(client, club, furnished, outsider):

@@ -26,6 +26,8 @@ PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 AXE_STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# Only the colours change in the dark.
+AXE_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 # Describing every element that passes, and sending that back, would cost more than the checks.
 AXE_VIOLATIONS = """async (runOnly) =>
   (await axe.run({ runOnly, preload: false, resultTypes: ["violations"] })).violations"""
@@ -193,16 +195,20 @@ def sign_in(site):
 
 
 @pytest.fixture(scope="session")
-def axe():
+def axe_source():
+    return (require_package("axe-core") / "axe.min.js").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def axe(axe_source):
     """`axe(page)` lists what axe finds wrong with the page as it stands, in light and in dark."""
-    source = (require_package("axe-core") / "axe.min.js").read_text(encoding="utf-8")
 
     def violations(page):
         page.wait_for_load_state()
         if not page.evaluate("'axe' in window"):
-            page.evaluate(source)
+            page.evaluate(axe_source)
         found = []
-        for scheme, only in (("dark", ["color-contrast"]), ("light", AXE_STANDARDS)):
+        for scheme, only in (("dark", AXE_COLOUR_RULES), ("light", AXE_STANDARDS)):
             page.emulate_media(color_scheme=scheme)
             found += [
                 f"{scheme}: {rule['id']} at {node['target']}: {node['failureSummary']}"

@@ -12,6 +12,7 @@ from itertools import count
 
 from playwright.sync_api import Error as PlaywrightError
 from selenium.common import TimeoutException, WebDriverException
+from selenium.webdriver import Keys
 from urllib3.exceptions import ReadTimeoutError
 
 from tests.browser.pad import NO_SHIELDS
@@ -43,6 +44,7 @@ _MARK = "(visit) => window.visit = visit"
 _HAS_ARRIVED = """(visit) =>
   window.visit !== visit && location.protocol === "http:" && document.readyState === "complete"
 """
+_SET_VALUE = "(selector, value) => document.querySelector(selector).value = value"
 _TEXTS = "(selector) => [...document.querySelectorAll(selector)].map((e) => e.innerText)"
 # WebKit keeps no console log under WebDriver.
 _NOTE_ERRORS = """() => {
@@ -107,6 +109,10 @@ class Device(ABC):
 
     def follow(self, text="", among=CONTROLS):
         self._leave(lambda: self.tap(text, among))
+
+    def pick_date(self, selector, day):
+        """By a script, since WebKit's driver can neither type a date nor use its calendar."""
+        self._wait_for(_call(_SET_VALUE, selector, str(day)))
 
     def until(self, selector, condition):
         """Waits for the texts of the elements that match, all read at one moment."""
@@ -187,7 +193,7 @@ class WebKitDevice(Device):
         def typed():
             field = self.driver.find_element("css selector", selector)
             field.clear()
-            field.send_keys(str(text))
+            field.send_keys(str(text).replace("\n", Keys.ENTER))
             return field.get_property("value") == str(text)
 
         self._wait(typed, f"typing in {selector}")

@@ -1,14 +1,13 @@
-"""A laptop's own pages, which the walk of a hosted site's routes leaves out."""
+"""A laptop's own pages, as its organiser meets them."""
 
-import ifaddr
 import pytest
-from django.core.cache import cache
 from django.db import connection
 from playwright.sync_api import expect
 
 from pitchleague.accounts.at_laptop import opening_path
 from pitchleague.plumbing.copies import copy_database
-from pitchleague.plumbing.hall import Hall, Visitors
+from pitchleague.plumbing.hall import Visitors
+from tests.leagues.laptop.scenes import become_a_laptop, join_networks
 
 
 @pytest.mark.drill
@@ -16,18 +15,12 @@ from pitchleague.plumbing.hall import Hall, Visitors
 def test_from_a_forgotten_password_to_an_earlier_copy(
     site, new_page, club, axe, settings, tmp_path, monkeypatch
 ):
-    def join(address):
-        wifi = ifaddr.Adapter("wlan0", "wlan0", [ifaddr.IP(address, 24, "wlan0")])
-        monkeypatch.setattr(ifaddr, "get_adapters", lambda: [wifi])
-        cache.clear()
-
     def arrive_at(heading):
         expect(page.get_by_role("heading", name=heading).first).to_be_visible()
         assert axe(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
-    settings.DATA_DIR, settings.HALL = tmp_path, Hall("0.0.0.0", 8000)
-    join("192.168.1.5")
+    become_a_laptop(settings, monkeypatch, tmp_path)
     copy_database("daily")
     page = new_page({"width": 320, "height": 640}, base_url=site.secure_url)
     page.goto("/account/forgotten/")
@@ -43,7 +36,7 @@ def test_from_a_forgotten_password_to_an_earlier_copy(
 
     page.goto("/laptop/poster/")
     arrive_at("Elks on your phone")
-    join("192.168.1.6")
+    join_networks(monkeypatch, {"wlan0": "192.168.1.6"})
     page.goto("/laptop/")
     arrive_at("The address has changed")
     Visitors().see("192.168.1.20").result()

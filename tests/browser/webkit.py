@@ -47,7 +47,7 @@ class Listener(Process):
             return True
 
 
-def _browser(display, viewport, home):
+def _browser(display, home):
     folders = [
         *Path("/usr/lib").glob("*/webkit2gtk-4.*"),
         *Path("/usr/libexec").glob("webkit2gtk-*"),
@@ -67,8 +67,7 @@ def _browser(display, viewport, home):
         "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
         "WEBKIT_INSPECTOR_SERVER": f"127.0.0.1:{port}",
     }
-    size = "--geometry={width}x{height}".format(**viewport)  # At least 447 px wide.
-    return Listener([bus, "--", program, "--automation", size], port, env=environment)
+    return Listener([bus, "--", program, "--automation"], port, env=environment)
 
 
 @contextmanager
@@ -77,7 +76,7 @@ def webkit_session(display, viewport):
     program, port = require_program("WebKitWebDriver", "WebKitWebDriver"), free_port()
     with ExitStack() as running:
         home = running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
-        browser = running.enter_context(_browser(display, viewport, home))
+        browser = running.enter_context(_browser(display, home))
         command = [program, "--host=127.0.0.1", f"--port={port}", f"--target={browser.address}"]
         url = f"http://{running.enter_context(Listener(command, port)).address}"
         options = webdriver.WebKitGTKOptions()
@@ -92,4 +91,6 @@ def webkit_session(display, viewport):
         # A command that gets no answer is given up in time for `Device` to try it again.
         driver.set_page_load_timeout(20)
         direct.timeout = 30
+        # MiniBrowser ignores `--geometry` under automation, and its toolbar sets a least width.
+        driver.set_window_size(viewport["width"], viewport["height"])
         yield driver
