@@ -145,5 +145,8 @@ PAGES_ONLY = {
     """,
     "it is for a player's phone, and no organiser's": "game-share game-revoke night-code my-night",
     "only the person whose link it is may do it": "stop-mail",
+    "it belongs to the laptop, and to no club": """
+        laptop-password laptop-restore laptop-forget-printed
+    """,
     "it stores nothing": "chart",
 }

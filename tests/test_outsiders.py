@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from leagues.backups.archive.contents import TABLES
@@ -136,7 +137,7 @@ def test_a_private_club_shows_nothing_at_all(club, furnished, visitor):
     assert [route for route, response in responses.items() if "Elks" in shown(response)] == []
 
 
-@pytest.mark.sqlite_only
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite has a laptop's copies.")
 def test_a_laptops_pages_let_nobody_else_read_or_change_a_club(
     club, owner, desk, furnished, visitor, settings, monkeypatch, tmp_path
 ):

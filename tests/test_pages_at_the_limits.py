@@ -128,6 +128,8 @@ def addresses(furnished, league, party):
         parameters, address = set(PARAMETER.findall(route)), furnished.address(route)
         if parameters & {"key", "token"} or route in QUICK_GAMES_ONLY:
             continue
+        if route.startswith("laptop/"):
+            continue  # This site is hosted.
         if route.endswith("backup/") and route.startswith("api/") == on_sqlite:
             continue  # The page and the API give the same file.
         if route.startswith("api/"):

@@ -60,10 +60,8 @@ def routes_left_out(answers, checked):
     """A route has no page if it gives a file or a fragment, or takes no GET."""
     shown = {route_of(answer) for answer in checked} | REDIRECTS
     for address, answer in answers.items():
-        name, is_other = (
-            resolve(address).url_name,
-            answer.status_code == 200 and not is_a_page(answer),
-        )
+        name = resolve(address).url_name
+        is_other = answer.status_code == 200 and not is_a_page(answer)
         if name not in shown and not is_other and not leads_upward(answer):
             yield name
 
