@@ -13,6 +13,7 @@ from leagues.competitions.services.attendance import check_in, ticks, to_be_draw
 from leagues.competitions.services.entries import add_entries
 from leagues.competitions.services.schedule import Plan, make_schedule
 from leagues.competitions.services.stages import add_playoff_stage, check_games
+from leagues.core.agreeing import check_agreed
 from leagues.core.day import planned_date
 from leagues.core.log import listed, log
 from leagues.core.rosters import Roster
@@ -189,6 +190,12 @@ def start_pools(stage: Stage, seeded: Sequence[int], count: int, *, day: date, b
         if sorted(seeded) != sorted(to_be_drawn(stage, tonights_date(competition.club))):
             raise Refusal("Who is here has changed since that preview. Look again, then start.")
         ask_about_held_places(competition)
+        if stage.handler.deals_pools() and stage.status != Stage.Status.PLANNED:
+            check_agreed(
+                "The pools have already been dealt. These replace them, so opponents and tables "
+                "change.",
+                "Deal the pools again?",
+            )
         replace_rounds(stage, 1, [])
         entries = competition.entries.in_bulk(seeded)
         pools = deal_pools([entries[entry] for entry in seeded], count)

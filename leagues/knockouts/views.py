@@ -134,7 +134,7 @@ def settings(request: HttpRequest, competition: Competition) -> HttpResponse:
     stage = knockout_or_404(competition)
     form = KnockoutForm(request.POST or None, stage=stage)
     if submit(form, lambda _: services.set_knockout(stage, **form.choices, by=actor(request))):
-        return _back_to_bracket(competition)
+        return done(request, competition.url("manage-bracket"), "Saved the format.")
     if form.is_bound:
         stage.refresh_from_db()  # A refused change was made to this instance too.
     if stage.status == Stage.Status.PLANNED:

@@ -15,3 +15,9 @@ register.filter("own_rules_note", own_rules_note)
 def has_rounds(competition: Competition) -> bool:
     """Open play has none, so its pages must not talk of them."""
     return any(stage.handler.has_draw for stage in competition.stages.all())
+
+
+@register.filter
+def calls_to_tables(competition: Competition) -> bool:
+    """Not a league whose playoffs alone are called."""
+    return all(stage.handler.queues_for_tables for stage in competition.stages.all())

@@ -35,7 +35,7 @@ def race_in(table: StandingsTable, stage: Stage, season: Standings | None) -> Sh
         return ShownRace([(name, [*map(row_html, rows)]) for name, rows in table.divisions])
     goal = goal_of(stage, season)
     odds = _odds(season, goal) if has_race(stage, season, goal) else {}
-    line, last_in = _line(season, goal) if goal.playoffs and goal.by_table else ("", set())
+    line, last_in = _line(stage, season, goal) if goal.playoffs and goal.by_table else ("", set())
     odds = odds if any(odds.values()) else {}
     divisions = [
         (name, [row_html(r, odds=odds.get(r["id"]), cut=r["id"] in last_in) for r in rows])
@@ -62,15 +62,16 @@ def _odds(season: Standings, goal: Goal) -> dict[str, str]:
     return {str(row.entry): mark(row.entry) for row in season.rows}
 
 
-def _line(season: Standings, goal: Goal) -> tuple[str, set[str]]:
+def _line(stage: Stage, season: Standings, goal: Goal) -> tuple[str, set[str]]:
     """Who makes the playoffs in words, and the last in each division who is sure of a place."""
     playing = ([str(r.entry) for r in rows if not r.withdrawn] for _, rows in season.divisions())
     divisions = list(filter(None, playing))
     each, extra = shares_of([len(own) for own in divisions], goal.places)
+    group = "pool" if stage.handler.deals_pools() else "division"
     if not each:
-        return f"The best {extra} of the divisions' winners go through.", set()
+        return f"The best {extra} of the {group}s' winners go through.", set()
     top = f"The top {each}" if each > 1 else "The first"
-    where, verb = " in each division" * (len(divisions) > 1), "go" if each > 1 else "goes"
+    where, verb = f" in each {group}" * (len(divisions) > 1), "go" if each > 1 else "goes"
     more = f", and {extra} more of those who come next" * bool(extra)
     said = f"{top}{where} {verb} through{more}."
     return said, {own[each - 1] for own in divisions if len(own) > each}

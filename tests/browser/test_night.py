@@ -210,6 +210,26 @@ def test_slips_are_typed_checked_and_overruled_with_the_keyboard_alone(
 
 
 @pytest.mark.drill
+def test_leaving_the_desk_waits_for_the_ticks_still_to_be_sent(desktop, sign_in, club, owner):
+    start(club, "social-night", people(4))
+    sign_in(desktop, owner)
+    desktop.goto(SCREEN)
+    held, slow = [], True
+    desktop.route("**/check-in/*", lambda route: held.append(route) if slow else route.continue_())
+    for name in ("Player 01", "Player 02", "Player 03"):
+        press(desktop, name)
+
+    desktop.get_by_label("A walk-in").fill("Zed")
+    desktop.keyboard.press("Enter")
+    expect(desktop.locator("#arrivals [aria-busy]")).to_have_count(3)
+    slow = False
+    for route in held:
+        route.continue_()
+
+    expect(desktop.locator("#arrivals-title")).to_contain_text("4 of 5")
+
+
+@pytest.mark.drill
 def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, sign_in, club, owner):
     draw_round(gather(club, 4, rounds=1))
     sign_in(phone, owner)

@@ -8,14 +8,15 @@ from leagues.knockouts.consolation.forms import LeftOutForm
 from leagues.knockouts.consolation.services import set_left_out
 from leagues.knockouts.queries import settings_of
 from leagues.knockouts.views import knockout_or_404
-from leagues.models import Competition
+from leagues.models import Competition, Stage
 
 
 @organiser_page
 def left_out(request: HttpRequest, competition: Competition) -> HttpResponse:
     main = knockout_or_404(competition)
     form = LeftOutForm(request.POST or None, main=main)
+    back = competition.url("manage-bracket" if main.status == Stage.Status.PLANNED else "manage")
     if submit(form, lambda _: set_left_out(main, form.entries, by=actor(request))):
-        return done(request, competition.url("manage"), "Saved who plays in the consolation.")
-    chosen = settings_of(main).consolation
-    return render_page(request, competition, "knockouts/left_out", form=form, chosen=chosen)
+        return done(request, back, "Saved who plays in the consolation.")
+    context = {"form": form, "chosen": settings_of(main).consolation, "back": back}
+    return render_page(request, competition, "knockouts/left_out", **context)

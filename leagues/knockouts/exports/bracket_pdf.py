@@ -55,16 +55,22 @@ def bracket_pdf(bracket: Bracket, paper: str = "letter", *, club: str, dates: st
 
 
 def _pages(bracket: Bracket) -> list[_Page]:
-    """Its sheets, and then its final places in whatever room is left."""
+    """Its sheets, and then its final places, which are split only if no sheet holds them all."""
     pages = [_Page(bracket, boxes) for boxes in sheets.sheets_of(bracket)]
     placings = bracket.placings
     while placings:
-        room = (sheets.LINES_A_SHEET - sheets.lines_used(pages[-1].boxes)) * LINE_HEIGHT
-        count = 2 * max(int((room - PLACES_HEADING) / ROW_HEIGHT), 0)
+        count = _places_under(pages[-1].boxes)
+        if count < len(placings) <= _places_under([]):
+            count = 0
         pages[-1].placings, placings = placings[:count], placings[count:]
         if placings:
             pages.append(_Page(bracket))
     return pages
+
+
+def _places_under(boxes: Sequence[SheetBox]) -> int:
+    room = (sheets.LINES_A_SHEET - sheets.lines_used(boxes)) * LINE_HEIGHT
+    return 2 * max(int((room - PLACES_HEADING) / ROW_HEIGHT), 0)
 
 
 def _header(

@@ -55,7 +55,8 @@ function findNames() {
 
 /**
  * Sends ticks in the background, one after another, so that a queue at the desk keeps moving,
- * and fetches those made at another desk.
+ * and fetches those made at another desk. Leaving the page would drop the ticks not yet sent,
+ * so any other link or button waits for them.
  * @param {() => void} redrawn
  */
 function syncArrivals(redrawn) {
@@ -63,6 +64,8 @@ function syncArrivals(redrawn) {
   const list = document.getElementById("arrivals");
   let queue = Promise.resolve();
   let waiting = 0;
+  /** @type {HTMLElement | null} */
+  let pressNext = null;
 
   /** @type {(url: string, options?: RequestInit) => Promise<Document>} */
   const pageAt = async (url, options = {}) =>
@@ -94,8 +97,14 @@ function syncArrivals(redrawn) {
       notice.textContent = refusal ?? "A tick was not saved. Check the connection, then reload.";
       notice.removeAttribute("hidden");
       notice.scrollIntoView({ block: "nearest" });
+      pressNext = null;
     }
     takeListFrom(page);
+    if (waiting || !pressNext) return;
+    // A redraw may have replaced it, and a form is sent only from inside the page.
+    if (!pressNext.isConnected) document.body.append(pressNext.closest("form") ?? pressNext);
+    pressNext.click();
+    pressNext = null;
   }
 
   async function catchUp() {
@@ -117,6 +126,12 @@ function syncArrivals(redrawn) {
     button.setAttribute("aria-busy", "true");
     waiting += 1;
     queue = queue.then(() => send(button, body));
+  });
+  document.addEventListener("click", (event) => {
+    const pressed = /** @type {Element} */ (event.target).closest("a[href], button");
+    if (!waiting || !pressed || event.defaultPrevented) return;
+    event.preventDefault();
+    pressNext = /** @type {HTMLElement} */ (pressed);
   });
   document.addEventListener("poll:updated", () => {
     queue = queue.then(catchUp);

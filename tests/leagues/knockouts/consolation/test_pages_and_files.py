@@ -9,6 +9,7 @@ from leagues.core.tonight import tonights_date
 from leagues.knockouts.consolation.services import set_left_out
 from leagues.knockouts.queries import knockout_of, left_out
 from leagues.knockouts.services import start_bracket
+from leagues.matches.services.table_queue import set_table_count
 from leagues.models import Competition
 from leagues.nights.queries import nights_of
 from tests.cast import DESK
@@ -90,6 +91,27 @@ def test_the_desk_follows_a_consolation_that_is_moved_to_another_night(desk, clu
     assert main.competition.url("move-round", 2, 1) in schedule.text
     assert next_week in nights_of(main)
     assert "Consolation final:" in text_of(desk.get(main.competition.url("manage")))
+
+
+def test_leaving_a_pair_out_leads_back_to_where_the_director_was(desk, club):
+    main = after_pools(club, 6, 2, consolation="missed_cut")
+    url = main.competition.url
+
+    def save():
+        shown = hidden_fields(desk.get(url("consolation-bracket")))
+        return desk.post(url("consolation-bracket"), shown | {"out_6": "on"})
+
+    assert save().url == url("manage-bracket")
+    start_bracket(main, by=DESK)
+    assert save().url == url("manage")
+
+
+def test_a_tournaments_pages_speak_of_pools_and_the_queue(desk, club):
+    competition = after_pools(club, 6, 2).competition
+    set_table_count(competition, 3, by=DESK)
+
+    assert "in each pool" in text_of(desk.get(competition.get_absolute_url()))
+    assert "the match that is called to" in text_of(desk.get(competition.url("table-cards")))
 
 
 def test_a_stale_page_lets_nobody_back_in(desk, club):

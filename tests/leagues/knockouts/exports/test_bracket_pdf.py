@@ -73,6 +73,13 @@ def test_it_names_the_club_the_date_and_the_final_places_of_both_brackets():
     ]
 
 
+def test_final_places_that_fit_one_sheet_are_not_split_over_two():
+    drawn, places = (page.extract_text() for page in pages(Knockout(15).play().bracket()))
+
+    assert "Final places" not in drawn
+    assert places.split("Final places")[1].count("Pair") == 15
+
+
 def test_a_forfeit_is_labelled_where_the_loser_plays_on():
     knockout = Knockout(4, double=True)
     knockout.record(1, 1, forfeited=True)

@@ -108,6 +108,21 @@ def test_the_pools_that_start_are_those_previewed(desk, club):
     assert "9 matches of Qualifying have no result" in words(desk.get(url("manage-bracket", stage)))
 
 
+def test_a_preview_left_open_asks_before_it_replaces_the_pools(desk, club):
+    stage = start(club, "open-tournament", pairs(8)).stages.first()
+    desk.post(url("table-count", stage), {"count": 3})
+    address, dealt = url("deal-pools", stage), stage.places.values_list("pool", flat=True)
+    two, four = (hidden_fields(desk.get(address, {"pools": count})) for count in (2, 4))
+    desk.post(address, two | {"day": "2026-03-07"})
+
+    question = desk.post(address, four | {"day": "2026-03-07"})
+
+    assert len(set(dealt.all())) == 2
+    assert "The pools have already been dealt" in words(question)
+    desk.post(address, hidden_fields(question))
+    assert len(set(dealt.all())) == 4
+
+
 def test_a_tournament_is_sent_to_deal_pools_and_a_season_with_playoffs_is_not(desk, club, league):
     pools, season = start(club, "open-tournament", name="Open").stages.first(), league.stages.get()
     desk.post(url("playoffs", season))
