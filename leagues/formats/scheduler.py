@@ -45,6 +45,8 @@ class Calendar:
     skipped: frozenset[date] = frozenset()
     called_off: frozenset[date] = frozenset()
     earliest: date = date.min
+    # A night that is back on, once for each round that it takes. The rounds after it move up.
+    back_on: tuple[date, ...] = ()
 
     def allows(self, day: date) -> bool:
         return day >= self.earliest and day not in self.skipped and day not in self.called_off
@@ -198,7 +200,8 @@ def _dated(
     fixed = [turn for turn in rounds if turn.keeps_day]
     moving = [turn for turn in rounds if not turn.keeps_day]
     moving.sort(key=lambda turn: (date.min if redate else turn.day, turn.number))
-    days = [] if redate else [turn.day for turn in moving if calendar.allows(turn.day)]
+    held = [] if redate else [*calendar.back_on, *(turn.day for turn in moving)]
+    days = sorted(filter(calendar.allows, held))
     start = max([calendar.first_night, *(turn.day for turn in rounds if not redate)])
     if calendar.rounds_a_night is None:
         start = max(start, calendar.earliest)

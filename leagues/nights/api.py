@@ -208,7 +208,7 @@ class CallOff(_NightView):
 
     @operation(status=204)
     def delete(self, night: date) -> None:
-        """Free the date again. No round moves back to it by itself."""
+        """Put the night back on. Its matches return, unless the date has passed."""
         put_back_on(self.night_on(night), by=self.actor)
 
 

@@ -183,7 +183,7 @@ def _copy_fees(source: Competition, competition: Competition) -> None:
 
 
 def _options_without_dates(stage: Stage) -> dict[str, object]:
-    dropped = {"schedule", "left_out", "day"}
+    dropped = {"schedule", "moved_off", "left_out", "day"}
     options = {key: value for key, value in stage.options.items() if key not in dropped}
     if plan := plan_of(stage):
         options["copied_plan"] = plan.model_dump(include={"cycles", "rounds_a_night"})

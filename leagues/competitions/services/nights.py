@@ -3,6 +3,7 @@
 from datetime import date, time
 
 from leagues.competitions.changes import reporting_changes
+from leagues.competitions.services.moved_off import move_back, noting_moves
 from leagues.competitions.services.schedule import plan_of, reschedule
 from leagues.competitions.services.stages import current_stage, stages_in_play
 from leagues.core.fields import EARLIEST, LATEST
@@ -79,7 +80,8 @@ def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
             if plan_of(stage) and stage.status == Stage.Status.RUNNING:
                 unopened = {"opened_on": None, "clock_ends_at": None, "time_called": False}
                 stage.rounds.filter(night=night).update(status=Round.Status.SCHEDULED, **unopened)
-                reschedule(stage, by=by)
+                with noting_moves(stage, night):
+                    reschedule(stage, by=by)
             drawn = night.matches.filter(stage__in=stages_in_play(stage))
             if drawn.exclude(status=Match.Status.FINISHED).exists():
                 raise Refusal(
@@ -89,13 +91,18 @@ def call_off(night: Night, reason: str = "", *, by: Actor) -> None:
 
 
 def put_back_on(night: Night, *, by: Actor) -> None:
-    """The date can be used again. No round moves back to it by itself."""
+    """Its rounds return and the later ones move up, unless the date has passed."""
     competition = night.competition
     with competition_write(competition, reload=night):
-        if night.called_off:
+        if not night.called_off:
+            return
+        stage = current_stage(competition)
+        with reporting_changes(stage, by):
             save_fields(night, called_off=False, reason="")
             log(competition, by, f"Put {day_name(night.date)} back on.")
-            discard_empty_nights(competition)
+            if plan_of(stage):
+                move_back(stage, night.date, by=by)
+        discard_empty_nights(competition)
 
 
 def finish_night(night: Night, *, by: Actor) -> None:

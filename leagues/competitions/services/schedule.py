@@ -59,15 +59,22 @@ def make_schedule(stage: Stage, plan: Plan, *, by: Actor) -> None:
         reschedule(stage, afresh=True, redate=True, by=by)
 
 
-def reschedule(stage: Stage, *, afresh: bool = False, redate: bool = False, by: Actor) -> None:
+def reschedule(
+    stage: Stage,
+    *,
+    afresh: bool = False,
+    redate: bool = False,
+    back_on: tuple[date, ...] = (),
+    by: Actor,
+) -> None:
     """Fit the rest of the season to its field and its nights. Call it in `competition_write`.
 
-    `rest_of_season` says what the options do.
+    `rest_of_season` and `Calendar` say what the options do.
     """
     if (plan := plan_of(stage)) is None:
         return
     with reporting_changes(stage, by):
-        stored, calendar = StoredSeason(stage), calendar_of(stage, plan)
+        stored, calendar = StoredSeason(stage), replace(calendar_of(stage, plan), back_on=back_on)
         if redate and not stored.begun:
             calendar = replace(calendar, earliest=date.min)  # To type in a season that is past.
         season = stored.season(plan.cycles, calendar, redate=redate)

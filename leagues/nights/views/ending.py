@@ -45,7 +45,11 @@ def call_off(request: HttpRequest, competition: Competition, night: date) -> Htt
 @organiser_button
 def put_back_on(request: HttpRequest, competition: Competition, night: date) -> HttpResponse:
     nights.put_back_on(get_object_or_404(competition.nights, date=night), by=actor(request))
-    message = "That date is free again. To use it, move a round or draw the rounds to come again."
+    message = f"{long_day(night)} is back on."
+    if competition.nights.filter(date=night, matches__isnull=False).exists():
+        return done(request, competition.url("night-message", night), message)
+    if scheduled(competition).exists():
+        message += " But no match has moved back to it. To use the date, press Move beside a round."
     return done(request, competition.url("manage-schedule"), message)
 
 

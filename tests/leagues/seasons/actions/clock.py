@@ -59,7 +59,9 @@ def call_a_night_off(season):
 @action(*TABLES, follows=call_a_night_off)
 def put_a_night_back_on(season):
     day = season.pick(sorted(season.model.called_off))
+    later = [pk for pk, row in season.rows.items() if max(row.day, row.round_day or day) > day]
     season.do(lambda: nights.put_back_on(season.night(day), by=DESK))
+    season.step.moved.update(pk for pk in later if pk not in season.model.started)
     season.model.called_off.remove(day)
 
 
