@@ -37,7 +37,9 @@ class CheckInsSerializer(serializers.Serializer[Any]):
 
 
 class CheckInChangeSerializer(CheckInsSerializer):
-    everyone = serializers.BooleanField(default=False, help_text="All who are not marked away.")
+    everyone = serializers.BooleanField(
+        default=False, help_text="All who are expected and not away."
+    )
     walk_ins = RosterSerializer(many=True, required=False)
 
 

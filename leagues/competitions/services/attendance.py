@@ -20,6 +20,7 @@ from leagues.core.writes import (
     mark_changed,
 )
 from leagues.matches.away import short_handed, unfilled_absences
+from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import night_on
 from leagues.models import CheckIn, Competition, Entry, Stage
 from scoring.actors import Actor
@@ -38,6 +39,15 @@ def active_entries(stage: Stage) -> list[int]:
     return list(stage.places.filter(withdrawn_from=None).values_list("entry", flat=True))
 
 
+def not_expected(stage: Stage, day: date) -> set[int]:
+    """Those to whom a league's schedule gives no game on one of its nights, as with a bye."""
+    if not stage.handler.has_schedule or stage.handler.queues_for_tables:
+        return set()
+    matches = list_matches(stage.matches.filter(night__date=day), with_games=False)
+    playing = {entry for match in matches if match.is_contested for entry in match.entry_ids}
+    return set(active_entries(stage)) - playing if matches else set()
+
+
 def to_be_drawn(stage: Stage, day: date) -> list[int]:
     """Those checked in or, on a night when nobody is, all who are not marked away."""
     ticked = dict.fromkeys(_late_entries(stage, day), True) | ticks(stage.competition, day)
@@ -52,10 +62,12 @@ def check_in(competition: Competition, day: date, entries: Iterable[int]) -> Non
 
 @transaction.atomic
 def check_in_everyone(stage: Stage, day: date) -> None:
-    """Except those who are marked away."""
+    """Of those who are expected, except any who are marked away."""
     lock_competition(stage.competition_id)
-    ticked = ticks(stage.competition, day)
-    check_in(stage.competition, day, [each for each in active_entries(stage) if each not in ticked])
+    left_out = ticks(stage.competition, day).keys() | not_expected(stage, day)
+    check_in(
+        stage.competition, day, [each for each in active_entries(stage) if each not in left_out]
+    )
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from leagues.competitions.services.attendance import not_expected
 from leagues.competitions.services.stages import current_stage
 from leagues.core.access import View, go_back, organiser_page
 from leagues.core.fields import DayField
@@ -69,10 +70,12 @@ def screen(request: HttpRequest, tonight: Tonight, **shown: object) -> HttpRespo
         about = {"competition": tonight.competition, "tonight": tonight}
         return render(request, "leagues/nights/over.html", about)
     stage, today = tonight.stage, tonights_date(tonight.competition.club)
+    unticked = {arrival.entry.pk for arrival in tonight.arrivals if arrival.here is None}
     context = _arrangements_of(tonight) | {
         "nights": sorted({*queries.nights_of(stage), tonight.day, today}),
         "here": sum(arrival.here is True for arrival in tonight.arrivals),
-        "unticked": sum(arrival.here is None for arrival in tonight.arrivals),
+        "unticked": len(unticked),
+        "still_expected": unticked and unticked - not_expected(stage, tonight.day),
         "ticks_decide": stage.number == 1 and is_tournament(tonight.competition),
         "options_form": NightOptionsForm(stage=stage) if tonight.by_rounds else None,
         "game_form": None if stage.handler.has_draw else OpenGameForm(tonight=tonight),

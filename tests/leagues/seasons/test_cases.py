@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from leagues.competitions.services.attendance import active_entries, ticks
 from leagues.competitions.services.entries import add_entries, rejoin, replace_entry, withdraw
 from leagues.competitions.services.nights import call_off, finish_night
 from leagues.core.rosters import Roster
@@ -239,6 +240,17 @@ def test_the_api_follows_a_night_through_its_life(season, play, set_day, api_as,
     assert api.post(f"{API}nights/{week(2)}/finish/").json()["state"] == "over"
     api.delete(f"{API}nights/{week(1)}/call-off/")
     assert states() == ["over", "over", "to_come"]
+
+
+def test_everyone_is_here_leaves_out_a_bye_so_that_they_owe_nothing_for_the_night(season, desk):
+    stage = season(5)
+    league, [bye] = stage.competition, [m for m in matches(stage, round__number=1) if m.is_bye]
+
+    page = desk.post(league.url("check-in"), {"everyone": "yes"}, follow=True)
+
+    assert set(ticks(league, week(0))) == set(active_entries(stage)) - set(bye.entry_ids)
+    assert "4 of 5" in page.text
+    assert "The rest are here" not in page.text
 
 
 def test_the_api_postpones_and_replaces(season, api_as, owner):

@@ -24,8 +24,12 @@ def check_in(season):
 @action()
 def check_everyone_in(season):
     model, day = season.model, tonight(season)
+    expected = model.field.active
+    if model.kind == "schedule" and (rows := [r for r in season.rows.values() if r.day == day]):
+        games = (row for row in rows if {"bye", "forfeit", "withdrawn"}.isdisjoint(row.states))
+        expected = {entry for row in games for entry in row.entries}.intersection(expected)
     season.do(lambda: attendance.check_in_everyone(season.stage, day))
-    model.tick([entry for entry in model.field.active if (day, entry) not in model.marks])
+    model.tick([entry for entry in expected if (day, entry) not in model.marks])
 
 
 @action()
