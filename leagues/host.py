@@ -73,6 +73,9 @@ class LeagueHost:
             return Access.LATE
         return Access.SCORE if is_open(match) else Access.LATE
 
+    def desk_url(self, game: Game) -> str:
+        return link.competition.url("manage") if (link := link_of(game)) else ""
+
     def changed(self, game: Game, by: Actor) -> None:
         if (link := link_of(game)) is None:
             return

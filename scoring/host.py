@@ -76,6 +76,9 @@ class Host(Protocol):
     def access(self, game: Game, actor: Actor, key: str) -> Access:
         """What the actor may do, `key` being the one that their phone was let in with, if any."""
 
+    def desk_url(self, game: Game) -> str:
+        """The page from which an organiser runs the game's night."""
+
     def changed(self, game: Game, by: Actor) -> None:
         """Follow a change to the game. This runs last, in the same transaction."""
 

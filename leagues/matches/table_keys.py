@@ -68,14 +68,14 @@ class TableKey:
     def matches(self) -> QuerySet[Match]:
         """Those that the key can let a phone in to now, at any table."""
         matches = playing_tonight(self.table.competition)
-        return matches.filter(night=self.night) if self.night else matches
+        return matches.filter(night=night) if (night := self._only_night()) else matches
 
     def place(self) -> Place | None:
         """The match to play here now or, failing that, the last one that was tonight."""
         competition, number = self.table.competition, self.table.number
         tonight = tonights_date(competition.club)
         here = _playing_at.all(competition.pk, tonight, number)
-        here = [match for match in here if self.night in (None, match.night)]
+        here = [match for match in here if self._only_night() in (None, match.night)]
         if competition.archived or not here:
             return None
         # Tonight's round comes before an old one that was reopened.
@@ -84,6 +84,11 @@ class TableKey:
         match = next((match for match in here if match.status in UNDER_WAY), here[-1])
         assert match.table is not None
         return Place(match, number - match.table.number)
+
+    def _only_night(self) -> Night | None:
+        """Tonight's code opens whatever a card does, such as an earlier round that plays on."""
+        is_tonights = self.night and self.night.date == tonights_date(self.table.competition.club)
+        return None if is_tonights else self.night
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from scoring import services, wording
 from scoring.clash_question import clash_question
 from scoring.engine import Refusal
 from scoring.forms import FORMS, FinalForm, LineForm, UndoForm, filled_from, usual_form
-from scoring.host import Access
+from scoring.host import Access, host
 from scoring.ledger import CONFLICTS, Choice, Ledger
 from scoring.lines import line_json
 from scoring.models import Game
@@ -72,7 +72,8 @@ def plain_pad(request: HttpRequest, game_id: UUID) -> HttpResponse:
 def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """Shows held lines beside the sheet, and takes a person's choice."""
     game, actor = readable_game(request, game_id), actor_of(request)
-    Visitor(game, actor).require(Access.SCORE)
+    visitor = Visitor(game, actor)
+    visitor.require(Access.SCORE)
     ledger = ledger_of(game)
     question = clash_question(ledger)
     if request.method == "POST":
@@ -89,6 +90,8 @@ def review(request: HttpRequest, game_id: UUID) -> HttpResponse:
                 messages.error(request, refusal.message)
         return redirect("game-review", game.pk)
     context = sheet_context(game, ledger, occasion_of(game)) | {"question": question}
+    if game.hosted and visitor.access == Access.MANAGE:
+        context["desk_url"] = host().desk_url(game)
     return render(request, "scoring/review.html", context)
 
 

@@ -113,10 +113,10 @@ def play_on(request: HttpRequest, competition: Competition) -> HttpResponse:
     back, rounds = competition.url("manage"), list(table_keys.left_unfinished(competition))
     if not rounds:
         return redirect(back)
+    detail = f"Until 5 a.m. the table cards will open the games of {listed(map(str, rounds))}."
     if request.method == "POST":
         table_cards.play_on_tonight(competition, by=actor(request))
-        return redirect(back)
-    detail = f"Until 5 a.m. the table cards will open the games of {listed(map(str, rounds))}."
+        return done(request, back, detail)
     return ask(request, competition, "Play on tonight?", verb="Play on", back=back, detail=detail)
 
 

@@ -79,6 +79,23 @@ def test_a_postponed_match_admits_on_its_own_night(club, wait):
     assert admits(match)
 
 
+def test_the_code_on_the_desk_opens_last_weeks_round_once_it_plays_on(club, desk, wait):
+    match = tonights(club)
+    wait(days=7)
+    code = match.stage.rounds.get(number=2).night.code
+    assert code in desk.get(SCREEN).text
+    assert "No game is open" in Phone().post("/t/", {"code": code, "table": 1}).text
+
+    assert (
+        "will open the games of Round 1" in desk.post(f"{SCREEN}cards/play-on/", follow=True).text
+    )
+
+    phone = Phone().open("/t/", code=code, table=1)
+    assert (phone.send(), phone.game.pk) == (201, match.games.get().game_id)
+    next_weeks = match.stage.rounds.get(number=3).night.code
+    assert "No game is open" in Phone().post("/t/", {"code": next_weeks, "table": 1}).text
+
+
 def test_a_bracket_goes_into_a_second_day_when_the_director_says_so(club, desk, wait):
     match = started(club, 4).matches.first()
     wait(days=1)
@@ -113,7 +130,7 @@ def test_a_change_ten_minutes_after_the_end_waits_for_the_organiser(
     assert phone.post(review, answer).status_code == 403
     assert phone.game.finished
     assert review in desk.get(SCREEN).text
-    desk.post(review, answer)
+    assert f'href="{SCREEN}">Back to the desk' in desk.post(review, answer, follow=True).text
     match.refresh_from_db()
     assert match.finished == stands
     assert review not in desk.get(SCREEN).text
