@@ -147,7 +147,7 @@ def delete_competition(request: HttpRequest, competition: Competition) -> HttpRe
         return done(request, competition.club.url("club"), f"{competition} has been deleted.")
     detail = (
         "Its schedule, results, score sheets and payments go with it. The players stay in "
-        f"the club. For {KEPT_DAYS} days, the owner can bring it back from the club's settings."
+        f"the club. For {KEPT_DAYS} days, the owner can bring it back from Club details."
     )
     question, verb, back = f"Delete {competition}?", "Delete it", competition.url("manage-settings")
     return ask(request, competition, question, detail, form=form, verb=verb, back=back, danger=True)

@@ -22,10 +22,18 @@ class AccountField(forms.ModelChoiceField[User]):
         return f"{user.name} ({user.email})"
 
 
+_ACCOUNTS = User.objects.filter(is_active=True).exclude(email=DEMO_EMAIL).order_by("pk")
+
+
+def _only_account() -> User | None:
+    return _ACCOUNTS.first() if _ACCOUNTS.count() == 1 else None
+
+
 class ResetForm(forms.Form):
     account = AccountField(
-        User.objects.filter(is_active=True).exclude(email=DEMO_EMAIL).order_by("pk"),
+        _ACCOUNTS,
         label="Your account",
+        initial=_only_account,
         widget=forms.RadioSelect,
     )
     password = forms.CharField(

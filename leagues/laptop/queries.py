@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from leagues.models import Club, Payment, Player
+from leagues.models import Club, MatchGame, Payment, Player
 from pitchleague.plumbing.copies import dated_copies
 from scoring.engine.wording import counted, listed
 from scoring.models import Game
@@ -75,9 +75,10 @@ def _contents(cursor: Any) -> Contents:
     rows = cursor.execute(f"SELECT * FROM {Club._meta.db_table} ORDER BY id").fetchall()
     clubs = [dict(zip((c[0] for c in cursor.description), row, strict=True)) for row in rows]
     names = {str(club["id"]): club["name"] for club in clubs if not club.get("hidden_at")}
+    set_aside = f"SELECT game_id FROM {MatchGame._meta.db_table} WHERE detached"
     return Contents(
         list(names.values()),
         count(f"{Player._meta.db_table} WHERE club_id IN ({', '.join(names)})"),
-        count(f"{Game._meta.db_table} WHERE finished"),
+        count(f"{Game._meta.db_table} WHERE finished AND id NOT IN ({set_aside})"),
         count(Payment._meta.db_table),
     )

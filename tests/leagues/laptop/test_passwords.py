@@ -39,6 +39,12 @@ def test_someone_locked_out_is_led_to_their_account_and_a_new_password(browser, 
     assert Client().post(SIGN_IN, {"username": owner.email, "password": NEW}).status_code == 302
 
 
+def test_an_account_is_chosen_already_only_if_it_is_the_only_one(browser, owner):
+    assert " checked" in browser.get(RESET).text
+    type(owner).objects.create(email="helper@example.org", name="Helper")
+    assert " checked" not in browser.get(RESET).text
+
+
 def test_a_weak_password_is_refused(browser, owner):
     assert "too short" in browser.post(RESET, {"account": owner.pk, "password": "abc"}).text
     assert has_old_password(owner)

@@ -15,7 +15,7 @@ from leagues.clubs.services.clubs import create_club
 from leagues.core.log import read_log
 from leagues.laptop.queries import list_copies
 from leagues.mail.services import mailbox_of, set_stopped
-from leagues.matches.services.results import enter_score, open_games
+from leagues.matches.services.results import enter_score, open_games, reset_match
 from leagues.models import Club, Email, Mailbox, MatchGame, Membership
 from pitchleague.accounts.models import User
 from pitchleague.plumbing.copies import KEPT, copies_folder, copy_database
@@ -63,6 +63,13 @@ def hand(game, bid, after):
     game.refresh_from_db()
     record_line(game, line, line_id=line_id, after=after, by=DESK, queued=True)
     return line_id
+
+
+def test_a_result_that_was_reset_is_not_counted_among_the_games(league, desk):
+    score(league, 1)
+    reset_match(league.stages.get().matches.get(number=1), by=DESK)
+
+    assert "Elks: 8 players, 0 finished games" in desk.get("/laptop/copies/").text
 
 
 def test_a_copy_is_described_restored_and_undone(league, desk, go_back):
