@@ -6,6 +6,7 @@ from datetime import date
 from django.db.models import Exists, OuterRef, Q, Subquery
 
 from leagues.competitions.competition_templates import TEMPLATES
+from leagues.core.entries_open import takes_sign_ups
 from leagues.core.tonight import tonights_date
 from leagues.models import Club, Competition, MatchGame, Night, NightTotal, Round, Stage
 
@@ -72,6 +73,8 @@ def set_up_steps(club: Club, competition: Competition | None) -> list[SetUpStep]
         SetUpStep(enter, url("manage-entries"), competition.entries.count() > 1),
     ]
     if template and template.has_schedule:
+        if takes_sign_ups(competition):  # Each one changes the schedule, so printing must wait.
+            steps[-1] = SetUpStep("Take sign-ups, then close them", url("sign-ups"), False)
         steps.append(SetUpStep("Draw the schedule", url("manage-schedule"), drawn))
     if template and template.is_tournament:
         planned = drawn or bool(competition.table_count)

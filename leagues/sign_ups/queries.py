@@ -202,7 +202,7 @@ def left_to_do(competition: Competition) -> Sequence[str]:
     counts = {
         "With a place, and not yet in the draw": len(listed.held),
         "Asking to withdraw": sum(each.asks_to_leave for each in listed.all),
-        "Not yet told their news": sum(each.to_tell for each in listed.all),
+        "Not yet told of a change to their place": sum(each.to_tell for each in listed.all),
     }
     return [f"{what}: {counted(n, 'sign-up')}." for what, n in counts.items() if n]
 

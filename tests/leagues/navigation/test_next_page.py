@@ -58,6 +58,15 @@ def test_a_new_league_is_led_to_its_first_night(desk, club, set_day):
     assert next_step(desk, empty.url("manage-entries")) is None
 
 
+def test_a_league_is_not_sent_to_print_while_sign_ups_can_change_its_schedule(desk, club, set_day):
+    set_day(FIRST_NIGHT - timedelta(days=3))
+    league = scheduled(start(club))
+    club.competitions.update(sign_up_open=True)
+
+    assert lands_on(desk) == league.url("sign-ups")
+    assert next_step(desk, league.url("manage-schedule")) == "Take sign-ups, then close them"
+
+
 def test_a_tournament_plans_its_day_and_prints_no_schedule(desk, club):
     cup = start(club, "knockout")
     assert lands_on(desk) == cup.url("plan-day")

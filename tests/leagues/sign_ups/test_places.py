@@ -93,7 +93,7 @@ def test_whoever_email_does_not_reach_is_left_to_the_organiser(event, desk, sett
     services.withdraw_sign_up(first)
     assert sent() == []
 
-    assert "Not yet told their news: 1" in desk.get(event.url("manage")).text
+    assert "Not yet told of a change to their place: 1" in desk.get(event.url("manage")).text
     assert second.get_absolute_url() in desk.get(event.url("sign-ups")).text
     desk.post(event.url("sign-up-seen-to", second.pk))
     assert left_to_do(event) == []
