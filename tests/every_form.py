@@ -490,7 +490,7 @@ FORMS = {
     "manage-schedule": Form(wrong={"skip": "soon"}, scene=fresh_league),
     "move-round": Form({"day": "2026-01-07"}, _NO_DAY, scene=scheduled_league),
     "call-off": Form({"reason": "Snow"}, {"reason": "x" * 201}, scene=scheduled_league, asks=True),
-    "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off),
+    "put-back-on": Form(on="manage-schedule", scene=with_a_night_called_off, asks=True),
     "night-details": Form({"place": "The Legion"}, {"starts_at": "teatime"}),
     "finish-night": Form(),
     "about-club": Form({"place": "The Legion"}, {"starts_at": "teatime"}),

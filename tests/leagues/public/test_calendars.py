@@ -85,7 +85,9 @@ def test_a_night_that_is_called_off_stays_and_is_titled_as_off(client, league, w
     assert int(off["SEQUENCE"]) > int(before["SEQUENCE"])
     assert "STATUS" not in off
     put_back_on(league.nights.get(date=AFTER), by=DESK)
-    assert off["UID"] not in [event["UID"] for event in events(client, league, *whose)]
+    _, on, _ = events(client, league, *whose)
+    assert (on["UID"], on["SUMMARY"]) == (before["UID"], before["SUMMARY"])
+    assert int(on["SEQUENCE"]) > int(off["SEQUENCE"])
 
 
 def test_a_crowded_night_gives_only_the_number_of_its_matches(client, club, monkeypatch):
