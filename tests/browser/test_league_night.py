@@ -40,7 +40,7 @@ def test_a_league_night_runs_from_table_cards_to_standings(new_device, club, own
         desk.fill(f"{slip} .scores label:last-child input", second)
         desk.tap("Save", f"{slip} button")
         desk.shows("Every slip is in")
-        desk.follow("Back to tonight")
+        desk.follow("Back to the desk")
         desk.shows("Every table has finished")
 
     desk.open("/c/elks/winter/manage/cards/")

@@ -37,7 +37,7 @@ def hand_in_slips(page, tables):
     for table in range(tables, 0, -1):
         keys(page, table, 10 + table, -2)
     expect(page.locator("#progress")).to_contain_text("Every slip is in")
-    press(page, "Back to tonight")
+    press(page, "Back to the desk")
 
 
 def test_an_empty_club_has_its_first_round_drawn_in_ten_clicks(desktop, sign_in, club, owner):
@@ -167,7 +167,7 @@ def test_a_league_night_with_a_substitute_a_forfeit_and_a_disputed_score(
     open_slips(page)
     keys(page, 1, 11, 1)
     expect(page.locator("#progress")).to_contain_text("Table 1: Saved in place of 12–0.")
-    press(page, "Back to tonight")
+    press(page, "Back to the desk")
     press(page, "Close round 1")
 
     expect(page.get_by_role("button", name="Reopen round 1")).to_be_visible()

@@ -84,7 +84,7 @@ class Director:
             for typed in (table, *score_of(match)):
                 self.page.keyboard.type(f"{typed}\n")
             expect(progress).not_to_have_text(before)
-        self.press("Back to tonight")
+        self.press("Back to the desk")
         self.is_at_the_desk()
 
     def post_the_other_scores(self, api):
