@@ -16,7 +16,7 @@ def test_a_player_finds_their_rating_and_statistics_on_a_small_phone(new_page, a
     page.get_by_role("link", name="Ratings", exact=True).click()
     assert (fits(page), axe(page)) == (True, [])
     page.get_by_role("link", name="Ann", exact=True).click()
-    expect(page.get_by_role("img", name="The rating after each night")).to_be_visible()
+    expect(page.get_by_role("img", name="The rating over time")).to_be_visible()
     page.get_by_text("The chart as a table").click()
     expect(page.get_by_role("row", name="Jan 10, 2025").first).to_be_visible()
     assert (fits(page), axe(page)) == (True, [])

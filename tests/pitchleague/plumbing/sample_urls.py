@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db import OperationalError, connection
 from django.http import Http404, HttpResponse
-from django.urls import path
+from django.urls import include, path
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.response import Response
@@ -58,4 +58,5 @@ urlpatterns = [
     path("api/upload/", Upload.as_view()),
     path("api/private/", APIView.as_view()),
     path("page/", page),
+    path("help/", include("pitchleague.help.urls")),  # Error pages link to it.
 ]
