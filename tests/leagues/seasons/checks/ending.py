@@ -63,6 +63,8 @@ def _check_round_robin(season):
     model, field = season.model, season.model.field
     if model.regrouped or field.voided:
         return  # Matches in another division still count, and those against the voided do not.
+    if model.deals_pools and not season.rows:
+        return  # The day never started.
     _forfeit_the_rest(season)
     for round_ in season.stage.rounds.exclude(status="closed"):
         close_round(round_, by=DESK)
