@@ -230,6 +230,28 @@ def test_leaving_the_desk_waits_for_the_ticks_still_to_be_sent(desktop, sign_in,
 
 
 @pytest.mark.drill
+def test_closing_the_desk_asks_first_only_while_a_tick_is_unsent(new_page, sign_in, club, owner):
+    start(club, "social-night", people(4))
+    page, held, asked, slow = new_page(), [], [], True
+    sign_in(page, owner)
+    page.goto(SCREEN)
+    page.route("**/check-in/*", lambda route: held.append(route) if slow else route.continue_())
+    page.on("dialog", lambda dialog: asked.append(dialog.type))
+    press(page, "Player 01")
+
+    with page.expect_event("dialog") as question:
+        page.close(run_before_unload=True)
+    question.value.dismiss()
+    slow = False
+    for route in held:
+        route.continue_()
+    expect(page.locator("#head-count")).to_contain_text("1 of 4")
+    page.reload()
+
+    assert asked == ["beforeunload"]
+
+
+@pytest.mark.drill
 def test_with_no_connection_neither_a_tick_nor_a_slip_passes_for_saved(phone, sign_in, club, owner):
     draw_round(gather(club, 4, rounds=1))
     sign_in(phone, owner)

@@ -56,7 +56,7 @@ function findNames() {
 /**
  * Sends ticks in the background, one after another, so that a queue at the desk keeps moving,
  * and fetches those made at another desk. Leaving the page would drop the ticks not yet sent,
- * so any other link or button waits for them.
+ * so any other link or button waits for them, and the browser asks before a reload or a close.
  * @param {() => void} redrawn
  */
 function syncArrivals(redrawn) {
@@ -66,6 +66,8 @@ function syncArrivals(redrawn) {
   let waiting = 0;
   /** @type {HTMLElement | null} */
   let pressNext = null;
+  /** @param {Event} event */
+  const askBeforeLeaving = (event) => event.preventDefault();
 
   /** @type {(url: string, options?: RequestInit) => Promise<Document>} */
   const pageAt = async (url, options = {}) =>
@@ -90,6 +92,7 @@ function syncArrivals(redrawn) {
   async function send(button, body) {
     const page = await pageAt(button.formAction, { method: "POST", body });
     waiting -= 1;
+    if (!waiting) window.removeEventListener("beforeunload", askBeforeLeaving);
     const refusal = page.querySelector("main > .notice.error")?.textContent;
     if (refusal || !page.querySelector("#arrivals")) {
       button.removeAttribute("aria-busy");
@@ -125,6 +128,7 @@ function syncArrivals(redrawn) {
     if (button.name) body.set(button.name, button.value);
     button.setAttribute("aria-busy", "true");
     waiting += 1;
+    window.addEventListener("beforeunload", askBeforeLeaving);
     queue = queue.then(() => send(button, body));
   });
   document.addEventListener("click", (event) => {
