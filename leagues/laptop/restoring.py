@@ -9,7 +9,7 @@ import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import UUID
@@ -23,7 +23,8 @@ from leagues.core.log import log
 from leagues.laptop.queries import Copy, present_contents
 from leagues.models import Club, Competition, Email, Mailbox
 from pitchleague.accounts.models import User
-from pitchleague.plumbing.copies import copy_database
+from pitchleague.plumbing.copies import drop_old_copies, take_copy
+from pitchleague.plumbing.files import discard
 from pitchleague.plumbing.inserts import insert_stored
 from scoring.actors import Actor
 from scoring.engine import Refusal
@@ -40,13 +41,21 @@ def restore_copy(copy: Copy, *, when: str, seen: str, by: Actor) -> None:
         with TemporaryDirectory(prefix="pitchleague-", ignore_cleanup_errors=True) as folder:
             staged = shutil.copyfile(copy.path, Path(folder, copy.path.name))
             users = _check_and_upgrade(staged)
-            with closing(sqlite3.connect(staged)) as source, transaction.atomic():
+            with (
+                ExitStack() as undo,
+                closing(sqlite3.connect(staged)) as source,
+                transaction.atomic(),
+            ):
                 if seen != str(present_contents()):
                     raise Refusal(_CHANGED)
-                copy_database("before-restore")
+                before = take_copy("before-restore")
+                # An attempt that fails changes nothing, so its copy must not displace an older one.
+                undo.callback(discard, before)
+                transaction.on_commit(undo.pop_all)
                 _replace_rows(source, users)
                 for club in Club.objects.all():
                     log(club, by, f"Went back to the laptop’s safety copy of {when}.")
+            drop_old_copies("before-restore", before)
     except (OSError, sqlite3.Error, DatabaseError) as error:
         raise Refusal(
             f"That could not be done, so nothing was changed ({error}). "

@@ -19,6 +19,12 @@ def copy_database(label: str) -> Path | None:
     """Copy the database, even while it is written to, and drop the oldest with that label."""
     if connection.vendor != "sqlite":
         return None
+    copy = take_copy(label)
+    drop_old_copies(label, copy)
+    return copy
+
+
+def take_copy(label: str) -> Path:
     copy = copies_folder() / f"{label}-{timezone.now():{_TIME}}.sqlite3"
     temporary = copy.with_suffix(".part")
     copy.parent.mkdir(mode=0o700, exist_ok=True)
@@ -30,11 +36,14 @@ def copy_database(label: str) -> Path | None:
         temporary.replace(copy)
     finally:
         discard(temporary)
-    # Either this clock or the one that dated a later copy is wrong, so each kind is counted apart.
-    earlier = [other for other in dated_copies(label) if other <= copy]
-    later = [other for other in dated_copies(label) if other > copy]
-    discard(*earlier[:-KEPT], *later[:-KEPT])
     return copy
+
+
+def drop_old_copies(label: str, newest: Path) -> None:
+    # Either this clock or the one that dated a later copy is wrong, so each kind is counted apart.
+    earlier = [other for other in dated_copies(label) if other <= newest]
+    later = [other for other in dated_copies(label) if other > newest]
+    discard(*earlier[:-KEPT], *later[:-KEPT])
 
 
 def copy_database_daily() -> None:

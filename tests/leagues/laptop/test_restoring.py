@@ -179,7 +179,8 @@ def test_a_copy_from_the_first_release_is_upgraded_and_brings_its_accounts(owner
 
     go_back(copy)
 
-    assert Game.objects.filter(finished=True).count() == listed.contents.games > 0
+    finished = Game.objects.filter(finished=True).exclude(link__detached=True)
+    assert finished.count() == listed.contents.games > 0
     assert Membership.objects.exists()
     assert not owner.memberships.exists()
     desk.force_login(Club.objects.first().memberships.first().user, BACKEND)
@@ -215,6 +216,23 @@ def test_a_copy_that_cannot_be_used_changes_nothing(league, go_back):
 
         assert said in go_back(copy).text
         assert (results(), league.stages.count()) == (1, 1)
+
+
+def test_only_an_attempt_that_works_takes_the_place_of_an_older_copy(league, go_back):
+    def kept():
+        return sorted(copies_folder().glob("before-restore-*"))
+
+    good, bad = copy_database("daily"), copy_database("hourly")
+    running("DELETE FROM leagues_stage")(bad)
+    for day in range(1, KEPT + 1):
+        good.with_name(f"before-restore-2001-01-0{day}-000000.sqlite3").touch()
+    before = kept()
+
+    assert "could not be done" in go_back(bad).text
+    assert kept() == before
+
+    go_back(good)
+    assert kept()[:-1] == before[1:]
 
 
 def test_unreadable_and_missing_copies_are_not_offered(browser, desk):
