@@ -5,10 +5,15 @@ The server's processes share no memory, and restoring a database must not turn t
 
 import json
 import logging
+import secrets
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+
+from pitchleague.plumbing.files import discard
 
 logger = logging.getLogger(__name__)
 
@@ -30,10 +35,24 @@ def write_note(name: str, note: dict[str, Any]) -> None:
     """Never raises: a full disk must not stop a backup from being downloaded."""
     try:
         _folder().mkdir(mode=0o700, exist_ok=True)
-        # In place, since Windows cannot replace a file that another process is reading.
-        _path(name).write_text(json.dumps(note), encoding="utf-8")
+        _write_whole(_path(name), json.dumps(note))
     except OSError as error:
         logger.warning("The note %s could not be saved: %s", name, error)
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Windows cannot replace a file that is open. If it stays open, it is written in place."""
+    temporary = path.with_suffix(f".{secrets.token_hex(8)}.part")
+    try:
+        temporary.write_text(text, encoding="utf-8")
+        for _ in range(5):
+            with suppress(PermissionError):
+                temporary.replace(path)
+                return
+            time.sleep(0.01)
+        path.write_text(text, encoding="utf-8")
+    finally:
+        discard(temporary)
 
 
 def _folder() -> Path:
