@@ -34,3 +34,21 @@ def test_a_recap_can_be_copied_over_plain_http(phone, axe, club):
     phone.goto("/account/sign-in/")
     phone.get_by_label("Email").press("Control+V")
     assert "Dov shot the moon in hearts and made it." in phone.get_by_label("Email").input_value()
+
+
+def test_the_counts_of_a_long_career_stay_on_one_line(desktop, club):
+    add_sheets(club, SEASON)
+    desktop.goto(club.url("player", club.players.get(name="Ann").pk))
+
+    lines = desktop.locator(".by-trump").first.evaluate("""(table) => {
+      const counts = [...table.querySelectorAll("small")];
+      for (const count of counts) count.textContent = "1234 of 5678";
+      return counts.map((count) => {
+        const text = new Range();
+        text.selectNodeContents(count);
+        return text.getClientRects().length;
+      });
+    }""")
+
+    assert set(lines) == {1}
+    assert fits(desktop)
