@@ -22,6 +22,7 @@ from leagues.matches.forms import MoveForm
 from leagues.matches.queries import list_matches
 from leagues.matches.services.rounds import first_unplayed_round
 from leagues.models import Club, Competition, Entry, Match, Round, SignUp, Stage
+from scoring.engine.wording import listed
 
 MATCHES_A_PAGE = 1_000
 
@@ -126,10 +127,14 @@ def list_entries(request: HttpRequest, competition: Competition) -> HttpResponse
     form = entry_forms.AddEntriesForm(
         request.POST or None, competition=competition, divisions=pools
     )
-    by = actor(request)
+    by, tables = actor(request), competition.tables.values_list("number", flat=True)
+    had = set(tables) if form.is_bound else set()
     if added := submit(form, lambda _: entries.add_entries(competition, form.rosters(), by=by)):
         who = added.result[0] if len(added.result) == 1 else len(added.result)
-        return done(request, competition.url("manage-entries"), f"Added {who}.")
+        message = f"Added {who}."
+        if had and (new := [f"table {number}" for number in tables.exclude(number__in=had)]):
+            message += f" Print a card for {listed(new)}, under Tonight › Table cards."
+        return done(request, competition.url("manage-entries"), message)
     context = {"stage": stage, "places": places, "form": form}
     return render_page(request, competition, "competitions/entries", **context)
 

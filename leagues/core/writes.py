@@ -81,7 +81,7 @@ def check_not_over(competition: Competition) -> None:
     if Competition.objects.filter(pk=competition.pk, archived=True).exists():
         raise Refusal(
             f"{competition} is marked as over, so that cannot change. "
-            "Untick “It is over” under Settings first."
+            "Untick “It is over” under Season › Settings first (Event › Settings in a tournament)."
         )
 
 

@@ -132,6 +132,8 @@ def _check_can_be_won(prize: NamedPrize) -> None:
         raise Refusal("A knockout has no table to find that winner in. Give the prize by hand.")
     settings = stage.ranking_settings
     if prize.kind in HALVES and not settings.halves:
-        raise Refusal("Tick “Also rank each half of the season” under Settings first.")
+        raise Refusal("Tick “Also rank each half of the season” under Season › Settings first.")
     if prize.kind in HALVES and not (stage.handler.has_schedule or settings.second_half_starts):
-        raise Refusal("There is no schedule to halve. Say under Settings when the second starts.")
+        raise Refusal(
+            "There is no schedule to halve. Say under Season › Settings when the second starts."
+        )

@@ -64,7 +64,7 @@ def set_knockout(
     with _replanning(stage, by):
         old, was = queries.settings_of(stage), stage.format
         if settings.half_winners and not old.half_winners and not queries.follows_halves(stage):
-            raise Refusal("Tick “Also rank each half of the season” under Settings first.")
+            raise Refusal("Tick “Also rank each half of the season” under Season › Settings first.")
         if double is not None:
             stage.format = Format.DOUBLE_ELIMINATION if double else Format.SINGLE_ELIMINATION
         stage.options["knockout"] = settings.model_dump(mode="json")

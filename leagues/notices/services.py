@@ -85,7 +85,7 @@ def email_everyone(competition: Competition, subject: str, text: str, *, by: Act
     with competition_write(competition, even_if_over=True):
         players = reachable(competition.club, everyone_in(competition))
         if not players:
-            raise Refusal("Nobody here can be emailed. Add addresses under the club’s Players.")
+            raise Refusal("Nobody here can be emailed. Add addresses under People › All players.")
         queue_mail(competition, players, subject, text)
         log(competition, by, f"Emailed {counted(len(players), 'player')}.", after=tidy(subject))
     return len(players)

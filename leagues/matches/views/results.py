@@ -26,7 +26,7 @@ from leagues.matches.services import results
 from leagues.matches.services.lineups import lineup
 from leagues.matches.services.matches import boards_to_start, games_of, score_line
 from leagues.matches.services.table_cards import revoke_link
-from leagues.models import Competition, Match, MatchGame
+from leagues.models import Competition, Match, MatchGame, Stage
 from pitchleague.plumbing.links import public_link
 from pitchleague.plumbing.resending import safe_to_repeat
 from scoring.engine import Refusal
@@ -235,4 +235,8 @@ def match_done(request: HttpRequest, match: Match, message: str) -> HttpResponse
     """With a queue, the desk shows who has been called to the table."""
     to_the_desk = match.finished and match.stage.handler.queues_for_tables
     back = match.stage.competition.url("manage") if to_the_desk else _page(match)
+    if not match.stage.handler.is_bracket:
+        later = match.stage.competition.stages.filter(number__gt=match.stage.number).first()
+        if later and later.status == Stage.Status.FINISHED:
+            message += f" {later} has finished, so it stays as it was played."
     return done(request, back, message)

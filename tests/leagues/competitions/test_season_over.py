@@ -26,7 +26,7 @@ def test_a_season_marked_over_takes_nobody_new(club, league):
         lambda: entries.replace_entry(first, new, by=DESK),
         lambda: entries.update_entry(first, new, by=DESK),
     ):
-        with pytest.raises(Refusal, match="marked as over"):
+        with pytest.raises(Refusal, match=r"marked as over.* under Season › Settings"):
             change()
 
     assert club.players.count() == 8

@@ -18,6 +18,7 @@ from leagues.public.views import schedule
 from tests.cast import DESK, FIRST_NIGHT, PAIRS, entry, pairs, scheduled, start
 from tests.leagues.pages import text_of
 from tests.leagues.scores import play_hand
+from tests.tabs import Tab
 
 NEW = {"name": "Spring", "rules": "four-point", "games": 1, "entry_kind": "partnership"}
 DATES = {"first_night": FIRST_NIGHT, "cycles": 1, "rounds_a_night": 1}
@@ -260,3 +261,12 @@ def test_an_organisers_long_schedule_opens_at_the_first_unfinished_match(desk, l
         return [match.number for match in page.context["matches"]]
 
     assert (shown(), shown(page=1), shown(page=3)) == ([3, 4], [1, 2], [5, 6])
+
+
+def test_a_late_entry_that_needs_a_new_table_says_to_print_its_card(desk, league):
+    def add(names):
+        page = Tab(desk, league.url("manage-entries")).send("names", names=names).agreed()
+        return text_of(page.response)
+
+    assert "Print a card" not in add("Ivy & Jon")
+    assert "Added Kay & Lou. Print a card for table 3, under Tonight" in add("Kay & Lou")

@@ -152,7 +152,7 @@ def test_email_is_refused_where_it_would_reach_nobody(league, api_as, owner, set
 
     assert "cannot send email" in refusal()
     mail_on(settings)
-    assert "Nobody here can be emailed" in refusal()
+    assert "Nobody here can be emailed. Add addresses under People › All players." in refusal()
 
 
 def test_erasing_reaches_notices_contacts_and_places(league, desk):

@@ -7,10 +7,20 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from leagues.knockouts.queries import field_of
+from leagues.knockouts.services import start_bracket
 from leagues.matches.services.matches import score_line
 from leagues.matches.services.results import open_games
-from tests.cast import pairs, start
-from tests.leagues.knockouts.scenes import match, numbers, planned, play, sides, started, tables
+from tests.cast import DESK, pairs, start
+from tests.leagues.knockouts.scenes import (
+    after_pools,
+    match,
+    numbers,
+    planned,
+    play,
+    sides,
+    started,
+    tables,
+)
 from tests.leagues.nights.scenes import people
 from tests.reading import words
 
@@ -215,3 +225,20 @@ def test_the_page_takes_as_many_queries_for_any_field(desk, club, make):
         return len(made)
 
     assert queries(4) == queries(24)
+
+
+def test_correcting_a_pool_result_says_that_a_finished_bracket_stays(desk, club):
+    stage = after_pools(club, 4, 2)
+    start_bracket(stage, by=DESK)
+    stays = "Knockout has finished, so it stays as it was played."
+    same_winner = WRONG_WINNER | {"game-0-1-total_0": 11, "game-0-1-total_1": 2}
+
+    def correct(stage_number, score):
+        said = words(desk.post(url("manage-match", stage, stage_number, 1), score, follow=True))
+        assert "Score saved." in said
+        return said
+
+    assert stays not in correct(1, same_winner)
+    play(stage)
+    assert stays in correct(1, WRONG_WINNER)
+    assert stays not in correct(2, same_winner)
